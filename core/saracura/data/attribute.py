@@ -1,0 +1,74 @@
+"""What a column is: its name, its kind and, if nominal, its labels."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+from saracura.runtime.arrays import Array, Bools
+from saracura.runtime.numbers import exact
+
+MISSING = -1
+"""The code of a missing nominal value."""
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"  # float64; NaN is missing
+    NOMINAL = "nominal"  # int32 positions in the labels; -1 is missing
+    STRING = "string"  # Python strings; None is missing
+    DATE = "date"  # float64 milliseconds since 1970, as in Weka; NaN is missing
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind = Kind.NUMERIC
+    labels: tuple[str, ...] = ()
+    date_format: str = ""
+    """The Java pattern with which dates are written to ARFF; empty means ISO 8601."""
+
+    @classmethod
+    def nominal(cls, name: str, labels: Iterable[str]) -> "Attribute":
+        return cls(name, Kind.NOMINAL, tuple(labels))
+
+    @property
+    def is_nominal(self) -> bool:
+        return self.kind is Kind.NOMINAL
+
+    @property
+    def is_numeric(self) -> bool:
+        """True for dates too: every scheme treats them as numbers."""
+        return self.kind is Kind.NUMERIC or self.kind is Kind.DATE
+
+    @property
+    def is_string(self) -> bool:
+        return self.kind is Kind.STRING
+
+    @property
+    def dtype(self) -> Any:
+        return np.int32 if self.is_nominal else object if self.is_string else np.float64
+
+    @property
+    def blank(self) -> Any:
+        """What is stored for a missing value."""
+        return MISSING if self.is_nominal else None if self.is_string else np.nan
+
+    def missing(self, values: Array) -> Bools:
+        """Which of these stored values are missing."""
+        found: Bools = np.isnan(values) if self.is_numeric else values == self.blank
+        return found
+
+    def text(self, value: Any) -> str | None:
+        """A stored value as people read it, with nothing rounded away; None if it is missing."""
+        if self.is_nominal:
+            return None if value == MISSING else self.labels[value]
+        if self.is_string:
+            return None if value is None else str(value)
+        if value != value:
+            return None
+        if self.kind is Kind.DATE:
+            moment = str(np.datetime64(int(value), "ms"))
+            return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
+        return exact(value)

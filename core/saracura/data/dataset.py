@@ -1,0 +1,223 @@
+"""The table that everything works on."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from saracura.data.attribute import MISSING, Attribute
+from saracura.data.sparse import RowPicker, SparseColumn
+from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
+from saracura.runtime.errors import SaracuraError
+
+Column: TypeAlias = Array | SparseColumn
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """A table that never changes. A new version shares the columns that it leaves alone."""
+
+    attributes: tuple[Attribute, ...]
+    stored: tuple[Column, ...]
+    """The columns as they are kept. Read them through `column`, unless you have a use for sparse ones."""
+    weights: Floats
+    row_numbers: Ints
+    """Each row's place in its file, from 1. It stays with the row through filters and sorting."""
+    class_index: int | None = None
+    name: str = "data"
+    comment: str = ""
+
+    @classmethod
+    def build(
+        cls,
+        attributes: Iterable[Attribute],
+        columns: Iterable[ArrayLike | SparseColumn],
+        *,
+        weights: ArrayLike | None = None,
+        name: str = "data",
+        comment: str = "",
+    ) -> "Dataset":
+        """A table whose class is its last attribute. Arrays of the right type are taken over, not copied."""
+        attributes = tuple(attributes)
+        stored = tuple(_stored(attribute, column) for attribute, column in zip(attributes, columns, strict=True))
+        length = len(stored[0]) if stored else 0
+        row_weights = np.ones(length) if weights is None else np.asarray(weights, np.float64)
+        last = len(attributes) - 1 if attributes else None
+        numbers = frozen(np.arange(1, length + 1))
+        return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._checked()
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name!r}: {len(self)} rows, {len(self.attributes)} attributes>"
+
+    # Reading
+
+    def index(self, name: str) -> int:
+        """The position of the attribute with this name."""
+        if name not in self.positions:
+            names = ", ".join(attribute.name for attribute in self.attributes[:20])
+            more = ", …" if len(self.attributes) > 20 else ""
+            raise SaracuraError(f"There is no attribute named '{name}'. The attributes are: {names}{more}.")
+        return self.positions[name]
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        return {attribute.name: j for j, attribute in enumerate(self.attributes)}
+
+    def column(self, j: int) -> Array:
+        """One attribute's values, read-only, stored as its `Kind` says."""
+        column = self.stored[j]
+        return column.dense() if isinstance(column, SparseColumn) else column
+
+    def cells(self, j: int, rows: Ints) -> Array:
+        """One attribute's values in a few rows."""
+        column = self.stored[j]
+        return column.cells(rows) if isinstance(column, SparseColumn) else column[rows]
+
+    def text(self, row: int, j: int) -> str | None:
+        """One cell as people read it; None if it is missing."""
+        return self.attributes[j].text(self.cells(j, np.array([row]))[0])
+
+    def missing(self, j: int) -> Bools:
+        return self.attributes[j].missing(self.column(j))
+
+    def numbers(self, j: int) -> Floats:
+        """A numeric column as it is, or a nominal one as the positions of its labels. NaN is missing."""
+        column = self.column(j)
+        return np.where(column == MISSING, np.nan, column) if self.attributes[j].is_nominal else column
+
+    def by_attribute(self, indices: Sequence[int]) -> Floats:
+        """A fresh matrix of `numbers`, with a line for each of these attributes. Its `.T` has a line for each row."""
+        matrix = np.empty((len(indices), len(self)))
+        for line, j in zip(matrix, indices, strict=True):
+            line[:] = self.numbers(j)
+        return matrix
+
+    @cached_property
+    def inputs(self) -> tuple[int, ...]:
+        """The attributes to learn from: all but the class and the strings, which only name rows."""
+        return tuple(j for j, each in enumerate(self.attributes) if j != self.class_index and not each.is_string)
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool((self.weights != 1).any())
+
+    @property
+    def class_position(self) -> int:
+        """`class_index`, for callers that cannot do without a class."""
+        if self.class_index is None:
+            raise SaracuraError("No attribute is the class. Choose one.")
+        return self.class_index
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.attributes[self.class_position]
+
+    @property
+    def target(self) -> Array:
+        """The class's column."""
+        return self.column(self.class_position)
+
+    @cached_property
+    def header(self) -> "Dataset":
+        """The same attributes and class, with no rows."""
+        empty = {dtype: frozen(np.empty(0, dtype)) for dtype in (np.int32, np.int64, np.float64, object)}
+        stored = tuple(empty[attribute.dtype] for attribute in self.attributes)
+        return Dataset(self.attributes, stored, empty[np.float64], empty[np.int64], self.class_index, self.name)
+
+    # New versions
+
+    def take(self, rows: ArrayLike) -> "Dataset":
+        """The rows at these positions, or those that a mask marks."""
+        given = np.asarray(rows)
+        positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
+        return replace(
+            self,
+            stored=tuple(map(RowPicker(positions, len(self)), self.stored)),
+            weights=frozen(self.weights.take(positions)),
+            row_numbers=frozen(self.row_numbers.take(positions)),
+        )
+
+    def labelled(self) -> "Dataset":
+        """The rows whose class is known."""
+        unknown = self.missing(self.class_position)
+        return self.take(~unknown) if unknown.any() else self
+
+    def select(self, indices: Iterable[int]) -> "Dataset":
+        """These attributes, in this order. If the class is not among them, there is none."""
+        kept = list(indices)
+        class_index = None if self.class_index is None or self.class_index not in kept else kept.index(self.class_index)
+        return self.with_columns([(self.attributes[j], self.stored[j]) for j in kept], class_index)
+
+    def with_columns(
+        self, columns: Iterable[tuple[Attribute, ArrayLike | SparseColumn]], class_index: int | None
+    ) -> "Dataset":
+        """The same rows with other attributes."""
+        pairs = list(columns)
+        attributes = tuple(attribute for attribute, _ in pairs)
+        stored = tuple(_stored(attribute, column) for attribute, column in pairs)
+        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked()
+
+    def replaced(self, changes: dict[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
+        """The table with other columns at these positions."""
+        pairs = zip(self.attributes, self.stored, strict=True)
+        return self.with_columns((changes.get(j, pair) for j, pair in enumerate(pairs)), self.class_index)
+
+    def inserted(self, position: int, attribute: Attribute, column: ArrayLike | SparseColumn) -> "Dataset":
+        """The table with one more attribute. The class stays what it was."""
+        pairs = list(zip(self.attributes, self.stored, strict=True))
+        class_index = None if self.class_index is None else self.class_index + (position <= self.class_index)
+        return self.with_columns([*pairs[:position], (attribute, column), *pairs[position:]], class_index)
+
+    def with_class(self, attribute: int | str | None) -> "Dataset":
+        """The table with the class given by position or by name, or with none."""
+        if isinstance(attribute, str):
+            attribute = self.index(attribute)
+        return replace(self, class_index=None if attribute is None else range(len(self.attributes))[attribute])
+
+    def with_weights(self, weights: ArrayLike) -> "Dataset":
+        return replace(self, weights=frozen(np.array(weights, np.float64)))._checked()
+
+    # To and from other libraries
+
+    @classmethod
+    def from_numpy(cls, x: ArrayLike, y: ArrayLike | None = None, names: Sequence[str] | None = None) -> "Dataset":
+        """A table from a matrix with a line for each row. `y` is the class: numeric if it holds floats."""
+        from saracura.data import frames
+
+        return cls.build(*frames.from_numpy(x, y, names)).with_class(None if y is None else -1)
+
+    def to_numpy(self) -> tuple[Floats, Floats | None]:
+        """The inputs, with a line for each row, and the class. Labels become their positions; NaN is missing."""
+        return self.by_attribute(self.inputs).T, None if self.class_index is None else self.numbers(self.class_index)
+
+    @classmethod
+    def from_frame(cls, frame: Any) -> "Dataset":
+        """A table from a polars or pandas data frame. Its last column is the class."""
+        from saracura.data import frames
+
+        return cls.build(*frames.from_frame(frame))
+
+    def to_frame(self) -> Any:
+        """The table as a polars data frame."""
+        from saracura.data import frames
+
+        return frames.to_frame(self.attributes, map(self.column, range(len(self.attributes))))
+
+    def _checked(self) -> "Dataset":
+        if len(self.positions) < len(self.attributes):
+            name, _ = Counter(attribute.name for attribute in self.attributes).most_common(1)[0]
+            raise SaracuraError(f"Two attributes would have the name '{name}'.")
+        if any(len(column) != len(self) for column in self.stored):
+            raise SaracuraError("The columns and the weights are not all of one length.")
+        return self
+
+
+def _stored(attribute: Attribute, column: ArrayLike | SparseColumn) -> Column:
+    return column if isinstance(column, SparseColumn) else frozen(np.ascontiguousarray(column, attribute.dtype))

@@ -1,0 +1,67 @@
+"""Columns to and from numpy matrices and data frames."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from saracura.data.attribute import MISSING, Attribute, Kind
+from saracura.runtime.arrays import Array
+from saracura.runtime.errors import SaracuraError
+
+Columns = tuple[list[Attribute], list[Array]]
+
+
+def from_numpy(x: ArrayLike, y: ArrayLike | None, names: Sequence[str] | None) -> Columns:
+    matrix = np.asarray(x, np.float64)
+    if matrix.ndim != 2 or (names is not None and len(names) != matrix.shape[1]):
+        raise SaracuraError("x must be a matrix with a line for each row and, if names are given, a column for each.")
+    attributes = [Attribute(name) for name in names or (f"x{j + 1}" for j in range(matrix.shape[1]))]
+    columns: list[Array] = [column.copy() for column in matrix.T]
+    if y is not None:
+        target = np.array(y)
+        if target.dtype.kind == "f":
+            attributes.append(Attribute("class"))
+        else:
+            labels, target = np.unique(target, return_inverse=True)
+            attributes.append(Attribute.nominal("class", map(str, labels)))
+        columns.append(target)
+    return attributes, columns
+
+
+def from_frame(frame: Any) -> Columns:
+    table = frame if isinstance(frame, pl.DataFrame) else pl.from_pandas(frame)
+    pairs = [from_series(series) for series in table.iter_columns()]
+    return [attribute for attribute, _ in pairs], [column for _, column in pairs]
+
+
+def from_series(series: pl.Series) -> tuple[Attribute, Array]:
+    """A column that already has a type. Text is nominal, with its labels in order of first appearance."""
+    dtype = series.dtype
+    if dtype.is_numeric() or dtype == pl.Null:
+        return Attribute(series.name), series.cast(pl.Float64).to_numpy()
+    if dtype in (pl.Date, pl.Datetime):
+        return Attribute(series.name, Kind.DATE), series.dt.epoch("ms").cast(pl.Float64).to_numpy()
+    if dtype.is_nested() or dtype in (pl.Object, pl.Binary, pl.Duration):
+        raise SaracuraError(f"The column '{series.name}' holds {dtype} values, which do not fit in a flat table.")
+    if not isinstance(dtype, pl.Enum):
+        series = series.cast(pl.String)
+        dtype = pl.Enum(series.drop_nulls().unique(maintain_order=True))
+    codes = series.cast(dtype).to_physical().cast(pl.Int32).fill_null(MISSING)
+    return Attribute.nominal(series.name, dtype.categories), codes.to_numpy()
+
+
+def to_frame(attributes: Iterable[Attribute], columns: Iterable[Array]) -> pl.DataFrame:
+    return pl.DataFrame([to_series(attribute, column) for attribute, column in zip(attributes, columns, strict=True)])
+
+
+def to_series(attribute: Attribute, column: Array) -> pl.Series:
+    if attribute.is_string:
+        return pl.Series(attribute.name, column.tolist(), pl.String)
+    if attribute.is_nominal:
+        # The code of a missing value, -1, picks the null at the end.
+        return pl.Series(attribute.name, [*attribute.labels, None], pl.Enum(attribute.labels)).gather(column)
+    series = pl.Series(attribute.name, column, nan_to_null=True)
+    return series.cast(pl.Int64).cast(pl.Datetime("ms")) if attribute.kind is Kind.DATE else series

@@ -1,0 +1,93 @@
+"""Fitting new rows to the attributes of a training table, by name and by label text."""
+
+from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from saracura.data.attribute import MISSING, Attribute, Kind
+from saracura.data.dataset import Dataset
+from saracura.runtime.arrays import Array
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import counted, exact, parse_number
+
+
+def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Dataset, list[str]]:
+    """The rows of `data` under the attributes of `header`, and notes on what did not fit.
+
+    An attribute that `data` lacks is all missing, unless it is `required`.
+    """
+    if data.attributes == header.attributes:
+        return data.with_class(header.class_index), []
+    # A name that matches one attribute exactly is not also a loose match for another.
+    find = _finder(list(data.positions), taken=header.positions)
+    found = [find(attribute.name) for attribute in header.attributes]
+    pairs = list(zip(header.attributes, found, strict=True))
+    if absent := [attribute.name for attribute, j in pairs if j == MISSING and attribute.name in required]:
+        raise SaracuraError(f"The new rows lack {counted(len(absent), 'attribute')} of the model: {_listed(absent)}.")
+    columns, notes = [], []
+    for attribute, j in pairs:
+        if j == MISSING:
+            column: Array = np.full(len(data), attribute.blank, attribute.dtype)
+        else:
+            column = _converted(data.attributes[j], data.column(j), attribute)
+            if (lost := attribute.missing(column) & ~data.missing(j)).any():
+                examples = (str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist())
+                notes.append(
+                    f"'{attribute.name}' has {counted(int(lost.sum()), 'value')} not seen in training, "
+                    f"counted as missing: {_listed(examples)}."
+                )
+        columns.append((attribute, column))
+    return data.with_columns(columns, header.class_index), notes
+
+
+def _converted(source: Attribute, column: Array, target: Attribute) -> Array:
+    if source.kind is target.kind and source.labels == target.labels:
+        return column
+    if source.is_nominal:
+        values, codes = np.arange(len(source.labels)), column
+    else:
+        known = ~source.missing(column)
+        codes = np.full(len(column), MISSING)
+        values, codes[known] = np.unique(column[known], return_inverse=True)
+    read = _reader(target)
+    return np.array([*(read(str(source.text(value))) for value in values), target.blank], target.dtype)[codes]
+
+
+def _reader(attribute: Attribute) -> Callable[[str], Any]:
+    if attribute.is_nominal:
+        return _finder(attribute.labels)
+    if attribute.is_string:
+        return str
+
+    def read(text: str) -> float:
+        try:
+            return float(np.datetime64(text, "ms").astype(float)) if attribute.kind is Kind.DATE else parse_number(text)
+        except (SaracuraError, ValueError):
+            raise SaracuraError(
+                f"'{attribute.name}' was {attribute.kind} in training, but the new rows hold '{text}'."
+            ) from None
+
+    return read
+
+
+def _finder(names: Collection[str], taken: Collection[str] = ()) -> Callable[[str], int]:
+    """Look a text up as it is or, failing that, as the only name that differs just in case or in a number's form."""
+    strict = {name: i for i, name in enumerate(names)}
+    loose: dict[str, int] = {}
+    for name, i in strict.items():
+        if name not in taken:
+            loose[_plain(name)] = MISSING if _plain(name) in loose else i
+    return lambda text: strict[text] if text in strict else loose.get(_plain(text), MISSING)
+
+
+def _plain(text: str) -> str:
+    with suppress(SaracuraError):
+        return exact(parse_number(text))
+    return text.strip().casefold()
+
+
+def _listed(texts: Iterable[str], most: int = 5) -> str:
+    distinct = list(dict.fromkeys(texts))
+    return ", ".join(distinct[:most]) + (", …" if len(distinct) > most else "")

@@ -1,0 +1,51 @@
+"""A document's steps, parted into those that run once and those that each training fold must fit again."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from saracura.data.dataset import Dataset
+from saracura.data.steps import Step, Transform
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A fitted step, without its rows."""
+
+    step: Step
+    before: Dataset
+    """The header of the table on which it was fitted."""
+    transform: Transform | None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    base: Dataset
+    """The rows as they stood before the first step that leaks. Folds are cut from these."""
+    shown: Dataset
+    """The rows after every step."""
+    early: tuple[Stage, ...] = ()
+    late: tuple[Stage, ...] = ()
+    leaky: bool = False
+    """Whether a step that leaks was run only once, because the user asked for the rows as shown."""
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return self.early + self.late
+
+
+def fit_steps(steps: Iterable[Step], data: Dataset) -> tuple[Dataset, tuple[Stage, ...]]:
+    """Fit steps one after another, and give the table that comes out."""
+    stages = []
+    for step in steps:
+        outcome = step.fit(data)
+        stages.append(Stage(step, data.header, outcome.transform))
+        data = outcome.data
+    return data, tuple(stages)
+
+
+def pass_through(stages: Iterable[Stage], data: Dataset) -> Dataset:
+    """Take new rows through fitted steps."""
+    for stage in stages:
+        if stage.transform:
+            data = stage.transform.apply(data)
+    return data

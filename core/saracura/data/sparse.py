@@ -1,0 +1,64 @@
+"""Columns in which nearly every cell holds the same value, as in a table of baskets."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from saracura.runtime.arrays import Array, Ints, frozen
+
+
+@dataclass(frozen=True, eq=False)
+class SparseColumn:
+    """`values` at the rising positions `rows`, and `default` everywhere else."""
+
+    length: int
+    rows: Ints
+    values: Array
+    default: float = 0
+
+    def __post_init__(self) -> None:
+        frozen(self.rows)
+        frozen(self.values)
+
+    def __len__(self) -> int:
+        return self.length
+
+    def dense(self) -> Array:
+        column = np.full(self.length, self.default, self.values.dtype)
+        column[self.rows] = self.values
+        return frozen(column)
+
+    def cells(self, rows: Ints) -> Array:
+        """The values at a few positions."""
+        cells = np.full(len(rows), self.default, self.values.dtype)
+        if len(self.rows):
+            places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+            found = self.rows[places] == rows
+            cells[found] = self.values[places[found]]
+        return cells
+
+
+@dataclass(frozen=True, eq=False)
+class RowPicker:
+    """Takes the same rows, repeats allowed, from many columns; a sparse one costs only its entries."""
+
+    rows: Ints
+    length: int
+
+    def __call__(self, column: Array | SparseColumn) -> Array | SparseColumn:
+        if not isinstance(column, SparseColumn):
+            return frozen(column.take(self.rows))
+        order, starts = self._destinations
+        copies = starts[column.rows + 1] - starts[column.rows]
+        within = np.arange(copies.sum()) - np.repeat(np.cumsum(copies) - copies, copies)
+        rows = order[np.repeat(starts[column.rows], copies) + within]
+        rising = np.argsort(rows)
+        values = np.repeat(column.values, copies)[rising]
+        return SparseColumn(len(self.rows), rows[rising].astype(np.int32), values, column.default)
+
+    @cached_property
+    def _destinations(self) -> tuple[Ints, Ints]:
+        """Old row r goes to the new positions order[starts[r]:starts[r + 1]]."""
+        counts = np.bincount(self.rows, minlength=self.length)
+        return np.argsort(self.rows, kind="stable"), np.concatenate(([0], np.cumsum(counts)))

@@ -1,0 +1,67 @@
+"""Steps: the filters and edits that turn one table into the next."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from saracura.data.dataset import Dataset
+
+
+class Transform(ABC):
+    """What a fitted step does to new rows. It keeps every row, in order. Subclasses are frozen dataclasses."""
+
+    @abstractmethod
+    def apply(self, data: Dataset) -> Dataset:
+        """Convert rows that have the attributes on which the step was fitted."""
+
+    def sources(self, names: set[str], before: Dataset) -> set[str]:
+        """Which attributes of `before` it takes to make these. Unless told better, a new one takes them all."""
+        return names if names <= before.positions.keys() else set(before.positions)
+
+
+@dataclass(frozen=True)
+class Applied:
+    """A step's outcome. Row filters and cell edits concern the training data only, so they have no transform."""
+
+    data: Dataset
+    transform: Transform | None = None
+
+    @classmethod
+    def of(cls, transform: Transform, data: Dataset) -> "Applied":
+        return cls(transform.apply(data), transform)
+
+
+class Step(ABC):
+    """A filter or an edit. Subclasses are frozen dataclasses."""
+
+    @abstractmethod
+    def fit(self, data: Dataset) -> Applied: ...
+
+    @abstractmethod
+    def describe(self) -> str:
+        """One line for the list of steps."""
+
+    @property
+    def leaks(self) -> bool:
+        """Whether it learns from the class or repeats rows, and so must be fitted again in each training fold."""
+        return False
+
+    @property
+    def replayable(self) -> bool:
+        """Whether it can be fitted on a part of the rows. An edit of particular cells cannot."""
+        return True
+
+
+@dataclass(frozen=True)
+class SetClass(Step, Transform):
+    """Make an attribute the class, or have none."""
+
+    name: str | None
+
+    def fit(self, data: Dataset) -> Applied:
+        return Applied.of(self, data)
+
+    def apply(self, data: Dataset) -> Dataset:
+        return data.with_class(self.name)
+
+    def describe(self) -> str:
+        return "No class" if self.name is None else f"Class: {self.name}"

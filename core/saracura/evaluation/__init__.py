@@ -1,0 +1,1 @@
+"""Testing schemes on data, and the figures that come of it."""

@@ -1,0 +1,1 @@
+"""Results as text, in Weka's layout."""

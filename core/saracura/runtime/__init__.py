@@ -1,0 +1,1 @@
+"""What every layer needs in order to run: errors, numbers, compiled kernels, jobs and worker processes."""

@@ -1,0 +1,19 @@
+"""Errors that are meant for the user's eyes."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A cure for an error: the words on its button, and the option string of the filter that does it."""
+
+    label: str
+    filter: str
+
+
+class SaracuraError(Exception):
+    """Bad input. The message names the cause and is shown as it stands, with no traceback."""
+
+    def __init__(self, message: str, fix: Fix | None = None) -> None:
+        super().__init__(message)
+        self.fix = fix

@@ -1,0 +1,110 @@
+"""Jobs: calls to ordinary core functions, which report their progress to whoever is listening."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, Generic, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far a job has come. A total of 0 means that the end is not known."""
+
+    text: str
+    done: float = 0
+    total: float = 0
+
+
+@dataclass(frozen=True)
+class Partial:
+    """A piece of a job's result, handed over early so that it outlives a Stop."""
+
+    value: Any
+
+
+Listener = Callable[[Progress | Partial], None]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+_in_parallel: ContextVar[bool] = ContextVar("in_parallel", default=False)
+
+
+class Job(Generic[R]):
+    """A function and its arguments, ready to run here or in a worker."""
+
+    def __init__(self, function: Callable[P, R], /, *arguments: P.args, **keywords: P.kwargs) -> None:
+        self.function: Callable[..., R] = function
+        self.arguments = arguments
+        self.keywords = keywords
+
+    def run(self, listener: Listener | None = None) -> R:
+        with _set(_listener, listener):
+            return self.function(*self.arguments, **self.keywords)
+
+
+def progress(text: str, done: float = 0, total: float = 0) -> None:
+    """Say what the running job is doing."""
+    if listener := _listener.get():
+        listener(Progress(text, done, total))
+
+
+def hand_over(value: Any) -> None:
+    """Pass on a partial result of the running job."""
+    if listener := _listener.get():
+        listener(Partial(value))
+
+
+def cores() -> int:
+    """How many threads the caller may keep busy: one, inside a parallel map."""
+    if _in_parallel.get():
+        return 1
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def parallel_map(function: Callable[[T], R], items: Iterable[T], text: str = "", total: int = 0) -> Iterator[R]:
+    """Yield `function` of each item, in order, using every core. With a `text`, report progress out of `total`.
+
+    Items are drawn only a little ahead of their turn, so they may be large and made on demand.
+    """
+    if text:
+        progress(text, 0, total)
+    for done, result in enumerate(_results(function, items), 1):
+        if text:
+            progress(text, done, total)
+        yield result
+
+
+def _results(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    def run(item: T) -> R:
+        with _set(_in_parallel, True), _set(_listener, None):
+            return function(item)
+
+    threads = cores()
+    if threads == 1:
+        yield from map(run, items)
+        return
+    from threadpoolctl import threadpool_limits
+
+    # BLAS's own threads inside ours would fight for the same cores.
+    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+        running = []
+        for item in items:
+            running.append(pool.submit(run, item))
+            if len(running) > 2 * threads:
+                yield running.pop(0).result()
+        while running:
+            yield running.pop(0).result()
+
+
+@contextmanager
+def _set(variable: ContextVar[T], value: T) -> Iterator[None]:
+    token = variable.set(value)
+    try:
+        yield
+    finally:
+        variable.reset(token)

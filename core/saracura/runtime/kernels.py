@@ -1,0 +1,132 @@
+"""Hot loops: written once in plain Python, and compiled by numba when the work is worth the wait.
+
+Mark a function with `@kernel`, and call it as `fast(function, steps)(arguments)`. A kernel calls other kernels
+directly, by their bare names, and must not recurse. Loading numba takes about half a second and compiling takes
+several, so small jobs run the very same function uncompiled.
+"""
+
+import hashlib
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import platformdirs
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+SECONDS_A_STEP = 3e-7
+SECONDS_TO_LOAD = 0.4
+SECONDS_TO_COMPILE = 3.0
+
+_kernels: set[Any] = set()
+_compiled: dict[Any, Any] = {}
+_lock = threading.Lock()
+_seconds_uncompiled = 0.0
+_forced: bool | None = None
+
+
+def kernel(function: F) -> F:
+    """Mark a function as one that numba can compile."""
+    _kernels.add(function)
+    return function
+
+
+def fast(function: F, steps: float) -> F:
+    """The best way to run a kernel whose innermost lines will run about `steps` times."""
+    if _forced is False or not (_forced or function in _compiled or _worth_compiling(function, steps)):
+        return cast(F, lambda *arguments: _run_uncompiled(function, arguments))
+    with _lock:
+        if function not in _compiled:
+            _compiled[function] = _cached_on_disk(function)
+    return cast(F, _compiled[function])
+
+
+@contextmanager
+def compiling(always: bool) -> Iterator[None]:
+    """Run every kernel compiled, or none, whatever the size of its job."""
+    global _forced
+    before, _forced = _forced, always
+    try:
+        yield
+    finally:
+        _forced = before
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels are kept."""
+    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("saracura"), "kernels")
+
+
+def _worth_compiling(function: Any, steps: float) -> bool:
+    # Go on uncompiled until that has cost as much as the wait would: never more than twice the best choice.
+    loading = 0.0 if _compiled else SECONDS_TO_LOAD
+    wait = loading if _is_on_disk(function) else SECONDS_TO_COMPILE
+    return _seconds_uncompiled + steps * SECONDS_A_STEP >= wait
+
+
+def _run_uncompiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    global _seconds_uncompiled
+    start = time.thread_time()
+    with np.errstate(all="ignore"):
+        result = function(*arguments)
+    _seconds_uncompiled += time.thread_time() - start
+    return result
+
+
+def _is_on_disk(function: Any) -> bool:
+    return os.path.isdir(_folder(function)) and any(_folder(function).glob("*/*.nbi"))
+
+
+@cache
+def _folder(function: Any) -> Path:
+    # numba notices a change in the kernel's own file only, so the name covers every file that the kernel reaches.
+    stamps = [(file, os.stat(file).st_mtime_ns) for file in sorted(_files(function))]
+    digest = hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]
+    return cache_folder() / f"{function.__name__.strip('_')}-{digest}"
+
+
+@cache
+def _files(function: Any) -> frozenset[str]:
+    return frozenset({function.__code__.co_filename}).union(*map(_files, _callees(function).values()))
+
+
+def _callees(function: Any) -> dict[str, Any]:
+    found = {name: function.__globals__.get(name) for name in _names(function.__code__)}
+    return {name: value for name, value in found.items() if isinstance(value, FunctionType) and value in _kernels}
+
+
+def _names(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+def _cached_on_disk(function: Any) -> Any:
+    import numba
+
+    dispatcher = _dispatcher(function)
+    before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_folder(function))
+    dispatcher.enable_caching()
+    numba.config.CACHE_DIR = before
+    return dispatcher
+
+
+@cache
+def _callee(function: Any) -> Any:
+    # Only other kernels call this copy, so it needs none of the wrappers that are slow to compile.
+    return _dispatcher(function, no_cpython_wrapper=True)
+
+
+def _dispatcher(function: Any, **options: bool) -> Any:
+    """Compile a copy of the function, in which the names of other kernels mean their compiled copies."""
+    import numba
+
+    names = function.__globals__ | {name: _callee(callee) for name, callee in _callees(function).items()}
+    copy = FunctionType(function.__code__, names, function.__name__, function.__defaults__)
+    return numba.njit(copy, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)

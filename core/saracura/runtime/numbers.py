@@ -1,0 +1,58 @@
+"""Numbers to and from text."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from saracura.runtime.errors import SaracuraError
+
+# Wide enough for the largest double with its decimals.
+_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def parse_number(text: str) -> float:
+    """Read a number that a person typed, with either decimal mark."""
+    try:
+        value = float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value) or "_" in text:
+        raise SaracuraError(f"'{text}' is not a number.")
+    return value
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number: 3, 0.1, 1e-12."""
+    return repr(float(value)).removesuffix(".0")
+
+
+def rounded(value: float, decimals: int) -> str:
+    """A number as Weka usually prints it: half away from zero on the binary value, without trailing zeros."""
+    text = _quantized(Decimal(float(value)), decimals)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def fixed(value: float, decimals: int) -> str:
+    """A number as in Weka's tables: exactly this many decimals, half up on the shortest decimal form."""
+    return _quantized(Decimal(repr(float(value))), decimals)
+
+
+def java_text(value: float) -> str:
+    """A number as Java prints a double: 3.0, 0.25, 1.0E7."""
+    if value == 0 or 1e-3 <= abs(value) < 1e7:
+        return repr(float(value))
+    if not math.isfinite(value):
+        return str(Decimal(value))
+    digits, exponent = f"{Decimal(repr(float(value))).normalize():E}".split("E")
+    return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
+
+
+def counted(count: float, noun: str, plural: str = "") -> str:
+    """A count with its noun: 1 row, 1,200 rows."""
+    number = f"{count:,.0f}" if count == int(count) else rounded(count, 2)
+    return f"{number} {noun if count == 1 else plural or noun + 's'}"
+
+
+def _quantized(value: Decimal, decimals: int) -> str:
+    if not value.is_finite():
+        return "?" if value.is_nan() else str(value)
+    return f"{_ROUNDING.quantize(value, Decimal(1).scaleb(-decimals)):f}"

@@ -1,0 +1,28 @@
+"""The family of filters."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+
+from saracura.data import Applied, Dataset, Step
+from saracura.schemes.scheme import Scheme
+
+
+@dataclass(frozen=True)
+class Filter(Scheme, Step):
+    """A step with options. It is fitted on training data, and what it learned then converts new rows."""
+
+    family = "filter"
+
+    def fit(self, data: Dataset) -> Applied:
+        self.check(data)
+        return self._fit(data)
+
+    def apply(self, data: Dataset) -> Dataset:
+        """The filtered table."""
+        return self.fit(data).data
+
+    def describe(self) -> str:
+        return str(self)
+
+    @abstractmethod
+    def _fit(self, data: Dataset) -> Applied: ...

@@ -1,0 +1,131 @@
+"""Options, declared once on a scheme's fields. Forms, option strings and the manual all read them from here."""
+
+import dataclasses
+import math
+import numbers
+from dataclasses import dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import exact, parse_number
+
+
+@dataclass(frozen=True)
+class Option:
+    """Goes in the `Annotated` of a field of type bool, int, float, str, a Literal of strings, or a scheme.
+
+    A number may be `| None`, for "automatic". A `tuple[X, ...]` of strings or schemes repeats its flag. The flag of
+    a bool means the opposite of its default.
+    """
+
+    help: str
+    flag: str = ""
+    low: float = -math.inf
+    high: float = math.inf
+    label: str = ""
+    """Its name in the form, where the field's own name will not do."""
+    words: tuple[str, ...] = ()
+    """For a Literal: what follows the flag for each choice or, with no flag, each choice's own flag."""
+    trailing: bool = False
+    """For a scheme: its options come last, after `--`, as with Weka's -W."""
+    slider: tuple[float, float] | None = None
+    """The useful range, for windows that redraw as the option moves."""
+    logarithmic: bool = False
+    editor: str = ""
+    """For a str: the name of a special editor in the form, such as "attributes"."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """An option together with what its field says: name, type and default."""
+
+    name: str
+    option: Option
+    type: Any
+    default: Any
+    choices: tuple[str, ...] = ()
+    optional: bool = False
+    repeated: bool = False
+
+    @property
+    def label(self) -> str:
+        return self.option.label or self.name.replace("_", " ").capitalize()
+
+    @property
+    def is_scheme(self) -> bool:
+        return self.type not in (bool, int, float, str)
+
+    @property
+    def words(self) -> dict[str, str]:
+        """Each choice's spelling in an option string."""
+        return dict(zip(self.choices, self.option.words or self.choices, strict=True))
+
+    @property
+    def limits(self) -> str:
+        """The values allowed, in words."""
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        if self.type not in (int, float):
+            return {bool: "true or false", str: "text"}.get(self.type, f"a {self.type.__name__}")
+        kind = "a whole number" if self.type is int else "a number"
+        low, high = self.option.low, self.option.high
+        if math.isfinite(low):
+            return f"{kind} from {exact(low)} " + (f"to {exact(high)}" if math.isfinite(high) else "up")
+        return f"{kind} up to {exact(high)}" if math.isfinite(high) else kind
+
+    def parse(self, text: str) -> Any:
+        """One value from its text."""
+        if self.is_scheme:
+            return self.type.parse(text)
+        if self.choices:
+            spellings = {word.casefold(): choice for choice, word in self.words.items()}
+            return self._one(spellings.get(text.casefold(), text))
+        if self.type is str:
+            return text
+        if self.optional and not text.strip():
+            return None
+        try:
+            return self._one(int(text) if text.isdecimal() and len(text) < 20 else parse_number(text))
+        except SaracuraError:
+            raise self._refusal(text) from None
+
+    def checked(self, value: Any) -> Any:
+        """The value in its field's own type, if it is allowed."""
+        if self.repeated:
+            return tuple(map(self._one, [value] if isinstance(value, str) else value))
+        return None if value is None and self.optional else self._one(value)
+
+    def _one(self, value: Any) -> Any:
+        if self.type in (int, float):
+            real = isinstance(value, numbers.Real) and math.isfinite(value)
+            if real and self.option.low <= value <= self.option.high and (self.type is float or value == int(value)):
+                return self.type(value)
+        elif self.is_scheme and isinstance(value, str):
+            return self.type.parse(value)
+        elif isinstance(value, self.type) and (not self.choices or value in self.choices):
+            return value
+        raise self._refusal(value)
+
+    def _refusal(self, value: Any) -> SaracuraError:
+        flag = f" ({self.option.flag})" if self.option.flag else ""
+        return SaracuraError(f"{self.label}{flag} must be {self.limits}, not '{value}'.")
+
+
+@cache
+def fields_of(scheme: Any) -> tuple[Field, ...]:
+    """The options that a scheme's class declares, in order."""
+    hints = get_type_hints(scheme, include_extras=True)
+    found = []
+    for field in dataclasses.fields(scheme):
+        kind, option = get_args(hints[field.name])
+        default = field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+        origin, inner = get_origin(kind), get_args(kind)
+        if origin is Literal:
+            found.append(Field(field.name, option, str, default, choices=inner))
+        else:
+            optional = origin is UnionType and NoneType in inner
+            kind = inner[0] if origin else kind
+            found.append(Field(field.name, option, kind, default, optional=optional, repeated=origin is tuple))
+    return tuple(found)

@@ -1,0 +1,47 @@
+"""A model together with the fitted steps that its rows must pass through."""
+
+from dataclasses import dataclass
+
+from saracura.data import Attribute, Dataset
+from saracura.data.recipe import Stage, pass_through
+from saracura.runtime.arrays import Floats
+from saracura.schemes.classifier import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline(Model):
+    """Its header is that of the raw table, before any step."""
+
+    stages: tuple[Stage, ...]
+    model: Model
+
+    def scores(self, data: Dataset) -> Floats:
+        return self.model.scores(pass_through(self.stages, data))
+
+    def scores_in_order(self, data: Dataset) -> Floats:
+        return self.model.scores_in_order(pass_through(self.stages, data))
+
+    def describe(self) -> str:
+        return self.model.describe()
+
+    def required(self) -> set[str]:
+        names = self.model.required()
+        for stage in reversed(self.stages):
+            if stage.transform:
+                names = stage.transform.sources(names, stage.before)
+        strings = {attribute.name for attribute in self.header.attributes if attribute.is_string}
+        return names - {self.class_attribute.name} - (strings - self.model.required())
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.model.class_attribute
+
+
+def behind(stages: tuple[Stage, ...], model: Model) -> Model:
+    """The model as new rows meet it: behind the steps, if there are any."""
+    return Pipeline(stages[0].before, stages, model) if stages else model
+
+
+def innermost(model: Model) -> Model:
+    """The model that does the predicting, without the steps before it."""
+    return innermost(model.model) if isinstance(model, Pipeline) else model

@@ -1,0 +1,103 @@
+"""The base of every algorithm."""
+
+import difflib
+import inspect
+from abc import ABC
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from saracura.data import Dataset
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import discovery, option_strings
+from saracura.schemes.handles import Handles, check
+from saracura.schemes.options import Field, fields_of
+
+_defined: list[Any] = []
+
+
+@dataclass(frozen=True)
+class Scheme(ABC):
+    """An algorithm with its options set. Its annotated fields are its options, and its docstring is its help."""
+
+    name: ClassVar[str]
+    """Its name in option strings: that of its class, unless it says otherwise."""
+    family: ClassVar[str] = "scheme"
+    group: ClassVar[str] = "other"
+    """Its heading in the chooser, such as "trees". Weka's schemes use the name of their package there."""
+    handles: ClassVar[Handles] = Handles.ANY_INPUT
+    weka_fixed: ClassVar[Mapping[str, str]] = {}
+    """Weka's options that are taken only at their default, by flag."""
+    weka_ignored: ClassVar[Mapping[str, bool]] = {}
+    """Weka's options that cannot change the result, and whether a value follows each."""
+
+    def __init_subclass__(cls) -> None:
+        cls.name = cls.__dict__.get("name", cls.__name__)
+        _defined.append(cls)
+
+    def __post_init__(self) -> None:
+        for field in self.fields():
+            object.__setattr__(self, field.name, field.checked(getattr(self, field.name)))
+
+    def __str__(self) -> str:
+        return option_strings.join(self.words())
+
+    def words(self) -> list[str]:
+        """Its option string, word by word."""
+        return [self.name, *option_strings.write(self.fields(), self)]
+
+    def check(self, data: Dataset) -> None:
+        """Raise, with the reason and any cure, if it cannot take this data. Windows call this, so keep it quick."""
+        check(self.name, self.handles, data)
+
+    @classmethod
+    def fields(cls) -> tuple[Field, ...]:
+        return fields_of(cls)
+
+    @classmethod
+    def help(cls) -> str:
+        return inspect.cleandoc(cls.__doc__ or "")
+
+    @classmethod
+    def summary(cls) -> str:
+        """The first paragraph of its help."""
+        return " ".join(cls.help().partition("\n\n")[0].split())
+
+    @classmethod
+    def available(cls) -> list[type[Self]]:
+        """Every scheme of this family."""
+        discovery.load_all()
+        return sorted(cls._loaded(), key=lambda scheme: (scheme.family, scheme.group, scheme.name.lower()))
+
+    @classmethod
+    def named(cls, name: str) -> type[Self]:
+        """The scheme of this family with this name, in any letter case, with or without Weka's package."""
+        *package, last = name.lower().split(".")
+        discovery.load_likely(last)
+        # Weka has two filters of some names, and only the package tells them apart.
+        wanted = [f"supervised.{last}", last] if "supervised" in package else [last]
+        for candidates in (cls._loaded, cls.available):
+            names = {scheme.name.lower(): scheme for scheme in candidates()}
+            if found := next((names[each] for each in wanted if each in names), None):
+                return found
+        close = [names[each].name for each in difflib.get_close_matches(last, names)]
+        hint = f"Did you mean {' or '.join(close)}?" if close else "`saracura schemes` lists them all."
+        raise SaracuraError(f"There is no {cls.family} named '{name}'. {hint}")
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The scheme that an option string describes."""
+        words = option_strings.split(text)
+        if not words:
+            raise SaracuraError(f"Name a {cls.family}.")
+        scheme = cls.named(words[0])
+        fixed, ignored = scheme.weka_fixed, scheme.weka_ignored
+        return scheme(**option_strings.read(scheme.name, scheme.fields(), words[1:], fixed, ignored))
+
+    @classmethod
+    def _loaded(cls) -> list[type[Self]]:
+        return [
+            each
+            for each in _defined
+            if issubclass(each, cls) and not inspect.isabstract(each) and not each.__name__.startswith("_")
+        ]
