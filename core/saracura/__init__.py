@@ -21,6 +21,7 @@ _HOMES = {
     "evaluate_on": "evaluation.classify",
     "evaluate_on_training": "evaluation.classify",
     "train": "evaluation.classify",
+    "report": "reports.classification",
 }
 
 

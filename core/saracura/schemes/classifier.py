@@ -45,6 +45,10 @@ class Model(ABC):
         """New rows under the header's attributes, and notes on what did not fit."""
         return match(data, self.header, self.required())
 
+    def prepared(self, data: Dataset) -> Dataset:
+        """Matched rows as the learner sees them, after any steps that stand before it."""
+        return data
+
     def required(self) -> set[str]:
         """The attributes that new rows must have."""
         return {self.header.attributes[j].name for j in self.header.inputs}

@@ -16,10 +16,13 @@ class Pipeline(Model):
     model: Model
 
     def scores(self, data: Dataset) -> Floats:
-        return self.model.scores(pass_through(self.stages, data))
+        return self.model.scores(self.prepared(data))
 
     def scores_in_order(self, data: Dataset) -> Floats:
-        return self.model.scores_in_order(pass_through(self.stages, data))
+        return self.model.scores_in_order(self.prepared(data))
+
+    def prepared(self, data: Dataset) -> Dataset:
+        return pass_through(self.stages, data)
 
     def describe(self) -> str:
         return self.model.describe()

@@ -1,0 +1,154 @@
+"""Training a classifier and testing it, in each of the test modes."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.recipe import Recipe
+from saracura.evaluation.copies import CopyFinder, copies_between, copies_note
+from saracura.evaluation.metrics import Scored, prior_of
+from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
+from saracura.evaluation.result import Evaluation
+from saracura.evaluation.splits import Split
+from saracura.evaluation.tester import Fold, Source, Tester, recipe_of
+from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import parallel_map, progress
+from saracura.runtime.numbers import counted
+from saracura.schemes import Classifier, Model
+from saracura.schemes.pipeline import behind
+from saracura.schemes.predictions import Predictions
+
+
+def cross_validate(
+    scheme: Classifier | str, data: Source, folds: int = 10, seed: int = 1, group: str | None = None
+) -> Evaluation:
+    """Test each of `folds` parts of the rows with a model of all the others."""
+    return evaluate(scheme, data, CrossValidation(folds, seed, group))
+
+
+def leave_one_out(scheme: Classifier | str, data: Source, seed: int = 1, group: str | None = None) -> Evaluation:
+    """Test each row, or each group, with a model of all the others."""
+    return evaluate(scheme, data, LeaveOneOut(seed=seed, group=group))
+
+
+def percentage_split(
+    scheme: Classifier | str,
+    data: Source,
+    percent: float = 66,
+    seed: int = 1,
+    group: str | None = None,
+    keep_order: bool = False,
+) -> Evaluation:
+    """Train on `percent` of the shuffled rows, and test on the rest."""
+    return evaluate(scheme, data, PercentageSplit(percent, seed, group, keep_order))
+
+
+def evaluate_on(scheme: Classifier | str, data: Source, test: Dataset) -> Evaluation:
+    """Train on `data` and test on other rows, matched by attribute name and label text."""
+    return evaluate(scheme, data, SuppliedSet(test))
+
+
+def evaluate_on_training(scheme: Classifier | str, data: Source) -> Evaluation:
+    """Test on the training rows themselves, which flatters the model."""
+    return evaluate(scheme, data, TrainingSet())
+
+
+def train(scheme: Classifier | str, data: Source) -> Model:
+    """Fit on all the rows. The model of a Document takes new rows through the same steps."""
+    recipe = recipe_of(data)
+    return behind(recipe.stages, _classifier(scheme).fit(recipe.shown))
+
+
+def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
+    """Fit on all the rows, and test in the given mode."""
+    scheme, recipe = _classifier(scheme), recipe_of(data)
+    if isinstance(mode, CrossValidation | PercentageSplit):
+        result = _on_splits(scheme, recipe, mode)
+    else:
+        progress("Building the model")
+        fitted, seconds = _timed(partial(scheme.fit, recipe.shown))
+        model = behind(recipe.stages, fitted)
+        if isinstance(mode, SuppliedSet):
+            result = evaluate_model(scheme, model, recipe.shown, mode, seconds)
+        else:
+            progress("Testing")
+            scored = _score(behind(recipe.late, fitted), recipe.base, prior_of(recipe.shown))
+            positions = np.arange(len(recipe.base))
+            result = Evaluation(scheme, mode, model, recipe.shown, recipe.base, positions, scored, seconds)
+    return replace(result, notes=(*_step_notes(recipe, mode), *result.notes))
+
+
+def evaluate_model(
+    scheme: Classifier, model: Model, training: Dataset, mode: SuppliedSet, seconds: float = 0
+) -> Evaluation:
+    """Test a model that has been fitted already, on `training`."""
+    if not len(mode.data):
+        raise SaracuraError("The test set has no rows.")
+    progress("Testing")
+    rows, notes = model.matched(mode.data)
+    scored = _score(model, rows, prior_of(training))
+    if unknown := int(scored.attribute.missing(scored.actual).sum()):
+        notes.append(
+            f"{counted(unknown, 'test row')} with no known class got a prediction, but no part in the figures."
+        )
+    prepared = model.prepared(rows)
+    if prepared.attributes == training.attributes:
+        notes += copies_note(copies_between(training, prepared))
+    return Evaluation(scheme, mode, model, training, mode.data, np.arange(len(rows)), scored, seconds, tuple(notes))
+
+
+def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
+    progress("Preparing")
+    tester = Tester(scheme, recipe)
+    plan = mode.plan(recipe.base, tester.classes)
+    copies = CopyFinder(recipe.base)
+
+    def test(split: Split) -> tuple[Fold, int]:
+        return tester.run(split), copies.count(split)
+
+    # The model of all the rows is one more task beside the folds. A lone split can use every core by itself.
+    tasks = chain([partial(_timed, tester.fit_all)], (partial(test, split) for split in plan.splits))
+    text = "Training and testing"
+    done = parallel_map(_call, tasks, text, plan.count + 1) if plan.count > 1 else map(_call, tasks)
+    (model, seconds), *tested = done
+    folds = [fold for fold, _ in tested]
+    positions = np.concatenate([fold.positions for fold in folds])
+    notes = (*plan.notes, *copies_note(sum(count for _, count in tested)))
+    model = behind(recipe.stages, model)
+    return Evaluation(scheme, mode, model, recipe.shown, recipe.base, positions, tester.scored(folds), seconds, notes)
+
+
+def _score(model: Model, rows: Dataset, prior: Floats) -> Scored:
+    predictions = Predictions(model.class_attribute, model.scores_in_order(rows))
+    return Scored(predictions, model.prepared(rows).target, rows.weights, np.zeros(len(rows), np.int64), prior[None])
+
+
+def _step_notes(recipe: Recipe, mode: Mode) -> list[str]:
+    if recipe.leaky and not isinstance(mode, SuppliedSet):
+        return ["Evaluated as shown: a step had already seen the test rows, so these figures may be too good."]
+    if not recipe.late or isinstance(mode, SuppliedSet):
+        return []
+    first = recipe.late[0].step.describe()
+    if isinstance(mode, TrainingSet):
+        return [f"The rows were tested as they stood before '{first}'."]
+    return [f"The steps from '{first}' on were fitted again on each training set, so that nothing leaks."]
+
+
+def _classifier(scheme: Classifier | str) -> Classifier:
+    return Classifier.parse(scheme) if isinstance(scheme, str) else scheme
+
+
+def _timed(fit: Callable[[], Model]) -> tuple[Model, float]:
+    start = time.perf_counter()
+    return fit(), time.perf_counter() - start
+
+
+def _call(task: Callable[[], Any]) -> Any:
+    return task()

@@ -1,0 +1,56 @@
+"""Test rows that have exact copies in training, which flatter any estimate."""
+
+import numpy as np
+
+from saracura.data import Dataset, SparseColumn
+from saracura.evaluation.splits import Split
+from saracura.runtime.arrays import Array
+from saracura.runtime.numbers import counted
+
+
+class CopyFinder:
+    """Counts the copies across each split of one table."""
+
+    def __init__(self, data: Dataset) -> None:
+        keys = fingerprints(data)
+        all_differ = np.diff(np.sort(keys)).all()
+        self._kinds = None if all_differ else np.unique(keys, return_inverse=True)[1]
+
+    def count(self, split: Split) -> int:
+        if self._kinds is None:
+            return 0
+        trained = np.zeros(len(self._kinds), bool)
+        trained[self._kinds[split.train]] = True
+        return int(trained[self._kinds[split.test]].sum())
+
+
+def copies_between(training: Dataset, test: Dataset) -> int:
+    return int(np.isin(fingerprints(test), fingerprints(training)).sum())
+
+
+def copies_note(count: int) -> tuple[str, ...]:
+    verb = "has an exact copy" if count == 1 else "have exact copies"
+    return (f"{counted(count, 'test row')} {verb} among the training rows.",) if count else ()
+
+
+def fingerprints(data: Dataset) -> Array:
+    """A 64-bit number for each row, equal for rows that differ in nothing but their names."""
+    keys, defaults = np.zeros(len(data), np.uint64), np.zeros(1, np.uint64)
+    for j, (attribute, column) in enumerate(zip(data.attributes, data.stored, strict=True)):
+        if isinstance(column, SparseColumn):
+            default = _mixed(np.array([column.default], column.values.dtype), j)
+            keys[column.rows] += _mixed(column.values, j) - default
+            defaults += default
+        elif not attribute.is_string:
+            keys += _mixed(column, j)
+    return keys + defaults
+
+
+def _mixed(values: Array, salt: int) -> Array:
+    # Adding zero makes a float of every value, and 0 of -0. The odd constant is 2^64 over the golden ratio.
+    bits: Array = (values + 0.0).view(np.uint64)
+    bits += np.uint64(salt + 1)
+    for _ in range(2):
+        bits ^= bits >> np.uint64(32)
+        bits *= np.uint64(0x9E3779B97F4A7C15)
+    return bits

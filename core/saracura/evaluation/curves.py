@@ -1,0 +1,81 @@
+"""How one class fares against the rest as the threshold on its probability moves."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.runtime.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """A point for each distinct score, from the highest down, after a first point at which nothing is accepted."""
+
+    thresholds: Floats
+    hits: Floats
+    """The weight of the class's rows that score at least the threshold."""
+    false_alarms: Floats
+    """The same for the rows of other classes."""
+
+    @classmethod
+    def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "Curve":
+        order = np.argsort(-scores)
+        scores, weights = scores[order], weights[order]
+        hits = np.where(positive[order], weights, 0.0)
+        last = np.flatnonzero(np.diff(scores, append=-np.inf))
+        return cls(
+            np.append(np.inf, scores[last]),
+            np.append(0.0, np.cumsum(hits)[last]),
+            np.append(0.0, np.cumsum(weights - hits)[last]),
+        )
+
+    @property
+    def recall(self) -> Floats:
+        return ratio(self.hits, self.hits[-1])
+
+    @property
+    def false_positive_rate(self) -> Floats:
+        return ratio(self.false_alarms, self.false_alarms[-1])
+
+    @property
+    def precision(self) -> Floats:
+        return ratio(self.hits, self.hits + self.false_alarms)
+
+    @property
+    def roc_area(self) -> float:
+        """The chance that a row of the class outscores another row, with ties counting half."""
+        pairs = self.hits[-1] * self.false_alarms[-1]
+        return float(np.trapezoid(self.hits, self.false_alarms) / pairs) if pairs > 0 else math.nan
+
+    @property
+    def prc_area(self) -> float:
+        """Average precision, with no interpolation."""
+        return float(np.nansum(np.diff(self.recall) * self.precision[1:])) if self.hits[-1] > 0 else math.nan
+
+    def point_at(self, threshold: float) -> int:
+        """The point that accepts the rows scoring at least this."""
+        return len(self.thresholds) - 1 - int(np.searchsorted(self.thresholds[::-1], threshold))
+
+    def matrix(self, point: int) -> Floats:
+        """The confusion matrix at a point, with the class first and the rest second."""
+        hits, alarms = self.hits[point], self.false_alarms[point]
+        return np.array([[hits, self.hits[-1] - hits], [alarms, self.false_alarms[-1] - alarms]])
+
+    def costs(self, miss: float, false_alarm: float) -> Floats:
+        """The total cost at each point."""
+        costs: Floats = (self.hits[-1] - self.hits) * miss + self.false_alarms * false_alarm
+        return costs
+
+    def outline(self, most: int = 2000) -> Ints:
+        """Enough of the points to draw the curve."""
+        if len(self.hits) <= most:
+            return np.arange(len(self.hits))
+        length = np.nan_to_num(self.recall) + np.nan_to_num(self.false_positive_rate)
+        return np.unique(np.searchsorted(length, np.linspace(0, length[-1], most)))
+
+
+def ratio(top: Floats | float, bottom: Floats | float) -> Floats:
+    """A quotient, in which 0/0 is NaN without a warning."""
+    with np.errstate(all="ignore"):
+        return np.asarray(np.divide(top, bottom))

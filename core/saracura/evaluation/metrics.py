@@ -1,0 +1,168 @@
+"""Weka's figures, all derived from the predictions row by row."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from saracura.data import MISSING, Attribute, Dataset
+from saracura.evaluation.curves import Curve, ratio
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.jobs import parallel_map
+from saracura.schemes.predictions import Predictions
+
+PER_CLASS = {
+    "tp_rate": "TP Rate",
+    "fp_rate": "FP Rate",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f_measure": "F-Measure",
+    "mcc": "MCC",
+    "roc_area": "ROC Area",
+    "prc_area": "PRC Area",
+    "specificity": "Specificity",
+}
+
+
+def prior(attribute: Attribute, classes: Array, weights: Floats) -> Floats:
+    """What training rows predict with no model: smoothed class shares, or the mean. Relative errors refer to it."""
+    if (missing := attribute.missing(classes)).any():
+        classes, weights = classes[~missing], weights[~missing]
+    if not attribute.is_nominal:
+        return ratio((classes * weights).sum(), weights.sum()).reshape(1)
+    counts = np.bincount(classes, weights, len(attribute.labels)) + 1
+    return ratio(counts, counts.sum())
+
+
+def prior_of(data: Dataset) -> Floats:
+    return prior(data.class_attribute, data.target, data.weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """Predictions beside the truth, in the order in which the rows were tested."""
+
+    predictions: Predictions
+    actual: Array
+    weights: Floats
+    folds: Ints
+    priors: Floats
+    """A line for each fold."""
+
+    @property
+    def attribute(self) -> Attribute:
+        return self.predictions.attribute
+
+    @cached_property
+    def summary(self) -> dict[str, float]:
+        """The figures of Weka's summary. NaN stands for 0/0."""
+        known = ~self.attribute.missing(self.actual)
+        judged = self._judged()
+        weights, total = self.weights[judged], float(self.weights[known].sum())
+        errors = _errors(self.predictions.scores[judged], self.actual[judged], weights, self.attribute)
+        baseline = _errors(self.priors[self.folds[judged]], self.actual[judged], weights, self.attribute)
+        # Weka spreads the prior's error over the unclassified rows too.
+        mean, prior_mean = ratio(errors, weights.sum()), ratio(baseline, total)
+        figures = {
+            "total": total,
+            "unclassified": float(self.weights[known & ~judged].sum()),
+            "ignored": float(self.weights[~known].sum()),
+            "mae": float(mean[0]),
+            "rmse": math.sqrt(mean[1]),
+            "rae": 100 * float(ratio(mean[0], prior_mean[0])),
+            "rrse": 100 * math.sqrt(ratio(mean[1], prior_mean[1])),
+        }
+        if not self.attribute.is_nominal:
+            return figures | {
+                "correlation": _correlation(self.predictions.values[judged], self.actual[judged], weights)
+            }
+        right = self.predictions.values[judged] == self.actual[judged]
+        counts = {"correct": float(weights[right].sum()), "incorrect": float(weights[~right].sum())}
+        return figures | counts | {"kappa": _kappa(self.confusion)}
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """Weights, with a line for each actual class and a column for each predicted one."""
+        size, judged = len(self.attribute.labels), self._judged()
+        cells = self.actual[judged].astype(np.int64) * size + self.predictions.values[judged]
+        return np.bincount(cells, self.weights[judged], size * size).astype(np.float64).reshape(size, size)
+
+    @cached_property
+    def rates(self) -> dict[str, Floats]:
+        """The figures of each class that come from the confusion matrix alone."""
+        hits, actual, predicted = self.confusion.diagonal(), self.confusion.sum(1), self.confusion.sum(0)
+        total = actual.sum()
+        false_alarms, misses = predicted - hits, actual - hits
+        rejections = total - actual - false_alarms
+        recall, precision = ratio(hits, actual), ratio(hits, predicted)
+        spread = np.sqrt(np.maximum(predicted * actual * (total - actual) * (total - predicted), 0))
+        return {
+            "tp_rate": recall,
+            "fp_rate": ratio(false_alarms, total - actual),
+            "precision": precision,
+            "recall": recall,
+            "f_measure": np.where(precision + recall == 0, 0, ratio(2 * precision * recall, precision + recall)),
+            "mcc": np.where(spread > 0, ratio(hits * rejections - false_alarms * misses, spread), np.nan),
+            "specificity": ratio(rejections, total - actual),
+        }
+
+    @cached_property
+    def per_class(self) -> dict[str, Floats]:
+        """Every figure of `PER_CLASS`, with a value for each class."""
+        labels = range(len(self.attribute.labels))
+        found = parallel_map(self._areas, labels) if len(self.actual) > 50_000 else map(self._areas, labels)
+        areas = np.array(list(found)).reshape(-1, 2)
+        return self.rates | {"roc_area": areas[:, 0], "prc_area": areas[:, 1]}
+
+    def average(self, values: Floats) -> float:
+        """A figure's mean over the classes that have rows, weighted by their size."""
+        sizes = self.confusion.sum(1)
+        return float(ratio((values * sizes)[sizes > 0].sum(), sizes.sum()))
+
+    def curve(self, label: int) -> Curve:
+        """As in Weka, a row with no class counts against every class."""
+        return Curve.of(self.predictions.scores[:, label], self.actual == label, self.weights)
+
+    def in_cell(self, actual: int, predicted: int = MISSING) -> Ints:
+        """The predictions that one cell of the confusion matrix counts."""
+        return np.flatnonzero((self.actual == actual) & (self.predictions.values == predicted))
+
+    def wrong(self) -> Bools:
+        wrong: Bools = self._judged() & (self.actual != self.predictions.values)
+        return wrong
+
+    def _areas(self, label: int) -> tuple[float, float]:
+        curve = self.curve(label)
+        return curve.roc_area, curve.prc_area
+
+    def _judged(self) -> Bools:
+        return ~(self.attribute.missing(self.actual) | self.attribute.missing(self.predictions.values))
+
+
+def _errors(scores: Floats, actual: Array, weights: Floats, attribute: Attribute) -> Floats:
+    """The summed absolute and squared error, for one class on average. `scores` is used up."""
+    if attribute.is_nominal:
+        scores[np.arange(len(actual)), actual] -= 1
+    else:
+        scores[:, 0] -= actual
+    np.abs(scores, out=scores)
+    sums = np.einsum("ij,i->", scores, weights), np.einsum("ij,ij,i->", scores, scores, weights)
+    return ratio(np.array(sums), scores.shape[1])
+
+
+def _kappa(confusion: Floats) -> float:
+    total = confusion.sum()
+    chance = float(ratio((confusion.sum(0) * confusion.sum(1)).sum(), total * total))
+    return 1.0 if chance >= 1 else (float(ratio(confusion.trace(), total)) - chance) / (1 - chance)
+
+
+def _correlation(x: Floats, y: Floats, weights: Floats) -> float:
+    if not weights.sum():
+        return math.nan
+    if np.ptp(x) == 0 or np.ptp(y) == 0:
+        return 0.0
+    x, y = x - np.average(x, weights=weights), y - np.average(y, weights=weights)
+    return float(
+        ratio((x * y * weights).sum(), math.sqrt((x * x * weights).sum()) * math.sqrt((y * y * weights).sum()))
+    )

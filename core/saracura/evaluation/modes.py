@@ -1,0 +1,102 @@
+"""Test modes: on which rows a scheme is trained, and on which it is tested."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.evaluation.groups import group_numbers, natural_group
+from saracura.evaluation.splits import Split, fold_splits, group_splits, percent_split, rows_of
+from saracura.runtime.arrays import Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import counted, exact
+
+
+@dataclass(frozen=True)
+class Plan:
+    splits: Iterable[Split]
+    count: int
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class TrainingSet:
+    def describe(self) -> str:
+        return "evaluate on training data"
+
+
+@dataclass(frozen=True)
+class SuppliedSet:
+    data: Dataset
+    path: str = ""
+
+    def describe(self) -> str:
+        return f"supplied test set: {self.data.name}, {counted(len(self.data), 'row')}"
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    folds: int = 10
+    seed: int = 1
+    group: str | None = None
+    """The attribute whose rows stay together. None finds it by itself, and "" asks for no groups."""
+
+    def describe(self) -> str:
+        return f"{self.folds}-fold cross-validation"
+
+    def plan(self, data: Dataset, classes: Ints | None) -> Plan:
+        groups, notes = _groups(data, self.group)
+        size = len(data) if groups is None else int(groups.max()) + 1
+        folds = self._folds(size)
+        if groups is None:
+            return Plan(fold_splits(size, classes, folds, self.seed), folds)
+        if folds > size:
+            folds, notes = size, (*notes, f"There are only {size} groups, so there are {size} folds.")
+        return Plan(group_splits(groups, classes, folds, self.seed), folds, notes)
+
+    def _folds(self, size: int) -> int:
+        return self.folds
+
+
+@dataclass(frozen=True)
+class LeaveOneOut(CrossValidation):
+    def describe(self) -> str:
+        return "leave-one-out cross-validation"
+
+    def _folds(self, size: int) -> int:
+        if size < 2:
+            raise SaracuraError("Leaving one out needs at least 2 rows.")
+        return size
+
+
+@dataclass(frozen=True)
+class PercentageSplit:
+    percent: float = 66
+    seed: int = 1
+    group: str | None = None
+    keep_order: bool = False
+
+    def describe(self) -> str:
+        return f"split {exact(self.percent)}% train, remainder test" + (", in file order" if self.keep_order else "")
+
+    def plan(self, data: Dataset, classes: Ints | None) -> Plan:
+        groups, notes = _groups(data, self.group)
+        seed = None if self.keep_order else self.seed
+        if groups is None:
+            return Plan([percent_split(len(data), self.percent, seed)], 1)
+        return Plan([rows_of(groups, percent_split(int(groups.max()) + 1, self.percent, seed, "group"))], 1, notes)
+
+
+Mode: TypeAlias = TrainingSet | SuppliedSet | CrossValidation | PercentageSplit
+
+
+def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ...]]:
+    name = natural_group(data) if name is None else name
+    if not name or not len(data):
+        return None, ()
+    groups = group_numbers(data, name)
+    if not np.any(groups):
+        raise SaracuraError(f"All rows have the same '{name}', so none can be held out. Test without groups.")
+    return groups, (f"Rows with the same '{name}' were kept together, all in training or all in the test.",)

@@ -1,0 +1,47 @@
+"""The outcome of testing a classifier."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from saracura.data import Dataset
+from saracura.evaluation.metrics import Scored
+from saracura.evaluation.modes import Mode
+from saracura.runtime.arrays import Ints
+from saracura.schemes import Classifier, Model
+from saracura.schemes.predictions import Predictions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation:
+    """The predictions row by row, with what made them. Every figure, curve and table derives from it."""
+
+    scheme: Classifier
+    mode: Mode
+    model: Model
+    """Fitted on all of `training`, and behind its steps."""
+    training: Dataset
+    rows: Dataset
+    """The table from which the test rows came."""
+    positions: Ints
+    """Each prediction's row in `rows`."""
+    scored: Scored
+    seconds: float
+    """How long the model took to fit."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def predictions(self) -> Predictions:
+        return self.scored.predictions
+
+    def figures(self) -> dict[str, Any]:
+        """All the figures as plain values. NaN stands for 0/0."""
+        scored = self.scored
+        figures: dict[str, Any] = dict(scored.summary)
+        if scored.attribute.is_nominal:
+            figures |= {"labels": list(scored.attribute.labels), "confusion": scored.confusion.tolist()}
+            figures |= {name: values.tolist() for name, values in scored.per_class.items()}
+            figures["weighted"] = {name: scored.average(values) for name, values in scored.per_class.items()}
+        return figures
+
+    def __repr__(self) -> str:
+        return f"<Evaluation of {self.scheme} on {self.training.name}: {self.mode.describe()}>"

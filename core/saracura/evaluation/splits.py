@@ -1,0 +1,76 @@
+"""Ways to part rows into training and test sets. Each gives the very rows, in the very order, that Weka does."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from saracura.runtime.arrays import Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.java_random import JavaRandom
+from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.numbers import counted, exact
+
+
+class Split(NamedTuple):
+    train: Ints
+    test: Ints
+
+
+def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int) -> Iterator[Split]:
+    """Cross-validation's folds, stratified if there are `classes`."""
+    if folds < 2:
+        raise SaracuraError(f"Cross-validation needs at least 2 folds, not {folds}.")
+    if folds > rows:
+        raise SaracuraError(f"There are more folds ({folds:,}) than rows ({rows:,}). Ask for fewer folds.")
+    random = JavaRandom(seed)
+    order = random.shuffled(np.arange(rows))
+    if classes is not None:
+        fast(_gather_classes, rows * (int(classes.max()) + 2))(order, classes[order])
+        order = np.concatenate([order[start::folds] for start in range(folds)])
+    edges = np.arange(folds + 1) * (rows // folds) + np.minimum(np.arange(folds + 1), rows % folds)
+    # Weka shuffles each training set again, and the generator carries on from fold to fold.
+    return (
+        Split(random.shuffled(np.concatenate((order[:start], order[end:]))), order[start:end])
+        for start, end in pairwise(edges)
+    )
+
+
+def percent_split(rows: int, percent: float, seed: int | None, noun: str = "row") -> Split:
+    """The first `percent` of the rows train. They are shuffled first if there is a seed."""
+    size = math.floor(rows * percent / 100 + 0.5) if 0 < percent < 100 else 0
+    if not 0 < size < rows:
+        raise SaracuraError(
+            f"A split of {counted(rows, noun)} at {exact(percent)}% leaves nothing to train on or nothing to test on."
+        )
+    order = np.arange(rows) if seed is None else JavaRandom(seed).shuffled(np.arange(rows))
+    return Split(order[:size], order[size:])
+
+
+def group_splits(groups: Ints, classes: Ints | None, folds: int, seed: int) -> Iterator[Split]:
+    """Folds that keep each group's rows together. A group is stratified by the class of its first row."""
+    _, first_rows = np.unique(groups, return_index=True)
+    group_classes = None if classes is None else classes[first_rows]
+    return (rows_of(groups, split) for split in fold_splits(len(first_rows), group_classes, folds, seed))
+
+
+def rows_of(groups: Ints, split: Split) -> Split:
+    """A split of groups as a split of their rows."""
+    tested = np.isin(groups, split.test)
+    return Split(np.flatnonzero(~tested), np.flatnonzero(tested))
+
+
+@kernel
+def _gather_classes(order: Ints, classes: Ints) -> None:
+    # Rows change places rather than shift, so this is no stable sort; the folds depend on that.
+    end = 1
+    while end < len(order):
+        current = classes[end - 1]
+        for i in range(end, len(order)):
+            if classes[i] == current:
+                order[end], order[i] = order[i], order[end]
+                classes[end], classes[i] = classes[i], classes[end]
+                end += 1
+        end += 1

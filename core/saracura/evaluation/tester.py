@@ -1,0 +1,95 @@
+"""Training and testing one scheme on splits of one table, with nothing leaking from test rows to training."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset, Document
+from saracura.data.recipe import Recipe, fit_steps, pass_through
+from saracura.evaluation.metrics import Scored, prior, prior_of
+from saracura.evaluation.splits import Split
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Classifier, Model
+from saracura.schemes.predictions import Predictions
+
+Source = Dataset | Document | Recipe
+
+
+class CannotReplay(SaracuraError):
+    """A hand edit follows a step that each fold must fit again. The rows can still be evaluated as shown."""
+
+
+def recipe_of(source: Source) -> Recipe:
+    if isinstance(source, Dataset):
+        return Recipe(source, source)
+    return source.recipe() if isinstance(source, Document) else source
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """The predictions for one split's test rows."""
+
+    positions: Ints
+    scores: Floats
+    prior: Floats
+
+
+class Tester:
+    """Does the work that all splits share once. Many threads may call `run` at a time."""
+
+    def __init__(self, scheme: Classifier, recipe: Recipe) -> None:
+        scheme.check(recipe.shown)
+        self.scheme, self.recipe = scheme, recipe
+        self.attribute = recipe.shown.class_attribute
+        self.actual = pass_through(recipe.late, recipe.base).target
+        self._train = None if recipe.late else scheme.trainer(recipe.base)
+        if stuck := next((stage.step for stage in recipe.late if not stage.step.replayable), None):
+            raise CannotReplay(
+                f"'{recipe.late[0].step.describe()}' must be done again inside each fold, or the estimate would leak, "
+                f"but the later step '{stuck.describe()}' cannot be. Undo it, or evaluate the rows as shown."
+            )
+
+    @property
+    def classes(self) -> Ints | None:
+        """What folds are stratified by."""
+        return self.actual if self.attribute.is_nominal else None
+
+    def fit_all(self) -> Model:
+        """The model of all the rows as shown."""
+        return self._train(np.arange(len(self.actual))) if self._train else self.scheme.fit(self.recipe.shown)
+
+    def run(self, split: Split) -> Fold:
+        base = self.recipe.base
+        if self._train:
+            scores = self._train(split.train).scores_in_order(base.take(split.test))
+            return Fold(split.test, scores, prior(self.attribute, self.actual[split.train], base.weights[split.train]))
+        training, stages = fit_steps((stage.step for stage in self.recipe.late), base.take(split.train))
+        scores = self.scheme.fit(training).scores_in_order(pass_through(stages, base.take(split.test)))
+        theirs = training.class_attribute
+        return Fold(split.test, self._relabelled(scores, theirs), self._relabelled(prior_of(training), theirs))
+
+    def scored(self, folds: Sequence[Fold]) -> Scored:
+        """The folds' predictions, pooled."""
+        positions = np.concatenate([fold.positions for fold in folds])
+        return Scored(
+            Predictions(self.attribute, np.concatenate([fold.scores for fold in folds])),
+            self.actual[positions],
+            self.recipe.base.weights[positions],
+            np.repeat(np.arange(len(folds)), [len(fold.positions) for fold in folds]),
+            np.array([fold.prior for fold in folds]),
+        )
+
+    def _relabelled(self, scores: Floats, theirs: Attribute) -> Floats:
+        # A step that makes the class's labels may find only some of them in a fold.
+        if theirs.labels == self.attribute.labels:
+            return scores
+        if not set(theirs.labels) <= set(self.attribute.labels):
+            raise SaracuraError(
+                f"The labels of '{theirs.name}' come out differently in each fold. "
+                f"Convert the class before the step '{self.recipe.late[0].step.describe()}'."
+            )
+        wider = np.zeros((*scores.shape[:-1], len(self.attribute.labels)))
+        wider[..., [self.attribute.labels.index(label) for label in theirs.labels]] = scores
+        return wider

@@ -1,0 +1,127 @@
+"""A classifier's result, in the layout of Weka's Classify tab."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from saracura.evaluation.curves import ratio
+from saracura.evaluation.metrics import PER_CLASS, Scored
+from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
+from saracura.evaluation.result import Evaluation
+from saracura.reports.layout import aligned, run_information, section
+from saracura.runtime.numbers import fixed, rounded
+
+SUMMARY = {
+    "correct": "Correctly Classified Instances",
+    "incorrect": "Incorrectly Classified Instances",
+    "correlation": "Correlation coefficient",
+    "kappa": "Kappa statistic",
+    "mae": "Mean absolute error",
+    "rmse": "Root mean squared error",
+    "rae": "Relative absolute error",
+    "rrse": "Root relative squared error",
+    "unclassified": "UnClassified Instances",
+    "total": "Total Number of Instances",
+    "ignored": "Ignored Class Unknown Instances",
+}
+COUNTS = ("correct", "incorrect", "unclassified")
+PERCENTAGES = ("rae", "rrse")
+
+# A matrix has the square of this many cells.
+MOST_CLASSES = 200
+_WIDTHS = {"precision": 11, "f_measure": 11, "roc_area": 10, "prc_area": 10, "specificity": 13}
+
+
+def report(result: Evaluation, predictions: bool = False) -> str:
+    """The whole report as text. With `predictions` it lists every test row."""
+    scored = result.scored
+    parts = [
+        run_information(result.scheme, result.training, test_mode=result.mode.describe()),
+        section("Classifier model (full training set)", result.model.describe()),
+        f"Time taken to build model: {rounded(result.seconds, 2)} seconds\n",
+    ]
+    if predictions:
+        parts.append(section("Predictions", _predictions(result)))
+    parts.append(f"=== {_heading(result)} ===\n" + section("Summary", _summary(scored)))
+    if scored.attribute.is_nominal and scored.summary["total"]:
+        weka_figures = [name for name in PER_CLASS if name != "specificity"]
+        parts += [
+            section("Detailed Accuracy By Class", _by_class(scored, weka_figures)),
+            section("Confusion Matrix", _confusion(scored)),
+            section("Sensitivity (TP Rate) and Specificity", _by_class(scored, ["tp_rate", "specificity"])),
+        ]
+    if result.notes:
+        parts.append(section("Notes", result.notes))
+    return "\n".join(parts)
+
+
+def summary_names(scored: Scored) -> list[str]:
+    """The figures of the summary that apply, in Weka's order."""
+    figures = scored.summary
+    if not figures["total"]:
+        return ["total", "ignored"]
+    return [name for name in SUMMARY if name in figures and (figures[name] or name not in ("unclassified", "ignored"))]
+
+
+def percent(scored: Scored, count: str) -> float:
+    """One of the `COUNTS` as a percentage of the test rows."""
+    return float(ratio(100 * scored.summary[count], scored.summary["total"]))
+
+
+def _heading(result: Evaluation) -> str:
+    if isinstance(result.mode, CrossValidation):
+        return "Stratified cross-validation" if result.scored.attribute.is_nominal else "Cross-validation"
+    names = {PercentageSplit: "test split", SuppliedSet: "test set"}
+    return f"Evaluation on {names.get(type(result.mode), 'training set')}"
+
+
+def _summary(scored: Scored) -> Iterator[str]:
+    for name in summary_names(scored):
+        line = f"{SUMMARY[name]:<35}{aligned(scored.summary[name], 12, 4)}"
+        if name in COUNTS:
+            line += f"     {aligned(percent(scored, name), 12, 4)}"
+        yield line + " %" * (name in COUNTS + PERCENTAGES)
+
+
+def _by_class(scored: Scored, names: Sequence[str]) -> Iterator[str]:
+    def line(start: str, cells: Sequence[str], end: str) -> str:
+        return start.ljust(17) + "".join(c.ljust(_WIDTHS.get(n, 9)) for n, c in zip(names, cells, strict=True)) + end
+
+    yield line("", [PER_CLASS[name] for name in names], "Class")
+    for k, label in enumerate(scored.attribute.labels):
+        yield line("", [fixed(scored.per_class[name][k], 3) for name in names], label)
+    yield line("Weighted Avg.", [fixed(scored.average(scored.per_class[name]), 3) for name in names], "")
+
+
+def _confusion(scored: Scored) -> Iterator[str]:
+    matrix, labels = scored.confusion, scored.attribute.labels
+    if len(labels) > MOST_CLASSES:
+        yield f"Not printed, as there are more than {MOST_CLASSES} classes."
+        return
+    decimals = 2 if (np.abs(matrix - np.rint(matrix)) >= 0.01).any() else 0
+    letters = [_letters(k) for k in range(len(labels))]
+    width = max(len(str(int(matrix.max()))) + (3 if decimals else 0), len(letters[-1]))
+    heads = (each.rjust(width - 3) + "   " if decimals else each.rjust(width) for each in letters)
+    yield "".join(f" {head}" for head in heads) + "   <-- classified as"
+    for counts, letter, label in zip(matrix, letters, labels, strict=True):
+        cells = "".join(f" {aligned(count, width, decimals)}" for count in counts)
+        yield f"{cells} | {letter.rjust(width)} = {label}"
+
+
+def _letters(k: int) -> str:
+    """a, b, ... z, aa, ab, ..."""
+    return (_letters(k // 26 - 1) if k >= 26 else "") + chr(ord("a") + k % 26)
+
+
+def _predictions(result: Evaluation) -> Iterator[str]:
+    scored = result.scored
+    attribute, predicted = scored.attribute, scored.predictions.values
+    numbers, wrong = result.rows.row_numbers[result.positions], scored.wrong()
+    yield f"{'row':>9} {'actual':>20} {'predicted':>20}      error" + " prediction" * attribute.is_nominal
+    for i, pair in enumerate(zip(scored.actual, predicted, strict=True)):
+        if attribute.is_nominal:
+            cells = ["?" if code < 0 else f"{code + 1}:{attribute.labels[code]}" for code in pair]
+            rest = f"{'+' * bool(wrong[i]):>10} {rounded(scored.predictions.scores[i].max(), 3):>10}"
+        else:
+            cells, rest = [rounded(value, 3) for value in pair], f"{rounded(pair[1] - pair[0], 3):>10}"
+        yield f"{numbers[i]:>9} {cells[0]:>20} {cells[1]:>20} {rest}"
