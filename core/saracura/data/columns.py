@@ -1,0 +1,57 @@
+"""Work on one column that costs a sparse column only its entries."""
+
+import numpy as np
+
+from saracura.data.dataset import Column, Dataset
+from saracura.data.sparse import SparseColumn
+from saracura.runtime.arrays import Array, Floats
+
+
+def entries(column: Column) -> Array:
+    """The values that the column stores. Those of a sparse column end with its default."""
+    if isinstance(column, SparseColumn):
+        return np.append(column.values, np.array(column.default, column.values.dtype))
+    return column
+
+
+def with_entries(column: Column, values: Array) -> Column:
+    """The column with other values in the place of its `entries`."""
+    if not isinstance(column, SparseColumn):
+        return values
+    changed = SparseColumn(len(column), column.rows, values[:-1], values[-1])
+    return changed.dense() if values.dtype == object else changed
+
+
+def known(data: Dataset, j: int) -> tuple[Array, Floats]:
+    """An attribute's known values, and their weights. A sparse column's default comes once, for all its rows."""
+    column = data.stored[j]
+    values, weights = entries(column), data.weights
+    if isinstance(column, SparseColumn):
+        stored = weights[column.rows]
+        rest = (weights.sum() if data.is_weighted else len(data)) - stored.sum()
+        values, weights = (values, np.append(stored, rest)) if len(stored) < len(data) else (column.values, stored)
+    missing = data.attributes[j].missing(values)
+    return (values[~missing], weights[~missing]) if missing.any() else (values, weights)
+
+
+def label_weights(data: Dataset, j: int) -> Floats:
+    """The weight of the rows that have each label."""
+    codes, weights = known(data, j)
+    return np.bincount(codes, weights, len(data.attributes[j].labels)).astype(np.float64, copy=False)
+
+
+def mean(values: Floats, weights: Floats) -> float:
+    """The weighted mean; NaN if there is no weight."""
+    total = float(weights.sum())
+    # Summed in row order, as in Weka: the last bit of a mean that fills gaps can decide a tie later.
+    return float((values * weights).cumsum()[-1]) / total if total > 0 else np.nan
+
+
+def deviation(values: Floats, weights: Floats, centre: float) -> float:
+    """The standard deviation about the mean `centre`, with one less than the weight as divisor; else NaN."""
+    total = float(weights.sum())
+    if total <= 1:
+        return np.nan
+    if values.min() == values.max():
+        return 0.0
+    return float(np.sqrt((np.square(values - centre) * weights).sum() / (total - 1)))

@@ -1,0 +1,82 @@
+"""Lists of attributes as people type them: `first-3,5,last`, or by name: `age,height-weight,'a, b'`."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import counted
+
+# A quoted name is always a name, even if it holds a comma or looks like a number. A quote inside it is doubled.
+_ITEM = re.compile(r"\s*(?:'((?:[^']|'')*)'\s*(?=,|\Z)|([^,]+))")
+
+
+def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> list[int]:
+    """The positions, from 0, that the text lists, in its order. `5-3` counts down."""
+    places = {name: i for i, name in enumerate(names)}
+    found: list[int] = []
+    for item in _ITEM.finditer(text):
+        quoted, bare = item.groups()
+        if quoted is not None:
+            name = quoted.replace("''", "'")
+            span = (places[name], places[name]) if name in places else None
+        elif name := bare.strip():
+            span = _span(name, places)
+        else:
+            continue
+        if span is None:
+            raise SaracuraError(
+                f"There is no {noun} '{name}' among the {counted(len(places), noun)}. "
+                "Give names or numbers, as in first-3,5,last."
+            )
+        step = 1 if span[0] <= span[1] else -1
+        found += range(span[0], span[1] + step, step)
+    return found
+
+
+def chosen(text: str, names: Iterable[str], invert: bool = False, noun: str = "attribute") -> list[int]:
+    """The positions that the text lists or, inverted, all the others: rising, each once."""
+    names = list(names)
+    listed = set(parse_range(text, names, noun))
+    return [i for i in range(len(names)) if (i in listed) != invert]
+
+
+def parse_position(text: str, names: Iterable[str]) -> int:
+    """The position of the one attribute that the text gives."""
+    found = parse_range(text, names)
+    if len(found) != 1:
+        raise SaracuraError(f"Give one attribute, by its name or its number, not '{text}'.")
+    return found[0]
+
+
+def write_range(positions: Iterable[int]) -> str:
+    """Positions as numbers from 1, with runs shortened: `1-3,5`."""
+    runs: list[list[int]] = []
+    for position in positions:
+        if runs and runs[-1][1] == position:
+            runs[-1][1] += 1
+        else:
+            runs.append([position + 1, position + 1])
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def write_names(names: Sequence[str]) -> str:
+    """Names as a list that reads back as the same attributes, wherever they then stand."""
+    plain = re.compile(r"(?!(first|last)\Z)[^\W\d]\w*", re.IGNORECASE)
+    return ",".join(name if plain.fullmatch(name) else "'" + name.replace("'", "''") + "'" for name in names)
+
+
+def _span(item: str, places: dict[str, int]) -> tuple[int, int] | None:
+    if (only := _place(item, places)) is not None:
+        return only, only
+    for dash in re.finditer("-", item):
+        first, last = _place(item[: dash.start()].strip(), places), _place(item[dash.end() :].strip(), places)
+        if first is not None and last is not None:
+            return first, last
+    return None
+
+
+def _place(word: str, places: dict[str, int]) -> int | None:
+    # As in Weka, a number is a position. Only one that cannot be, such as 2024, is tried as a name.
+    ends = {"first": 1, "last": len(places)}
+    number = int(word) if word.isdecimal() and len(word) < 10 else ends.get(word.lower(), 0)
+    return number - 1 if 1 <= number <= len(places) else places.get(word)

@@ -1,0 +1,35 @@
+"""Min-max scaling."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from saracura.data import Applied, Dataset
+from saracura.filters.common import IncludeClass
+from saracura.filters.rescaling import rescaled
+from saracura.runtime.arrays import Floats
+from saracura.schemes import Filter, Option
+
+
+@dataclass(frozen=True)
+class Normalize(Filter):
+    """Rescale every numeric attribute to run from 0 to 1.
+
+    An attribute with a single value becomes 0. New rows are scaled by the training data's range, so they can fall
+    outside it.
+    """
+
+    group = "unsupervised attribute"
+
+    scale: Annotated[float, Option("The length of the new range.", flag="-S")] = 1.0
+    translation: Annotated[float, Option("Where the new range starts.", flag="-T")] = 0.0
+    include_class: IncludeClass = False
+
+    def _fit(self, data: Dataset) -> Applied:
+        return rescaled(data, self.include_class, _lowest_and_range, self.scale, self.translation)
+
+
+def _lowest_and_range(values: Floats, _: Floats) -> tuple[float, float]:
+    if not len(values):
+        return 0, 0
+    lowest = values.min()
+    return lowest, values.max() - lowest
