@@ -2,8 +2,11 @@
 
 from typing import Annotated, TypeAlias
 
+import numpy as np
+
 from saracura.data import Dataset
 from saracura.data.ranges import chosen
+from saracura.runtime.arrays import Ints
 from saracura.schemes import Option
 
 Attributes: TypeAlias = Annotated[
@@ -26,3 +29,9 @@ def picked(data: Dataset, attributes: str = "first-last", invert: bool = False, 
     everything = attributes == "first-last" and not invert
     listed = range(len(data.attributes)) if everything else chosen(attributes, data.positions, invert)
     return [j for j in listed if with_class or j != data.class_index]
+
+
+def class_groups(data: Dataset) -> list[Ints]:
+    """The positions of the rows of each class, in the order of the labels. Rows with no class are in none."""
+    order = np.argsort(data.target, kind="stable")
+    return np.split(order, np.searchsorted(data.target[order], np.arange(len(data.class_attribute.labels))))[1:]

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
+
 from saracura.data import Applied, Attribute, Dataset, Transform
 from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column
@@ -28,6 +30,17 @@ class Recoder(ABC):
         old = entries(column)
         need_room(len(old), len(self.attributes))
         return (with_entries(column, values) for values in self.convert(old))
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup(Recoder):
+    """Gives each label of a nominal attribute a new value."""
+
+    table: tuple[int, ...] | tuple[str, ...]
+
+    def convert(self, values: Array) -> Iterable[Array]:
+        # The code of a missing value, -1, picks the blank at the end.
+        return [np.array([*self.table, self.attributes[0].blank], self.attributes[0].dtype)[values]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +73,6 @@ def need_room(rows: int, attributes: int) -> None:
     """Refuse, before any is made, more new cells than a desktop computer's memory holds."""
     if rows * attributes > MOST_NEW_CELLS:
         raise SaracuraError(
-            f"This would make {rows:,} rows of {attributes:,} new attributes, and a filter makes at most "
-            f"{MOST_NEW_CELLS:,} cells. Remove any attribute that only names the rows."
+            f"This would make {rows:,} rows of {attributes:,} attributes, and a filter makes at most "
+            f"{MOST_NEW_CELLS:,} cells."
         )

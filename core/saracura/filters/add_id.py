@@ -1,0 +1,43 @@
+"""Numbering the rows."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.data import Applied, Attribute, Dataset, Transform
+from saracura.data.ranges import parse_position
+from saracura.schemes import Filter, Option
+
+
+@dataclass(frozen=True)
+class AddBlank(Transform):
+    """Counting on through new rows, as Weka does, would make a prediction depend on the rows before it."""
+
+    position: int
+    attribute: Attribute
+
+    def apply(self, data: Dataset) -> Dataset:
+        return data.inserted(self.position, self.attribute, np.full(len(data), np.nan))
+
+    def sources(self, names: set[str], before: Dataset) -> set[str]:
+        return names - {self.attribute.name}
+
+
+@dataclass(frozen=True)
+class AddID(Filter):
+    """Add an attribute that numbers the rows from 1.
+
+    Remove it again before learning: in a file that is sorted by class, the number gives the class away. New rows
+    have no place in the training data, so their number is missing.
+    """
+
+    group = "unsupervised attribute"
+
+    position: Annotated[str, Option("Where it goes: first, last or a number.", flag="-C")] = "first"
+    new_name: Annotated[str, Option("The new attribute's name.", flag="-N", label="Name")] = "ID"
+
+    def _fit(self, data: Dataset) -> Applied:
+        position = parse_position(self.position, [*data.positions, ""])
+        attribute = Attribute(self.new_name or "ID")
+        return Applied(data.inserted(position, attribute, np.arange(1, len(data) + 1)), AddBlank(position, attribute))

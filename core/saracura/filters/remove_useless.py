@@ -1,0 +1,44 @@
+"""Dropping attributes that cannot help any learner."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.data import Applied, Dataset
+from saracura.data.columns import known
+from saracura.filters.remove import selected
+from saracura.schemes import Filter, Option
+
+
+@dataclass(frozen=True)
+class RemoveUseless(Filter):
+    """Remove attributes that never vary, and nominal ones that differ in nearly every row.
+
+    The class and string attributes are kept.
+    """
+
+    group = "unsupervised attribute"
+
+    most_variety: Annotated[
+        float,
+        Option(
+            "A nominal attribute goes if it has more different labels than this for every 100 known values.",
+            flag="-M",
+            low=0,
+            label="Most variety, %",
+        ),
+    ] = 99.0
+
+    def _fit(self, data: Dataset) -> Applied:
+        useless = {j for j in data.inputs if self._is_useless(data, j)}
+        return selected(data, (j for j in range(len(data.attributes)) if j not in useless))
+
+    def _is_useless(self, data: Dataset, j: int) -> bool:
+        values, _ = known(data, j)
+        if not len(values) or values.min() == values.max():
+            return True
+        if not data.attributes[j].is_nominal:
+            return False
+        distinct = np.count_nonzero(np.bincount(values))
+        return bool(distinct / np.count_nonzero(~data.missing(j)) * 100 > self.most_variety)

@@ -1,0 +1,43 @@
+"""Texts that are really labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.data import MISSING, Applied, Attribute, Dataset
+from saracura.filters.common import Attributes, Invert, picked
+from saracura.filters.labelling import relabelled
+from saracura.filters.recoding import Recoder
+from saracura.runtime.arrays import Array
+from saracura.schemes import Filter
+
+
+@dataclass(frozen=True, eq=False)
+class TextLabels(Recoder):
+    def convert(self, values: Array) -> Iterator[Array]:
+        codes = {label: code for code, label in enumerate(self.attributes[0].labels)}
+        yield np.array([codes.get(text, MISSING) for text in values.tolist()], np.int32)
+
+
+@dataclass(frozen=True)
+class StringToNominal(Filter):
+    """Turn string attributes into nominal ones, so that schemes can learn from them.
+
+    The labels come in the order in which the texts first appear. In new rows, a text that the training data did not
+    have counts as missing.
+    """
+
+    group = "unsupervised attribute"
+
+    attributes: Attributes = "last"
+    invert: Invert = False
+
+    def _fit(self, data: Dataset) -> Applied:
+        listed = picked(data, self.attributes, self.invert, with_class=True)
+        return relabelled(data, (_labels(data, j) for j in listed if data.attributes[j].is_string))
+
+
+def _labels(data: Dataset, j: int) -> TextLabels:
+    texts = dict.fromkeys(data.column(j).tolist())
+    return TextLabels(j, (Attribute.nominal(data.attributes[j].name, (text for text in texts if text is not None)),))

@@ -1,0 +1,50 @@
+"""Turning a table on its side."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.data import Applied, Attribute, Dataset, Kind
+from saracura.filters.recoding import need_room
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Filter
+
+MOST_ROWS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Transpose(Filter):
+    """Turn rows into attributes and attributes into rows.
+
+    All attributes must be numeric, except that the first may hold names, which then name the new attributes. The old
+    attributes' names go into a first attribute, Identifier. The new table has no class and no row weights, and new
+    rows for a model must be laid out as it is.
+    """
+
+    group = "unsupervised attribute"
+
+    @property
+    def replayable(self) -> bool:
+        return False
+
+    @property
+    def starts_afresh(self) -> bool:
+        return True
+
+    def check(self, data: Dataset) -> None:
+        if other := next((each for each in data.attributes[1:] if not each.is_numeric), None):
+            raise SaracuraError(
+                f"Transpose needs numbers in every attribute but the first, and '{other.name}' is {other.kind}."
+            )
+        if len(data) > MOST_ROWS:
+            raise SaracuraError(f"Transpose makes at most {MOST_ROWS:,} attributes, and there are {len(data):,} rows.")
+        need_room(len(data.attributes), len(data))
+
+    def _fit(self, data: Dataset) -> Applied:
+        numeric = [j for j, each in enumerate(data.attributes) if each.is_numeric]
+        named = len(numeric) < len(data.attributes)
+        names = [(data.text(row, 0) or "?") if named else str(row + 1) for row in range(len(data))]
+        identifiers = np.array([data.attributes[j].name for j in numeric], object)
+        attributes = [Attribute("Identifier", Kind.STRING), *map(Attribute, names)]
+        columns = [identifiers, *data.by_attribute(numeric).T]
+        return Applied(Dataset.build(attributes, columns, name=data.name, comment=data.comment).with_class(None))
