@@ -1,0 +1,273 @@
+"""The choice of a node's test by gain ratio.
+
+J. R. Quinlan, C4.5: Programs for Machine Learning, 1993, chapters 2 and 3; and, for the charge on numeric cuts,
+Improved use of continuous attributes in C4.5, JAIR 4, 1996.
+
+Entropies are kept as weight times nats, which makes them sums of x·log(x), until they become a gain in bits.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from saracura.classifiers.c45.nodes import Space, Table
+from saracura.runtime.arrays import Array, Bools, Floats
+from saracura.runtime.kernels import kernel
+from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
+
+LN2 = math.log(2)
+CLOSE = 1e-5
+"""No cut passes between values that are as close as this."""
+
+CANDIDATE = np.dtype(
+    [
+        ("possible", "i8"),  # enough rows go down at least two branches
+        ("test", "i8"),
+        ("value", "f8"),
+        ("gain", "f8"),  # in bits, before the charge
+        ("charge", "f8"),  # for choosing among many cuts
+        ("information", "f8"),  # the entropy of the branches' sizes
+    ]
+)
+
+
+class Settings(NamedTuple):
+    minimum: float
+    binary: bool
+    charge_cuts: bool
+    cut_at_values: bool
+    many_labels: float
+    """An attribute with this many labels is left out of the average gain."""
+    root: int
+    """The input that the root must test, or -1."""
+
+
+class Bench(NamedTuple):
+    """Scratch arrays for weighing up one node."""
+
+    candidates: Array
+    weight: Floats
+    """By row."""
+    member: Bools
+    cells: Floats
+    """Weight by label and class. A cut uses the first lines."""
+
+
+@kernel
+def can_split(node: Array, minimum: float) -> bool:
+    return bool(node["errors"] >= TIE and node["weight"] >= 2 * minimum - TIE)
+
+
+@kernel
+def choose_test(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> bool:
+    """Give a node its best test, if any is worth having."""
+    weigh_up(table, settings, space, bench, index)
+    best = winner(table.labels, bench.candidates, settings.many_labels)
+    if index == 0 and settings.root >= 0:
+        best = settings.root if bench.candidates[settings.root]["possible"] else -1
+    if best < 0:
+        return False
+    node, chosen = space.nodes[index], bench.candidates[best]
+    node["attribute"], node["test"], node["value"] = best, chosen["test"], chosen["value"]
+    node["branches"] = table.labels[best] if chosen["test"] == EACH_LABEL else 2
+    if chosen["test"] == CUT and settings.cut_at_values:
+        node["value"] = seen_value(table, space.given, best, chosen["value"])
+    return True
+
+
+@kernel
+def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> None:
+    """Find each input's best test at a node."""
+    node = space.nodes[index]
+    size, block, total = node["size"], node["block"], node["weight"]
+    rows, weights = space.rows[node["start"] :][:size], space.weights[node["start"] :][:size]
+    values, classes, logs, counts = table.values, table.classes, table.x_log_x, space.counts[index]
+    weight, cells = bench.weight, bench.cells
+    for i in range(size):
+        weight[rows[i]] = weights[i]
+    for j in range(len(table.labels)):
+        found, labels, column = bench.candidates[j], table.labels[j], values[j]
+        found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
+        if labels:
+            for label in range(labels + 1):
+                for k in range(len(counts)):
+                    cells[label, k] = 0.0
+            for i in range(size):
+                x = column[rows[i]]
+                cells[labels if math.isnan(x) else int(x), classes[rows[i]]] += weights[i]
+            _split_labels(cells, labels, counts, total, logs, settings, found)
+        else:
+            _cut(
+                space.order[block : block + size], column, classes, weight, cells, counts, total, logs, settings, found
+            )
+            block += size
+
+
+@kernel
+def net_gain(candidate: Array) -> float:
+    return float(candidate["gain"] - candidate["charge"])
+
+
+@kernel
+def is_admitted(candidate: Array) -> bool:
+    """A cut must gain more than it is charged. A split by labels counts even if it gains nothing."""
+    return bool(candidate["possible"] and (candidate["test"] != CUT or net_gain(candidate) >= TIE))
+
+
+@kernel
+def gain_ratio(candidate: Array) -> float:
+    return net_gain(candidate) / candidate["information"] if candidate["information"] > 0 else 0.0
+
+
+@kernel
+def gain_needed(labels: Array, candidates: Array, many_labels: float) -> float:
+    """The average gain, less a margin. Below it, a high ratio only shows that the split is lopsided."""
+    total, count = 0.0, 0
+    for j in range(len(labels)):
+        if is_admitted(candidates[j]) and (not labels[j] or labels[j] < many_labels - TIE):
+            total += net_gain(candidates[j])
+            count += 1
+    return total / count - 1e-3 if count else math.inf
+
+
+@kernel
+def winner(labels: Array, candidates: Array, many_labels: float) -> int:
+    best, highest, needed = -1, 0.0, gain_needed(labels, candidates, many_labels)
+    for j in range(len(labels)):
+        each = candidates[j]
+        if is_admitted(each) and net_gain(each) >= needed and gain_ratio(each) - highest > TIE:
+            best, highest = j, gain_ratio(each)
+    return best
+
+
+@kernel
+def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
+    """The largest value of the whole training set that is not above the midpoint."""
+    line = 0
+    for before in range(j):
+        line += table.labels[before] == 0
+    order, column = table.order[line], table.values[j]
+    low, high = 0, len(order)
+    while high - low > 1:
+        middle = (low + high) // 2
+        if column[order[middle]] <= midpoint:
+            low = middle
+        else:
+            high = middle
+    while not given[order[low]]:
+        low -= 1
+    return float(column[order[low]])
+
+
+@kernel
+def x_log_x(x: float, logs: Floats) -> float:
+    if x < len(logs) and x == int(x) and x >= 0:
+        return float(logs[int(x)])
+    return x * math.log(x) if x >= TIE else 0.0
+
+
+@kernel
+def _split_labels(
+    cells: Floats, labels: int, counts: Floats, total: float, logs: Floats, settings: Settings, found: Array
+) -> None:
+    # The line of `cells` after the labels holds the rows that lack a value.
+    lacking, before = 0.0, 0.0
+    for k in range(len(counts)):
+        lacking += cells[labels, k]
+        before -= x_log_x(counts[k] - cells[labels, k], logs)
+    known, least = total - lacking, settings.minimum - TIE
+    before += x_log_x(known, logs)
+    spread = x_log_x(total, logs) - x_log_x(lacking, logs)
+    all_sizes, all_cells, large, highest = 0.0, 0.0, 0, 0.0
+    for label in range(labels):
+        size, inside = 0.0, 0.0
+        for k in range(len(counts)):
+            size += cells[label, k]
+            inside += x_log_x(cells[label, k], logs)
+        sizes = x_log_x(size, logs)
+        all_sizes, all_cells, large = all_sizes + sizes, all_cells + inside, large + (size > least)
+        if settings.binary and size > least and known - size > least:
+            sizes += x_log_x(known - size, logs)
+            for k in range(len(counts)):
+                inside += x_log_x(counts[k] - cells[labels, k] - cells[label, k], logs)
+            ratio = (before - sizes + inside) / (spread - sizes) if spread - sizes > TIE else 0.0
+            if not found["possible"] or ratio - highest > TIE:
+                highest = ratio
+                _record(found, ONE_LABEL, float(label), before - sizes + inside, spread - sizes, total)
+    if not settings.binary and large >= 2:
+        _record(found, EACH_LABEL, 0.0, before - all_sizes + all_cells, spread - all_sizes, total)
+
+
+@kernel
+def _cut(
+    order: Array,
+    column: Floats,
+    classes: Array,
+    weight: Floats,
+    cells: Floats,
+    counts: Floats,
+    total: float,
+    logs: Floats,
+    settings: Settings,
+    found: Array,
+) -> None:
+    # The lines of `cells`, by class: known weight; weight below the cut; that weight when last its term of the
+    # entropy was worked out; the term.
+    for k in range(len(counts)):
+        cells[0, k], cells[1, k], cells[2, k] = counts[k], 0.0, 0.0
+    size, known = len(order), total
+    while size and math.isnan(column[order[size - 1]]):
+        size -= 1
+        cells[0, classes[order[size]]] -= weight[order[size]]
+        known -= weight[order[size]]
+    least = 0.1 * known / len(counts)
+    least = settings.minimum if least - settings.minimum < TIE else min(least, 25.0)
+    if size < 2 or size < 2 * least - TIE:
+        return
+    before = x_log_x(known, logs)
+    for k in range(len(counts)):
+        cells[3, k] = x_log_x(cells[0, k], logs)
+        before -= cells[3, k]
+
+    # The gain is convex in the weight that crosses the cut, and log(x) <= x - 1. That gives it a ceiling which needs
+    # no logarithm, and the true gain is worked out only where the ceiling passes the best so far.
+    step, least = TIE * total * LN2, least - TIE
+    below, ceiling, to_beat, cuts = 0.0, 0.0, step, 0
+    best, best_below, best_gain = -1, 0.0, 0.0
+    following = column[order[0]]
+    for i in range(size - 1):
+        row = order[i]
+        k, moved = classes[row], weight[row]
+        same_below = cells[1, k] + moved
+        cells[1, k] = same_below
+        below += moved
+        above = known - below
+        ceiling += moved * (same_below * above / (below * abs(cells[0, k] - same_below)) - 1)
+        value, following = following, column[order[i + 1]]
+        if value + CLOSE < following and below > least and above > least:
+            cuts += 1
+            if not ceiling <= to_beat:
+                ceiling = before - x_log_x(below, logs) - x_log_x(above, logs)
+                for each in range(len(counts)):
+                    if cells[2, each] != cells[1, each]:
+                        cells[2, each] = cells[1, each]
+                        cells[3, each] = x_log_x(cells[1, each], logs) + x_log_x(cells[0, each] - cells[1, each], logs)
+                    ceiling += cells[3, each]
+                if ceiling > to_beat:
+                    best, best_below, best_gain, to_beat = i, below, ceiling, ceiling + step
+    if best < 0:
+        return
+    low, high = column[order[best]], column[order[best + 1]]
+    sizes = x_log_x(best_below, logs) + x_log_x(known - best_below, logs) + x_log_x(total - known, logs)
+    midpoint = (low + high) / 2
+    _record(found, CUT, midpoint if low <= midpoint < high else low, best_gain, x_log_x(total, logs) - sizes, total)
+    if settings.charge_cuts:
+        found["charge"] = math.log(cuts) / LN2 / total
+
+
+@kernel
+def _record(found: Array, test: int, value: float, gain: float, information: float, total: float) -> None:
+    found["possible"], found["test"], found["value"] = 1, test, value
+    found["gain"] = gain / LN2 / total if gain / LN2 >= TIE else 0.0
+    found["information"] = information / LN2 / total if information / LN2 >= TIE else 0.0

@@ -1,0 +1,104 @@
+"""From a table to the arrays that the kernels work on, and from their nodes back to a tree."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from saracura.classifiers.c45.nodes import NODE, Space, Table, living
+from saracura.classifiers.c45.splits import CANDIDATE, Bench
+from saracura.data import Dataset
+from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.jobs import parallel_map
+from saracura.runtime.kernels import fast
+from saracura.schemes.tree import LEAF, TIE, Tree
+
+# With fewer cells than this, sorting is quicker than starting threads.
+WORTH_THREADS = 200_000
+
+
+class Training:
+    """A table, converted and sorted once for any number of fits on some of its rows."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.header, self.weights = data.header, data.weights
+        self.inputs = np.array(data.inputs, np.int64)
+        self.classes = len(data.class_attribute.labels)
+        values = data.by_attribute(data.inputs)
+        attributes = [data.attributes[j] for j in data.inputs]
+        labels = np.array([max(len(each.labels), each.is_nominal) for each in attributes], np.int64)
+        numeric = [values[j] for j in np.flatnonzero(labels == 0)]
+        order = np.empty((len(numeric), len(data)), np.uint32)
+        for line, rows in enumerate((parallel_map if order.size > WORTH_THREADS else map)(np.argsort, numeric)):
+            order[line] = rows
+        whole = np.arange(len(data) + 1.0)
+        self.labelled = ~data.missing(data.class_position)
+        self.table = Table(
+            values, labels, np.maximum(data.target, 0).astype(np.uint32), order, whole * np.log(np.maximum(whole, 1))
+        )
+
+    @cached_property
+    def complete(self) -> bool:
+        return not np.isnan(self.table.values).any()
+
+    def steps(self, rows: Ints) -> float:
+        """About how long a tree takes, as `fast` counts."""
+        return 5 * len(rows) * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
+
+    def mask(self, rows: Ints) -> Bools:
+        mask = np.zeros(len(self.weights), bool)
+        mask[rows] = True
+        return mask
+
+    def bench(self) -> Bench:
+        lines, rows = max(4, self.table.labels.max(initial=0) + 1), len(self.weights)
+        candidates = np.zeros(len(self.inputs), CANDIDATE)
+        return Bench(candidates, np.empty(rows), np.zeros(rows, bool), np.empty((lines, self.classes)))
+
+    def run(self, rows: Ints, work: Callable[[Space], int]) -> Space:
+        """Let `work` fill a space that holds the labelled rows, with more room each time that it asks for it."""
+        given = self.mask(rows)
+        # Weka adds weights in the order of the last attribute that it sorted by. That shows in their last bit.
+        rows = self.table.order[-1] if len(self.table.order) else rows
+        rows = rows[(given & self.labelled)[rows]]
+        # The system gives a page of memory only when it is first used, so it costs little to be generous.
+        nodes, order = 2 * len(rows) + 4 * int(self.table.labels.max(initial=1)), 6 * len(self.table.order) * len(rows)
+        room = [nodes, 32 * len(rows), order + 1]
+        while True:
+            space = Space(
+                np.empty(room[0], NODE),
+                np.empty((room[0], self.classes)),
+                np.empty(room[1], np.uint32),
+                np.empty(room[1]),
+                np.empty(room[2], np.uint32),
+                given & self.labelled,
+                given,
+            )
+            space.rows[: len(rows)], space.weights[: len(rows)] = rows, self.weights[rows]
+            if (outcome := work(space)) >= 0:
+                return space
+            room[-1 - outcome] *= 4
+
+    def tree(self, space: Space, fill_empty: bool, prior: float = 0.0) -> Tree:
+        """The tree in a space. An empty leaf may answer as its parent does, and each class may start at a `prior`."""
+        kept = np.empty(len(space.nodes), np.int64)
+        kept = kept[: fast(living, len(self.weights) / 4)(space.nodes, kept)]
+        nodes, counts = space.nodes[kept], space.counts[kept]
+        branches = nodes["branches"].copy()
+        inner = branches > 0
+        attribute = np.full(len(kept), LEAF)
+        attribute[inner] = self.inputs[nodes["attribute"][inner]]
+        parents = np.concatenate(([0], np.repeat(np.arange(len(kept)), branches)))
+        source = np.where(fill_empty & (nodes["weight"] < TIE), parents, np.arange(len(kept)))
+        totals = nodes["weight"][source, None] + prior * self.classes
+        return Tree(
+            attribute,
+            np.where(inner, nodes["test"], 0),
+            np.where(inner, nodes["value"], 0.0),
+            np.where(inner, 1 + branches.cumsum() - branches, 0),
+            branches,
+            nodes["share"].copy(),
+            counts,
+            (counts[source] + prior) / np.where(totals > 0, totals, 1),
+        )

@@ -1,0 +1,192 @@
+"""PART: E. Frank and I. H. Witten, Generating accurate rule sets without global optimization, ICML 1998."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_text
+from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
+from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate, make_leaf
+from saracura.classifiers.c45.splits import LN2, Bench, Settings, can_split, choose_test, x_log_x
+from saracura.classifiers.c45.training import Training
+from saracura.classifiers.rule_list import CONDITION, RuleList, coverage
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.kernels import fast, kernel
+from saracura.schemes.tree import TIE, majority
+
+
+@dataclass(frozen=True, eq=False)
+class PartModel(RuleList):
+    counts: Floats
+    weights: Floats
+    binary_splits: bool
+
+    def describe(self) -> str:
+        number, rules = threshold_text(self.binary_splits), []
+        for conditions, counts, weight in zip(self.rules(), self.counts, self.weights, strict=True):
+            label = majority(counts)
+            verdict = leaf_text(self.class_attribute.labels[label], weight, weight - counts[label])
+            rules.append(" AND\n".join(condition.text(number) for condition in conditions) + f": {verdict}\n\n")
+        return f"PART decision list\n------------------\n\n{''.join(rules)}Number of Rules  : \t{len(rules)}\n"
+
+
+@dataclass(frozen=True)
+class PART(C45Learner):
+    """Learn a list of rules, each the best leaf of a partly grown decision tree.
+
+    The rows that a rule covers are set aside, and the next rule is learned from the rest. So read the list from the
+    top: the first rule that matches a row decides, and the last matches everything.
+    """
+
+    group = "rules"
+    weka_ignored: ClassVar = {"-Q": True, "-N": True}
+
+    def _learn(self, training: Training, rows: Ints) -> PartModel:
+        settings, confidence = self._settings(training, len(rows)), Confidence.at(self.confidence)
+        rules: list[tuple[Array, Floats, float]] = []
+
+        def work(space: Space) -> int:
+            rules.clear()
+            bench, path, size = training.bench(), np.empty(len(space.nodes), CONDITION), len(rows)
+            while size:
+                next_rule = fast(_next_rule, training.steps(rows) * (0.2 if rules else 3))
+                length, leaf, size = next_rule(
+                    training.table, settings, space, bench, size, not rules, confidence, self.unpruned, path
+                )
+                if length < 0:
+                    return length
+                rules.append((path[:length].copy(), space.counts[leaf].copy(), space.nodes[leaf]["weight"]))
+            return 0
+
+        training.run(rows, work)
+        paths, *sizes = zip(*rules, strict=True)
+        found, (counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.array, sizes)
+        found["attribute"] = training.inputs[found["attribute"]]
+        conditions = np.column_stack([found[name] for name in CONDITION.names or ()])
+        edges = np.cumsum([0, *map(len, paths)])
+        output = counts / np.where(weights > 0, weights, 1)[:, None]
+        return PartModel(training.header, conditions, edges, output, counts, weights, self.binary_splits)
+
+
+@kernel
+def _next_rule(
+    table: Table,
+    settings: Settings,
+    space: Space,
+    bench: Bench,
+    size: int,
+    is_first: bool,
+    confidence: Confidence,
+    unpruned: bool,
+    path: Array,
+) -> tuple[int, int, int]:
+    """Write a rule into `path`, and drop what it covers. Returns its length, its leaf and the rows that are left."""
+    if is_first:
+        sift(table.order.reshape(-1), space.trained, space.order)
+    plant(table, space, size)
+    last = _grow_partly(table, settings, space, bench, confidence, unpruned)
+    if last < 0:
+        return last, 0, 0
+    leaf = _heaviest_leaf(space.nodes, last)
+    length = _write_path(space.nodes, leaf, path)
+    return length, leaf, _drop_covered(table, space, bench.member, path, length)
+
+
+@kernel
+def _grow_partly(
+    table: Table, settings: Settings, space: Space, bench: Bench, confidence: Confidence, unpruned: bool
+) -> int:
+    """Expand the purest children first, and stop at the first subtree that pruning leaves standing. Returns it."""
+    nodes = space.nodes
+    index, made = ROOT, ROOT + 1
+    while True:
+        node = nodes[index]
+        if not node["visited"]:
+            node["visited"] = 1
+            if can_split(node, settings.minimum):
+                if index:
+                    # The root's block is needed again for the next rule.
+                    is_last = node["parent"] > 0 and _purest(table, space, node["parent"], settings.minimum) < 0
+                    if not inherit_order(table, space, index, bench.member, is_last):
+                        return NO_ORDER
+                if choose_test(table, settings, space, bench, index):
+                    made = branch_out(table, space, index, made)
+                    if made < 0:
+                        return made
+        if node["branches"]:
+            child = _purest(table, space, index, settings.minimum)
+            if child >= 0:
+                index = child
+                continue
+            as_tree = 0.0
+            for child in range(node["first"], node["first"] + node["branches"]):
+                as_tree += leaf_estimate(nodes[child], confidence)
+            if unpruned or leaf_estimate(node, confidence) >= as_tree + MARGIN:
+                return index
+            make_leaf(node)
+            made = node["first"]
+        if not index:
+            return 0
+        index = node["parent"]
+
+
+@kernel
+def _purest(table: Table, space: Space, index: int, minimum: float) -> int:
+    """The child of lowest entropy that is still to be expanded, or -1."""
+    node, best, lowest = space.nodes[index], -1, math.inf
+    logs, counts = table.x_log_x, space.counts
+    for child in range(node["first"], node["first"] + node["branches"]):
+        weight = space.nodes[child]["weight"]
+        if not space.nodes[child]["visited"] and weight > max(minimum - TIE, TIE):
+            entropy = x_log_x(weight, logs)
+            for k in range(counts.shape[1]):
+                entropy -= x_log_x(counts[child, k], logs)
+            entropy /= weight * LN2
+            if lowest - entropy > TIE:
+                best, lowest = child, entropy
+    return best
+
+
+@kernel
+def _heaviest_leaf(nodes: Array, index: int) -> int:
+    # Every expanded leaf hangs from the path between the root and the node where growth stopped.
+    best = index
+    while index >= 0:
+        node, from_below, most = nodes[index], best, 0.0
+        for child in range(node["first"], node["first"] + node["branches"]):
+            leaf = from_below if nodes[child]["branches"] else child
+            if nodes[child]["visited"] and nodes[leaf]["weight"] - most > TIE:
+                best, most = leaf, nodes[leaf]["weight"]
+        index = node["parent"]
+    return best
+
+
+@kernel
+def _write_path(nodes: Array, leaf: int, path: Array) -> int:
+    length, index = 0, leaf
+    while index:
+        length, index = length + 1, nodes[index]["parent"]
+    index = leaf
+    for place in range(length - 1, -1, -1):
+        parent, condition = nodes[nodes[index]["parent"]], path[place]
+        condition["attribute"], condition["test"] = parent["attribute"], parent["test"]
+        condition["value"], condition["branch"] = parent["value"], index - parent["first"]
+        condition["share"], index = nodes[index]["share"], nodes[index]["parent"]
+    return length
+
+
+@kernel
+def _drop_covered(table: Table, space: Space, member: Bools, path: Array, length: int) -> int:
+    """Keep at the root, in its sorted block too, only the part of each row that the rule does not cover."""
+    rows, weights, values, size, left = space.rows, space.weights, table.values, space.nodes[0]["size"], 0
+    for i in range(size):
+        covered = coverage(path, 0, length, values, rows[i])
+        if 1 - covered > TIE:
+            rows[left], weights[left], member[rows[i]] = rows[i], weights[i] * (1 - covered), True
+            left += 1
+    sift(space.order[: size * len(table.order)], member, space.order)
+    for i in range(left):
+        member[rows[i]] = False
+    return left

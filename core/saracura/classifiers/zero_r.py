@@ -1,0 +1,53 @@
+"""ZeroR, the baseline."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.numbers import java_text
+from saracura.schemes import Classifier, Handles, Model, Trainer
+
+
+@dataclass(frozen=True, eq=False)
+class ZeroRModel(Model):
+    answer: Floats
+
+    def scores(self, data: Dataset) -> Floats:
+        return np.tile(self.answer, (len(data), 1))
+
+    def required(self) -> set[str]:
+        return set()
+
+    def describe(self) -> str:
+        labels = self.class_attribute.labels
+        return f"ZeroR predicts class value: {labels[self.answer.argmax()] if labels else java_text(self.answer[0])}"
+
+
+@dataclass(frozen=True)
+class ZeroR(Classifier):
+    """Always predict the commonest class, or the mean of a numeric one.
+
+    It looks at no attribute, so it is the baseline: a classifier that does no better has learned nothing.
+    """
+
+    group = "rules"
+    handles = Handles.ANY_INPUT | Handles.ANY_CLASS
+
+    def _fit(self, data: Dataset) -> ZeroRModel:
+        return _baseline(data.header, data.target, data.weights)
+
+    def _trainer(self, data: Dataset) -> Trainer:
+        target = data.target
+        return lambda rows: _baseline(data.header, target[rows], data.weights[rows])
+
+
+def _baseline(header: Dataset, target: Array, weights: Floats) -> ZeroRModel:
+    # Running sums add in the order of the rows, as Weka does; its text shows the mean to the last digit.
+    total = weights.cumsum()[-1]
+    if classes := len(header.class_attribute.labels):
+        counts = np.ones(classes)
+        np.add.at(counts, target, weights)
+        return ZeroRModel(header, counts / counts.cumsum()[-1])
+    return ZeroRModel(header, np.array([(target * weights).cumsum()[-1] / total if total else 0.0]))

@@ -1,0 +1,247 @@
+"""A decision tree as every tree learner hands it over, and as windows read it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset, Kind
+from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.numbers import rounded
+from saracura.schemes.classifier import Model
+
+# The kinds of test. The first two may have a third branch, for missing values.
+CUT = 0  # up to the value, and above it
+ONE_LABEL = 1  # the label at position `value`, and the others
+EACH_LABEL = 2  # a branch for each label
+
+LEAF = -1
+"""What a leaf has for an attribute."""
+TIE = 1e-6
+"""Weights that differ by less than this are equal."""
+
+_WALK = np.dtype([("line", "i4"), ("test", "i4"), ("first", "i4"), ("branches", "i4"), ("value", "f8")])
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What a row must be like to take one branch of a test."""
+
+    attribute: Attribute
+    test: int
+    value: float
+    branch: int
+
+    def outcome(self, number: Callable[[float], str] | None = None) -> str:
+        """The condition without the attribute's name: `= sunny`, `<= 75`. Thresholds are written by `number`."""
+        if self.test == EACH_LABEL:
+            return f"= {self.attribute.labels[self.branch]}"
+        if self.branch == 2:
+            return "is missing"
+        if self.test == ONE_LABEL:
+            return f"{('=', '!=')[self.branch]} {self.attribute.labels[int(self.value)]}"
+        return f"{('<=', '>')[self.branch]} {(number or self._readable)(self.value)}"
+
+    def text(self, number: Callable[[float], str] | None = None) -> str:
+        return f"{self.attribute.name} {self.outcome(number)}"
+
+    def _readable(self, value: float) -> str:
+        return str(self.attribute.text(value)) if self.attribute.kind is Kind.DATE else rounded(value, 6)
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes in arrays. The root is node 0, and a node's children stand side by side, somewhere after it."""
+
+    attribute: Ints
+    """The position in the header of the attribute that each node tests, or LEAF."""
+    test: Ints
+    value: Floats
+    first: Ints
+    """The first child."""
+    branches: Ints
+    share: Floats
+    """How much of a row comes here when it lacks the value that the parent tests."""
+    counts: Floats
+    """A line for each node: the training weight of each class or, for a numeric class, the whole weight."""
+    output: Floats
+    """A line for each node: what it predicts, in the form of `Model.scores`."""
+
+    def __len__(self) -> int:
+        return len(self.attribute)
+
+    @property
+    def leaves(self) -> int:
+        return int((self.branches == 0).sum())
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights: Floats = self.counts.sum(axis=1)
+        return weights
+
+    @cached_property
+    def parents(self) -> Ints:
+        parents = np.full(len(self), -1)
+        for node in np.flatnonzero(self.branches):
+            parents[self.first[node] : self.first[node] + self.branches[node]] = node
+        return parents
+
+    def children(self, node: int) -> range:
+        return range(self.first[node], self.first[node] + self.branches[node])
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from just below the root down to this one."""
+        path = []
+        while node > 0:
+            path.append(node)
+            node = int(self.parents[node])
+        return path[::-1]
+
+    def walk(self) -> Iterator[tuple[int, int]]:
+        """Each node with its depth, in the order in which a tree is read."""
+        waiting = [(0, 0)]
+        while waiting:
+            node, depth = waiting.pop()
+            yield node, depth
+            waiting.extend((child, depth + 1) for child in reversed(self.children(node)))
+
+
+@dataclass(frozen=True, eq=False)
+class TreeModel(Model):
+    """A model that is one tree. A learner's own model adds only `describe`."""
+
+    tree: Tree
+
+    def scores(self, data: Dataset) -> Floats:
+        tree = self.tree
+        tested = np.unique(tree.attribute[tree.attribute != LEAF])
+        nodes = np.empty(len(tree), _WALK)
+        nodes["line"] = np.searchsorted(tested, tree.attribute)
+        for name in ("test", "first", "branches", "value"):
+            nodes[name] = getattr(tree, name)
+        scores = np.empty((len(data), tree.output.shape[1]))
+        predict = fast(_predict, len(data) * (5 * np.log2(len(tree)) + scores.shape[1]))
+        values = data.by_attribute(tested.tolist())
+        predict(nodes, np.array(tree.share, np.float64), np.array(tree.output, np.float64, order="C"), values, scores)
+        return scores
+
+    def condition(self, node: int) -> Condition:
+        """What leads to a node from its parent."""
+        tree, parent = self.tree, self.tree.parents[node]
+        attribute = self.header.attributes[tree.attribute[parent]]
+        return Condition(attribute, int(tree.test[parent]), float(tree.value[parent]), int(node - tree.first[parent]))
+
+    def label(self, node: int) -> int | None:
+        """The position of the class that a node predicts; None if it predicts a number, or nothing."""
+        if not self.class_attribute.is_nominal or not self.tree.output[node].any():
+            return None
+        while node and self.tree.weights[node] < TIE:
+            node = self.tree.parents[node]
+        return int(majority(self.tree.counts[node]))
+
+    def verdict(self, node: int) -> str:
+        """What a node predicts, in words."""
+        if not self.class_attribute.is_nominal:
+            return rounded(self.tree.output[node, 0], 4)
+        label = self.label(node)
+        return "unclassified" if label is None else self.class_attribute.labels[label]
+
+    def errors(self, node: int) -> float:
+        """The training weight that a node gets wrong as a leaf."""
+        label = self.label(node)
+        return 0.0 if label is None else float(self.tree.weights[node] - self.tree.counts[node, label])
+
+    def reach(self, node: int, data: Dataset) -> tuple[Ints, Floats]:
+        """The positions and weights of the labelled rows that reach a node.
+
+        A row that lacks a tested value arrives with only a part of its weight.
+        """
+        rows = np.flatnonzero(~data.missing(data.class_position))
+        parts = np.ones(len(rows))
+        for step in self.tree.path(node):
+            condition, j = self.condition(step), int(self.tree.attribute[self.tree.parents[step]])
+            values = data.cells(j, rows)
+            taken = branch_of(condition.test, condition.value, values) == condition.branch
+            parts = parts * np.where(data.attributes[j].missing(values), self.tree.share[step], taken)
+            rows, parts = rows[parts > 0], parts[parts > 0]
+        return rows, data.weights[rows] * parts
+
+    def rows_at(self, node: int, data: Dataset) -> Dataset:
+        """The rows that `reach` a node, as a table."""
+        rows, weights = self.reach(node, data)
+        return data.take(rows).with_weights(weights)
+
+    def outline(self, indent: str, leaf: Callable[[int], str], number: Callable[[float], str] | None = None) -> str:
+        """The tree as Weka prints it: a line for each branch, and `leaf` of the node where it ends."""
+        return "".join(
+            (f"\n{indent * (depth - 1)}{self.condition(node).text(number)}" if node else "")
+            + ("" if self.tree.branches[node] else f": {leaf(node)}")
+            for node, depth in self.tree.walk()
+        )
+
+
+def frequencies(counts: Floats) -> Floats:
+    """Each line as shares of its sum. A line of zeros stays so."""
+    totals = counts.sum(axis=-1, keepdims=True)
+    shares: Floats = counts / np.where(totals > 0, totals, 1)
+    return shares
+
+
+@kernel
+def branch_of(test: int, value: float, known: Any) -> Any:
+    """The branch that a known value takes, as a number of any type. It serves for an array of values too."""
+    if test == CUT:
+        return (known > value) * 1.0
+    return (known != value) * 1.0 if test == ONE_LABEL else known
+
+
+@kernel
+def majority(counts: Floats) -> int:
+    """The first of the heaviest classes."""
+    best, most = 0, 0.0
+    for k in range(len(counts)):
+        if counts[k] - most > TIE:
+            best, most = k, counts[k]
+    return best
+
+
+@kernel
+def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, scores: Floats) -> None:
+    # A row forks wherever it lacks a value. Each fork sums its own branches, so that rounding is as in Weka.
+    classes = output.shape[1]
+    forks, taken = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
+    parts, sums = np.empty(len(nodes)), np.empty((len(nodes), classes))
+    for row in range(len(scores)):
+        index, part, depth = 0, 1.0, -1
+        while True:
+            node = nodes[index]
+            while node["branches"] and not math.isnan(values[node["line"], row]):
+                index = node["first"] + int(branch_of(node["test"], node["value"], values[node["line"], row]))
+                node = nodes[index]
+            if node["branches"]:
+                depth += 1
+                forks[depth], taken[depth], parts[depth] = index, 0, part
+                for k in range(classes):
+                    sums[depth, k] = 0.0
+            elif depth < 0:
+                for k in range(classes):
+                    scores[row, k] = output[index, k]
+                break
+            else:
+                for k in range(classes):
+                    sums[depth, k] += part * output[index, k]
+            while depth > 0 and taken[depth] == nodes[forks[depth]]["branches"]:
+                depth -= 1
+                for k in range(classes):
+                    sums[depth, k] += sums[depth + 1, k]
+            if taken[depth] == nodes[forks[depth]]["branches"]:
+                for k in range(classes):
+                    scores[row, k] = sums[0, k]
+                break
+            index = nodes[forks[depth]]["first"] + taken[depth]
+            taken[depth] += 1
+            part = parts[depth] * share[index]
