@@ -1,0 +1,39 @@
+"""The polynomial kernel normalized as in Graf and Borer (2001), "Normalization in support vector machines"."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.classifiers.kernel import squared_lengths
+from saracura.classifiers.poly_kernel import PolyKernel, raised
+from saracura.runtime.arrays import Floats
+from saracura.runtime.numbers import java_text
+
+
+@dataclass(frozen=True)
+class NormalizedPolyKernel(PolyKernel):
+    """A polynomial kernel that compares the directions of rows and ignores their lengths.
+
+    It is K(x, y) / √(K(x, x) K(y, y)), where K is PolyKernel.
+    """
+
+    @property
+    def is_linear(self) -> bool:
+        return False
+
+    def matrix(self, a: Floats, b: Floats) -> Floats:
+        return raised(self._directions(a) @ self._directions(b).T, self.exponent)
+
+    def diagonal(self, a: Floats) -> Floats:
+        return raised(squared_lengths(self._directions(a)), self.exponent)
+
+    def describe(self) -> str:
+        term = ("(<{}>+1)^" if self.lower_order else "<{}>^") + java_text(self.exponent)
+        xy, xx, yy = map(term.format, ("x,y", "x,x", "y,y"))
+        return f"Normalized Poly Kernel{' with lower order' * self.lower_order}: K(x,y) = {xy}/({xx}*{yy})^(1/2)"
+
+    def _directions(self, rows: Floats) -> Floats:
+        if self.lower_order:
+            rows = np.column_stack((rows, np.ones(len(rows))))
+        lengths = np.sqrt(squared_lengths(rows))
+        return rows / np.where(lengths > 0, lengths, 1)[:, None]

@@ -1,0 +1,46 @@
+"""The universal kernel based on the Pearson VII function, of Üstün, Melssen and Buydens (2006)."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.classifiers.kernel import Kernel, squared_distances
+from saracura.runtime.arrays import Floats
+from saracura.schemes import Option
+
+
+@dataclass(frozen=True)
+class Puk(Kernel):
+    """Smooth boundaries, from a peak whose width and tails can both be set.
+
+    It is like RBFKernel, but a row's influence can reach much farther. It often does well with no tuning.
+    """
+
+    omega: Annotated[
+        float,
+        Option(
+            "The shape of the peak: low values give long tails, and high ones a bell.",
+            flag="-O",
+            low=0.01,
+            slider=(0.1, 100),
+            logarithmic=True,
+        ),
+    ] = 1.0
+    sigma: Annotated[
+        float,
+        Option("The peak's width at half its height.", flag="-S", low=1e-9, slider=(0.02, 20), logarithmic=True),
+    ] = 1.0
+
+    def matrix(self, a: Floats, b: Floats) -> Floats:
+        values = squared_distances(a, b, 4 * (2 ** (1 / self.omega) - 1) / self.sigma**2)
+        np.abs(values, out=values)
+        values += 1
+        values **= -self.omega
+        return values
+
+    def diagonal(self, a: Floats) -> Floats:
+        return np.ones(len(a))
+
+    def describe(self) -> str:
+        return "Puk kernel"

@@ -1,0 +1,103 @@
+"""Support vector machines (Cortes and Vapnik, 1995), one for each pair of classes. See svm_dual for their training."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from saracura.classifiers.calibration import fit_curve
+from saracura.classifiers.encoding import Scaling, encode
+from saracura.classifiers.kernel import Kernel
+from saracura.classifiers.poly_kernel import PolyKernel
+from saracura.classifiers.smo_model import Machine, SMOModel
+from saracura.classifiers.svm_dual import solve
+from saracura.data import Dataset
+from saracura.evaluation.splits import fold_splits
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.jobs import parallel_map
+from saracura.schemes import Classifier, Handles, Model, Option
+
+MANY_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class SMO(Classifier):
+    """A support vector machine: the boundary that leaves the widest margin between two classes.
+
+    The rows on or inside the margin are its support vectors, and the others have no say. C is the price of a row on
+    the wrong side of its margin, and the kernel decides what shapes the boundary can take. With more than two classes,
+    a machine for each pair casts a vote. First, missing values are filled in and labels become zeros and ones.
+
+    Training stops very near the best boundary, as Weka's does, but by a quicker path. Weights can differ from Weka's in
+    the third decimal, and a row that lies almost on the boundary can fall on the other side.
+    """
+
+    group = "functions"
+    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    weka_fixed: ClassVar = {"-P": "1.0E-12", "-calibrator": "Logistic -R 1.0E-8 -M -1 -num-decimal-places 4"}
+
+    c: Annotated[
+        float,
+        Option(
+            "The price of a row inside the margin. Higher values fit the training rows more closely.",
+            flag="-C",
+            low=1e-12,
+            high=1e12,
+            label="Complexity (C)",
+            slider=(0.01, 10_000),
+            logarithmic=True,
+        ),
+    ] = 1.0
+    kernel: Annotated[Kernel, Option("What shapes the boundary can take.", flag="-K")] = field(
+        default_factory=PolyKernel
+    )
+    scaling: Annotated[
+        Scaling, Option("How the attributes are brought to one scale.", flag="-N", words=("0", "1", "2"))
+    ] = "normalize"
+    calibrate: Annotated[
+        bool, Option("Give graded probabilities in place of shares of the votes.", flag="-M", label="Probabilities")
+    ] = False
+    calibration_folds: Annotated[
+        int, Option("Fit the probabilities to this many held-out folds; -1 uses the training rows.", flag="-V", low=-1)
+    ] = -1
+    seed: Annotated[int, Option("Decides the calibration folds.", flag="-W")] = 1
+    tolerance: Annotated[
+        float, Option("How near to the best boundary training must come.", flag="-L", low=1e-12, high=0.5)
+    ] = 0.001
+
+    def _fit(self, data: Dataset) -> Model:
+        encoding, x = encode(data, self.scaling)
+        members = [np.flatnonzero(data.target == label) for label in range(len(data.class_attribute.labels))]
+
+        def train(pair: tuple[Ints, Ints]) -> Machine:
+            rows = np.concatenate(pair)
+            signs = np.repeat([-1.0, 1.0], [len(each) for each in pair])
+            return self._machine(x.T.take(rows, axis=1).T, signs, data.weights[rows], rows)
+
+        threaded = len(data) > MANY_ROWS and len(members) > 2
+        machines = (parallel_map if threaded else map)(train, combinations(members, 2))
+        return SMOModel.of(data, encoding, x, self.scaling, self.kernel, list(machines), self.calibrate)
+
+    def _machine(self, x: Floats, signs: Floats, weights: Floats, rows: Ints) -> Machine:
+        support, coefficients, constant = self._solve(x, signs, weights)
+        curve = (0.0, 0.0)
+        if self.calibrate and weights.any():
+            if (folds := min(self.calibration_folds, len(x))) > 1:
+                outputs = self._held_out_outputs(x, signs, weights, folds)
+            else:
+                outputs = self.kernel.weighted_sums(x, x[support], coefficients) + constant
+            curve = fit_curve(outputs, (1 - signs) / 2, weights)
+        return Machine(rows[support], coefficients, constant, float(weights.sum()), *curve)
+
+    def _solve(self, x: Floats, signs: Floats, weights: Floats) -> tuple[Ints, Floats, float]:
+        beta, constant = solve(self.kernel, x, signs, self.c * weights, self.tolerance)
+        support = np.flatnonzero(beta)
+        return support, beta[support], constant
+
+    def _held_out_outputs(self, x: Floats, signs: Floats, weights: Floats, folds: int) -> Floats:
+        outputs = np.empty(len(x))
+        for train, test in fold_splits(len(x), (signs > 0).astype(np.int32), folds, self.seed):
+            support, coefficients, constant = self._solve(x[train], signs[train], weights[train])
+            outputs[test] = self.kernel.weighted_sums(x[test], x[train[support]], coefficients) + constant
+        return outputs

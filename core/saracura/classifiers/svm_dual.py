@@ -1,0 +1,187 @@
+"""Training one support vector machine, by sequential minimal optimization (Platt, 1998).
+
+Each row has a coefficient β, its multiplier with the sign of its class, and a residual, which is that sign less the
+machine's output without the constant. The coefficients add up to 0. At the optimum, no row whose coefficient can rise
+has a higher residual than one whose coefficient can fall (Keerthi, Shevade, Bhattacharyya and Murthy, 2001).
+
+Weka takes pairs in row order. We choose them by second-order gain (Fan, Chen and Lin, 2005), within working sets of the
+worst rows (Joachims, 1999), so that the kernel is computed in blocks. Both end within the tolerance of one optimum.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.classifiers.kernel import Kernel
+from saracura.classifiers.svm_interior import interior_point, low_rank_factor
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import progress
+from saracura.runtime.kernels import fast, kernel
+
+FIRST_WORKING_SET = 256
+LARGEST_WORKING_SET = 2896
+"""Its kernel matrix, the only square one that is ever held, takes 64 MiB."""
+FACTOR_CELLS = 1 << 23
+PAIRS_A_ROW = 10
+MOST_STALLS = 3
+
+# A row's position rides in the last bits of its score, so one integer maximum finds the best row. Unlike a maximum of
+# floats, that compiles to vector instructions.
+POSITION = (1 << 12) - 1
+
+
+def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, float]:
+    """Each row's coefficient, and the constant to add. `signs` are ±1, and `costs` bound the multipliers."""
+    bounds = signs * costs
+    dual = _Dual(function, x, signs, np.minimum(bounds, 0), np.maximum(bounds, 0), np.zeros(len(x)), signs.copy())
+    size, effort, stalls = FIRST_WORKING_SET, 0.0, 0
+    rank = 16
+    visited = np.zeros(len(x), bool)
+    while True:
+        top, bottom = dual.extremes()
+        if top - bottom <= tolerance or stalls == MOST_STALLS:
+            return dual.beta, _between(top, bottom)
+        # With a large C, pairs creep. Once they have cost as much as a leap would, try one.
+        if rank and effort > _leap_effort(len(x), rank):
+            rank = 0 if dual.leap(rank, tolerance) or rank * len(x) >= FACTOR_CELLS else 2 * rank
+            continue
+        progress("Training a support vector machine")
+        rows = dual.working_set(size)
+        before = dual.objective()
+        pairs, changed = dual.improve(rows, tolerance if len(rows) == len(x) else max(tolerance, (top - bottom) / 10))
+        effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * (not function.is_linear))
+        # Rounding can put the tolerance out of reach.
+        stalls = stalls + 1 if dual.objective() <= before else 0
+        # Rows that keep coming back need to be settled together.
+        if visited[changed].sum() > 0.75 * len(changed) and len(changed) > size / 3:
+            size = min(2 * size, LARGEST_WORKING_SET)
+        visited[changed] = True
+
+
+def _between(top: float, bottom: float) -> float:
+    # With only one class, no coefficient can rise, or none can fall.
+    ends = [end for end in (top, bottom) if abs(end) < np.inf]
+    return sum(ends) / max(1, len(ends))
+
+
+def _leap_effort(rows: int, rank: int) -> float:
+    """Roughly in nanoseconds, like all effort here. It is counted, not timed, so that results repeat."""
+    return 20 * (100_000 + rows * (60 + rank + rank * rank / 25))
+
+
+@dataclass
+class _Dual:
+    function: Kernel
+    x: Floats
+    signs: Floats
+    low: Floats
+    high: Floats
+    beta: Floats
+    residuals: Floats
+
+    def objective(self) -> float:
+        return float(self.beta @ (self.signs + self.residuals)) / 2
+
+    def extremes(self) -> tuple[float, float]:
+        """The highest residual among rows that can rise, and the lowest among those that can fall."""
+        if not np.isfinite(self.residuals.sum()):
+            raise SaracuraError("The kernel's values are too large to compute. Normalize, or lower the exponent.")
+        top = np.where(self.beta < self.high, self.residuals, -np.inf).max(initial=-np.inf)
+        return float(top), float(np.where(self.beta > self.low, self.residuals, np.inf).min(initial=np.inf))
+
+    def working_set(self, size: int) -> Ints:
+        """The rows that most want to rise, and those that most want to fall."""
+        if len(self.x) <= size:
+            return np.arange(len(self.x))
+        rising = np.where(self.beta < self.high, -self.residuals, np.inf)
+        falling = np.where(self.beta > self.low, self.residuals, np.inf)
+        chosen = np.zeros(len(self.x), bool)
+        for wishes in (rising, falling):
+            chosen[np.argpartition(wishes, size // 2)[: size // 2]] = True
+        # Rows between their bounds hold the boundary in place, and any move has to be squared with them.
+        free = np.flatnonzero((self.beta < self.high) & (self.beta > self.low))
+        if len(free) <= min(size, LARGEST_WORKING_SET - size):
+            chosen[free] = True
+        return np.flatnonzero(chosen)
+
+    def improve(self, rows: Ints, tolerance: float) -> tuple[int, Ints]:
+        """Optimize these rows' coefficients. Return how many pairs that took, and which rows changed."""
+        x, beta, residuals = self.x[rows], self.beta[rows], self.residuals[rows]
+        gram = self.function.matrix(x, x)
+        problem = gram, gram.diagonal().copy(), self.low[rows], self.high[rows], beta, residuals
+        pairs = fast(_optimize_pairs, 3 * len(rows) ** 2)(*problem, tolerance, PAIRS_A_ROW * len(rows))
+        steps = beta - self.beta[rows]
+        moved = np.flatnonzero(steps)
+        self.beta[rows] = beta
+        if len(rows) == len(self.x):
+            self.residuals = residuals
+        else:
+            self.residuals -= self.function.weighted_sums(self.x, x[moved], steps[moved])
+        return pairs, rows[moved]
+
+    def leap(self, rank: int, tolerance: float) -> bool:
+        """Go straight to the optimum of a kernel of at most this rank, if ours is nearly one. Return whether it is."""
+        factor = low_rank_factor(self.function, self.x, rank, tolerance / (self.high - self.low).max())
+        if factor is None:
+            return False
+        beta = interior_point(factor, self.signs, self.high - self.low)
+        support = np.flatnonzero(beta)
+        residuals = self.signs - self.function.weighted_sums(self.x, self.x[support], beta[support])
+        if beta @ (self.signs + residuals) / 2 > self.objective():
+            self.beta, self.residuals = beta, residuals
+        return True
+
+
+@kernel
+def _optimize_pairs(
+    gram: Floats,
+    diagonal: Floats,
+    low: Floats,
+    high: Floats,
+    beta: Floats,
+    residuals: Floats,
+    tolerance: float,
+    most: int,
+) -> int:
+    """Move two coefficients at a time, until all are within the tolerance or `most` pairs have moved."""
+    count = len(beta)
+    i, j, step, floor = 0, 0, 0.0, residuals[0]
+    for t in range(count):
+        floor = min(floor, residuals[t])
+    for done in range(most):
+        # Apply the last step, and find the highest residual that can rise. It must lie above the last partner's.
+        best = 0
+        for t in range(count):
+            residuals[t] -= step * (gram[i, t] - gram[j, t])
+        floor = residuals[j] if done else floor
+        for t in range(count):
+            height = residuals[t] - floor + 1.0
+            if (beta[t] < high[t]) & (height > 0):
+                best = max(best, _tagged(height, t))
+        if not best:
+            return done
+        i, best, worst = best & POSITION, 0, 0
+        top, own = residuals[i], diagonal[i]
+        for t in range(count):
+            gap, curvature = top - residuals[t], max(own + diagonal[t] - 2 * gram[i, t], 1e-12)
+            if (beta[t] > low[t]) & (gap > 0):
+                best = max(best, _tagged(gap * gap / curvature, t))
+                worst += gap > tolerance
+        if not worst:
+            return done
+        j = best & POSITION
+        rise, fall = high[i] - beta[i], beta[j] - low[j]
+        step = min((top - residuals[j]) / max(own + diagonal[j] - 2 * gram[i, j], 1e-12), rise, fall)
+        # A coefficient that comes within rounding of a bound, or of 0, is on it.
+        beta[i] = high[i] if rise - step <= 1e-12 * step else beta[i] + step
+        beta[j] = low[j] if fall - step <= 1e-12 * step else beta[j] - step
+    for t in range(count):
+        residuals[t] -= step * (gram[i, t] - gram[j, t])
+    return most
+
+
+@kernel
+def _tagged(score: float, position: int) -> int:
+    """An integer that orders positive scores, and gives ties to the later position."""
+    return int(np.float64(score).view(np.int64)) & ~POSITION | position
