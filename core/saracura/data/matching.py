@@ -8,7 +8,7 @@ import numpy as np
 
 from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Dataset
-from saracura.runtime.arrays import Array
+from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted, exact, parse_number
 
@@ -33,13 +33,15 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
         else:
             column = _converted(data.attributes[j], data.column(j), attribute)
             if (lost := attribute.missing(column) & ~data.missing(j)).any():
-                examples = (str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist())
-                notes.append(
-                    f"'{attribute.name}' has {counted(int(lost.sum()), 'value')} not seen in training, "
-                    f"counted as missing: {_listed(examples)}."
-                )
+                notes.append(unseen_note(attribute.name, data, j, lost))
         columns.append((attribute, column))
     return data.with_columns(columns, header.class_index), notes
+
+
+def unseen_note(name: str, data: Dataset, j: int, lost: Bools) -> str:
+    """Say that these cells of attribute `j` count as missing."""
+    examples = _listed(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist())
+    return f"'{name}' has {counted(int(lost.sum()), 'value')} not seen in training, counted as missing: {examples}."
 
 
 def _converted(source: Attribute, column: Array, target: Attribute) -> Array:

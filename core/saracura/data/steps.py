@@ -13,6 +13,10 @@ class Transform(ABC):
     def apply(self, data: Dataset) -> Dataset:
         """Convert rows that have the attributes on which the step was fitted."""
 
+    def notes(self, data: Dataset) -> list[str]:
+        """What will not fit, among rows that `apply` is about to get."""
+        return []
+
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         """Which attributes of `before` it takes to make these. Unless told better, a new one takes them all."""
         return names if names <= before.positions.keys() else set(before.positions)
@@ -49,6 +53,11 @@ class Step(ABC):
     def replayable(self) -> bool:
         """Whether it can be fitted on a part of the rows. An edit of particular cells cannot."""
         return True
+
+    @property
+    def starts_afresh(self) -> bool:
+        """Whether the table that comes out has other rows altogether, so that new rows join after it."""
+        return False
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """Training a classifier and testing it, in each of the test modes."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from saracura import formats
 from saracura.data import Dataset
 from saracura.data.recipe import Recipe
 from saracura.evaluation.copies import CopyFinder, copies_between, copies_note
@@ -76,32 +78,34 @@ def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
         fitted, seconds = _timed(partial(scheme.fit, recipe.shown))
         model = behind(recipe.stages, fitted)
         if isinstance(mode, SuppliedSet):
-            result = evaluate_model(scheme, model, recipe.shown, mode, seconds)
+            result = _on_new_rows(scheme, model, recipe, mode, seconds)
         else:
             progress("Testing")
             scored = _score(behind(recipe.late, fitted), recipe.base, prior_of(recipe.shown))
             positions = np.arange(len(recipe.base))
-            result = Evaluation(scheme, mode, model, recipe.shown, recipe.base, positions, scored, seconds)
+            result = Evaluation(scheme, mode, model, recipe, recipe.base, positions, scored, seconds)
     return replace(result, notes=(*_step_notes(recipe, mode), *result.notes))
 
 
-def evaluate_model(
-    scheme: Classifier, model: Model, training: Dataset, mode: SuppliedSet, seconds: float = 0
-) -> Evaluation:
-    """Test a model that has been fitted already, on `training`."""
+def evaluate_on_file(result: Evaluation, path: Path) -> Evaluation:
+    """Test a result's model, as it is, on the rows of a file."""
+    reading = formats.load(path)
+    mode = SuppliedSet(reading.data, str(path), reading.notes)
+    return _on_new_rows(result.scheme, result.model, result.recipe, mode, result.seconds)
+
+
+def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: SuppliedSet, seconds: float) -> Evaluation:
     if not len(mode.data):
         raise SaracuraError("The test set has no rows.")
     progress("Testing")
     rows, notes = model.matched(mode.data)
-    scored = _score(model, rows, prior_of(training))
+    scored = _score(model, rows, prior_of(recipe.shown))
     if unknown := int(scored.attribute.missing(scored.actual).sum()):
-        notes.append(
-            f"{counted(unknown, 'test row')} with no known class got a prediction, but no part in the figures."
-        )
-    prepared = model.prepared(rows)
-    if prepared.attributes == training.attributes:
-        notes += copies_note(copies_between(training, prepared))
-    return Evaluation(scheme, mode, model, training, mode.data, np.arange(len(rows)), scored, seconds, tuple(notes))
+        notes.append(f"The class is unknown in {counted(unknown, 'test row')}: predicted, but left out of the figures.")
+    if (prepared := model.prepared(rows)).attributes == recipe.shown.attributes:
+        notes += copies_note(copies_between(recipe.shown, prepared))
+    positions = np.arange(len(rows))
+    return Evaluation(scheme, mode, model, recipe, mode.data, positions, scored, seconds, (*mode.notes, *notes))
 
 
 def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
@@ -114,7 +118,7 @@ def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | Perce
         return tester.run(split), copies.count(split)
 
     # The model of all the rows is one more task beside the folds. A lone split can use every core by itself.
-    tasks = chain([partial(_timed, tester.fit_all)], (partial(test, split) for split in plan.splits))
+    tasks: Iterable[Any] = chain([partial(_timed, tester.fit_all)], (partial(test, split) for split in plan.splits))
     text = "Training and testing"
     done = parallel_map(_call, tasks, text, plan.count + 1) if plan.count > 1 else map(_call, tasks)
     (model, seconds), *tested = done
@@ -122,7 +126,7 @@ def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | Perce
     positions = np.concatenate([fold.positions for fold in folds])
     notes = (*plan.notes, *copies_note(sum(count for _, count in tested)))
     model = behind(recipe.stages, model)
-    return Evaluation(scheme, mode, model, recipe.shown, recipe.base, positions, tester.scored(folds), seconds, notes)
+    return Evaluation(scheme, mode, model, recipe, recipe.base, positions, tester.scored(folds), seconds, notes)
 
 
 def _score(model: Model, rows: Dataset, prior: Floats) -> Scored:

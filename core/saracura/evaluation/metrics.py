@@ -31,7 +31,7 @@ def prior(attribute: Attribute, classes: Array, weights: Floats) -> Floats:
         classes, weights = classes[~missing], weights[~missing]
     if not attribute.is_nominal:
         return ratio((classes * weights).sum(), weights.sum()).reshape(1)
-    counts = np.bincount(classes, weights, len(attribute.labels)) + 1
+    counts = np.bincount(classes, weights, len(attribute.labels)).astype(np.float64) + 1
     return ratio(counts, counts.sum())
 
 

@@ -31,6 +31,8 @@ class TrainingSet:
 class SuppliedSet:
     data: Dataset
     path: str = ""
+    notes: tuple[str, ...] = ()
+    """Choices that were made in reading the file."""
 
     def describe(self) -> str:
         return f"supplied test set: {self.data.name}, {counted(len(self.data), 'row')}"

@@ -1,9 +1,13 @@
 """The outcome of testing a classifier."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from saracura.data import Dataset
+from saracura.data.recipe import Recipe
 from saracura.evaluation.metrics import Scored
 from saracura.evaluation.modes import Mode
 from saracura.runtime.arrays import Ints
@@ -19,7 +23,7 @@ class Evaluation:
     mode: Mode
     model: Model
     """Fitted on all of `training`, and behind its steps."""
-    training: Dataset
+    recipe: Recipe
     rows: Dataset
     """The table from which the test rows came."""
     positions: Ints
@@ -32,6 +36,22 @@ class Evaluation:
     @property
     def predictions(self) -> Predictions:
         return self.scored.predictions
+
+    @property
+    def training(self) -> Dataset:
+        """The rows as the learner saw them, after every step."""
+        return self.recipe.shown
+
+    @cached_property
+    def model_text(self) -> str:
+        return self.model.describe()
+
+    def in_row_order(self, chosen: Ints | None = None) -> Ints:
+        """These predictions, or all, in the order of their rows rather than of the folds."""
+        places = np.full(len(self.rows), -1)
+        chosen = np.arange(len(self.positions)) if chosen is None else chosen
+        places[self.positions[chosen]] = chosen
+        return places[places >= 0]
 
     def figures(self) -> dict[str, Any]:
         """All the figures as plain values. NaN stands for 0/0."""

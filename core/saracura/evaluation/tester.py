@@ -41,15 +41,15 @@ class Tester:
 
     def __init__(self, scheme: Classifier, recipe: Recipe) -> None:
         scheme.check(recipe.shown)
-        self.scheme, self.recipe = scheme, recipe
-        self.attribute = recipe.shown.class_attribute
-        self.actual = pass_through(recipe.late, recipe.base).target
-        self._train = None if recipe.late else scheme.trainer(recipe.base)
         if stuck := next((stage.step for stage in recipe.late if not stage.step.replayable), None):
             raise CannotReplay(
                 f"'{recipe.late[0].step.describe()}' must be done again inside each fold, or the estimate would leak, "
                 f"but the later step '{stuck.describe()}' cannot be. Undo it, or evaluate the rows as shown."
             )
+        self.scheme, self.recipe = scheme, recipe
+        self.attribute = recipe.shown.class_attribute
+        self.actual = pass_through(recipe.late, recipe.base).target
+        self._train = None if recipe.late else scheme.trainer(recipe.base)
 
     @property
     def classes(self) -> Ints | None:

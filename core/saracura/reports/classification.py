@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from saracura.data import Dataset
+from saracura.data.tabulate import tabulate
 from saracura.evaluation.curves import ratio
 from saracura.evaluation.metrics import PER_CLASS, Scored
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
@@ -37,7 +39,7 @@ def report(result: Evaluation, predictions: bool = False) -> str:
     scored = result.scored
     parts = [
         run_information(result.scheme, result.training, test_mode=result.mode.describe()),
-        section("Classifier model (full training set)", result.model.describe()),
+        section("Classifier model (full training set)", result.model_text),
         f"Time taken to build model: {rounded(result.seconds, 2)} seconds\n",
     ]
     if predictions:
@@ -66,6 +68,50 @@ def summary_names(scored: Scored) -> list[str]:
 def percent(scored: Scored, count: str) -> float:
     """One of the `COUNTS` as a percentage of the test rows."""
     return float(ratio(100 * scored.summary[count], scored.summary["total"]))
+
+
+def headline(scored: Scored) -> str:
+    """The one figure that a list of results shows."""
+    if not scored.summary["total"]:
+        return ""
+    if scored.attribute.is_nominal:
+        return f"{percent(scored, 'correct'):.1f}%"
+    return f"r {fixed(scored.summary['correlation'], 3)}"
+
+
+def key_figures(scored: Scored) -> list[tuple[str, str]]:
+    """The summary as short texts, each with its caption."""
+    figures = scored.summary
+    if not figures["total"]:
+        return [(f"{len(scored.actual):,}", "rows were labelled, and none has a known class. See Predictions.")]
+    errors = [
+        (rounded(figures[name], 4), caption) for name, caption in (("mae", "Mean abs. error"), ("rmse", "RMS error"))
+    ]
+    errors += [(f"{rounded(figures['rae'], 2)}%", "Relative abs. error")]
+    errors += [(f"{rounded(figures['rrse'], 2)}%", "Relative RMS error")]
+    if not scored.attribute.is_nominal:
+        return [(rounded(figures["correlation"], 4), "Correlation"), *errors, (rounded(figures["total"], 2), "Rows")]
+    correct = f"{rounded(figures['correct'], 2)} of {rounded(figures['total'], 2)}"
+    caption = f"{rounded(percent(scored, 'correct'), 2)}% correct"
+    if figures["unclassified"]:
+        caption += f", {rounded(figures['unclassified'], 2)} unclassified"
+    return [(correct, caption), (rounded(figures["kappa"], 4), "Kappa"), *errors]
+
+
+def side_by_side(results: Sequence[Evaluation]) -> Dataset:
+    """A line for each result."""
+
+    def figures(scored: Scored) -> dict[str, float]:
+        errors = {"Mean abs. error": scored.summary["mae"], "RMS error": scored.summary["rmse"]}
+        if not scored.attribute.is_nominal:
+            return {"Correlation": scored.summary["correlation"], **errors}
+        averages = {PER_CLASS[name]: scored.average(scored.per_class[name]) for name in ("f_measure", "roc_area")}
+        return {"Correct %": percent(scored, "correct"), "Kappa": scored.summary["kappa"], **averages, **errors}
+
+    lines = [figures(result.scored) for result in results]
+    columns = {name: [line.get(name, np.nan) for line in lines] for each in lines for name in each}
+    about = {"Data": [each.training.name for each in results], "Test": [each.mode.describe() for each in results]}
+    return tabulate({"Scheme": [str(result.scheme) for result in results], **columns, **about})
 
 
 def _heading(result: Evaluation) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.kernels import fast, kernel
 
 MULTIPLIER = 0x5DEECE66D
@@ -19,6 +19,12 @@ class JavaRandom:
         """`count` whole numbers from 0 to `bound` - 1."""
         draws = np.empty(count, np.int64)
         self._state = fast(_fill_below, 6 * count)(self._state, bound, draws)
+        return draws
+
+    def distinct(self, bound: int, count: int) -> Ints:
+        """`count` different whole numbers below `bound`. A draw that has come before is thrown away."""
+        draws = np.empty(count, np.int64)
+        self._state = fast(_fill_distinct, 20 * count)(self._state, np.zeros(bound, np.bool_), draws)
         return draws
 
     def reals(self, count: int) -> Floats:
@@ -56,6 +62,16 @@ def _draw(state: int, bound: int) -> tuple[int, int]:
 def _fill_below(state: int, bound: int, draws: Ints) -> int:
     for i in range(len(draws)):
         state, draws[i] = _draw(state, bound)
+    return state
+
+
+@kernel
+def _fill_distinct(state: int, seen: Bools, draws: Ints) -> int:
+    for i in range(len(draws)):
+        state, draw = _draw(state, len(seen))
+        while seen[draw]:
+            state, draw = _draw(state, len(seen))
+        seen[draw], draws[i] = True, draw
     return state
 
 

@@ -27,7 +27,9 @@ def exact(value: float) -> str:
 
 def rounded(value: float, decimals: int) -> str:
     """A number as Weka usually prints it: half away from zero on the binary value, without trailing zeros."""
-    text = _quantized(Decimal(float(value)), decimals)
+    # Python's own format is quicker, and differs only on an exact half.
+    special = not abs(value) < 1e15 or value * 2.0 ** (decimals + 1) % 2 == 1
+    text = _quantized(Decimal(float(value)), decimals) if special else f"{value:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

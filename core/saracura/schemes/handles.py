@@ -9,6 +9,8 @@ from saracura.runtime.errors import Fix, SaracuraError
 
 # A numeric attribute with no more values than this is likelier to hold codes than measurements.
 FEW_VALUES = 20
+# A confusion matrix has the square of this many cells.
+MOST_CLASSES = 3000
 
 
 class Handles(Flag):
@@ -37,6 +39,11 @@ def _check_class(name: str, handles: Handles, data: Dataset) -> None:
     target, place = data.class_attribute, data.class_index + 1
     if target.is_nominal and Handles.NOMINAL_CLASS not in handles:
         raise SaracuraError(f"{name} needs a numeric class, and '{target.name}' is nominal.")
+    if len(target.labels) > MOST_CLASSES:
+        raise SaracuraError(
+            f"'{target.name}' has {len(target.labels):,} labels, and a class may have {MOST_CLASSES:,}. "
+            "If it only names the rows, choose another class."
+        )
     if target.is_string:
         fix = Fix(f"Convert '{target.name}' to nominal", f"StringToNominal -R {place}")
         raise SaracuraError(f"{name} cannot predict '{target.name}', which is a string attribute.", fix)

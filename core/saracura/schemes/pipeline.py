@@ -27,6 +27,14 @@ class Pipeline(Model):
     def describe(self) -> str:
         return self.model.describe()
 
+    def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
+        rows, notes = super().matched(data)
+        passing = rows
+        for transform in (stage.transform for stage in self.stages if stage.transform):
+            notes += transform.notes(passing)
+            passing = transform.apply(passing)
+        return rows, notes
+
     def required(self) -> set[str]:
         names = self.model.required()
         for stage in reversed(self.stages):
@@ -42,6 +50,7 @@ class Pipeline(Model):
 
 def behind(stages: tuple[Stage, ...], model: Model) -> Model:
     """The model as new rows meet it: behind the steps, if there are any."""
+    stages = stages[max((i for i, stage in enumerate(stages, 1) if stage.step.starts_afresh), default=0) :]
     return Pipeline(stages[0].before, stages, model) if stages else model
 
 

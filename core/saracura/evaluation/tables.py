@@ -1,0 +1,43 @@
+"""A classifier's figures and predictions as tables."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset
+from saracura.data.tabulate import distinct_names, tabulate
+from saracura.evaluation.curves import Curve
+from saracura.evaluation.metrics import PER_CLASS, Scored
+from saracura.runtime.arrays import Array, Ints
+
+
+def confusion_table(scored: Scored) -> Dataset:
+    labels = scored.attribute.labels
+    names = distinct_names(["Actual ↓  Predicted →", *labels])
+    return tabulate(dict(zip(names, [labels, *np.round(scored.confusion.T, 2)], strict=True)))
+
+
+def by_class(scored: Scored) -> Dataset:
+    figures = {title: scored.per_class[name] for name, title in PER_CLASS.items()}
+    columns = {title: np.append(values, scored.average(values)) for title, values in figures.items()}
+    return tabulate({"Class": [*scored.attribute.labels, "Weighted average"], **columns})
+
+
+def prediction_columns(scored: Scored, chosen: Ints) -> list[tuple[Attribute, Array]]:
+    """The truth and the prediction for some test rows, and then the error or each label's probability."""
+    attribute, actual, predicted = scored.attribute, scored.actual[chosen], scored.predictions.values[chosen]
+    columns = [(replace(attribute, name="Actual"), actual), (replace(attribute, name="Predicted"), predicted)]
+    if not attribute.is_nominal:
+        return [*columns, (Attribute("Error"), predicted - actual)]
+    scores = scored.predictions.scores
+    return columns + [(Attribute(f"P({label})"), scores[chosen, k]) for k, label in enumerate(attribute.labels)]
+
+
+def curves_of(results: Sequence[Scored], label: str) -> dict[int, Curve]:
+    """One label's curve in each result that has such a label, by the result's place."""
+    return {
+        i: scored.curve(scored.attribute.labels.index(label))
+        for i, scored in enumerate(results)
+        if label in scored.attribute.labels
+    }
