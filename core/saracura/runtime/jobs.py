@@ -47,6 +47,12 @@ class Job(Generic[R]):
             return self.function(*self.arguments, **self.keywords)
 
 
+def with_text(job: Job[R], describe: Callable[[R], str]) -> tuple[R, str]:
+    """A job's result together with its report, so that a worker makes both."""
+    result = job.function(*job.arguments, **job.keywords)
+    return result, describe(result)
+
+
 def progress(text: str, done: float = 0, total: float = 0) -> None:
     """Say what the running job is doing."""
     if listener := _listener.get():

@@ -6,6 +6,7 @@ several, so small jobs run the very same function uncompiled.
 """
 
 import hashlib
+import math
 import os
 import sys
 import threading
@@ -58,6 +59,17 @@ def compiling(always: bool) -> Iterator[None]:
         yield
     finally:
         _forced = before
+
+
+def load_compiler() -> None:
+    """Pay for loading numba now, while idle, unless nothing has been compiled yet for it to load."""
+    if _forced or _is_on_disk(_nothing):
+        fast(_nothing, math.inf)()
+
+
+@kernel
+def _nothing() -> None:
+    pass
 
 
 def cache_folder() -> Path:

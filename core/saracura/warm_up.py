@@ -1,0 +1,70 @@
+"""Work done ahead of need, in idle workers, so that a click finds libraries loaded and kernels compiled."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.kernels import cache_folder, compiling, load_compiler
+from saracura.schemes import Classifier, Scheme
+
+MOST_USED = ("J48", "NaiveBayes", "IBk", "SMO", "PART", "OneR")
+
+
+def get_ready() -> None:
+    """What a tab's worker does while it waits for its first job."""
+    import_module("saracura.reports.classification")
+    import_module("saracura.evaluation.classify")
+    Scheme.available()
+    load_compiler()
+
+
+def get_ready_to_read() -> None:
+    import_module("saracura.formats")
+
+
+def is_compiled() -> bool:
+    return _marker().exists()
+
+
+def compile_all() -> None:
+    """Run every scheme on small tables with compiling forced, which leaves its kernels in the cache."""
+    if hasattr(os, "nice"):
+        os.nice(19)
+    with compiling(True):
+        for exercise in _exercises():
+            with suppress(SaracuraError):
+                exercise()
+            load_compiler()
+    _marker().touch()
+
+
+def _exercises() -> Iterator[Callable[[], object]]:
+    from saracura.evaluation.classify import cross_validate
+
+    tables = list(_tables())
+    for scheme in sorted(Classifier.available(), key=lambda each: (*MOST_USED, each.name).index(each.name)):
+        yield from (partial(cross_validate, scheme(), table, 2) for table in tables)
+
+
+def _tables() -> Iterator[Dataset]:
+    random = np.random.default_rng(0)
+    numeric = [(Attribute(f"x{j}"), random.normal(size=40)) for j in range(12)]
+    nominal = [(Attribute.nominal(f"n{j}", "ab"), random.integers(2, size=40)) for j in range(3)]
+    gaps = (Attribute("gaps"), np.where(random.random(40) < 0.2, np.nan, random.normal(size=40)))
+    for columns in (numeric[:2] + nominal[:1], numeric + nominal[:1], [gaps, *nominal], nominal, nominal + numeric[:2]):
+        yield Dataset.build(*zip(*columns, strict=True))
+
+
+def _marker() -> Path:
+    """A file whose name changes with the installed code."""
+    stamps = [(str(file), file.stat().st_mtime_ns) for file in sorted(Path(__file__).parent.rglob("*.py"))]
+    return cache_folder() / f"all-{hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]}"
