@@ -1,0 +1,60 @@
+"""Train a classifier and evaluate it, by 10-fold cross-validation unless told otherwise."""
+
+import argparse
+from typing import Any
+
+from saracura.evaluation.classify import evaluate
+from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
+from saracura.evaluation.result import Evaluation
+from saracura.reports.classification import report
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import parse_number
+from saracura.schemes import Classifier
+from saracura_app.cli import reading
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("-s", "--scheme", required=True, help='a classifier with its options, such as "J48 -C 0.1"')
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument("--cv", type=int, metavar="K", help="cross-validate with K folds (default: 10)")
+    modes.add_argument("--split", metavar="PERCENT", help="train on this share of the rows, and test on the rest")
+    modes.add_argument("--test", metavar="FILE", help="test on another file")
+    modes.add_argument("--training-set", action="store_true", help="test on the training rows")
+    modes.add_argument("--leave-one-out", action="store_true", help="test each row with a model of all the others")
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="for shuffling the rows (default: 1)")
+    parser.add_argument("--keep-order", action="store_true", help="do not shuffle the rows before --split")
+    parser.add_argument("--group", metavar="ATTRIBUTE|none", help="keep rows that share this value in one fold")
+    parser.add_argument("--as-shown", action="store_true", help="filter once, as Weka does, even if that leaks")
+    parser.add_argument("--predictions", action="store_true", help="list the prediction for each test row")
+    add_data_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    scheme = Classifier.parse(args.scheme)
+    recipe = load_document(args.file, args).recipe(args.as_shown)
+    result = with_progress(Job(evaluate, scheme, recipe, _mode(args)))
+    show(args, lambda: report(result, args.predictions), lambda: _values(result, args))
+
+
+def _mode(args: argparse.Namespace) -> Mode:
+    group = "" if args.group == "none" else args.group
+    if args.training_set:
+        return TrainingSet()
+    if args.test is not None:
+        return SuppliedSet(reading.load_file(args.test, args), args.test)
+    if args.split is not None:
+        return PercentageSplit(parse_number(args.split.removesuffix("%")), args.seed, group, args.keep_order)
+    if args.leave_one_out:
+        return LeaveOneOut(seed=args.seed, group=group)
+    return CrossValidation(10 if args.cv is None else args.cv, args.seed, group)
+
+
+def _values(result: Evaluation, args: argparse.Namespace) -> dict[str, Any]:
+    values = {"scheme": str(result.scheme), "test": result.mode.describe(), "seed": args.seed, **result.figures()}
+    values |= {"model": result.model.describe(), "as_shown": args.as_shown, "notes": result.notes}
+    if args.predictions:
+        values["rows"] = result.rows.row_numbers[result.positions]
+        values |= {"predicted": result.predictions.predicted, "probabilities": result.predictions.probabilities}
+    return values

@@ -1,0 +1,104 @@
+"""What the commands share: the table that they read, their progress and their output."""
+
+import argparse
+import json
+import math
+import sys
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from saracura.data import Dataset, Document
+from saracura.data.steps import SetClass
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job, Partial, Progress
+from saracura.schemes import Filter
+from saracura_app.cli import reading
+
+R = TypeVar("R")
+
+FILE_HELP = "a table, or the name of a sample such as iris"
+
+
+def add_data_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags of every command that reads data. The command adds its own FILE."""
+    parser.add_argument(
+        "-f", "--filter", action="append", default=[], dest="filters", metavar="FILTER",
+        help='a filter to apply, such as "Remove -R 1"; may be repeated',
+    )  # fmt: skip
+    parser.add_argument(
+        "--class", dest="class_name", metavar="NAME|none", help="the attribute to predict (default: the last)"
+    )
+    add_json_argument(parser)
+    reading.add_arguments(parser)
+
+
+def add_json_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON object in place of the report")
+
+
+def load_document(path: str, args: argparse.Namespace) -> Document:
+    """The file with its class chosen and its filters applied."""
+    filters = [Filter.parse(text) for text in args.filters]
+    data = with_progress(Job(reading.load_file, path, args))
+    wanted = args.class_name
+    # Supervised filters need the class first, but a filter may also be what makes it.
+    chosen = wanted is not None and (not filters or _is_there(data, wanted))
+    document = Document(data.with_class(_class_position(data, wanted)) if chosen else data)
+    for each in filters:
+        document = with_progress(Job(document.apply, each))
+    data = document.data
+    if (wanted is not None and not chosen) or (wanted is None and data.class_index is None and data.attributes):
+        position = _class_position(data, wanted or "last")
+        document = document.apply(SetClass(None if position is None else data.attributes[position].name))
+    return document
+
+
+def with_progress(job: Job[R]) -> R:
+    """Run a job here, showing its progress if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        return job.run()
+    try:
+        return job.run(_show_progress)
+    finally:
+        print("\r\x1b[K", end="", file=sys.stderr)
+
+
+def show(args: argparse.Namespace, text: Callable[[], str], values: Callable[[], dict[str, Any]]) -> None:
+    """Print the report or, with --json, the values."""
+    print(json.dumps(_plain(values()), allow_nan=False) if args.json else text().rstrip("\n"))
+
+
+def _is_there(data: Dataset, wanted: str) -> bool:
+    try:
+        _class_position(data, wanted)
+    except SaracuraError:
+        return False
+    return True
+
+
+def _class_position(data: Dataset, wanted: str) -> int | None:
+    if wanted not in data.positions:
+        places = {"none": None, "first": 0, "last": len(data.attributes) - 1}
+        if wanted.lower() in places:
+            return places[wanted.lower()]
+        if wanted.isdecimal() and 1 <= int(wanted) <= len(data.attributes):
+            return int(wanted) - 1
+    return data.index(wanted)
+
+
+def _show_progress(message: Progress | Partial) -> None:
+    if isinstance(message, Progress):
+        share = f" {message.done / message.total:.0%}" if message.total else ""
+        # The cursor goes back to the start, so that whatever is printed next covers the line.
+        print(f"\x1b[K{message.text}…{share}\r", end="", file=sys.stderr, flush=True)
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN, and counts read better without a decimal point."""
+    if isinstance(value, float):
+        return None if not math.isfinite(value) else int(value) if value.is_integer() and abs(value) < 1e15 else value
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(each) for each in value]
+    return _plain(value.tolist()) if hasattr(value, "tolist") else value

@@ -1,0 +1,111 @@
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
+import java.io.FileReader;
+import java.io.FileWriter;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import weka.associations.Associator;
+import weka.attributeSelection.ASEvaluation;
+import weka.attributeSelection.ASSearch;
+import weka.attributeSelection.AttributeSelection;
+import weka.classifiers.Classifier;
+import weka.classifiers.Evaluation;
+import weka.clusterers.Clusterer;
+import weka.core.Instances;
+import weka.core.Utils;
+import weka.filters.Filter;
+
+/**
+ * Times one job in Weka, warm, and prints its seconds and its answer. Schemes need their full names.
+ *
+ *   read       FILE                            rows
+ *   write      FILE
+ *   filter     FILE  SCHEME                    rows
+ *   fit        FILE  SCHEME
+ *   classify   FILE  SCHEME                    errors in 10 folds, after a fit on all rows, as in the Explorer
+ *   compare    FILE  RUNS  SCHEME...           errors in all the runs of 10 folds
+ *   associate  FILE  SCHEME
+ *   cluster    FILE  SCHEME
+ *   select     FILE  EVALUATOR  SEARCH
+ */
+public class Timer {
+    public static void main(String[] args) throws Exception {
+        Callable<Double> job = job(args, args[0].equals("read") ? null : read(args[1]));
+        double best = Double.MAX_VALUE, spent = 0, answer = 0;
+        for (int run = 0; run < 30 && spent < 3; run++) {
+            long start = System.nanoTime();
+            answer = job.call();
+            double seconds = (System.nanoTime() - start) / 1e9;
+            best = Math.min(best, seconds);
+            spent += seconds;
+        }
+        System.out.println(best + " " + answer);
+    }
+
+    static Callable<Double> job(String[] args, Instances data) {
+        return () -> {
+            switch (args[0]) {
+                case "read":
+                    return (double) read(args[1]).numInstances();
+                case "write":
+                    try (BufferedWriter out = new BufferedWriter(new FileWriter(args[1] + ".copy"))) {
+                        out.write(new Instances(data, 0).toString());
+                        for (int i = 0; i < data.numInstances(); i++) out.write(data.instance(i) + "\n");
+                    }
+                    break;
+                case "filter":
+                    Filter filter = make(Filter.class, args[2]);
+                    filter.setInputFormat(data);
+                    return (double) Filter.useFilter(data, filter).numInstances();
+                case "fit":
+                    make(Classifier.class, args[2]).buildClassifier(data);
+                    break;
+                case "classify":
+                    make(Classifier.class, args[2]).buildClassifier(data);
+                    return errors(args[2], data, 1);
+                case "compare":
+                    double errors = 0;
+                    for (int run = 1; run <= Integer.parseInt(args[2]); run++)
+                        for (int s = 3; s < args.length; s++) errors += errors(args[s], data, run);
+                    return errors;
+                case "associate":
+                    data.setClassIndex(-1);
+                    make(Associator.class, args[2]).buildAssociations(data);
+                    break;
+                case "cluster":
+                    data.setClassIndex(-1);
+                    make(Clusterer.class, args[2]).buildClusterer(data);
+                    break;
+                case "select":
+                    AttributeSelection selection = new AttributeSelection();
+                    selection.setEvaluator(make(ASEvaluation.class, args[2]));
+                    selection.setSearch(make(ASSearch.class, args[3]));
+                    selection.SelectAttributes(data);
+                    break;
+                default:
+                    throw new IllegalArgumentException("unknown job " + args[0]);
+            }
+            return Double.NaN;
+        };
+    }
+
+    static double errors(String scheme, Instances data, int seed) throws Exception {
+        Evaluation result = new Evaluation(data);
+        result.crossValidateModel(make(Classifier.class, scheme), data, 10, new Random(seed));
+        return data.classAttribute().isNominal() ? result.incorrect() : result.meanAbsoluteError();
+    }
+
+    static Instances read(String path) throws Exception {
+        try (BufferedReader in = new BufferedReader(new FileReader(path))) {
+            Instances data = new Instances(in);
+            data.setClassIndex(data.numAttributes() - 1);
+            return data;
+        }
+    }
+
+    static <T> T make(Class<T> kind, String scheme) throws Exception {
+        String[] words = Utils.splitOptions(scheme);
+        return kind.cast(Utils.forName(kind, words[0], Arrays.copyOfRange(words, 1, words.length)));
+    }
+}

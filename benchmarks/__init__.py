@@ -1,0 +1,1 @@
+"""Saracura timed beside its peers. Run with `python -m benchmarks`."""

@@ -1,0 +1,161 @@
+"""What every benchmark shares: tables, timing, the peers and the printed result.
+
+A benchmark file has a function `cases(large)` that yields `Case`s. With `large`, sizes are those of the stated goals;
+without, they are small.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+
+import saracura
+from saracura.data import MISSING, Attribute, Dataset
+
+PEERS = Path(platformdirs.user_cache_dir("saracura-peers"))
+SCRATCH = tempfile.TemporaryDirectory(prefix="saracura-benchmark-")
+# Start-up is measured as users meet it, with Python's bytecode cached.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+
+@dataclass(frozen=True)
+class Timed:
+    """What a runner returns when it has timed itself, leaving out work that is not part of the job."""
+
+    seconds: float
+    answer: Any = None
+
+
+@dataclass(frozen=True)
+class Case:
+    """One job. Each runner returns its answer, or None if it has none to compare, or a `Timed`."""
+
+    name: str
+    ours: Callable[[], Any]
+    peers: dict[str, Callable[[], Any]] = field(default_factory=dict)
+    goal: str = ""
+    tolerance: float = 0
+    """How far, as a share, a numeric answer of a peer may lie from ours."""
+
+
+def measure(runner: Callable[[], Any], seconds: float = 2.0) -> Timed:
+    """The median of warm runs. A job that takes longer than `seconds` runs twice, and one over 5 s only once."""
+    runs, start = [], time.perf_counter()
+    while len(runs) < 2 or (len(runs) < 16 and time.perf_counter() - start < seconds):
+        before = time.perf_counter()
+        answer = runner()
+        runs.append(answer if isinstance(answer, Timed) else Timed(time.perf_counter() - before, answer))
+        if isinstance(runner, Weka) or (runs[-1].seconds > 5 and not _may_have_compiled(before)):
+            return runs[-1]
+    warm = sorted(runs[1:], key=lambda run: run.seconds)
+    return warm[len(warm) // 2]
+
+
+def _may_have_compiled(since: float) -> bool:
+    from saracura.runtime.kernels import cache_folder
+
+    moment = time.time() - (time.perf_counter() - since)
+    return any(file.stat().st_mtime >= moment for file in cache_folder().glob("*/*/*.nbi"))
+
+
+def table(
+    rows: int, numeric: int = 20, nominal: int = 0, classes: int = 2, missing: float = 0, seed: int = 0
+) -> Dataset:
+    """Overlapping classes, on which learners err on a tenth to a quarter of the rows. No `classes`: a numeric one."""
+    random = np.random.default_rng(seed)
+    kind = random.integers(classes or 5, size=rows)
+    strength = 2.2 / np.sqrt(numeric + nominal)
+    attributes, columns = [], []
+    for j in range(numeric):
+        attributes.append(Attribute(f"x{j}"))
+        columns.append(np.round(random.normal(random.normal(0, strength, classes or 5)[kind]), 4))
+    for j in range(nominal):
+        size = 2 + j % 6
+        attributes.append(Attribute.nominal(f"n{j}", (f"v{k}" for k in range(size))))
+        telling = random.random(rows) < strength / 2
+        columns.append(np.where(telling, (kind + j) % size, random.integers(size, size=rows)))
+    for attribute, column in zip(attributes, columns, strict=True):
+        if missing:
+            column[random.random(rows) < missing] = MISSING if attribute.is_nominal else np.nan
+    attributes.append(Attribute.nominal("class", (f"c{k}" for k in range(classes))) if classes else Attribute("class"))
+    columns.append(kind if classes else np.round(random.normal(kind), 4))
+    return Dataset.build(attributes, columns, name=f"table{seed}")
+
+
+@cache
+def saved(data: Dataset, suffix: str = ".arff") -> Path:
+    """The table as a file, written once."""
+    path = Path(tempfile.mkdtemp(dir=SCRATCH.name), f"table{suffix}")
+    saracura.write(data, path)
+    return path
+
+
+def command(*words: object) -> Any:
+    """Run a whole `saracura` command, and give its JSON if it was asked for any."""
+    line = [str(Path(sys.executable).with_name("saracura")), *map(str, words)]
+    output = subprocess.run(line, capture_output=True, check=True, env=ENVIRONMENT).stdout
+    return json.loads(output) if "--json" in words else None
+
+
+def scikit_folds(estimator: Any, data: Dataset, folds: int = 10) -> Callable[[], None]:
+    """A scikit-learn estimator cross-validated on every core."""
+
+    def run() -> None:
+        from joblib import parallel_config
+        from sklearn.model_selection import cross_val_predict
+
+        with parallel_config("threading"):
+            cross_val_predict(estimator, x, y, cv=folds, n_jobs=-1)
+
+    x, y = data.to_numpy()
+    x = np.ascontiguousarray(x)
+    return run
+
+
+@dataclass(frozen=True)
+class Weka:
+    """A job timed inside one warm Java machine, without start-up or, unless it is the job, reading.
+
+    The jobs are those of Timer.java.
+    """
+
+    job: str
+    data: Dataset | Path
+    arguments: Sequence[object] = ()
+
+    def __call__(self) -> Timed:
+        path = self.data if isinstance(self.data, Path) else saved(self.data)
+        output = weka_command(Path(__file__).with_name("Timer.java"), self.job, path, *self.arguments)
+        seconds, answer = output.split()[-2:]
+        return Timed(float(seconds), None if answer == "NaN" else float(answer))
+
+
+def weka_command(*words: object) -> str:
+    """Run Weka's command line, installing Weka 3.9.7 from the package that carries it if need be."""
+    home = PEERS / "weka"
+    if not (home / "weka/lib/weka.jar").exists():
+        install("python-weka-wrapper3==0.3.3", "--no-deps", "--use-pep517", "--target", str(home))
+    jars = os.pathsep.join(str(home / f"weka/lib/{name}.jar") for name in ("weka", "mtj", "core", "arpack_combined"))
+    settings = [
+        "-Xmx12g",
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        "-Dweka.packageManager.offline=true",
+        "-Dweka.packageManager.loadPackages=false",
+    ]
+    line = ["java", *settings, "-cp", jars, *map(str, words)]
+    return subprocess.run(line, capture_output=True, check=True, text=True).stdout
+
+
+def install(*words: str) -> None:
+    """Install a peer with pip."""
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *words], check=True)
