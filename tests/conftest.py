@@ -1,8 +1,40 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def desktop(qapp, tmp_path):
+    """Our theme, settings that start empty, and no window or worker left afterwards."""
+    from PySide6.QtCore import QSettings
+
+    from saracura_app import application
+    from saracura_app.widgets.window import Window
+
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    application.start()
+    yield qapp
+    for window in list(Window.open_windows):
+        window.may_close = lambda: True
+        window.close()
+
+
+@pytest.fixture
+def explorer(desktop, qtbot):
+    """Opens the Explorer on a sample's name, a path or a Dataset."""
+    from saracura.data import Dataset
+    from saracura_app.explorer.window import open_explorer
+
+    def open_on(source):
+        window = open_explorer()
+        with qtbot.waitSignal(window.session.opened, timeout=30_000):
+            (window.session.open_data if isinstance(source, Dataset) else window.session.open)(source)
+        return window
+
+    return open_on

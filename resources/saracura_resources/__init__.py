@@ -1,1 +1,5 @@
 """Icons and style."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent

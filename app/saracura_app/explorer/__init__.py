@@ -1,0 +1,1 @@
+"""The Explorer: the main window, with a folder for each tab."""

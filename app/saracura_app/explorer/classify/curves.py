@@ -1,0 +1,132 @@
+"""ROC and precision-recall curves, with a threshold that can be moved."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QSlider
+
+from saracura.data.tabulate import tabulate
+from saracura.evaluation.curves import Curve
+from saracura.evaluation.result import Evaluation
+from saracura.evaluation.tables import curves_of
+from saracura.runtime.arrays import Floats
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import fixed, rounded
+from saracura_app import theme
+from saracura_app.explorer.pages import Entry, Page
+from saracura_app.plots.legend import Key
+from saracura_app.plots.plot import Plot
+from saracura_app.plots.points import Marker
+from saracura_app.session import Session
+from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look, count_shading
+from saracura_app.widgets.value_edit import number_edit
+
+STOPS = 1000
+
+
+class CurvesPage(Page[Evaluation]):
+    """With several results selected their curves are overlaid, and the threshold acts on the last."""
+
+    title, order, shows_several = "Curves", 50, True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._runner = Runner(self, process=False)
+        self._curves: list[Curve] = []
+        self.plot, self.matrix, self.outcome = Plot("Curve"), Table("At this threshold"), label(wrap=True)
+        self.kind = combo("Kind of curve", ["ROC", "Precision and recall"], self._draw)
+        self.label = combo("Class", chosen=self._compute)
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=STOPS, value=STOPS // 2, pageStep=50, singleStep=5)
+        self.slider.setAccessibleName("Threshold")
+        self.slider.valueChanged.connect(self._slid)
+        self._threshold = label(role="heading")
+        self.miss, self.alarm = number_edit("Cost of a miss", 1.0), number_edit("Cost of a false alarm", 1.0)
+        form = QFormLayout()
+        form.addRow("Curve", self.kind)
+        form.addRow("Class", self.label)
+        costs = [row(label(edit.accessibleName()), STRETCH, edit) for edit in (self.miss, self.alarm)]
+        for edit in (self.miss, self.alarm):
+            edit.changed.connect(lambda: self._show_point(self._point, self._at))
+        self.cheapest = button("Find the cheapest threshold", self._find_cheapest)
+        side = panel(form, self._threshold, self.slider, self.matrix, *costs, self.outcome, self.cheapest, STRETCH)
+        side.setFixedWidth(300)
+        row((self.plot, 1), side, parent=self, gap=16)
+
+    @classmethod
+    def suits(cls, result: Evaluation) -> bool:
+        return result.scored.attribute.is_nominal and result.scored.summary["total"] > 0
+
+    def display_entries(self, entries: Sequence[Entry[Evaluation]]) -> None:
+        self._entries, before = entries, self.label.currentText()
+        self.label.clear()
+        self.label.addItems(entries[-1].result.scored.attribute.labels)
+        self.label.setCurrentIndex(max(self.label.findText(before), 0))
+        self._compute()
+
+    def _compute(self) -> None:
+        def done(curves: dict[int, Curve]) -> None:
+            self._curves, self._titles = list(curves.values()), [entries[i].title for i in curves]
+            self._draw()
+
+        entries, self._curves = self._entries, []
+        self.plot.reset()
+        job = Job(curves_of, [entry.result.scored for entry in entries], self.label.currentText())
+        self._runner.start(job, done, key="curves")
+
+    def _draw(self) -> None:
+        is_roc, name = self.kind.currentIndex() == 0, self.label.currentText()
+        keys = [
+            Key(f"{fixed(curve.roc_area if is_roc else curve.prc_area, 3)}  {title}", theme.series_colour(k), "-")
+            for k, (curve, title) in enumerate(zip(self._curves, self._titles, strict=True))
+        ]
+        self.plot.reset(*(("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")), keys)
+        self.plot.heading.setText(f"{self.kind.currentText()} for {name}; the legend gives the area")
+        self.plot.set_range((0, 1), (0, 1))
+        if is_roc:
+            self.plot.line([0, 1], [0, 1], theme.current().faint, 1, dashed=True)
+        for curve, key in zip(self._curves, keys, strict=True):
+            self._outline = curve.outline()
+            self._x, self._y = (curve.false_positive_rate, curve.recall) if is_roc else (curve.recall, curve.precision)
+            self.plot.line(self._x[self._outline], self._y[self._outline], key.colour)
+        if self._curves:
+            self._marker = Marker(self.plot)
+            self.plot.describe = self._describe
+            self._slid()
+
+    def _describe(self, x: float, y: float) -> str:
+        gaps: Floats = np.nan_to_num(np.hypot(self._x[self._outline] - x, self._y[self._outline] - y), nan=1)
+        point = self._outline[gaps.argmin()]
+        threshold = min(self._curves[-1].thresholds[point], 1)
+        return f"Threshold {threshold:.3f}: {self._x[point]:.3f}, {self._y[point]:.3f}" if gaps.min() < 0.04 else ""
+
+    def _slid(self) -> None:
+        if self._curves:
+            threshold = self.slider.value() / STOPS
+            self._show_point(self._curves[-1].point_at(threshold), threshold)
+
+    def _find_cheapest(self) -> None:
+        if self._curves:
+            point = int(self._curves[-1].costs(self.miss.value, self.alarm.value).argmin())
+            threshold = float(self._curves[-1].thresholds[point])
+            self.slider.setValue(int(min(threshold, 1) * STOPS))
+            self._show_point(point, threshold)
+
+    def _show_point(self, point: int, threshold: float) -> None:
+        if not self._curves:
+            return
+        self._point, self._at, name = point, threshold, self.label.currentText()
+        matrix = self._curves[-1].matrix(point)
+        shade = count_shading(matrix)
+        self._threshold.setText(f"Threshold: {rounded(threshold, 4) if threshold <= 1 else 'above 1'}")
+        self._marker.move_to(self._x[point], self._y[point])
+        table = tabulate({"Actual": [name, "the rest"], "Accepted": matrix[:, 0], "Rejected": matrix[:, 1]})
+        self.matrix.set_table(
+            table, Look(decorate=lambda i, j, role: shade(i, j - 1, role) if j else None, centred=True)
+        )
+        self.matrix.fit_height()
+        cost = matrix[0, 1] * self.miss.value + matrix[1, 0] * self.alarm.value
+        self.outcome.setText(f"Total cost {rounded(cost, 2)}, accuracy {matrix.trace() / matrix.sum():.1%}")

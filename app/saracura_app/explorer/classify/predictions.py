@@ -1,0 +1,54 @@
+"""The prediction for each test row."""
+
+from typing import Any
+
+from PySide6.QtGui import QColor
+
+from saracura.evaluation.result import Evaluation
+from saracura.evaluation.tables import prediction_columns
+from saracura.runtime.arrays import Ints
+from saracura_app import theme
+from saracura_app.explorer.pages import Page
+from saracura_app.session import Session
+from saracura_app.widgets.basics import check_box, column
+from saracura_app.widgets.rows import RowsTable
+from saracura_app.widgets.table_model import Look, Role
+
+
+class PredictionsTable(RowsTable):
+    def __init__(self) -> None:
+        super().__init__("Predictions")
+
+    def show_predictions(self, result: Evaluation, chosen: Ints | None = None, heading: str = "") -> None:
+        """List these of the result's predictions, or all, in the order of the rows."""
+        listed = result.in_row_order(chosen)
+        columns = prediction_columns(result.scored, listed)
+        wrong = result.scored.wrong()[listed] if result.scored.attribute.is_nominal else None
+
+        def decorate(row: int, j: int, role: int) -> Any:
+            is_marked = wrong is not None and wrong[row] and self.model.table.attributes[j].name == "Predicted"
+            return QColor(theme.current().error) if role == Role.ForegroundRole and is_marked else None
+
+        decimals = {attribute.name: 3 for attribute, _ in columns if attribute.name.startswith(("P(", "Error"))}
+        self.show_rows(result.rows, result.positions[listed], heading, columns, Look(decimals, decorate=decorate))
+
+
+class PredictionsPage(Page[Evaluation]):
+    title, order = "Predictions", 40
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = PredictionsTable()
+        self.only_errors = check_box("Only the errors", toggled=self._fill)
+        self.table.tools.insertWidget(1, self.only_errors)
+        column(self.table, parent=self)
+
+    def display(self, result: Evaluation) -> None:
+        self._result = result
+        self.only_errors.setVisible(result.scored.attribute.is_nominal)
+        self._fill()
+
+    def _fill(self) -> None:
+        scored = self._result.scored
+        only_errors = self.only_errors.isChecked() and scored.attribute.is_nominal
+        self.table.show_predictions(self._result, scored.wrong().nonzero()[0] if only_errors else None)

@@ -1,0 +1,25 @@
+"""The figures of several results in one table."""
+
+from collections.abc import Sequence
+
+from saracura.evaluation.result import Evaluation
+from saracura.reports.classification import side_by_side
+from saracura_app.explorer.pages import Entry, Page
+from saracura_app.session import Session
+from saracura_app.widgets.basics import column, label
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look
+
+
+class SideBySidePage(Page[Evaluation]):
+    title, order, shows_one, shows_several = "Side by side", 0, False, True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = Table("Figures")
+        advice = label("A small difference may be luck. The Compare tab tests whether it is.", "muted", wrap=True)
+        column((self.table, 1), advice, parent=self)
+
+    def display_entries(self, entries: Sequence[Entry[Evaluation]]) -> None:
+        table = side_by_side([entry.result for entry in entries])
+        self.table.set_table(table, Look({name: 2 if "%" in name else 4 for name in table.positions}))

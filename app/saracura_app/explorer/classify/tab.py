@@ -1,0 +1,87 @@
+"""The Classify tab."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QMenu
+
+from saracura import formats
+from saracura.evaluation.classify import evaluate, evaluate_on_file
+from saracura.evaluation.result import Evaluation
+from saracura.evaluation.tester import CannotReplay
+from saracura.reports.classification import headline, report
+from saracura.reports.scripts import as_command, as_python
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.schemes import Classifier
+from saracura_app.explorer.classify.test_options import TestOptions
+from saracura_app.explorer.pages import Entry
+from saracura_app.explorer.work_tab import WorkTab, refuse_problems
+from saracura_app.session import Session
+from saracura_app.widgets import files
+from saracura_app.widgets.basics import action
+from saracura_app.widgets.class_menu import ClassMenu
+from saracura_app.widgets.scheme_editor import SchemeEditor
+
+
+class ClassifyTab(WorkTab[Evaluation]):
+    invitation = "Choose a classifier and press Start."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, report)
+        self.editor = SchemeEditor(Classifier, "ZeroR", lambda: session.data, memory="classifier")
+        self.options = TestOptions(session)
+        self.lay_out(self.editor, self.options, ClassMenu(session))
+        self.editor.changed.connect(self.review)
+        self.options.changed.connect(self.review)
+
+    def check(self) -> None:
+        refuse_problems(self.editor, self.options)
+        self.editor.scheme.check(self.session.data)
+
+    def job(self) -> Job[Evaluation]:
+        recipe = self.session.document.recipe(self.options.as_shown.isChecked())
+        return Job(evaluate, self.editor.scheme, recipe, self.options.mode())
+
+    def entry(self, result: Evaluation, report: str) -> Entry[Evaluation]:
+        about = f"{result.training.name}, {result.mode.describe()}" + (", as shown" if result.recipe.leaky else "")
+        return Entry(result, report, str(result.scheme), about, headline(result.scored), result.notes)
+
+    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+        return (
+            {"Evaluate the rows as shown": self._start_as_shown}
+            if isinstance(error, CannotReplay)
+            else super().cures(error)
+        )
+
+    def extend_menu(self, menu: QMenu, entry: Entry[Evaluation]) -> None:
+        result = entry.result
+        if "Tree" in self.view.titles:
+            action(menu, "Visualize tree", lambda: self.view.page("Tree"))
+        action(menu, "Restore the settings", lambda: self.restore(result))
+        action(menu, "Test the model on another file…", lambda: self._ask_retest(result))
+        menu.addSeparator()
+        action(menu, "Copy as a command", lambda: self._copy(as_command, entry))
+        action(menu, "Copy as Python", lambda: self._copy(as_python, entry))
+
+    def restore(self, result: Evaluation) -> None:
+        self.editor.set_scheme(result.scheme)
+        self.options.set_mode(result.mode, result.recipe.leaky)
+
+    def retest(self, result: Evaluation, path: Path) -> None:
+        self.run(Job(evaluate_on_file, result, path))
+
+    def _ask_retest(self, result: Evaluation) -> None:
+        if path := files.ask_open(self, "Test the model on a file", formats.READ_SUFFIXES):
+            self.retest(result, path)
+
+    def _start_as_shown(self) -> None:
+        self.options.as_shown.setChecked(True)
+        self.start()
+
+    def _copy(self, script: Callable[[Evaluation, formats.Reading | None], str], entry: Entry[Evaluation]) -> None:
+        try:
+            QApplication.clipboard().setText(script(entry.result, entry.reading))
+            self.session.said.emit("Copied to the clipboard.")
+        except SaracuraError as error:
+            self.show_error(error)

@@ -1,0 +1,129 @@
+"""The test options of the Classify tab."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QFormLayout, QFrame, QGridLayout, QRadioButton, QWidget
+
+from saracura import formats
+from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
+from saracura.runtime.jobs import Job
+from saracura_app.session import Session
+from saracura_app.widgets import files
+from saracura_app.widgets.basics import STRETCH, button, check_box, column, label, literal, row, tip
+from saracura_app.widgets.estimate_options import GroupMenu, as_shown_box
+from saracura_app.widgets.value_edit import number_edit
+
+MODES = {
+    TrainingSet: "Use training set",
+    SuppliedSet: "Supplied test set",
+    CrossValidation: "Cross-validation",
+    PercentageSplit: "Percentage split",
+    LeaveOneOut: "Leave one out",
+}
+
+
+class TestOptions(QWidget):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._supplied: SuppliedSet | None = None
+        self.radios = {kind: QRadioButton(text) for kind, text in MODES.items()}
+        self.folds = number_edit("Folds", 10, low=2)
+        self.percent = number_edit("Percentage for training", 66.0, 0, 100)
+        self.seed = number_edit("Seed", 1, help="Decides how the rows are shuffled before they are split.")
+        self.keep_order = check_box("Preserve order for a percentage split")
+        self.group, self.as_shown = GroupMenu(session), as_shown_box()
+        self._set_button = button("Set…", self._ask_file, "link", "Choose the file of test rows")
+        self._more_button = button("More options…", self._show_more, "link")
+        self._more = self._more_options()
+        column(row(label("Test options", "heading"), STRETCH, self._more_button), self._grid(), parent=self, gap=0)
+        self.radios[CrossValidation].setChecked(True)
+        for edit, kind in ((self.folds, CrossValidation), (self.percent, PercentageSplit)):
+            edit.textEdited.connect(lambda _, kind=kind: self.radios[kind].setChecked(True))
+        for edit in (self.folds, self.percent, self.seed):
+            edit.changed.connect(self.changed)
+
+    @property
+    def problem(self) -> str:
+        kind = self._kind()
+        if kind is SuppliedSet and not self._supplied:
+            return "Choose the file of test rows with Set…"
+        edit = {CrossValidation: self.folds, PercentageSplit: self.percent}.get(kind, self.seed)
+        return edit.problem or self.seed.problem
+
+    def mode(self) -> Mode:
+        kind, seed, group = self._kind(), self.seed.value, self.group.chosen
+        if kind is SuppliedSet and self._supplied:
+            return self._supplied
+        if kind is PercentageSplit:
+            return PercentageSplit(self.percent.value, seed, group, self.keep_order.isChecked())
+        if kind is LeaveOneOut:
+            return LeaveOneOut(seed=seed, group=group)
+        return CrossValidation(self.folds.value, seed, group) if kind is CrossValidation else TrainingSet()
+
+    def set_mode(self, mode: Mode, as_shown: bool = False) -> None:
+        if isinstance(mode, SuppliedSet):
+            self._supplied = mode
+            name = self.fontMetrics().elidedText(Path(mode.path).name, Qt.TextElideMode.ElideMiddle, 130)
+            self._set_button.setText(literal(name))
+            self._set_button.setToolTip(tip(f"{mode.path}\nClick to choose another file."))
+        if isinstance(mode, CrossValidation | PercentageSplit):
+            self.seed.set_value(mode.seed)
+            self.group.choose(mode.group)
+        if isinstance(mode, PercentageSplit):
+            self.percent.set_value(mode.percent)
+            self.keep_order.setChecked(mode.keep_order)
+        if type(mode) is CrossValidation:
+            self.folds.set_value(mode.folds)
+        self.as_shown.setChecked(as_shown)
+        self.radios[type(mode)].setChecked(True)
+        self.changed.emit()
+
+    def supply(self, path: Path | str) -> None:
+        """Read a file of test rows, and switch to it."""
+
+        def done(reading: formats.Reading) -> None:
+            self.set_mode(SuppliedSet(reading.data, str(path), reading.notes), self.as_shown.isChecked())
+
+        job = Job(formats.load, path)
+        self._session.runner.start(job, done, self._session.failed.emit)
+
+    def _kind(self) -> type:
+        return next(kind for kind, radio in self.radios.items() if radio.isChecked())
+
+    def _grid(self) -> QGridLayout:
+        grid, together = QGridLayout(), QButtonGroup(self)
+        grid.setVerticalSpacing(1)
+        grid.setColumnStretch(0, 1)
+        for i, radio in enumerate(self.radios.values()):
+            together.addButton(radio)
+            grid.addWidget(radio, i, 0)
+            grid.setRowMinimumHeight(i, 23)
+        together.buttonToggled.connect(lambda _, checked: checked and self.changed.emit())
+        grid.addWidget(self._set_button, 1, 1, 1, 2, Qt.AlignmentFlag.AlignRight)
+        for i, (text, edit) in enumerate((("Folds", self.folds), ("%", self.percent)), 2):
+            grid.addWidget(label(text, "muted"), i, 1, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(edit, i, 2)
+        return grid
+
+    def _more_options(self) -> QFrame:
+        popup = QFrame(self, Qt.WindowType.Popup)
+        popup.setProperty("role", "popup")
+        form = QFormLayout(popup)
+        form.addRow("Random seed", self.seed)
+        form.addRow("Keep together rows with the same", self.group)
+        form.addRow(self.keep_order)
+        form.addRow(self.as_shown)
+        return popup
+
+    def _show_more(self) -> None:
+        self._more.move(self._more_button.mapToGlobal(QPoint(0, self._more_button.height())))
+        self._more.show()
+        self.seed.setFocus()
+
+    def _ask_file(self) -> None:
+        if path := files.ask_open(self, "Supplied test set", formats.READ_SUFFIXES):
+            self.supply(path)

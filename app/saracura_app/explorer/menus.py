@@ -1,0 +1,103 @@
+"""The Explorer's menu bar."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QTabBar
+
+import saracura
+from saracura import formats
+from saracura.runtime.jobs import Job
+from saracura_app import theme
+from saracura_app.session import Session, recent_files
+from saracura_app.widgets.basics import action, literal
+from saracura_app.widgets.data_bars import DataBars
+from saracura_data import SAMPLES
+
+Key = QKeySequence.StandardKey
+
+
+def add_menus(window: QMainWindow, session: Session, bars: DataBars, tabs: QTabBar) -> None:
+    bar = window.menuBar()
+    _file_menu(bar.addMenu("&File"), window, session, bars)
+    _edit_menu(bar.addMenu("&Edit"), session)
+    _view_menu(bar.addMenu("&View"), tabs)
+    boundary = _later("boundary.window", "open_boundary")
+    action(bar.addMenu("V&isualization"), "&Boundary Visualizer", lambda: boundary(session), "Ctrl+B")
+    action(bar.addMenu("&Tools"), "&ARFF viewer", _later("viewer.window", "open_viewer"), "Ctrl+Shift+A")
+    action(bar.addMenu("&Help"), "&About Saracura", lambda: _about(window))
+
+
+def _later(module: str, function: str) -> Callable[..., Any]:
+    """A function of the app whose file is imported only when it is called."""
+    return lambda *arguments: getattr(import_module(f"saracura_app.{module}"), function)(*arguments)
+
+
+def _file_menu(menu: QMenu, window: QMainWindow, session: Session, bars: DataBars) -> None:
+    def list_recent() -> None:
+        recent.clear()
+        for path in recent_files():
+            action(recent, literal(str(path)), partial(session.open, path))
+        if recent.isEmpty():
+            recent.addAction("No files yet").setEnabled(False)
+
+    def paste() -> None:
+        session.load(Job(formats.load_text, QApplication.clipboard().text()))
+
+    def update() -> None:
+        for each in saves:
+            each.setEnabled(session.is_open)
+        reread.setEnabled(bool(session.reading and session.reading.path))
+
+    action(menu, "&Open file…", session.ask_open, Key.Open)
+    recent = menu.addMenu("Open &recent")
+    recent.aboutToShow.connect(list_recent)
+    samples = menu.addMenu("Open sa&mple")
+    for sample in SAMPLES.values():
+        action(samples, sample.name, partial(session.open, sample.path))
+    action(menu, "Open from the clip&board", paste, "Ctrl+Shift+V")
+    reread = action(menu, "Read the file another &way…", bars.change_reading)
+    menu.addSeparator()
+    action(menu, "&Import images…", partial(_later("images.importer", "import_images"), session, window))
+    action(menu, "&Generate faces…", partial(_later("images.faces", "generate_faces"), session, window))
+    menu.addSeparator()
+    saves = action(menu, "&Save", session.save, Key.Save), action(menu, "Save &as…", session.save_as, "Ctrl+Shift+S")
+    menu.addSeparator()
+    action(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")
+    session.changed.connect(update)
+    update()
+
+
+def _edit_menu(menu: QMenu, session: Session) -> None:
+    def update() -> None:
+        undo.setEnabled(session.document.can_undo)
+        redo.setEnabled(session.document.can_redo)
+
+    undo, redo = action(menu, "&Undo", session.undo, Key.Undo), action(menu, "&Redo", session.redo)
+    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+    session.changed.connect(update)
+    update()
+
+
+def _view_menu(menu: QMenu, tabs: QTabBar) -> None:
+    for i in range(tabs.count()):
+        action(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
+    menu.addSeparator()
+    group = QActionGroup(menu)
+    for choice, text in {"system": "Colours of the &system", "light": "&Light", "dark": "&Dark"}.items():
+        item = group.addAction(action(menu, text, partial(theme.prefer, choice)))
+        item.setCheckable(True)
+        item.setChecked(choice == theme.preference())
+
+
+def _about(window: QMainWindow) -> None:
+    QMessageBox.about(
+        window,
+        "About Saracura",
+        f"<h3>Saracura {saracura.__version__}</h3>"
+        "<p>A data-mining explorer that gives Weka's numbers.</p>"
+        "<p>Free software under the MIT licence. It is an independent work, and contains none of Weka's code.</p>",
+    )

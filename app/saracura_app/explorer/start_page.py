@@ -1,0 +1,54 @@
+"""What the Explorer shows while no data is open."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
+
+from saracura_app.session import Session, recent_files
+from saracura_app.widgets.basics import STRETCH, ElidedLabel, Scrolled, button, column, label, literal, panel, row
+from saracura_data import SAMPLES, Sample
+from saracura_resources import FOLDER
+
+COLUMNS = 4
+
+
+class StartPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        logo = QLabel(pixmap=QIcon(str(FOLDER / "icons/saracura.svg")).pixmap(68, 68))
+        hint = label("Open a spreadsheet, a CSV or an ARFF file, or drop one on this window.", "muted")
+        open_button = button("Open file…", session.ask_open, "primary")
+        open_button.setMinimumSize(130, 36)
+        self.samples = {name: self._card(sample) for name, sample in SAMPLES.items()}
+        grid = QGridLayout()
+        grid.setSpacing(8)
+        for i, each in enumerate(self.samples.values()):
+            grid.addWidget(each, *divmod(i, COLUMNS))
+        recent = [
+            button(literal(path.name[:32]), partial(session.open, path), "link", str(path))
+            for path in recent_files()[:4]
+        ]
+        page = panel(
+            row(logo, column(STRETCH, label("Saracura", "title"), hint, STRETCH, gap=0), STRETCH, open_button, gap=16),
+            *([row(label("Recent", "heading"), *recent, STRETCH)] if recent else []),
+            label("Samples", "heading"),
+            grid,
+            gap=12,
+        )
+        page.setMaximumWidth(1040)
+        content = panel(STRETCH, row(STRETCH, (page, 100), STRETCH), STRETCH, STRETCH, margin=20)
+        column(Scrolled(content), parent=self)
+
+    def _card(self, sample: Sample) -> QPushButton:
+        about = f"{sample.about}\nSource: {sample.credit}"
+        card = button("", lambda: self._session.open(sample.path), "card", about)
+        card.setAccessibleName(sample.name)
+        card.setCursor(Qt.CursorShape.PointingHandCursor)
+        lines = ElidedLabel(sample.name, "heading"), ElidedLabel(sample.about, "muted")
+        for line in lines:
+            line.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        card.setMinimumHeight(column(*lines, parent=card, margin=10, gap=1).sizeHint().height())
+        return card

@@ -1,0 +1,106 @@
+"""The skeleton of every working tab: settings, Start and the result list on the left; the result on the right."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QMenu
+
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job, with_text
+from saracura_app.explorer.pages import Entry, ResultView, pages_in
+from saracura_app.explorer.result_list import ResultList
+from saracura_app.explorer.tab import Tab
+from saracura_app.session import Session
+from saracura_app.widgets.basics import MARGIN, Item, card, column, splitter
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.run_bar import RunBar
+from saracura_app.widgets.runner import Runner
+
+R = TypeVar("R")
+
+
+class WorkTab(Tab, Generic[R]):
+    """A subclass calls `lay_out` with its settings, connects their changes to `review`, and fills in the hooks."""
+
+    invitation: ClassVar[str]
+    """What the right-hand side says before there is a result."""
+
+    def __init__(self, session: Session, report: Callable[[R], str]) -> None:
+        """`report` is the core function that gives a result's text. It runs in the worker too."""
+        super().__init__(session)
+        self._report = report
+        self.runner = Runner(self)
+        self.runner.warm_up()
+        self.notice = Notice(narrow=True)
+        self.run_bar = RunBar(self.runner, self.start)
+        self.results = ResultList(self.extend_menu)
+        self.view = ResultView(session, pages_in(type(self).__module__.rpartition(".")[0]), self.invitation)
+        self.results.changed.connect(lambda: self.view.show_entries(self.results.selected))
+        QShortcut(QKeySequence("Ctrl+Return"), self, self.run_bar.start_button.click)
+        QShortcut(QKeySequence("Ctrl+."), self, self.run_bar.stop_button.click)
+
+    # Hooks
+
+    def check(self) -> None:
+        """Raise, with the reason, if the settings cannot be run on the data."""
+
+    def job(self) -> Job[R]:
+        raise NotImplementedError
+
+    def entry(self, result: R, report: str) -> Entry[R]:
+        raise NotImplementedError
+
+    def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
+        """Add commands for one result."""
+
+    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+        """The buttons to show beside an error."""
+        return self.session.cures(error)
+
+    # The skeleton
+
+    def lay_out(self, *settings: Item) -> None:
+        left = card(*settings, self.notice, self.run_bar, (self.results, 1))
+        left.setMinimumWidth(300)
+        halves = splitter(left, self.view, sizes=(340, 900))
+        halves.setStretchFactor(1, 1)
+        column(halves, parent=self, margin=MARGIN - 2)
+
+    def refresh(self) -> None:
+        self.review()
+
+    def review(self) -> None:
+        """Allow Start, or say what stands in its way."""
+        try:
+            self.check()
+        except SaracuraError as error:
+            self.notice.say(str(error), "warning", self.cures(error))
+            self.run_bar.allow(False)
+        else:
+            self.notice.hide()
+            self.run_bar.allow(True)
+
+    def start(self) -> None:
+        self.run(self.job())
+
+    def run(self, job: Job[R], partial: Callable[[Any], object] | None = None) -> None:
+        """Run a job, and add what it gives to the result list."""
+
+        def finished(outcome: tuple[R, str]) -> None:
+            self.results.add(replace(self.entry(*outcome), reading=reading))
+
+        reading = self.session.reading
+        self.review()
+        self.runner.start(Job(with_text, job, self._report), finished, self.show_error, partial)
+
+    def show_error(self, error: SaracuraError) -> None:
+        self.notice.say(str(error), "error", self.cures(error))
+
+
+def refuse_problems(*editors: Any) -> None:
+    """Raise the first `problem` that any of these editors has."""
+    for editor in editors:
+        if editor.problem:
+            raise SaracuraError(editor.problem)

@@ -1,0 +1,185 @@
+"""The table that a window is working on: opening it, changing it, saving it, and never losing it."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QObject, Signal
+from PySide6.QtWidgets import QWidget
+from saracura.formats.saving import stamp
+
+from saracura import formats, warm_up
+from saracura.data import Applied, Dataset, Document, Step
+from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.schemes import Filter
+from saracura_app import settings
+from saracura_app.widgets import files
+from saracura_app.widgets.runner import Runner
+from saracura_data import SAMPLES
+
+MOST_RECENT = 8
+
+
+class Session(QObject):
+    """Holds a Document. Whatever shows it listens to `changed`; whatever changes it calls `apply`."""
+
+    changed = Signal()
+    opened = Signal()
+    """Another table has taken the place of the last. `changed` follows."""
+    saved = Signal()
+    failed = Signal(SaracuraError)
+    said = Signal(str)
+    """A line for the status bar."""
+
+    def __init__(self, window: QWidget, runner: Runner | None = None) -> None:
+        super().__init__(window)
+        self._window = window
+        self.runner = runner or Runner(self, warm=warm_up.get_ready_to_read)
+        self.document = Document(Dataset.build([], []))
+        self.is_open = False
+        self.reading: formats.Reading | None = None
+        self.path: Path | None = None
+        self._stored: Dataset | None = self.document.data
+        self._stamp: object = None
+        self._is_own_file = False
+
+    @property
+    def data(self) -> Dataset:
+        return self.document.data
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.data.name
+
+    @property
+    def is_modified(self) -> bool:
+        """Whether a save would write anything new. No file holds the choice of class."""
+        return self._stored is None or not _same_cells(self.data, self._stored)
+
+    # Opening
+
+    def ask_open(self) -> None:
+        if path := files.ask_open(self._window, "Open file", formats.READ_SUFFIXES):
+            self.open(path)
+
+    def open(self, path: Path | str, options: formats.ReadOptions | None = None) -> None:
+        self.load(Job(formats.load, path, options or formats.ReadOptions()))
+
+    def load(self, job: Job[formats.Reading]) -> None:
+        """Open what a job reads."""
+
+        def done(reading: formats.Reading) -> None:
+            # The user may have gone on editing while the file was read.
+            if self.document is asked_about or self.may_discard():
+                self._begin(reading.data, reading)
+
+        if self.may_discard():
+            asked_about = self.document
+            self.runner.start(job, done, self.failed.emit, key=f"open {id(self)}")
+
+    def open_data(self, data: Dataset) -> None:
+        """Open a table that is in no file yet."""
+        if self.may_discard():
+            self._begin(data, None)
+
+    def _begin(self, data: Dataset, reading: formats.Reading | None) -> None:
+        self.document, self.reading, self.is_open = Document(data), reading, True
+        self.path = reading.path if reading else None
+        self._stored = data if self.path else None
+        is_sample = any(self.path == sample.path for sample in SAMPLES.values())
+        # Saving over another format would lose what we did not read: other sheets, titles, formulas.
+        self._is_own_file = bool(self.path and not is_sample and ".arff" in self.path.name.lower())
+        if self.path and not is_sample:
+            self._note_file(self.path)
+        self.opened.emit()
+        self.changed.emit()
+
+    # Changing
+
+    def apply(self, step: Step, failed: Callable[[SaracuraError], object] | None = None) -> None:
+        """Fit a step in the worker, and add it to the document."""
+
+        def done(outcome: Applied) -> None:
+            if self.data is data:
+                self.set_document(self.document.apply(step, outcome))
+            else:
+                self.failed.emit(SaracuraError(f"The data changed while '{step.describe()}' ran. Apply it again."))
+
+        data = self.data
+        self.runner.start(Job(step.fit, data), done, failed or self.failed.emit)
+
+    def apply_now(self, step: Step) -> None:
+        """Add a step that takes no time, such as choosing the class."""
+        try:
+            self.set_document(self.document.apply(step))
+        except SaracuraError as error:
+            self.failed.emit(error)
+
+    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+        """The buttons to show beside an error."""
+        fix: Fix | None = error.fix
+        return {fix.label: lambda: self.apply(Filter.parse(fix.filter))} if fix else {}
+
+    def undo(self) -> None:
+        self.set_document(self.document.undo())
+
+    def redo(self) -> None:
+        self.set_document(self.document.redo())
+
+    def set_document(self, document: Document) -> None:
+        self.document = document
+        self.changed.emit()
+
+    # Saving
+
+    def save(self, wait: bool = False) -> None:
+        if not (self.path and self._is_own_file):
+            self.save_as(wait)
+        elif stamp(self.path) == self._stamp or files.ask(
+            self._window, f"{self.path.name} has changed on disk since it was opened. Save over it?", "Save over it"
+        ):
+            self.save_to(self.path, wait)
+
+    def save_as(self, wait: bool = False) -> None:
+        name = self.path.name.removesuffix(".gz").rpartition(".")[0] if self.path else self.data.name
+        if path := files.ask_save(self._window, "Save as", formats.WRITE_SUFFIXES, name):
+            self.save_to(path, wait)
+
+    def save_to(self, path: Path, wait: bool = False) -> None:
+        def done(_: object) -> None:
+            if self.document.source is source:
+                self.path, self._stored, self._is_own_file = path, data, True
+                self._note_file(path)
+                self.saved.emit()
+            self.said.emit(f"Saved {path}")
+
+        data, source = self.data, self.document.source
+        self.runner.start(Job(formats.write, data, path), done, self.failed.emit)
+        while wait and self.runner.is_busy:
+            QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def may_discard(self) -> bool:
+        """Ask about unsaved changes, if there are any, and say whether the table may now go."""
+        if not self.is_modified:
+            return True
+        answer = files.ask(self._window, f"Save the changes to {self.name}?", "Save", "Discard")
+        if answer == "Save":
+            self.save(wait=True)
+        return answer == "Discard" or not self.is_modified
+
+    def _note_file(self, path: Path) -> None:
+        self._stamp = stamp(path)
+        others = [name for name in recent_files() if name != path.absolute()]
+        settings.remember("recent", [str(name) for name in [path.absolute(), *others][:MOST_RECENT]])
+
+
+def recent_files() -> list[Path]:
+    return [Path(name) for name in settings.recall("recent", list[str]())]
+
+
+def _same_cells(one: Dataset, other: Dataset) -> bool:
+    return one is other or (
+        (one.attributes, one.name, one.comment) == (other.attributes, other.name, other.comment)
+        and one.weights is other.weights
+        and all(a is b for a, b in zip(one.stored, other.stored, strict=True))
+    )

@@ -1,0 +1,207 @@
+"""Short ways to make the everyday widgets. All of them show users' text as text, never as markup."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QVBoxLayout,
+    QWidget,
+)
+
+GAP = 8
+MARGIN = 12
+STRETCH = None
+"""In a row or a column, empty space that takes up the slack."""
+
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+"""A pair gives a widget with its share of the slack."""
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """Roles: title, subtitle, figure, heading, muted, problem."""
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that is cut short with an ellipsis, rather than widening the window."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text.replace("\n", " "))
+        self.setToolTip(tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(area, self.alignment(), text)
+
+
+def tip(text: str) -> str:
+    """Text for a tooltip, which Qt would otherwise read as HTML."""
+    style = "pre-wrap" if any(len(line) > 60 for line in text.splitlines()) else "pre"
+    return f"<p style='white-space:{style}'>{html.escape(text)}</p>" if text else ""
+
+
+def literal(text: str) -> str:
+    """Text for a button, menu or tab, where Qt would otherwise read & as a shortcut."""
+    return text.replace("&", "&&")
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Change the look of a widget that is already on show."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def button(text: str, clicked: Callable[[], object] | None = None, role: str = "", help: str = "") -> QPushButton:
+    """Roles: primary, link."""
+    widget = QPushButton(text)
+    widget.setProperty("role", role)
+    widget.setToolTip(tip(help))
+    widget.setAutoDefault(False)
+    if clicked:
+        widget.clicked.connect(lambda: clicked())
+    return widget
+
+
+def check_box(
+    text: str, checked: bool = False, toggled: Callable[[], object] | None = None, help: str = ""
+) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setChecked(checked)
+    widget.setToolTip(tip(help))
+    if toggled:
+        widget.toggled.connect(lambda: toggled())
+    return widget
+
+
+def combo(name: str, items: Iterable[str] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
+    """A drop-down that long items do not widen. `name` is for screen readers; `chosen` hears only the user."""
+    widget = QComboBox()
+    widget.setAccessibleName(name)
+    widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    widget.setMinimumContentsLength(10)
+    widget.setMaxVisibleItems(18)
+    widget.addItems(list(items))
+    if chosen:
+        widget.activated.connect(lambda: chosen())
+    return widget
+
+
+def action(
+    parent: QWidget, text: str, triggered: Callable[[], object], shortcut: QKeySequence.StandardKey | str = ""
+) -> QAction:
+    """An action, added to a menu or other widget."""
+    item = QAction(text, parent)
+    item.setShortcut(QKeySequence(shortcut))
+    item.triggered.connect(lambda: triggered())
+    parent.addAction(item)
+    return item
+
+
+def row(*items: Item, parent: QWidget | None = None, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+    return _filled(QHBoxLayout(parent) if parent else QHBoxLayout(), items, margin, gap)
+
+
+def column(*items: Item, parent: QWidget | None = None, margin: int = 0, gap: int = GAP) -> QBoxLayout:
+    return _filled(QVBoxLayout(parent) if parent else QVBoxLayout(), items, margin, gap)
+
+
+def panel(*items: Item, role: str = "", margin: int = 0, gap: int = GAP) -> QFrame:
+    """A column of items as one widget."""
+    frame = QFrame()
+    frame.setProperty("role", role)
+    column(*items, parent=frame, margin=margin, gap=gap)
+    return frame
+
+
+def card(*items: Item, gap: int = GAP) -> QFrame:
+    """A column of items on a raised ground."""
+    return panel(*items, role="card", margin=MARGIN, gap=gap)
+
+
+def splitter(*widgets: QWidget, sizes: Iterable[int] = (), vertical: bool = False) -> QSplitter:
+    widget = QSplitter(Qt.Orientation.Vertical if vertical else Qt.Orientation.Horizontal)
+    widget.setChildrenCollapsible(False)
+    widget.setHandleWidth(GAP + 2)
+    for each in widgets:
+        widget.addWidget(each)
+    widget.setSizes(list(sizes))
+    return widget
+
+
+class Scrolled(QScrollArea):
+    """Takes as much height as its content wants, and scrolls when it gets less."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__()
+        content.setProperty("role", "scrolled")
+        self._content = content
+        self.setWidget(content)
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
+
+    def sizeHint(self) -> QSize:
+        return self._content.sizeHint()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(60, min(40, self.sizeHint().height()))
+
+
+def clear(layout: QLayout) -> None:
+    """Delete everything in a layout."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+
+
+def _filled(layout: QBoxLayout, items: Iterable[Item], margin: int, gap: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(gap)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        else:
+            layout.addWidget(part, stretch)
+    return layout

@@ -1,0 +1,47 @@
+"""Controls that decide how honest an estimate is, for every tab that cross-validates."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox
+
+from saracura_app.session import Session
+from saracura_app.widgets.basics import check_box, tip
+
+_SPECIAL = {"(decide for me)": None, "(nothing)": ""}
+
+
+def as_shown_box() -> QCheckBox:
+    return check_box(
+        "Evaluate the rows as shown, as Weka does",
+        help="Normally a step that learns from the class or repeats rows is done again inside each fold. "
+        "Tick this to reproduce Weka's figures, which may then be too good.",
+    )
+
+
+class GroupMenu(QComboBox):
+    """Chooses the attribute whose rows stay in one fold."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.chosen: str | None = None
+        self.setAccessibleName("Keep together rows with the same")
+        self.setToolTip(tip("Rows of one patient, slide or school resemble each other, so they must not be split up."))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(14)
+        self.activated.connect(self._picked)
+        session.opened.connect(lambda: self.choose(None))
+
+    def choose(self, group: str | None) -> None:
+        self.chosen = group
+        names = [attribute.name for attribute in self._session.data.attributes] if self.isVisible() else []
+        self._values = [*_SPECIAL.values(), *names, *([group] if group and group not in names else [])]
+        self.clear()
+        self.addItems([*_SPECIAL, *map(str, self._values[len(_SPECIAL) :])])
+        self.setCurrentIndex(self._values.index(group))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.choose(self.chosen)
+
+    def _picked(self, index: int) -> None:
+        self.chosen = self._values[index]

@@ -1,0 +1,56 @@
+"""Start, Stop and progress."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+
+from saracura.runtime.jobs import Progress
+from saracura_app.widgets.basics import ElidedLabel, button, column, row
+from saracura_app.widgets.runner import Runner
+
+
+class Activity(QWidget):
+    """What a runner is doing and how far it has come. Blank while the runner is idle."""
+
+    def __init__(self, runner: Runner, flat: bool = False) -> None:
+        super().__init__()
+        self._text = ElidedLabel(role="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Progress")
+        (row if flat else column)(self._text, self._bar, parent=self, gap=1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        runner.busy_changed.connect(self._set_busy)
+        runner.progressed.connect(self._show)
+        self._set_busy(runner.is_busy)
+
+    def _set_busy(self, busy: bool) -> None:
+        self._show(Progress("Working"))
+        self._text.setVisible(busy)
+        self._bar.setVisible(busy)
+
+    def _show(self, progress: Progress) -> None:
+        self._text.setText(f"{progress.text}…")
+        self._bar.setRange(0, 1000 if progress.total else 0)
+        self._bar.setValue(int(1000 * progress.done / progress.total) if progress.total else 0)
+
+
+class RunBar(QWidget):
+    def __init__(self, runner: Runner, start: Callable[[], object], text: str = "Start") -> None:
+        super().__init__()
+        self._runner, self._allowed = runner, True
+        self.start_button = button(text, start, "primary")
+        self.start_button.setMinimumWidth(84)
+        self.stop_button = button("Stop", runner.stop)
+        row(self.start_button, self.stop_button, (Activity(runner), 1), parent=self)
+        self.setMinimumHeight(30)
+        runner.busy_changed.connect(self._update)
+        self._update()
+
+    def allow(self, allowed: bool) -> None:
+        """Whoever forbids a start must show the reason."""
+        self._allowed = allowed
+        self._update()
+
+    def _update(self) -> None:
+        self.start_button.setEnabled(self._allowed and not self._runner.is_busy)
+        self.stop_button.setEnabled(self._runner.is_busy)
