@@ -8,6 +8,7 @@ import numpy as np
 
 from saracura.data.columns import deviation, mean
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.kernels import fast, kernel
 
 RIDGE = 1e-8
 COUPLING_TOLERANCE = 1e-3
@@ -45,16 +46,34 @@ def fit_curve(outputs: Floats, hits: Floats, weights: Floats) -> tuple[float, fl
 
 def couple(wins: Floats, pairs: Ints, sizes: Floats, classes: int) -> Floats:
     """Each row's class probabilities, from its chance of each pair's first class and the pairs' training weights."""
-    first, second = np.eye(classes)[pairs.T] * sizes[:, None]
-    observed = wins @ first + (1 - wins) @ second
-    chances = np.full((len(wins), classes), 1 / classes)
-    # Like Weka, each row stops as soon as it moves little.
-    rows, expected = np.arange(len(wins)), np.full(wins.shape, 0.5)
-    while len(rows):
-        old, totals = chances[rows], expected @ first + (1 - expected) @ second
-        new = old * np.divide(observed[rows], totals, out=np.zeros_like(old), where=totals > 0)
-        chances[rows] = new = new / new.sum(axis=1, keepdims=True)
-        moving = (np.abs(new - old) > COUPLING_TOLERANCE).any(axis=1)
-        rows, new = rows[moving], new[moving] + 1e-300
-        expected = new[:, pairs[:, 0]] / (new[:, pairs[:, 0]] + new[:, pairs[:, 1]])
+    chances = np.empty((len(wins), classes))
+    fast(_couple, 60 * wins.size)(np.ascontiguousarray(wins), pairs, sizes, chances)
     return chances
+
+
+@kernel
+def _couple(wins: Floats, pairs: Ints, sizes: Floats, chances: Floats) -> None:
+    classes = chances.shape[1]
+    observed, expected, old = np.empty(classes), np.empty(classes), np.empty(classes)
+    for i in range(len(wins)):
+        for k in range(classes):
+            chances[i, k] = 1 / classes
+        moving = True
+        while moving:
+            for k in range(classes):
+                observed[k], expected[k], old[k] = 0.0, 0.0, chances[i, k]
+            for p in range(len(pairs)):
+                one, other = pairs[p, 0], pairs[p, 1]
+                share = old[one] / (old[one] + old[other]) if old[one] else 0.0
+                observed[one] += sizes[p] * wins[i, p]
+                observed[other] += sizes[p] * (1 - wins[i, p])
+                expected[one] += sizes[p] * share
+                expected[other] += sizes[p] * (1 - share)
+            total, moving = 0.0, False
+            for k in range(classes):
+                chances[i, k] = old[k] * observed[k] / expected[k] if expected[k] else 0.0
+                total += chances[i, k]
+                # Stopping here, well short of the limit, comes closest to Weka's figures.
+                moving |= abs(chances[i, k] - old[k]) > COUPLING_TOLERANCE
+            for k in range(classes):
+                chances[i, k] /= total

@@ -15,6 +15,7 @@ from saracura.classifiers.svm_dual import solve
 from saracura.data import Dataset
 from saracura.evaluation.splits import fold_splits
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import parallel_map
 from saracura.schemes import Classifier, Handles, Model, Option
 
@@ -70,13 +71,20 @@ class SMO(Classifier):
         encoding, x = encode(data, self.scaling)
         members = [np.flatnonzero(data.target == label) for label in range(len(data.class_attribute.labels))]
 
-        def train(pair: tuple[Ints, Ints]) -> Machine:
-            rows = np.concatenate(pair)
-            signs = np.repeat([-1.0, 1.0], [len(each) for each in pair])
+        random = JavaRandom(self.seed)
+
+        def rows_of(pair: tuple[int, int]) -> tuple[Ints, int]:
+            rows = np.concatenate([members[label] for label in pair])
+            # Weka shuffles each pair's rows. That matters only to the calibration folds.
+            return random.shuffled(rows) if self.calibration_folds > 1 else rows, pair[1]
+
+        def train(task: tuple[Ints, int]) -> Machine:
+            rows, later = task
+            signs = np.where(data.target[rows] == later, 1.0, -1.0)
             return self._machine(x.T.take(rows, axis=1).T, signs, data.weights[rows], rows)
 
         threaded = len(data) > MANY_ROWS and len(members) > 2
-        machines = (parallel_map if threaded else map)(train, combinations(members, 2))
+        machines = (parallel_map if threaded else map)(train, map(rows_of, combinations(range(len(members)), 2)))
         return SMOModel.of(data, encoding, x, self.scaling, self.kernel, list(machines), self.calibrate)
 
     def _machine(self, x: Floats, signs: Floats, weights: Floats, rows: Ints) -> Machine:

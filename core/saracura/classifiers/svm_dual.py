@@ -9,6 +9,7 @@ worst rows (Joachims, 1999), so that the kernel is computed in blocks. Both end 
 """
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
@@ -20,8 +21,9 @@ from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, kernel
 
 FIRST_WORKING_SET = 256
-LARGEST_WORKING_SET = 2896
-"""Its kernel matrix, the only square one that is ever held, takes 64 MiB."""
+FIRST_RANK = 16
+LARGEST_WORKING_SET = 4096
+"""Its kernel matrix, the only square one that is ever held, takes 128 MiB."""
 FACTOR_CELLS = 1 << 23
 PAIRS_A_ROW = 10
 MOST_STALLS = 3
@@ -35,28 +37,27 @@ def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: 
     """Each row's coefficient, and the constant to add. `signs` are ±1, and `costs` bound the multipliers."""
     bounds = signs * costs
     dual = _Dual(function, x, signs, np.minimum(bounds, 0), np.maximum(bounds, 0), np.zeros(len(x)), signs.copy())
-    size, effort, stalls = FIRST_WORKING_SET, 0.0, 0
-    rank = 16
-    visited = np.zeros(len(x), bool)
-    while True:
+    size, rank, effort, changes, stalls = FIRST_WORKING_SET, FIRST_RANK, 0.0, 0, 0
+    last_turns = np.zeros(len(x), np.int64)
+    for turn in count(1):
         top, bottom = dual.extremes()
         if top - bottom <= tolerance or stalls == MOST_STALLS:
-            return dual.beta, _between(top, bottom)
+            break
         # With a large C, pairs creep. Once they have cost as much as a leap would, try one.
         if rank and effort > _leap_effort(len(x), rank):
-            rank = 0 if dual.leap(rank, tolerance) or rank * len(x) >= FACTOR_CELLS else 2 * rank
+            rank = 0 if dual.leap(rank, tolerance) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
             continue
         progress("Training a support vector machine")
-        rows = dual.working_set(size)
-        before = dual.objective()
+        rows, before = dual.working_set(size, last_turns), dual.objective()
         pairs, changed = dual.improve(rows, tolerance if len(rows) == len(x) else max(tolerance, (top - bottom) / 10))
         effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * (not function.is_linear))
         # Rounding can put the tolerance out of reach.
         stalls = stalls + 1 if dual.objective() <= before else 0
         # Rows that keep coming back need to be settled together.
-        if visited[changed].sum() > 0.75 * len(changed) and len(changed) > size / 3:
+        last_turns[changed], changes = turn, changes + len(changed)
+        if changes > 2 * np.count_nonzero(last_turns):
             size = min(2 * size, LARGEST_WORKING_SET)
-        visited[changed] = True
+    return dual.beta, _between(top, bottom)
 
 
 def _between(top: float, bottom: float) -> float:
@@ -90,19 +91,18 @@ class _Dual:
         top = np.where(self.beta < self.high, self.residuals, -np.inf).max(initial=-np.inf)
         return float(top), float(np.where(self.beta > self.low, self.residuals, np.inf).min(initial=np.inf))
 
-    def working_set(self, size: int) -> Ints:
-        """The rows that most want to rise, and those that most want to fall."""
+    def working_set(self, size: int, last_turns: Ints) -> Ints:
+        """The rows that most want to rise or fall, and as many as fit of those between their bounds."""
         if len(self.x) <= size:
             return np.arange(len(self.x))
-        rising = np.where(self.beta < self.high, -self.residuals, np.inf)
-        falling = np.where(self.beta > self.low, self.residuals, np.inf)
+        can_rise, can_fall = self.beta < self.high, self.beta > self.low
         chosen = np.zeros(len(self.x), bool)
-        for wishes in (rising, falling):
-            chosen[np.argpartition(wishes, size // 2)[: size // 2]] = True
-        # Rows between their bounds hold the boundary in place, and any move has to be squared with them.
-        free = np.flatnonzero((self.beta < self.high) & (self.beta > self.low))
-        if len(free) <= min(size, LARGEST_WORKING_SET - size):
-            chosen[free] = True
+        half = max(FIRST_WORKING_SET, size // 8) // 2
+        for wishes in np.where(can_rise, -self.residuals, np.inf), np.where(can_fall, self.residuals, np.inf):
+            chosen[np.argpartition(wishes, half)[:half]] = True
+        # Rows between their bounds hold the boundary in place, so any move has to be squared with them.
+        free = np.flatnonzero(can_rise & can_fall & ~chosen)
+        chosen[free[np.argsort(last_turns[free], kind="stable")[: size - chosen.sum()]]] = True
         return np.flatnonzero(chosen)
 
     def improve(self, rows: Ints, tolerance: float) -> tuple[int, Ints]:
@@ -145,17 +145,17 @@ def _optimize_pairs(
     most: int,
 ) -> int:
     """Move two coefficients at a time, until all are within the tolerance or `most` pairs have moved."""
-    count = len(beta)
+    size = len(beta)
     i, j, step, floor = 0, 0, 0.0, residuals[0]
-    for t in range(count):
+    for t in range(size):
         floor = min(floor, residuals[t])
     for done in range(most):
         # Apply the last step, and find the highest residual that can rise. It must lie above the last partner's.
         best = 0
-        for t in range(count):
+        for t in range(size):
             residuals[t] -= step * (gram[i, t] - gram[j, t])
         floor = residuals[j] if done else floor
-        for t in range(count):
+        for t in range(size):
             height = residuals[t] - floor + 1.0
             if (beta[t] < high[t]) & (height > 0):
                 best = max(best, _tagged(height, t))
@@ -163,7 +163,7 @@ def _optimize_pairs(
             return done
         i, best, worst = best & POSITION, 0, 0
         top, own = residuals[i], diagonal[i]
-        for t in range(count):
+        for t in range(size):
             gap, curvature = top - residuals[t], max(own + diagonal[t] - 2 * gram[i, t], 1e-12)
             if (beta[t] > low[t]) & (gap > 0):
                 best = max(best, _tagged(gap * gap / curvature, t))
@@ -176,7 +176,7 @@ def _optimize_pairs(
         # A coefficient that comes within rounding of a bound, or of 0, is on it.
         beta[i] = high[i] if rise - step <= 1e-12 * step else beta[i] + step
         beta[j] = low[j] if fall - step <= 1e-12 * step else beta[j] - step
-    for t in range(count):
+    for t in range(size):
         residuals[t] -= step * (gram[i, t] - gram[j, t])
     return most
 
