@@ -17,6 +17,8 @@ _HOMES = {
     "SaracuraError": "runtime.errors",
     "read": "formats",
     "write": "formats",
+    "save_model": "formats.archive_model",
+    "load_model": "formats.archive_model",
     "Evaluation": "evaluation.result",
     "cross_validate": "evaluation.classify",
     "leave_one_out": "evaluation.classify",

@@ -1,7 +1,7 @@
 """The table that everything works on."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -164,7 +164,7 @@ class Dataset:
         stored = tuple(_stored(attribute, column) for attribute, column in pairs)
         return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked()
 
-    def replaced(self, changes: dict[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
+    def replaced(self, changes: Mapping[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
         """The table with other columns at these positions."""
         pairs = zip(self.attributes, self.stored, strict=True)
         return self.with_columns((changes.get(j, pair) for j, pair in enumerate(pairs)), self.class_index)

@@ -15,6 +15,11 @@ class JavaRandom:
     def __init__(self, seed: int) -> None:
         self._state = (seed ^ MULTIPLIER) & MASK
 
+    def whole(self) -> int:
+        """One signed 32-bit number."""
+        self._state = _step(self._state)
+        return ((self._state >> 16) ^ 1 << 31) - (1 << 31)
+
     def below(self, bound: int, count: int) -> Ints:
         """`count` whole numbers from 0 to `bound` - 1."""
         draws = np.empty(count, np.int64)

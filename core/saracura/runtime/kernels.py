@@ -131,8 +131,9 @@ def _cached_on_disk(function: Any) -> Any:
 
 @cache
 def _callee(function: Any) -> Any:
-    # Only other kernels call this copy, so it needs none of the wrappers that are slow to compile.
-    return _dispatcher(function, no_cpython_wrapper=True)
+    # Only other kernels call this copy, so it needs none of the wrappers that are slow to compile. Left to itself,
+    # LLVM would keep a call that passes arrays as a call, which can double the time of an inner loop.
+    return _dispatcher(function, no_cpython_wrapper=True, forceinline=True)
 
 
 def _dispatcher(function: Any, **options: bool) -> Any:
