@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from saracura.classifiers.c45.cuts import LN2
 from saracura.classifiers.c45.nodes import ROOT, Space, Table, branch_out, plant
-from saracura.classifiers.c45.splits import LN2
 from saracura.classifiers.c45.training import Training
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
@@ -49,7 +49,10 @@ class Id3(TreeLearner):
         return lambda rows: self._learn(training, rows)
 
     def _learn(self, training: Training, rows: Ints, root: int = -1) -> Id3Model:
-        grow, cells = fast(_grow, training.steps(rows) / 2), training.bench().cells
+        grow, cells = (
+            fast(_grow, training.steps(rows) / 2),
+            np.empty((training.table.labels.max(initial=1), training.classes)),
+        )
         space = training.run(rows, lambda space: grow(training.table, space, cells, len(rows), root))
         return Id3Model(training.header, training.tree(space, fill_empty=False))
 

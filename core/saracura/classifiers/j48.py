@@ -84,7 +84,7 @@ class J48(C45Learner, TreeLearner):
         whole = np.zeros(len(data))
         whole[rows] = weights
         training = Training(data.with_weights(whole))
-        table, bench, settings = training.table, training.bench(), self._settings(training, len(data))
+        table, bench, settings = training.table, training.bench(), self._settings(training, len(data), thorough=True)
         weigh = fast(_weigh_up_root, 10 * len(rows) * len(data.inputs))
         space = training.run(rows, lambda space: weigh(table, settings, space, bench, len(rows)))
         splits = can_split(space.nodes[ROOT], settings.minimum)
@@ -110,7 +110,11 @@ class J48(C45Learner, TreeLearner):
     def _learn(self, training: Training, rows: Ints, root: int = -1) -> J48Model:
         size = int(training.labelled[rows].sum())
         self._need_rows(size, training.header)
-        table, settings, steps = training.table, self._settings(training, len(rows), root), training.steps(rows)
+        table, settings, steps = (
+            training.table,
+            self._settings(training, len(rows), root, root >= 0),
+            training.steps(rows),
+        )
 
         def work(space: Space) -> int:
             made = fast(_grow, steps)(table, settings, space, training.bench(), size, self.collapse)

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from saracura.classifiers.c45.cuts import LN2, x_log_x
 from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_text
 from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
-from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate, make_leaf
-from saracura.classifiers.c45.splits import LN2, Bench, Settings, can_split, choose_test, x_log_x
+from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate
+from saracura.classifiers.c45.splits import Bench, Settings, can_split, choose_test
 from saracura.classifiers.c45.training import Training
 from saracura.classifiers.rule_list import CONDITION, RuleList, coverage
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
@@ -125,8 +126,7 @@ def _grow_partly(
                 as_tree += leaf_estimate(nodes[child], confidence)
             if unpruned or leaf_estimate(node, confidence) >= as_tree + MARGIN:
                 return index
-            make_leaf(node)
-            made = node["first"]
+            node["branches"], made = 0, node["first"]
         if not index:
             return 0
         index = node["parent"]

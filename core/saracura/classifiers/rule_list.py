@@ -48,7 +48,7 @@ class RuleList(Model):
 def coverage(conditions: Array, start: int, end: int, values: Floats, row: int) -> float:
     """How much of a row meets the conditions from `start` to `end`."""
     covered = 1.0
-    for i in range(start, end):
+    for i in range(end - 1, start - 1, -1):
         condition = conditions[i]
         x = values[condition["attribute"], row]
         if math.isnan(x):
@@ -66,7 +66,7 @@ def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, sco
             covered = coverage(conditions, edges[rule], edges[rule + 1], values, row)
             if covered > TIE:
                 for k in range(output.shape[1]):
-                    scores[row, k] += left * covered * output[rule, k]
+                    scores[row, k] += left * (output[rule, k] * covered)
                 left *= 1 - covered
                 if left < TIE:
                     break

@@ -63,11 +63,13 @@ class C45Learner(Classifier):
     @abstractmethod
     def _learn(self, training: Training, rows: Ints) -> Model: ...
 
-    def _settings(self, training: Training, rows: int, root: int = -1) -> Settings:
+    def _settings(self, training: Training, rows: int, root: int = -1, thorough: bool = False) -> Settings:
         many = 0.3 * rows
         if (training.table.labels >= max(many - TIE, 1)).all() and training.classes >= many - TIE:
             many = math.inf
-        return Settings(float(self.minimum), self.binary_splits, self.charge_cuts, self.cut_at_values, many, root)
+        return Settings(
+            float(self.minimum), self.binary_splits, self.charge_cuts, self.cut_at_values, many, root, thorough
+        )
 
 
 def leaf_text(label: str, weight: float, errors: float) -> str:

@@ -11,7 +11,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.kernels import kernel
-from saracura.schemes.tree import LEAF, TIE, branch_of, majority
+from saracura.schemes.tree import TIE, branch_of, majority
 
 # Not a plain 0, for which numba would compile every kernel that gets it a second time.
 ROOT = cast(int, np.int64(0))
@@ -25,6 +25,7 @@ NODE = np.dtype(
         ("test", "i8"),
         ("value", "f8"),
         ("branches", "i8"),  # 0 in a leaf
+        ("collapsed", "i8"),  # the branches that it had before that
         ("first", "i8"),
         ("parent", "i8"),
         ("share", "f8"),  # of the parent's rows that lack the tested value
@@ -82,7 +83,7 @@ def count_errors(space: Space, index: int) -> None:
 def plant(table: Table, space: Space, size: int) -> None:
     """Make node 0 a leaf that holds the first `size` of the space's rows."""
     root = space.nodes[0]
-    root["attribute"], root["branches"], root["parent"], root["share"] = LEAF, 0, -1, 1.0
+    root["collapsed"], root["branches"], root["parent"], root["share"] = 0, 0, -1, 1.0
     root["start"], root["size"], root["free"], root["block"] = 0, size, size, 0
     root["next"], root["visited"], root["weight"] = -1, 0, 0.0
     counts, rows, weights, classes = space.counts, space.rows, space.weights, table.classes
@@ -103,7 +104,7 @@ def branch_out(table: Table, space: Space, index: int, made: int) -> int:
     node["first"] = made
     for child in range(made, made + node["branches"]):
         leaf = space.nodes[child]
-        leaf["attribute"], leaf["branches"] = LEAF, 0
+        leaf["branches"], leaf["collapsed"] = 0, 0
     return made + node["branches"] if share_out(table, space, index) else NO_ROWS
 
 
@@ -111,7 +112,8 @@ def branch_out(table: Table, space: Space, index: int, made: int) -> int:
 def share_out(table: Table, space: Space, index: int) -> bool:
     """Send a node's rows to its children, and count them there. False if there is no room.
 
-    A row that lacks the tested value goes to all of them, in proportion to the weight of the known rows.
+    A row that lacks the tested value goes to all of them, in proportion to the weight of the known rows. Sums are
+    taken in Weka's order, known rows first, since their last bit settles ties between predictions.
     """
     nodes, counts, rows, weights, classes = space.nodes, space.counts, space.rows, space.weights, table.classes
     node = nodes[index]
@@ -127,6 +129,8 @@ def share_out(table: Table, space: Space, index: int) -> bool:
         for k in range(counts.shape[1]):
             counts[child, k] = 0.0
     known, lacking = 0.0, 0
+    for k in range(counts.shape[1]):
+        counts[index, k] = 0.0
     for i in range(start, stop):
         x = column[rows[i]]
         if math.isnan(x):
@@ -136,6 +140,7 @@ def share_out(table: Table, space: Space, index: int) -> bool:
             target["size"] += 1
             target["weight"] += weights[i]
             known += weights[i]
+            counts[index, classes[rows[i]]] += weights[i]
 
     # The shares are taken again once the lacking rows are in. That changes only their last bit, to Weka's.
     total = known
@@ -144,9 +149,10 @@ def share_out(table: Table, space: Space, index: int) -> bool:
     for i in range(start, stop if lacking else start):
         if math.isnan(column[rows[i]]):
             total += weights[i]
+            counts[index, classes[rows[i]]] += weights[i]
             for child in range(first, last):
                 nodes[child]["weight"] += nodes[child]["share"] * weights[i]
-    end = node["free"]
+    node["weight"], end = total, node["free"]
     for child in range(first, last):
         target = nodes[child]
         share = target["weight"] / total if total > 0 else target["share"]

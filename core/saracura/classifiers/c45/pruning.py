@@ -7,7 +7,7 @@ from typing import NamedTuple
 from saracura.classifiers.c45.nodes import NO_NODES, NO_ROWS, ROOT, Space, Table, count_errors, share_out
 from saracura.runtime.arrays import Array
 from saracura.runtime.kernels import kernel
-from saracura.schemes.tree import LEAF, TIE
+from saracura.schemes.tree import TIE
 
 MARGIN = 0.1 + TIE
 """The simpler tree wins unless it is estimated to make this many more errors."""
@@ -47,11 +47,6 @@ def _surplus(weight: float, errors: float, z: float) -> float:
 
 
 @kernel
-def make_leaf(node: Array) -> None:
-    node["attribute"], node["branches"] = LEAF, 0
-
-
-@kernel
 def collapse(nodes: Array, made: int) -> None:
     """Turn into a leaf each subtree that makes no fewer training errors than the leaf would."""
     for index in range(made - 1, -1, -1):
@@ -60,7 +55,7 @@ def collapse(nodes: Array, made: int) -> None:
         for branch in range(node["branches"]):
             node["estimate"] += nodes[node["first"] + branch]["estimate"]
         if node["estimate"] >= node["errors"] - 1e-3:
-            make_leaf(node)
+            node["collapsed"], node["branches"] = node["branches"], 0
 
 
 @kernel
@@ -73,10 +68,15 @@ def prune(table: Table, space: Space, made: int, confidence: Confidence, raising
     nodes[0]["visited"] = 0
     while index >= 0:
         node = nodes[index]
+        node["branches"] += node["collapsed"]
         first, last = node["first"], node["first"] + node["branches"]
         if node["branches"] and not node["visited"]:
             if not share_out(table, space, index):
                 return NO_ROWS
+            if node["collapsed"]:
+                # Its test was needed only to count its rows in the same order as before.
+                node["branches"], node["collapsed"] = 0, 0
+                continue
             for child in range(first, last):
                 nodes[child]["next"] = child + 1 if child + 1 < last else index
             node["visited"], index = 1, first
@@ -93,8 +93,7 @@ def prune(table: Table, space: Space, made: int, confidence: Confidence, raising
             if as_branch < 0:
                 return int(as_branch)
         if not node["branches"] or as_leaf < min(as_tree, as_branch) + MARGIN:
-            make_leaf(node)
-            node["estimate"], index = as_leaf, node["next"]
+            node["branches"], node["estimate"], index = 0, as_leaf, node["next"]
         elif as_branch < as_tree + MARGIN:
             _copy_test(nodes[heaviest], node)
             node["visited"] = 0

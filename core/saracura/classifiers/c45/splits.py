@@ -11,14 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saracura.classifiers.c45.cuts import LN2, best_cut, cut_range, tally_blocks, x_log_x
 from saracura.classifiers.c45.nodes import Space, Table
 from saracura.runtime.arrays import Array, Bools, Floats
 from saracura.runtime.kernels import kernel
 from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
-
-LN2 = math.log(2)
-CLOSE = 1e-5
-"""No cut passes between values that are as close as this."""
 
 CANDIDATE = np.dtype(
     [
@@ -41,6 +38,8 @@ class Settings(NamedTuple):
     """An attribute with this many labels is left out of the average gain."""
     root: int
     """The input that the root must test, or -1."""
+    thorough: bool
+    """Find even the cuts that cannot pay their charge."""
 
 
 class Bench(NamedTuple):
@@ -51,7 +50,7 @@ class Bench(NamedTuple):
     """By row."""
     member: Bools
     cells: Floats
-    """Weight by label and class. A cut uses the first lines."""
+    """Weight by label and class. A cut has its own use for it."""
 
 
 @kernel
@@ -99,7 +98,16 @@ def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index
             _split_labels(cells, labels, counts, total, logs, settings, found)
         else:
             _cut(
-                space.order[block : block + size], column, classes, weight, cells, counts, total, logs, settings, found
+                space.order[block : block + size],
+                column,
+                classes,
+                weight,
+                cells,
+                len(counts),
+                total,
+                logs,
+                settings,
+                found,
             )
             block += size
 
@@ -161,13 +169,6 @@ def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
 
 
 @kernel
-def x_log_x(x: float, logs: Floats) -> float:
-    if x < len(logs) and x == int(x) and x >= 0:
-        return float(logs[int(x)])
-    return x * math.log(x) if x >= TIE else 0.0
-
-
-@kernel
 def _split_labels(
     cells: Floats, labels: int, counts: Floats, total: float, logs: Floats, settings: Settings, found: Array
 ) -> None:
@@ -206,64 +207,36 @@ def _cut(
     classes: Array,
     weight: Floats,
     cells: Floats,
-    counts: Floats,
+    count: int,
     total: float,
     logs: Floats,
     settings: Settings,
     found: Array,
 ) -> None:
-    # The lines of `cells`, by class: known weight; weight below the cut; that weight when last its term of the
-    # entropy was worked out; the term.
-    for k in range(len(counts)):
-        cells[0, k], cells[1, k], cells[2, k] = counts[k], 0.0, 0.0
     size, known = len(order), total
     while size and math.isnan(column[order[size - 1]]):
         size -= 1
-        cells[0, classes[order[size]]] -= weight[order[size]]
         known -= weight[order[size]]
-    least = 0.1 * known / len(counts)
+    least = 0.1 * known / count
     least = settings.minimum if least - settings.minimum < TIE else min(least, 25.0)
     if size < 2 or size < 2 * least - TIE:
         return
-    before = x_log_x(known, logs)
-    for k in range(len(counts)):
-        cells[3, k] = x_log_x(cells[0, k], logs)
-        before -= cells[3, k]
-
-    # The gain is convex in the weight that crosses the cut, and log(x) <= x - 1. That gives it a ceiling which needs
-    # no logarithm, and the true gain is worked out only where the ceiling passes the best so far.
-    step, least = TIE * total * LN2, least - TIE
-    below, ceiling, to_beat, cuts = 0.0, 0.0, step, 0
-    best, best_below, best_gain = -1, 0.0, 0.0
-    following = column[order[0]]
-    for i in range(size - 1):
-        row = order[i]
-        k, moved = classes[row], weight[row]
-        same_below = cells[1, k] + moved
-        cells[1, k] = same_below
-        below += moved
-        above = known - below
-        ceiling += moved * (same_below * above / (below * abs(cells[0, k] - same_below)) - 1)
-        value, following = following, column[order[i + 1]]
-        if value + CLOSE < following and below > least and above > least:
-            cuts += 1
-            if not ceiling <= to_beat:
-                ceiling = before - x_log_x(below, logs) - x_log_x(above, logs)
-                for each in range(len(counts)):
-                    if cells[2, each] != cells[1, each]:
-                        cells[2, each] = cells[1, each]
-                        cells[3, each] = x_log_x(cells[1, each], logs) + x_log_x(cells[0, each] - cells[1, each], logs)
-                    ceiling += cells[3, each]
-                if ceiling > to_beat:
-                    best, best_below, best_gain, to_beat = i, below, ceiling, ceiling + step
+    first, last, cuts = cut_range(order[:size], column, weight, least - TIE)
+    if not cuts:
+        return
+    charge = math.log(cuts) if settings.charge_cuts else 0.0
+    tally_blocks(order[:size], classes, weight, cells, count, logs)
+    floor, step = 0.0 if settings.thorough else charge, TIE * total * LN2
+    best, best_below, best_gain = best_cut(
+        order, column, classes, weight, cells, count, logs, (first, last), floor, step
+    )
     if best < 0:
         return
     low, high = column[order[best]], column[order[best + 1]]
     sizes = x_log_x(best_below, logs) + x_log_x(known - best_below, logs) + x_log_x(total - known, logs)
     midpoint = (low + high) / 2
     _record(found, CUT, midpoint if low <= midpoint < high else low, best_gain, x_log_x(total, logs) - sizes, total)
-    if settings.charge_cuts:
-        found["charge"] = math.log(cuts) / LN2 / total
+    found["charge"] = charge / LN2 / total
 
 
 @kernel

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from saracura.classifiers.c45.cuts import BLOCKS, block_size
 from saracura.classifiers.c45.nodes import NODE, Space, Table, living
 from saracura.classifiers.c45.splits import CANDIDATE, Bench
 from saracura.data import Dataset
@@ -52,9 +53,10 @@ class Training:
         return mask
 
     def bench(self) -> Bench:
-        lines, rows = max(4, self.table.labels.max(initial=0) + 1), len(self.weights)
+        rows = len(self.weights)
+        lines = max(BLOCKS + 2 + rows // block_size(self.classes), self.table.labels.max(initial=0) + 1)
         candidates = np.zeros(len(self.inputs), CANDIDATE)
-        return Bench(candidates, np.empty(rows), np.zeros(rows, bool), np.empty((lines, self.classes)))
+        return Bench(candidates, np.empty(rows), np.zeros(rows, bool), np.empty((lines, self.classes + 2)))
 
     def run(self, rows: Ints, work: Callable[[Space], int]) -> Space:
         """Let `work` fill a space that holds the labelled rows, with more room each time that it asks for it."""

@@ -1,0 +1,151 @@
+"""The best place to cut a numeric attribute. This is where J48 and PART spend their time.
+
+Gains are in weight times nats, which makes them sums of x·log(x). A gain is convex in the weight that crosses the
+cut, and log(x) <= x - 1; so moving rows across raises it by no more than `_rise`, which needs no logarithm. That
+rules out most blocks of rows at a glance, and most rows of the other blocks.
+"""
+
+import math
+
+from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.kernels import kernel
+from saracura.schemes.tree import TIE
+
+LN2 = math.log(2)
+CLOSE = 1e-5
+"""No cut passes between values that are as close as this."""
+
+# The lines of the scratch array, by class: the known weight; the weight below the cut; that weight when its term of
+# the entropy was last worked out; the term; and from there on, the weight before each block. Two more columns hold
+# a block's whole weight before it, and the gain of a cut there.
+KNOWN, BELOW, STALE, TERM, BLOCKS = range(5)
+
+
+@kernel
+def block_size(classes: int) -> int:
+    return 8 + 4 * classes
+
+
+@kernel
+def x_log_x(x: float, logs: Floats) -> float:
+    if x < len(logs) and x == int(x) and x >= 0:
+        return float(logs[int(x)])
+    return x * math.log(x) if x >= TIE else 0.0
+
+
+@kernel
+def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tuple[int, int, int]:
+    """The first and last rows after which a cut leaves enough weight on each side, and the cuts between them."""
+    first, below = 0, weight[order[0]]
+    while below <= least and first < len(order) - 1:
+        first += 1
+        below += weight[order[first]]
+    last, above = len(order) - 2, weight[order[-1]]
+    while above <= least and last >= first:
+        above += weight[order[last]]
+        last -= 1
+    cuts, value = 0, column[order[first]]
+    for row in order[first + 1 : last + 2]:
+        cuts += value + CLOSE < column[row]
+        value = column[row]
+    return first, last, cuts
+
+
+@kernel
+def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, count: int, logs: Floats) -> None:
+    """Fill in the line of each block, and of the end. `count` is the number of classes."""
+    span = block_size(count)
+    blocks = (len(order) + span - 1) // span
+    for line in range(BLOCKS, BLOCKS + blocks + 1):
+        for k in range(count):
+            cells[line, k] = 0.0
+    # A row of each block in turn, so that no sum has to wait for the one before.
+    for start in range(0, len(order), 8 * span):
+        stop, first = min(start + 8 * span, len(order)), BLOCKS + 1 + start // span
+        for offset in range(start, start + span):
+            i, line = offset, first
+            while i < stop:
+                row = order[i]
+                cells[line, classes[row]] += weight[row]
+                i, line = i + span, line + 1
+    for line in range(BLOCKS + 1, BLOCKS + blocks + 1):
+        for k in range(count):
+            cells[line, k] += cells[line - 1, k]
+    known = 0.0
+    for k in range(count):
+        cells[KNOWN, k] = cells[BLOCKS + blocks, k]
+        known += cells[KNOWN, k]
+    cells[KNOWN, count], before = known, x_log_x(known, logs)
+    for k in range(count):
+        cells[STALE, k], cells[TERM, k] = 0.0, x_log_x(cells[KNOWN, k], logs)
+        before -= cells[TERM, k]
+    cells[KNOWN, count + 1] = before
+    for line in range(BLOCKS, BLOCKS + blocks):
+        below, gain = 0.0, before
+        for k in range(count):
+            below += cells[line, k]
+            gain += x_log_x(cells[line, k], logs) + x_log_x(cells[KNOWN, k] - cells[line, k], logs)
+        cells[line, count] = below
+        cells[line, count + 1] = gain - x_log_x(below, logs) - x_log_x(known - below, logs)
+
+
+@kernel
+def best_cut(
+    order: Array,
+    column: Floats,
+    classes: Array,
+    weight: Floats,
+    cells: Floats,
+    count: int,
+    logs: Floats,
+    places: tuple[int, int],
+    floor: float,
+    step: float,
+) -> tuple[int, float, float]:
+    """The row after which to cut, or -1; the weight up to there; and the gain.
+
+    A cut must beat the best before it by `step`. One that gains less than `floor` is of no interest.
+    """
+    span, (first, last) = block_size(count), places
+    known, before = cells[KNOWN, count], cells[KNOWN, count + 1]
+    for block in range(first // span + 1, (last + 1) // span + 1):
+        if column[order[block * span - 1]] + CLOSE < column[order[block * span]]:
+            floor = max(floor, cells[BLOCKS + block, count + 1])
+    # Which of several near ties wins depends on the cuts that led up to them, so start well short of the floor.
+    to_beat = max(step, floor - 200 * step)
+    best, best_below, best_gain = -1, 0.0, 0.0
+    for block in range(first // span, last // span + 1):
+        line = BLOCKS + block
+        below, ceiling = cells[line, count], cells[line, count + 1]
+        highest = ceiling
+        for k in range(count):
+            moved = cells[line + 1, k] - cells[line, k]
+            rise = _rise(moved, cells[line + 1, k], cells[KNOWN, k], below + moved, known) if moved > 0 else 0.0
+            highest += 0.0 if rise < 0 else rise
+        if highest <= to_beat:
+            continue
+        for k in range(count):
+            cells[BELOW, k] = cells[line, k]
+        for i in range(block * span, min(block * span + span, last + 1)):
+            row = order[i]
+            k, moved = classes[row], weight[row]
+            cells[BELOW, k] += moved
+            below += moved
+            ceiling += _rise(moved, cells[BELOW, k], cells[KNOWN, k], below, known)
+            if not ceiling <= to_beat and i >= first and column[row] + CLOSE < column[order[i + 1]]:
+                ceiling = before - x_log_x(below, logs) - x_log_x(known - below, logs)
+                for each in range(count):
+                    same = cells[BELOW, each]
+                    if cells[STALE, each] != same:
+                        cells[STALE, each] = same
+                        cells[TERM, each] = x_log_x(same, logs) + x_log_x(cells[KNOWN, each] - same, logs)
+                    ceiling += cells[TERM, each]
+                if ceiling > to_beat:
+                    best, best_below, best_gain, to_beat = i, below, ceiling, ceiling + step
+    return best, best_below, best_gain
+
+
+@kernel
+def _rise(moved: float, same_below: float, same: float, below: float, known: float) -> float:
+    """The most that the gain rose when weight of one class crossed the cut. Infinite or NaN if there is no telling."""
+    return moved * (same_below * (known - below) / (below * abs(same - same_below)) - 1)
