@@ -1,0 +1,151 @@
+"""Reading and writing tables. Each format's module, and the libraries behind it, load on first use."""
+
+import gzip
+import re
+import warnings
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any, cast
+
+from saracura.data import Dataset
+from saracura.formats.options import ENCODINGS, Reading, ReadOptions
+from saracura.formats.saving import replacing
+from saracura.formats.text import Text, opened
+from saracura.runtime.errors import SaracuraError
+from saracura_data import SAMPLES
+
+__all__ = [
+    "READ_SUFFIXES", "WRITE_SUFFIXES", "ReadOptions", "Reading", "load", "load_text", "read", "save", "to_text", "write"
+]  # fmt: skip
+
+READ_SUFFIXES = {
+    "ARFF": (".arff", ".arff.gz"),
+    "Text tables": (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".csv.gz", ".tsv.gz"),
+    "Workbooks": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "Parquet": (".parquet",),
+}
+WRITE_SUFFIXES = {
+    "ARFF": (".arff",),
+    "Compressed ARFF": (".arff.gz",),
+    "CSV": (".csv",),
+    "Tab-separated text": (".tsv",),
+    "Excel workbook": (".xlsx",),
+    "Parquet": (".parquet",),
+}
+_ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
+_AUTOMATIC = ReadOptions()
+
+
+def read(path: str | Path, **options: Any) -> Dataset:
+    """The table in a file or a sample. The keywords are those of `ReadOptions`; choices surface as warnings."""
+    reading = load(path, ReadOptions(**options))
+    for note in reading.notes:
+        warnings.warn(note, stacklevel=2)
+    return reading.data
+
+
+def write(data: Dataset, path: str | Path) -> None:
+    """Save a table in the format that the suffix names. What the format cannot hold surfaces as warnings."""
+    for note in save(data, path):
+        warnings.warn(note, stacklevel=2)
+
+
+def load(path: str | Path, options: ReadOptions = _AUTOMATIC, head: bool = False) -> Reading:
+    """Read a file by its contents, whatever its suffix. With `head`, its first rows are enough."""
+    path = Path(path).expanduser()
+    try:
+        if not path.is_file() and (sample := SAMPLES.get(str(path).removesuffix(".arff"))):
+            path = sample.path
+        if not path.is_file():
+            raise SaracuraError("It is a folder or a device." if path.exists() else "There is no such file or sample.")
+        return replace(_load_file(path, options, head), path=path, asked=options)
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise SaracuraError(f"{path} cannot be read. The compressed file is damaged or cut short.") from error
+    except OSError as error:
+        raise SaracuraError(f"{path} cannot be read. {error.strerror or error}.") from error
+    except SaracuraError as error:
+        raise SaracuraError(f"{path} cannot be read. {error}") from error
+
+
+def load_text(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
+    """Read a table that was copied from a spreadsheet or an editor."""
+    if not text.strip():
+        raise SaracuraError("The clipboard holds no text. Copy the cells of a table first.")
+    return replace(_load_text(Text.of(text), "clipboard", options), asked=options)
+
+
+def save(data: Dataset, path: str | Path) -> tuple[str, ...]:
+    """Like `write`, but return a sentence on each thing that will not read back as it is."""
+    name = Path(path).name.lower()
+    suffix = Path(name.removesuffix(".gz")).suffix
+    if suffix not in (".arff", ".csv", ".tsv") and not name.endswith((".xlsx", ".parquet")):
+        known = ", ".join(suffixes[0] for suffixes in WRITE_SUFFIXES.values())
+        raise SaracuraError(f"{path} cannot be saved: its name must end in one of {known}.")
+    if not data.attributes:
+        raise SaracuraError(f"{path} cannot be saved: the table has no attributes.")
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        if not name.endswith(".gz"):
+            return _write_as(suffix, data, file)
+        with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
+            return _write_as(suffix, data, cast(IO[bytes], packed))
+
+
+def to_text(data: Dataset) -> str:
+    """The table with its names, separated by tabs, for the clipboard."""
+    from saracura.formats.delimited_writer import clipboard_text
+
+    return clipboard_text(data)
+
+
+def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
+    name = Path(path.name.removesuffix(".gz")).stem
+    with path.open("rb") as file:
+        start = file.read(5)
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from saracura.formats.workbooks import read_workbook
+
+        return read_workbook(path, options, head)
+    if start.startswith(b"PAR1") and (path.suffix.lower() == ".parquet" or start == b"PAR1\x15"):
+        from saracura.formats.parquet import read_parquet
+
+        return read_parquet(path, head)
+    with opened(path, options.encoding) as text:
+        reading = _load_text(text, name, options, head, ".arff" in map(str.lower, path.suffixes[-2:]))
+    notes = reading.notes
+    if not (options.encoding or text.encoding.startswith("utf")):
+        notes = (f"The text was read as {ENCODINGS.get(text.encoding, text.encoding)}.", *notes)
+    return replace(reading, notes=notes, options=replace(reading.options, encoding=text.encoding))
+
+
+def _load_text(text: Text, name: str, options: ReadOptions, head: bool = False, named_arff: bool = False) -> Reading:
+    start = text.head(2**18)
+    if not start.strip() and text.size <= 2**18:
+        raise SaracuraError("The file is empty.")
+    if _ARFF_START.match(start) or (named_arff and re.search(r"(?m)^[ \t]*[@%]", start)):
+        from saracura.formats.arff_reader import read_arff
+
+        return read_arff(text, name, head)
+    from saracura.formats.delimited import read_delimited
+
+    return read_delimited(text, name, options, head)
+
+
+def _write_as(suffix: str, data: Dataset, file: IO[bytes]) -> tuple[str, ...]:
+    if suffix == ".arff":
+        from saracura.formats.arff_writer import write_arff
+
+        write_arff(data, file)
+        return ()
+    if suffix == ".parquet":
+        from saracura.formats.parquet import write_parquet
+
+        write_parquet(data, file)
+        return ()
+    from saracura.formats import delimited_writer, workbook_writer
+
+    if suffix == ".xlsx":
+        workbook_writer.write_workbook(data, file)
+    else:
+        delimited_writer.write_delimited(data, file, "," if suffix == ".csv" else "\t")
+    return delimited_writer.losses(data)

@@ -1,0 +1,32 @@
+"""The sizes past which a file is refused before it can fill the memory."""
+
+import os
+
+from saracura.runtime.errors import SaracuraError
+
+_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 16 * 2**30
+
+MAX_ATTRIBUTES = 1_000_000
+MAX_CELLS = min(1_000_000_000, _MEMORY // 16)
+"""Counts the cells that are stored: of a sparse table, its entries."""
+MAX_TEXT_BYTES = 16 * 2**30
+MAX_LINE_BYTES = 64 * 2**20
+MAX_SHEET_CELLS = 50_000_000
+MAX_WORKBOOK_BYTES = 2 * 2**30
+MAX_EXPANSION = 500
+"""How many times its size a compressed file may unpack to, once that is more than `FREE_EXPANSION` bytes."""
+FREE_EXPANSION = 256 * 2**20
+
+
+def check_table(rows: float, attributes: int, most: int | None = None) -> None:
+    most = min(MAX_CELLS, most or MAX_CELLS)
+    if attributes > MAX_ATTRIBUTES:
+        raise SaracuraError(f"The table has more than {MAX_ATTRIBUTES:,} attributes, which is the limit.")
+    if rows * attributes > most:
+        raise SaracuraError(f"The table has about {rows * attributes:,.0f} cells, and the limit is {most:,}.")
+
+
+def check_unpacked(size: int, packed: int, most: int | None = None) -> None:
+    most = min(most or MAX_TEXT_BYTES, max(FREE_EXPANSION, packed * MAX_EXPANSION))
+    if size > most:
+        raise SaracuraError(f"The file's contents take more than {most / 2**20:,.0f} MB, which is the limit.")

@@ -1,0 +1,102 @@
+"""How a file is to be read, and what came of reading it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from saracura.data import Dataset, Kind
+from saracura.runtime.errors import SaracuraError
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB 18030)",
+    "cp949": "Korean (Windows-949)",
+}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is left at None is worked out from the file."""
+
+    sheet: str | None = None
+    header_row: int | None = None
+    """The row that holds the names, from 1; 0 if there is none."""
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    date_order: str | None = None
+    missing: tuple[str, ...] = ()
+    """Further texts that mean a missing value, in any column."""
+    types: Mapping[str, Kind] = field(default_factory=dict)
+    """The kinds of columns, by name."""
+    like: Dataset | None = None
+    """The header of a table that this one goes with, such as the training data: same names get the same kinds."""
+
+    def __post_init__(self) -> None:
+        for kind in set(self.types.values()) - set(Kind):
+            raise SaracuraError(f"'{kind}' is not a column type. The types are: {', '.join(Kind)}.")
+        plain = {
+            "separator": SEPARATORS.get(self.separator or "", "\t" if self.separator == r"\t" else self.separator),
+            "decimal": DECIMAL_MARKS.get(self.decimal or "", self.decimal),
+            "missing": (self.missing,) if isinstance(self.missing, str) else tuple(self.missing),
+            "types": {name: Kind(kind) for name, kind in self.types.items()},
+        }
+        for name, value in plain.items():
+            object.__setattr__(self, name, value)
+        if self.separator is not None and (len(self.separator.encode()) != 1 or self.separator in '"\r\n'):
+            raise SaracuraError(f"The separator must be one plain character, or one of: {', '.join(SEPARATORS)}.")
+        if self.decimal not in (None, *DECIMAL_MARKS.values()):
+            raise SaracuraError("The decimal mark must be a point or a comma.")
+        if self.date_order not in (None, *DATE_ORDERS):
+            raise SaracuraError(f"The date order must be one of: {', '.join(DATE_ORDERS)}.")
+        if (self.header_row or 0) < 0:
+            raise SaracuraError("The header row counts from 1; 0 means that there is none.")
+
+    def keywords(self) -> dict[str, Any]:
+        """The options that are set, as keywords of `read`."""
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "like"}
+        values["types"] = {name: kind.value for name, kind in self.types.items()}
+        return {name: value for name, value in values.items() if value or value == 0}
+
+    def flags(self) -> list[str]:
+        """The options that are set, as words of the command line."""
+        values = self.keywords()
+        words = [f"--type={name}={kind}" for name, kind in values.pop("types", {}).items()]
+        words += [f"--missing={mark}" for mark in values.pop("missing", ())]
+        if self.separator == "\t":
+            values["separator"] = "tab"
+        return [f"--{name.replace('_', '-')}={value}" for name, value in values.items()] + words
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table, with the choices that were made in reading it."""
+
+    data: Dataset
+    path: Path | None = None
+    notes: tuple[str, ...] = ()
+    """A sentence on each choice that could have gone another way."""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    """What was chosen. An option that does not concern this file is None."""
+    asked: ReadOptions = field(default_factory=ReadOptions)
+    sheets: tuple[str, ...] = ()
+
+
+def brief(text: str, length: int = 40) -> str:
+    """A user's text, quoted and cut short for a message."""
+    text = " ".join(text.splitlines())
+    return f"'{text if len(text) <= length else text[:length] + '…'}'"
+
+
+def listed(names: list[str], most: int = 4) -> str:
+    """A few of these names, for a message."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(brief, names[:most])) + more

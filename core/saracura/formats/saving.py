@@ -1,0 +1,45 @@
+"""Saving a file so that a failure half-way leaves the old one whole."""
+
+import errno
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from saracura.runtime.errors import SaracuraError
+
+
+@contextmanager
+def replacing(path: str | Path) -> Iterator[Path]:
+    """Yield a temporary path, with the same suffix, which takes the place of `path` once it has been written."""
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    temporary = target.with_name(f".{target.stem[:40]}-{os.urandom(4).hex()}{Path(path).suffix}")
+    try:
+        if target.exists() and not target.is_file():
+            raise SaracuraError(f"{path} cannot be saved: it is a folder or a device, not a file.")
+        # A rename needs only the folder's permission, and would replace a file that was marked read-only.
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        if target.exists():
+            shutil.copymode(target, temporary)
+        os.replace(temporary, target)
+    except OSError as error:
+        cause = error.strerror or str(error) if target.parent.is_dir() else "its folder does not exist"
+        raise SaracuraError(f"{path} cannot be saved: {cause[:1].lower()}{cause[1:]}.") from error
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def stamp(path: str | Path) -> tuple[int, int, int] | None:
+    """A value that differs once the file has been changed or replaced; None if there is no file."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino

@@ -1,0 +1,128 @@
+"""A text file of any encoding, packed or not, as blocks of whole lines in UTF-8."""
+
+import codecs
+import gzip
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, cast
+
+from saracura.formats import limits
+from saracura.formats.options import ENCODINGS
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import progress
+
+BLOCK_BYTES = 8 * 2**20
+_OTHER_FILES = {
+    b"{\\rtf": "rich text (RTF). Save it again as plain text",
+    b"%PDF-": "a PDF document, not a table",
+    b"\x89PNG": "a picture, not a table",
+    b"\xff\xd8\xff": "a picture, not a table",
+    b"\xac\xed\x00\x05": "one of Weka's own binary files. Save the table from Weka as ARFF",
+    b"<!doctype html": "a web page (HTML), not a table. Download the file itself, or copy the table and paste it",
+    b"<html": "a web page (HTML), not a table. Download the file itself, or copy the table and paste it",
+    b"<?xml": "XML, which cannot be read. Save the table as ARFF, CSV or xlsx",
+}
+
+
+@dataclass(frozen=True)
+class Text:
+    stream: IO[bytes]
+    size: int
+    encoding: str = "utf-8"
+    """What the file was written in."""
+
+    @classmethod
+    def of(cls, text: str, encoding: str = "utf-8") -> "Text":
+        lines = text.lstrip("\ufeff").encode(errors="replace")
+        lines = lines.replace(b"\r\r\n", b"\n")
+        lines = lines.replace(b"\r", b"\n") if _has_mac_line_ends(lines[:BLOCK_BYTES]) else lines
+        return cls(io.BytesIO(lines), len(lines), encoding)
+
+    def head(self, size: int) -> str:
+        """The first lines."""
+        self.stream.seek(0)
+        return next(_blocks(self.stream, size), b"").decode("utf-8-sig", "replace")
+
+    def rewind(self) -> None:
+        self.stream.seek(0)
+        if self.stream.read(3) != codecs.BOM_UTF8:
+            self.stream.seek(0)
+
+    def blocks(self) -> Iterator[bytes]:
+        """The lines from here to the end, with progress."""
+        for block in _blocks(self.stream, BLOCK_BYTES):
+            yield block
+            progress("Reading", self.stream.tell(), self.size)
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None) -> Iterator[Text]:
+    with path.open("rb") as file:
+        stream = cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
+        start = stream.read(2**16)
+        for mark, what in _OTHER_FILES.items():
+            if start.removeprefix(codecs.BOM_UTF8).lstrip().lower().startswith(mark.lower()):
+                raise SaracuraError(f"The file is {what}.")
+        size, evidence = _survey(stream, path.stat().st_size)
+        encoding = _named(encoding or _detected(evidence))
+        stream.seek(0)
+        if encoding == "utf-8" and not _has_mac_line_ends(start) and b"\r\r\n" not in start:
+            yield Text(stream, size)
+        else:
+            yield Text.of(decoded(stream.read(), encoding), encoding)
+
+
+def decoded(lines: bytes, encoding: str = "utf-8", first_line: int = 1) -> str:
+    try:
+        return lines.decode(encoding)
+    except UnicodeError as error:
+        line = first_line + lines.count(b"\n", 0, getattr(error, "start", 0))
+        raise SaracuraError(f"The text on line {line} is not {encoding}. Choose another encoding.") from error
+
+
+def _survey(stream: IO[bytes], packed: int) -> tuple[int, bytes]:
+    """The text's size, and the parts of it that say something about its encoding: plain ASCII does not."""
+    limits.check_unpacked(packed, packed)
+    stream.seek(0)
+    size, evidence = 0, bytearray()
+    for block in _blocks(stream, 2**18):
+        if len(evidence) < BLOCK_BYTES and (not block.isascii() or (not size and b"\0" in block)):
+            evidence += block
+        size += len(block)
+        limits.check_unpacked(size, packed)
+    return size, bytes(evidence)
+
+
+def _detected(evidence: bytes) -> str:
+    if not evidence:
+        return "utf-8"
+    import chardet
+
+    candidates = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
+    found = chardet.detect(evidence, max_bytes=len(evidence), include_encodings=candidates)["encoding"]
+    if found is None:
+        raise SaracuraError("The file is not text, nor a workbook or a Parquet file.")
+    return found
+
+
+def _named(encoding: str) -> str:
+    try:
+        b"a".decode(encoding, "ignore")
+    except LookupError:
+        raise SaracuraError(f"There is no encoding named '{encoding}'. Try: {', '.join(ENCODINGS)}.") from None
+    return codecs.lookup(encoding).name.removesuffix("-sig")
+
+
+def _has_mac_line_ends(start: bytes) -> bool:
+    return b"\r\n" not in start and start.count(b"\r") > start.count(b"\n")
+
+
+def _blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
+    while block := stream.read(size):
+        rest = stream.readline(limits.MAX_LINE_BYTES)
+        if len(rest) == limits.MAX_LINE_BYTES:
+            raise SaracuraError(f"A line is longer than {limits.MAX_LINE_BYTES // 2**20} MB, which is the limit.")
+        yield block + rest
