@@ -27,15 +27,17 @@ class Histogram:
     """What each bar holds, in words."""
     left_out: int = 0
     """How many labels, the rarest, have no bar."""
+    is_discrete: bool = True
+    """Whether each bar stands for one value rather than a range."""
 
 
 def histogram(data: Dataset, j: int) -> Histogram:
     """Bars for the known values of an attribute, parted by the class if that is nominal. Strings have none."""
     attribute, column = data.attributes[j], data.column(j)
-    edges, left_out = None, 0
+    edges, left_out, is_discrete = None, 0, True
     if attribute.is_numeric:
         finite = np.isfinite(column)
-        edges, names = _ranges(attribute, column[finite]) if finite.any() else (None, [])
+        edges, names, is_discrete = _ranges(attribute, column[finite]) if finite.any() else (None, [], True)
         bars = np.where(finite, np.searchsorted([] if edges is None else edges, column, "right") - 1, MISSING)
     elif attribute.is_nominal:
         shown, bars = _commonest(column, len(attribute.labels), MOST_BARS)
@@ -52,7 +54,7 @@ def histogram(data: Dataset, j: int) -> Histogram:
     heights = np.roll(cells.astype(np.float64).reshape(size)[1:], -1, axis=1)
     if not classes or heights[:, -1].any():
         classes.append(MISSING)
-    return Histogram(attribute, heights[:, : len(classes)], tuple(classes), edges, tuple(names), left_out)
+    return Histogram(attribute, heights[:, : len(classes)], tuple(classes), edges, tuple(names), left_out, is_discrete)
 
 
 def _commonest(codes: Ints, size: int, most: int) -> tuple[list[int], Ints]:
@@ -65,7 +67,7 @@ def _commonest(codes: Ints, size: int, most: int) -> tuple[list[int], Ints]:
     return shown.tolist(), places[codes]
 
 
-def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str]]:
+def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str], bool]:
     """Edges at round numbers, for about twice the cube root of the number of values in bars (Rice's rule)."""
     low, high = float(values.min()), float(values.max())
     unit = DAY if attribute.kind is Kind.DATE and (high - low > 3 * DAY or not (values % DAY).any()) else 1
@@ -73,7 +75,7 @@ def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str]]:
     if low == high or (whole and (high - low) / unit <= 30):
         half = unit / 2 if whole else max(abs(low) / 20, 1e-300)
         centres = low + unit * np.arange((high - low) // unit + 1)
-        return np.append(centres - half, high + half), [str(attribute.text(value)) for value in centres]
+        return np.append(centres - half, high + half), [str(attribute.text(value)) for value in centres], True
     count = min(max(2 * len(values) ** (1 / 3), 6), MOST_BARS)
     # A bar cannot be finer than the numbers themselves.
     wanted = max(high / count - low / count, max(-low, high) * 1e-13, 1e-300) / unit
@@ -85,4 +87,4 @@ def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str]]:
     edges = np.array([float(f"{k * step * unit}e{power}") for k in steps])
     edges = edges[np.searchsorted(edges, low, "right") - 1 : np.searchsorted(edges, high, "right") + 1]
     texts = [attribute.text(edge) for edge in edges]
-    return edges, [f"{texts[k]} to under {texts[k + 1]}" for k in range(len(edges) - 1)]
+    return edges, [f"{texts[k]} to under {texts[k + 1]}" for k in range(len(edges) - 1)], False

@@ -65,6 +65,11 @@ def write_names(names: Sequence[str]) -> str:
     return ",".join(name if plain.fullmatch(name) else "'" + name.replace("'", "''") + "'" for name in names)
 
 
+def write_briefly(positions: Sequence[int], names: Sequence[str]) -> str:
+    """A few attributes by name, which is easier to read, and many by number."""
+    return write_names([names[j] for j in positions]) if len(positions) <= 6 else write_range(positions)
+
+
 def _span(item: str, places: dict[str, int]) -> tuple[int, int] | None:
     if (only := _place(item, places)) is not None:
         return only, only

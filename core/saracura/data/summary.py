@@ -10,6 +10,7 @@ from saracura.data.columns import deviation, entries, known, label_weights, mean
 from saracura.data.dataset import Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.jobs import progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +53,22 @@ def summarize(data: Dataset, j: int, most_texts: int = 100) -> Summary:
     return Summary(*common, minimum=float(values[0]), maximum=float(values[-1]), mean=centre, deviation=spread)
 
 
+def summarize_all(data: Dataset) -> list[Summary]:
+    summaries = []
+    for j in range(len(data.attributes)):
+        progress("Counting", j, len(data.attributes))
+        summaries.append(summarize(data, j))
+    return summaries
+
+
 def tally(data: Dataset, j: int) -> tuple[Array, Ints]:
     """An attribute's distinct known values, rising unless they are strings, and how many rows have each."""
     attribute, column = data.attributes[j], data.stored[j]
     if attribute.is_string:
-        texts = Counter(data.column(j).tolist())
+        texts: Counter[str | None] = Counter()
+        # In pieces, because counting holds Python's lock, and a window may be waiting for it.
+        for piece in np.array_split(data.column(j), len(data) // 20_000 + 1):
+            texts.update(piece.tolist())
         texts.pop(None, None)
         return np.array(list(texts), object), np.array(list(texts.values()), np.int64)
     values, counts = np.unique(entries(column), return_counts=True)

@@ -9,10 +9,9 @@ import numpy as np
 from saracura.data import Applied, Attribute, Dataset, Transform
 from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column
+from saracura.formats.limits import MAX_CELLS
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-
-MOST_NEW_CELLS = 500_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,9 +69,9 @@ def recoded(data: Dataset, recoders: Iterable[Recoder]) -> Applied:
 
 
 def need_room(rows: int, attributes: int) -> None:
-    """Refuse, before any is made, more new cells than a desktop computer's memory holds."""
-    if rows * attributes > MOST_NEW_CELLS:
+    """Refuse, before any is made, more new cells than a file may have."""
+    if rows * attributes > MAX_CELLS:
         raise SaracuraError(
             f"This would make {rows:,} rows of {attributes:,} attributes, and a filter makes at most "
-            f"{MOST_NEW_CELLS:,} cells."
+            f"{MAX_CELLS:,} cells."
         )

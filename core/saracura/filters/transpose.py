@@ -6,10 +6,9 @@ import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Kind
 from saracura.filters.recoding import need_room
+from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
-
-MOST_ROWS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,8 @@ class Transpose(Filter):
             raise SaracuraError(
                 f"Transpose needs numbers in every attribute but the first, and '{other.name}' is {other.kind}."
             )
-        if len(data) > MOST_ROWS:
-            raise SaracuraError(f"Transpose makes at most {MOST_ROWS:,} attributes, and there are {len(data):,} rows.")
+        if len(data) > MAX_ATTRIBUTES:
+            raise SaracuraError(f"The limit is {MAX_ATTRIBUTES:,} attributes, and there are {len(data):,} rows.")
         need_room(len(data.attributes), len(data))
 
     def _fit(self, data: Dataset) -> Applied:

@@ -1,0 +1,19 @@
+"""Describe a table: its size, and each attribute's type and figures."""
+
+import argparse
+
+from saracura.data.summary import summarize_all
+from saracura.reports.data import data_figures, data_report
+from saracura.runtime.jobs import Job
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    add_data_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    data = load_document(args.file, args).data
+    summaries = with_progress(Job(summarize_all, data))
+    show(args, lambda: data_report(data, summaries), lambda: data_figures(data, summaries))

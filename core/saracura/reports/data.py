@@ -1,0 +1,83 @@
+"""A table's description: a line for each attribute, and the figures behind it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from saracura.data import Dataset, Kind
+from saracura.data.summary import Summary
+from saracura.runtime.numbers import rounded
+
+MOST_LABELS = 6
+WIDEST_NAME = 32
+
+
+def data_report(data: Dataset, summaries: Sequence[Summary]) -> str:
+    target = "none" if data.class_index is None else data.class_attribute.name
+    facts = {"Relation": data.name, "Instances": len(data), "Attributes": len(data.attributes), "Class": target}
+    if data.is_weighted:
+        facts["Sum of weights"] = rounded(data.weights.sum(), 3)
+    rows = [("No.", "Name", "Type", "Missing", "Distinct", "Unique", "Values")]
+    for j, each in enumerate(summaries, 1):
+        counts = share(each.missing, each.rows), str(each.distinct), str(each.unique)
+        rows.append((str(j), each.attribute.name, each.attribute.kind.value, *counts, _values(each)))
+    widths = [min(max(map(len, column)), WIDEST_NAME) for column in zip(*rows, strict=True)]
+    lines = [f"{name + ':':<16}{value}" for name, value in facts.items()]
+    table = ("  ".join(map("{:{}{}}".format, row, "><<>>><", widths)).rstrip() for row in rows)
+    return "\n".join([*lines, "", *table])
+
+
+def data_figures(data: Dataset, summaries: Sequence[Summary]) -> dict[str, Any]:
+    """The same as plain values. NaN stands for a figure that does not exist."""
+    return {
+        "relation": data.name,
+        "rows": len(data),
+        "total_weight": float(data.weights.sum()),
+        "class": None if data.class_index is None else data.class_attribute.name,
+        "attributes": [_figures(each) for each in summaries],
+    }
+
+
+def statistics(summary: Summary) -> dict[str, str]:
+    """A numeric or date attribute's figures as people read them, under Weka's names."""
+    values = {"Minimum": summary.minimum, "Maximum": summary.maximum, "Mean": summary.mean}
+    if summary.attribute.kind is Kind.DATE:
+        values["Mean"] -= values["Mean"] % 1000
+        texts = {name: summary.attribute.text(value) or "?" for name, value in values.items()}
+        return {**texts, "StdDev": f"{_number(summary.deviation / 86_400_000)} days"}
+    return {name: _number(value) for name, value in {**values, "StdDev": summary.deviation}.items()}
+
+
+def share(count: float, total: float) -> str:
+    """A count with its percentage, which says 0% and 100% only when they are exact."""
+    if not count:
+        return "0"
+    percent = round(100 * count / total)
+    words = "<1" if percent == 0 else ">99" if percent == 100 and count < total else percent
+    return f"{count:,.0f} ({words}%)"
+
+
+def _number(value: float) -> str:
+    # Weka's three decimals, except where they would hide a small number or spell out a huge one.
+    return f"{value:.3g}" if 0 < abs(value) < 0.01 or abs(value) >= 1e15 else rounded(value, 3)
+
+
+def _values(summary: Summary) -> str:
+    if summary.counts is None:
+        words = "{Minimum} to {Maximum}, mean {Mean}, deviation {StdDev}"
+        return words.format_map(statistics(summary)) if summary.distinct else ""
+    pairs = zip(summary.labels[:MOST_LABELS], summary.counts.tolist(), strict=False)
+    shown = [f"{' '.join(label.split())[:WIDEST_NAME]} ({count})" for label, count in pairs]
+    more = (len(summary.attribute.labels) or summary.distinct) - len(shown)
+    return ", ".join(shown) + (f" and {more} more" if more else "")
+
+
+def _figures(summary: Summary) -> dict[str, Any]:
+    attribute = summary.attribute
+    figures: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value}
+    figures |= {"missing": summary.missing, "distinct": summary.distinct, "unique": summary.unique}
+    if attribute.is_numeric:
+        figures |= {name: getattr(summary, name) for name in ("minimum", "maximum", "mean", "deviation")}
+    elif summary.counts is not None and summary.weights is not None:
+        figures |= {"labels": list(summary.labels), "counts": summary.counts.tolist()}
+        figures["weights"] = summary.weights.tolist()
+    return figures
