@@ -1,0 +1,43 @@
+"""Mine association rules, with Apriori unless told otherwise."""
+
+import argparse
+import sys
+from dataclasses import replace
+from typing import Any
+
+from saracura.evaluation.associate import receipts_fix
+from saracura.reports.association import notes, report
+from saracura.runtime.jobs import Job
+from saracura.schemes import Filter
+from saracura.schemes.associator import Associator, RuleSet
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument(
+        "-s", "--scheme", default="Apriori", help='an associator, such as "Apriori -N 50 -C 0.8 -M 0.05"'
+    )
+    parser.add_argument("--ignore-absent", action="store_true", help="in columns of yes and no, count only the yes")
+    parser.add_argument("--as-table", action="store_true", help="do not make baskets of a list of receipts")
+    add_data_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    scheme = Associator.parse(args.scheme)
+    scheme = replace(scheme, ignore_absent=scheme.ignore_absent or args.ignore_absent)
+    data = load_document(args.file, args).data
+    if not args.as_table and (fix := receipts_fix(data)):
+        data = with_progress(Job(Filter.parse(fix.filter).apply, data))
+        print(
+            f'saracura: Read as a list of receipts, with -f "{fix.filter}". --as-table prevents that.', file=sys.stderr
+        )
+    rules = with_progress(Job(scheme.fit, data))
+    show(args, lambda: with_progress(Job(report, rules)), lambda: _values(rules))
+
+
+def _values(rules: RuleSet) -> dict[str, Any]:
+    ended = rules.search
+    values = {"scheme": str(rules.scheme), "rows": len(rules.data), "support": ended.support, "cycles": ended.cycles}
+    values |= {"sets": rules.sets.level_sizes, "found": ended.found, "notes": notes(rules)}
+    return values | {"rules": [rules[rule] for rule in range(len(rules))]}

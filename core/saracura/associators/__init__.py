@@ -1,0 +1,1 @@
+"""Association rules, one algorithm a file."""

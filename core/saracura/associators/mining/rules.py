@@ -1,0 +1,219 @@
+"""Rules from frequent sets.
+
+Agrawal and Srikant, "Fast algorithms for mining association rules", VLDB 1994, section 3.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.associators.mining.sets import FEW_SETS, FEW_STEPS, LONGEST, PIECES, is_over, split
+from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.jobs import parallel_map
+from saracura.runtime.kernels import fast, kernel
+from saracura.schemes.associator import CONFIDENCE, METRICS, Metric, TooMany, measure
+from saracura.schemes.items import CHILDREN, COUNT, DOWN, ITEM, NO_ITEM, UP, FrequentSets
+
+MOST_RULES = 10_000_000
+MOST_TRIED = 5_000_000_000
+MOST_FOUND = 200_000_000
+EMPTY = -1
+"""The node of the set with no items."""
+
+# The columns of a rule. Bit k of PREMISE stands for the k-th item on the way from the root to the node.
+NODE, PREMISE, PREMISE_COUNT, CONSEQUENT_COUNT, BOTH = range(5)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Which rules to look for."""
+
+    metric: Metric
+    least: float
+    best: int | None
+    """How many to list; None for all."""
+    most_rows: int
+    """A rule may cover no more."""
+    class_index: int | None = None
+    longest: int = LONGEST + 1
+    containing: tuple[int, ...] = ()
+    containing_any: bool = False
+
+
+def find_rules(sets: FrequentSets, rows: int, wanted: Wanted) -> tuple[Ints, int]:
+    """The best rules, in no order and with all that tie for the last place; and how many there are in all."""
+    sizes = sets.level_sizes
+    splits = sum(count * (1 if wanted.class_index is not None else 2**size) for size, count in enumerate(sizes, 1))
+    if len(sizes) < 2:
+        return np.empty((0, 5), np.int32), 0
+    if wanted.metric != "confidence" and splits > MOST_TRIED:
+        raise TooMany(f"more than {MOST_TRIED:,} rules to try")
+    floor = wanted.least
+    while True:
+        rules, found, is_whole = _collect(sets, rows, wanted, floor, splits)
+        before = floor
+        if wanted.best is not None and len(rules) > wanted.best:
+            values = metric_of(rules, wanted.metric, rows)
+            floor = float(np.partition(values, -wanted.best)[-wanted.best])
+            rules = rules[values >= floor]
+        if is_whole:
+            return rules, found
+        if found > MOST_FOUND or floor == before:
+            raise TooMany(f"more than {MOST_RULES:,} rules")
+        # There was no room for all. Try again, holding only those that can still be among the best.
+
+
+def metric_of(rules: Ints, metric: Metric, rows: int) -> Floats:
+    premise, consequent, both = (rules[:, k].astype(float) for k in (PREMISE_COUNT, CONSEQUENT_COUNT, BOTH))
+    values: Floats = measure(METRICS.index(metric), premise, consequent, both, rows)
+    return values
+
+
+def spell_out(sets: FrequentSets, rules: Ints) -> tuple[Ints, Ints]:
+    """The `members` and `in_premise` of a `RuleSet`."""
+    members = np.full((len(rules), max(len(sets.level_sizes), 1)), NO_ITEM, np.int32)
+    in_premise = np.zeros(len(rules), np.int32)
+    fast(_spell_out, 8 * members.size)(sets.nodes, sets.items, rules, members, in_premise)
+    return members, in_premise
+
+
+def _collect(sets: FrequentSets, rows: int, wanted: Wanted, floor: float, splits: int) -> tuple[Ints, int, bool]:
+    """The rules that reach `floor`, how many reach the least that is wanted, and whether there was room."""
+
+    def collect(task: tuple[int, int, int]) -> tuple[Ints, bool]:
+        rules = np.empty((min(splits, MOST_RULES), 5), np.int32)
+        is_whole = fast(_collect_rules, 4 * splits)(
+            *task, sets.nodes, sets.roots, longest, marked, least_marked, wanted.most_rows,
+            wanted.class_index is not None, METRICS.index(wanted.metric), float(wanted.least), float(floor),
+            float(rows), rules, held, found, MOST_RULES,
+        )  # fmt: skip
+        rules.resize((held[task[0]], 5), refcheck=False)
+        return rules, is_whole
+
+    held, found, longest = np.zeros(PIECES, np.int64), np.zeros(PIECES, np.int64), len(sets.level_sizes)
+    marked = np.isin(sets.items, wanted.containing) if wanted.containing else np.zeros(len(sets.items), bool)
+    least_marked = min(len(wanted.containing), 1) if wanted.containing_any else len(wanted.containing)
+    if splits < FEW_STEPS / 10:
+        parts = [collect((0, sets.first_root, len(sets.roots)))]
+    else:
+        pieces = split(sets.first_root, len(sets.roots))
+        parts = list(parallel_map(collect, pieces, f"Making rules from {len(sets.nodes):,} sets", len(pieces)))
+    is_whole = all(whole for _, whole in parts) and bool(held.sum() <= MOST_RULES)
+    return np.concatenate([rules for rules, _ in parts]), int(found.sum()), is_whole
+
+
+@kernel
+def _collect_rules(
+    piece: int, first: int, last: int, nodes: Ints, roots: Ints, longest: int, marked: Bools, least_marked: int,
+    most_rows: int, is_for_class: bool, metric: int, least: float, floor: float,
+    rows: float, rules: Ints, held: Ints, found: Ints, most: int,
+) -> bool:  # fmt: skip
+    """Visit the sets under these roots. `path` has a set's items, and `without[depth, k]` is the set less its k-th."""
+    path, marks = np.zeros(longest, np.int64), np.zeros(longest + 1, np.int64)
+    at, end, without = np.zeros(longest, np.int64), np.zeros(longest, np.int64), np.zeros((longest, longest), np.int64)
+    subsets = np.zeros(1 if metric == CONFIDENCE else 1 << longest, np.int32)
+    subsets[0] = without[0, 0] = EMPTY
+    size, passed = 0, 0
+    for root in range(first, last):
+        depth, at[0], end[0] = 0, roots[root], roots[root] + 1
+        while depth >= 0:
+            node = at[depth]
+            if node == end[depth]:
+                depth -= 1
+                continue
+            at[depth] += 1
+            item, both = nodes[node, ITEM], nodes[node, COUNT]
+            path[depth], marks[depth + 1] = item, marks[depth] + marked[item]
+            whole = free = (2 << depth) - 1
+            if metric == CONFIDENCE:
+                # A consequent can only be made of items that are good consequents alone.
+                free = 0
+                for k in range(depth + 1 if depth else 0):
+                    if depth == 1 and k == 0:
+                        without[1, 0] = roots[item]
+                    elif k < depth:
+                        # Siblings come in rising order, so the search goes on from where it stopped.
+                        while nodes[without[depth, k], ITEM] < item:
+                            without[depth, k] += 1
+                    if both / nodes[without[depth, k], COUNT] >= least and not (is_for_class and k):
+                        free |= 1 << k
+            else:
+                for mask in range(1 << depth):
+                    subsets[mask | 1 << depth] = _child(nodes, roots, subsets[mask], item)
+            consequent = free & -free if both <= most_rows and marks[depth + 1] >= least_marked else 0
+            while consequent != 0 and consequent != whole:
+                if metric == CONFIDENCE:
+                    left = _count(nodes, roots, path, whole ^ consequent)
+                    right = _count(nodes, roots, path, consequent)
+                else:
+                    left, right = nodes[subsets[whole ^ consequent], COUNT], nodes[subsets[consequent], COUNT]
+                value, step = measure(metric, float(left), float(right), float(both), rows), 1
+                if value >= least:
+                    passed += 1
+                    if value >= floor:
+                        if size == len(rules):
+                            held[piece] = size
+                            return False
+                        rules[size, NODE], rules[size, PREMISE], rules[size, BOTH] = node, whole ^ consequent, both
+                        rules[size, PREMISE_COUNT], rules[size, CONSEQUENT_COUNT] = left, right
+                        size += 1
+                    if passed % FEW_SETS == 0 and (
+                        is_over(held, piece, size, most) or is_over(found, piece, passed, MOST_FOUND)
+                    ):
+                        return False
+                elif metric == CONFIDENCE:
+                    # The consequents that come next are this one with more items, and cannot do better.
+                    step = consequent & -consequent
+                consequent = ((consequent | ~free) + step) & free
+            if nodes[node, CHILDREN]:
+                for k in range(depth + 1 if depth and metric == CONFIDENCE else 0):
+                    without[depth + 1, k] = without[depth, k] + nodes[without[depth, k], DOWN]
+                depth += 1
+                at[depth], without[depth, depth] = node + nodes[node, DOWN], node
+                end[depth] = at[depth] + nodes[node, CHILDREN]
+    held[piece], found[piece] = size, passed
+    return True
+
+
+@kernel
+def _child(nodes: Ints, roots: Ints, node: int, item: int) -> int:
+    """The node of a set with one more item, which is known to be frequent."""
+    if node == EMPTY:
+        return int(roots[item])
+    low = node + int(nodes[node, DOWN])
+    high = low + int(nodes[node, CHILDREN]) - 1
+    while low < high:
+        middle = (low + high) >> 1
+        if nodes[middle, ITEM] < item:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel
+def _count(nodes: Ints, roots: Ints, path: Ints, mask: int) -> int:
+    """How many rows hold the items of the path that the mask picks."""
+    node = EMPTY
+    for k in range(len(path)):
+        if mask >> k & 1:
+            node = _child(nodes, roots, node, path[k])
+    return nodes[node, COUNT]  # type: ignore[no-any-return]
+
+
+@kernel
+def _spell_out(nodes: Ints, items: Ints, rules: Ints, members: Ints, in_premise: Ints) -> None:
+    path = np.zeros(members.shape[1], np.int32)
+    for rule in range(len(rules)):
+        node, size = rules[rule, NODE], 1
+        path[0] = items[nodes[node, ITEM]]
+        while nodes[node, UP]:
+            node -= nodes[node, UP]
+            path[size] = items[nodes[node, ITEM]]
+            size += 1
+        for k in range(size):
+            place = 0
+            for other in range(size):
+                place += path[other] < path[k]
+            members[rule, place] = path[k]
+            in_premise[rule] |= (rules[rule, PREMISE] >> (size - 1 - k) & 1) << place

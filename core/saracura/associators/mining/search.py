@@ -1,0 +1,121 @@
+"""Lowering the support, cycle by cycle, until there are enough rules."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from saracura.associators.mining.baskets import Baskets
+from saracura.associators.mining.rules import (
+    BOTH,
+    CONSEQUENT_COUNT,
+    PREMISE_COUNT,
+    Wanted,
+    find_rules,
+    metric_of,
+    spell_out,
+)
+from saracura.associators.mining.sets import mine
+from saracura.data.baskets import spells_out_absence
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.jobs import progress
+from saracura.runtime.numbers import counted
+from saracura.schemes.associator import Associator, RuleSet, Search, TooMany
+from saracura.schemes.items import FrequentSets, lexical_order
+
+# Of cycles whose supports lie closer than this ratio, only the last is mined, unless it proves to have enough.
+LEAP = 0.93
+
+
+@dataclass(frozen=True)
+class Cycles:
+    supports: Floats
+    needs: Ints
+    """The rows that a set needs in each cycle. They never rise."""
+
+
+class Mined(NamedTuple):
+    sets: FrequentSets
+    rules: Ints
+    found: int
+
+
+def falling(start: float, step: float, lowest: float) -> Floats:
+    """Supports from `start` down to a last one at `lowest`, with the rounding errors of repeated subtraction."""
+    steps = np.full(max(int((start - lowest) / step), 0) + 3, step)
+    steps[0] = start
+    supports = np.subtract.accumulate(steps)
+    return np.append(supports[supports > lowest], lowest)
+
+
+def search(
+    scheme: Associator, baskets: Baskets, cycles: Cycles, wanted: Wanted, ties: Callable[[RuleSet], Iterable[Ints]]
+) -> RuleSet:
+    """The best rules of the first cycle that has enough, by falling metric and then by the keys that `ties` gives."""
+    cycle, mined = _first_with_enough(baskets, cycles, wanted)
+    if isinstance(mined, TooMany):
+        raise TooMany(_advice(scheme, baskets, cycles, cycle, mined))
+    support, rules = float(cycles.supports[cycle]), mined.rules
+    is_lowest = bool(cycles.needs[cycle] == cycles.needs[-1])
+    ended = Search(
+        wanted.metric,
+        wanted.least,
+        support,
+        cycle + 1,
+        is_lowest,
+        mined.found,
+        wanted.most_rows,
+        wanted.longest,
+        wanted.class_index,
+    )
+    progress(f"Sorting {counted(len(rules), 'rule')}")
+    members, in_premise = spell_out(mined.sets, rules)
+    counts = rules[:, PREMISE_COUNT], rules[:, CONSEQUENT_COUNT], rules[:, BOTH]
+    result = RuleSet(scheme, baskets.data, tuple(baskets.items), members, in_premise, *counts, mined.sets, ended)
+    order = lexical_order(ties(result), first=[-metric_of(rules, wanted.metric, len(baskets.data))])[: wanted.best]
+    columns = ("members", "in_premise", "premise_count", "consequent_count", "count")
+    return replace(result, **{name: getattr(result, name).take(order, axis=0) for name in columns})
+
+
+def set_keys(rules: RuleSet) -> list[Ints]:
+    """Keys that put smaller sets first, and those of one size in lexical order."""
+    return [(rules.members >= 0).sum(axis=1), *rules.members.T]
+
+
+def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tuple[int, Mined | TooMany]:
+    """Rules only grow in number as the support falls, so cycles can be leapt over, and then halved."""
+    needs, last = cycles.needs, len(cycles.needs) - 1
+    too_few, expected = -1, 0
+    enough: tuple[int, Mined | TooMany] | None = None
+    while True:
+        if enough is None:
+            reach = needs[max(too_few, 0)] * (LEAP if too_few >= 0 else 1)
+            cycle = max(int(np.searchsorted(-needs, -reach, "right")) - 1, too_few + 1)
+        elif needs[too_few + 1] == needs[enough[0]]:
+            return too_few + 1, enough[1]
+        else:
+            cycle = (too_few + enough[0]) // 2
+        try:
+            sets = mine(baskets, max(int(needs[cycle]), 1), wanted.longest, wanted.class_index, expected)
+            mined = Mined(sets, *find_rules(sets, len(baskets.data), wanted))
+        except TooMany as error:
+            # Its traceback would keep all those sets alive.
+            enough = cycle, error.with_traceback(None)
+            continue
+        if wanted.best is not None and mined.found >= wanted.best:
+            enough = cycle, mined
+        elif needs[cycle] == needs[last]:
+            return last, mined
+        else:
+            too_few, expected = int(np.searchsorted(-needs, -needs[cycle], "right")) - 1, len(sets.nodes)
+
+
+def _advice(scheme: Associator, baskets: Baskets, cycles: Cycles, cycle: int, error: TooMany) -> str:
+    rows = counted(max(int(cycles.needs[cycle]), 1), "row")
+    text = f"At a support of {cycles.supports[cycle]:.4g} ({rows}) there are {error}, which is the limit."
+    if not scheme.ignore_absent and spells_out_absence(baskets.data):
+        return f"{text} Absent items count too, and multiply them: tick 'Ignore absent items' (-ignore-absent)."
+    cure = f"Raise the lowest support (-M) to {cycles.supports[cycle - 1]:.4g}" if cycle else "Raise the support"
+    metric = ", raise the minimum metric (-C)" if "rules" in str(error) else ""
+    return f"{text} {cure}{metric}, or remove attributes that nearly all rows share."

@@ -1,0 +1,137 @@
+"""Mining rules, and what is then asked of them: which to show, which rows they cover, and their tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from saracura.data import Dataset, Document
+from saracura.data.baskets import receipt_columns
+from saracura.data.tabulate import tabulate
+from saracura.evaluation.implied import implied
+from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.errors import Fix
+from saracura.runtime.jobs import progress
+from saracura.schemes.associator import Associator, RuleSet
+from saracura.schemes.items import NO_ITEM, lexical_order
+
+
+def associate(scheme: Associator | str, data: Dataset | Document) -> RuleSet:
+    """The rules that a scheme, or an option string such as "Apriori -N 20", finds in a table."""
+    scheme = Associator.parse(scheme) if isinstance(scheme, str) else scheme
+    return scheme.fit(data.data if isinstance(data, Document) else data)
+
+
+def receipts_fix(data: Dataset) -> Fix | None:
+    """The filter that makes baskets of a list of receipts, if that is what the table seems to be."""
+    if columns := receipt_columns(data):
+        return Fix("Make a row of each basket", f"ReceiptsToBaskets -B {columns[0] + 1} -I {columns[1] + 1}")
+    return None
+
+
+@dataclass(frozen=True)
+class Sieve:
+    """Which rules to show. Each text lists, between commas, parts of the names of items that must all be there."""
+
+    premise: str = ""
+    consequent: str = ""
+    either: str = ""
+    least: Mapping[str, float] = field(default_factory=dict)
+    """The lowest support, confidence and so on, by name."""
+    hide_implied: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class RuleTable:
+    """Rules made ready for a window, so that every sort and sieve takes one pass over an array."""
+
+    rules: RuleSet
+    premises: Ints
+    """Each rule's premise, as a line of `sides`."""
+    consequents: Ints
+    sides: Ints
+    """The distinct sides in lexical order, as padded lines of items."""
+    is_implied: Bools
+
+    @classmethod
+    def of(cls, rules: RuleSet) -> "RuleTable":
+        progress("Indexing the rules")
+        both = np.concatenate([_side(rules, rules.in_premise), _side(rules, ~rules.in_premise)])
+        order = lexical_order(both.T)
+        both = both[order]
+        is_new = np.append(True, (both[1:] != both[:-1]).any(axis=1))[: len(both)]
+        numbers = np.empty(len(both), np.int32)
+        numbers[order] = is_new.cumsum() - 1
+        premises, consequents, sides = numbers[: len(rules)], numbers[len(rules) :], both[is_new]
+        return cls(
+            rules, premises, consequents, sides, implied(sides, premises, consequents, rules.figures["confidence"])
+        )
+
+    def side_text(self, side: int) -> str:
+        return ", ".join(self.rules.items[item].text for item in self.sides[side].tolist() if item != NO_ITEM)
+
+    def rule_text(self, rule: int) -> str:
+        return f"{self.side_text(self.premises[rule])} ⇒ {self.side_text(self.consequents[rule])}"
+
+    def sift(self, sieve: Sieve) -> Ints:
+        """The positions of the rules that pass."""
+        passes = ~self.is_implied if sieve.hide_implied else np.ones(len(self.rules), bool)
+        for name, least in sieve.least.items():
+            # A threshold that was typed as 0.3 lets 3 in 10 through, whatever the last bit says.
+            passes &= self.rules.figures[name] >= least - 1e-12
+        places = ([self.premises], [self.consequents], [self.premises, self.consequents])
+        for text, sides in zip((sieve.premise, sieve.consequent, sieve.either), places, strict=True):
+            for items in self._named(text):
+                holds = np.zeros(len(self.sides), bool)
+                for column in self.sides.T:
+                    holds |= items[column]
+                passes &= np.logical_or.reduce([holds[side] for side in sides])
+        return np.flatnonzero(passes)
+
+    def table(self, shown: Ints) -> Dataset:
+        """These rules. The two sides are given as lines of `sides`, which sort as their texts do."""
+        columns = {"Rule": shown + 1, "If": self.premises[shown], "Then": self.consequents[shown]}
+        figures = {name.capitalize(): values[shown] for name, values in self.rules.figures.items()}
+        return tabulate(columns | {"Rows": self.rules.count[shown]} | figures, "rules")
+
+    def covered(self, rule: int) -> tuple[Ints, Bools]:
+        """The rows that match a rule's premise, and which of them match its consequent too."""
+        rows = self._holders(self.premises[rule])
+        return rows, np.isin(rows, self._holders(self.consequents[rule]), kind="table")
+
+    def _holders(self, side: int) -> Ints:
+        data, items = self.rules.data, [self.rules.items[i] for i in self.sides[side].tolist() if i != NO_ITEM]
+        rows: Ints = items[0].rows(data)
+        for item in items[1:]:
+            rows = rows[item.matches(data.cells(item.attribute, rows))]
+        return rows
+
+    def _named(self, text: str) -> list[Bools]:
+        """For each word, the items that it names: by their whole text or attribute if it can, else by any part."""
+        if not text.strip():
+            return []
+        attributes = self.rules.data.attributes
+        names = [(item.text.casefold(), attributes[item.attribute].name.casefold()) for item in self.rules.items]
+        whole = text.strip().casefold()
+        words = [whole] if any(whole in pair for pair in names) else [word.strip() for word in whole.split(",")]
+        found = []
+        for word in filter(None, words):
+            exact = [word in pair for pair in names]
+            # The extra place is that of NO_ITEM.
+            found.append(np.array([*(exact if any(exact) else (word in name for name, _ in names)), False]))
+        return found
+
+
+def mine_table(scheme: Associator, data: Dataset) -> RuleTable:
+    return RuleTable.of(scheme.fit(data))
+
+
+def _side(rules: RuleSet, masks: Ints) -> Ints:
+    """The members that the masks pick, moved to the front of their lines."""
+    side = np.full_like(rules.members, NO_ITEM)
+    filled = np.zeros(len(rules), np.intp)
+    for k, column in enumerate(rules.members.T):
+        picked = np.flatnonzero((masks >> k & 1).astype(bool) & (column != NO_ITEM))
+        side[picked, filled[picked]] = column[picked]
+        filled[picked] += 1
+    return side

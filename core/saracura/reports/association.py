@@ -1,0 +1,78 @@
+"""Rules as Weka's report, and what a user should be told about them."""
+
+from saracura.data.baskets import presence, spells_out_absence
+from saracura.evaluation.associate import RuleTable
+from saracura.reports.layout import run_information, section
+from saracura.runtime.numbers import counted, exact
+from saracura.schemes.associator import RuleSet
+from saracura.schemes.items import NO_ITEM
+
+MOST_LINES = 100_000
+"""Of each list, in a window's report."""
+
+
+def report(rules: RuleSet, most: int | None = None) -> str:
+    parts = [run_information(rules.scheme, rules.data)]
+    parts.append(section("Associator model (full training set)", rules.describe(most)))
+    if said := notes(rules):
+        parts.append(section("Notes", said))
+    return "\n".join(parts)
+
+
+def window_report(table: RuleTable) -> str:
+    return report(table.rules, MOST_LINES)
+
+
+def support_text(rules: RuleSet) -> str:
+    return f"support {rules.search.support:.4g} ({counted(rules.sets.need, 'row')})"
+
+
+def notes(rules: RuleSet) -> list[str]:
+    """Why the list is empty or cut short, and whether absent items fill it."""
+    ended, said = rules.search, []
+    if not len(rules):
+        said.append(_why_none(rules))
+    elif ended.found > len(rules) or not ended.is_lowest:
+        cut = f"the best {len(rules):,} of {counted(ended.found, 'rule')}" if ended.found > len(rules) else "all those"
+        lower = "" if ended.is_lowest else ", and a lower support may have more"
+        said.append(
+            f"The list was cut at {counted(len(rules), 'rule')}: these are {cut} at {support_text(rules)}{lower}. "
+            "Raise the number of rules (-N) to see more."
+        )
+    if _is_about_absence(rules):
+        said.append("Some rules are about absent items. 'Ignore absent items' (-ignore-absent) leaves those out.")
+    return said
+
+
+def _why_none(rules: RuleSet) -> str:
+    ended, levels = rules.search, len(rules.sets.level_sizes)
+    if not len(rules.data) or len({item.attribute for item in rules.items}) < 2:
+        return "No rules were found: a rule needs rows, and items of at least two nominal attributes."
+    if ended.longest < 2:
+        return "No rules were found: a rule has at least two items. Raise the most items (-I)."
+    if levels < 2 and rules.sets.need == 1:
+        return "No rules were found: no row holds two items that count. See which labels are items, in the options."
+    if levels < 2:
+        return (
+            f"No rules were found: no two items are together at {support_text(rules)}. Lower the lowest support (-M)."
+        )
+    if ended.most_rows < rules.sets.need:
+        return (
+            "No rules were found: the highest support (-U) is below the lowest (-M). Raise the one or lower the other."
+        )
+    support = " or the lowest support (-M)" if rules.sets.need > 1 else ""
+    upper = ", or raise the highest support (-U)" if ended.most_rows < len(rules.data) else ""
+    return (
+        f"No rules were found: none at {support_text(rules)} reaches a {ended.metric} of {exact(ended.least)}. "
+        f"Lower the minimum metric (-C){support}{upper}."
+    )
+
+
+def _is_about_absence(rules: RuleSet) -> bool:
+    if rules.scheme.ignore_absent or not spells_out_absence(rules.data):
+        return False
+    used = (rules.items[i] for i in set(rules.members[:10_000].ravel().tolist()) - {NO_ITEM})
+    answers = (
+        (item, presence(rules.data, item.attribute)) for item in used if item.attribute != rules.search.class_index
+    )
+    return any(yes is not None and item.values[0] not in yes for item, yes in answers)
