@@ -61,4 +61,7 @@ def test_each_number_is_in_the_bar_whose_edges_hold_it(values):
     bars = histogram(column(values), 0)
     assert bars.heights.sum() == np.count_nonzero(~np.isnan(values))
     for k, height in enumerate(bars.heights[:, 0]):
-        assert height == np.count_nonzero((bars.edges[k] <= values) & (values < bars.edges[k + 1]))
+        if bars.edges is None:
+            assert height == np.count_nonzero(values == float(bars.bars[k]))
+        else:
+            assert height == np.count_nonzero((bars.edges[k] <= values) & (values < bars.edges[k + 1]))

@@ -22,23 +22,22 @@ class Histogram:
     classes: tuple[int, ...]
     """The class labels' positions. MISSING stands for the rows that have none of the others."""
     edges: Floats | None = None
-    """For numbers: each bar runs from its edge up to, but not including, the next."""
+    """Each bar runs from its edge up to, but not including, the next. None where each bar is one value."""
     bars: tuple[str, ...] = ()
     """What each bar holds, in words."""
     left_out: int = 0
     """How many labels, the rarest, have no bar."""
-    is_discrete: bool = True
-    """Whether each bar stands for one value rather than a range."""
 
 
 def histogram(data: Dataset, j: int) -> Histogram:
     """Bars for the known values of an attribute, parted by the class if that is nominal. Strings have none."""
     attribute, column = data.attributes[j], data.column(j)
-    edges, left_out, is_discrete = None, 0, True
+    edges, left_out = None, 0
     if attribute.is_numeric:
         finite = np.isfinite(column)
         edges, names, is_discrete = _ranges(attribute, column[finite]) if finite.any() else (None, [], True)
         bars = np.where(finite, np.searchsorted([] if edges is None else edges, column, "right") - 1, MISSING)
+        edges = None if is_discrete else edges
     elif attribute.is_nominal:
         shown, bars = _commonest(column, len(attribute.labels), MOST_BARS)
         names, left_out = [attribute.labels[code] for code in shown], len(attribute.labels) - len(shown)
@@ -54,7 +53,7 @@ def histogram(data: Dataset, j: int) -> Histogram:
     heights = np.roll(cells.astype(np.float64).reshape(size)[1:], -1, axis=1)
     if not classes or heights[:, -1].any():
         classes.append(MISSING)
-    return Histogram(attribute, heights[:, : len(classes)], tuple(classes), edges, tuple(names), left_out, is_discrete)
+    return Histogram(attribute, heights[:, : len(classes)], tuple(classes), edges, tuple(names), left_out)
 
 
 def _commonest(codes: Ints, size: int, most: int) -> tuple[list[int], Ints]:
@@ -68,7 +67,10 @@ def _commonest(codes: Ints, size: int, most: int) -> tuple[list[int], Ints]:
 
 
 def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str], bool]:
-    """Edges at round numbers, for about twice the cube root of the number of values in bars (Rice's rule)."""
+    """Edges at round numbers, for about twice the cube root of the number of values in bars (Rice's rule).
+
+    With them come the bars' names, and whether each bar is one value, as it is for a few whole numbers.
+    """
     low, high = float(values.min()), float(values.max())
     unit = DAY if attribute.kind is Kind.DATE and (high - low > 3 * DAY or not (values % DAY).any()) else 1
     whole = not np.modf(values / unit)[0].any() and max(-low, high) < 1e15

@@ -161,7 +161,9 @@ def _fayyad_irani_accepts(whole: Floats, left: Floats, right: Floats, choices: i
 @kernel
 def _kononenko_accepts(whole: Floats, left: Floats, right: Floats, choices: int) -> bool:
     _, k = _weight_and_classes(whole)
-    return _code_length(whole, k) > math.log(choices) + _code_length(left, k) + _code_length(right, k)
+    saving = _code_length(whole, k) - math.log(choices) - _code_length(left, k) - _code_length(right, k)
+    # Small parts often save exactly nothing, and rounding must not turn that into a cut.
+    return saving > 1e-9
 
 
 @kernel

@@ -1,0 +1,113 @@
+"""The list of attributes, with the commands that remove, rename, retype and move them."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QWidget
+
+from saracura.data import Kind
+from saracura.data.edit import Several, named
+from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute, RenameAttribute
+from saracura.data.ranges import write_range
+from saracura.data.steps import SetClass
+from saracura.runtime.errors import SaracuraError
+from saracura_app.session import Session
+from saracura_app.widgets import files
+from saracura_app.widgets.attribute_list import AttributeList
+from saracura_app.widgets.basics import action, button, column, row
+
+
+class AttributePanel(QWidget):
+    """Remove and Type act on the ticked attributes or, if there are none, on the selected one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.list = AttributeList(draggable=True)
+        self.remove_button = button("Remove", self.remove, help="Remove the ticked attributes, or the selected one")
+        buttons = (
+            self.remove_button,
+            button("Rename…", self.ask_name, help="Rename the selected attribute (F2)"),
+            _menu_button("Type", self._add_types, "Change the type of the ticked attributes, or of the selected one"),
+            _menu_button("Move", self._add_moves, "Move the selected attribute. You can also drag it in the list."),
+        )
+        column((self.list, 1), row(*buttons, gap=5), parent=self)
+        view = self.list.view
+        for key, command in {"Del": self.remove, "F2": self.ask_name}.items():
+            action(view, key, command, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        view.customContextMenuRequested.connect(self._pop_up)
+        self.list.dragged.connect(lambda j, before: self.move_to(before - (before > j)))
+
+    def remove(self) -> None:
+        self._session.apply_now(DeleteAttributes(self._targets()))
+
+    def ask_name(self) -> None:
+        old = self._selected()
+        new, accepted = QInputDialog.getText(self, "Rename the attribute", "New name", text=old)
+        if accepted and new.strip() != old:
+            self._session.apply_now(RenameAttribute(old, new.strip()))
+
+    def retype(self, kind: Kind) -> None:
+        # The readers' typing comes with it, which the window need not load at its start.
+        from saracura.formats.edit_types import Retype, WouldDropValues
+
+        def failed(error: SaracuraError) -> None:
+            if not isinstance(error, WouldDropValues) or len(names) > 1:
+                self._session.failed.emit(error)
+            elif files.ask(self, str(error), "Make them missing"):
+                self._session.apply(Retype(names[0], kind, drop=True))
+
+        data = self._session.data
+        names = [name for name in self._targets() if data.attributes[data.index(name)].kind is not kind]
+        if edits := tuple(Retype(name, kind) for name in names):
+            self._session.apply(Several(f"Make {named(names)} {kind}", edits) if edits[1:] else edits[0], failed)
+
+    def move_to(self, position: int) -> None:
+        if position != self.list.current and 0 <= position < len(self._session.data.attributes):
+            self._session.apply_now(MoveAttribute(self._selected(), position))
+
+    def _selected(self) -> str:
+        return self._session.data.attributes[self.list.current or 0].name
+
+    def _targets(self) -> tuple[str, ...]:
+        return tuple(self._session.data.attributes[j].name for j in self.list.ticked) or (self._selected(),)
+
+    def _add_types(self, menu: QMenu) -> None:
+        data = self._session.data
+        kinds = {data.attributes[data.index(name)].kind for name in self._targets()}
+        for kind in Kind:
+            item = action(menu, kind.capitalize(), partial(self.retype, kind))
+            item.setCheckable(True)
+            item.setChecked(kinds == {kind})
+
+    def _add_moves(self, menu: QMenu) -> None:
+        now, last = self.list.current or 0, len(self._session.data.attributes) - 1
+        for text, position in {"To the top": 0, "Up": now - 1, "Down": now + 1, "To the end": last}.items():
+            action(menu, text, partial(self.move_to, position))
+
+    def _pop_up(self, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        action(menu, "Make it the class", lambda: self._session.apply_now(SetClass(self._selected())))
+        action(menu, "Rename…", self.ask_name)
+        self._add_moves(menu.addMenu("Move"))
+        menu.addSeparator()
+        self._add_types(menu.addMenu("Type of the ticked" if self.list.ticked else "Type"))
+        action(menu, "Remove the ticked" if self.list.ticked else "Remove", self.remove)
+        if numbers := write_range(self.list.ticked):
+            action(menu, "Copy the numbers of the ticked", lambda: QApplication.clipboard().setText(numbers))
+        menu.popup(self.list.view.viewport().mapToGlobal(at))
+
+
+def _menu_button(text: str, fill: Callable[[QMenu], None], help: str) -> QPushButton:
+    def refill() -> None:
+        menu.clear()
+        fill(menu)
+
+    widget = button(text, help=help)
+    menu = QMenu(widget)
+    menu.aboutToShow.connect(refill)
+    widget.setMenu(menu)
+    return widget

@@ -1,0 +1,166 @@
+"""Every attribute's histogram, small. Only those in view are worked out."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractListModel, QEvent, QModelIndex, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QToolTip,
+    QWidget,
+)
+
+from saracura.data import MISSING, Dataset
+from saracura.data.histogram import Histogram, histogram
+from saracura.runtime.jobs import Job
+from saracura_app import theme
+from saracura_app.explorer.preprocess.thumbnail import describe_at, paint_thumbnail
+from saracura_app.plots.export import export_button, save_picture
+from saracura_app.plots.histogram import keys_of
+from saracura_app.plots.legend_bar import LegendBar
+from saracura_app.widgets.basics import ElidedLabel, column, row, tip
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table import FEW
+from saracura_app.widgets.table_model import NO_PARENT, Index
+
+NARROWEST = 170
+MOST_EXPORTED = 60
+
+
+class Gallery(QWidget):
+    picked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model, self.view, self.legend = _Model(self), _View(), LegendBar()
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(_Delegate(self.model))
+        self.view.clicked.connect(self._pick)
+        self.view.activated.connect(self._pick)
+        self.model.dataChanged.connect(self._show_legend)
+        self._exporter = Runner(self, process=False)
+        hint = ElidedLabel("Click a histogram to see it large.", "muted")
+        top = row((hint, 1), export_button(self, "Histograms", self.save))
+        column(top, (self.view, 1), self.legend, parent=self, gap=4)
+
+    def show_attribute(self, data: Dataset, j: int | None) -> None:
+        if data is not self.model.table:
+            self.model.set_table(data)
+        if j is not None:
+            self.view.setCurrentIndex(self.model.index(j))
+            self._show_legend(self.model.index(j))
+
+    def save(self, path: Path) -> None:
+        """Export them all or, of a wide table, a page from the first in view."""
+
+        def draw(found: list[Histogram], painter: QPainter, area: QRectF) -> None:
+            painter.fillRect(area, QColor(theme.current().surface))
+            for k, (j, bars) in enumerate(zip(shown, found, strict=True)):
+                corner = QPoint(k % across * cell.width(), k // across * cell.height())
+                paint_thumbnail(painter, QRect(corner, cell), data, j, bars)
+            painter.translate(0, area.height() - self.legend.height())
+            self.legend.legend.paint(painter)
+
+        data, cell = self.model.table, self.view.gridSize()
+        first = max(self.view.indexAt(QPoint(9, 9)).row(), 0) if len(data.attributes) > MOST_EXPORTED else 0
+        shown, across = range(len(data.attributes))[first:][:MOST_EXPORTED], self.view.width() // cell.width()
+        size = QSize(self.view.width(), -(-len(shown) // across) * cell.height() + self.legend.height() + 4)
+        job = Job(lambda: [histogram(data, j) for j in shown])
+        self._exporter.start(job, lambda found: save_picture(path, size, partial(draw, found)))
+
+    def _show_legend(self, index: QModelIndex) -> None:
+        if bars := self.model.histogram(index.row()):
+            self.legend.set_keys([] if bars.classes == (MISSING,) else keys_of(bars, self.model.table))
+
+    def _pick(self, index: QModelIndex) -> None:
+        self.picked.emit(index.row())
+
+
+class _Model(QAbstractListModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.table = Dataset.build([], [])
+        self._found: dict[int, Histogram] = {}
+        self._wanted: dict[int, None] = {}
+        self._runner = Runner(self, process=False)
+
+    def set_table(self, table: Dataset) -> None:
+        self.beginResetModel()
+        self._runner.close()
+        self.table, self._found, self._wanted = table, {}, {}
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.table.attributes)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return self.table.attributes[index.row()].name if role == Qt.ItemDataRole.DisplayRole else None
+
+    def histogram(self, j: int) -> Histogram | None:
+        """None means that it is on its way."""
+        if j not in self._found and len(self.table) <= FEW:
+            self._found[j] = histogram(self.table, j)
+        elif j not in self._found:
+            self._wanted[j] = None
+            self._work()
+        return self._found.get(j)
+
+    def _work(self) -> None:
+        def done(bars: Histogram) -> None:
+            self._found[j] = bars
+            self._wanted.pop(j, None)
+            self.dataChanged.emit(self.index(j), self.index(j))
+            self._work()
+
+        if self._wanted and not self._runner.is_busy:
+            # The latest asked for are those still in view.
+            j = next(reversed(self._wanted))
+            self._runner.start(Job(histogram, self.table, j), done)
+
+
+class _View(QListView):
+    def __init__(self) -> None:
+        super().__init__(uniformItemSizes=True)
+        self.setMouseTracking(True)
+        self.setAccessibleName("All histograms")
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setStyleSheet("QListView { border: none; }")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        room = self.viewport().width() - 2
+        width = room // max(room // NARROWEST, 1)
+        self.setGridSize(QSize(width, width * 3 // 4))
+        super().resizeEvent(event)
+        self.verticalScrollBar().setSingleStep(24)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, model: _Model) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return option.widget.gridSize() if isinstance(option.widget, QListView) else QSize()
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        j, is_lit = index.row(), option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver)
+        paint_thumbnail(painter, option.rect, self._model.table, j, self._model.histogram(j), bool(is_lit))
+
+    def helpEvent(self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index) -> bool:
+        bars = self._model.histogram(index.row()) if index.isValid() else None
+        if event.type() != QEvent.Type.ToolTip or not bars:
+            return False
+        text = describe_at(event.pos().x(), option.rect, self._model.table, bars) or bars.attribute.name
+        QToolTip.showText(event.globalPos(), tip(text), view)
+        return True

@@ -1,0 +1,93 @@
+"""The Preprocess tab: filters and steps on the left, the attributes in the middle, their figures on the right."""
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+
+from saracura.runtime.numbers import counted, rounded
+from saracura_app import theme
+from saracura_app.explorer.preprocess.attributes import AttributePanel
+from saracura_app.explorer.preprocess.detail import Detail
+from saracura_app.explorer.preprocess.filter_panel import FilterPanel
+from saracura_app.explorer.preprocess.gallery import Gallery
+from saracura_app.explorer.preprocess.step_list import StepList
+from saracura_app.explorer.tab import Tab
+from saracura_app.session import Session
+from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, row, splitter
+from saracura_app.widgets.class_menu import ClassMenu
+
+
+class PreprocessTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._is_new = True
+        self.relation, self.facts = ElidedLabel(role="subtitle"), ElidedLabel(role="muted")
+        self.class_menu = ClassMenu(session)
+        self.filter, self.steps, self.attributes = FilterPanel(session), StepList(session), AttributePanel(session)
+        self.detail, self.gallery = Detail(), Gallery()
+        self.pages, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self._lay_out()
+        self.pages.currentChanged.connect(self._show_page)
+        self.attributes.list.current_changed.connect(self._show_page)
+        self.gallery.picked.connect(self._look_at)
+        theme.events.changed.connect(self._show_page)
+        session.opened.connect(self._opened)
+
+    def refresh(self) -> None:
+        data = self.session.data
+        self.relation.setText(data.name)
+        facts = [counted(len(data), "row"), counted(len(data.attributes), "attribute")]
+        if data.is_weighted:
+            facts.append(f"total weight {rounded(data.weights.sum(), 2)}")
+        self.facts.setText("  ·  ".join(facts))
+        self.filter.review()
+        self.steps.refresh()
+        self.attributes.list.show_data(data, afresh=self._is_new)
+        self._is_new = False
+
+    def edit(self) -> None:
+        from saracura_app.viewer.dialog import EditDialog
+
+        dialog = EditDialog(self.session.document, self)
+        if dialog.exec():
+            self.session.set_document(dialog.document)
+        dialog.deleteLater()
+
+    def _lay_out(self) -> None:
+        self.pages.setProperty("role", "pages")
+        self.pages.setAccessibleName("Views of the attributes")
+        for title, page in {"Selected attribute": self.detail, "All histograms": self.gallery}.items():
+            self.pages.addTab(title)
+            self._stack.addWidget(page)
+        self.class_menu.setFixedWidth(300)
+        top = row(
+            button("Open file…", self.session.ask_open, help="Open a table: ARFF, CSV, a spreadsheet or Parquet"),
+            button("Save…", self.session.save_as, help="Save the table as it stands now"),
+            button("Edit…", self.edit, help="See and change the cells"),
+            _gap(),
+            self.relation,
+            (self.facts, 1),
+            self.class_menu,
+        )
+        left = card((self.filter, 0), (self.steps, 1), gap=MARGIN)
+        left.setMinimumWidth(290)
+        thirds = splitter(left, card(self.attributes), card(self.pages, (self._stack, 1)), sizes=(320, 330, 580))
+        thirds.setStretchFactor(2, 1)
+        column(top, (thirds, 1), parent=self, margin=MARGIN - 2, gap=MARGIN - 2)
+
+    def _opened(self) -> None:
+        self._is_new = True
+
+    def _show_page(self) -> None:
+        self._stack.setCurrentIndex(self.pages.currentIndex())
+        attributes = self.attributes.list
+        page = self.detail if self._stack.currentWidget() is self.detail else self.gallery
+        page.show_attribute(attributes.model.table, attributes.current)
+
+    def _look_at(self, j: int) -> None:
+        self.attributes.list.go_to(j)
+        self.pages.setCurrentIndex(0)
+
+
+def _gap() -> QFrame:
+    gap = QFrame()
+    gap.setFixedWidth(MARGIN)
+    return gap

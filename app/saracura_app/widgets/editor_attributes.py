@@ -1,0 +1,29 @@
+"""The dialog in which an option's list of attributes is ticked rather than typed."""
+
+from contextlib import suppress
+
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+
+from saracura.data import Dataset
+from saracura.data.ranges import parse_range, write_briefly
+from saracura.runtime.errors import SaracuraError
+from saracura_app.widgets.attribute_list import AttributeList
+from saracura_app.widgets.basics import MARGIN, column
+
+
+def edit(text: str, data: Dataset | None, parent: QWidget) -> str | None:
+    """The list that the user ticks, or None for Cancel."""
+    if data is None:
+        return None
+    dialog, attributes = QDialog(parent), AttributeList()
+    dialog.setWindowTitle("Choose attributes")
+    attributes.show_data(data)
+    with suppress(SaracuraError):
+        attributes.tick(parse_range(text, data.positions))
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    buttons.accepted.connect(dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    column((attributes, 1), buttons, parent=dialog, margin=MARGIN)
+    dialog.resize(420, 480)
+    dialog.finished.connect(dialog.deleteLater)
+    return write_briefly(attributes.ticked, list(data.positions)) if dialog.exec() else None
