@@ -25,8 +25,8 @@ class Kernel(Scheme):
         """Its value for each line of `a` with each line of `b`."""
 
     @abstractmethod
-    def diagonal(self, a: Floats) -> Floats:
-        """Its value for each line with itself."""
+    def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
+        """Its value from the dot products, rounded at each step as in Weka. `matrix` is the same, but quicker."""
 
     @abstractmethod
     def describe(self) -> str:
@@ -36,6 +36,18 @@ class Kernel(Scheme):
     def is_linear(self) -> bool:
         """Whether it is the plain dot product."""
         return False
+
+    def diagonal(self, a: Floats) -> Floats:
+        """Its value for each line with itself."""
+        lengths = squared_lengths(a)
+        return self.of_products(lengths, lengths, lengths)
+
+    def matrix_in_order(self, a: Floats) -> Floats:
+        """`matrix(a, a)` to Weka's last bit, with each dot product summed in attribute order."""
+        columns = np.ascontiguousarray(a.T)
+        products = np.einsum("ji,jk->ik", columns, columns)
+        lengths = products.diagonal().copy()
+        return self.of_products(products, lengths[:, None], lengths)
 
     def weighted_sums(self, rows: Floats, vectors: Floats, coefficients: Floats) -> Floats:
         """`matrix(rows, vectors) @ coefficients`, in tiles that stay in the processor's cache."""

@@ -23,7 +23,7 @@ Widening: TypeAlias = Literal["never", "alone", "in order"]
 """Whether a query outside the ranges widens them: not at all, for itself alone, or for the later queries too."""
 
 MOST_TREE_ATTRIBUTES = 6
-LEAST_TREE_PAIRS = 200_000
+LEAST_TREE_QUERIES = 200
 BATCH_CELLS = 1 << 21
 SPARE_ROOM = 1 << 16
 
@@ -48,8 +48,10 @@ class NeighbourSearch:
         points, ranges = np.require(self.points, requirements=["C", "W"]), self.ranges
         count, attributes = points.shape
         k = min(k, count)
-        by_tree = 0 < attributes <= MOST_TREE_ATTRIBUTES and count * len(queries) >= LEAST_TREE_PAIRS
-        found = np.empty(count + SPARE_ROOM, np.int64), np.empty(count + SPARE_ROOM)
+        worth_a_tree = "_tree" in vars(self) or len(queries) >= LEAST_TREE_QUERIES
+        by_tree = 0 < attributes <= MOST_TREE_ATTRIBUTES and worth_a_tree
+        room = count + min(2 * k * len(queries), SPARE_ROOM)
+        found = np.empty(room, np.int64), np.empty(room)
         batch = max(1, BATCH_CELLS // max(1, attributes))
         for offset in range(0, len(queries), batch):
             columns = np.array(queries[offset : offset + batch].T, order="C")

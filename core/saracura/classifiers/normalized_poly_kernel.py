@@ -24,8 +24,9 @@ class NormalizedPolyKernel(PolyKernel):
     def matrix(self, a: Floats, b: Floats) -> Floats:
         return raised(self._directions(a) @ self._directions(b).T, self.exponent)
 
-    def diagonal(self, a: Floats) -> Floats:
-        return raised(squared_lengths(self._directions(a)), self.exponent)
+    def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
+        lengths = np.sqrt((xx + self.lower_order) * (yy + self.lower_order))
+        return self._rounded_power((xy + self.lower_order) / np.where(lengths > 0, lengths, 1))
 
     def describe(self) -> str:
         term = ("(<{}>+1)^" if self.lower_order else "<{}>^") + java_text(self.exponent)

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.kernel import Kernel, squared_lengths
-from saracura.runtime.arrays import Floats
+from saracura.classifiers.kernel import Kernel
+from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.numbers import java_text
 from saracura.schemes import Option
 
@@ -30,10 +30,13 @@ class PolyKernel(Kernel):
         return self.exponent == 1 and not self.lower_order
 
     def matrix(self, a: Floats, b: Floats) -> Floats:
-        return self._raised(a @ b.T)
+        products = a @ b.T
+        if self.lower_order:
+            products += 1
+        return raised(products, self.exponent)
 
-    def diagonal(self, a: Floats) -> Floats:
-        return self._raised(squared_lengths(a))
+    def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
+        return self._rounded_power(xy + self.lower_order)
 
     def describe(self) -> str:
         name, power = ("Linear", "") if self.exponent == 1 else ("Poly", f"^{java_text(self.exponent)}")
@@ -41,13 +44,13 @@ class PolyKernel(Kernel):
             return f"{name} Kernel with lower order: K(x,y) = " + (f"(<x,y> + 1){power}" if power else "<x,y> + 1")
         return f"{name} Kernel: K(x,y) = <x,y>{power}"
 
-    def _raised(self, products: Floats) -> Floats:
-        if self.lower_order:
-            products += 1
-        return raised(products, self.exponent)
+    def _rounded_power(self, values: Floats) -> Floats:
+        # Extra digits make repeated multiplication round only once.
+        wide = values if self.exponent in (1, 2) else values.astype(np.longdouble)
+        return raised(wide, self.exponent).astype(np.float64, copy=False)
 
 
-def raised(values: Floats, exponent: float) -> Floats:
+def raised(values: Array, exponent: float) -> Array:
     """The values to a power. They may be overwritten."""
     if exponent in (3, 4, 5):
         # A few multiplications are much quicker than numpy's general power.

@@ -1,5 +1,6 @@
 """The universal kernel based on the Pearson VII function, of Üstün, Melssen and Buydens (2006)."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -39,8 +40,10 @@ class Puk(Kernel):
         values **= -self.omega
         return values
 
-    def diagonal(self, a: Floats) -> Floats:
-        return np.ones(len(a))
+    def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
+        scaled = 2 * math.sqrt(2 ** (1 / self.omega) - 1) / self.sigma * np.sqrt(np.abs(xx - 2 * xy + yy))
+        values: Floats = 1 / (1 + scaled * scaled) ** self.omega
+        return values
 
     def describe(self) -> str:
         return "Puk kernel"

@@ -7,6 +7,7 @@ import numpy as np
 
 from saracura.classifiers.kernel import Kernel, squared_distances
 from saracura.runtime.arrays import Floats
+from saracura.runtime.java_exp import java_exp
 from saracura.runtime.numbers import java_text
 from saracura.schemes import Option
 
@@ -39,8 +40,8 @@ class RBFKernel(Kernel):
         np.exp(values, out=values)
         return values
 
-    def diagonal(self, a: Floats) -> Floats:
-        return np.ones(len(a))
+    def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
+        return java_exp((-self.gamma * (xx - 2 * xy + yy)).clip(LEAST_EXPONENT, 1))
 
     def describe(self) -> str:
         return f"RBF Kernel: K(x,y) = exp(-{java_text(self.gamma)}*(x-y)^2)"

@@ -1,4 +1,4 @@
-"""Support vector machines (Cortes and Vapnik, 1995), one for each pair of classes. See svm_dual for their training."""
+"""Support vector machines (Cortes and Vapnik, 1995), one a pair of classes. svm_sweeps and svm_dual train them."""
 
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -12,6 +12,7 @@ from saracura.classifiers.kernel import Kernel
 from saracura.classifiers.poly_kernel import PolyKernel
 from saracura.classifiers.smo_model import Machine, SMOModel
 from saracura.classifiers.svm_dual import solve
+from saracura.classifiers.svm_sweeps import sweep
 from saracura.data import Dataset
 from saracura.evaluation.splits import fold_splits
 from saracura.runtime.arrays import Floats, Ints
@@ -30,8 +31,8 @@ class SMO(Classifier):
     the wrong side of its margin, and the kernel decides what shapes the boundary can take. With more than two classes,
     a machine for each pair casts a vote. First, missing values are filled in and labels become zeros and ones.
 
-    Training stops very near the best boundary, as Weka's does, but by a quicker path. Weights can differ from Weka's in
-    the third decimal, and a row that lies almost on the boundary can fall on the other side.
+    On up to 500 rows a pair, training takes Weka's own steps. Beyond that, or where those are slow, it goes to the best
+    boundary by a quicker path, so weights can differ slightly from Weka's and a borderline row can change sides.
     """
 
     group = "functions"
@@ -62,12 +63,21 @@ class SMO(Classifier):
     calibration_folds: Annotated[
         int, Option("Fit the probabilities to this many held-out folds; -1 uses the training rows.", flag="-V", low=-1)
     ] = -1
-    seed: Annotated[int, Option("Decides the calibration folds.", flag="-W")] = 1
+    seed: Annotated[int, Option("Decides the order of the rows, and the calibration folds.", flag="-W")] = 1
     tolerance: Annotated[
         float, Option("How near to the best boundary training must come.", flag="-L", low=1e-12, high=0.5)
     ] = 0.001
+    optimum: Annotated[
+        bool,
+        Option(
+            "Train to the best boundary even on small tables, where Weka's steps sometimes stop short of it.",
+            flag="-optimum",
+            label="Always reach the optimum",
+        ),
+    ] = False
 
     def _fit(self, data: Dataset) -> Model:
+        data = data.take(data.weights > 0) if data.weights.any() and not data.weights.all() else data
         encoding, x = encode(data, self.scaling)
         members = [np.flatnonzero(data.target == label) for label in range(len(data.class_attribute.labels))]
 
@@ -75,8 +85,8 @@ class SMO(Classifier):
 
         def rows_of(pair: tuple[int, int]) -> tuple[Ints, int]:
             rows = np.concatenate([members[label] for label in pair])
-            # Weka shuffles each pair's rows. That matters only to the calibration folds.
-            return random.shuffled(rows) if self.calibration_folds > 1 else rows, pair[1]
+            # Weka shuffles each pair's rows, and the generator carries on from pair to pair.
+            return random.shuffled(rows), pair[1]
 
         def train(task: tuple[Ints, int]) -> Machine:
             rows, later = task
@@ -99,7 +109,9 @@ class SMO(Classifier):
         return Machine(rows[support], coefficients, constant, float(weights.sum()), *curve)
 
     def _solve(self, x: Floats, signs: Floats, weights: Floats) -> tuple[Ints, Floats, float]:
-        beta, constant = solve(self.kernel, x, signs, self.c * weights, self.tolerance)
+        problem = self.kernel, x, signs, self.c * weights, self.tolerance
+        with np.errstate(all="ignore"):
+            beta, constant = (None if self.optimum else sweep(*problem)) or solve(*problem)
         support = np.flatnonzero(beta)
         return support, beta[support], constant
 

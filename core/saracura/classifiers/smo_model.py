@@ -72,14 +72,17 @@ class SMOModel(MarginModel):
         return cls(data.header, encoding, scaling, kernel, vectors, data.row_numbers[used], kept, calibrated)
 
     def scores(self, data: Dataset) -> Floats:
-        x, classes = self.encoding.matrix(data), len(self.class_attribute.labels)
-        scores = np.full((len(x), classes), 1 / classes)
-        if any(machine.weight for machine in self.machines):
-            size = max(1, BLOCK_CELLS // len(self.machines))
-            for top in range(0, len(x), size):
-                outputs = self._outputs(x[top : top + size])
-                scores[top : top + size] = self._probabilities(outputs) if self.calibrated else self._votes(outputs)
+        x, size = self.encoding.matrix(data), max(1, BLOCK_CELLS // max(1, len(self.machines)))
+        scores = np.empty((len(x), len(self.class_attribute.labels)))
+        for top in range(0, len(x), size):
+            scores[top : top + size] = self.scores_from(self._outputs(x[top : top + size]).T)
         return scores
+
+    def scores_from(self, decision_values: Floats) -> Floats:
+        classes = len(self.class_attribute.labels)
+        if not any(machine.weight for machine in self.machines):
+            return np.full((len(decision_values), classes), 1 / classes)
+        return self._probabilities(decision_values.T) if self.calibrated else self._votes(decision_values.T)
 
     def decision_values(self, data: Dataset) -> Floats:
         return self._outputs(self.encoding.matrix(data)).T

@@ -4,8 +4,8 @@ Each row has a coefficient β, its multiplier with the sign of its class, and a 
 machine's output without the constant. The coefficients add up to 0. At the optimum, no row whose coefficient can rise
 has a higher residual than one whose coefficient can fall (Keerthi, Shevade, Bhattacharyya and Murthy, 2001).
 
-Weka takes pairs in row order. We choose them by second-order gain (Fan, Chen and Lin, 2005), within working sets of the
-worst rows (Joachims, 1999), so that the kernel is computed in blocks. Both end within the tolerance of one optimum.
+Pairs are chosen by second-order gain (Fan, Chen and Lin, 2005), within working sets of the worst rows (Joachims, 1999),
+so that the kernel is computed in blocks and no matrix of all the rows is ever held.
 """
 
 from dataclasses import dataclass

@@ -33,6 +33,10 @@ class MarginModel(Model):
         """A line for each row and a column for each pair. Above 0 means the later label; the margins are at ±1."""
 
     @abstractmethod
+    def scores_from(self, decision_values: Floats) -> Floats:
+        """`scores`, for rows whose `decision_values` are at hand."""
+
+    @abstractmethod
     def support_rows(self, pair: int | None = None) -> Ints:
         """The `row_numbers` of the training rows that are support vectors, of one of the `pairs` or of any."""
 
