@@ -1,0 +1,120 @@
+"""Saving a result's model, and the dialog in which a saved one labels new rows."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar
+
+from saracura import formats
+from saracura.evaluation.labelling import Labelled, label_file, label_rows, rows_for
+from saracura.evaluation.result import Evaluation
+from saracura.formats.archive_model import SUFFIX, SavedModel, save_model
+from saracura.reports.labelling import figures, open_described
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
+from saracura_app.explorer.work_tab import WorkTab
+from saracura_app.session import Session
+from saracura_app.widgets import files
+from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, panel, row
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.rows import RowsTable
+from saracura_app.widgets.run_bar import Activity
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.text_view import TextView
+from saracura_app.widgets.tiles import Tiles
+
+KINDS = {"Saracura model": (SUFFIX,)}
+
+
+def ask_save_model(tab: WorkTab[Any], result: Evaluation) -> None:
+    if path := files.ask_save(tab, "Save the model", KINDS, f"{result.training.name} {result.scheme.name}"):
+        job = Job(save_model, result.model, path, result.scheme)
+        tab.runner.start(job, lambda _: tab.session.said.emit(f"Saved the model as {path.name}."), tab.show_error)
+
+
+def ask_load_model(tab: WorkTab[Any]) -> None:
+    if path := files.ask_open(tab, "Load a model", KINDS):
+        ModelDialog(tab.session, path, tab).show()
+
+
+class ModelDialog(QDialog):
+    def __init__(self, session: Session, path: Path, parent: WorkTab[Any]) -> None:
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(f"{path.name} – Saracura")
+        self._session, self.runner = session, Runner(self)
+        self._title, self._about = ElidedLabel(path.name, "subtitle"), ElidedLabel(role="muted")
+        self.notice, self.text, self.tiles, self.table = Notice(), TextView("Model"), Tiles(), RowsTable("Predictions")
+        self.open_button = button("Label the open data", self.label_open_data, "primary")
+        self.file_button = button("Label a file…", self._ask_file)
+        self._stop = button("Stop", self.runner.stop)
+        self.bar, pages = QTabBar(expanding=False), QStackedWidget()
+        self.bar.setProperty("role", "pages")
+        self.bar.setAccessibleName("Views of the model")
+        self.bar.addTab("Model")
+        self.bar.currentChanged.connect(pages.setCurrentIndex)
+        pages.addWidget(self.text)
+        pages.addWidget(panel(self.tiles, (self.table, 1)))
+        self._body = card(self.bar, (pages, 1))
+        column(
+            row((column(self._title, self._about, gap=2), 1), self.open_button, self.file_button),
+            self.notice,
+            (self._body, 1),
+            row(Activity(self.runner, flat=True), self._stop, None, button("Close", self.close)),
+            parent=self,
+            margin=MARGIN,
+        )
+        self.resize(860, 580)
+        self.saved: SavedModel | None = None
+        self.finished.connect(self.runner.close)
+        self.runner.failed.connect(self._refuse)
+        self.runner.busy_changed.connect(self._update)
+        self.runner.start(Job(open_described, path), self._opened)
+
+    def label_open_data(self) -> None:
+        if self.saved:
+            job = Job(label_rows, self.saved.model, *rows_for(self.saved.model, self._session.document))
+            name = self._session.name
+            self.runner.start(job, lambda labelled: self._show(labelled, name), key="rows")
+
+    def label_file(self, path: Path) -> None:
+        if self.saved:
+            job = Job(label_file, self.saved.model, path)
+            self.runner.start(job, lambda labelled: self._show(labelled, path.name), key="rows")
+
+    def _ask_file(self) -> None:
+        if path := files.ask_open(self, "Label the rows of a file", formats.READ_SUFFIXES):
+            self.label_file(path)
+
+    def _opened(self, opened: tuple[SavedModel, str]) -> None:
+        self.saved, text = opened
+        model = self.saved.model
+        about = f"predicts '{model.class_attribute.name}' from {counted(len(model.required()), 'attribute')}"
+        self._about.setText(f"{self.saved.scheme or 'A model'}, trained on {model.header.name}: {about}")
+        self.text.set_text(text)
+        self._update()
+
+    def _show(self, labelled: Labelled, name: str) -> None:
+        columns = labelled.columns()
+        decimals = {each.name: 3 for each, _ in columns if each.name.startswith(("P(", "Error"))}
+        self.table.show_rows(labelled.rows, np.arange(len(labelled.rows)), name, columns, Look(decimals))
+        self.tiles.set_figures(figures(labelled))
+        self.tiles.setVisible(labelled.has_truth)
+        self.notice.say(" ".join(labelled.notes))
+        if self.bar.count() == 1:
+            self.bar.addTab("Predictions")
+        self.bar.setCurrentIndex(1)
+
+    def _refuse(self, error: SaracuraError) -> None:
+        self.notice.say(str(error), "error")
+        # Predictions for other rows must not pass for those that were just asked for.
+        self.bar.removeTab(1)
+
+    def _update(self) -> None:
+        self._stop.setVisible(self.runner.is_busy)
+        for each in (self.open_button, self.file_button, self._body):
+            each.setEnabled(self.saved is not None)

@@ -1,0 +1,72 @@
+"""What the learners that scikit-learn fits have in common."""
+
+import threading
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+
+from saracura.classifiers.encoding import Encoding, Scaling, encode
+from saracura.data import Dataset
+from saracura.runtime.arrays import Array, Floats
+
+_lock = threading.Lock()
+_silence = ExitStack()
+_fits = 0
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Hide the library's warnings. Python has one filter for all threads, so the last to leave restores it."""
+    global _fits
+    with _lock:
+        if not _fits:
+            _silence.enter_context(warnings.catch_warnings(action="ignore"))
+        _fits += 1
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        with _lock:
+            _fits -= 1
+            if not _fits:
+                _silence.close()
+
+
+def training_rows(data: Dataset, scaling: Scaling) -> tuple[Encoding, Floats, Array, Floats]:
+    """The encoding, and the inputs, classes and weights of the rows that weigh anything."""
+    if not data.weights.all():
+        data = data.take(data.weights > 0) if data.weights.any() else data.with_weights(np.ones(len(data)))
+    encoding, x = encode(data, scaling)
+    return encoding, x, np.array(data.target), np.array(data.weights)
+
+
+def padded(x: Floats) -> Floats:
+    """The library needs a column, so a table with no inputs gets one of zeros."""
+    return x if x.shape[1] else np.zeros((len(x), 1))
+
+
+def library_seed(seed: int) -> int:
+    return seed % 2**32
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+    shares: Floats = powers / powers.sum(axis=1, keepdims=True)
+    return shares
+
+
+def span(values: Floats) -> tuple[float, float]:
+    """The lowest value and the range, by which a numeric class is brought between 0 and 1."""
+    return float(values.min()), float(np.ptp(values)) or 1.0
+
+
+def columns_text(lines: Iterable[Iterable[str]]) -> str:
+    """A table with its first column flush left and the others flush right."""
+    cells = [list(line) for line in lines]
+    first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join(
+        name.ljust(first) + "".join(cell.rjust(width + 3) for cell, width in zip(rest, others, strict=True))
+        for name, *rest in cells
+    )

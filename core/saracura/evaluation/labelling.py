@@ -1,0 +1,68 @@
+"""Labelling rows with a saved model."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from saracura import formats
+from saracura.data import Attribute, Dataset, Document
+from saracura.data.tabulate import distinct_names
+from saracura.evaluation.metrics import Scored
+from saracura.evaluation.tables import prediction_columns
+from saracura.runtime.arrays import Array
+from saracura.runtime.jobs import progress
+from saracura.schemes import Filter, Model
+from saracura.schemes.pipeline import Pipeline
+from saracura.schemes.predictions import Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    rows: Dataset
+    """As they were given."""
+    scored: Scored
+    """Its relative errors are NaN, since they would need the training rows."""
+    notes: tuple[str, ...]
+
+    @property
+    def has_truth(self) -> bool:
+        return self.scored.summary["total"] > 0
+
+    def columns(self) -> list[tuple[Attribute, Array]]:
+        """The prediction and each label's probability, with the truth and the error where the class is known."""
+        columns = prediction_columns(self.scored, np.arange(len(self.rows)))
+        return [each for each in columns if self.has_truth or each[0].name not in ("Actual", "Error")]
+
+    def table(self) -> Dataset:
+        """The rows, with the predictions in new columns at the end."""
+        added = [each for each in self.columns() if each[0].name != "Actual"]
+        pairs = [*zip(self.rows.attributes, self.rows.stored, strict=True), *added]
+        names = distinct_names(attribute.name for attribute, _ in pairs)
+        renamed = ((replace(each, name=name), values) for name, (each, values) in zip(names, pairs, strict=True))
+        return self.rows.with_columns(renamed, len(self.rows.attributes))
+
+
+def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = ()) -> Labelled:
+    progress("Labelling")
+    rows, unmatched = model.matched(data)
+    predictions = Predictions(model.class_attribute, model.scores(rows))
+    no_prior = np.full((1, predictions.scores.shape[1]), np.nan)
+    scored = Scored(predictions, model.prepared(rows).target, rows.weights, np.zeros(len(rows), np.int64), no_prior)
+    return Labelled(data, scored, (*notes, *unmatched))
+
+
+def label_file(model: Model, path: Path) -> Labelled:
+    reading = formats.load(path, formats.ReadOptions(like=model.header))
+    return label_rows(model, reading.data, reading.notes)
+
+
+def rows_for(model: Model, document: Document) -> tuple[Dataset, tuple[str, ...]]:
+    """A document's rows, and any note. They are taken from before a filter that the model would apply again."""
+    stages = model.stages if type(model) is Pipeline else ()
+    repeated = {stage.step.name for stage in stages if stage.transform and isinstance(stage.step, Filter)}
+    for place, step in enumerate(document.steps):
+        if isinstance(step, Filter) and step.name in repeated:
+            note = f"The rows were taken as they stood before {step.name}, which the model applies by itself."
+            return document.at(place).data, (note,)
+    return document.data, ()

@@ -1,0 +1,137 @@
+"""Saracura's own files: a zip of one JSON document and some .npy arrays. docs/models.md describes the format."""
+
+import hashlib
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+import saracura
+from saracura.formats.archive_values import Packer, Unknown, Unpacker
+from saracura.formats.saving import replacing
+from saracura.runtime.arrays import Array
+from saracura.runtime.errors import SaracuraError
+
+T = TypeVar("T")
+
+VERSION = 1
+CONTENTS, CHECKSUM = "saracura.json", "checksum.txt"
+MOST_BYTES = 8 << 30
+MOST_JSON_BYTES = 512 << 20
+
+_FLAWS = (
+    ArithmeticError, AttributeError, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError,
+    zipfile.BadZipFile, zlib.error,
+)  # fmt: skip
+
+
+def write_archive(path: Path, kind: str, value: object) -> None:
+    """Store a value in a file of some kind, such as "model". The same value always gives the same bytes."""
+    packer = Packer()
+    head = {"format": VERSION, "kind": kind, "release": saracura.__version__}
+    contents = json.dumps(head | {"root": packer.pack(value), "objects": packer.objects}, allow_nan=False).encode()
+    _check_size(path, len(contents), len(contents) + sum(array.nbytes + 128 for array in packer.arrays.values()))
+    digest = hashlib.sha256()
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+
+        def add(name: str, content: bytes) -> None:
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+            digest.update(content)
+
+        add(CONTENTS, contents)
+        for name, array in packer.arrays.items():
+            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+            add(name, buffer.getvalue())
+        add(CHECKSUM, digest.hexdigest().encode())
+
+
+def read_archive(path: Path, kind: str, root: type[T]) -> T:
+    """The value in a file of this kind. Nothing but `root` and what its fields declare is ever built."""
+    with _opened(path, kind) as archive, refusing_flaws(path):
+        _check_size(path, archive.getinfo(CONTENTS).file_size, sum(each.file_size for each in archive.infolist()))
+        digest = hashlib.sha256(text := _member(archive, CONTENTS))
+        contents = json.loads(text)
+        _check_head(path, contents, kind)
+        arrays = {}
+        for name in dict.fromkeys(entry["array"] for entry in contents["objects"] if "array" in entry):
+            digest.update(content := _member(archive, name))
+            arrays[name] = _array(content)
+        if digest.hexdigest().encode() != _member(archive, CHECKSUM):
+            raise _damaged(path)
+        try:
+            value: T = Unpacker(contents["objects"], arrays.__getitem__).unpack(contents["root"], root)
+        except Unknown as error:
+            raise SaracuraError(
+                f"'{path.name}' needs '{error}', which Saracura {saracura.__version__} does not have. "
+                f"It was saved by Saracura {contents['release']}; open it with that release or a newer one."
+            ) from None
+        return value
+
+
+@contextmanager
+def refusing_flaws(path: Path) -> Iterator[None]:
+    """Whatever goes wrong in here is put down to the file."""
+    try:
+        yield
+    except _FLAWS as error:
+        raise _damaged(path) from error
+
+
+def _opened(path: Path, kind: str) -> zipfile.ZipFile:
+    try:
+        with path.open("rb") as file:
+            start = file.read(30 + len(CONTENTS))
+    except OSError as error:
+        raise SaracuraError(f"Cannot open '{path}': {error.strerror}.") from None
+    try:
+        archive = zipfile.ZipFile(path)
+    except _FLAWS:
+        pass
+    else:
+        if CONTENTS in archive.namelist():
+            return archive
+        archive.close()
+    # The name of a zip's first member ends its first header, and so outlives the loss of the rest.
+    if start.endswith(CONTENTS.encode()):
+        raise _damaged(path)
+    hint = " It looks like one of Weka's, which only Weka can open." if start.startswith(b"\xac\xed") else ""
+    raise SaracuraError(f"'{path.name}' is not a Saracura {kind} file.{hint}")
+
+
+def _check_head(path: Path, contents: dict[str, Any], kind: str) -> None:
+    if contents["format"] > VERSION:
+        raise SaracuraError(
+            f"'{path.name}' was saved by a newer Saracura, in format {contents['format']}, and this one reads up to "
+            f"format {VERSION}. Update Saracura to open it."
+        )
+    if contents["kind"] != kind:
+        raise SaracuraError(f"'{path.name}' is a Saracura {contents['kind']} file, not a {kind} file.")
+
+
+def _check_size(path: Path, json_bytes: int, all_bytes: int) -> None:
+    if json_bytes > MOST_JSON_BYTES or all_bytes > MOST_BYTES:
+        raise SaracuraError(
+            f"'{path.name}' is too large: unpacked, a file may hold {MOST_BYTES >> 30} GB, "
+            f"of which {MOST_JSON_BYTES >> 20} MB may be text."
+        )
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    # Asking for the stated size keeps a member from unpacking to more than that.
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)
+
+
+def _array(content: bytes) -> Array:
+    array: Array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    return array.astype(array.dtype.newbyteorder("="), copy=False)
+
+
+def _damaged(path: Path) -> SaracuraError:
+    return SaracuraError(f"'{path.name}' is damaged: it was cut short or changed after it was saved.")

@@ -1,0 +1,36 @@
+"""Model files."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from saracura.data.edit_rows import InsertRows
+from saracura.formats.archive import read_archive, refusing_flaws, write_archive
+from saracura.schemes import Classifier, Model
+
+SUFFIX = ".model"
+
+
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    model: Model
+    scheme: str = ""
+    """The option string of the classifier that fitted it, if that is known."""
+
+
+def save_model(model: Model, path: str | Path, scheme: Classifier | str | None = None) -> None:
+    """Write a model to a file, with the steps that its rows must pass through."""
+    write_archive(Path(path), "model", SavedModel(model, str(scheme or "")))
+
+
+def load_model(path: str | Path) -> Model:
+    """The model in a file. Opening one runs no code from it."""
+    return open_model(path).model
+
+
+def open_model(path: str | Path) -> SavedModel:
+    path = Path(path).expanduser()
+    saved = read_archive(path, "model", SavedModel)
+    with refusing_flaws(path):
+        # A model whose parts do not agree fails here, with a message, and not later on the user's rows.
+        saved.model.scores(InsertRows(0).fit(saved.model.header).data)
+    return saved
