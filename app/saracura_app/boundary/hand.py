@@ -1,0 +1,135 @@
+"""What each tool does to the points, from the press of a button to its release."""
+
+from enum import Enum
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from saracura.boundary import edits
+from saracura.boundary.edits import Gesture, Spot
+from saracura.boundary.plane import Plane
+from saracura.data import Applied, Dataset
+from saracura.data.edit_rows import DeleteRows
+from saracura.runtime.arrays import Ints
+from saracura.runtime.errors import SaracuraError
+from saracura_app.plots.boundary import BoundaryPlot
+from saracura_app.session import Session
+
+GRIP = 12
+SPRAY_MS = 35
+
+
+class Tool(Enum):
+    """Each has its help, and the radius of its brush in pixels."""
+
+    MOVE = "Drag a point to move it, or the ground to pan. The wheel zooms.", 0
+    ADD = "Click to add a point of the chosen class.", 0
+    SPRAY = "Hold the button to spray points of the chosen class.", 36
+    RELABEL = "Brush over points to give them the chosen class.", 14
+    REMOVE = "Click a point to remove it. The right button does so with any tool.", 0
+    ERASE = "Rub out the points under the ring.", 24
+
+    def __init__(self, help: str, reach: int) -> None:
+        self.help, self.reach = help, reach
+
+    @property
+    def title(self) -> str:
+        return self.name.capitalize()
+
+
+class Hand(QObject):
+    """Holds a draft of the points during a gesture, and gives it to the session as one step at the end."""
+
+    drafted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tool, self.label = Tool.MOVE, 0
+        self._session, self._random = session, np.random.default_rng()
+        self._draft: Dataset | None = None
+        self._using, self._plane, self._spot, self._row = self.tool, Plane("", ""), Spot(0, 0, 1, 1), 0
+        self._kept = np.empty(0, bool)
+        self._nozzle = QTimer(self, interval=SPRAY_MS)
+        self._nozzle.timeout.connect(self._spray)
+        # An undo or a new file in the middle of a gesture ends it.
+        session.changed.connect(self._let_go)
+
+    @property
+    def data(self) -> Dataset:
+        """The points as they are on screen."""
+        return self._session.data if self._draft is None else self._draft
+
+    def attach(self, plot: BoundaryPlot) -> None:
+        def follow(spot: Spot | None) -> None:
+            plot.show_brush(spot, self.tool.reach)
+
+        plot.pressed.connect(lambda spot, right: self._press(plot, spot, Tool.REMOVE if right else self.tool))
+        plot.dragged.connect(self._drag)
+        plot.released.connect(self._release)
+        plot.dragged.connect(follow)
+        plot.hovered.connect(follow)
+
+    def _press(self, plot: BoundaryPlot, spot: Spot, tool: Tool) -> None:
+        data, plane = self._session.data, plot.plane
+        rows = edits.under(data, plane, spot, GRIP)
+        if tool is Tool.MOVE and not (len(rows) and plot.layers.points):
+            return
+        plot.is_held = True
+        try:
+            edits.check_size(data)
+            if not plot.layers.points:
+                raise SaracuraError("The points are hidden. Tick 'Training points' to edit them.")
+            if not data.class_attribute.labels:
+                raise SaracuraError("There is no class yet. Add one.")
+        except SaracuraError as error:
+            self._session.failed.emit(error)
+            return
+        self._draft, self._using, self._plane, self._spot = data, tool, plane, spot
+        self._kept = np.ones(len(data), bool)
+        if tool is Tool.MOVE:
+            self._row = int(rows[0])
+        elif tool is Tool.ADD:
+            self._row = len(data)
+            self._show(edits.added(data, plane, *spot.around(), self.label))
+        elif tool is Tool.REMOVE:
+            self._remove(rows)
+        elif tool is Tool.SPRAY:
+            self._nozzle.start()
+            self._spray()
+        else:
+            self._drag(spot)
+
+    def _drag(self, spot: Spot) -> None:
+        data, tool, start, self._spot = self._draft, self._using, self._spot, spot
+        if data is None:
+            return
+        if tool in (Tool.MOVE, Tool.ADD) and spot != start:
+            self._show(edits.moved(data, self._plane, self._row, spot))
+        elif tool is Tool.ERASE:
+            self._remove(edits.within(data, self._plane, spot, tool.reach, start))
+        elif tool is Tool.RELABEL:
+            self._show(edits.relabelled(data, edits.within(data, self._plane, spot, tool.reach, start), self.label))
+
+    def _remove(self, rows: Ints) -> None:
+        if len(rows):
+            self._kept[np.flatnonzero(self._kept)[rows]] = False
+            self._show(self._session.data.take(self._kept))
+
+    def _spray(self) -> None:
+        self._show(edits.sprayed(self.data, self._plane, self._spot, Tool.SPRAY.reach, self.label, self._random))
+
+    def _show(self, draft: Dataset) -> None:
+        if draft is not self._draft:
+            self._draft = draft
+            self.drafted.emit()
+
+    def _release(self) -> None:
+        session, draft = self._session, self.data
+        self._let_go()
+        if draft is not session.data:
+            step = Gesture(self._using.title) if self._kept.all() else DeleteRows(np.flatnonzero(~self._kept))
+            session.set_document(session.document.apply(step, Applied(draft)))
+
+    def _let_go(self) -> None:
+        self._nozzle.stop()
+        self._draft = None

@@ -1,0 +1,235 @@
+"""One classifier's picture, with its errors, kept up to date."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from uuid import UUID
+
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QToolTip
+
+from saracura.boundary.edits import Spot, under
+from saracura.boundary.fitting import Estimate, brief, estimate
+from saracura.boundary.painting import FULL_STEP, Painting, Scene, paint, paint_finely, scores_at
+from saracura.boundary.plane import Plane
+from saracura.data import Dataset, Document
+from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.schemes import Classifier
+from saracura_app.boundary.follower import Follower, Wish
+from saracura_app.plots.boundary import BoundaryPlot, Layers
+from saracura_app.plots.export import PNG_SCALE
+from saracura_app.plots.points import REACH, row_details
+from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, column, label, panel, row, tip
+from saracura_app.widgets.notice import Notice
+
+REST_MS, SLOW_MS = 150, 700
+SECONDS_AT_REST = 0.6
+"""What may be spent on asking about more pixels, once the hand rests."""
+MOST_LISTED = 8
+
+
+class Pane(QFrame):
+    painted = Signal()
+    """The picture of the newest state is finished."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.plot, self.notice = BoundaryPlot(), Notice()
+        self.title = ElidedLabel(role="subtitle")
+        self.errors, self.estimate = _Figure(), _Figure()
+        self.scene: Scene | None = None
+        self.origin: Document | None = None
+        self.painter, self._tester = Follower(self), Follower(self)
+        self._scheme: Classifier | None = None
+        self._points, self._layers = (self.plot.data, self.plot.plane), Layers()
+        self._pictured = ""
+        self._tested: UUID | None = None
+        self._hover: Spot | None = None
+        self._wait = panel(row(label("Working…", "muted"), button("Stop", self.stop, "link"), gap=2))
+        self._wait.hide()
+        self._rest, self._slow = (QTimer(self, interval=ms, singleShot=True) for ms in (REST_MS, SLOW_MS))
+        self.plot.tools.insertWidget(0, self.title, 100)
+        self.plot.tools.insertWidget(1, self._wait)
+        column((self.plot, 1), self.notice, row((self.errors, 1), (self.estimate, 1)), parent=self, margin=MARGIN)
+        self.plot.view_changed.connect(self.refresh)
+        self.plot.hovered.connect(self._ask_at)
+        self.painter.failed.connect(self._refuse)
+        self.painter.rested.connect(self._end_wait)
+        self._tester.failed.connect(self._show_no_estimate)
+        self._rest.timeout.connect(self._at_rest)
+        self._slow.timeout.connect(self._say_slow)
+        self.painter.runner.warm_up()
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the picture and both figures are final."""
+        return not (self.painter.is_busy or self._tester.is_busy or self._rest.isActive())
+
+    def show_scheme(self, scheme: Classifier, data: Dataset, plane: Plane, layers: Layers) -> None:
+        """Show these points at once, and the picture that the scheme makes of them when it comes."""
+        if scheme != self._scheme:
+            self.title.setText(brief(scheme))
+        self._scheme, self._points, self._layers = scheme, (data, plane), layers
+        # The worker starts first, and the points are drawn meanwhile.
+        self.refresh()
+        self.plot.show_points(data, plane, layers)
+
+    def rest(self) -> None:
+        self._scheme = None
+        self._blank()
+
+    def refresh(self) -> None:
+        scheme, (data, plane), layers = self._scheme, self._points, self._layers
+        if not scheme:
+            return
+        if not len(data):
+            self._blank()
+            self.notice.say("There are no points yet. Choose a class and click on the canvas, or start from a preset.")
+        else:
+            scene = Scene(scheme, data, plane, self.plot.view(), layers.margins, layers.hulls)
+            self.scene = scene = scene.after(self.scene)
+            self._want(scene, Job(paint, scene, glimpse=self._pictured != scheme.name))
+            self._rest.stop()
+            if scene.model_key != self._tested:
+                self._tested = None
+                self._tester.forget()
+                self.estimate.fade()
+            if not self._slow.isActive():
+                self._slow.start()
+
+    def stop(self) -> None:
+        self.painter.stop()
+        self._blank()
+        self.notice.say("Stopped.", "info", {"Try again": self.refresh})
+
+    def sharpen(self, done: Callable[[], object]) -> None:
+        """Paint at the resolution of an export, and then call `done`."""
+
+        def show(scene: Scene, painting: Painting) -> None:
+            self._show(scene, painting)
+            done()
+
+        if self.scene:
+            scene = replace(self.scene, view=self.plot.view(PNG_SCALE))
+            self.painter.runner.start(Job(paint_finely, scene), partial(show, scene), self._refuse)
+        else:
+            done()
+
+    def _want(self, scene: Scene, job: Job[Painting], is_extra: bool = False) -> None:
+        def show(painting: Painting) -> None:
+            if not (is_extra and painting.picture.is_coarse):
+                self._show(scene, painting)
+            if scene is self.scene and not painting.picture.is_coarse and not is_extra:
+                self._rest.start()
+                self.painted.emit()
+
+        self.painter.want(Wish(job, show, _topic(scene), is_extra))
+
+    def _show(self, scene: Scene, painting: Painting) -> None:
+        # A picture of other attributes would be wrong, where one of a moment ago is only late.
+        if not self.scene or _topic(scene)[1:] != _topic(self.scene)[1:]:
+            return
+        self._pictured = scene.scheme.name
+        self.plot.show_painting(painting, scene.data)
+        self._end_wait()
+        if painting.marks:
+            self.errors.show_figure(*painting.marks.words)
+        else:
+            self.errors.fade()
+
+    def _at_rest(self) -> None:
+        scene, painting = self.scene, self.plot.painting
+        if not (scene and painting):
+            return
+        if (step := painting.affordable_step(SECONDS_AT_REST)) < FULL_STEP:
+            self._want(scene, Job(paint, scene, step), is_extra=True)
+        if scene.model_key != self._tested:
+            job = Job(estimate, scene.scheme, scene.data, scene.plane, self.origin)
+            self._tester.want(Wish(job, self._show_estimate, _topic(scene)))
+            self._tested = scene.model_key
+
+    def _show_estimate(self, result: Estimate) -> None:
+        self.estimate.show_figure(*result.words, *result.notes)
+
+    def _show_no_estimate(self, error: SaracuraError) -> None:
+        self.estimate.show_figure("–", str(error))
+
+    def _say_slow(self) -> None:
+        if self.painter.is_busy and self._scheme:
+            self._wait.show()
+            self.errors.fade()
+
+    def _end_wait(self) -> None:
+        self._slow.stop()
+        if self.painter.is_busy:
+            self._slow.start()
+        self._wait.hide()
+        if self.scene:
+            self.notice.hide()
+
+    def _refuse(self, error: SaracuraError) -> None:
+        self._blank()
+        self.notice.say(str(error), "warning")
+
+    def _blank(self) -> None:
+        self.scene = None
+        for follower in (self.painter, self._tester):
+            follower.forget()
+        self._rest.stop()
+        self._end_wait()
+        self.plot.show_painting(None, self.plot.data)
+        self.errors.show_figure("–", "misclassified")
+        self.estimate.show_figure("–", "error in cross-validation")
+
+    def _ask_at(self, spot: Spot | None) -> None:
+        self._hover = spot
+        if not spot:
+            QToolTip.hideText()
+        elif self.scene:
+            job = Job(scores_at, self.scene, spot.x, spot.y)
+            self.painter.runner.start(job, partial(self._tell, spot), lambda _: None, key="hover")
+
+    def _tell(self, spot: Spot, scores: Floats) -> None:
+        plot = self.plot
+        if spot is not self._hover or not self.scene or plot.is_held:
+            return
+        data, plane = self.scene.data, self.scene.plane
+        places = zip((plane.x, plane.y), spot.around(), strict=True)
+        lines = [",  ".join(f"{name} = {data.attributes[data.index(name)].text(at[0])}" for name, at in places)]
+        ranked = sorted(zip(scores.tolist(), data.class_attribute.labels, strict=False), key=lambda pair: -pair[0])
+        lines += [f"{score:.0%}\t{name}" for score, name in ranked[:MOST_LISTED]] if scores.any() else ["Unclassified"]
+        if plot.layers.points and len(rows := under(data, plane, spot, REACH)):
+            lines += ["", row_details(data, int(rows[0]), 6)]
+        at = plot.canvas.mapToGlobal(plot.pixel_of(spot.x, spot.y).toPoint())
+        QToolTip.showText(at, tip("\n".join(lines)), plot.canvas)
+
+
+def _topic(scene: Scene) -> tuple[object, ...]:
+    return scene.scheme, scene.plane.x, scene.plane.y, scene.data.class_attribute.name
+
+
+class _Figure(QFrame):
+    """A headline figure, which turns grey while it is out of date."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "tile")
+        self.figure, self.caption = ElidedLabel(role="figure"), ElidedLabel(role="muted")
+        column(self.figure, self.caption, parent=self, gap=0).setContentsMargins(12, 5, 6, 7)
+
+    @property
+    def text(self) -> str:
+        """Empty while it is out of date."""
+        return f"{self.figure.text()} {self.caption.text()}" if self.figure.isEnabled() else ""
+
+    def show_figure(self, figure: str, caption: str, *notes: str) -> None:
+        self.figure.setText(figure)
+        self.figure.setEnabled(True)
+        self.caption.setText(caption)
+        self.caption.setToolTip(tip("\n".join((caption, *notes))))
+
+    def fade(self) -> None:
+        self.figure.setEnabled(False)

@@ -1,0 +1,101 @@
+"""Open the Boundary Visualizer or, with --out, only write its picture."""
+
+import argparse
+import math
+from pathlib import Path
+from typing import Any
+
+from saracura.boundary.fitting import estimate
+from saracura.boundary.painting import Scene, fit
+from saracura.boundary.plane import Plane, View
+from saracura.boundary.presets import PRESETS, preset
+from saracura.data import Document
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.schemes import Classifier
+from saracura_app import application
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("file", nargs="?", metavar="FILE", help=FILE_HELP)
+    source.add_argument("--preset", choices=[name.lower() for name in PRESETS], help="made-up points (default: blobs)")
+    parser.add_argument(
+        "-s", "--scheme", action="append", default=[], dest="schemes", metavar="SCHEME",
+        help="a classifier with its options (default: SMO); a second one is shown beside the first",
+    )  # fmt: skip
+    parser.add_argument("-x", metavar="NAME", help="the attribute across (default: the first numeric one)")
+    parser.add_argument("-y", metavar="NAME", help="the attribute upwards (default: the next)")
+    parser.add_argument(
+        "--all-attributes", action="store_true", help="train on all, and slice the others at their means"
+    )
+    parser.add_argument("--hulls", action="store_true", help="outline each class's convex hull")
+    parser.add_argument("--out", type=Path, metavar="PICTURE", help="write a .png, .svg or .pdf, and open no window")
+    add_data_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if len(args.schemes) > 2:
+        raise SaracuraError("At most two classifiers can be shown side by side.")
+    schemes = [Classifier.parse(text) for text in args.schemes]
+    if args.file:
+        document = load_document(args.file, args)
+    elif args.filters or args.class_name:
+        raise SaracuraError("Filters and --class need a FILE.")
+    else:
+        document = Document(preset(next((name for name in PRESETS if name.lower() == args.preset), "Blobs")))
+    if args.out or args.json:
+        _report(args, schemes or [Classifier.parse("SMO")], document)
+    else:
+        _open_window(args, schemes, document)
+
+
+def _open_window(args: argparse.Namespace, schemes: list[Classifier], document: Document) -> None:
+    plane = Plane.of(document.data, args.x, args.y) if args.x or args.y else None
+    with application.launch():
+        from saracura_app.boundary.window import BoundaryWindow
+
+        window = BoundaryWindow()
+        window.schemes.set_schemes(schemes)
+        window.open_document(document, Path(args.file or "").name, is_canvas=not args.file)
+        if plane:
+            window.planes.choose(plane.x, plane.y)
+        window.planes.use_all.setChecked(args.all_attributes)
+        window.toolbox.shown["hulls"].setChecked(args.hulls)
+        window.bring_up()
+
+
+def _report(args: argparse.Namespace, schemes: list[Classifier], document: Document) -> None:
+    data = document.data
+    plane = Plane.of(data, args.x, args.y)
+    plane = plane.sliced(data) if args.all_attributes else plane
+    scenes = [Scene(scheme, data, plane, View(*plane.home(data)), hulls=args.hulls) for scheme in schemes]
+    results = [with_progress(Job(_figures, scene, document)) for scene in scenes]
+    captions = [caption for caption, _ in results]
+    if args.out:
+        application.start(offscreen=True)
+        from saracura_app.plots.boundary_export import save_scenes
+
+        with_progress(Job(save_scenes, args.out, scenes, captions, square=not args.file))
+    trained = "all attributes" if plane.held else f"{plane.x} and {plane.y}"
+    lines = [f"{scheme}\n  trained on {trained}\n  {text}" for scheme, text in zip(schemes, captions, strict=True)]
+    values = [{"x": plane.x, "y": plane.y, "all_attributes": args.all_attributes} | each for _, each in results]
+    show(args, lambda: "\n".join(lines), lambda: values[0] | ({"second": values[1]} if values[1:] else {}))
+
+
+def _figures(scene: Scene, document: Document) -> tuple[str, dict[str, Any]]:
+    marks = fit(scene).marks
+    try:
+        result = estimate(scene.scheme, scene.data, scene.plane, document)
+        error, words = result.error, " ".join(result.words)
+    except SaracuraError as reason:
+        error, words = math.nan, f"no cross-validated error: {reason}"
+    return f"{' '.join(marks.words)}; {words}", {
+        "scheme": str(scene.scheme),
+        "total": marks.judged,
+        "incorrect": len(marks.wrong),
+        "unclassified": marks.unclassified,
+        "support_vectors": None if marks.support is None else len(marks.support),
+        "cross_validated_error": error,
+    }

@@ -1,0 +1,224 @@
+"""A classifier's regions with the training points on top, and the hand that moves among them."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
+
+from saracura.boundary.edits import Spot
+from saracura.boundary.painting import Painting
+from saracura.boundary.picture import Colour, Palette
+from saracura.boundary.plane import Plane, View
+from saracura.data import Dataset
+from saracura.runtime.arrays import Ints
+from saracura_app import theme
+from saracura_app.plots.boundary_items import Hulls, Regions
+from saracura_app.plots.legend import Key, class_keys
+from saracura_app.plots.plot import Plot
+from saracura_app.plots.points import MOST_MARKERS, Points
+
+
+@dataclass(frozen=True)
+class Layers:
+    """What is drawn over the regions."""
+
+    points: bool = True
+    errors: bool = True
+    support: bool = True
+    margins: bool = True
+    hulls: bool = False
+
+
+class BoundaryPlot(Plot):
+    view_changed = Signal()
+    export_asked = Signal(object)
+    """A path. An export needs a sharper picture first, and takes in the plot beside this one."""
+    pressed = Signal(object, bool)
+    """A Spot, and whether it was the right button. A listener that takes the gesture sets `is_held`."""
+    dragged = Signal(object)
+    released = Signal()
+    hovered = Signal(object)
+    """A Spot, or None once the mouse has left."""
+
+    def __init__(self) -> None:
+        self.is_held = False
+        super().__init__("Boundary", heading=False)
+        self.data, self.plane = Dataset.build([], []), Plane("", "")
+        self.layers = Layers()
+        self.painting: Painting | None = None
+        self._painted = self.data
+        self.has_margins = False
+        self.axes["left"].setWidth(52)
+        self.item.vb.setBorder(theme.current().line)
+        self.item.vb.disableAutoRange()
+        self._regions = self._layer(Regions(), -3)
+        self._hulls = self._layer(Hulls(), -2)
+        self._margins = self._layer(pg.PlotCurveItem(connect="pairs"), -1)
+        self._support = self._layer(pg.ScatterPlotItem(brush=None), 1)
+        self._errors = self._layer(pg.ScatterPlotItem(symbol="cross"), 2)
+        self._brush = self._layer(pg.ScatterPlotItem(brush=None), 3)
+        self._points: Points | None = None
+        self.item.vb.sigRangeChanged.connect(lambda: self.view_changed.emit())
+        self.item.vb.sigResized.connect(lambda: self.view_changed.emit())
+        theme.events.changed.connect(self.redraw)
+
+    def view(self, scale: float = 0) -> View:
+        """What is in sight, in the pixels of the screen or at another scale."""
+        scale, box = scale or self.devicePixelRatioF(), self.item.vb
+        x, y = box.viewRange()
+        width, height = (max(2, round(side * scale)) for side in (box.width(), box.height()))
+        return View((x[0], x[1]), (y[0], y[1]), width, height, max(1, round(scale)))
+
+    def show_axes(self, data: Dataset, plane: Plane, square: bool = False) -> None:
+        """Start again, with every point in view. A `square` plot has the same units on both axes."""
+        self.show_painting(None, data)
+        self._name_axes(data, plane)
+        box, (x, y) = self.item.vb, plane.home(data)
+        box.setAspectLocked(square)
+        # Zooming stops well before numbers run out of digits.
+        least = [max(high - low, abs(low), abs(high)) * 1e-9 for low, high in (x, y)]
+        most = [(high - low) * 1e4 for low, high in (x, y)]
+        box.setLimits(minXRange=least[0], minYRange=least[1], maxXRange=most[0], maxYRange=most[1])
+        self.set_range(x, y)
+
+    def show_points(self, data: Dataset, plane: Plane, layers: Layers) -> None:
+        self.data, self.plane, self.layers = data, plane, layers
+        if self._points:
+            self.item.removeItem(self._points.item)
+            self._points = None
+        if self.layers.points and len(data):
+            keys = class_keys(data.class_attribute)
+            self._points = Points(self, *plane.places(data), keys, data.target, self._point_size)
+        self._list_keys()
+
+    def show_painting(self, painting: Painting | None, data: Dataset) -> None:
+        """Show the picture of a model that was fitted to `data`, which may be a moment behind the points."""
+        self.painting, self._painted = painting, data
+        colours, layers = theme.current(), self.layers
+        picture, marks = (painting.picture, painting.marks) if painting else (None, None)
+        self.has_margins = marks.support is not None if marks else self.has_margins
+        self._regions.show_picture(picture, palette(data) if picture else None)
+        self._hulls.show_hulls(painting.hulls if painting and layers.hulls else (), data)
+        x, y = picture.margins if picture and layers.margins else (np.empty(0), np.empty(0))
+        self._margins.setData(x, y, connect="pairs", pen=pg.mkPen(theme.faded(colours.text, 0.75)))
+        support = marks.support if marks and layers.support else None
+        self._mark(self._support, support, size=self._point_size + 7, pen=pg.mkPen(theme.faded(colours.text, 0.4)))
+        wrong = marks.wrong if marks and layers.errors else None
+        self._mark(self._errors, wrong, size=self._point_size + 3, pen=None, brush=colours.text)
+        self._list_keys()
+
+    def show_brush(self, spot: Spot | None, reach: float) -> None:
+        """A ring of this many pixels around the hand."""
+        if spot and reach:
+            self._brush.setData([spot.x], [spot.y], size=2 * reach, pen=pg.mkPen(theme.current().muted, width=1.5))
+        self._brush.setVisible(bool(spot and reach))
+
+    def redraw(self) -> None:
+        if self.data.attributes:
+            self.item.vb.setBorder(theme.current().line)
+            self._name_axes(self.data, self.plane)
+            self.show_points(self.data, self.plane, self.layers)
+            self.show_painting(self.painting, self._painted)
+
+    def pixel_of(self, x: float, y: float) -> QPointF:
+        """Where a place is in the canvas."""
+        place: QPointF = self.canvas.viewportTransform().map(self.item.vb.mapViewToScene(QPointF(x, y)))
+        return place
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == QEvent.Type.Leave:
+            self.hovered.emit(None)
+        if not isinstance(event, QMouseEvent):
+            return False
+        spot, inside = self._spot(event.position())
+        if kind == QEvent.Type.MouseMove:
+            if self.is_held:
+                self.dragged.emit(spot)
+            elif not event.buttons():
+                self.hovered.emit(spot if inside else None)
+        elif self.is_held:
+            if not event.buttons():
+                self.is_held = False
+                self.released.emit()
+                self._list_keys()
+            return True
+        elif kind != QEvent.Type.MouseButtonRelease and inside and event.button() != Qt.MouseButton.MiddleButton:
+            self.pressed.emit(spot, event.button() == Qt.MouseButton.RightButton)
+        return self.is_held
+
+    def save(self, path: Path) -> None:
+        self.export_asked.emit(path)
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        self._brush.hide()
+        self._draw(painter, area)
+
+    def link(self, other: "BoundaryPlot") -> None:
+        """Have each of the two show what the other is zoomed to."""
+        for one, follower in ((self, other), (other, self)):
+            one.item.vb.sigRangeChangedManually.connect(partial(follower._zoom_like, one))
+            one._reset.clicked.connect(follower.reset_zoom)
+
+    def _zoom_like(self, other: "BoundaryPlot", *_: object) -> None:
+        self.set_range(*self._home, zoomed=other.item.vb.viewRect())
+
+    @property
+    def _point_size(self) -> int:
+        return 10 if len(self.data) <= 400 else 7 if len(self.data) <= 2000 else 5
+
+    def _layer(self, item: Any, depth: int) -> Any:
+        item.setZValue(depth)
+        self.item.addItem(item, ignoreBounds=True)
+        return item
+
+    def _name_axes(self, data: Dataset, plane: Plane) -> None:
+        for side, name in (("bottom", plane.x), ("left", plane.y)):
+            self.axes[side].show_attribute(data.attributes[data.index(name)])
+
+    def _spot(self, at: QPointF) -> tuple[Spot, bool]:
+        """The place under the mouse, kept within the plot, and whether the mouse is there."""
+        box = self.item.vb
+        area, at = box.mapRectToScene(box.rect()), self.canvas.mapToScene(at.toPoint())
+        kept = QPointF(min(max(at.x(), area.left()), area.right()), min(max(at.y(), area.top()), area.bottom()))
+        place, view = box.mapSceneToView(kept), self.view(1)
+        size = (view.x[1] - view.x[0]) / view.width, (view.y[1] - view.y[0]) / view.height
+        return Spot(place.x(), place.y(), *size), kept == at
+
+    def _mark(self, item: Any, rows: Ints | None, **style: Any) -> None:
+        if rows is None or not self.layers.points or not 0 < len(rows) <= MOST_MARKERS:
+            item.clear()
+            return
+        # While a point is dragged, its mark keeps up with it.
+        x, y = self.plane.places(self.data if len(self.data) == len(self._painted) else self._painted)
+        rows = rows[np.isfinite(x[rows]) & np.isfinite(y[rows])]
+        item.setData(x[rows], y[rows], **style)
+
+    def _list_keys(self) -> None:
+        # A legend that grew a line would move the plot under the hand.
+        if self.is_held or not self.data.attributes:
+            return
+        layers, ink = self.layers, QColor(theme.current().text)
+        extras = (
+            ("misclassified", "cross", layers.points and layers.errors),
+            ("support vector", "ring", layers.points and layers.support and self.has_margins),
+            ("margin", "dashes", layers.margins and self.has_margins),
+            ("unclassified", "hatching", self.painting and self.painting.picture.has_gaps),
+        )
+        keys = class_keys(self.data.class_attribute) + [Key(text, ink, shape) for text, shape, on in extras if on]
+        if keys != self.legend.keys:
+            self.legend.set_keys(keys)
+
+
+def palette(data: Dataset) -> Palette:
+    def channels(colour: QColor | str) -> Colour:
+        colour = QColor(colour)
+        return colour.red(), colour.green(), colour.blue()
+
+    colours, classes = theme.current(), theme.class_colours(data.class_attribute)
+    return Palette(tuple(map(channels, classes)), channels(colours.surface), channels(colours.text))

@@ -1,0 +1,61 @@
+"""Saving boundary plots, from a window or without one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QApplication
+
+from saracura.boundary.fitting import brief
+from saracura.boundary.painting import Scene, paint, paint_finely
+from saracura_app import theme
+from saracura_app.plots.boundary import BoundaryPlot, Layers
+from saracura_app.plots.export import PNG_SCALE, save_picture
+
+BORDER = 12
+LONE_SIZE = QSize(680, 690)
+
+
+def save_plots(path: Path, plots: Sequence[BoundaryPlot], titles: Sequence[str], captions: Sequence[str]) -> None:
+    """Save plots side by side, each under its title and its caption."""
+
+    def draw(painter: QPainter, area: QRectF) -> None:
+        painter.fillRect(area, QColor(theme.current().surface))
+        left = BORDER
+        for plot, size, title, caption in zip(plots, sizes, titles, captions, strict=True):
+            words = QRectF(left + BORDER, BORDER, size.width() - BORDER, line)
+            _write(painter, words, title, theme.current().text, bold=True)
+            _write(painter, words.translated(0, line), caption, theme.current().muted)
+            plot.draw(painter, QRectF(left, top, size.width(), size.height()))
+            left += size.width() + BORDER
+
+    line = plots[0].fontMetrics().height() + 3
+    top, sizes = BORDER + 2 * line, [plot.canvas.viewport().size() for plot in plots]
+    width, height = sum(size.width() + BORDER for size in sizes), max(size.height() for size in sizes)
+    save_picture(path, QSize(width + BORDER, top + height + BORDER), draw)
+
+
+def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], square: bool) -> None:
+    """Paint scenes here and now, each with all its points in view, and save them."""
+    plots = [BoundaryPlot() for _ in scenes]
+    for plot, scene in zip(plots, scenes, strict=True):
+        plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        plot.resize(LONE_SIZE)
+        plot.show()
+        plot.show_axes(scene.data, scene.plane, square)
+        plot.show_points(scene.data, scene.plane, Layers(hulls=scene.hulls))
+        # The first painting completes the legend, and the room that this leaves is the size of the second.
+        plot.show_painting(paint(replace(scene, view=replace(plot.view(), width=64, height=64))), scene.data)
+        QApplication.processEvents()
+        plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
+    save_plots(path, plots, [brief(scene.scheme) for scene in scenes], captions)
+
+
+def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:
+    font = QApplication.font()
+    font.setBold(bold)
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(area, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width())))

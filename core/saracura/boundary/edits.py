@@ -1,0 +1,125 @@
+"""Changing points by hand. Each function gives a new table, and a whole gesture becomes one step to undo."""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import chain, count
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from saracura.boundary.plane import MOST_CLASSES, Plane
+from saracura.data import Applied, Dataset
+from saracura.data.edit import Edit, edited
+from saracura.data.edit_attributes import AddLabels
+from saracura.runtime.arrays import Floats, Ints, frozen
+from saracura.runtime.errors import SaracuraError
+
+# An edit copies the table, and must keep up with a hand.
+MOST_CELLS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Gesture(Edit):
+    """The name of an edit that was made bit by bit. A Document is given its outcome."""
+
+    name: str
+
+    def fit(self, data: Dataset) -> Applied:
+        raise SaracuraError(f"'{self.name}' was done by hand, and cannot be done again.")
+
+    def describe(self) -> str:
+        return self.name
+
+    @property
+    def replayable(self) -> bool:
+        return False
+
+
+class Spot(NamedTuple):
+    """Where the hand is, and the size of a pixel there, all in the data's units."""
+
+    x: float
+    y: float
+    across: float
+    down: float
+
+    def around(self, right: ArrayLike = 0, up: ArrayLike = 0) -> tuple[Floats, Floats]:
+        """The places so many pixels away, with no more decimals than a hand can mean."""
+        x, y = self.x + np.atleast_1d(right) * self.across, self.y + np.atleast_1d(up) * self.down
+        return np.round(x, math.ceil(-math.log10(self.across))), np.round(y, math.ceil(-math.log10(self.down)))
+
+
+def check_size(data: Dataset) -> None:
+    if len(data) * len(data.attributes) > MOST_CELLS:
+        raise SaracuraError(f"Points can be edited in tables of up to {MOST_CELLS:,} cells. Take a sample of the rows.")
+
+
+def within(data: Dataset, plane: Plane, spot: Spot, reach: float, start: Spot | None = None) -> Ints:
+    """The rows within `reach` pixels of the spot, or of the stroke that led to it from `start`, nearest first."""
+    x, y = plane.places(data)
+    right, up = (x - spot.x) / spot.across, (y - spot.y) / spot.down
+    if start and start != spot:
+        dx, dy = (start.x - spot.x) / spot.across, (start.y - spot.y) / spot.down
+        along = np.clip((right * dx + up * dy) / (dx * dx + dy * dy or 1), 0, 1)
+        right, up = right - along * dx, up - along * dy
+    squares = right * right + up * up
+    # Among equals the last comes first, since it is drawn on top.
+    near = np.flatnonzero(squares <= reach * reach)[::-1]
+    return near[squares[near].argsort(kind="stable")]
+
+
+def under(data: Dataset, plane: Plane, spot: Spot, reach: float) -> Ints:
+    """The nearest row within reach, with any that it hides exactly."""
+    rows = within(data, plane, spot, reach)
+    x, y = (values[rows] for values in plane.places(data))
+    return rows.compress((x == x[:1]) & (y == y[:1]))
+
+
+def added(data: Dataset, plane: Plane, x: Floats, y: Floats, label: int) -> Dataset:
+    new = relabelled(plane.rows_at(data, x, y), np.arange(len(x)), label)
+    columns = (np.concatenate([data.column(j), new.column(j)]) for j in range(len(data.attributes)))
+    return replace(
+        data,
+        stored=tuple(map(frozen, columns)),
+        weights=frozen(np.concatenate([data.weights, new.weights])),
+        row_numbers=frozen(np.concatenate([data.row_numbers, new.row_numbers + data.row_numbers.max(initial=0)])),
+    )
+
+
+def sprayed(data: Dataset, plane: Plane, spot: Spot, reach: float, label: int, random: np.random.Generator) -> Dataset:
+    """One more point, anywhere within `reach` pixels."""
+    distance, angle = reach * math.sqrt(random.random()), random.uniform(0, math.tau)
+    return added(data, plane, *spot.around(distance * math.cos(angle), distance * math.sin(angle)), label)
+
+
+def moved(data: Dataset, plane: Plane, row: int, spot: Spot) -> Dataset:
+    x, y = spot.around()
+    return _set(_set(data, data.index(plane.x), [row], x), data.index(plane.y), [row], y)
+
+
+def relabelled(data: Dataset, rows: Ints, label: int) -> Dataset:
+    return _set(data, data.class_position, rows, label)
+
+
+def new_class(data: Dataset, name: str) -> AddLabels:
+    attribute = data.class_attribute
+    if not name.strip():
+        raise SaracuraError("A class needs a name.")
+    if len(attribute.labels) >= MOST_CLASSES:
+        raise SaracuraError(f"A picture can show {MOST_CLASSES} classes.")
+    return AddLabels(((attribute.name, (name.strip(),)),))
+
+
+def free_class_name(data: Dataset) -> str:
+    names = chain(ascii_uppercase, (f"class {number}" for number in count(27)))
+    return next(name for name in names if name not in data.class_attribute.labels)
+
+
+def _set(data: Dataset, j: int, rows: Ints | list[int], value: ArrayLike) -> Dataset:
+    if (data.column(j)[rows] == value).all():
+        return data
+    column = data.column(j).copy()
+    column[rows] = value
+    return edited(data, [(j, column)])

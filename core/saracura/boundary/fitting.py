@@ -1,0 +1,144 @@
+"""Fitting a classifier to the points, and asking it about the plane."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from saracura.boundary.plane import Plane
+from saracura.data import MISSING, Dataset, Document
+from saracura.evaluation.classify import cross_validate
+from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import exact
+from saracura.schemes import Classifier, Model, Scheme
+from saracura.schemes.margins import MarginModel
+from saracura.schemes.predictions import Predictions
+
+FOLDS = 10
+AT_MARGIN = 0.75
+"""The confidence that stands for a decision value of 1."""
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What a model makes of its training rows. Rows are given by their positions."""
+
+    judged: int
+    wrong: Ints
+    unclassified: int
+    support: Ints | None
+    """None unless it is a support vector machine."""
+
+    @property
+    def words(self) -> tuple[str, str]:
+        """A figure and its caption."""
+        unclassified = f", {self.unclassified:,} unclassified" if self.unclassified else ""
+        return f"{len(self.wrong):,} of {self.judged:,}", f"misclassified{unclassified}"
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    model: Model
+    data: Dataset
+
+    @classmethod
+    def of(cls, scheme: Classifier, data: Dataset, plane: Plane) -> "Fitted":
+        # A filter may have repeated rows, numbers and all, and support vectors are told by their numbers.
+        training = replace(plane.apply(data), row_numbers=np.arange(len(data)))
+        return cls(scheme.fit(training), training)
+
+    @cached_property
+    def predicted(self) -> Array:
+        return self._labels(self.model.scores(self.data))
+
+    @cached_property
+    def marks(self) -> Marks:
+        known, answered = self.data.target != MISSING, self.predicted != MISSING
+        wrong = np.flatnonzero(known & answered & (self.predicted != self.data.target))
+        support = self.model.support_rows() if isinstance(self.model, MarginModel) else None
+        return Marks(int(known.sum()), wrong, int((known & ~answered).sum()), support)
+
+    @property
+    def has_margins(self) -> bool:
+        return isinstance(self.model, MarginModel) and len(self._present) > 1
+
+    def answers(self, rows: Dataset, by_margin: bool) -> tuple[Array, Floats]:
+        """Each row's label, and how sure that is: by its lead in probability or by its distance from the boundary."""
+        if by_margin and isinstance(self.model, MarginModel):
+            values = self.model.decision_values(rows)
+            labels = self._labels(self.model.scores_from(values))
+            return labels, AT_MARGIN * self._narrowest_win(self.model.pairs, values, labels)
+        scores = self.model.scores(rows)
+        best, second = np.zeros((2, len(rows)))
+        for column in scores.T:
+            second = np.fmax(second, np.minimum(best, column))
+            best = np.fmax(best, column)
+        return self._labels(scores), best - second
+
+    @cached_property
+    def _present(self) -> set[int]:
+        return set(np.unique(self.data.target[self.data.weights > 0]).tolist()) - {MISSING}
+
+    def _labels(self, scores: Floats) -> Array:
+        return Predictions(self.model.class_attribute, scores).values
+
+    def _narrowest_win(self, pairs: list[tuple[int, int]], values: Floats, labels: Array) -> Floats:
+        wins = np.full((len(self.model.class_attribute.labels), len(labels)), np.inf)
+        for (earlier, later), column in zip(pairs, values.T, strict=True):
+            if {earlier, later} <= self._present:
+                np.minimum(wins[earlier], -column, out=wins[earlier])
+                np.minimum(wins[later], column, out=wins[later])
+        own: Floats = wins.take(labels * len(labels) + np.arange(len(labels)))
+        return own
+
+
+@dataclass(frozen=True)
+class Estimate:
+    error: float
+    """The share of the test rows that were not classified correctly."""
+    folds: int
+    notes: tuple[str, ...]
+
+    @property
+    def words(self) -> tuple[str, str]:
+        return f"{self.error:.1%}", f"error in {self.folds}-fold cross-validation"
+
+
+def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document | None = None) -> Estimate:
+    """Cross-validate. `origin` is where the points came from: its steps that leak are fitted again in each fold."""
+    document = Document(data)
+    if origin and any(step.leaks for step in origin.steps):
+        if data.class_index != origin.data.class_index or not _same_values(data, origin.data):
+            raise SaracuraError(
+                "A filter had already seen the class or repeated rows, and edits cannot be made again after it in each "
+                "fold, so there is no fair estimate."
+            )
+        document = origin
+    folds = min(FOLDS, len(data.labelled()))
+    if folds < 2:
+        raise SaracuraError("Cross-validation needs at least two points.")
+    result = cross_validate(scheme, document.apply(plane), folds)
+    figures = result.scored.summary
+    return Estimate(1 - figures["correct"] / (figures["total"] or np.nan), folds, result.notes)
+
+
+def brief(scheme: Scheme) -> str:
+    """A scheme's name, with the options that are not at their defaults."""
+    parts = [scheme.name]
+    for option in scheme.fields():
+        if (value := getattr(scheme, option.name)) == option.default:
+            continue
+        if option.is_scheme:
+            parts += map(brief, value if option.repeated else [value])
+        else:
+            shown = exact(value) if isinstance(value, float) else ("off", "on")[value] if option.type is bool else value
+            parts.append(f"{option.label} {shown}")
+    return " · ".join(parts)
+
+
+def _same_values(one: Dataset, other: Dataset) -> bool:
+    return one.attributes == other.attributes and all(
+        np.array_equal(one.column(j), other.column(j), equal_nan=each.is_numeric)
+        for j, each in enumerate(one.attributes)
+    )
