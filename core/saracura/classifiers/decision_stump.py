@@ -173,7 +173,7 @@ def _best_cut(
         if low < high:
             loss = _loss(sums, nominal)
             if loss < lowest:
-                lowest, chosen = loss, (low + high) / 2
+                lowest, chosen = loss, (low + high) / 2 if (low + high) / 2 < high else low
                 _copy(sums, best)
     return lowest, chosen
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_text
+from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_writer
 from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
 from saracura.classifiers.c45.pruning import Confidence, collapse, prune
 from saracura.classifiers.c45.splits import (
@@ -40,7 +40,7 @@ class J48Model(TreeModel):
 
         return (
             f"J48 {'pruned' if self.pruned else 'unpruned'} tree\n------------------\n"
-            f"{self.outline('|   ', leaf, threshold_text(self.binary_splits))}\n\n"
+            f"{self.outline('|   ', leaf, threshold_writer(self.binary_splits))}\n\n"
             f"Number of Leaves  : \t{self.tree.leaves}\n\nSize of the tree : \t{len(self.tree)}\n"
         )
 
@@ -94,16 +94,16 @@ class J48(C45Learner, TreeLearner):
         for j, found in enumerate(bench.candidates):
             test, value = int(found["test"]), float(found["value"])
             if not found["possible"]:
-                few = f"It cannot part the classes with {self.minimum} rows on two branches"
+                few = f"No useful split with {self.minimum} rows a side"
                 offers.append(Offer(data.inputs[j], None, obstacle=few))
                 continue
             if test == CUT and self.cut_at_values:
                 value = seen_value(table, everything, j, value)
-            obstacle = "" if net_gain(found) >= needed else "Its gain is below the average"
+            obstacle = "" if net_gain(found) >= needed else "Gain below the average"
             if needed == np.inf:
-                obstacle = "It has too many labels for so few rows"
+                obstacle = "Too many labels for so few rows"
             if not is_admitted(found):
-                obstacle = "Its gain does not pay for the cut"
+                obstacle = "Gain below the cost of the cut"
             offers.append(Offer(data.inputs[j], test, value, j == best, float(found["charge"]), obstacle))
         return offers
 

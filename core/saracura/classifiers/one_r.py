@@ -95,7 +95,7 @@ def _fill_buckets(
             leader = _commonest(bucket)
             if bucket[leader] >= least and leader != _commonest(run):
                 ranges = _close(bucket, counts, ranges)
-                cuts[ranges - 1] = (previous + value) / 2
+                cuts[ranges - 1] = (previous + value) / 2 if (previous + value) / 2 > previous else value
             for k in range(len(run)):
                 bucket[k], run[k] = bucket[k] + run[k], 0
             previous = value

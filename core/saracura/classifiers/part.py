@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from saracura.classifiers.c45.cuts import LN2, x_log_x
-from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_text
+from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_writer
 from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
 from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate
 from saracura.classifiers.c45.splits import Bench, Settings, can_split, choose_test
@@ -25,7 +25,7 @@ class PartModel(RuleList):
     binary_splits: bool
 
     def describe(self) -> str:
-        number, rules = threshold_text(self.binary_splits), []
+        number, rules = threshold_writer(self.binary_splits), []
         for conditions, counts, weight in zip(self.rules(), self.counts, self.weights, strict=True):
             label = majority(counts)
             verdict = leaf_text(self.class_attribute.labels[label], weight, weight - counts[label])

@@ -27,6 +27,11 @@ TIE = 1e-6
 _WALK = np.dtype([("line", "i4"), ("test", "i4"), ("first", "i4"), ("branches", "i4"), ("value", "f8")])
 
 
+def threshold_text(value: float) -> str:
+    """A threshold as Weka's trees print it."""
+    return rounded(value, 6)
+
+
 @dataclass(frozen=True)
 class Condition:
     """What a row must be like to take one branch of a test."""
@@ -37,20 +42,23 @@ class Condition:
     branch: int
 
     def outcome(self, number: Callable[[float], str] | None = None) -> str:
-        """The condition without the attribute's name: `= sunny`, `<= 75`. Thresholds are written by `number`."""
+        """The condition without the attribute's name: `= sunny`, `≤ 75`.
+
+        Given a way to write thresholds, it is spelled as in Weka's text instead.
+        """
         if self.test == EACH_LABEL:
             return f"= {self.attribute.labels[self.branch]}"
         if self.branch == 2:
             return "is missing"
         if self.test == ONE_LABEL:
-            return f"{('=', '!=')[self.branch]} {self.attribute.labels[int(self.value)]}"
-        return f"{('<=', '>')[self.branch]} {(number or self._readable)(self.value)}"
+            return f"{('=', '!=' if number else '≠')[self.branch]} {self.attribute.labels[int(self.value)]}"
+        return f"{('<=' if number else '≤', '>')[self.branch]} {(number or self._readable)(self.value)}"
 
     def text(self, number: Callable[[float], str] | None = None) -> str:
         return f"{self.attribute.name} {self.outcome(number)}"
 
     def _readable(self, value: float) -> str:
-        return str(self.attribute.text(value)) if self.attribute.kind is Kind.DATE else rounded(value, 6)
+        return str(self.attribute.text(value)) if self.attribute.kind is Kind.DATE else f"{value:.12g}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +183,7 @@ class TreeModel(Model):
         rows, weights = self.reach(node, data)
         return data.take(rows).with_weights(weights)
 
-    def outline(self, indent: str, leaf: Callable[[int], str], number: Callable[[float], str] | None = None) -> str:
+    def outline(self, indent: str, leaf: Callable[[int], str], number: Callable[[float], str] = threshold_text) -> str:
         """The tree as Weka prints it: a line for each branch, and `leaf` of the node where it ends."""
         return "".join(
             (f"\n{indent * (depth - 1)}{self.condition(node).text(number)}" if node else "")

@@ -1,8 +1,14 @@
-"""A tree read as rules: one for each leaf, or one for each class."""
+"""A tree in words: as rules, one for each leaf or for each class, and node by node."""
 
 from dataclasses import dataclass
+from functools import reduce
 
+import numpy as np
+
+from saracura.runtime.numbers import counted, rounded
 from saracura.schemes.tree import CUT, ONE_LABEL, TIE, Condition, TreeModel
+
+MOST_CLASSES = 12
 
 
 @dataclass(frozen=True)
@@ -45,11 +51,44 @@ def rules_text(model: TreeModel, by_class: bool = False) -> str:
     if not model.tree.branches[0]:
         return f"Always {name} = {model.verdict(0)}"
     if not by_class:
-        return "\n".join(f"If {rule.premise} then {name} = {rule.verdict}" for rule in leaf_rules(model))
+        return "\n".join(
+            f"If {rule.premise} then {name} = {rule.verdict}  ({tally_text(rule.weight, rule.errors)})"
+            for rule in leaf_rules(model)
+        )
     return "\n\n".join(
         "If " + "\nor ".join(f"({rule.premise})" for rule in rules) + f"\nthen {name} = {label}"
         for label, rules in class_rules(model).items()
     )
+
+
+def tally_text(weight: float, errors: float = 0, decimals: int = 2) -> str:
+    """`48 rows, 1 wrong`."""
+    weight, errors = round(weight, decimals), round(errors, decimals)
+    return counted(weight, "row") + (f", {rounded(errors, decimals)} wrong" if errors else "")
+
+
+def size_text(model: TreeModel) -> str:
+    tree = model.tree
+    text = f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}"
+    if not model.class_attribute.is_nominal:
+        return text
+    leaves = tree.counts[tree.branches == 0]
+    return f"{text}, {counted(round(leaves.sum() - leaves.max(axis=1).sum(), 2), 'training error')}"
+
+
+def path_text(model: TreeModel, node: int) -> str:
+    """What the rows at a node have in common."""
+    conditions = reduce(_with, map(model.condition, model.tree.path(node)), tuple[Condition, ...]())
+    return " and ".join(condition.text() for condition in conditions) or "At the root"
+
+
+def node_text(model: TreeModel, node: int) -> str:
+    """The way to a node, its classes and its prediction, a line each."""
+    counts, weight, labels = model.tree.counts[node], model.tree.weights[node], model.class_attribute.labels
+    largest = [k for k in np.argsort(-counts, kind="stable")[: min(len(labels), MOST_CLASSES)] if counts[k] > TIE]
+    shares = [f"    {labels[k]}: {rounded(counts[k], 2)} ({counts[k] / weight:.0%})" for k in largest]
+    verb = "As a leaf it would predict" if model.tree.branches[node] else "Predicts"
+    return "\n".join([path_text(model, node), tally_text(weight), *shares, f"{verb}: {model.verdict(node)}"])
 
 
 def _with(earlier: tuple[Condition, ...], new: Condition) -> tuple[Condition, ...]:

@@ -80,7 +80,7 @@ class Candidate:
 
     @property
     def ratio(self) -> float:
-        return (self.gain - self.offer.charge) / self.information if self.information > 0 else 0.0
+        return max(self.gain - self.offer.charge, 0) / self.information if self.information > 0 else 0.0
 
 
 @dataclass(frozen=True, eq=False)

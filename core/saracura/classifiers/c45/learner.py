@@ -12,9 +12,9 @@ from saracura.classifiers.c45.splits import Settings
 from saracura.classifiers.c45.training import Training
 from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
-from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.numbers import java_text
 from saracura.schemes import Classifier, Handles, Model, Option, Trainer
-from saracura.schemes.tree import TIE
+from saracura.schemes.tree import TIE, threshold_text
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class C45Learner(Classifier):
 
     def _settings(self, training: Training, rows: int, root: int = -1, thorough: bool = False) -> Settings:
         many = 0.3 * rows
-        if (training.table.labels >= max(many - TIE, 1)).all() and training.classes >= many - TIE:
+        if (training.table.labels >= max(many - TIE, 1)).all():
             many = math.inf
         return Settings(
             float(self.minimum), self.binary_splits, self.charge_cuts, self.cut_at_values, many, root, thorough
@@ -78,5 +78,5 @@ def leaf_text(label: str, weight: float, errors: float) -> str:
     return f"{label} ({'/'.join(java_text(math.floor(100 * figure + 0.5) / 100) for figure in figures)})"
 
 
-def threshold_text(binary_splits: bool) -> Callable[[float], str]:
-    return java_text if binary_splits else lambda value: rounded(value, 6)
+def threshold_writer(binary_splits: bool) -> Callable[[float], str]:
+    return java_text if binary_splits else threshold_text

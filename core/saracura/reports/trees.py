@@ -1,0 +1,127 @@
+"""The working of trees and of OneR as tables and sentences."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.tabulate import distinct_names, tabulate
+from saracura.evaluation.result import Evaluation
+from saracura.runtime.numbers import counted, fixed, rounded
+from saracura.schemes.pipeline import Pipeline
+from saracura.schemes.tree import EACH_LABEL, TIE, TreeModel, threshold_text
+from saracura.schemes.tree_working import Candidate, NodeWorking, OneAttributeLearner, TreeLearner, entropy
+
+HELP = {
+    "Entropy after": "The entropies of the branches, each weighted by its share of the rows whose value is known.",
+    "Gain": "The entropy before less the entropy after. Rows that lack the value gain nothing.",
+    "Cost of cut": "What is taken from the gain for having tried many cuts: log₂(cuts) / rows.",
+    "Split information": "The entropy of the branches' sizes. It is high when there are many branches.",
+    "Gain ratio": "The gain, less any cost of the cut, divided by the split information.",
+}
+DECIMALS = dict.fromkeys(HELP, 3)
+MOST_TERMS = 8
+
+
+def rows_at(result: Evaluation, node: int) -> Dataset:
+    """The training rows that reach a node of the result's tree."""
+    model, data = result.model, result.training
+    # The training rows have passed the document's steps, but not those that are part of the scheme.
+    if result.recipe.stages and isinstance(model, Pipeline):
+        model = model.model
+    while isinstance(model, Pipeline):
+        model, data = model.model, model.prepared(data)
+    assert isinstance(model, TreeModel)
+    return model.rows_at(node, data)
+
+
+def candidate_table(working: NodeWorking) -> Dataset:
+    candidates = working.candidates
+
+    def figures(values: Iterable[float]) -> list[float]:
+        return [value if each.branches else np.nan for each, value in zip(candidates, values, strict=True)]
+
+    charges = [each.offer.charge for each in candidates]
+    return tabulate(
+        {
+            "Test": [_test_text(each) for each in candidates],
+            "Entropy after": figures(each.remainder for each in candidates),
+            "Gain": figures(each.gain for each in candidates),
+            **({"Cost of cut": figures(charges)} if any(charges) else {}),
+            "Split information": figures(each.information for each in candidates),
+            "Gain ratio": figures(each.ratio for each in candidates),
+            "Outcome": ["✓ Best" if each.offer.wins else each.offer.obstacle for each in candidates],
+        }
+    )
+
+
+def node_sums(working: NodeWorking) -> str:
+    """`Entropy here: −5/14 × log₂(5/14) − 9/14 × log₂(9/14) = 0.940 bits`."""
+    shares = [_share(count, working.counts.sum()) for count in working.counts if count > TIE]
+    terms = _sum([f"{share} × log₂({share})" for share in shares], "−")
+    return f"Entropy here: −{terms} = {fixed(working.entropy, 3)} bits" if shares else ""
+
+
+def candidate_sums(working: NodeWorking, line: int) -> str:
+    """`After Vento: 8/14 × 0.811 + 6/14 × 1.000 = 0.892. Gain: 0.940 − 0.892 = 0.048`."""
+    each = working.candidates[line]
+    if not each.branches:
+        return f"{each.attribute.name} offers no test here."
+    sizes, after = each.counts.sum(axis=1), fixed(each.remainder, 3)
+    pairs = zip(sizes, each.entropies, strict=True)
+    terms = _sum([f"{_share(size, sizes.sum())} × {fixed(bits, 3)}" for size, bits in pairs if size > TIE], "+")
+    gain = f"{fixed(float(entropy(each.counts.sum(axis=0))), 3)} − {after}"
+    if each.lacking > TIE:
+        gain = f"{_share(sizes.sum(), sizes.sum() + each.lacking)} known × ({gain})"
+    return f"After {_test_text(each)}: {terms} = {after}.   Gain: {gain} = {fixed(each.gain, 3)}"
+
+
+def verdict_on(working: NodeWorking, scheme: TreeLearner, model: TreeModel) -> str:
+    """Why the node is as it is."""
+    best = next((each for each in working.candidates if each.offer.wins), None)
+    tree, node = model.tree, working.node
+    if tree.branches[node]:
+        if best and best.offer.position == tree.attribute[node]:
+            return f"{scheme.name} tests {best.attribute.name} here, the best by {scheme.criterion}."
+        return "This test was chosen further down, on fewer rows, and pruning raised it here."
+    if not working.candidates:
+        return "No training row comes here."
+    if working.entropy < TIE:
+        return "All the rows here are of one class, so this is a leaf."
+    if best and scheme.prunes:
+        return f"{best.attribute.name} would be the best test, but it mends too few errors to be kept."
+    return (
+        f"{scheme.name} goes no deeper, so this is a leaf." if best else "No test is worth making, so this is a leaf."
+    )
+
+
+def error_table(scheme: OneAttributeLearner, data: Dataset) -> tuple[Dataset, str]:
+    """A line for each value of each attribute, and a sentence on the winner."""
+    rules, labels = scheme.attribute_rules(data), data.class_attribute.labels
+    lines = [
+        (rule.attribute.name, case, *counts, labels[verdict], counts.sum() - counts[verdict], rule.errors)
+        for rule in rules
+        for case, counts, verdict in zip(rule.cases(threshold_text), rule.counts, rule.verdicts, strict=False)
+    ]
+    names = distinct_names(["Attribute", "Value", *labels, "Predicts", "Errors", "Errors of the attribute"])
+    best = min(rules, key=lambda rule: rule.errors)
+    tied = sum(rule.errors == best.errors for rule in rules) > 1
+    verdict = (
+        f"{scheme.name} keeps {best.attribute.name}, {'the first of those' if tied else 'the attribute'} with the "
+        f"fewest errors: {best.errors:,} in {counted(int(best.counts.sum()), 'row')}."
+    )
+    return tabulate(dict(zip(names, zip(*lines, strict=True), strict=True))), verdict
+
+
+def _test_text(candidate: Candidate) -> str:
+    if candidate.offer.test in (None, EACH_LABEL):
+        return candidate.attribute.name
+    return candidate.branches[0].text()
+
+
+def _share(part: float, whole: float) -> str:
+    return f"{rounded(part, 2)}/{rounded(whole, 2)}"
+
+
+def _sum(terms: list[str], sign: str) -> str:
+    return f" {sign} ".join(terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 1], "…"])
