@@ -24,7 +24,7 @@ from saracura.schemes.associator import Associator, RuleSet
 from saracura.schemes.items import Item
 from saracura_data import SAMPLES
 
-ALL = "Apriori -N 10000000"
+ALL = "Apriori -N 100000000"
 
 
 def cases(large: bool) -> Iterator[Case]:
@@ -67,7 +67,7 @@ def against_peers(
 
 
 def with_one_consequent(rules: RuleSet) -> int:
-    return int(np.count_nonzero((rules.members >= 0).sum(axis=1) - np.bitwise_count(rules.in_premise) == 1))
+    return int(np.count_nonzero(rules.sizes - np.bitwise_count(rules.in_premise) == 1))
 
 
 def pyfim(data: Dataset, support: float, confidence: float) -> Callable[[], int]:

@@ -14,14 +14,14 @@ from saracura.associators.mining import text
 from saracura.associators.mining.baskets import Baskets, items_of
 from saracura.associators.mining.options import Best, Ranking, Step
 from saracura.associators.mining.rules import Wanted
-from saracura.associators.mining.search import Cycles, falling, search, set_keys
+from saracura.associators.mining.search import Cycles, falling, search
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.numbers import counted, rounded
+from saracura.runtime.sorting import lexical_order
 from saracura.schemes import Option
 from saracura.schemes.associator import LEVERAGE, METRICS, Associator, RuleSet
-from saracura.schemes.items import lexical_order
 
 USUAL_LEAST = {"confidence": 0.9, "lift": 1.1, "leverage": 0.1, "conviction": 1.1}
 
@@ -121,20 +121,13 @@ class Apriori(Associator):
             rows = np.where(rows == np.rint(rows), rows, (rows + 0.5).astype(np.float32))
         return np.floor(rows + 0.5).astype(np.int64)
 
-    def _ties(self, rules: RuleSet) -> Iterator[Ints]:
-        yield -rules.count
-        sizes, *members = set_keys(rules)
-        yield sizes
+    def _ties(self, rules: RuleSet) -> list[Ints]:
+        keys = [-rules.count, rules.sizes]
         if self.class_rules:
-            yield from _class_keys(rules, rules.members)
-            return
-        yield from members
+            return [*keys, *_class_keys(rules, rules.members)]
         if self.metric != "confidence":
-            yield rules.in_premise
-            return
-        # Smaller consequents come first, and then those with the earlier items.
-        yield sizes - np.bitwise_count(rules.in_premise)
-        yield from (rules.in_premise >> k & 1 for k in range(len(members)))
+            return [*keys, rules.members, rules.in_premise]
+        return [*keys, rules.members, _consequent_ranks(rules.members.shape[1])[rules.in_premise]]
 
     def describe(self, rules: RuleSet, most: int | None = None) -> str:
         sizes = rules.sets.level_sizes[self.class_rules :]
@@ -160,7 +153,7 @@ class Apriori(Associator):
 
     def _set_lines(self, rules: RuleSet, size: int, most: int | None) -> Iterator[str]:
         members, counts = rules.sets.level(size + self.class_rules)
-        order = lexical_order(_class_keys(rules, members)) if self.class_rules else np.arange(len(counts))
+        order = lexical_order(*_class_keys(rules, members)) if self.class_rules else np.arange(len(counts))
         for line, count in zip(members[order[:most]].tolist(), counts[order[:most]].tolist(), strict=True):
             items = [rules.items[i] for i in line]
             if not self.class_rules:
@@ -186,4 +179,12 @@ def _class_keys(rules: RuleSet, members: Ints) -> list[Ints]:
     is_label = np.array([*(item.attribute == rules.search.class_index for item in rules.items), False])[members]
     labels = members[is_label]
     others = members[~is_label].reshape(len(members), members.shape[1] - 1)
-    return [*others.T[:1], labels, *others.T[1:]]
+    return [others[:, :1], labels, others[:, 1:]]
+
+
+def _consequent_ranks(width: int) -> Ints:
+    """For each premise of a set, its place when smaller consequents come first, and then those with earlier items."""
+    mirrored = np.zeros(1, np.int32)
+    for _ in range(width):
+        mirrored = np.concatenate([2 * mirrored, 2 * mirrored + 1])
+    return np.argsort(np.lexsort([mirrored, width - np.bitwise_count(mirrored)])).astype(np.int32)

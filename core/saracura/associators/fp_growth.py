@@ -14,7 +14,7 @@ from saracura.associators.mining import text
 from saracura.associators.mining.baskets import Baskets, items_of
 from saracura.associators.mining.options import Best, Ranking, Step
 from saracura.associators.mining.rules import Wanted
-from saracura.associators.mining.search import Cycles, falling, search, set_keys
+from saracura.associators.mining.search import Cycles, falling, search
 from saracura.associators.mining.sets import LONGEST
 from saracura.data import Dataset
 from saracura.data.baskets import presence
@@ -102,7 +102,7 @@ class FPGrowth(Associator):
         )
         baskets = Baskets(data, items, counts=sorted(counts, reverse=True))
         return search(
-            self, baskets, self._cycles(len(data)), wanted, lambda rules: [*set_keys(rules), rules.in_premise]
+            self, baskets, self._cycles(len(data)), wanted, lambda rules: (rules.sizes, rules.members, rules.in_premise)
         )
 
     def _chosen_rows(self, data: Dataset, items: list[Item]) -> Dataset:

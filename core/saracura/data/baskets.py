@@ -22,7 +22,8 @@ BASKET_WORDS = re.compile(
     r"compra|venda)s?(id|no)?\b"
 )
 ITEM_WORDS = re.compile(r"\b(item|iten|product|article|description|sku|produto|artigo|descricao)s?(id|name)?\b")
-HEAD = 5000
+# Windows judge a table by this many rows and attributes.
+HEAD, CORNER = 5000, 200
 
 
 def plain(text: str) -> str:
@@ -49,7 +50,7 @@ def _yes_labels(labels: tuple[str, ...]) -> tuple[int, ...] | None:
 
 def spells_out_absence(data: Dataset) -> bool:
     """Whether most attributes say yes or no, and some cells do say no. It looks at a corner of the table only."""
-    columns = [j for j, each in enumerate(data.attributes[:200]) if not each.is_string]
+    columns = [j for j, each in enumerate(data.attributes[:CORNER]) if not each.is_string]
     answers = {j: yes for j in columns if (yes := presence(data, j, HEAD)) is not None}
     if len(answers) < 2 or 2 * len(answers) <= len(columns):
         return False

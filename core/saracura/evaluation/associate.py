@@ -1,19 +1,24 @@
 """Mining rules, and what is then asked of them: which to show, which rows they cover, and their tables."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from saracura.data import Dataset, Document
-from saracura.data.baskets import receipt_columns
+from saracura.data.baskets import basket_table, receipt_columns
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.implied import implied
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.errors import Fix
 from saracura.runtime.jobs import progress
+from saracura.runtime.sorting import lexical_order
 from saracura.schemes.associator import Associator, RuleSet
-from saracura.schemes.items import NO_ITEM, lexical_order
+from saracura.schemes.items import NO_ITEM
+
+MOST_COLUMNS = 300
+"""Of a wider table, the rows that a rule covers show only the rule's own attributes."""
 
 
 def associate(scheme: Associator | str, data: Dataset | Document) -> RuleSet:
@@ -57,7 +62,7 @@ class RuleTable:
     def of(cls, rules: RuleSet) -> "RuleTable":
         progress("Indexing the rules")
         both = np.concatenate([_side(rules, rules.in_premise), _side(rules, ~rules.in_premise)])
-        order = lexical_order(both.T)
+        order = lexical_order(both)
         both = both[order]
         is_new = np.append(True, (both[1:] != both[:-1]).any(axis=1))[: len(both)]
         numbers = np.empty(len(both), np.int32)
@@ -94,10 +99,13 @@ class RuleTable:
         figures = {name.capitalize(): values[shown] for name, values in self.rules.figures.items()}
         return tabulate(columns | {"Rows": self.rules.count[shown]} | figures, "rules")
 
-    def covered(self, rule: int) -> tuple[Ints, Bools]:
-        """The rows that match a rule's premise, and which of them match its consequent too."""
-        rows = self._holders(self.premises[rule])
-        return rows, np.isin(rows, self._holders(self.consequents[rule]), kind="table")
+    def covered(self, rule: int) -> tuple[Dataset, Bools]:
+        """The rows that match a rule's premise, with its attributes first, and which match its consequent too."""
+        data, sides = self.rules.data, (self.premises[rule], self.consequents[rule])
+        rows, followers = map(self._holders, sides)
+        own = [self.rules.items[i].attribute for side in sides for i in self.sides[side].tolist() if i != NO_ITEM]
+        others = (j for j, each in enumerate(data.attributes) if each.is_string or len(data.attributes) <= MOST_COLUMNS)
+        return data.select(dict.fromkeys([*own, *others])).take(rows), np.isin(rows, followers, kind="table")
 
     def _holders(self, side: int) -> Ints:
         data, items = self.rules.data, [self.rules.items[i] for i in self.sides[side].tolist() if i != NO_ITEM]
@@ -124,6 +132,15 @@ class RuleTable:
 
 def mine_table(scheme: Associator, data: Dataset) -> RuleTable:
     return RuleTable.of(scheme.fit(data))
+
+
+def exercises() -> Iterator[Callable[[], object]]:
+    """Small jobs that between them run every kernel: a dense table, and sparse baskets."""
+    random = np.random.default_rng(0)
+    for baskets, items in ((40, 5), (4000, 400)):
+        entries = random.integers(baskets, size=2 * baskets), random.integers(items, size=2 * baskets)
+        data = basket_table(baskets, *entries, [str(item) for item in range(items)])
+        yield partial(mine_table, Associator.parse("Apriori -C 0 -M 0"), data)
 
 
 def _side(rules: RuleSet, masks: Ints) -> Ints:

@@ -8,12 +8,13 @@ import numpy as np
 
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.kernels import fast, kernel
-from saracura.schemes.items import NO_ITEM, lexical_order
+from saracura.runtime.sorting import lexical_order
+from saracura.schemes.items import NO_ITEM
 
 
 def implied(sides: Ints, premises: Ints, consequents: Ints, confidences: Floats) -> Bools:
     """Which rules another of them implies. Premises and consequents are lines of `sides`, which is in lexical order."""
-    order = lexical_order([consequents, premises])
+    order = lexical_order(consequents, premises)
     starts = np.append(np.flatnonzero(np.diff(consequents[order], prepend=-1)), len(order))
     # A last column of padding ends even the longest premise.
     lines = np.full((sides.shape[1] + 1, len(order)), NO_ITEM, np.int32)

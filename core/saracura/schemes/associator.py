@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.baskets import HEAD, presence
+from saracura.data.baskets import CORNER, HEAD, presence
 from saracura.data.columns import entries
 from saracura.data.ranges import write_range
 from saracura.runtime.arrays import Floats, Ints
@@ -63,15 +63,15 @@ class Associator(Scheme):
         if data.is_weighted:
             raise SaracuraError(f"{self.name} cannot take rows with weights other than 1.")
         numeric = [j for j, each in enumerate(data.attributes) if each.is_numeric]
-        # Windows ask too, so a large table is judged by its first rows. Mining meets the rest.
-        if unfit := [j for j in numeric if not self.ignore_absent or presence(data, j, HEAD) is None]:
-            raise self.refusal(data, unfit)
+        # Windows ask too, so a large table is judged by a corner. Mining meets the rest.
+        if numeric and not (self.ignore_absent and all(presence(data, j, HEAD) for j in numeric[:CORNER])):
+            raise self.refusal(data, numeric)
 
     def refusal(self, data: Dataset, numeric: list[int]) -> SaracuraError:
         """The error for these numeric attributes, with their cure."""
-        measured = [
-            j for j in numeric if len(np.unique(entries(data.stored[j])[:HEAD])) > min(FEW_VALUES, 2 + len(data) // 3)
-        ]
+        few = min(FEW_VALUES, 2 + len(data) // 3)
+        measured = [j for j in numeric[:CORNER] if len(np.unique(entries(data.stored[j])[:HEAD])) > few]
+        measured += numeric[CORNER:] if measured else []
         first = data.attributes[(measured or numeric)[0]]
         if measured:
             fix = Fix("Discretize the measurements", f"Discretize -R {write_range(measured)} -unset-class-temporarily")
@@ -119,16 +119,18 @@ class RuleSet:
     scheme: Associator
     data: Dataset
     items: tuple[Item, ...]
+    sets: FrequentSets
+    search: Search
     members: Ints
     """The items of both sides, as rising positions in `items`."""
+    sizes: Ints
+    """How many members there are."""
     in_premise: Ints
     """Bit k says whether the k-th member is in the premise."""
     premise_count: Ints
     consequent_count: Ints
     count: Ints
     """The rows that match both sides."""
-    sets: FrequentSets
-    search: Search
 
     def __len__(self) -> int:
         return len(self.count)

@@ -1,6 +1,6 @@
 """Items, and the frequent sets that are made of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,6 +9,7 @@ import numpy as np
 
 from saracura.data import Dataset, SparseColumn
 from saracura.runtime.arrays import Array, Bools, Ints
+from saracura.runtime.sorting import lexical_order
 
 NO_ITEM = -1
 """Pads the line of a set that is shorter than the longest."""
@@ -70,7 +71,7 @@ class FrequentSets:
             members[:, place] = self.items[self.nodes[nodes, ITEM]]
             nodes = nodes - self.nodes[nodes, UP]
         members.sort(axis=1)
-        order = lexical_order(members.T)
+        order = lexical_order(members)
         return members[order], counts[order]
 
     def count(self, members: Iterable[int]) -> int:
@@ -85,20 +86,3 @@ class FrequentSets:
     @cached_property
     def _numbers(self) -> dict[int, int]:
         return {item: number for number, item in enumerate(self.items.tolist())}
-
-
-def lexical_order(keys: Iterable[Ints], first: Sequence[Array] = ()) -> Ints:
-    """The order by each of `first` and then by each key. Keys share 64-bit words, since every word costs a sort."""
-    words: list[Array] = []
-    free = 0
-    for key in keys:
-        low = int(key.min(initial=0))
-        bits = (int(key.max(initial=0)) - low).bit_length()
-        if bits > free or not words:
-            words.append(np.zeros(len(key), np.int64))
-            free = 63
-        words[-1] <<= bits
-        words[-1] += key
-        words[-1] -= low
-        free -= bits
-    return np.lexsort([*first, *words][::-1])

@@ -6,7 +6,7 @@ import numpy as np
 
 from saracura.data import Dataset, SparseColumn
 from saracura.data.baskets import presence
-from saracura.runtime.arrays import Ints
+from saracura.runtime.arrays import Array, Ints
 from saracura.schemes.associator import Associator
 from saracura.schemes.items import Item
 
@@ -38,9 +38,23 @@ class Baskets:
 
     def __init__(self, data: Dataset, items: list[Item], counts: list[int] | None = None) -> None:
         self.data, self.items = data, items
+        self.words = len(data) // 64 + 1
+        self.attributes = np.array([item.attribute for item in items], np.int64)
+        self._bits: dict[int, Array] = {}
         self._rows: dict[int, Ints] = {}
         self._groups: dict[int, tuple[Ints, Ints]] = {}
         self.counts = np.array(counts or [self._count(i, item) for i, item in enumerate(items)], np.int64)
+
+    def bits(self, i: int) -> Array:
+        """A bit for each row."""
+        if i not in self._bits:
+            item, holds = self.items[i], np.zeros(64 * self.words, bool)
+            if isinstance(column := self.data.stored[item.attribute], SparseColumn):
+                holds[self.rows(i)] = True
+            else:
+                holds[: len(column)] = item.matches(column)
+            self._bits[i] = np.packbits(holds).view(np.uint64)
+        return self._bits[i]
 
     def rows(self, i: int) -> Ints:
         if i not in self._rows:

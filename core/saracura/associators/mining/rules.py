@@ -11,17 +11,18 @@ from saracura.associators.mining.sets import FEW_SETS, FEW_STEPS, LONGEST, PIECE
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.sorting import in_batches
 from saracura.schemes.associator import CONFIDENCE, METRICS, Metric, TooMany, measure
 from saracura.schemes.items import CHILDREN, COUNT, DOWN, ITEM, NO_ITEM, UP, FrequentSets
 
-MOST_RULES = 10_000_000
+MOST_RULES = 15_000_000
 MOST_TRIED = 5_000_000_000
 MOST_FOUND = 200_000_000
 EMPTY = -1
 """The node of the set with no items."""
 
 # The columns of a rule. Bit k of PREMISE stands for the k-th item on the way from the root to the node.
-NODE, PREMISE, PREMISE_COUNT, CONSEQUENT_COUNT, BOTH = range(5)
+NODE, PREMISE, PREMISE_COUNT, CONSEQUENT_COUNT = range(4)
 
 
 @dataclass(frozen=True)
@@ -40,73 +41,77 @@ class Wanted:
     containing_any: bool = False
 
 
-def find_rules(sets: FrequentSets, rows: int, wanted: Wanted) -> tuple[Ints, int]:
-    """The best rules, in no order and with all that tie for the last place; and how many there are in all."""
+def find_rules(sets: FrequentSets, rows: int, wanted: Wanted) -> tuple[Ints, Floats, int]:
+    """The best rules, in no order and with all that tie for the last place; their metric; and how many there are."""
     sizes = sets.level_sizes
     splits = sum(count * (1 if wanted.class_index is not None else 2**size) for size, count in enumerate(sizes, 1))
     if len(sizes) < 2:
-        return np.empty((0, 5), np.int32), 0
+        return np.empty((0, 4), np.int32), np.empty(0), 0
     if wanted.metric != "confidence" and splits > MOST_TRIED:
         raise TooMany(f"more than {MOST_TRIED:,} rules to try")
     floor = wanted.least
     while True:
-        rules, found, is_whole = _collect(sets, rows, wanted, floor, splits)
+        rules, values, found, is_whole = _collect(sets, rows, wanted, floor, splits)
         before = floor
         if wanted.best is not None and len(rules) > wanted.best:
-            values = metric_of(rules, wanted.metric, rows)
             floor = float(np.partition(values, -wanted.best)[-wanted.best])
-            rules = rules[values >= floor]
+            rules, values = rules[values >= floor], values[values >= floor]
         if is_whole:
-            return rules, found
+            return rules, values, found
         if found > MOST_FOUND or floor == before:
             raise TooMany(f"more than {MOST_RULES:,} rules")
         # There was no room for all. Try again, holding only those that can still be among the best.
 
 
-def metric_of(rules: Ints, metric: Metric, rows: int) -> Floats:
-    premise, consequent, both = (rules[:, k].astype(float) for k in (PREMISE_COUNT, CONSEQUENT_COUNT, BOTH))
-    values: Floats = measure(METRICS.index(metric), premise, consequent, both, rows)
-    return values
+def spell_out(sets: FrequentSets, rules: Ints, items: int) -> dict[str, Ints]:
+    """The arrays of a `RuleSet` that has this many items, by name."""
+    members = np.empty((len(rules), max(len(sets.level_sizes), 1)), np.int16 if items < 1 << 15 else np.int32)
+    columns: dict[str, Ints] = {"members": members, "sizes": np.empty(len(rules), np.int8)}
+    columns |= {
+        name: np.empty(len(rules), np.int32) for name in ("in_premise", "premise_count", "consequent_count", "count")
+    }
+    fill = fast(_spell_out, 8 * members.size)
+    in_batches(
+        lambda part: fill(sets.nodes, sets.items, rules[part], *(each[part] for each in columns.values())), len(rules)
+    )
+    return columns
 
 
-def spell_out(sets: FrequentSets, rules: Ints) -> tuple[Ints, Ints]:
-    """The `members` and `in_premise` of a `RuleSet`."""
-    members = np.full((len(rules), max(len(sets.level_sizes), 1)), NO_ITEM, np.int32)
-    in_premise = np.zeros(len(rules), np.int32)
-    fast(_spell_out, 8 * members.size)(sets.nodes, sets.items, rules, members, in_premise)
-    return members, in_premise
+def _collect(
+    sets: FrequentSets, rows: int, wanted: Wanted, floor: float, splits: int
+) -> tuple[Ints, Floats, int, bool]:
+    """The rules that reach `floor`, their metric, how many reach the least wanted, and whether there was room."""
 
-
-def _collect(sets: FrequentSets, rows: int, wanted: Wanted, floor: float, splits: int) -> tuple[Ints, int, bool]:
-    """The rules that reach `floor`, how many reach the least that is wanted, and whether there was room."""
-
-    def collect(task: tuple[int, int, int]) -> tuple[Ints, bool]:
-        rules = np.empty((min(splits, MOST_RULES), 5), np.int32)
+    def collect(task: tuple[int, int, int]) -> tuple[Ints, Floats, bool]:
+        rules, values = np.empty((room, 4), np.int32), np.empty(room)
         is_whole = fast(_collect_rules, 4 * splits)(
             *task, sets.nodes, sets.roots, longest, marked, least_marked, wanted.most_rows,
             wanted.class_index is not None, METRICS.index(wanted.metric), float(wanted.least), float(floor),
-            float(rows), rules, held, found, MOST_RULES,
+            float(rows), rules, values, held, found, MOST_RULES,
         )  # fmt: skip
-        rules.resize((held[task[0]], 5), refcheck=False)
-        return rules, is_whole
+        rules.resize((held[task[0]], 4), refcheck=False)
+        values.resize(len(rules), refcheck=False)
+        return rules, values, is_whole
 
+    room = min(splits, MOST_RULES)
     held, found, longest = np.zeros(PIECES, np.int64), np.zeros(PIECES, np.int64), len(sets.level_sizes)
     marked = np.isin(sets.items, wanted.containing) if wanted.containing else np.zeros(len(sets.items), bool)
     least_marked = min(len(wanted.containing), 1) if wanted.containing_any else len(wanted.containing)
-    if splits < FEW_STEPS / 10:
+    if splits < 2 * FEW_STEPS:
         parts = [collect((0, sets.first_root, len(sets.roots)))]
     else:
         pieces = split(sets.first_root, len(sets.roots))
         parts = list(parallel_map(collect, pieces, f"Making rules from {len(sets.nodes):,} sets", len(pieces)))
-    is_whole = all(whole for _, whole in parts) and bool(held.sum() <= MOST_RULES)
-    return np.concatenate([rules for rules, _ in parts]), int(found.sum()), is_whole
+    rules, values, wholes = zip(*parts, strict=True)
+    is_whole = all(wholes) and bool(held.sum() <= MOST_RULES)
+    return np.concatenate(rules), np.concatenate(values), int(found.sum()), is_whole
 
 
 @kernel
 def _collect_rules(
     piece: int, first: int, last: int, nodes: Ints, roots: Ints, longest: int, marked: Bools, least_marked: int,
     most_rows: int, is_for_class: bool, metric: int, least: float, floor: float,
-    rows: float, rules: Ints, held: Ints, found: Ints, most: int,
+    rows: float, rules: Ints, values: Floats, held: Ints, found: Ints, most: int,
 ) -> bool:  # fmt: skip
     """Visit the sets under these roots. `path` has a set's items, and `without[depth, k]` is the set less its k-th."""
     path, marks = np.zeros(longest, np.int64), np.zeros(longest + 1, np.int64)
@@ -142,7 +147,12 @@ def _collect_rules(
                     subsets[mask | 1 << depth] = _child(nodes, roots, subsets[mask], item)
             consequent = free & -free if both <= most_rows and marks[depth + 1] >= least_marked else 0
             while consequent != 0 and consequent != whole:
-                if metric == CONFIDENCE:
+                if metric == CONFIDENCE and consequent & (consequent - 1) == 0:
+                    k = 0
+                    while consequent >> k != 1:
+                        k += 1
+                    left, right = nodes[without[depth, k], COUNT], nodes[roots[path[k]], COUNT]
+                elif metric == CONFIDENCE:
                     left = _count(nodes, roots, path, whole ^ consequent)
                     right = _count(nodes, roots, path, consequent)
                 else:
@@ -154,7 +164,7 @@ def _collect_rules(
                         if size == len(rules):
                             held[piece] = size
                             return False
-                        rules[size, NODE], rules[size, PREMISE], rules[size, BOTH] = node, whole ^ consequent, both
+                        rules[size, NODE], rules[size, PREMISE], values[size] = node, whole ^ consequent, value
                         rules[size, PREMISE_COUNT], rules[size, CONSEQUENT_COUNT] = left, right
                         size += 1
                     if passed % FEW_SETS == 0 and (
@@ -202,18 +212,29 @@ def _count(nodes: Ints, roots: Ints, path: Ints, mask: int) -> int:
 
 
 @kernel
-def _spell_out(nodes: Ints, items: Ints, rules: Ints, members: Ints, in_premise: Ints) -> None:
-    path = np.zeros(members.shape[1], np.int32)
+def _spell_out(
+    nodes: Ints, items: Ints, rules: Ints,
+    members: Ints, sizes: Ints, in_premise: Ints, premise_count: Ints, consequent_count: Ints, count: Ints,
+) -> None:  # fmt: skip
+    path, places, size = np.zeros(members.shape[1], np.int32), np.zeros(members.shape[1], np.int32), 0
     for rule in range(len(rules)):
-        node, size = rules[rule, NODE], 1
-        path[0] = items[nodes[node, ITEM]]
-        while nodes[node, UP]:
-            node -= nodes[node, UP]
-            path[size] = items[nodes[node, ITEM]]
-            size += 1
+        node = rules[rule, NODE]
+        if rule == 0 or node != rules[rule - 1, NODE]:
+            path[0], size = items[nodes[node, ITEM]], 1
+            while nodes[node, UP]:
+                node -= nodes[node, UP]
+                path[size] = items[nodes[node, ITEM]]
+                size += 1
+            for k in range(size):
+                place = 0
+                for other in range(size):
+                    place += path[other] < path[k]
+                places[k] = place
+        mask = 0
         for k in range(size):
-            place = 0
-            for other in range(size):
-                place += path[other] < path[k]
-            members[rule, place] = path[k]
-            in_premise[rule] |= (rules[rule, PREMISE] >> (size - 1 - k) & 1) << place
+            members[rule, places[k]] = path[k]
+            mask |= (rules[rule, PREMISE] >> (size - 1 - k) & 1) << places[k]
+        for k in range(size, len(path)):
+            members[rule, k] = NO_ITEM
+        sizes[rule], in_premise[rule], count[rule] = size, mask, nodes[rules[rule, NODE], COUNT]
+        premise_count[rule], consequent_count[rule] = rules[rule, PREMISE_COUNT], rules[rule, CONSEQUENT_COUNT]

@@ -1,19 +1,16 @@
 """Lowering the support, cycle by cycle, until there are enough rules."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from saracura.associators.mining.baskets import Baskets
 from saracura.associators.mining.rules import (
-    BOTH,
-    CONSEQUENT_COUNT,
-    PREMISE_COUNT,
     Wanted,
     find_rules,
-    metric_of,
     spell_out,
 )
 from saracura.associators.mining.sets import mine
@@ -21,11 +18,14 @@ from saracura.data.baskets import spells_out_absence
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import counted
+from saracura.runtime.sorting import lexical_order, ranks, taken
 from saracura.schemes.associator import Associator, RuleSet, Search, TooMany
-from saracura.schemes.items import FrequentSets, lexical_order
+from saracura.schemes.items import FrequentSets
 
 # Of cycles whose supports lie closer than this ratio, only the last is mined, unless it proves to have enough.
 LEAP = 0.93
+# The same goes for all the cycles that have no more frequent items than this.
+FEW_ITEMS = 8
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Cycles:
 class Mined(NamedTuple):
     sets: FrequentSets
     rules: Ints
+    values: Floats
     found: int
 
 
@@ -70,27 +71,21 @@ def search(
         wanted.class_index,
     )
     progress(f"Sorting {counted(len(rules), 'rule')}")
-    members, in_premise = spell_out(mined.sets, rules)
-    counts = rules[:, PREMISE_COUNT], rules[:, CONSEQUENT_COUNT], rules[:, BOTH]
-    result = RuleSet(scheme, baskets.data, tuple(baskets.items), members, in_premise, *counts, mined.sets, ended)
-    order = lexical_order(ties(result), first=[-metric_of(rules, wanted.metric, len(baskets.data))])[: wanted.best]
-    columns = ("members", "in_premise", "premise_count", "consequent_count", "count")
-    return replace(result, **{name: getattr(result, name).take(order, axis=0) for name in columns})
-
-
-def set_keys(rules: RuleSet) -> list[Ints]:
-    """Keys that put smaller sets first, and those of one size in lexical order."""
-    return [(rules.members >= 0).sum(axis=1), *rules.members.T]
+    columns = spell_out(mined.sets, rules, len(baskets.items))
+    described = partial(RuleSet, scheme, baskets.data, tuple(baskets.items), mined.sets, ended)
+    order = lexical_order(-ranks(mined.values), *ties(described(**columns)))[: wanted.best]
+    return described(**{name: taken(column, order) for name, column in columns.items()})
 
 
 def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tuple[int, Mined | TooMany]:
     """Rules only grow in number as the support falls, so cycles can be leapt over, and then halved."""
     needs, last = cycles.needs, len(cycles.needs) - 1
     too_few, expected = -1, 0
+    harmless = 1 + np.sort(baskets.counts)[:-FEW_ITEMS].max(initial=-1)
     enough: tuple[int, Mined | TooMany] | None = None
     while True:
         if enough is None:
-            reach = needs[max(too_few, 0)] * (LEAP if too_few >= 0 else 1)
+            reach = min(harmless, needs[too_few] * LEAP if too_few >= 0 else needs[0])
             cycle = max(int(np.searchsorted(-needs, -reach, "right")) - 1, too_few + 1)
         elif needs[too_few + 1] == needs[enough[0]]:
             return too_few + 1, enough[1]

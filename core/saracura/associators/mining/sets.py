@@ -20,7 +20,7 @@ from saracura.schemes.items import CHILDREN, COUNT, DOWN, ITEM, UP, FrequentSets
 MOST_SETS = 20_000_000
 # The subsets of any longer set would pass the limit by themselves.
 LONGEST = MOST_SETS.bit_length() - 1
-# A job of so few steps and sets is done in one piece, before threads could start.
+# A job of so few steps is first tried in one piece, with little room: it may be done before threads could start.
 FEW_STEPS, FEW_SETS = 3_000_000, 4096
 PIECES = 100
 FULL = -1
@@ -31,7 +31,7 @@ _ONE, _ODD, _PAIRS, _NIBBLES, _BYTES = (
 
 
 class Index(NamedTuple):
-    """The rows of each item, and then either a bit set for each item or the items of each row."""
+    """Either a bit set for each item, or the rows of each item and the items of each row."""
 
     starts: Ints
     rows: Ints
@@ -58,12 +58,12 @@ def frequent_sets(baskets: Baskets, items: Ints, need: int, longest: int, expect
         return nodes
 
     made = np.zeros(PIECES, np.int64)
-    if steps < FEW_STEPS and expected < FEW_SETS:
-        words = len(baskets.data) // 64 + 1
-        nodes = grow(0, 0, len(items), FEW_SETS, 10 * steps + 30 * words * min(2 ** len(items), FEW_SETS))
-        if nodes is not None:
-            return nodes, sizes
-        sizes[:], made[:] = 0, 0
+    for room in (FEW_SETS, 64 * FEW_SETS):
+        if steps < FEW_STEPS and 4 * expected < room:
+            nodes = grow(0, 0, len(items), room, 10 * steps + 30 * baskets.words * min(2 ** len(items), room))
+            if nodes is not None:
+                return nodes, sizes
+            sizes[:], made[:] = 0, 0
     pieces = split(0, len(items))
     parts = []
     text = f"Finding the sets that {need:,} rows share"
@@ -84,7 +84,7 @@ def mine(baskets: Baskets, need: int, longest: int, class_index: int | None, exp
     """Every set of at most `longest` items that `need` rows hold."""
     items = np.flatnonzero(baskets.counts >= need)
     # A class label comes last, which puts all the sets that hold it under its own root.
-    is_class = np.array([baskets.items[i].attribute == class_index for i in items.tolist()], bool)
+    is_class = baskets.attributes[items] == (-1 if class_index is None else class_index)
     items = items[np.lexsort([-baskets.counts[items], is_class])].astype(np.int32)
     if len(items):
         nodes, sizes = frequent_sets(baskets, items, need, longest, expected)
@@ -97,26 +97,17 @@ def mine(baskets: Baskets, need: int, longest: int, class_index: int | None, exp
 
 def _index(baskets: Baskets, items: Ints, expected: int) -> tuple[Index, float]:
     """The cheaper index, and about how many steps it takes to count all pairs with it."""
-    size = len(baskets.data)
-    rows = np.concatenate([baskets.rows(i) for i in items.tolist()], dtype=np.int32)
-    starts = np.append(0, baskets.counts[items].cumsum())
-    words = size // 64 + 1
-    by_bits, by_rows = len(items) ** 2 * words / 2, len(rows) * (2 + len(rows) / size)
+    size, words, starts = len(baskets.data), baskets.words, np.zeros(len(items) + 1, np.int64)
+    entries = int(baskets.counts[items].cumsum(out=starts[1:])[-1])
+    by_bits, by_rows = len(items) ** 2 * words / 2, entries * (2 + entries / size)
     # Bit sets of all rows are quicker to make, and those of a root's own rows are quicker to intersect.
     if by_bits + 4 * expected * words < 2 * by_rows:
-        bits = np.zeros((len(items), words), np.uint64)
-        fast(_set_bits, 3 * len(rows))(starts, rows, bits)
-        return Index(starts, rows, bits, starts[:0], rows[:0]), by_bits
+        bits = np.array([baskets.bits(i) for i in items.tolist()])
+        return Index(starts, items[:0], bits, starts[:0], items[:0]), by_bits
+    rows = np.concatenate([baskets.rows(i) for i in items.tolist()], dtype=np.int32)
     row_starts, row_items = np.zeros(size + 2, np.int64), np.empty_like(rows)
-    fast(_transpose, 3 * len(rows))(starts, rows, row_starts, row_items)
+    fast(_transpose, 3 * entries)(starts, rows, row_starts, row_items)
     return Index(starts, rows, np.zeros((0, 0), np.uint64), row_starts, row_items), by_rows
-
-
-@kernel
-def _set_bits(starts: Ints, rows: Ints, bits: Array) -> None:
-    for item in range(len(bits)):
-        for row in rows[starts[item] : starts[item + 1]]:
-            bits[item, row >> 6] |= _ONE << np.uint64(row & 63)
 
 
 @kernel
@@ -140,14 +131,13 @@ def _grow(
     """Fill `nodes` with the subtrees of these roots, and give how many there are. `made` has each piece's count."""
     size = 0
     for root in range(first, last):
-        own = rows[starts[root] : starts[root + 1]]
         if len(bits):
             items, stack = _all_rows(root, bits, longest)
         else:
-            items, stack = _own_rows(root, own, row_starts, row_items, need, longest)
+            items, stack = _own_rows(root, rows[starts[root] : starts[root + 1]], row_starts, row_items, need, longest)
         if size == len(nodes):
             return FULL
-        _set_node(nodes, size, root, len(own), 0)
+        _set_node(nodes, size, root, starts[root + 1] - starts[root], 0)
         sizes[root, 1] = 1
         size = _descend(items, stack, need, longest, nodes, size + 1, sizes[root], made, piece, most)
         if size == FULL:

@@ -1,0 +1,84 @@
+"""The rules as a table, and the rows that one of them covers."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset
+from saracura.evaluation.associate import RuleTable
+from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.jobs import Job
+from saracura_app.explorer.associate.sieve import SiftedPage
+from saracura_app.session import Session
+from saracura_app.widgets.basics import button, column, label, splitter
+from saracura_app.widgets.rows import RowsTable
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look
+
+DECIMALS = {"Confidence": 3, "Lift": 2, "Conviction": 2}
+HELP = {
+    "Rule": "Its number in the text report.",
+    "If": "The premise.",
+    "Then": "The consequent.",
+    "Rows": "The rows that match both sides.",
+    "Support": "The share of all rows that match both sides.",
+    "Confidence": "Of the rows that match the premise, the share that match the consequent too.",
+    "Lift": "How many times more often the two sides meet than they would by chance. 1 is chance.",
+    "Leverage": "The support, less what chance would give.",
+    "Conviction": "How often chance would break the rule, over one more than how often it is broken.",
+}
+
+
+class RulesPage(SiftedPage):
+    title, order = "Rules", 0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table, self.rows = Table("Rules"), RowsTable("Covered rows")
+        self.table.tools.insertWidget(1, label("Click a rule to see its rows.  ", "muted"))
+        self.table.clicked.connect(lambda row, _: self.list_rows(int(self.table.model.table.column(0)[row]) - 1))
+        self.rows.tools.addWidget(button("Close", self._close_rows, "link"))
+        column(self.bar, (splitter(self.table, self.rows, sizes=(300, 200), vertical=True), 1), parent=self)
+
+    def display(self, result: RuleTable) -> None:
+        self.table.set_table(Dataset.build([], []))
+        super().display(result)
+
+    def show_rules(self, shown: Ints, heading: str) -> None:
+        def texts(sides: Ints) -> Callable[[int], str]:
+            return lambda row: result.side_text(sides[shown[row]])
+
+        def show(table: Dataset) -> None:
+            header = self.table.view.horizontalHeader()
+            sorted_by = header.sortIndicatorSection(), header.sortIndicatorOrder()
+            self.table.heading.setText(heading)
+            self.table.set_table(table, look)
+            header.setSortIndicator(*sorted_by)
+
+        result = self.result
+        decimals = DECIMALS | dict.fromkeys(("Support", "Leverage"), share_decimals(result))
+        look = Look(decimals, {"If": texts(result.premises), "Then": texts(result.consequents)}, help=HELP)
+        self._close_rows()
+        self.soon(Job(result.table, shown), show)
+
+    def list_rows(self, rule: int) -> None:
+        def show(found: tuple[Dataset, Bools]) -> None:
+            rows, holds = found
+            outcome = Attribute.nominal("Rule", ["fails", "holds"]), holds.astype(np.int32)
+            self.rows.show_rows(rows, extra=[outcome])
+            counts = f"holds in {holds.sum():,} of the {self.rows.heading.text()} that it covers"
+            self.rows.heading.setText(f"Rule {rule + 1:,} {counts}: {result.rule_text(rule)}")
+            self.rows.show()
+
+        result = self.result
+        self.runner.start(Job(result.covered, rule), show, key="rows")
+
+    def _close_rows(self) -> None:
+        self.runner.drop("rows")
+        self.rows.hide()
+        self.table.view.selectionModel().clear()
+
+
+def share_decimals(result: RuleTable) -> int:
+    """Enough for the lowest support to show two digits."""
+    return max(3, len(str(len(result.rules.data) // result.rules.sets.need)) + 1)

@@ -1,0 +1,48 @@
+"""Each rule as a point: support across, confidence up, and lift as colour."""
+
+from saracura.evaluation.spots import Spots
+from saracura.runtime.arrays import Ints
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
+from saracura_app.explorer.associate.sieve import SiftedPage
+from saracura_app.session import Session
+from saracura_app.widgets.basics import column
+
+MOST_NAMED = 6
+
+
+class ScatterPage(SiftedPage):
+    title, order = "Plot", 10
+
+    def __init__(self, session: Session) -> None:
+        from saracura_app.plots.plot import Plot
+
+        super().__init__(session)
+        self.plot = Plot("Rules by support and confidence")
+        column(self.bar, (self.plot, 1), parent=self)
+
+    def show_rules(self, shown: Ints, heading: str) -> None:
+        from saracura_app.plots.points import Points, shaded
+
+        def draw(spots: Spots) -> None:
+            def describe(x: float, y: float) -> str:
+                if (spot := points.nearest(x, y)) is None:
+                    return ""
+                rules = spots.rules_at(spot)
+                lines = [
+                    f"{result.rule_text(i)}  (lift {result.rules.figures['lift'][i]:.2f})" for i in rules[:MOST_NAMED]
+                ]
+                more = [f"and {counted(len(rules) - MOST_NAMED, 'more rule')}"] * (len(rules) > MOST_NAMED)
+                place = f"Support {spots.support[spot]:.3g}, confidence {spots.confidence[spot]:.3g}"
+                return "\n".join([place, *lines, *more])
+
+            keys, kinds, legend = shaded(spots.lift)
+            named = [key._replace(text=f"Lift {key.text}") for key in legend]
+            self.plot.reset("Support", "Confidence", named if len(shown) else [])
+            points = Points(self.plot, spots.support, spots.confidence, keys, kinds, size=12 if len(kinds) < 200 else 8)
+            self.plot.describe = describe
+            merged = f", at {counted(len(kinds), 'point')} coloured by the highest lift" * (len(kinds) < len(shown))
+            self.plot.heading.setText(heading + merged)
+
+        result = self.result
+        self.soon(Job(Spots.of, result.rules, shown), draw)

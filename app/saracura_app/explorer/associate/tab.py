@@ -1,0 +1,83 @@
+"""The Associate tab."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QMenu
+
+from saracura.data.baskets import spells_out_absence
+from saracura.evaluation.associate import RuleTable, mine_table, receipts_fix
+from saracura.reports.association import notes, support_text, window_report
+from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
+from saracura.schemes.associator import Associator, TooMany
+from saracura_app.explorer.pages import Entry
+from saracura_app.explorer.work_tab import WorkTab, refuse_problems
+from saracura_app.session import Session
+from saracura_app.widgets.basics import action
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.scheme_editor import SchemeEditor
+
+RECEIPTS = "This looks like a list of receipts, with a row for each item bought."
+BASKETS = "This looks like baskets. As it stands, there will be rules about what was not bought too."
+
+
+class AssociateTab(WorkTab[RuleTable]):
+    invitation = "Press Start to find which items go together."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, window_report)
+        self.editor = SchemeEditor(Associator, "Apriori", lambda: session.data, memory="associator")
+        self.offer = Notice(narrow=True)
+        self._receipts: Fix | None = None
+        self._has_absent = False
+        self.lay_out((self.editor, 4), self.offer)
+        self.editor.changed.connect(self.review)
+
+    def refresh(self) -> None:
+        self._receipts, self._has_absent = receipts_fix(self.session.data), spells_out_absence(self.session.data)
+        self.review()
+
+    def review(self) -> None:
+        super().review()
+        if self.notice.text:
+            self.offer.hide()
+        elif self._receipts:
+            self.offer.say(RECEIPTS, actions=self.session.cures(SaracuraError(RECEIPTS, self._receipts)))
+        else:
+            self.offer.say(BASKETS if self._absence_cure() else "", actions=self._absence_cure())
+
+    def check(self) -> None:
+        refuse_problems(self.editor)
+        try:
+            self.editor.scheme.check(self.session.data)
+        except SaracuraError as error:
+            raise SaracuraError(RECEIPTS, self._receipts) if self._receipts else error from None
+
+    def job(self) -> Job[RuleTable]:
+        return Job(mine_table, self.editor.scheme, self.session.data)
+
+    def entry(self, result: RuleTable, report: str) -> Entry[RuleTable]:
+        rules = result.rules
+        about = f"{rules.data.name}, {support_text(rules)}"
+        return Entry(result, report, str(rules.scheme), about, counted(len(rules), "rule"), tuple(notes(rules)))
+
+    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+        # Columns of 0 and 1 need no converting once absent items are ignored.
+        is_cured = isinstance(error, TooMany) or (error.fix and error.fix.filter.startswith("NumericToNominal"))
+        return (self._absence_cure() if is_cured else {}) or super().cures(error)
+
+    def show_error(self, error: SaracuraError) -> None:
+        self.offer.hide()
+        super().show_error(error)
+
+    def extend_menu(self, menu: QMenu, entry: Entry[RuleTable]) -> None:
+        action(menu, "Restore the settings", lambda: self.editor.set_scheme(entry.result.rules.scheme))
+
+    def ignore_absent(self) -> None:
+        self.editor.set_scheme(replace(self.editor.scheme, ignore_absent=True))
+
+    def _absence_cure(self) -> dict[str, Callable[[], None]]:
+        is_open = self._has_absent and not self.editor.scheme.ignore_absent
+        return {"Ignore absent items": self.ignore_absent} if is_open else {}
