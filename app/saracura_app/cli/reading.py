@@ -14,6 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flag = parser.add_argument_group("reading", "Each is worked out from the file unless you give it.").add_argument
     flag("--sheet", metavar="NAME", help="the sheet of a workbook, by name or number")
     flag("--header-row", type=int, metavar="N", help="the row that holds the names; 0 if there is none")
+    flag("--footer-rows", type=int, metavar="N", help="how many rows at the end to leave out")
+    flag("--baskets", action=argparse.BooleanOptionalAction, help="each line lists the items of one basket")
     flag("--separator", metavar="MARK", help=f"one character, or {', '.join(SEPARATORS)}")
     flag("--decimal", metavar="point|comma", help="the decimal mark; the other one groups thousands")
     flag("--encoding", metavar="NAME", help="such as utf-8 or cp1252")

@@ -21,7 +21,7 @@ __all__ = [
 
 READ_SUFFIXES = {
     "ARFF": (".arff", ".arff.gz"),
-    "Text tables": (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".csv.gz", ".tsv.gz"),
+    "Text tables": (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".basket", ".csv.gz", ".tsv.gz"),
     "Workbooks": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "Parquet": (".parquet",),
 }

@@ -29,10 +29,14 @@ class ReadOptions:
     sheet: str | None = None
     header_row: int | None = None
     """The row that holds the names, from 1; 0 if there is none."""
+    footer_rows: int | None = None
+    """How many rows at the end to leave out, not counting empty ones."""
     separator: str | None = None
     decimal: str | None = None
     encoding: str | None = None
     date_order: str | None = None
+    baskets: bool | None = None
+    """Whether each line lists the items of one basket."""
     missing: tuple[str, ...] = ()
     """Further texts that mean a missing value, in any column."""
     types: Mapping[str, Kind] = field(default_factory=dict)
@@ -57,8 +61,8 @@ class ReadOptions:
             raise SaracuraError("The decimal mark must be a point or a comma.")
         if self.date_order not in (None, *DATE_ORDERS):
             raise SaracuraError(f"The date order must be one of: {', '.join(DATE_ORDERS)}.")
-        if (self.header_row or 0) < 0:
-            raise SaracuraError("The header row counts from 1; 0 means that there is none.")
+        if min(self.header_row or 0, self.footer_rows or 0) < 0:
+            raise SaracuraError("The header row and the number of footer rows cannot be negative.")
 
     def keywords(self) -> dict[str, Any]:
         """The options that are set, as keywords of `read`."""
@@ -71,6 +75,8 @@ class ReadOptions:
         values = self.keywords()
         words = [f"--type={name}={kind}" for name, kind in values.pop("types", {}).items()]
         words += [f"--missing={mark}" for mark in values.pop("missing", ())]
+        if values.pop("baskets", None) is not None:
+            words.append("--baskets" if self.baskets else "--no-baskets")
         if self.separator == "\t":
             values["separator"] = "tab"
         return [f"--{name.replace('_', '-')}={value}" for name, value in values.items()] + words

@@ -1,0 +1,241 @@
+"""Deciding what each column of texts holds. Text files, workbooks and the clipboard all come through here."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from saracura.data import MISSING, Attribute, Kind
+from saracura.formats import spellings
+from saracura.formats.options import DATE_ORDERS, ReadOptions, brief, listed
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.jobs import progress
+from saracura.runtime.numbers import counted, exact
+
+FEWEST_NAMES = 50
+"""From this many different texts on, a column in which they hardly repeat names its rows."""
+_CELLS_AT_ONCE = 1_000_000
+
+
+class _Words:
+    """The different texts of some columns. Each is examined once, however wide or tall the table is."""
+
+    def __init__(self, cells: pl.Series, missing: Sequence[str]) -> None:
+        cells = cells.fill_null("")
+        raw = cells.unique()
+        trimmed = raw.str.strip_chars()
+        self.texts = trimmed.unique()
+        self.codes = _codes(trimmed, self.texts)[_codes(cells, raw)]
+        self.is_blank: Bools = self.texts.is_in([*spellings.ALWAYS_MISSING, *missing]).to_numpy()
+        lower = self.texts.str.to_lowercase()
+        self.is_mark: Bools = lower.is_in(spellings.NO_NUMBER).to_numpy()
+        self.is_doubtful: Bools = lower.is_in(spellings.MAYBE_MISSING).to_numpy()
+        self.is_code: Bools = self.texts.str.contains(spellings.CODE).to_numpy()
+        self.is_date: Bools = self.texts.str.contains(spellings.DATE).to_numpy()
+        self.has_unit: Bools = self.texts.str.contains(spellings.UNIT).to_numpy()
+        self.numbers = {mark: spellings.numbers(self.texts, mark) for mark in ".,"}
+
+    @cached_property
+    def dates(self) -> dict[str, Floats]:
+        return {order: spellings.dates(self.texts, order) for order in DATE_ORDERS}
+
+    @cached_property
+    def strings(self) -> Array:
+        return np.array([spellings.unguarded(text) for text in self.texts.to_list()], object)
+
+
+@dataclass
+class _Column:
+    name: str
+    words: _Words
+    codes: Ints
+
+    def __post_init__(self) -> None:
+        used, counts = np.unique(self.codes, return_counts=True)
+        self.used = used[~self.words.is_blank[used]]
+        is_value = ~(self.words.is_blank[used] | self.words.is_mark[used])
+        self.values, self.counts = used[is_value], counts[is_value]
+        self.total = int(self.counts.sum())
+        self.is_dated = bool(self.words.is_date[self.values].any())
+        self.marks = self._fits(self.words.numbers)
+        self.orders = self._fits(self.words.dates) if self.is_dated else {}
+
+    def _fits(self, readings: Mapping[str, Floats]) -> dict[str, int]:
+        """How many cells each reading understands."""
+        return {way: int(self.counts[~np.isnan(read[self.values])].sum()) for way, read in readings.items()}
+
+    def first(self, marked: Bools) -> tuple[int, str]:
+        """The row and the text of the first cell whose word is marked."""
+        row = int(marked[self.codes].argmax())
+        return row, self.words.strings[self.codes[row]]
+
+
+class Typing:
+    """Types the columns of one table together, since one column can settle what another leaves open."""
+
+    def __init__(
+        self, options: ReadOptions, usual_decimal: str = ".", place: Callable[[int], str] | None = None
+    ) -> None:
+        self.options = options
+        """As given, with the decimal mark and the date order filled in once they are chosen."""
+        self._asked, self._usual_decimal = options, usual_decimal
+        self._place = place or (lambda row: f"row {row + 1}")
+        self._kinds = {each.name: each.kind for each in (options.like.attributes if options.like is not None else ())}
+        self._kinds |= options.types
+        self._remarks: dict[str, tuple[str, list[str]]] = {}
+        self._shown: set[str] = set()
+
+    def columns(self, texts: Mapping[str, pl.Series], decimal: str | None = None) -> list[tuple[Attribute, Array]]:
+        """`decimal` is a mark that the table's other columns have shown."""
+        columns = list(self._examined(texts))
+        self._shown = {decimal} if decimal else set()
+        for column in columns:
+            for fits in (column.marks, column.orders):
+                if len(best := _best(fits)) == 1 and fits[best[0]] == column.total:
+                    self._shown.add(best[0])
+        marks = self._shown & {".", ","}
+        if len(marks) == 1 and not self.options.decimal:
+            self.options = replace(self.options, decimal=marks.pop())
+        return [self._typed(column) for column in columns]
+
+    @property
+    def notes(self) -> list[str]:
+        """A sentence on each kind of choice; the first column stands for the others."""
+        return [
+            sentence + (f" Likewise in {listed(names[1:], 3)}." if names[1:] else "")
+            for sentence, names in self._remarks.values()
+        ]
+
+    def _examined(self, texts: Mapping[str, pl.Series]) -> Iterator[_Column]:
+        names = list(texts)
+        step = max(1, _CELLS_AT_ONCE // max([1, *map(len, texts.values())]))
+        for start in range(0, len(names), step):
+            progress("Finding the columns' types", start, len(names))
+            batch = names[start : start + step]
+            words = _Words(pl.concat([texts[name].rename("") for name in batch], rechunk=True), self._asked.missing)
+            ends = np.cumsum([len(texts[name]) for name in batch])
+            yield from (_Column(n, words, codes) for n, codes in zip(batch, np.split(words.codes, ends), strict=False))
+
+    def _typed(self, column: _Column) -> tuple[Attribute, Array]:
+        kind = self._kinds.get(column.name) or self._kind(column)
+        words = column.words
+        if kind is Kind.STRING:
+            return Attribute(column.name, kind), np.where(words.is_blank, None, words.strings)[column.codes]  # type: ignore[call-overload]
+        if kind is Kind.NOMINAL:
+            return _nominal(column)
+        read = self._numbers(column) if kind is Kind.NUMERIC else self._dates(column)
+        if odd := int(column.counts[np.isnan(read[column.values])].sum()):
+            more = f", like {counted(odd - 1, 'other value')} there" if odd > 1 else ""
+            self._note_odd(column, read, kind, f"It was read as missing{more}; as nominal, the column would keep it.")
+        values = np.where(words.is_blank[column.codes], np.nan, read[column.codes])
+        return dated(column.name, values) if kind is Kind.DATE else Attribute(column.name), values
+
+    def _kind(self, column: _Column) -> Kind:
+        words, name = column.words, brief(column.name)
+        if not column.total:
+            return Kind.NUMERIC if words.is_doubtful[column.used].all() else Kind.NOMINAL
+        kind, fits, readings = Kind.NUMERIC, column.marks, words.numbers
+        if column.is_dated and max(column.orders.values()) >= max(fits.values()):
+            kind, fits, readings = Kind.DATE, column.orders, words.dates
+        way = _best(fits)[0]
+        odd = column.total - fits[way]
+        if fits[way] and words.is_code[column.values].any():
+            code = brief(column.first(words.is_code)[1])
+            self._note("code", column, f"{name} was read as text, to keep codes such as {code} whole.")
+        elif not odd or (odd <= max(1, column.total // 50) and len(column.values) - odd >= 5):
+            return kind
+        elif odd <= max(1, column.total // 4) and fits[way] >= 2:
+            self._note_odd(column, readings[way], kind, "So the column was read as text.")
+        if words.is_doubtful[column.used].any():
+            mark = brief(column.first(words.is_doubtful & ~words.is_blank)[1])
+            self._note("mark", column, f"In {name}, {mark} was kept as a label; it may instead mean missing.")
+        if len(column.values) >= max(FEWEST_NAMES, 0.9 * column.total):
+            self._note("names", column, f"Nearly all values of {name} differ, so it is a string: it names the rows.")
+            return Kind.STRING
+        return Kind.NOMINAL
+
+    def _numbers(self, column: _Column) -> Floats:
+        readings = column.words.numbers
+        mark, doubt = self._way(column, column.marks, readings, self._asked.decimal, self._usual_decimal)
+        if doubt:
+            row, text = column.first((readings["."] != readings[","]) & ~np.isnan(readings[mark]))
+            chosen, other = (exact(readings[way][column.codes[row]]) for way in (mark, ".,".replace(mark, "")))
+            why = "files with semicolons have" if mark == "," else "most such files have"
+            decimal = f"{why} a decimal {'comma' if mark == ',' else 'point'}"
+            sentence = f"In {brief(column.name)}, {text} was read as {chosen} and not {other}, since {decimal}."
+            self._note("decimal", column, sentence)
+            self.options = replace(self.options, decimal=mark)
+        if (column.words.has_unit[column.values] & ~np.isnan(readings[mark][column.values])).any():
+            row, text = column.first(column.words.has_unit & ~np.isnan(readings[mark]))
+            value = exact(readings[mark][column.codes[row]])
+            self._note("unit", column, f"In {brief(column.name)}, {brief(text)} was read as the number {value}.")
+        return readings[mark]
+
+    def _dates(self, column: _Column) -> Floats:
+        readings = column.words.dates
+        order, doubt = self._way(column, column.orders or {"dmy": 0}, readings, self._asked.date_order, "dmy")
+        if doubt:
+            text = column.words.strings[column.values[np.isnan(readings[order][column.values]).argmin()]]
+            why = "as is usual in most countries; no date there settles the order"
+            self._note("order", column, f"In {brief(column.name)}, {text} was read {DATE_ORDERS[order]}, {why}.")
+        if doubt or len(_best(column.orders)) == 1:
+            self.options = replace(self.options, date_order=self.options.date_order or order)
+        return readings[order]
+
+    def _way(
+        self, column: _Column, fits: Mapping[str, int], readings: Mapping[str, Floats], asked: str | None, usual: str
+    ) -> tuple[str, bool]:
+        """The decimal mark or date order of a column, and whether it was a guess."""
+        best = _best(fits)
+        # What comes with `like` describes another file, and only settles what this one leaves open.
+        if asked and (asked in best or self._asked.like is None):
+            return asked, False
+        if len(shown := [way for way in best if way in self._shown]) == 1:
+            return shown[0], False
+        way = usual if usual in best else best[0]
+        chosen = readings[way][column.values]
+        return way, any(
+            not np.array_equal(chosen, readings[other][column.values], True) for other in best if other != way
+        )
+
+    def _note_odd(self, column: _Column, read: Floats, kind: Kind, outcome: str) -> None:
+        row, text = column.first(np.isnan(read) & ~column.words.is_blank & ~column.words.is_mark)
+        what = "a date" if kind is Kind.DATE else "a number"
+        sentence = f"In {brief(column.name)}, {brief(text)} on {self._place(row)} is not {what}. {outcome}"
+        self._note(sentence if len(self._remarks) < 6 else outcome[:20], column, sentence)
+
+    def _note(self, topic: str, column: _Column, sentence: str) -> None:
+        self._remarks.setdefault(topic, (sentence, []))[1].append(column.name)
+
+
+def type_texts(name: str, texts: Sequence[str | None], options: ReadOptions | None = None) -> tuple[Attribute, Array]:
+    """One column, typed as it would be in a file."""
+    return Typing(options or ReadOptions()).columns({name: pl.Series(texts, dtype=pl.String)})[0]
+
+
+def dated(name: str, values: Floats) -> Attribute:
+    """A date attribute that is saved with no time of day if it has none."""
+    return Attribute(name, Kind.DATE, date_format="" if (values % 86_400_000 > 0).any() else "yyyy-MM-dd")
+
+
+def _best(fits: Mapping[str, int]) -> list[str]:
+    """The ways that understand the most cells. A year of two digits comes first only if nothing else fits."""
+    best = [way for way, count in fits.items() if count == max(fits.values())]
+    return [way for way in best if way != "ymd"] or best
+
+
+def _nominal(column: _Column) -> tuple[Attribute, Array]:
+    """Labels are in order of first appearance, as in Weka."""
+    used, firsts, codes = np.unique(column.codes, return_index=True, return_inverse=True)
+    order = np.argsort(firsts)
+    order = order[~column.words.is_blank[used[order]]]
+    labels: dict[str, int] = {}
+    positions = np.full(len(used), MISSING, np.int32)
+    positions[order] = [labels.setdefault(text, len(labels)) for text in column.words.strings[used[order]]]
+    return Attribute.nominal(column.name, labels), positions[codes]
+
+
+def _codes(texts: pl.Series, distinct: pl.Series) -> Ints:
+    return texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).to_numpy()

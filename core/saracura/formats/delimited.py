@@ -1,0 +1,239 @@
+"""Text with separators. The head decides how it is read, and polars then takes every regular block in bulk."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from saracura.data import Attribute
+from saracura.formats import limits, spellings
+from saracura.formats.layout import (
+    Layout,
+    assemble,
+    column_names,
+    find_layout,
+    footer_rows,
+    is_empty,
+    is_left_to_typing,
+    is_value,
+)
+from saracura.formats.options import Reading, ReadOptions
+from saracura.formats.splitting import ONE_COLUMN, Split, find_separator, split
+from saracura.formats.text import Text, decoded
+from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import counted
+
+BULK_BYTES = 2**17
+_HEAD_BYTES = 2**16
+_TAIL_BYTES = 2**11
+_ALL_QUOTED = re.compile(r'"(?:[^"]|"")*+"(?:[,;\t ]"(?:[^"]|"")*+")*+\s*')
+
+
+class _NotNumbers(Exception):
+    """Columns that began with plain numbers hold something else further down."""
+
+    def __init__(self, columns: set[int]) -> None:
+        self.columns = columns
+
+
+def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = False) -> Reading:
+    start = text.head(_HEAD_BYTES)
+    if start.count("\n") < 12 + (options.header_row or 0):
+        start = text.head(min(len(start) * (12 + (options.header_row or 0)), limits.MAX_LINE_BYTES))
+    declared = re.match(r'"?sep=([ -~\t])"?[,;]*\r?\n', start, re.IGNORECASE)
+    start = "\n" + start[declared.end() :] if declared else start
+    separator = options.separator or (declared[1] if declared else find_separator(start))
+    first = split(start, separator)
+    limits.check_table(0, max(map(len, first.rows), default=0))
+    layout = find_layout(first.rows, options, _quoted_rows(start, first))
+    limits.check_table(len(first.rows) * text.size / len(start.encode()), len(layout.names))
+    body = _Body(layout, separator, options)
+    if text.size > BULK_BYTES:
+        body.expect_numbers(first.rows[layout.first : layout.first + 200])
+    for attempt in range(3):
+        try:
+            body.read(text, first.lines[layout.first] if layout.first < len(first.lines) else first.end, head)
+            break
+        except _NotNumbers as error:
+            body.numeric = [] if attempt else [j for j in body.numeric if j not in error.columns]
+    usual = "," if separator in (";", ONE_COLUMN) and (separator == ";" or "." not in start) else "."
+    lines = np.concatenate([np.empty(0, np.int32), *body.lines])
+    layout = replace(layout, notes=[*layout.notes, *body.notes.values()])
+    reading = assemble(name, layout, body.columns(), options, lambda row: f"line {lines[row]}", (usual, body.decimal))
+    return replace(reading, options=replace(reading.options, separator=None if separator == ONE_COLUMN else separator))
+
+
+def _quoted_rows(start: str, first: Split) -> set[int]:
+    """Rows that are all in quotes in a file whose numbers are not: programs write their names that way."""
+    lines = start.split("\n")
+    spans = list(zip(first.lines, [*first.lines[1:], first.end], strict=False))[:30]
+    is_quoted = [bool(_ALL_QUOTED.fullmatch("\n".join(lines[a - 1 : b - 1]))) for a, b in spans]
+    if any(quoted and any(map(is_value, row)) for quoted, row in zip(is_quoted[1:], first.rows[1:], strict=False)):
+        return set()
+    return {0} if is_quoted[:1] == [True] and not all(is_quoted[1:2] or [False]) else set()
+
+
+class _Body:
+    """The rows below the names. Columns of plain numbers are parsed at once; the others are kept as text."""
+
+    def __init__(self, layout: Layout, separator: str, options: ReadOptions) -> None:
+        self._names, self._separator, self._options = column_names(layout, options), separator, options
+        self._width = len(self._names)
+        self.numeric: list[int] = []
+        self.decimal: str | None = None
+        self._whole: set[int] = set()
+
+    def expect_numbers(self, rows: list[list[str]]) -> None:
+        rows = [row for row in rows if len(row) == self._width]
+        columns = ["\n".join(cells) + "\n" for cells in zip(*rows, strict=True)]
+        marks = "|".join(map(re.escape, (*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER)))
+        for decimal in self._options.decimal or ".,":
+            mark = re.escape(decimal)
+            plain = re.compile(rf"(?i)(?: *+(?:[+-]?(?!0\d)\d++(?:{mark}\d++)?(?:e[+-]?\d++)?|{marks}) *+\n)++")
+            found = [j for j, cells in enumerate(columns) if plain.fullmatch(cells) and re.search(r"\d", cells)]
+            found = [j for j in found if not is_left_to_typing(self._names[j], self._options)]
+            self._whole = {j for j in found if decimal not in columns[j]}
+            # 1.250 alone does not show that the point is the decimal mark.
+            proof = re.compile(rf"{mark}(?!\d{{3}}\b)\d|(?:\b0|\d{{4}}){mark}\d")
+            if any(proof.search(columns[j]) for j in found):
+                self.numeric, self.decimal = found, decimal
+                return
+        self.numeric = sorted(self._whole)
+
+    def read(self, text: Text, line: int, head: bool) -> None:
+        self.lines: list[Ints] = []
+        self.notes: dict[str, str] = {}
+        self._numbers: dict[int, list[Array]] = {j: [] for j in self.numeric}
+        self._texts: dict[int, list[pl.Series]] = {j: [] for j in range(self._width) if j not in self._numbers}
+        text.rewind()
+        for _ in range(line - 1):
+            text.stream.readline()
+        unfinished, rows = b"", 0
+        for block, is_last in _blocks(text):
+            block, unfinished = unfinished + block, b""
+            frame = None if is_last else self._in_bulk(block)
+            if frame is not None:
+                self._keep(frame.get_columns(), np.arange(line, line + frame.height, dtype=np.int32))
+                line += frame.height
+            else:
+                part = split(decoded(block, first_line=line), self._separator, line)
+                self._keep_rows(part, is_last)
+                line, unfinished = part.end, part.rest.encode()
+            if unfinished and (is_last or len(unfinished) > limits.MAX_LINE_BYTES):
+                raise SaracuraError(f"On line {line}, a quote is opened and never closed.")
+            rows += len(self.lines[-1])
+            limits.check_table(rows, self._width)
+            if head:
+                break
+
+    def columns(self) -> list[pl.Series | tuple[Attribute, Array]]:
+        return [
+            (Attribute(name), np.concatenate(self._numbers.pop(j)))
+            if j in self._numbers
+            else pl.concat(self._texts.pop(j))
+            for j, name in enumerate(self._names)
+        ]
+
+    def _in_bulk(self, block: bytes) -> pl.DataFrame | None:
+        """The block's rows, if each is one line and has every value."""
+        has_quotes = b'"' in block
+        if self._separator == ONE_COLUMN or (has_quotes and b' "' in block):
+            return None
+        codes = np.frombuffer(block, np.uint8)
+        floats = set(self.numeric) - (self._whole if self._whole and _has_leading_zeros(codes) else set())
+        for numeric in (floats, set()):
+            with suppress(pl.exceptions.PolarsError):
+                frame = pl.read_csv(
+                    block,
+                    has_header=False,
+                    schema={str(j): pl.Float64 if j in numeric else pl.String for j in range(self._width)},
+                    separator=self._separator,
+                    quote_char='"' if has_quotes else None,
+                    null_values="?",
+                    decimal_comma=self.decimal == ",",
+                )
+                if has_quotes and frame.height != np.count_nonzero(codes == ord("\n")):
+                    return None
+                return frame if not frame.to_series(-1).null_count() or self._is_full(block, frame.height) else None
+        return None
+
+    def _is_full(self, block: bytes, rows: int) -> bool:
+        """Polars pads short rows and keeps empty ones without a word."""
+        separator = self._separator.encode()
+        bare = re.sub(rb'"[^"]*"', b"x", block) if b'"' in block else block
+        empty = separator * (self._width - 1)
+        has_empty = any(b"\n" + empty + end in bare or bare.startswith(empty + end) for end in (b"\n", b"\r"))
+        return not has_empty and bare.count(separator) == rows * (self._width - 1)
+
+    def _keep_rows(self, part: Split, is_last: bool) -> None:
+        footer, notes = footer_rows(part.rows, self._options) if is_last else (0, [])
+        self.notes.update({note: note for note in notes})
+        cells, lines = [], []
+        for row, line in zip(part.rows[: len(part.rows) - footer], part.lines, strict=False):
+            if is_empty(row):
+                continue
+            if len(row) != self._width:
+                problem = (
+                    f"On line {line}, the row has {counted(len(row), 'value')} for {counted(self._width, 'column')}"
+                )
+                if not is_empty(row[self._width :]):
+                    raise SaracuraError(f"{problem}. A value that holds the separator needs double quotes around it.")
+                if len(row) < self._width:
+                    self.notes.setdefault("short", f"{problem}; in such rows the last were read as missing.")
+                row = (row + [""] * self._width)[: self._width]
+            cells += row
+            lines.append(line)
+        order = np.arange(len(cells)).reshape(-1, self._width).T.ravel()
+        by_column = pl.Series(cells, dtype=pl.String).gather(order)
+        columns = [by_column.slice(j * len(lines), len(lines)) for j in range(self._width)]
+        self._keep(columns, np.array(lines, np.int32))
+
+    def _keep(self, columns: list[pl.Series], lines: Ints) -> None:
+        self.lines.append(lines)
+        for j, pieces in self._texts.items():
+            pieces.append(columns[j].rename(""))
+        unparsed = {j: columns[j].rename("") for j in self.numeric if columns[j].dtype == pl.String}
+        parsed = dict(zip(unparsed, self._parsed(unparsed), strict=True)) if unparsed else {}
+        for j, arrays in self._numbers.items():
+            arrays.append(parsed[j] if j in parsed else columns[j].to_numpy())
+        if long := {j for j in self._whole if j in self._numbers and (np.abs(self._numbers[j][-1]) >= 9e15).any()}:
+            raise _NotNumbers(long)
+
+    def _parsed(self, columns: dict[int, pl.Series]) -> Array:
+        texts = pl.concat(columns.values(), rechunk=True).fill_null("").str.strip_chars()
+        plain = texts.str.replace(".", "x", literal=True).str.replace(",", ".") if self.decimal == "," else texts
+        values = plain.cast(pl.Float64, strict=False)
+        is_odd = texts.str.contains("^0[0-9]+$").to_numpy(writable=True)
+        unread = values.is_null().arg_true()
+        marks = [*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER, *map(str.lower, self._options.missing)]
+        is_odd[unread.to_numpy()] = ~texts.gather(unread).str.to_lowercase().is_in(marks).to_numpy()
+        if is_odd.any():
+            raise _NotNumbers(
+                {j for j, odd in zip(columns, is_odd.reshape(len(columns), -1), strict=True) if odd.any()}
+            )
+        return values.to_numpy().reshape(len(columns), len(values) // len(columns))
+
+
+def _blocks(text: Text) -> Iterator[tuple[bytes, bool]]:
+    """Each block, and whether it is the last. That one is short, because remarks below the table may be in it."""
+    for block in text.blocks():
+        if text.stream.tell() < text.size:
+            yield block, False
+            continue
+        cut = block.rfind(b"\n", 0, -_TAIL_BYTES) + 1 if text.size > BULK_BYTES else 0
+        if cut:
+            yield block[:cut], False
+        yield block[cut:], True
+        return
+    yield b"", True
+
+
+def _has_leading_zeros(codes: Array) -> bool:
+    """Whether some run of digits starts with 0 and goes on, other than after a point."""
+    is_digit = (codes - ord("0")) < 10
+    starts = (codes[1:-1] == ord("0")) & is_digit[2:] & ~is_digit[:-2] & (codes[:-2] != ord("."))
+    return bool(starts.any() or (codes[0] == ord("0") and is_digit[1:2].any()))

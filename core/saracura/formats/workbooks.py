@@ -1,0 +1,145 @@
+"""Reading xlsx, xls and ods. Numbers and dates are taken as they are; any other column is typed from its texts."""
+
+import re
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from saracura.data import Attribute
+from saracura.formats import limits, spellings
+from saracura.formats.layout import (
+    HEAD_ROWS,
+    assemble,
+    column_names,
+    find_layout,
+    footer_rows,
+    is_left_to_typing,
+    is_value,
+)
+from saracura.formats.options import Reading, ReadOptions, brief, listed
+from saracura.runtime.arrays import Array
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import progress
+from saracura.runtime.numbers import exact
+
+_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d+)"')
+_FILLED_CELL = re.compile(
+    rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>|<c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>'
+)
+_FEW_ROWS = 5_000
+
+
+def read_workbook(path: Path, options: ReadOptions, head: bool = False) -> Reading:
+    progress("Reading")
+    try:
+        _check_size(path)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+            names = [each.name for each in sorted(sheets, key=lambda each: each.visible != SheetVisibleEnum.Visible)]
+            sheet = _chosen(book, names, options.sheet)
+            limits.check_table(sheet.total_height + 1, sheet.total_width + 1, limits.MAX_SHEET_CELLS)
+            rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
+    except (CalamineError, zipfile.BadZipFile, RuntimeError) as error:
+        raise SaracuraError("It is not a workbook, or it is damaged or locked by a password.") from error
+    reading = _table(rows, path.stem, options)
+    others = [name for name in names if name != sheet.name]
+    notes = [f"The sheet {brief(sheet.name)} was read; there is also {listed(others)}."] * bool(
+        others and not options.sheet
+    )
+    chosen = replace(reading.options, sheet=sheet.name)
+    return replace(reading, notes=(*notes, *reading.notes), options=chosen, sheets=tuple(names))
+
+
+def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any:
+    """The sheet asked for or else the first with a table, which a cover sheet lacks."""
+    if wanted is not None:
+        numbered = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
+        if str(wanted) not in numbered:
+            raise SaracuraError(f"There is no sheet named {brief(str(wanted))}. The sheets are {listed(names, 20)}.")
+        return book.get_sheet_by_name(numbered[str(wanted)])
+    filled = None
+    for sheet in map(book.get_sheet_by_name, names):
+        if sheet.height > 1 and sheet.width > 1:
+            return sheet
+        filled = sheet if filled is None or sheet.height > filled.height else filled
+    if filled is None or not filled.height:
+        raise SaracuraError("The workbook is empty.")
+    return filled
+
+
+def _table(rows: list[list[Any]], name: str, options: ReadOptions) -> Reading:
+    first = rows[: 4 * HEAD_ROWS + (options.header_row or 0)]
+    # A row of text cells that look like numbers, above real numbers, holds names.
+    is_marked = all(type(cell) is str and cell for cell in rows[0]) if rows else False
+    is_marked = is_marked and not any(type(cell) is str and is_value(cell) for row in first[1:9] for cell in row)
+    is_marked = is_marked and any(map(is_value, rows[0]))
+    layout = find_layout([[_text(cell) for cell in row] for row in first], options, {0} if is_marked else ())
+    last = rows[layout.first :][-(_FEW_ROWS if len(rows) * len(layout.names) < 10**6 else HEAD_ROWS) :]
+    footer, notes = footer_rows([[_text(cell) for cell in row] for row in last], options)
+    places = [i for i in range(layout.first, len(rows) - footer) if any(cell != "" and cell != " " for cell in rows[i])]
+    cells = list(zip(*(rows[i] for i in places), strict=True)) or [()] * len(layout.names)
+    columns = [_column(name, each, options) for name, each in zip(column_names(layout, options), cells, strict=True)]
+    layout = replace(layout, notes=layout.notes + notes)
+    return assemble(name, layout, columns, options, lambda row: f"row {places[row] + 1}")
+
+
+def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> pl.Series | tuple[Attribute, Array]:
+    texts = {cell.strip() for cell in cells if type(cell) is str}
+    is_numeric = set(map(type, cells)) <= {float, int, str} and not is_left_to_typing(name, options)
+    marks = {*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER}
+    if is_numeric and all(text.lower() in marks for text in texts) and any(type(cell) is not str for cell in cells):
+        return Attribute(name), np.array([np.nan if type(cell) is str else cell for cell in cells], np.float64)
+    # Real numbers among numbers that were typed as text take the decimal mark of those.
+    comma = options.decimal == "," or (
+        not options.decimal and any(re.search(r"\d,(?!\d{3}\b)\d", text) for text in texts)
+    )
+    return pl.Series([_text(cell, "," if comma else ".") for cell in cells], dtype=pl.String)
+
+
+def _text(cell: Any, decimal: str = ".") -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        return exact(cell).replace(".", decimal)
+    if isinstance(cell, datetime):
+        return cell.isoformat(" ")
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def _check_size(path: Path) -> None:
+    """Calamine sets aside room for the whole rectangle between a sheet's corners, and cannot fail gently."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        size = sum(each.file_size for each in archive.infolist())
+        limits.check_unpacked(size, path.stat().st_size, limits.MAX_WORKBOOK_BYTES)
+        for name in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
+                with archive.open(name) as sheet:
+                    limits.check_table(*_extent(sheet), limits.MAX_SHEET_CELLS)
+
+
+def _extent(sheet: IO[bytes]) -> tuple[int, int]:
+    """The rows and columns up to a sheet's last value. The stated extent also covers cells that are only styled."""
+    rows = columns = 0
+    block = sheet.read(2**20)
+    stated = _LAST_CELL.search(block)
+    if len(block) == 2**20 and stated and int(stated[2]) * _column_number(stated[1]) <= limits.MAX_SHEET_CELLS:
+        return 0, 0
+    while block:
+        for cell in _FILLED_CELL.finditer(block):
+            rows = max(rows, int(cell[2] or cell[4]))
+            columns = max(columns, _column_number(cell[1] or cell[3]))
+        block = block[-100:] + more if (more := sheet.read(2**20)) else b""
+    return rows, columns
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
