@@ -9,6 +9,7 @@ from saracura.classifiers.library import columns_text, library_seed, quietly
 from saracura.classifiers.library_trees import Grower
 from saracura.classifiers.wrapper import Seed
 from saracura.data import Dataset
+from saracura.formats.archive_checks import tree_is_sound
 from saracura.runtime.arrays import Floats
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.numbers import counted, fixed
@@ -93,6 +94,9 @@ class ForestModel(WeightedModel):
 
         answers = parallel_map(answer, self.trees) if len(data) > MANY_CELLS else map(answer, self.trees)
         return sum(answers, np.zeros((len(data), self.trees[0].output.shape[1]))) / len(self.trees)
+
+    def is_sound(self) -> bool:
+        return all(tree_is_sound(tree, self.header) for tree in self.trees)
 
     def weights(self) -> Weights:
         names = tuple(self.header.attributes[j].name for j in self.header.inputs)

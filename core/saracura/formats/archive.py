@@ -35,7 +35,11 @@ def write_archive(path: Path, kind: str, value: object) -> None:
     """Store a value in a file of some kind, such as "model". The same value always gives the same bytes."""
     packer = Packer()
     head = {"format": VERSION, "kind": kind, "release": saracura.__version__}
-    contents = json.dumps(head | {"root": packer.pack(value), "objects": packer.objects}, allow_nan=False).encode()
+    root = packer.pack(value)
+    if not isinstance(value, tuple):
+        # A field that belies its annotation must fail now, while the value still exists, and not on opening.
+        Unpacker(packer.objects, lambda name: packer.arrays[name].view()).unpack(root, type(value))
+    contents = json.dumps(head | {"root": root, "objects": packer.objects}, allow_nan=False).encode()
     _check_size(path, len(contents), len(contents) + sum(array.nbytes + 128 for array in packer.arrays.values()))
     digest = hashlib.sha256()
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:

@@ -1,4 +1,4 @@
-"""Frozen dataclasses to and from JSON values and arrays.
+"""Frozen dataclasses and named tuples to and from JSON values and arrays.
 
 An object is stored under the bare name of its class, so its module may move, and a scheme as its option string.
 Reading is led by the annotations: a field gets only a value of its own type, so a file cannot choose what is built.
@@ -61,7 +61,7 @@ class Packer:
                 return {"texts": value.tolist(), "read_only": not value.flags.writeable}
             self.arrays[name := f"arrays/{len(self.arrays)}.npy"] = value
             return {"array": name, "read_only": not value.flags.writeable}
-        if not dataclasses.is_dataclass(value):
+        if not stored_name(type(value)):
             raise TypeError(f"An archive cannot hold a {type(value).__name__}.")
         fields = {name: self.pack(getattr(value, name)) for name in _fields(value.__class__)}
         return {"type": type(value).__name__, "fields": fields}
@@ -90,10 +90,15 @@ class Unpacker:
         raise TypeError(f"a {type(value).__name__} stands where a {annotation} belongs")
 
     def _tuple(self, stored: list[Any], kinds: tuple[Any, ...]) -> tuple[Any, ...]:
-        (kind, *_) = (kind for kind in kinds if kind is Any or get_origin(kind) is tuple)
-        parts = get_args(kind) or (Any, ...)
-        parts = parts[:1] * len(stored) if parts[-1] is ... else parts
-        return tuple(self.unpack(each, part) for each, part in zip(stored, parts, strict=True))
+        for kind in (kind for kind in kinds if kind is Any or get_origin(kind) is tuple):
+            parts = get_args(kind) or (Any, ...)
+            parts = parts[:1] * len(stored) if parts[-1] is ... else parts
+            try:
+                return tuple(self.unpack(each, part) for each, part in zip(stored, parts, strict=True))
+            except TypeError:
+                if kind is kinds[-1]:
+                    raise
+        raise TypeError(f"a tuple stands where one of {kinds} belongs")
 
     def _object(self, place: int, kinds: tuple[Any, ...]) -> Any:
         if place not in self._built:
@@ -123,8 +128,8 @@ class Unpacker:
 
 def stored_name(kind: type) -> str | None:
     """The name under which a class's objects are stored; None if they never are."""
-    storable = dataclasses.is_dataclass(kind) and not inspect.isabstract(kind) and not issubclass(kind, Scheme)
-    return kind.__name__ if storable else None
+    has_fields = dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
+    return kind.__name__ if has_fields and not inspect.isabstract(kind) and not issubclass(kind, Scheme) else None
 
 
 def descendants(kind: type) -> Iterator[type]:
@@ -154,6 +159,8 @@ def _load_all() -> None:
 @cache
 def _fields(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind)
+    if issubclass(kind, tuple):
+        return hints
     return {field.name: hints[field.name] for field in dataclasses.fields(kind) if field.init}
 
 

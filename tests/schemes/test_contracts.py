@@ -1,0 +1,339 @@
+"""What every scheme promises. Discovery finds the schemes, and a new family joins with a line in FAMILIES."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+from saracura.data import Attribute, Dataset, Kind, SparseColumn, Step, Transform
+from saracura.data.recipe import Stage, fit_steps, pass_through
+from saracura.formats.archive import read_archive, write_archive
+from saracura.formats.archive_model import load_model, save_model
+from saracura.formats.archive_values import Packer, descendants, stored_name
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Classifier, Handles, Model, Scheme
+from saracura.schemes.associator import RuleSet
+from support import random_table
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+class Family(NamedTuple):
+    fit: Callable
+    """From a scheme and a table to a result that an archive can store."""
+    use: Callable
+    """From that result and new rows to what it says of them."""
+    result: type
+
+
+def classify(model, rows):
+    scores = model.predict(rows).scores
+    assert scores.shape == (len(rows), len(model.class_attribute.labels) or 1)
+    assert np.isfinite(scores).all()
+    if model.class_attribute.is_nominal:
+        assert (scores >= 0).all()
+        assert (np.isclose(scores.sum(axis=1), 1) | ~scores.any(axis=1)).all()
+    return scores, model.describe()
+
+
+def fit_filter(scheme, data):
+    filtered, (stage,) = fit_steps([scheme], data)
+    return filtered, stage
+
+
+def convert(fitted, rows):
+    filtered, stage = fitted
+    converted = pass_through([stage], rows)
+    assert len(converted) == len(rows)
+    assert stage.step.starts_afresh or converted.attributes == filtered.attributes
+    return converted
+
+
+FAMILIES = {
+    "classifier": Family(lambda scheme, data: scheme.fit(data), classify, Model),
+    "filter": Family(fit_filter, convert, tuple[Dataset, Stage]),
+    "associator": Family(lambda scheme, data: scheme.fit(data), lambda rules, _: rules.describe(), RuleSet),
+}
+# Options with which a scheme does its real work on the tables here, and quickly. The others are tested as they come.
+SETTINGS = [
+    "AdaBoostM1 -I 3",
+    "AddExpression -E a1+1",
+    "Apriori -C 0.5",
+    "Bagging -I 3",
+    'CVParameterSelection -P "L 1 2 2" -X 2 -W REPTree',
+    "CostSensitiveClassifier -W NaiveBayes",
+    "FPGrowth -C 0.5",
+    "FilteredClassifier -F Standardize -W DecisionStump",
+    "MultilayerPerceptron -N 5",
+    "NominalToString -C 1",
+    "RandomForest -I 3",
+    "Remove -R 1",
+    "Vote -B IBk -B DecisionStump",
+]
+# These reshape a table of one particular layout, and may refuse any other.
+CHOOSY = {"NominalToString", "ReceiptsToBaskets", "StringToNominal", "Transpose"}
+# Limits that a scheme has beyond its `handles`. The first nominal attribute of a random table has two labels.
+MOST = {"FPGrowth": [("nominal", 1), ("classes", 2)]}
+
+KINDS = [kind for kind in Scheme.available() if kind.__module__.startswith("saracura.")]
+SET = {type(scheme): scheme for scheme in map(Scheme.parse, SETTINGS)}
+WEKA_LINES = Path(__file__).with_name("weka_lines.txt").read_text("utf-8").splitlines()
+
+every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
+every_scheme = pytest.mark.parametrize(
+    "scheme", [SET.get(kind) or kind() for kind in KINDS if kind.family in FAMILIES], ids=lambda scheme: scheme.name
+)
+every_classifier = pytest.mark.parametrize(
+    "scheme", [SET.get(kind) or kind() for kind in KINDS if issubclass(kind, Classifier)], ids=lambda each: each.name
+)
+
+
+def family_base(kind):
+    return next(base for base in reversed(kind.__mro__) if vars(base).get("family") == kind.family)
+
+
+def contents(value):
+    """Everything in a value, in a form that can be compared."""
+    packer = Packer()
+    root = packer.pack(value)
+
+    def spelled(stored):
+        if isinstance(stored, list):
+            return [spelled(each) for each in stored]
+        if not isinstance(stored, dict) or "object" not in stored:
+            return stored
+        entry = packer.objects[stored["object"]]
+        if "array" in entry:
+            array = packer.arrays[entry["array"]]
+            return array.dtype, array.shape, array.tobytes()
+        return {name: spelled(each) for name, each in entry["fields"].items()} if "fields" in entry else entry
+
+    return spelled(root)
+
+
+def table(scheme, seed=0, **changes):
+    """A table with every kind of value that the scheme claims."""
+    can = scheme.handles
+    options = {
+        "rows": 30,
+        "numeric": 2 * (Handles.NUMERIC in can),
+        "nominal": 2 * (Handles.NOMINAL in can),
+        "missing": 0.1 * (Handles.MISSING in can),
+        "weighted": Handles.WEIGHTS in can,
+        "classes": 0 if can & Handles.ANY_CLASS == Handles.NUMERIC_CLASS else 3,
+    }
+    options |= changes
+    return random_table(seed, **options | {name: min(most, options[name]) for name, most in MOST.get(scheme.name, ())})
+
+
+def work(scheme, data, rows=None):
+    family = FAMILIES[scheme.family]
+    try:
+        fitted = family.fit(scheme, data)
+    except SaracuraError:
+        if scheme.name in CHOOSY:
+            return None
+        raise
+    return fitted, family.use(fitted, data if rows is None else rows)
+
+
+# Options
+
+
+def other_values(field):
+    """Values of an option besides its default, as far as its declaration tells."""
+    if field.is_scheme:
+        values = [kind() for kind in field.type.available()]
+    elif field.type is bool:
+        values = [not field.default]
+    elif field.type is str:
+        values = list(field.choices) or ['a "b" c\\d', "1"]
+    else:
+        near = (field.default or 0) + np.array([1, -1, 1 / 3, -1e-9])
+        values = [field.type(value) for value in near if field.option.low <= field.type(value) <= field.option.high]
+    return [(value, value) for value in values] if field.repeated else values
+
+
+@every_kind
+def test_survives_the_trip_through_its_option_string(kind):
+    schemes = [kind()]
+    for field in kind.fields():
+        for value in other_values(field):
+            with suppress(SaracuraError):
+                schemes.append(dataclasses.replace(kind(), **{field.name: value}))
+    for scheme in schemes:
+        assert family_base(kind).parse(str(scheme)) == scheme
+
+
+@every_kind
+def test_explains_itself(kind):
+    assert kind.summary().endswith(".")
+    assert not kind.summary().startswith(f"{kind.__name__}(")
+    assert all(field.option.help for field in kind.fields())
+    flags = Counter(flag for field in kind.fields() for flag in ([field.option.flag] if field.option.flag else []))
+    assert max(flags.values(), default=1) == 1
+
+
+@pytest.mark.parametrize("line", WEKA_LINES, ids=lambda line: line.split()[0].removeprefix("weka."))
+def test_wekas_default_line_pastes(line):
+    scheme = Scheme.parse(line)
+    assert scheme.name.rpartition(".")[2] == line.split()[0].rpartition(".")[2]
+    assert not isinstance(scheme, Classifier) or scheme == type(scheme)()
+
+
+@pytest.mark.parametrize("base", [Model, Step, Transform])
+def test_stored_names_are_distinct(base):
+    kinds = {kind for kind in descendants(base) if kind.__module__.startswith("saracura.")}
+    names = Counter(filter(None, map(stored_name, kinds)))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+# Fitting
+
+
+@every_scheme
+def test_leaves_its_input_alone_and_repeats(scheme):
+    data = table(scheme)
+    before = contents(data)
+    first = work(scheme, data)
+    assert contents(data) == before
+    assert contents(work(scheme, table(scheme))) == contents(first)
+
+
+@every_scheme
+def test_survives_the_trip_through_a_file(scheme, tmp_path):
+    family = FAMILIES[scheme.family]
+    for classes in class_sizes(scheme):
+        rows = table(scheme, seed=1, classes=classes)
+        if done := work(scheme, table(scheme, classes=classes), rows):
+            write_archive(tmp_path / "stored", "test", done[0])
+            loaded = read_archive(tmp_path / "stored", "test", family.result)
+            assert contents(loaded) == contents(done[0])
+            assert contents(family.use(loaded, rows)) == contents(done[1])
+
+
+def class_sizes(scheme):
+    """To a scheme that names no kind of class, the class is an attribute like any other."""
+    unnamed = Handles.ANY_CLASS if Handles.NUMERIC in scheme.handles else Handles.NOMINAL_CLASS
+    claimed = scheme.handles & Handles.ANY_CLASS or unnamed
+    return [2, 3] * (Handles.NOMINAL_CLASS in claimed) + [0] * (Handles.NUMERIC_CLASS in claimed)
+
+
+NEEDS = {
+    Handles.NUMERIC: {"numeric": 2},
+    Handles.NOMINAL: {"nominal": 2},
+    Handles.MISSING: {"missing": 0.2},
+    Handles.WEIGHTS: {"weighted": True},
+    Handles.NOMINAL_CLASS: {"classes": 2},
+    Handles.NUMERIC_CLASS: {"classes": 0},
+}
+
+
+@every_scheme
+def test_takes_what_it_claims_and_refuses_the_rest_with_a_reason(scheme):
+    for ability, changes in NEEDS.items():
+        data = table(scheme, **changes)
+        if changes["classes"] in class_sizes(scheme) if "classes" in changes else ability in scheme.handles:
+            work(scheme, data)
+        else:
+            with pytest.raises(SaracuraError, match=scheme.name):
+                FAMILIES[scheme.family].fit(scheme, data)
+
+
+def with_cells(data, j, value):
+    return data.replaced({j: (data.attributes[j], np.full(len(data), value))})
+
+
+def sparse(data):
+    def stored(column):
+        rows = np.flatnonzero(column).astype(np.int32)
+        return SparseColumn(len(column), rows, column[rows])
+
+    return data.replaced({j: (data.attributes[j], stored(data.column(j))) for j in data.inputs})
+
+
+def unlabelled(data, rows):
+    classes = data.target.copy()
+    classes[rows] = data.class_attribute.blank
+    return data.replaced({data.class_index: (data.class_attribute, classes)})
+
+
+def named(data):
+    return data.inserted(1, Attribute("name", Kind.STRING), [None, *(f"row {i}" for i in range(1, len(data)))])
+
+
+# Each table, and whether a scheme may refuse it.
+AWKWARD = {
+    "no rows": (lambda data: data.take([]), True),
+    "one row": (lambda data: data.take([0]), False),
+    "two rows": (lambda data: data.take([0, 1]), False),
+    "one class": (lambda data: with_cells(data, data.class_index, 1), False),
+    "constant column": (lambda data: with_cells(data, 0, 1), False),
+    "all missing": (lambda data: with_cells(data, 0, data.attributes[0].blank), Handles.MISSING),
+    "some rows without a class": (lambda data: unlabelled(data, slice(0, None, 3)), False),
+    "no row with a class": (lambda data: unlabelled(data, slice(None)), True),
+    "no class": (lambda data: data.with_class(None), True),
+    "only the class": (lambda data: data.select([data.class_index]), True),
+    "class first": (lambda data: data.select([data.class_index, *data.inputs]), True),
+    "some weights of 0": (lambda data: data.with_weights(np.arange(len(data)) % 2), Handles.WEIGHTS),
+    "all weights 0": (lambda data: data.with_weights(np.zeros(len(data))), True),
+    "strings": (named, False),
+    "sparse columns": (sparse, False),
+}
+
+
+@every_scheme
+@pytest.mark.parametrize("case", AWKWARD)
+def test_copes_with_awkward_tables(scheme, case):
+    change, excuse = AWKWARD[case]
+    may_refuse = excuse if isinstance(excuse, bool) else excuse not in scheme.handles
+    for classes in set(class_sizes(scheme)) - {2}:
+        data = change(table(scheme, classes=classes))
+        try:
+            work(scheme, data)
+        except SaracuraError as error:
+            assert may_refuse, error
+
+
+# Classifiers
+
+
+@cache
+def model_of(scheme):
+    return scheme.fit(table(scheme))
+
+
+@every_classifier
+def test_a_rows_prediction_depends_on_that_row_alone(scheme):
+    model, rows = model_of(scheme), table(scheme, seed=1, rows=6, missing=0.2)
+    alone = [model.predict(rows.take([i])).scores[0] for i in range(len(rows))]
+    np.testing.assert_allclose(alone, model.predict(rows).scores, rtol=1e-9, atol=1e-12)
+    assert len(model.predict(rows.take([])).scores) == 0
+
+
+@every_classifier
+def test_strings_sparse_storage_and_the_place_of_the_class_change_nothing(scheme):
+    data, expected = table(scheme), model_of(scheme).predict(table(scheme)).scores
+    for other in (named(data), sparse(data), data.select([data.class_index, *data.inputs])):
+        np.testing.assert_allclose(scheme.fit(other).predict(other).scores, expected, rtol=1e-9, atol=1e-12)
+
+
+@every_classifier
+def test_a_fold_gets_the_model_that_its_rows_would(scheme):
+    data, rows = table(scheme), np.random.default_rng(0).permutation(30)[:20]
+    shared, direct = scheme.trainer(data)(rows), scheme.fit(data.take(rows))
+    np.testing.assert_allclose(shared.scores(data), direct.scores(data), rtol=1e-9, atol=1e-12)
+
+
+@every_classifier
+def test_its_saved_model_labels_rows_in_another_order_without_the_class(scheme, tmp_path):
+    rows = table(scheme, seed=1)
+    save_model(model_of(scheme), tmp_path / "saved.model", scheme)
+    predictions = load_model(tmp_path / "saved.model").predict(rows.select(reversed(rows.inputs)))
+    np.testing.assert_array_equal(predictions.scores, model_of(scheme).scores(rows))
