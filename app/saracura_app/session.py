@@ -2,16 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QEventLoop, QObject, Signal
 from PySide6.QtWidgets import QWidget
-from saracura.formats.saving import stamp
 
 from saracura import formats, warm_up
 from saracura.data import Applied, Dataset, Document, Step
+from saracura.formats.saving import stamp
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.jobs import Job
-from saracura.schemes import Filter
+from saracura.schemes import Classifier, Filter
 from saracura_app import settings
 from saracura_app.widgets import files
 from saracura_app.widgets.runner import Runner
@@ -28,6 +29,7 @@ class Session(QObject):
     """Another table has taken the place of the last. `changed` follows."""
     saved = Signal()
     failed = Signal(SaracuraError)
+    warned = Signal(str)
     said = Signal(str)
     """A line for the status bar."""
 
@@ -37,6 +39,8 @@ class Session(QObject):
         self.runner = runner or Runner(self, warm=warm_up.get_ready_to_read)
         self.document = Document(Dataset.build([], []))
         self.is_open = False
+        self.classifiers: Callable[[], list[Classifier]] = list
+        """Gives the classifiers that have results, for one tab to offer what was tried in another."""
         self.reading: formats.Reading | None = None
         self.path: Path | None = None
         self._stored: Dataset | None = self.document.data
@@ -146,17 +150,27 @@ class Session(QObject):
             self.save_to(path, wait)
 
     def save_to(self, path: Path, wait: bool = False) -> None:
-        def done(_: object) -> None:
-            if self.document.source is source:
+        def done(losses: tuple[str, ...]) -> None:
+            # A file that cannot hold the whole table is an export. The table itself is still unsaved.
+            if self.document.source is source and not losses:
                 self.path, self._stored, self._is_own_file = path, data, True
                 self._note_file(path)
                 self.saved.emit()
-            self.said.emit(f"Saved {path}")
+            self._tell_saved(path, losses)
 
         data, source = self.data, self.document.source
-        self.runner.start(Job(formats.write, data, path), done, self.failed.emit)
+        self.runner.start(Job(formats.save, data, path), done, self.failed.emit)
         while wait and self.runner.is_busy:
             QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def write(self, job: Job[Any], path: Path) -> None:
+        """Run a job that writes some other file, and say how it went."""
+        self.runner.start(job, lambda losses: self._tell_saved(path, losses or ()), self.failed.emit)
+
+    def _tell_saved(self, path: Path, losses: tuple[str, ...]) -> None:
+        self.said.emit(f"Saved {path}")
+        if losses:
+            self.warned.emit(f"Saved {path.name}. {' '.join(losses)}")
 
     def may_discard(self) -> bool:
         """Ask about unsaved changes, if there are any, and say whether the table may now go."""

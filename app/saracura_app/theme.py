@@ -1,6 +1,8 @@
 """Colours: the light and dark themes, and the colour and marker of each class."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from string import Template
 
@@ -93,6 +95,17 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)
     return result
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """Draw in the light theme's colours for a moment, whatever the windows show."""
+    global _current
+    before, _current = _current, LIGHT
+    try:
+        yield
+    finally:
+        _current = before
 
 
 def preference() -> str:

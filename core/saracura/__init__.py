@@ -26,6 +26,9 @@ _HOMES = {
     "evaluate_on": "evaluation.classify",
     "evaluate_on_training": "evaluation.classify",
     "train": "evaluation.classify",
+    "associate": "evaluation.associate",
+    "compare": "comparison.analysis",
+    "comparison_report": "reports.comparison",
     "report": "reports.classification",
 }
 

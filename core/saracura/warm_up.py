@@ -14,7 +14,7 @@ import numpy as np
 from saracura.data import Attribute, Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import cache_folder, compiling, load_compiler
-from saracura.schemes import Classifier, Scheme
+from saracura.schemes import Classifier, Filter, Scheme
 
 MOST_USED = ("J48", "NaiveBayes", "IBk", "SMO", "PART", "OneR")
 
@@ -48,11 +48,20 @@ def compile_all() -> None:
 
 
 def _exercises() -> Iterator[Callable[[], object]]:
+    from saracura.evaluation import associate
     from saracura.evaluation.classify import cross_validate
 
     tables = list(_tables())
-    for scheme in sorted(Classifier.available(), key=lambda each: (*MOST_USED, each.name).index(each.name)):
-        yield from (partial(cross_validate, scheme(), table, 2) for table in tables)
+    classifiers = sorted(Classifier.available(), key=lambda each: (*MOST_USED, each.name).index(each.name))
+    yield from (
+        partial(cross_validate, scheme(), table, 2) for scheme in classifiers[: len(MOST_USED)] for table in tables
+    )
+    yield from associate.exercises()
+    filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
+    yield from (partial(each.fit, tables[0]) for each in filters)
+    yield from (
+        partial(cross_validate, scheme(), table, 2) for scheme in classifiers[len(MOST_USED) :] for table in tables
+    )
 
 
 def _tables() -> Iterator[Dataset]:

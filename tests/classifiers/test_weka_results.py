@@ -23,6 +23,14 @@ def title(weka):
     return f"{weka['scheme'].split('.', 3)[3]}-{weka['data']}-{weka['test']}-{weka['seed']}"
 
 
+def ties_are_chance(weka, result):
+    """Where numbers are missing, Weka sums fractions of rows in the order that its unstable sort leaves.
+
+    Equal probabilities then differ in their last bit, and so do not tie in its ROC ranking.
+    """
+    return result.scheme.name in ("J48", "PART") and weka["data"] in ("labor.arff", "yeast-cell-cycle.arff")
+
+
 @pytest.mark.parametrize("weka", RESULTS, ids=title)
 def test_agrees_with_weka(weka):
     result = evaluate(weka["scheme"], sample(weka["data"]), mode_of(weka))
@@ -36,6 +44,7 @@ def test_agrees_with_weka(weka):
         return
     for name in weka.keys() & ours.keys():
         expected = np.array(weka[name], float)
-        np.testing.assert_allclose(ours[name], expected, rtol=1e-7, atol=1e-9, err_msg=name)
+        slack = 0.01 if name == "roc_area" and ties_are_chance(weka, result) else 1e-9
+        np.testing.assert_allclose(ours[name], expected, rtol=1e-7, atol=slack, err_msg=name)
     if "model" in weka:
         assert result.model.describe().strip() == weka["model"].strip()

@@ -1,8 +1,10 @@
 """Train a classifier and evaluate it, by 10-fold cross-validation unless told otherwise."""
 
 import argparse
+from pathlib import Path
 from typing import Any
 
+from saracura.data import Dataset
 from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.evaluation.result import Evaluation
@@ -11,7 +13,14 @@ from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
 from saracura.schemes import Classifier
 from saracura_app.cli import reading
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import (
+    FILE_HELP,
+    add_data_arguments,
+    add_estimate_arguments,
+    load_document,
+    show,
+    with_progress,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,30 +34,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     modes.add_argument("--leave-one-out", action="store_true", help="test each row with a model of all the others")
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="for shuffling the rows (default: 1)")
     parser.add_argument("--keep-order", action="store_true", help="do not shuffle the rows before --split")
-    parser.add_argument("--group", metavar="ATTRIBUTE|none", help="keep rows that share this value in one fold")
-    parser.add_argument("--as-shown", action="store_true", help="filter once, as Weka does, even if that leaks")
+    parser.add_argument("--save-model", type=Path, metavar="FILE", help="keep the model, for `saracura predict`")
+    add_estimate_arguments(parser)
     parser.add_argument("--predictions", action="store_true", help="list the prediction for each test row")
     add_data_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     scheme = Classifier.parse(args.scheme)
-    recipe = load_document(args.file, args).recipe(args.as_shown)
-    result = with_progress(Job(evaluate, scheme, recipe, _mode(args)))
+    document = load_document(args.file, args)
+    result = with_progress(Job(evaluate, scheme, document.recipe(args.as_shown), _mode(args, document.source)))
+    if args.save_model:
+        from saracura.formats.archive_model import save_model
+
+        save_model(result.model, args.save_model, scheme)
     show(args, lambda: report(result, args.predictions), lambda: _values(result, args))
 
 
-def _mode(args: argparse.Namespace) -> Mode:
-    group = "" if args.group == "none" else args.group
+def _mode(args: argparse.Namespace, source: Dataset) -> Mode:
     if args.training_set:
         return TrainingSet()
     if args.test is not None:
-        return SuppliedSet(reading.load_file(args.test, args), args.test)
+        return SuppliedSet(reading.load_file(args.test, args, like=source), args.test)
     if args.split is not None:
-        return PercentageSplit(parse_number(args.split.removesuffix("%")), args.seed, group, args.keep_order)
+        return PercentageSplit(parse_number(args.split.removesuffix("%")), args.seed, args.group, args.keep_order)
     if args.leave_one_out:
-        return LeaveOneOut(seed=args.seed, group=group)
-    return CrossValidation(10 if args.cv is None else args.cv, args.seed, group)
+        return LeaveOneOut(seed=args.seed, group=args.group)
+    return CrossValidation(10 if args.cv is None else args.cv, args.seed, args.group)
 
 
 def _values(result: Evaluation, args: argparse.Namespace) -> dict[str, Any]:

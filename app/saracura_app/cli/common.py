@@ -32,6 +32,17 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     reading.add_arguments(parser)
 
 
+def add_estimate_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags of the commands that hold rows out for testing."""
+    parser.add_argument(
+        "--group",
+        type=lambda name: "" if name == "none" else name,
+        metavar="ATTRIBUTE|none",
+        help="keep rows that share this value in one fold",
+    )
+    parser.add_argument("--as-shown", action="store_true", help="filter once, as Weka does, even if that leaks")
+
+
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the report")
 

@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from saracura.formats import Reading
 from saracura_app import theme
 from saracura_app.session import Session
-from saracura_app.widgets.basics import MARGIN, ElidedLabel, column, label, panel, row
+from saracura_app.widgets.basics import MARGIN, ElidedLabel, column, label, panel, row, tab_bar
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.text_view import TextView
 
@@ -60,7 +60,7 @@ class Page(QWidget, Generic[R]):
 
 
 class ReportPage(Page[Any]):
-    title, order = "Text report", 100
+    title = "Text report"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -75,13 +75,13 @@ def pages_in(package: str) -> list[type[Page[Any]]]:
     modules = [
         import_module(f"{package}.{each.name}") for each in pkgutil.iter_modules(import_module(package).__path__)
     ]
-    found = [
+    found: list[type[Page[Any]]] = [
         value
         for module in modules
         for value in vars(module).values()
         if isinstance(value, type) and issubclass(value, Page) and value.__module__ == module.__name__
     ]
-    return sorted([*(page for page in found if hasattr(page, "title")), ReportPage], key=lambda page: page.order)
+    return [*sorted((page for page in found if hasattr(page, "title")), key=lambda page: page.order), ReportPage]
 
 
 class ResultView(QFrame):
@@ -95,9 +95,7 @@ class ResultView(QFrame):
         self._filled: set[type[Page[Any]]] = set()
         self._wanted = ""
         self._title, self._subtitle = ElidedLabel(role="subtitle"), ElidedLabel(role="muted")
-        self.notes, self.bar, self._stack = Notice(), QTabBar(expanding=False), QStackedWidget()
-        self.bar.setProperty("role", "pages")
-        self.bar.setAccessibleName("Views of the result")
+        self.notes, self.bar, self._stack = Notice(), tab_bar("Views of the result"), QStackedWidget()
         self.bar.currentChanged.connect(self._turned)
         self._empty = label(invitation, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)

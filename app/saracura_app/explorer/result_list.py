@@ -24,7 +24,9 @@ class ResultList(QWidget):
         super().__init__()
         self.entries: list[Entry[Any]] = []
         self._extend_menu = extend_menu
-        self.view = _View(columnCount=3, headerHidden=True, rootIsDecorated=False, uniformRowHeights=True)
+        self.view = _View(columnCount=3)
+        self.view.setHeaderHidden(True)
+        self.view.setRootIsDecorated(False)
         self.view.setAccessibleName("Result list")
         self.view.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

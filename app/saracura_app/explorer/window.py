@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from saracura.data import Dataset
 from saracura.runtime.numbers import counted
@@ -13,7 +13,7 @@ from saracura_app.explorer.menus import add_menus
 from saracura_app.explorer.start_page import StartPage
 from saracura_app.explorer.tab import Tab
 from saracura_app.session import Session
-from saracura_app.widgets.basics import button, label, panel, row
+from saracura_app.widgets.basics import button, label, panel, row, tab_bar
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.run_bar import Activity
 from saracura_app.widgets.window import Window
@@ -37,10 +37,7 @@ class Explorer(Window):
         super().__init__()
         self.session = session = Session(self)
         self.start_page, self.bars = StartPage(session), DataBars(session)
-        self.tab_bar = QTabBar(expanding=False)
-        self.tab_bar.setAccessibleName("Tabs")
-        for title in TABS:
-            self.tab_bar.addTab(title)
+        self.tab_bar = tab_bar("Tabs", TABS, role="")
         self._tabs: dict[str, Tab] = {}
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start_page)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
-from saracura.formats.saving import replacing
 
+from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import button

@@ -28,6 +28,10 @@ def class_keys(attribute: Attribute, markers: bool = True) -> list[Key]:
     return [Key(label, colour, theme.marker(k) if markers else "s") for k, (label, colour) in pairs]
 
 
+def missing_key() -> Key:
+    return Key("missing", QColor(theme.current().faint), "o")
+
+
 class Legend(QGraphicsWidget):
     def __init__(self) -> None:
         super().__init__()

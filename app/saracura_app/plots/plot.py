@@ -20,6 +20,8 @@ from saracura_app.widgets.basics import ElidedLabel, button, column, row, tip
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
+Span = tuple[float, float]
+
 
 class Plot(QWidget):
     """Draw with the methods here, or add pyqtgraph items to `item`. Set `describe` to give tooltips."""
@@ -58,10 +60,17 @@ class Plot(QWidget):
         self.legend.set_keys(keys)
         self.set_range()
 
-    def set_range(self, x: tuple[float, float] | None = None, y: tuple[float, float] | None = None) -> None:
-        """The view to start from and return to. An axis with no range fits what is drawn."""
+    def set_range(self, x: Span | None = None, y: Span | None = None, zoomed: QRectF | None = None) -> None:
+        """The view to return to and, unless `zoomed`, to start from. An axis with no range fits what is drawn."""
         self._home = (x, y)
         self.reset_zoom()
+        if zoomed:
+            self.item.setRange(zoomed, padding=0)
+            self._reset.show()
+
+    def zoomed_range(self) -> QRectF | None:
+        """What is in view, if the user has zoomed or panned."""
+        return None if self._reset.isHidden() else QRectF(self.item.vb.viewRect())
 
     def reset_zoom(self) -> None:
         x, y = self._home
@@ -108,6 +117,11 @@ class Plot(QWidget):
         save_picture(path, self.canvas.viewport().size(), self._draw)
 
     def picture(self, suffix: str = ".png") -> bytes:
+        # Axes find the room that they need only by being painted.
+        for _ in range(2):
+            self.canvas.grab()
+            self.item.layout.activate()
+            self.canvas.ci.layout.activate()
         return picture_bytes(suffix, self.canvas.viewport().size(), self._draw)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -1,18 +1,19 @@
 """Scatter plots of any size: a few points are drawn as markers, and many are painted into an image."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 
 from saracura.data import Attribute, Dataset
-from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.arrays import Array, Floats, Ints, frozen
 from saracura_app import theme
-from saracura_app.plots.legend import Key
+from saracura_app.plots.legend import Key, missing_key
 from saracura_app.plots.plot import Plot
+from saracura_app.plots.raster import mixed_order, paint_dots, pixel_colours, pixel_places
 
 MOST_MARKERS = 5000
 REACH = 8
@@ -25,21 +26,19 @@ class Points:
     def __init__(
         self, plot: Plot, x: Floats, y: Floats, keys: Sequence[Key], kinds: Ints | None = None, size: float = 8
     ) -> None:
-        self._view, self._x, self._y, self._size = plot.item.vb, x, y, size
+        self._plot, self._x, self._y, self._size = plot, x, y, size
         self._kinds = np.zeros(len(x), np.int32) if kinds is None else kinds
-        self._keys = [*keys, Key("", QColor(theme.current().faint), "o")]
-        known = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
-        if len(known) <= MOST_MARKERS:
-            self.item = plot.add(self._markers(known))
+        self._keys = [*keys, missing_key()]
+        known = np.isfinite(x) & np.isfinite(y)
+        if known.sum() <= MOST_MARKERS:
+            self.item = plot.add(self._markers(np.flatnonzero(known)))
         else:
-            self.item = plot.add(_Raster(x[known], y[known], self._colours()[self._kinds[known]], size))
+            rows = mixed_order(len(x)) if known.all() else mixed_order(len(x))[known[mixed_order(len(x))]]
+            self.item = plot.add(_Raster(x[rows], y[rows], pixel_colours(self._keys)[self._kinds[rows]], size))
 
     def nearest(self, x: float, y: float) -> int | None:
         """The point under the mouse, if there is one."""
-        width, height = self._view.viewPixelSize()
-        near = np.flatnonzero(np.abs(self._x - x) <= REACH * width)
-        distances = np.nan_to_num(np.hypot((self._x[near] - x) / width, (self._y[near] - y) / height), nan=np.inf)
-        return int(near[distances.argmin()]) if len(near) and distances.min() <= REACH else None
+        return nearest(self._plot, self._x, self._y, x, y)
 
     def _markers(self, rows: Ints) -> Any:
         # pyqtgraph caches a marker by the identity of its brush, so points of a kind must share one.
@@ -54,14 +53,19 @@ class Points:
             symbol=[self._keys[kind].symbol for kind in kinds],
         )
 
-    def _colours(self) -> Any:
-        return np.array([key.colour.rgba() for key in self._keys], np.uint32)
+
+def nearest(plot: Plot, x: Floats, y: Floats, at_x: float, at_y: float) -> int | None:
+    """Which of these points is within reach of a place, if any is."""
+    width, height = plot.item.vb.viewPixelSize()
+    near = np.flatnonzero(np.abs(x - at_x) <= REACH * width)
+    distances = np.nan_to_num(np.hypot((x[near] - at_x) / width, (y[near] - at_y) / height), nan=np.inf)
+    return int(near[distances.argmin()]) if len(near) and distances.min() <= REACH else None
 
 
 class _Raster(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, x: Floats, y: Floats, colours: Any, size: float) -> None:
         super().__init__()
-        self._x, self._y, self._colours, self._dot = x, y, colours, max(1, round(size / 3))
+        self._x, self._y, self._colours, self._size = x, y, colours, size
         self._bounds = (float(x.min()), float(x.max())), (float(y.min()), float(y.max()))
 
     def dataBounds(self, axis: int, **_: Any) -> tuple[float, float]:
@@ -77,18 +81,10 @@ class _Raster(pg.GraphicsObject):  # type: ignore[misc]
     def paint(self, painter: Any, *_: Any) -> None:
         place = painter.transform()
         area = place.mapRect(self.boundingRect()).toAlignedRect()
-        width, height = area.width(), area.height()
-        # Points outside the view land on a frame of spare pixels, which is cut off.
-        across = np.clip(self._x * place.m11() + (place.dx() - area.left() + 1), 0, width + 1).astype(np.int32)
-        down = np.clip(self._y * place.m22() + (place.dy() - area.top() + 1), 0, height + 1).astype(np.int32)
-        framed = np.zeros((height + 2, width + 2), np.uint32)
-        framed.ravel()[down * (width + 2) + across] = self._colours
-        pixels = np.ascontiguousarray(framed[1:-1, 1:-1])
-        image = pg.functions.ndarray_to_qimage(pixels, pg.QtGui.QImage.Format.Format_ARGB32_Premultiplied)
+        across = pixel_places(self._x, place.m11(), place.dx() - area.left(), area.width())
+        down = pixel_places(self._y, place.m22(), place.dy() - area.top(), area.height())
         painter.setWorldMatrixEnabled(False)
-        for dx in range(self._dot):
-            for dy in range(self._dot):
-                painter.drawImage(area.left() + dx - self._dot // 2, area.top() + dy - self._dot // 2, image)
+        paint_dots(painter, area, across, down, self._colours, self._size)
         painter.setWorldMatrixEnabled(True)
 
 
@@ -115,12 +111,16 @@ class Marker:
 
 
 def placed(attribute: Attribute, values: Array, seed: int = 0, spread: float = 0.5) -> Floats:
-    """Stored values as places on an axis. Rows with the same label are spread about it, or they would hide each other."""
+    """Stored values as places on an axis. Rows with one label are spread about it, or they would hide each other."""
     if not attribute.is_nominal:
         return values
-    return np.where(
-        attribute.missing(values), np.nan, values + spread * (np.random.default_rng(seed).random(len(values)) - 0.5)
-    )
+    return np.where(attribute.missing(values), np.nan, values + spread * noise(len(values), seed))
+
+
+@lru_cache(4)
+def noise(count: int, seed: int) -> Floats:
+    """The same numbers from -0.5 to 0.5 each time, so that jittered points hold still."""
+    return frozen(np.random.default_rng(seed).random(count) - 0.5)
 
 
 def row_details(data: Dataset, row: int, most: int = 14) -> str:

@@ -16,7 +16,9 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QSlider,
     QSplitter,
+    QTabBar,
     QVBoxLayout,
     QWidget,
 )
@@ -114,6 +116,28 @@ def combo(name: str, items: Iterable[str] = (), chosen: Callable[[], object] | N
     widget.addItems(list(items))
     if chosen:
         widget.activated.connect(lambda: chosen())
+    return widget
+
+
+def tab_bar(name: str, titles: Iterable[str] = (), role: str = "pages") -> QTabBar:
+    widget = QTabBar(expanding=False)
+    widget.setAccessibleName(name)
+    widget.setProperty("role", role)
+    # Else the focus would jump to some button of the page that a click turns to.
+    widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    for title in titles:
+        widget.addTab(title)
+    return widget
+
+
+def slider(name: str, low: int, high: int, value: int, moved: Callable[[], object]) -> QSlider:
+    widget = QSlider(Qt.Orientation.Horizontal)
+    widget.setAccessibleName(name)
+    widget.setRange(low, high)
+    widget.setValue(value)
+    widget.setSingleStep(max(1, (high - low) // 100))
+    widget.setPageStep(max(1, (high - low) // 10))
+    widget.valueChanged.connect(lambda: moved())
     return widget
 
 

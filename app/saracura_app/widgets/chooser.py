@@ -83,7 +83,10 @@ class Chooser(QFrame):
             item.setHidden(not all(word in about for word in words))
         shown = [item for item in items if not item.isHidden()]
         # A match in the name beats one in the help.
-        shown.sort(key=lambda item: (item.text().lower() != text.lower(), text.lower() not in item.text().lower()))
+        typed = text.lower().strip()
+        shown.sort(
+            key=lambda item: ((name := item.text().lower()) != typed, not name.startswith(typed), typed not in name)
+        )
         self.list.setCurrentRow(self.list.row(shown[0]) if shown else -1)
 
     def _choose(self, item: QListWidgetItem | None) -> None:

@@ -15,6 +15,7 @@ class DataBars(QWidget):
         self.error, self.choices = Notice(closable=True), Notice(closable=True)
         column(self.error, self.choices, parent=self, gap=4)
         session.failed.connect(self._show_error)
+        session.warned.connect(lambda text: self.error.say(text, "warning"))
         session.changed.connect(self.error.hide)
         session.opened.connect(self._show_choices)
 

@@ -1,7 +1,8 @@
 """Controls that decide how honest an estimate is, for every tab that cross-validates."""
 
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QPushButton
 
 from saracura_app.session import Session
 from saracura_app.widgets.basics import check_box, tip
@@ -9,12 +10,29 @@ from saracura_app.widgets.basics import check_box, tip
 _SPECIAL = {"(decide for me)": None, "(nothing)": ""}
 
 
-def as_shown_box() -> QCheckBox:
-    return check_box(
-        "Evaluate the rows as shown, as Weka does",
-        help="Normally a step that learns from the class or repeats rows is done again inside each fold. "
-        "Tick this to reproduce Weka's figures, which may then be too good.",
-    )
+class MoreOptions(QPushButton):
+    """A link that opens the seldom-used options. A tab adds its own to `form`."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("More options…")
+        self.setProperty("role", "link")
+        self.groups = GroupMenu(session)
+        self.as_shown = check_box(
+            "Evaluate the rows as shown, as Weka does",
+            help="Normally a step that learns from the class or repeats rows is done again inside each fold. "
+            "Tick this to reproduce Weka's figures, which may then be too good.",
+        )
+        self.popup = QFrame(self, Qt.WindowType.Popup)
+        self.popup.setProperty("role", "popup")
+        self.form = QFormLayout(self.popup)
+        self.form.addRow(self.as_shown)
+        self.form.addRow("Keep together rows with the same", self.groups)
+        self.clicked.connect(self._open)
+
+    def _open(self) -> None:
+        self.popup.move(self.mapToGlobal(QPoint(0, self.height())))
+        self.popup.show()
+        self.as_shown.setFocus()
 
 
 class GroupMenu(QComboBox):

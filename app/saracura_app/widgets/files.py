@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
-from saracura.formats.saving import replacing
 
+from saracura.formats.saving import replacing
 from saracura_app import settings
 
 Kinds = Mapping[str, Sequence[str]]

@@ -59,7 +59,9 @@ class SchemeEditor(QWidget, Generic[S]):
         self._problem = ""
         self.choose_button = button("Choose", self.choose, help=f"Choose a {family.family}")
         self._name = ElidedLabel(role="heading" if nested else "subtitle")
-        self.line = QLineEdit(font=monospace(), toolTip=tip("The option string, as in Weka. Copy it, or paste one."))
+        self.line = QLineEdit()
+        self.line.setFont(monospace())
+        self.line.setToolTip(tip("The option string, as in Weka. Copy it, or paste one."))
         self.line.setAccessibleName("Option string")
         self.line.textEdited.connect(self.enter)
         form = QWidget()

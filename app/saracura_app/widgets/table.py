@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
 from saracura import formats
 from saracura.data import Dataset
 from saracura.data.ordering import sort_order
+from saracura.reports.tables import TYPESET, write_table
 from saracura.runtime.arrays import Ints
 from saracura.runtime.jobs import Job
 from saracura_app.widgets import files
@@ -59,9 +60,13 @@ class Table(QWidget):
         rows = min(self.model.rowCount(), most_rows) * self.view.verticalHeader().defaultSectionSize()
         self.view.setFixedHeight(rows + self.view.horizontalHeader().sizeHint().height() + 14)
 
+    def wanted_width(self) -> int:
+        return sum(self.view.widths) + 30
+
     def selected_rows(self) -> Ints:
         """The positions in the Dataset of the rows that have a selected cell, in the view's order."""
-        spans = [np.arange(part.top(), part.bottom() + 1) for part in self.view.selectionModel().selection()]
+        parts = self.view.selectionModel().selection()
+        spans = [np.arange(parts.at(i).top(), parts.at(i).bottom() + 1) for i in range(parts.count())]
         rows = np.unique(np.concatenate(spans)) if spans else np.empty(0, np.int64)
         return rows if self.model.order is None else self.model.order[rows]
 
@@ -72,7 +77,7 @@ class Table(QWidget):
         self._runner.start(job, QApplication.clipboard().setText)
 
     def export(self) -> None:
-        kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1]))
+        kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1])) | TYPESET
         if path := files.ask_save(self, "Export the table", kinds, self._title):
             self._runner.start(Job(_write, self.model.table, self.model.look, self.model.order, path), lambda _: None)
 
@@ -82,9 +87,9 @@ class Table(QWidget):
 
     def _sort(self, j: int, direction: Qt.SortOrder) -> None:
         def show(order: Ints | None) -> None:
-            widths = self.view.horizontalHeader().saveState()
-            self.model.set_table(table, self.model.look, order)
-            self.view.horizontalHeader().restoreState(widths)
+            self.view.selectionModel().clear()
+            self.model.order = order
+            self.view.viewport().update()
 
         table = self.model.table
         self._runner.drop("sort")
@@ -105,8 +110,10 @@ class Table(QWidget):
 
 class _View(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False, alternatingRowColors=True, tabKeyNavigation=False)
-        self._widths: list[int] = []
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.widths: list[int] = []
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -123,7 +130,7 @@ class _View(QTableView):
         columns.sectionPressed.disconnect()
 
     def measure(self, widths: list[int]) -> None:
-        self._widths = widths
+        self.widths = widths
         self._spread()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -133,9 +140,9 @@ class _View(QTableView):
 
     def _spread(self) -> None:
         """Share any spare width among the columns."""
-        spare = max(self.viewport().width() - sum(self._widths), 0)
-        for j, width in enumerate(self._widths):
-            self.setColumnWidth(j, width + (spare + j) // len(self._widths))
+        spare = max(self.viewport().width() - sum(self.widths), 0)
+        for j, width in enumerate(self.widths):
+            self.setColumnWidth(j, width + (spare + j) // len(self.widths))
 
 
 def _as_text(table: Dataset, look: Look, rows: Ints | None) -> str:
@@ -144,7 +151,7 @@ def _as_text(table: Dataset, look: Look, rows: Ints | None) -> str:
 
 def _write(table: Dataset, look: Look, rows: Ints | None, path: Path) -> None:
     shown = as_shown(table, look, rows)
-    formats.write(replace(shown, name=path.stem).with_weights(np.ones(len(shown))), path)
+    write_table(replace(shown, name=path.stem).with_weights(np.ones(len(shown))), path, look.decimals)
 
 
 def _raise(error: Exception) -> None:

@@ -9,8 +9,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QColor
 
 from saracura.data import Attribute, Dataset, Kind
+from saracura.reports.tables import cell_text
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import fixed, rounded
 from saracura_app import theme
 from saracura_app.widgets.basics import tip
 
@@ -86,13 +86,7 @@ class TableModel(QAbstractTableModel):
         attribute = self.table.attributes[j]
         if attribute.name in self.look.texts:
             return self.look.texts[attribute.name](row)
-        value = self.table.cells(j, np.array([row]))[0]
-        if attribute.kind is not Kind.NUMERIC:
-            text = attribute.text(value)
-            return "?" if text is None else text
-        if attribute.name in self.look.decimals:
-            return fixed(value, self.look.decimals[attribute.name])
-        return f"{value:.6g}" if 0 < abs(value) < 1e-4 or abs(value) >= 1e15 else rounded(value, 6)
+        return cell_text(attribute, self.table.cells(j, np.array([row]))[0], self.look.decimals.get(attribute.name))
 
     def _alignment(self, j: int) -> Qt.AlignmentFlag:
         attribute = self.table.attributes[j]

@@ -17,4 +17,4 @@ class Tiles(QWidget):
         clear(self._row)
         for figure, caption in figures:
             tile = panel(ElidedLabel(figure, "figure"), ElidedLabel(caption, "muted"), role="tile", margin=10, gap=0)
-            self._row.addWidget(tile, 1)
+            self._row.addWidget(tile, tile.sizeHint().width() + 30)

@@ -56,7 +56,8 @@ class ValueSlider(QSlider):
     """Moves a box's number over its option's `slider` range."""
 
     def __init__(self, edit: ValueEdit, span: tuple[float, float]) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=STOPS)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(STOPS)
         self._edit, self._span = edit, span
         self._is_logarithmic = edit.field.option.logarithmic
         self.setAccessibleName(edit.field.label)

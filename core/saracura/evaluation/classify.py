@@ -84,12 +84,12 @@ def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
             scored = _score(behind(recipe.late, fitted), recipe.base, prior_of(recipe.shown))
             positions = np.arange(len(recipe.base))
             result = Evaluation(scheme, mode, model, recipe, recipe.base, positions, scored, seconds)
-    return replace(result, notes=(*_step_notes(recipe, mode), *result.notes))
+    return replace(result, notes=(*step_notes(recipe, mode), *result.notes))
 
 
 def evaluate_on_file(result: Evaluation, path: Path) -> Evaluation:
     """Test a result's model, as it is, on the rows of a file."""
-    reading = formats.load(path)
+    reading = formats.load(path, formats.ReadOptions(like=result.model.header))
     mode = SuppliedSet(reading.data, str(path), reading.notes)
     return _on_new_rows(result.scheme, result.model, result.recipe, mode, result.seconds)
 
@@ -134,7 +134,7 @@ def _score(model: Model, rows: Dataset, prior: Floats) -> Scored:
     return Scored(predictions, model.prepared(rows).target, rows.weights, np.zeros(len(rows), np.int64), prior[None])
 
 
-def _step_notes(recipe: Recipe, mode: Mode) -> list[str]:
+def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
     if recipe.leaky and not isinstance(mode, SuppliedSet):
         return ["Evaluated as shown: a step had already seen the test rows, so these figures may be too good."]
     if not recipe.late or isinstance(mode, SuppliedSet):

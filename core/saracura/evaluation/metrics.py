@@ -54,6 +54,11 @@ class Scored:
     def attribute(self) -> Attribute:
         return self.predictions.attribute
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether there is a confusion matrix to speak of."""
+        return self.attribute.is_nominal and self.summary["total"] > 0
+
     @cached_property
     def summary(self) -> dict[str, float]:
         """The figures of Weka's summary. NaN stands for 0/0."""
@@ -80,6 +85,15 @@ class Scored:
         right = self.predictions.values[judged] == self.actual[judged]
         counts = {"correct": float(weights[right].sum()), "incorrect": float(weights[~right].sum())}
         return figures | counts | {"kappa": _kappa(self.confusion)}
+
+    @property
+    def error(self) -> float:
+        """The share of the test rows that were not classified rightly or, for a numeric class, the RMS error."""
+        if not self.attribute.is_nominal:
+            return self.summary["rmse"]
+        weights = np.where(self.actual == MISSING, 0, self.weights)
+        total = weights.sum()
+        return float(weights[self.predictions.values != self.actual].sum() / total) if total else math.nan
 
     @cached_property
     def confusion(self) -> Floats:

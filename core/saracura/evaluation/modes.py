@@ -101,4 +101,9 @@ def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ..
     groups = group_numbers(data, name)
     if not np.any(groups):
         raise SaracuraError(f"All rows have the same '{name}', so none can be held out. Test without groups.")
-    return groups, (f"Rows with the same '{name}' were kept together, all in training or all in the test.",)
+    return groups, group_notes(data, name)
+
+
+def group_notes(data: Dataset, name: str | None) -> tuple[str, ...]:
+    name = natural_group(data) if name is None else name
+    return (f"Rows with the same '{name}' were kept together, all in training or all in the test.",) if name else ()

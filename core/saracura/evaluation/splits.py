@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saracura.data import MISSING
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.java_random import JavaRandom
@@ -42,11 +43,23 @@ def percent_split(rows: int, percent: float, seed: int | None, noun: str = "row"
     """The first `percent` of the rows train. They are shuffled first if there is a seed."""
     size = math.floor(rows * percent / 100 + 0.5) if 0 < percent < 100 else 0
     if not 0 < size < rows:
-        raise SaracuraError(
-            f"A split of {counted(rows, noun)} at {exact(percent)}% leaves nothing to train on or nothing to test on."
-        )
+        raise _too_few(rows, noun, percent)
     order = np.arange(rows) if seed is None else JavaRandom(seed).shuffled(np.arange(rows))
     return Split(order[:size], order[size:])
+
+
+def experiment_split(rows: int, classes: Ints | None, labels: int, percent: float, seed: int) -> Split:
+    """The split of Weka's Experimenter, which unlike the Explorer's is stratified and rounds at random."""
+    random = JavaRandom(seed)
+    order = random.shuffled(np.arange(rows))
+    groups = [order] if classes is None else [order[classes[order] == k] for k in (*range(labels), MISSING)]
+    shares = np.array([len(group) * percent / 100 for group in groups])
+    sizes = (shares // 1 + (random.reals(len(groups)) < shares % 1)).astype(int)
+    train = np.concatenate([group[:size] for group, size in zip(groups, sizes, strict=True)])
+    test = np.concatenate([group[size:] for group, size in zip(groups, sizes, strict=True)])
+    if not 0 < len(train) < rows:
+        raise _too_few(rows, "row", percent)
+    return Split(train, test) if classes is None else Split(random.shuffled(train), random.shuffled(test))
 
 
 def group_splits(groups: Ints, classes: Ints | None, folds: int, seed: int) -> Iterator[Split]:
@@ -60,6 +73,12 @@ def rows_of(groups: Ints, split: Split) -> Split:
     """A split of groups as a split of their rows."""
     tested = np.isin(groups, split.test)
     return Split(np.flatnonzero(~tested), np.flatnonzero(tested))
+
+
+def _too_few(count: int, noun: str, percent: float) -> SaracuraError:
+    return SaracuraError(
+        f"A split of {counted(count, noun)} at {exact(percent)}% leaves none to train on or to test on."
+    )
 
 
 @kernel

@@ -12,9 +12,17 @@ from saracura.evaluation.metrics import PER_CLASS, Scored
 from saracura.runtime.arrays import Array, Ints
 
 
-def confusion_table(scored: Scored) -> Dataset:
-    labels = scored.attribute.labels
-    names = distinct_names(["Actual ↓  Predicted →", *labels])
+def class_letters(k: int) -> str:
+    """a, b, ... z, aa, ab, ..."""
+    return (class_letters(k // 26 - 1) if k >= 26 else "") + chr(ord("a") + k % 26)
+
+
+def confusion_table(scored: Scored, lettered: bool = False) -> Dataset:
+    labels = heads = list(scored.attribute.labels)
+    if lettered:
+        heads = [class_letters(k) for k in range(len(labels))]
+        labels = [f"{head} = {label}" for head, label in zip(heads, labels, strict=True)]
+    names = distinct_names(["Actual", *heads])
     return tabulate(dict(zip(names, [labels, *np.round(scored.confusion.T, 2)], strict=True)))
 
 

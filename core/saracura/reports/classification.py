@@ -10,6 +10,7 @@ from saracura.evaluation.curves import ratio
 from saracura.evaluation.metrics import PER_CLASS, Scored
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
+from saracura.evaluation.tables import class_letters
 from saracura.reports.layout import aligned, run_information, section
 from saracura.runtime.numbers import fixed, rounded
 
@@ -45,7 +46,7 @@ def report(result: Evaluation, predictions: bool = False) -> str:
     if predictions:
         parts.append(section("Predictions", _predictions(result)))
     parts.append(f"=== {_heading(result)} ===\n" + section("Summary", _summary(scored)))
-    if scored.attribute.is_nominal and scored.summary["total"]:
+    if scored.has_classes:
         weka_figures = [name for name in PER_CLASS if name != "specificity"]
         parts += [
             section("Detailed Accuracy By Class", _by_class(scored, weka_figures)),
@@ -145,18 +146,13 @@ def _confusion(scored: Scored) -> Iterator[str]:
         yield f"Not printed, as there are more than {MOST_CLASSES} classes."
         return
     decimals = 2 if (np.abs(matrix - np.rint(matrix)) >= 0.01).any() else 0
-    letters = [_letters(k) for k in range(len(labels))]
+    letters = [class_letters(k) for k in range(len(labels))]
     width = max(len(str(int(matrix.max()))) + (3 if decimals else 0), len(letters[-1]))
     heads = (each.rjust(width - 3) + "   " if decimals else each.rjust(width) for each in letters)
     yield "".join(f" {head}" for head in heads) + "   <-- classified as"
     for counts, letter, label in zip(matrix, letters, labels, strict=True):
         cells = "".join(f" {aligned(count, width, decimals)}" for count in counts)
         yield f"{cells} | {letter.rjust(width)} = {label}"
-
-
-def _letters(k: int) -> str:
-    """a, b, ... z, aa, ab, ..."""
-    return (_letters(k // 26 - 1) if k >= 26 else "") + chr(ord("a") + k % 26)
 
 
 def _predictions(result: Evaluation) -> Iterator[str]:

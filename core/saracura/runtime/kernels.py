@@ -28,6 +28,7 @@ SECONDS_TO_LOAD = 0.4
 SECONDS_TO_COMPILE = 3.0
 
 _kernels: set[Any] = set()
+_borrowing: set[Any] = set()
 _compiled: dict[Any, Any] = {}
 _lock = threading.Lock()
 _seconds_uncompiled = 0.0
@@ -38,6 +39,12 @@ def kernel(function: F) -> F:
     """Mark a function as one that numba can compile."""
     _kernels.add(function)
     return function
+
+
+def inner_kernel(function: F) -> F:
+    """Mark a kernel that makes and returns no array. numba then counts no references, which is dear in short calls."""
+    _borrowing.add(function)
+    return kernel(function)
 
 
 def fast(function: F, steps: float) -> F:
@@ -142,4 +149,5 @@ def _dispatcher(function: Any, **options: bool) -> Any:
 
     names = function.__globals__ | {name: _callee(callee) for name, callee in _callees(function).items()}
     copy = FunctionType(function.__code__, names, function.__name__, function.__defaults__)
+    options["_nrt"] = function not in _borrowing
     return numba.njit(copy, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)

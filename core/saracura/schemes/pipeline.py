@@ -40,8 +40,7 @@ class Pipeline(Model):
         for stage in reversed(self.stages):
             if stage.transform:
                 names = stage.transform.sources(names, stage.before)
-        strings = {attribute.name for attribute in self.header.attributes if attribute.is_string}
-        return names - {self.class_attribute.name} - (strings - self.model.required())
+        return names - {self.class_attribute.name}
 
     @property
     def class_attribute(self) -> Attribute:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QSlider
+from PySide6.QtWidgets import QFormLayout
 
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.curves import Curve
@@ -19,7 +18,7 @@ from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import Marker
 from saracura_app.session import Session
-from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row
+from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row, slider
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import Table
 from saracura_app.widgets.table_model import Look, count_shading
@@ -40,9 +39,7 @@ class CurvesPage(Page[Evaluation]):
         self.plot, self.matrix, self.outcome = Plot("Curve"), Table("At this threshold"), label(wrap=True)
         self.kind = combo("Kind of curve", ["ROC", "Precision and recall"], self._draw)
         self.label = combo("Class", chosen=self._compute)
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=STOPS, value=STOPS // 2, pageStep=50, singleStep=5)
-        self.slider.setAccessibleName("Threshold")
-        self.slider.valueChanged.connect(self._slid)
+        self.slider = slider("Threshold", 0, STOPS, STOPS // 2, self._slid)
         self._threshold = label(role="heading")
         self.miss, self.alarm = number_edit("Cost of a miss", 1.0), number_edit("Cost of a false alarm", 1.0)
         form = QFormLayout()
@@ -58,7 +55,7 @@ class CurvesPage(Page[Evaluation]):
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
-        return result.scored.attribute.is_nominal and result.scored.summary["total"] > 0
+        return result.scored.has_classes
 
     def display_entries(self, entries: Sequence[Entry[Evaluation]]) -> None:
         self._entries, before = entries, self.label.currentText()

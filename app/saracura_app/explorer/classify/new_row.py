@@ -74,7 +74,9 @@ class NewRowPage(Page[Evaluation]):
     def _predict(self) -> None:
         # Typed values are matched to the model's attributes like any other new row's.
         attributes = [Attribute(name, Kind.STRING) for name in self.editors]
-        typed = Dataset.build(attributes, ([_text(editor)] for editor in self.editors.values()), weights=[1])
+        typed = Dataset.build(
+            attributes, (np.array([_text(editor)], object) for editor in self.editors.values()), weights=[1]
+        )
         self._runner.start(Job(self._model.predict, typed), self._show, self._refuse, key="row")
 
     def _refuse(self, error: SaracuraError) -> None:

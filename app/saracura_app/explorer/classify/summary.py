@@ -1,12 +1,13 @@
-"""A result at a glance: its figures, its confusion matrix, its model and each class's accuracy."""
+"""A result at a glance: its figures, its confusion matrix and its model."""
 
 from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
+from saracura.evaluation.metrics import Scored
 from saracura.evaluation.result import Evaluation
-from saracura.evaluation.tables import by_class, confusion_table
+from saracura.evaluation.tables import confusion_table
 from saracura.reports.classification import key_figures
 from saracura_app.explorer.classify.predictions import PredictionsTable
 from saracura_app.explorer.pages import Page
@@ -25,29 +26,30 @@ class SummaryPage(Page[Evaluation]):
         super().__init__(session)
         self.tiles, self.model = Tiles(), TextView("Model")
         self.model.tools.insertWidget(0, label("Model", "heading"))
-        self.matrix, self.classes = Table("Confusion matrix"), Table("Accuracy by class")
+        self.matrix = Table("Confusion matrix")
+        self.matrix.heading.setText("Confusion matrix: predicted across")
         self.matrix.view.setSelectionBehavior(self.matrix.view.SelectionBehavior.SelectItems)
         self.matrix.view.setAlternatingRowColors(False)
+        self.matrix.view.setProperty("role", "matrix")
         self.matrix.clicked.connect(self.list_cell)
         self.rows = PredictionsTable()
         self._beside = QStackedWidget()
         self._beside.addWidget(self.model)
         self._beside.addWidget(self.rows)
         self.rows.tools.addWidget(button("Close", self._close_rows, "link"))
-        self._parts = splitter(splitter(self.matrix, self._beside, sizes=(420, 480)), self.classes, vertical=True)
-        self._parts.setStretchFactor(0, 1)
-        column(self.tiles, (self._parts, 1), parent=self, gap=6)
+        self._halves = splitter(self.matrix, self._beside, sizes=(420, 480))
+        column(self.tiles, (self._halves, 1), parent=self, gap=6)
 
     def display(self, result: Evaluation) -> None:
         self._result, scored = result, result.scored
         self.tiles.set_figures(key_figures(scored))
         self.model.set_text(result.model_text.strip("\n"))
         self._close_rows()
-        has_classes = scored.attribute.is_nominal and scored.summary["total"] > 0
-        self.matrix.setVisible(has_classes)
-        self.classes.setVisible(has_classes)
-        if not has_classes:
-            return
+        self.matrix.setVisible(scored.has_classes)
+        if scored.has_classes:
+            self._show_matrix(scored)
+
+    def _show_matrix(self, scored: Scored) -> None:
         swatch, shade = class_swatches(scored.attribute), count_shading(scored.confusion)
 
         def decorate(row: int, j: int, role: int) -> Any:
@@ -55,12 +57,14 @@ class SummaryPage(Page[Evaluation]):
                 return swatch(row, j, role)
             return "Click to list these rows" if role == Role.ToolTipRole else shade(row, j - 1, role)
 
-        size = len(scored.attribute.labels)
-        self.matrix.view.verticalHeader().setDefaultSectionSize(int(np.clip(150 // size, 24, 52)))
-        self.matrix.set_table(confusion_table(scored), Look(decorate=decorate, centred=True))
-        table = by_class(scored)
-        self.classes.set_table(table, Look(dict.fromkeys(table.positions, 3), decorate=swatch))
-        self._parts.setSizes([1000, 62 + 24 * min(size + 1, 5)])
+        labels = scored.attribute.labels
+        self.matrix.view.verticalHeader().setDefaultSectionSize(int(np.clip(260 // len(labels), 24, 60)))
+        # Long labels give way to letters in the header, as in Weka.
+        lettered = sum(len(label) + 3 for label in labels) > 50
+        self.matrix.set_table(confusion_table(scored, lettered), Look(decorate=decorate, centred=True))
+        room = self.window().width() * 2 // 3
+        share = int(np.clip(self.matrix.wanted_width(), 0.42 * room, 0.66 * room))
+        self._halves.setSizes([share, room - share])
 
     def list_cell(self, actual: int, column: int) -> None:
         if column:

@@ -14,12 +14,13 @@ from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
+from saracura_app.explorer.classify.saved_model import ask_load_model, ask_save_model
 from saracura_app.explorer.classify.test_options import TestOptions
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
 from saracura_app.session import Session
 from saracura_app.widgets import files
-from saracura_app.widgets.basics import action
+from saracura_app.widgets.basics import action, button
 from saracura_app.widgets.class_menu import ClassMenu
 from saracura_app.widgets.scheme_editor import SchemeEditor
 
@@ -32,6 +33,8 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.editor = SchemeEditor(Classifier, "ZeroR", lambda: session.data, memory="classifier")
         self.options = TestOptions(session)
         self.lay_out(self.editor, self.options, ClassMenu(session))
+        self.results.tools.insertWidget(2, button("Load model…", lambda: ask_load_model(self), "link"))
+        session.classifiers = lambda: [entry.result.scheme for entry in self.results.entries]
         self.editor.changed.connect(self.review)
         self.options.changed.connect(self.review)
 
@@ -60,6 +63,7 @@ class ClassifyTab(WorkTab[Evaluation]):
             action(menu, "Visualize tree", lambda: self.view.page("Tree"))
         action(menu, "Restore the settings", lambda: self.restore(result))
         action(menu, "Test the model on another file…", lambda: self._ask_retest(result))
+        action(menu, "Save the model…", lambda: ask_save_model(self, result))
         menu.addSeparator()
         action(menu, "Copy as a command", lambda: self._copy(as_command, entry))
         action(menu, "Copy as Python", lambda: self._copy(as_python, entry))

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QFormLayout, QFrame, QGridLayout, QRadioButton, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
 from saracura import formats
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
@@ -11,7 +11,7 @@ from saracura.runtime.jobs import Job
 from saracura_app.session import Session
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, button, check_box, column, label, literal, row, tip
-from saracura_app.widgets.estimate_options import GroupMenu, as_shown_box
+from saracura_app.widgets.estimate_options import MoreOptions
 from saracura_app.widgets.value_edit import number_edit
 
 MODES = {
@@ -35,11 +35,12 @@ class TestOptions(QWidget):
         self.percent = number_edit("Percentage for training", 66.0, 0, 100)
         self.seed = number_edit("Seed", 1, help="Decides how the rows are shuffled before they are split.")
         self.keep_order = check_box("Preserve order for a percentage split")
-        self.group, self.as_shown = GroupMenu(session), as_shown_box()
+        more = MoreOptions(session)
+        more.form.insertRow(0, "Random seed", self.seed)
+        more.form.insertRow(1, self.keep_order)
+        self.groups, self.as_shown = more.groups, more.as_shown
         self._set_button = button("Set…", self._ask_file, "link", "Choose the file of test rows")
-        self._more_button = button("More options…", self._show_more, "link")
-        self._more = self._more_options()
-        column(row(label("Test options", "heading"), STRETCH, self._more_button), self._grid(), parent=self, gap=0)
+        column(row(label("Test options", "heading"), STRETCH, more), self._grid(), parent=self, gap=0)
         self.radios[CrossValidation].setChecked(True)
         for edit, kind in ((self.folds, CrossValidation), (self.percent, PercentageSplit)):
             edit.textEdited.connect(lambda _, kind=kind: self.radios[kind].setChecked(True))
@@ -55,7 +56,7 @@ class TestOptions(QWidget):
         return edit.problem or self.seed.problem
 
     def mode(self) -> Mode:
-        kind, seed, group = self._kind(), self.seed.value, self.group.chosen
+        kind, seed, group = self._kind(), self.seed.value, self.groups.chosen
         if kind is SuppliedSet and self._supplied:
             return self._supplied
         if kind is PercentageSplit:
@@ -72,7 +73,7 @@ class TestOptions(QWidget):
             self._set_button.setToolTip(tip(f"{mode.path}\nClick to choose another file."))
         if isinstance(mode, CrossValidation | PercentageSplit):
             self.seed.set_value(mode.seed)
-            self.group.choose(mode.group)
+            self.groups.choose(mode.group)
         if isinstance(mode, PercentageSplit):
             self.percent.set_value(mode.percent)
             self.keep_order.setChecked(mode.keep_order)
@@ -88,7 +89,7 @@ class TestOptions(QWidget):
         def done(reading: formats.Reading) -> None:
             self.set_mode(SuppliedSet(reading.data, str(path), reading.notes), self.as_shown.isChecked())
 
-        job = Job(formats.load, path)
+        job = Job(formats.load, path, formats.ReadOptions(like=self._session.document.source.header))
         self._session.runner.start(job, done, self._session.failed.emit)
 
     def _kind(self) -> type:
@@ -97,32 +98,18 @@ class TestOptions(QWidget):
     def _grid(self) -> QGridLayout:
         grid, together = QGridLayout(), QButtonGroup(self)
         grid.setVerticalSpacing(1)
+        grid.setHorizontalSpacing(6)
         grid.setColumnStretch(0, 1)
         for i, radio in enumerate(self.radios.values()):
             together.addButton(radio)
             grid.addWidget(radio, i, 0)
             grid.setRowMinimumHeight(i, 23)
-        together.buttonToggled.connect(lambda _, checked: checked and self.changed.emit())
+        together.buttonToggled.connect(lambda: self.changed.emit())
         grid.addWidget(self._set_button, 1, 1, 1, 2, Qt.AlignmentFlag.AlignRight)
         for i, (text, edit) in enumerate((("Folds", self.folds), ("%", self.percent)), 2):
             grid.addWidget(label(text, "muted"), i, 1, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(edit, i, 2)
         return grid
-
-    def _more_options(self) -> QFrame:
-        popup = QFrame(self, Qt.WindowType.Popup)
-        popup.setProperty("role", "popup")
-        form = QFormLayout(popup)
-        form.addRow("Random seed", self.seed)
-        form.addRow("Keep together rows with the same", self.group)
-        form.addRow(self.keep_order)
-        form.addRow(self.as_shown)
-        return popup
-
-    def _show_more(self) -> None:
-        self._more.move(self._more_button.mapToGlobal(QPoint(0, self._more_button.height())))
-        self._more.show()
-        self.seed.setFocus()
 
     def _ask_file(self) -> None:
         if path := files.ask_open(self, "Supplied test set", formats.READ_SUFFIXES):

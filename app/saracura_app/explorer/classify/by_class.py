@@ -1,0 +1,38 @@
+"""Each class's own figures."""
+
+from saracura.evaluation.result import Evaluation
+from saracura.evaluation.tables import by_class
+from saracura_app.explorer.pages import Page
+from saracura_app.session import Session
+from saracura_app.widgets.basics import column
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look, class_swatches
+
+HELP = {
+    "TP Rate": "Sensitivity: the share of the class's rows that were predicted as the class.",
+    "FP Rate": "The share of the other rows that were wrongly predicted as the class.",
+    "Precision": "The share of the predictions of the class that were right.",
+    "Recall": "Another name for the TP rate.",
+    "F-Measure": "The harmonic mean of precision and recall.",
+    "MCC": "Matthews's correlation between being the class and being predicted as it, from -1 to 1.",
+    "ROC Area": "The chance that a row of the class gets a higher probability than another row. Guessing gives 0.5.",
+    "PRC Area": "Precision averaged over all thresholds.",
+    "Specificity": "The share of the other rows that were not predicted as the class.",
+}
+
+
+class ByClassPage(Page[Evaluation]):
+    title, order = "By class", 5
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = Table("Accuracy by class")
+        column(self.table, parent=self)
+
+    @classmethod
+    def suits(cls, result: Evaluation) -> bool:
+        return result.scored.has_classes
+
+    def display(self, result: Evaluation) -> None:
+        swatches = class_swatches(result.scored.attribute)
+        self.table.set_table(by_class(result.scored), Look(dict.fromkeys(HELP, 3), decorate=swatches, help=HELP))

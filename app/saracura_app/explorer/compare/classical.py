@@ -1,0 +1,46 @@
+"""The classical tests."""
+
+from saracura.comparison.analysis import Comparison
+from saracura.comparison.classical import CAVEAT, Side
+from saracura.data import Dataset
+from saracura.data.tabulate import tabulate
+from saracura.reports.comparison import classical_table
+from saracura.runtime.jobs import Job
+from saracura_app.explorer.compare.table_page import OneTablePage
+from saracura_app.session import Session
+from saracura_app.widgets.basics import column, combo
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table import Table
+
+SIDES: dict[str, Side] = {"Two-sided": "two-sided", "One-sided: A below B": "less", "One-sided: A above B": "greater"}
+
+
+class ClassicalPage(OneTablePage):
+    title, order = "Classical tests", 30
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._runner = Runner(self, process=False)
+        self.table, self.side, caveat = Table("Classical tests"), combo("Alternative", SIDES, self._turn), Notice()
+        self.side.setMinimumWidth(170)
+        for widget in (self.side, self.tables):
+            self.table.tools.insertWidget(1, widget)
+        column(caveat, (self.table, 1), parent=self)
+        caveat.say(CAVEAT, "warning")
+
+    @classmethod
+    def suits(cls, result: Comparison) -> bool:
+        return bool(result.pairs)
+
+    def display_table(self, table: int) -> None:
+        def show(tests: Dataset) -> None:
+            self.table.set_table(tests)
+            empty = "These tests need at least two runs, and schemes that differ."
+            self.table.heading.setText("On the means of the runs" if len(tests) else empty)
+
+        self.table.heading.setText("Working…")
+        self.table.set_table(tabulate({}))
+        self._runner.start(
+            Job(classical_table, self.comparison, table, SIDES[self.side.currentText()]), show, key="tests"
+        )

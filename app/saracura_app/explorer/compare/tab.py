@@ -1,0 +1,118 @@
+"""The Compare tab."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu
+
+from saracura.comparison.analysis import Comparison, analyse, run_comparison
+from saracura.comparison.design import Design
+from saracura.comparison.experiment import Experiment, Run, Task, all_tasks
+from saracura.evaluation.tester import Source
+from saracura.formats.saving import stamp
+from saracura.reports import comparison as words
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job, with_text
+from saracura.runtime.numbers import counted
+from saracura_app.explorer.compare.design_options import DesignOptions
+from saracura_app.explorer.compare.exports import ask_folds, ask_report
+from saracura_app.explorer.compare.scheme_list import SchemeList
+from saracura_app.explorer.pages import Entry
+from saracura_app.explorer.work_tab import WorkTab, refuse_problems
+from saracura_app.session import Session
+from saracura_app.widgets.basics import action
+from saracura_app.widgets.runner import Runner
+
+
+class CompareTab(WorkTab[Comparison]):
+    invitation = "List the classifiers to compare, and press Start."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, words.comparison_report)
+        self.schemes, self.options = SchemeList(session), DesignOptions(session)
+        self.lay_out(self.schemes, self.options)
+        self.schemes.changed.connect(self.review)
+        self.schemes.thesis_chosen.connect(lambda: self.options.set_design(Design()))
+        self.options.changed.connect(self.review)
+        # Runs outlive a Stop and a change of the list, for as long as their table stays the same.
+        self._kept: dict[tuple[Hashable, ...], Run] = {}
+        self._underway: Experiment | None = None
+        self._analyst = Runner(self, process=False)
+        self._preview = QTimer(self, singleShot=True, interval=600)
+        self._preview.timeout.connect(self._show_so_far)
+        self.run_bar.stop_button.clicked.connect(self._keep_so_far)
+        self.results.changed.connect(self._stop_previews)
+
+    def check(self) -> None:
+        refuse_problems(self.schemes, self.options)
+        if self.session.data.class_index is None:
+            raise SaracuraError("A comparison needs a class. Choose it in Preprocess.")
+
+    def start(self) -> None:
+        def key(task: Task) -> tuple[Hashable, ...]:
+            return tables[task.table], [*schemes, None][task.scheme], replace(design, runs=1, level=0.05), task.run
+
+        def arrived(piece: Any) -> None:
+            if isinstance(piece, Experiment):
+                self._underway = replace(piece, runs=runs)
+                return
+            task, run = piece
+            runs[task] = run
+            if not run.failure:
+                self._kept[key(task)] = run
+            if not self._preview.isActive():
+                self._preview.start()
+
+        schemes, design, paths = list(self.schemes.schemes), self.options.design(), self.options.paths
+        as_shown = self.options.more.as_shown.isChecked()
+        tables = [(self.session.data, as_shown), *((path, stamp(path)) for path in paths)]
+        self._kept = {name: run for name, run in self._kept.items() if name[0] in tables}
+        tasks = all_tasks(len(tables), len(schemes) + 1, design.runs)
+        runs = {task: self._kept[key(task)] for task in tasks if key(task) in self._kept}
+        sources: list[Source | Path] = [self.session.document.recipe(as_shown), *paths]
+        self.run(
+            Job(run_comparison, schemes, sources, design, dict(runs), self.options.scheduler.text().strip()), arrived
+        )
+
+    def entry(self, result: Comparison, report: str) -> Entry[Comparison]:
+        experiment = result.experiment
+        title = f"{counted(experiment.baseline, 'scheme')} on {experiment.tables[0]}"
+        title += f" and {len(experiment.tables) - 1} more" if len(experiment.tables) > 1 else ""
+        return Entry(result, report, title, experiment.design.describe(), notes=tuple(words.notes(result)))
+
+    def show_error(self, error: SaracuraError) -> None:
+        super().show_error(error)
+        self._keep_so_far()
+
+    def extend_menu(self, menu: QMenu, entry: Entry[Comparison]) -> None:
+        action(menu, "Restore the settings", lambda: self._restore(entry.result.experiment))
+        action(menu, "Export the result of every fold…", lambda: ask_folds(self, self.session, entry.result))
+        action(menu, "Export an HTML report…", lambda: ask_report(self, self.session, entry.result))
+
+    def _restore(self, experiment: Experiment) -> None:
+        self.schemes.set_schemes(experiment.schemes[:-1])
+        self.options.set_design(experiment.design)
+
+    def _so_far(self) -> Job[tuple[Comparison, str]] | None:
+        if not self._underway or all(run.failure for run in self._underway.runs.values()):
+            return None
+        return Job(
+            with_text, Job(analyse, replace(self._underway, runs=dict(self._underway.runs))), words.comparison_report
+        )
+
+    def _show_so_far(self) -> None:
+        if self.runner.is_busy and (job := self._so_far()):
+            self._analyst.start(job, lambda outcome: self.view.show_entries([self.entry(*outcome)]), key="so far")
+
+    def _keep_so_far(self) -> None:
+        if job := self._so_far():
+            self._analyst.start(job, lambda outcome: self.results.add(self.entry(*outcome)), key="so far")
+        self._underway = None
+
+    def _stop_previews(self) -> None:
+        if not self.runner.is_busy:
+            self._underway = None
+            self._analyst.drop("so far")

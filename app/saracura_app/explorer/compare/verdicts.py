@@ -1,0 +1,50 @@
+"""The answer, in words."""
+
+from PySide6.QtWidgets import QWidget
+
+from saracura.reports import comparison as words
+from saracura.runtime.numbers import fixed
+from saracura_app.explorer.compare.exports import ask_folds, ask_report
+from saracura_app.explorer.compare.table_page import OneTablePage
+from saracura_app.session import Session
+from saracura_app.widgets.basics import STRETCH, Scrolled, button, clear, column, label, panel, row
+from saracura_app.widgets.tiles import Tiles
+
+MOST_TILES = 6
+MOST_SENTENCES = 66
+
+
+class VerdictsPage(OneTablePage):
+    title, order = "Verdicts", 0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._heading, self._tiles, self.baseline = label(role="heading"), Tiles(), label(wrap=True)
+        self._method, content = label(role="muted", wrap=True), QWidget()
+        self._sentences = column(parent=content, gap=4)
+        folds = button("Export the folds…", lambda: ask_folds(self, session, self.comparison), "link")
+        report = button("Export a report…", lambda: ask_report(self, session, self.comparison), "link")
+        top = row(self.tables, self._heading, STRETCH, folds, report)
+        column(top, self._tiles, self.baseline, (Scrolled(content), 1), self._method, parent=self, gap=6)
+
+    def display_table(self, table: int) -> None:
+        comparison, experiment = self.comparison, self.comparison.experiment
+        measure = experiment.measure(table)
+        means = {
+            k: comparison.means[table, k].mean for k in range(experiment.baseline) if (table, k) in comparison.means
+        }
+        best = sorted(means, key=means.__getitem__, reverse=not measure.lower_is_better)[:MOST_TILES]
+        self._heading.setText(f"{measure.title}, the best {'' if len(best) == len(means) else f'{len(best)} '}first")
+        unit = "%" * measure.is_share
+        self._tiles.set_figures((fixed(means[k], measure.decimals) + unit, experiment.titles[k]) for k in best)
+        self.baseline.setText(words.baseline_verdict(comparison, table))
+        self._method.setText(f"By the {words.method(comparison)}")
+        clear(self._sentences)
+        pairs = words.pairs_on(comparison, table)
+        for pair in pairs[:MOST_SENTENCES]:
+            finding, figures = words.verdict(comparison, pair)
+            lines = label(finding, "heading", wrap=True), label(figures, "muted", wrap=True)
+            self._sentences.addWidget(panel(*lines, role="tile" if pair.winner is None else "info", margin=7, gap=0))
+        if len(pairs) > MOST_SENTENCES:
+            self._sentences.addWidget(label("The other pairs are under Figures.", "muted"))
+        self._sentences.addStretch()

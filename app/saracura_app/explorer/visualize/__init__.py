@@ -1,0 +1,1 @@
+"""The Visualize tab, with a file for each kind of picture."""

@@ -1,0 +1,132 @@
+"""One pair of attributes at full size, on which rows can be selected."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QButtonGroup
+
+from saracura import formats
+from saracura.data import Dataset
+from saracura.data.edit_rows import DeleteRows
+from saracura.runtime.arrays import Bools
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
+from saracura_app import theme
+from saracura_app.explorer.visualize.view import AttributeMenu, View
+from saracura_app.plots.legend import Key
+from saracura_app.plots.plot import Plot
+from saracura_app.plots.points import Points, nearest, row_details
+from saracura_app.plots.selector import Selector
+from saracura_app.plots.styling import Styling
+from saracura_app.session import Session
+from saracura_app.widgets import files
+from saracura_app.widgets.basics import button, column, label, row, splitter
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.rows import RowsTable
+
+TOOLS = {"Pan": "", "Rectangle": "rectangle", "Lasso": "lasso"}
+
+
+class ScatterView(View):
+    title, controls = "Plot", ("size", "jitter")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._data: Dataset | None = None
+        self.selected: Bools = np.zeros(0, bool)
+        self.plot, self.rows, self.notice = Plot("Plot", heading=False), RowsTable("Selected rows"), Notice()
+        self.across, self.up = AttributeMenu("X", self._turn), AttributeMenu("Y", self._turn)
+        self._selector = Selector(self.plot)
+        self._selector.outlined.connect(self._select)
+        self.tools, together = {}, QButtonGroup(self)
+        for name in TOOLS:
+            help = "Drag around points to select them. Hold Shift to add more." if TOOLS[name] else "The wheel zooms."
+            self.tools[name] = button(name, self._take_tool, help=help)
+            self.tools[name].setCheckable(True)
+            together.addButton(self.tools[name])
+        self.tools["Pan"].setChecked(True)
+        menus = row(
+            label("X"), (self.across.widget, 1), label("Y"), (self.up.widget, 1), row(*self.tools.values(), gap=2)
+        )
+        self.plot.tools.insertLayout(0, menus, 3)
+        self.rows.hide()
+        column((splitter(self.plot, self.rows, sizes=(700, 450)), 1), self.notice, parent=self)
+
+    def draw(self, styling: Styling, shown: Sequence[int]) -> None:
+        data, is_new = styling.data, styling.data is not self._data
+        self._styling, self._data = styling, data
+        if is_new:
+            plotted = [j for j, attribute in enumerate(data.attributes) if not attribute.is_string]
+            self.across.offer(data, plotted, plotted[0] if plotted else None)
+            self.up.offer(data, plotted, plotted[:2][-1] if plotted else None)
+            self._set_selected(np.zeros(len(data), bool))
+        self._paint(keep_view=not is_new)
+
+    def open(self, across: int, up: int) -> None:
+        self.across.choose(across)
+        self.up.choose(up)
+        self._turn()
+
+    def keep(self) -> None:
+        self._session.apply(DeleteRows(np.flatnonzero(~self.selected)))
+
+    def remove(self) -> None:
+        self._session.apply(DeleteRows(np.flatnonzero(self.selected)))
+
+    def _turn(self) -> None:
+        self._paint(keep_view=False)
+
+    def _paint(self, keep_view: bool = True) -> None:
+        styling, data, across, up = self._styling, self._styling.data, self.across.chosen, self.up.chosen
+        if across is None or up is None:
+            self.plot.reset()
+            return
+        (self._x, x_range), (self._y, y_range) = styling.places(across, 0), styling.places(up, 1)
+        zoomed = self.plot.zoomed_range() if keep_view else None
+        self.plot.reset(data.attributes[across], data.attributes[up], styling.legend)
+        self.plot.set_range(x_range, y_range, zoomed)
+        if self.selected.any():
+            rest = ~self.selected
+            grey = Key("", QColor(theme.current().border), "o")
+            Points(self.plot, self._x[rest], self._y[rest], [grey], size=styling.size * 1.1)
+        x = np.where(self.selected, self._x, np.nan) if self.selected.any() else self._x
+        Points(self.plot, x, self._y, styling.keys, styling.kinds, styling.size * 1.4)
+        unplaced = int((np.isnan(self._x) | np.isnan(self._y)).sum())
+        self.plot.heading.setText(f"  {counted(unplaced, 'row')} with a missing value not shown" if unplaced else "")
+        self.plot.describe = self._describe
+
+    def _describe(self, x: float, y: float) -> str:
+        found = nearest(self.plot, self._x, self._y, x, y)
+        return "" if found is None else row_details(self._styling.data, found)
+
+    def _take_tool(self) -> None:
+        self._selector.shape = next(TOOLS[name] for name, tool in self.tools.items() if tool.isChecked())
+
+    def _select(self, adding: bool) -> None:
+        if self.across.chosen is not None:
+            self._set_selected(self._selector.inside(self._x, self._y) | (self.selected & adding))
+            self._paint()
+
+    def _set_selected(self, selected: Bools) -> None:
+        self.selected, count = selected, int(selected.sum())
+        actions = {
+            "Show as a table": self._list,
+            "Save…": self._save,
+            "Keep only these": self.keep,
+            "Remove": self.remove,
+        }
+        self.notice.say(f"{counted(count, 'row')} selected" if count else "", "info", actions)
+        self.rows.setVisible(self.rows.isVisible() and count > 0)
+        if self.rows.isVisible():
+            self._list()
+
+    def _list(self) -> None:
+        self.rows.show_rows(self._styling.data, np.flatnonzero(self.selected), "Selected")
+        self.rows.show()
+
+    def _save(self) -> None:
+        data = self._styling.data
+        if path := files.ask_save(self, "Save the selected rows", formats.WRITE_SUFFIXES, f"{data.name}-selection"):
+            self._session.write(Job(formats.save, data.take(self.selected), path), path)

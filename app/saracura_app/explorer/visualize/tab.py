@@ -1,0 +1,91 @@
+"""The Visualize tab."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from saracura.data.ranges import parse_range, write_range
+from saracura_app import theme
+from saracura_app.explorer.tab import Tab
+from saracura_app.explorer.visualize.boxes import BoxView
+from saracura_app.explorer.visualize.lines import LineView
+from saracura_app.explorer.visualize.matrix import MatrixView
+from saracura_app.explorer.visualize.scatter import ScatterView
+from saracura_app.explorer.visualize.view import AttributeMenu, View
+from saracura_app.plots.styling import Styling
+from saracura_app.session import Session
+from saracura_app.widgets import editor_attributes
+from saracura_app.widgets.basics import MARGIN, STRETCH, button, card, column, label, panel, row, slider, tab_bar
+
+
+class VisualizeTab(Tab):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.matrix, self.scatter, self.boxes, self.lines = MatrixView(), ScatterView(session), BoxView(), LineView()
+        self._views: list[View] = [self.matrix, self.scatter, self.boxes, self.lines]
+        self._hidden: set[str] = set()
+        self._class = ""
+        self.bar, self._stack = tab_bar("Kind of picture", (view.title for view in self._views)), QStackedWidget()
+        for view in self._views:
+            self._stack.addWidget(view)
+        self.colour = AttributeMenu("Colour", self._recolour)
+        self.colour.widget.setMinimumWidth(150)
+        self.point_size, self.jitter = (
+            slider("Point size", 2, 16, 6, self._draw),
+            slider("Jitter", 0, 20, 0, self._draw),
+        )
+        self._controls: dict[str, QWidget] = {
+            "size": panel(row(label("Point size"), self.point_size)),
+            "jitter": panel(row(label("Jitter"), self.jitter)),
+            "attributes": button("Select attributes…", self._ask_attributes),
+        }
+        for each in (self.point_size, self.jitter):
+            each.setFixedWidth(110)
+        tools = row(self.bar, STRETCH, *self._controls.values(), label("Colour"), self.colour.widget, gap=12)
+        column(card(tools, (self._stack, 1)), parent=self, margin=MARGIN - 2)
+        self.bar.currentChanged.connect(self._draw)
+        self.matrix.matrix.opened.connect(self._open)
+        session.opened.connect(self._hidden.clear)
+        theme.events.changed.connect(self._data_changed)
+
+    def refresh(self) -> None:
+        data = self.session.data
+        self.colour.offer(data, [None, *self._plottable()], data.class_index)
+        name = "" if data.class_index is None else data.class_attribute.name
+        if name != self._class:
+            self._class = name
+            self.colour.choose(data.class_index)
+        self._recolour()
+
+    def show_only(self, attributes: list[int]) -> None:
+        self._hidden.clear()
+        self._hidden.update(
+            self.session.data.positions.keys() - {self.session.data.attributes[j].name for j in attributes}
+        )
+        self._draw()
+
+    def _plottable(self) -> list[int]:
+        return [j for j, attribute in enumerate(self.session.data.attributes) if not attribute.is_string]
+
+    def _shown(self) -> list[int]:
+        return [j for j in self._plottable() if self.session.data.attributes[j].name not in self._hidden]
+
+    def _recolour(self) -> None:
+        self._styling = Styling.of(self.session.data, self.colour.chosen)
+        self._draw()
+
+    def _draw(self) -> None:
+        view = self._views[self.bar.currentIndex()]
+        self._stack.setCurrentWidget(view)
+        for name, control in self._controls.items():
+            control.setVisible(name in view.controls)
+        view.draw(replace(self._styling, size=self.point_size.value(), jitter=self.jitter.value() / 100), self._shown())
+
+    def _open(self, across: int, up: int) -> None:
+        self.bar.setCurrentIndex(self._views.index(self.scatter))
+        self.scatter.open(across, up)
+
+    def _ask_attributes(self) -> None:
+        data = self.session.data
+        if (text := editor_attributes.edit(write_range(self._shown()), data, self)) is not None:
+            self.show_only(parse_range(text, data.positions))

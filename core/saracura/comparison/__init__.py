@@ -1,0 +1,1 @@
+"""Which classifier is better: repeated experiments, and the statistics that judge them."""

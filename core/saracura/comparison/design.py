@@ -1,0 +1,97 @@
+"""What an experiment does, and what it measures."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from numpy import nan_to_num
+
+from saracura.evaluation.groups import natural_group
+from saracura.evaluation.metrics import Scored
+from saracura.evaluation.modes import CrossValidation, PercentageSplit
+from saracura.evaluation.splits import Split, experiment_split
+from saracura.evaluation.tester import Tester
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import counted, exact
+
+THESIS = ("J48", "PART", "NaiveBayes", "IBk -K 3", "IBk -K 1")
+"""The five schemes that Jucá (2004) compared on yeast genes."""
+MOST_RUNS = 1000
+
+
+@dataclass(frozen=True)
+class Measure:
+    title: str
+    of: Callable[[Scored], float] | None
+    """None stands for the time that a fold took."""
+    lower_is_better: bool = True
+    is_share: bool = False
+    """Whether people read it as a percentage."""
+    needs: str = ""
+    """The kind of class that it is defined for, if not both."""
+
+    @property
+    def scale(self) -> float:
+        return 100 if self.is_share else 1
+
+    @property
+    def decimals(self) -> int:
+        return 2 if self.is_share else 4
+
+    @property
+    def label(self) -> str:
+        return self.title + " (%)" * self.is_share
+
+
+MEASURES = {
+    "error": Measure("Error", lambda scored: scored.error, is_share=True, needs="nominal"),
+    "accuracy": Measure("Accuracy", lambda scored: 1 - scored.error, False, is_share=True, needs="nominal"),
+    "kappa": Measure("Kappa", lambda scored: scored.summary["kappa"], False, needs="nominal"),
+    # A class that is never predicted has no precision. Its F counts as 0 here, so that every fold has a figure.
+    "f": Measure(
+        "F-measure", lambda scored: scored.average(nan_to_num(scored.rates["f_measure"])), False, needs="nominal"
+    ),
+    "roc": Measure("ROC area", lambda scored: scored.average(scored.per_class["roc_area"]), False, needs="nominal"),
+    "mae": Measure("Mean absolute error", lambda scored: scored.summary["mae"]),
+    "rmse": Measure("RMS error", lambda scored: scored.summary["rmse"]),
+    "correlation": Measure("Correlation", lambda scored: scored.summary["correlation"], False, needs="numeric"),
+    "time": Measure("Seconds", None),
+}
+
+
+@dataclass(frozen=True)
+class Design:
+    runs: int = 10
+    folds: int = 10
+    percent: float | None = None
+    """With this, each run is one random split rather than a cross-validation."""
+    measure: str = "error"
+    level: float = 0.05
+    group: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.runs <= MOST_RUNS:
+            raise SaracuraError(f"The repetitions must number from 1 to {MOST_RUNS:,}, not {self.runs}.")
+        if not 0 < self.level <= 0.5:
+            raise SaracuraError(f"The level must be above 0 and at most 0.5, not {exact(self.level)}.")
+        if self.measure not in MEASURES:
+            raise SaracuraError(f"The measure must be one of {', '.join(MEASURES)}, not '{self.measure}'.")
+        if self.percent is None and self.folds < 2:
+            raise SaracuraError(f"Cross-validation needs at least 2 folds, not {self.folds}.")
+
+    def describe(self) -> str:
+        if self.percent is None:
+            return f"{self.runs} × {self.folds}-fold cross-validation"
+        return f"{counted(self.runs, 'random split')}, {exact(self.percent)}% for training"
+
+    def measure_for(self, is_nominal: bool) -> Measure:
+        """For a numeric class, "error" means the RMS error."""
+        return MEASURES["rmse" if self.measure == "error" and not is_nominal else self.measure]
+
+    def splits(self, tester: Tester, run: int) -> Iterable[Split]:
+        """The splits of a run, counted from 1, which is also its seed. Every scheme gets the same ones."""
+        data, classes = tester.recipe.base, tester.classes
+        if self.percent is None:
+            return CrossValidation(self.folds, run, self.group).plan(data, classes).splits
+        if natural_group(data) if self.group is None else self.group:
+            return PercentageSplit(self.percent, run, self.group).plan(data, classes).splits
+        return [experiment_split(len(data), classes, len(tester.attribute.labels), self.percent, run)]

@@ -1,0 +1,151 @@
+"""Running every scheme on every table, again and again, here or on a cluster."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from saracura.comparison.cluster import on_cluster
+from saracura.comparison.design import Design, Measure
+from saracura.data.recipe import Recipe
+from saracura.data.tabulate import distinct_names
+from saracura.evaluation.tester import Tester
+from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import hand_over, parallel_map, progress
+from saracura.schemes import Classifier
+
+
+class Task(NamedTuple):
+    table: int
+    scheme: int
+    run: int
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One scheme's figures in one run, with a line for each fold: error, measure, training rows, test rows."""
+
+    folds: Floats = field(default_factory=lambda: np.empty((0, 4)))
+    failure: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """The runs that have finished so far. The baseline, ZeroR, is the last of the `schemes`."""
+
+    design: Design
+    tables: tuple[str, ...]
+    is_nominal: tuple[bool, ...]
+    schemes: tuple[Classifier, ...]
+    runs: Mapping[Task, Run] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @property
+    def baseline(self) -> int:
+        return len(self.schemes) - 1
+
+    @property
+    def titles(self) -> list[str]:
+        """Each scheme's name, with its options where the name alone would not tell it from another."""
+        tested = self.schemes[:-1]
+        names = [scheme.name for scheme in tested]
+        return distinct_names(
+            [*(str(each) if names.count(each.name) > 1 else each.name for each in tested), "Baseline"]
+        )
+
+    def tasks(self) -> list[Task]:
+        return all_tasks(len(self.tables), len(self.schemes), self.design.runs)
+
+    def measure(self, table: int) -> Measure:
+        return self.design.measure_for(self.is_nominal[table])
+
+    def failure(self, table: int, scheme: int) -> str:
+        return next((run.failure for run in self._of(table, scheme).values() if run.failure), "")
+
+    def finished(self, table: int, *schemes: int) -> list[int]:
+        """The runs that all these schemes have finished. A scheme that failed in any has none."""
+        if any(self.failure(table, scheme) for scheme in schemes):
+            return []
+        return sorted(set.intersection(*(set(self._of(table, scheme)) for scheme in schemes)))
+
+    def figures(self, table: int, scheme: int, runs: Sequence[int] | None = None) -> Floats:
+        """Indexed by run, by fold, and then as in `Run`."""
+        runs = self.finished(table, scheme) if runs is None else runs
+        return np.array([self.runs[Task(table, scheme, run)].folds for run in runs]) if runs else np.empty((0, 0, 4))
+
+    def run_means(self, table: int, scheme: int, runs: Sequence[int] | None = None) -> Floats:
+        """The measure in each run, as people read it. Folds in which it is undefined are left out."""
+        values = self.figures(table, scheme, runs)[:, :, 1] * self.measure(table).scale
+        with np.errstate(invalid="ignore"):
+            means: Floats = np.nansum(values, axis=1) / np.isfinite(values).sum(axis=1)
+        return means
+
+    def _of(self, table: int, scheme: int) -> dict[int, Run]:
+        tasks = (Task(table, scheme, run) for run in range(1, self.design.runs + 1))
+        return {task.run: self.runs[task] for task in tasks if task in self.runs}
+
+
+def all_tasks(tables: int, schemes: int, runs: int) -> list[Task]:
+    """Run by run, so that an experiment that is stopped early still has pairs."""
+    return [Task(table, k, run) for table in range(tables) for run in range(1, runs + 1) for k in range(schemes)]
+
+
+def carry_out(experiment: Experiment, recipes: Sequence[Recipe], scheduler: str = "") -> Experiment:
+    """Do the runs that the experiment lacks. It is handed over first, and then each task with its run."""
+    hand_over(experiment)
+    runs = dict(experiment.runs)
+    tasks = [task for task in experiment.tasks() if task not in runs]
+    if scheduler:
+        calls = {task: (task.table, experiment.schemes[task.scheme], experiment.design, task.run) for task in tasks}
+        results = on_cluster(scheduler, _run_alone, recipes, calls)
+    else:
+        results = _here(experiment, recipes, tasks)
+    for done, (task, run) in enumerate(results, 1):
+        runs[task] = run
+        hand_over((task, run))
+        progress("Running", done, len(tasks))
+    return replace(experiment, runs=runs)
+
+
+def _run_alone(recipe: Recipe, scheme: Classifier, design: Design, run: int) -> Run:
+    return _attempt(lambda: Tester(scheme, recipe), design, run)
+
+
+def _here(experiment: Experiment, recipes: Sequence[Recipe], tasks: list[Task]) -> Iterator[tuple[Task, Run]]:
+    # All the runs of a scheme on a table share one tester, so that nothing is sorted or converted twice.
+    @lru_cache(len(experiment.schemes))
+    def tester(table: int, scheme: int) -> Tester:
+        return Tester(experiment.schemes[scheme], recipes[table])
+
+    def run(task: Task) -> tuple[Task, Run]:
+        return task, _attempt(lambda: tester(task.table, task.scheme), experiment.design, task.run)
+
+    return parallel_map(run, tasks)
+
+
+def _attempt(make_tester: Callable[[], Tester], design: Design, run: int) -> Run:
+    try:
+        return _run(make_tester(), design, run)
+    except SaracuraError as error:
+        return Run(failure=str(error))
+    except Exception as error:  # hours of other schemes' work must not be lost to it
+        return Run(failure=f"It failed unexpectedly: {error!r}")
+
+
+def _run(tester: Tester, design: Design, run: int) -> Run:
+    is_nominal = tester.attribute.is_nominal
+    measure = design.measure_for(is_nominal)
+    if measure.needs == ("numeric" if is_nominal else "nominal"):
+        raise SaracuraError(f"{measure.title} needs a {measure.needs} class.")
+    lines = []
+    for split in design.splits(tester, run):
+        start = time.perf_counter()
+        fold = tester.run(split)
+        seconds = time.perf_counter() - start
+        scored = tester.scored([fold])
+        lines.append((scored.error, measure.of(scored) if measure.of else seconds, len(split.train), len(split.test)))
+    return Run(np.array(lines))

@@ -1,0 +1,55 @@
+"""The default test: the corrected resampled t test (Nadeau and Bengio, 2003) with Holm's (1979) adjustment."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.runtime.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its interval, and the two-sided test of whether it is zero."""
+
+    count: int
+    mean: float
+    low: float
+    high: float
+    t: float
+    p: float
+
+
+def corrected_t(values: Floats, test_share: float, level: float) -> Estimate:
+    """Folds share training rows, so their results vary less than fresh samples would; `test_share` makes up for it.
+
+    It is the number of test rows over the number of training rows. With 0, this is Student's plain t test.
+    """
+    from scipy.special import stdtr, stdtrit
+
+    values = values[np.isfinite(values)]
+    count = len(values)
+    mean = float(values.mean()) if count else 0.0
+    if count < 2:
+        return Estimate(count, mean, -math.inf, math.inf, 0.0, 1.0)
+    if is_constant(values):
+        return Estimate(count, mean, mean, mean, math.copysign(math.inf, mean) if mean else 0.0, 0.0 if mean else 1.0)
+    error = math.sqrt((1 / count + test_share) * values.var(ddof=1))
+    reach = float(stdtrit(count - 1, 1 - level / 2)) * error
+    return Estimate(
+        count, mean, mean - reach, mean + reach, mean / error, float(2 * stdtr(count - 1, -abs(mean) / error))
+    )
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """p-values adjusted so that the chance of any false claim among them stays within the level."""
+    order = np.argsort(np.array(p_values, float))
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum(np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1)), 1)
+    return [float(p) for p in adjusted]
+
+
+def is_constant(values: Floats) -> bool:
+    """Whether the values differ by no more than rounding."""
+    return bool(np.ptp(values) <= 1e-12 * np.abs(values).max())

@@ -1,0 +1,256 @@
+"""A comparison in words and tables."""
+
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from saracura.comparison.analysis import Comparison, Pair
+from saracura.comparison.classical import CAVEAT, Classical, Side, classical_tests
+from saracura.comparison.significance import corrected_t
+from saracura.data import Dataset
+from saracura.data.tabulate import tabulate
+from saracura.reports.layout import section
+from saracura.reports.tables import as_text
+from saracura.runtime.numbers import exact, fixed, rounded
+
+
+def comparison_report(comparison: Comparison, classical: Side | None = None) -> str:
+    """The verdicts and the means as text. With a side, such as "two-sided", the classical tests too."""
+    experiment = comparison.experiment
+    parts = [section("Run information", setup(comparison))]
+    for table, name in enumerate(experiment.tables):
+        means = means_table(comparison, table)
+        parts.append(section(f"Verdicts on {name}", verdicts(comparison, table)))
+        parts.append(
+            section(f"{experiment.measure(table).label} on {name}", as_text(means, decimals(comparison, table)))
+        )
+        if classical and len(tests := classical_table(comparison, table, classical)):
+            parts.append(section(f"Classical tests on {name}", [textwrap.fill(CAVEAT, 110), "", as_text(tests, {})]))
+    if len(experiment.tables) > 1:
+        parts.append(section("Over all tables", [as_text(wins_table(comparison), {}), "", ranking_verdict(comparison)]))
+    if found := notes(comparison):
+        parts.append(section("Notes", found))
+    return "\n".join(parts)
+
+
+def setup(comparison: Comparison) -> list[str]:
+    experiment = comparison.experiment
+    return [
+        f"Design: {experiment.design.describe()}. All schemes share the splits, and run r has seed r.",
+        f"Test: {method(comparison)}",
+        f"Tables: {', '.join(experiment.tables)}",
+        *(f"{title}: {scheme}" for title, scheme in zip(experiment.titles, experiment.schemes, strict=True)),
+    ]
+
+
+def method(comparison: Comparison) -> str:
+    return (
+        f"two-sided corrected resampled t test, with Holm's adjustment over each table's pairs, at level "
+        f"{exact(comparison.experiment.design.level)}. Intervals are not adjusted."
+    )
+
+
+def notes(comparison: Comparison) -> list[str]:
+    experiment = comparison.experiment
+    found, total = list(experiment.notes), len(experiment.tasks())
+    if len(experiment.runs) < total:
+        found.insert(0, f"Only {len(experiment.runs):,} of {total:,} runs have finished.")
+    for table, name in enumerate(experiment.tables):
+        failures = ((title, experiment.failure(table, scheme)) for scheme, title in enumerate(experiment.titles))
+        found += [f"{title} failed on {name}: {failure}" for title, failure in failures if failure]
+    return found
+
+
+def verdicts(comparison: Comparison, table: int) -> list[str]:
+    """A sentence for each pair, the clearest first, and one on the baseline."""
+    sentences = [" ".join(verdict(comparison, pair)) for pair in pairs_on(comparison, table)]
+    return [*sentences, baseline_verdict(comparison, table)]
+
+
+def pairs_on(comparison: Comparison, table: int) -> list[Pair]:
+    return sorted((pair for pair in comparison.pairs if pair.table == table), key=lambda pair: pair.estimate.p)
+
+
+def verdict(comparison: Comparison, pair: Pair) -> tuple[str, str]:
+    """The finding, and the figures behind it."""
+    experiment, estimate = comparison.experiment, pair.estimate
+    measure, titles = experiment.measure(pair.table), experiment.titles
+    a, b = (pair.b, pair.a) if pair.winner == pair.b else (pair.a, pair.b)
+    finding = f"{titles[a]} is better than {titles[b]}."
+    if pair.winner is None:
+        finding = f"No evidence of a difference between {titles[a]} and {titles[b]}."
+    if estimate.low == estimate.high == 0:
+        return finding, "Their results were the same in every test."
+    sign = math.copysign(1, estimate.mean)
+    low, high = sorted((sign * estimate.low, sign * estimate.high))
+    direction = "higher" if (estimate.mean > 0) == (a == pair.a) else "lower"
+    amount = fixed(abs(estimate.mean), measure.decimals) + " points" * measure.is_share
+    gap = f"{measure.title} is {amount} {direction} with {titles[a]}"
+    if estimate.count < 2:
+        return finding, f"{gap}, but one split is too little to test. Ask for more repetitions."
+    interval = f"{confidence(experiment.design.level)} interval {_span(low, high, measure.decimals)}"
+    adjusted = f", {p_text(pair.p_holm)} adjusted" if pair.p_holm != estimate.p else ""
+    return finding, f"{gap} ({interval}; p {p_text(estimate.p, '= ')}{adjusted})."
+
+
+def baseline_verdict(comparison: Comparison, table: int) -> str:
+    experiment = comparison.experiment
+    pairs = [pair for pair in comparison.against_baseline if pair.table == table]
+    if not pairs:
+        return "There are no results to set against the baseline."
+    measure, mean = experiment.measure(table), comparison.means[table, experiment.baseline].mean
+    start = f"Baseline (ZeroR, which ignores the attributes): {fixed(mean, measure.decimals)}{'%' * measure.is_share}."
+    unproven = [experiment.titles[pair.a] for pair in pairs if pair.winner != pair.a]
+    return f"{start} " + (f"Not shown to beat it: {', '.join(unproven)}." if unproven else "Every scheme beats it.")
+
+
+def ranking_verdict(comparison: Comparison) -> str:
+    if not (ranking := comparison.ranking):
+        return "Ranking needs two schemes with results on two tables."
+    differs = ranking.p <= comparison.experiment.design.level
+    return (
+        f"{'The schemes differ' if differs else 'No evidence that the schemes differ'} over {ranking.tables} tables "
+        f"(Friedman's χ² = {rounded(ranking.statistic, 2)}, p {p_text(ranking.p, '= ')}). Two mean ranks must be "
+        f"{rounded(ranking.critical_difference, 2)} apart to count as different (Nemenyi)."
+    )
+
+
+def confidence(level: float) -> str:
+    return f"{rounded(100 * (1 - level), 4)}%"
+
+
+def p_text(p: float, equals: str = "") -> str:
+    return "< 0.0001" if p < 0.0001 else equals + rounded(p, 4)
+
+
+def classical_levels(comparison: Comparison) -> tuple[float, float]:
+    """The chosen level, and a second one to show beside it."""
+    level = comparison.experiment.design.level
+    return (level, 0.01) if level > 0.01 else (0.05, level)
+
+
+def decimals(comparison: Comparison, table: int) -> dict[str, int]:
+    return dict.fromkeys(
+        ("Mean", "SD of runs", "SD of folds", "Difference"), comparison.experiment.measure(table).decimals
+    )
+
+
+def means_table(comparison: Comparison, table: int) -> Dataset:
+    experiment = comparison.experiment
+    measure = experiment.measure(table)
+
+    def line(scheme: int) -> dict[str, Any]:
+        estimate, runs = comparison.means[table, scheme], experiment.run_means(table, scheme)
+        folds = experiment.figures(table, scheme)[:, :, 1] * measure.scale
+        intervals = {f"{confidence(experiment.design.level)} corrected": estimate}
+        intervals |= {
+            f"{confidence(each)} classical": corrected_t(runs, 0, each) for each in classical_levels(comparison)
+        }
+        return {
+            "Scheme": experiment.titles[scheme],
+            "Mean": estimate.mean,
+            "SD of runs": deviation(runs),
+            "SD of folds": deviation(folds),
+            **{name: _span(each.low, each.high, measure.decimals) for name, each in intervals.items()},
+        }
+
+    return _table([line(scheme) for scheme in range(len(experiment.schemes)) if (table, scheme) in comparison.means])
+
+
+def pairs_table(comparison: Comparison, table: int) -> Dataset:
+    experiment, titles = comparison.experiment, comparison.experiment.titles
+    places, interval = experiment.measure(table).decimals, f"{confidence(experiment.design.level)} interval"
+    baseline = [pair for pair in comparison.against_baseline if pair.table == table]
+    return _table([
+        {
+            "A": titles[pair.a],
+            "B": titles[pair.b],
+            "Better": "no evidence" if pair.winner is None else titles[pair.winner],
+            "Difference": pair.estimate.mean,
+            interval: _span(pair.estimate.low, pair.estimate.high, places),
+            "t": round(pair.estimate.t, 3),
+            "p": _significant(pair.estimate.p),
+            "p, adjusted": _significant(pair.p_holm),
+        }
+        for pair in [*pairs_on(comparison, table), *baseline]
+    ])  # fmt: skip
+
+
+def classical_table(comparison: Comparison, table: int, side: Side) -> Dataset:
+    experiment, titles = comparison.experiment, comparison.experiment.titles
+    places, level = experiment.measure(table).decimals, experiment.design.level
+
+    def lines(pair: Pair) -> Iterator[dict[str, Any]]:
+        runs = experiment.finished(table, pair.a, pair.b)
+        a, b = (experiment.run_means(table, scheme, runs) for scheme in (pair.a, pair.b))
+        for test in classical_tests(a, b, side, level):
+            yield {
+                "A − B": f"{titles[pair.a]} − {titles[pair.b]}",
+                "Test": test.test,
+                "Statistic": f"{test.symbol} = {rounded(test.statistic, 3)}",
+                "p": _significant(test.p),
+                "Estimate": "" if math.isnan(test.estimate) else fixed(test.estimate, places),
+                f"{confidence(level)} interval": "" if math.isnan(test.low) else _span(test.low, test.high, places),
+                "Finding": _finding(test, level),
+            }
+
+    return _table([line for pair in comparison.pairs if pair.table == table for line in lines(pair)])
+
+
+def wins_table(comparison: Comparison) -> Dataset:
+    """Each scheme's wins, ties and losses against each other one, counted over the tables."""
+    titles = comparison.experiment.titles[:-1]
+
+    def record(a: int, b: int) -> str:
+        winners = [pair.winner for pair in comparison.pairs if {pair.a, pair.b} == {a, b}]
+        return "" if a == b else " / ".join(str(winners.count(each)) for each in (a, None, b))
+
+    places = range(len(titles))
+    columns: dict[str, Any] = {"Wins / ties / losses of": titles}
+    columns |= {f"against {titles[b]}": [record(a, b) for a in places] for b in places}
+    if comparison.ranking:
+        columns["Mean rank"] = np.round(comparison.ranking.mean_ranks, 2)
+    return tabulate(columns)
+
+
+def folds_table(comparison: Comparison) -> Dataset:
+    """The raw results: a row for each table, scheme, run and fold."""
+    experiment, titles = comparison.experiment, comparison.experiment.titles
+    measure = experiment.design.measure
+    return _table([
+        {
+            "table": experiment.tables[task.table], "scheme": titles[task.scheme],
+            "options": str(experiment.schemes[task.scheme]), "run": task.run, "fold": fold,
+            "training_rows": line[2], "test_rows": line[3], "error": line[0], measure: line[1],
+        }
+        for task, run in sorted(experiment.runs.items())
+        for fold, line in enumerate(run.folds, 1)
+    ])  # fmt: skip
+
+
+def deviation(values: Any) -> float:
+    known = values[np.isfinite(values)]
+    return float(known.std(ddof=1)) if len(known) > 1 else math.nan
+
+
+def _finding(test: Classical, level: float) -> str:
+    if test.symbol == "D":
+        return "not normal" if test.p <= level else "no evidence against normality"
+    return "claims a difference" if test.p <= level else "no evidence"
+
+
+def _span(low: float, high: float, places: int) -> str:
+    if math.isinf(low):
+        return "too few results" if math.isinf(high) else f"up to {fixed(high, places)}"
+    return f"from {fixed(low, places)}" if math.isinf(high) else f"{fixed(low, places)} to {fixed(high, places)}"
+
+
+def _significant(p: float) -> float:
+    return float(f"{p:.3g}")
+
+
+def _table(lines: Sequence[dict[str, Any]]) -> Dataset:
+    return tabulate({name: [line[name] for line in lines] for name in (lines[0] if lines else ())})

@@ -1,0 +1,65 @@
+"""A comparison as one HTML page that needs no other file."""
+
+import base64
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from pathlib import Path
+
+from saracura.comparison.analysis import Comparison
+from saracura.comparison.classical import CAVEAT
+from saracura.formats.saving import replacing
+from saracura.reports import comparison as words
+from saracura.reports.tables import as_html
+
+Figures = Mapping[int | None, Iterable[tuple[str, bytes]]]
+"""The caption and the SVG of each figure about one table or, under None, about all of them."""
+
+STYLE = """
+body { font: 11pt/1.45 Georgia, serif; max-width: 52em; margin: 2em auto; padding: 0 1em; color: #1c232e; }
+h1, h2, h3 { font-family: sans-serif; } h2 { margin-top: 2em; }
+table { border-collapse: collapse; border-block: 1.5px solid; font-size: 9.5pt; margin: 1em 0; }
+th { border-bottom: 1px solid; } th, td { padding: 0.2em 0.7em; text-align: left; } .number { text-align: right; }
+figure { display: inline-block; width: 49%; margin: 0.6em 0; vertical-align: top; break-inside: avoid; }
+img { width: 100%; } figcaption { font-size: 9.5pt; padding-right: 1.5em; }
+"""
+
+
+def write_page(comparison: Comparison, figures: Figures, path: Path) -> None:
+    head = (
+        f'<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Comparison</title>\n<style>{STYLE}</style>'
+    )
+    with replacing(path) as temporary:
+        temporary.write_text("\n".join([head, *_body(comparison, figures), "</html>\n"]), "utf-8")
+
+
+def _body(comparison: Comparison, figures: Figures) -> Iterator[str]:
+    experiment = comparison.experiment
+    yield "<h1>Comparison of classifiers</h1>"
+    yield _list([*words.setup(comparison), *words.notes(comparison)])
+    for table, name in enumerate(experiment.tables):
+        decimals = words.decimals(comparison, table)
+        yield f"<h2>{escape(name)}</h2>"
+        yield _list(words.verdicts(comparison, table))
+        if not any(key[0] == table for key in comparison.means):
+            continue
+        yield f"<h3>{escape(experiment.measure(table).label)}</h3>"
+        yield as_html(words.means_table(comparison, table), decimals)
+        if len(pairs := words.pairs_table(comparison, table)):
+            yield "<h3>Pairs</h3>" + as_html(pairs, decimals)
+        yield from _figures(figures[table])
+        if len(tests := words.classical_table(comparison, table, "two-sided")):
+            yield f"<h3>Classical tests</h3><p>{escape(CAVEAT)}</p>{as_html(tests, {})}"
+    if len(experiment.tables) > 1:
+        yield f"<h2>Over all tables</h2><p>{escape(words.ranking_verdict(comparison))}</p>"
+        yield as_html(words.wins_table(comparison), {})
+        yield from _figures(figures[None])
+
+
+def _list(lines: Iterable[str]) -> str:
+    return "<ul>\n" + "".join(f"<li>{escape(line)}</li>\n" for line in lines) + "</ul>"
+
+
+def _figures(figures: Iterable[tuple[str, bytes]]) -> Iterator[str]:
+    for caption, svg in figures:
+        image = f'<img alt="{escape(caption)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
+        yield f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>"

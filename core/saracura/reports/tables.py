@@ -1,0 +1,91 @@
+"""Tables for people to read: as plain text, Markdown, LaTeX or HTML."""
+
+import html
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from saracura import formats
+from saracura.data import Attribute, Dataset, Kind
+from saracura.formats.saving import replacing
+from saracura.runtime.numbers import fixed, rounded
+
+TYPESET = {"Markdown": (".md",), "LaTeX": (".tex",)}
+Decimals = Mapping[str, int]
+"""Exactly this many decimals, by attribute name. Other numbers show up to six."""
+
+_LATEX = {
+    "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
+    ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}", "−": "$-$",
+    **{sign: "\\" + sign for sign in "&%$#_{}"},
+}  # fmt: skip
+
+
+def cell_text(attribute: Attribute, value: Any, decimals: int | None = None) -> str:
+    if attribute.kind is not Kind.NUMERIC:
+        text = attribute.text(value)
+        return "?" if text is None else text
+    if abs(value) >= 1e15 or (decimals is None and 0 < abs(value) < 1e-4):
+        return f"{value:.6g}"
+    return rounded(value, 6) if decimals is None else fixed(value, decimals)
+
+
+def write_table(table: Dataset, path: Path, decimals: Decimals) -> None:
+    """Save in any format of data, or in one of `TYPESET`."""
+    if typeset := {".md": as_markdown, ".tex": as_latex}.get(path.suffix.lower()):
+        with replacing(path) as temporary:
+            temporary.write_text(typeset(table, decimals), "utf-8")
+    else:
+        formats.save(table, path)
+
+
+def as_text(table: Dataset, decimals: Decimals) -> str:
+    lines = _lines(table, decimals)
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    pads = [str.rjust if right else str.ljust for right in _right_aligned(table)]
+    return "\n".join(
+        "  ".join(pad(cell, width) for cell, pad, width in zip(line, pads, widths, strict=True)).rstrip()
+        for line in lines
+    )
+
+
+def as_markdown(table: Dataset, decimals: Decimals) -> str:
+    lines = [[re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", cell) for cell in line] for line in _lines(table, decimals)]
+    lines.insert(1, ["---:" if right else "---" for right in _right_aligned(table)])
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def as_latex(table: Dataset, decimals: Decimals) -> str:
+    head, *body = (" & ".join(line) + r" \\" for line in _escaped(_lines(table, decimals)))
+    columns = "".join("r" if right else "l" for right in _right_aligned(table))
+    return "\n".join(
+        [rf"\begin{{tabular}}{{{columns}}}", r"\hline", head, r"\hline", *body, r"\hline", "\\end{tabular}\n"]
+    )
+
+
+def as_html(table: Dataset, decimals: Decimals) -> str:
+    def line(cells: list[str], tag: str) -> str:
+        pairs = zip(cells, _right_aligned(table), strict=True)
+        return "".join(f"<{tag}{' class=number' * right}>{html.escape(cell)}</{tag}>" for cell, right in pairs)
+
+    head, *body = _lines(table, decimals)
+    rows = [line(head, "th"), *(line(cells, "td") for cells in body)]
+    return "<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in rows) + "</table>"
+
+
+def _lines(table: Dataset, decimals: Decimals) -> list[list[str]]:
+    """The header and then the rows, each cell on one line."""
+    columns = [
+        [each.name, *(cell_text(each, value, decimals.get(each.name)) for value in table.column(j).tolist())]
+        for j, each in enumerate(table.attributes)
+    ]
+    return [[" ".join(cell.split()) for cell in line] for line in zip(*columns, strict=True)]
+
+
+def _escaped(lines: list[list[str]]) -> list[list[str]]:
+    return [[cell.translate(str.maketrans(_LATEX)) for cell in line] for line in lines]
+
+
+def _right_aligned(table: Dataset) -> list[bool]:
+    return [attribute.kind is Kind.NUMERIC for attribute in table.attributes]
