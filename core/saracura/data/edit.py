@@ -33,7 +33,9 @@ class Several(Edit):
     """Edits that are done and undone as one."""
 
     title: str
-    edits: tuple[Edit, ...]
+    edits: tuple[Step, ...]
+    notes: tuple[str, ...] = ()
+    """What the user should be told about them."""
 
     def fit(self, data: Dataset) -> Applied:
         data, stages = fit_steps(self.edits, data)
@@ -66,6 +68,14 @@ class Chain(Transform):
         for stage in reversed(self.stages):
             names = stage.transform.sources(names, stage.before) if stage.transform else names
         return names
+
+
+def as_one(title: str, edits: Sequence[Step]) -> Step:
+    return edits[0] if len(edits) == 1 else Several(title, tuple(edits))
+
+
+def names_of(data: Dataset, columns: Iterable[int]) -> tuple[str, ...]:
+    return tuple(data.attributes[j].name for j in columns)
 
 
 def edited(

@@ -1,5 +1,6 @@
 """Edits of values and weights. They concern the training rows only."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
@@ -8,10 +9,11 @@ import numpy as np
 from saracura.data.attribute import Attribute
 from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column, Dataset
-from saracura.data.edit import Edit, edited, named
+from saracura.data.edit import Edit, as_one, edited, named, names_of
 from saracura.data.edit_attributes import label_code
+from saracura.data.edit_view import Block, View
 from saracura.data.sparse import SparseColumn
-from saracura.data.steps import Applied
+from saracura.data.steps import Applied, Step
 from saracura.runtime.arrays import Array, Bools, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted, exact
@@ -102,6 +104,19 @@ class Replace(Edit):
 
     def describe(self) -> str:
         return f"{'Fill the gaps' if self.old[0] is None else 'Replace a value'} in {named(self.names)}"
+
+
+def filled_down(view: View, blocks: Sequence[Block]) -> Step:
+    """Copy the top row of each block into the rest of it. A block of one row takes the row above."""
+    data, edits = view.data, []
+    for rows, columns in blocks:
+        top = rows.start - (len(rows) == 1)
+        if top < 0 or top + 1 >= len(data):
+            raise SaracuraError("Select the cells to fill, from the one that holds the value downwards.")
+        positions = view.positions(np.arange(top, min(rows.stop, len(data))))
+        values = tuple(data.cells(j, positions[:1]) for j in columns)
+        edits.append(SetCells(positions[1:], names_of(data, columns), values))
+    return as_one("Fill down", edits)
 
 
 def stored(attribute: Attribute, value: Value) -> Any:

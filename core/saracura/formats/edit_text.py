@@ -12,10 +12,12 @@ from saracura.data.edit_attributes import AddLabels
 from saracura.data.edit_cells import Fill, Replace, SetCells, Value, holding, stored
 from saracura.data.edit_rows import InsertRows
 from saracura.data.edit_view import Block, View
-from saracura.formats.edit_types import GAPS, read_date
+from saracura.formats.edit_types import read_date
 from saracura.formats.options import brief
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import parse_number
+
+GAPS = ("", "?")
 
 
 def read_value(attribute: Attribute, text: str) -> Value:
@@ -34,13 +36,13 @@ def typed(view: View, blocks: Sequence[Block], text: str, add_labels: bool = Fal
     data = view.data
     values = {j: read_value(data.attributes[j], text) for _, columns in blocks for j in columns}
     edits: list[Step] = list(_new_labels(data, values.items(), add_labels))
-    attributes = edits[0].fit(data.header).data.attributes if edits else data.attributes
+    attributes = edits[0].fit(data).data.attributes if edits else data.attributes
     if all(rows.start == len(data) for rows, _ in blocks):
         edits.append(InsertRows(len(data)))
     length = len(data) + any(isinstance(edit, InsertRows) for edit in edits)
     for rows, columns in blocks:
         names, kept = names_of(data, columns), range(rows.start, min(rows.stop, length))
-        if len(kept) == len(data) > 1:
+        if not kept.start and len(kept) == len(data) > 1:
             edits.append(Fill(names, tuple(values[j] for j in columns)))
         elif kept:
             cells = tuple(np.array([stored(attributes[j], values[j])], attributes[j].dtype) for j in columns)
@@ -54,7 +56,7 @@ def replaced(data: Dataset, columns: Iterable[int], old: str, new: str) -> Step:
     for j in columns:
         with suppress(SaracuraError):
             value = read_value(data.attributes[j], old)
-            if _holds(data, j, value):
+            if holding(data.attributes[j], entries(data.stored[j]), value).any():
                 olds[j] = value
     if not olds:
         raise SaracuraError("No value is missing there." if old.strip() in GAPS else f"No cell there is {brief(old)}.")
@@ -62,10 +64,6 @@ def replaced(data: Dataset, columns: Iterable[int], old: str, new: str) -> Step:
     edit = Replace(names_of(data, olds), tuple(olds.values()), tuple(news.values()))
     labels = _new_labels(data, news.items(), True)
     return Several(edit.describe(), (*labels, edit)) if labels else edit
-
-
-def _holds(data: Dataset, j: int, value: Value) -> bool:
-    return bool(holding(data.attributes[j], entries(data.stored[j]), value).any())
 
 
 def _new_labels(data: Dataset, values: Iterable[tuple[int, Value]], allowed: bool) -> list[AddLabels]:

@@ -1,0 +1,1 @@
+"""The ARFF viewer: tables that are edited like a spreadsheet."""

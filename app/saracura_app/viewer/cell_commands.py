@@ -1,0 +1,103 @@
+"""Commands on the selected cells and rows."""
+
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+from PySide6.QtCore import QLocale
+from PySide6.QtWidgets import QApplication
+
+from saracura.data import Step
+from saracura.data.edit_cells import SetWeights, filled_down
+from saracura.data.edit_rows import DeleteRows, InsertRows
+from saracura.formats import edit_text
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted, exact, parse_number
+from saracura_app.viewer.form import Form, text_box, value_box
+from saracura_app.viewer.sheet import Sheet
+from saracura_app.widgets.basics import combo
+
+VALUE_NOTE = "A question mark stands for a missing value. A new label is added to the attribute."
+
+
+def copy(sheet: Sheet, names: bool = False, cut: bool = False) -> None:
+    def done(text: str) -> None:
+        QApplication.clipboard().setText(text)
+        sheet.said.emit(f"Copied {counted(len(rows), 'row')} of {counted(len(columns), 'attribute')}")
+        if cut:
+            sheet.apply(partial(edit_text.typed, view, blocks, ""))
+
+    view, blocks = sheet.grid.view, sheet.grid.blocks()
+    rows, columns = sheet.grid.selected_rows(), sheet.grid.selected_columns()
+    sheet.work(Job(lambda: _clipboard().copied(view.data, rows, columns, names, _decimal_mark())), done)
+
+
+def paste(sheet: Sheet) -> None:
+    view, blocks, text = sheet.grid.view, sheet.grid.blocks(), QApplication.clipboard().text()
+    sheet.apply(lambda: _clipboard().pasted(view, blocks, text, _decimal_mark()))
+
+
+def clear(sheet: Sheet) -> None:
+    if len(sheet.grid.selected_rows()):
+        sheet.apply(partial(edit_text.typed, sheet.grid.view, sheet.grid.blocks(), ""))
+
+
+def fill(sheet: Sheet, whole: bool = False) -> None:
+    """One value in the selected cells or, if `whole`, in every row of their attributes."""
+    view, box = sheet.grid.view, value_box(sheet.grid.attribute.labels)
+    blocks = [(range(len(view.data)) if whole else rows, columns) for rows, columns in sheet.grid.blocks()]
+    title = "Set all values" if whole else "Fill the selected cells"
+    Form(sheet, title, {"Value": box}, lambda: edit_text.typed(view, blocks, box.currentText(), True), VALUE_NOTE)
+
+
+def fill_down(sheet: Sheet) -> None:
+    sheet.apply(partial(filled_down, sheet.grid.view, sheet.grid.blocks()))
+
+
+def replace(sheet: Sheet, gaps: bool = False) -> None:
+    grid, data = sheet.grid, sheet.session.data
+    columns, (row, j) = grid.selected_columns(), grid.cursor_at
+    here = "?" if gaps else grid.cells.text(grid.cells.position(row), j)
+    old, new = value_box(grid.attribute.labels, here), value_box(grid.attribute.labels)
+    chosen = grid.attribute.name if len(columns) == 1 else f"The {len(columns):,} selected attributes"
+    where = combo("In", [chosen, "All attributes"])
+
+    def make() -> Step:
+        among = range(len(data.attributes)) if where.currentIndex() else columns
+        return edit_text.replaced(data, among, old.currentText(), new.currentText())
+
+    title = "Fill missing values" if gaps else "Replace a value"
+    Form(sheet, title, {"Replace": old, "With": new, "In": where}, make, VALUE_NOTE)
+    (new if gaps else old).setFocus()
+
+
+def insert_rows(sheet: Sheet, below: bool = False) -> None:
+    """As many as are selected."""
+    grid, rows = sheet.grid, sheet.grid.selected_rows()
+    at = len(sheet.session.data) if not len(rows) else int(rows[-1]) + 1 if below else int(rows[0])
+    sheet.apply(InsertRows(at, max(len(rows), 1)), lambda: grid.go_to(grid.view.row_of(at), grid.cursor_at[1]))
+
+
+def delete_rows(sheet: Sheet) -> None:
+    grid, top = sheet.grid, min(rows.start for rows, _ in sheet.grid.blocks())
+    if len(rows := grid.selected_rows()):
+        j = grid.cursor_at[1]
+        sheet.apply(DeleteRows(rows), lambda: grid.go_to(min(top, len(sheet.session.data) - 1), j))
+
+
+def weigh_rows(sheet: Sheet) -> None:
+    if len(rows := sheet.grid.selected_rows()):
+        box = text_box(exact(sheet.session.data.weights[rows[0]]))
+        note = "A row of weight 2 counts as much as two rows. Of the file formats, ARFF keeps weights."
+        title = f"Weight of {counted(len(rows), 'row')}"
+        Form(sheet, title, {"Weight": box}, lambda: SetWeights(rows, parse_number(box.text())), note)
+
+
+def _clipboard() -> Any:
+    """It brings polars with it, so it loads on first use, and away from the window's thread."""
+    return import_module("saracura.formats.edit_paste")
+
+
+def _decimal_mark() -> str:
+    """The one that this computer's spreadsheets read and write."""
+    return "," if QLocale().decimalPoint() == "," else "."

@@ -1,0 +1,150 @@
+"""The editing commands, as the menus, the context menus and the toolbar that the window and the dialog share."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from saracura.data import Kind
+from saracura_app.viewer import attribute_commands as attributes
+from saracura_app.viewer import cell_commands as cells
+from saracura_app.viewer.labels import edit_labels
+from saracura_app.viewer.sheet import Sheet
+from saracura_app.widgets.basics import action, tip
+
+# By name: the text, the shortcuts, and what to do to a sheet.
+COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {
+    "undo": ("&Undo", "Ctrl+Z", Sheet.undo),
+    "redo": ("&Redo", "Ctrl+Y; Ctrl+Shift+Z", Sheet.redo),
+    "cut": ("Cu&t", "Ctrl+X", partial(cells.copy, cut=True)),
+    "copy": ("&Copy", "Ctrl+C; Ctrl+Ins", cells.copy),
+    "copy_names": ("Copy with attribute &names", "Ctrl+Shift+C", partial(cells.copy, names=True)),
+    "paste": ("&Paste", "Ctrl+V; Shift+Ins", cells.paste),
+    "clear": ("Make &missing", "Del", cells.clear),
+    "fill": ("F&ill…", "Ctrl+Shift+D", cells.fill),
+    "fill_down": ("Fill &down", "Ctrl+D", cells.fill_down),
+    "find": ("&Find…", "Ctrl+F", lambda sheet: sheet.find_bar.begin()),
+    "find_next": ("Find ne&xt", "F3", lambda sheet: sheet.find_bar.search(1)),
+    "go_to": ("&Go to attribute…", "Ctrl+G", lambda sheet: sheet.find_bar.begin(attributes=True)),
+    "replace": ("R&eplace a value…", "Ctrl+H", cells.replace),
+    "insert_rows": ("&Insert row above", "Ctrl++; Ctrl+=", cells.insert_rows),
+    "insert_below": ("Insert row &below", "Ctrl+Return", partial(cells.insert_rows, below=True)),
+    "delete_rows": ("&Delete rows", "Ctrl+-", cells.delete_rows),
+    "weigh": ("&Weight…", "", cells.weigh_rows),
+    "reorder_up": ("Reorder the data, &ascending", "", attributes.reorder),
+    "reorder_down": ("Reorder the data, d&escending", "", partial(attributes.reorder, descending=True)),
+    "insert": ("&Insert attribute…", "Ctrl+I", attributes.insert),
+    "delete": ("&Delete attributes", "", attributes.delete),
+    "rename": ("&Rename…", "Shift+F2", attributes.rename),
+    **{kind.value: (kind.capitalize(), "", partial(attributes.retype, kind=kind)) for kind in Kind},
+    "labels": ("&Labels…", "Ctrl+L", edit_labels),
+    "class": ("Make it the &class", "", attributes.make_class),
+    "left": ("Move le&ft", "Alt+Left", partial(attributes.move, by=-1)),
+    "right": ("Move ri&ght", "Alt+Right", partial(attributes.move, by=1)),
+    "set_all": ("Set all &values…", "", partial(cells.fill, whole=True)),
+    "fill_gaps": ("Fill &missing values…", "", partial(cells.replace, gaps=True)),
+    "sort_up": ("Sort the view, &ascending", "", attributes.sort_view),
+    "sort_down": ("Sort the view, de&scending", "", partial(attributes.sort_view, descending=True)),
+    "unsort": ("Show the data's &own order", "", lambda sheet: sheet.sort(None)),
+    "fit": ("&Fit all columns", "", lambda sheet: sheet.grid.fit_columns()),
+    "properties": ("&Properties…", "", attributes.properties),
+}
+WITHOUT_ATTRIBUTES = {"undo", "redo", "paste", "insert", "properties"}
+# A dash is a separator, and "type" is the menu of kinds.
+MENUS = {
+    "&Edit": "undo redo - cut copy copy_names paste clear - fill fill_down - find find_next replace",
+    "&Rows": "insert_rows insert_below delete_rows - weigh - reorder_up reorder_down",
+    "&Attribute": "insert delete - rename type labels class left right - set_all fill_gaps replace",
+    "&View": "sort_up sort_down unsort - go_to fit",
+}
+CONTEXT_MENUS = {
+    "cell": "cut copy paste clear - fill fill_down replace - insert_rows insert_below delete_rows weigh - undo redo",
+    "row": "insert_rows insert_below delete_rows - weigh - cut copy paste",
+    "column": "rename type labels class - insert delete left right - set_all fill_gaps replace - "
+    "sort_up sort_down reorder_up reorder_down - copy_names fit",
+}
+TOOLS = {
+    "undo": "Undo", "redo": "Redo", "insert_rows": "Insert row", "delete_rows": "Delete rows",
+    "insert": "Insert attribute", "find": "Find",
+}  # fmt: skip
+
+
+class Commands(QObject):
+    """They act on `sheet`, which is the one on show."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self.sheet: Sheet | None = None
+        self.actions: dict[str, QAction] = {}
+        for name, (text, keys, command) in COMMANDS.items():
+            self.actions[name] = action(window, text, partial(self.run, command))
+            self.actions[name].setShortcuts(QKeySequence.listFromString(keys))
+        for kind in Kind:
+            self.actions[kind].setCheckable(True)
+        self.actions["type"] = self.menu("Change &type", " ".join(Kind)).menuAction()
+        self._context = {what: self.menu("", names) for what, names in CONTEXT_MENUS.items()}
+        self._enable()
+
+    def attach(self, sheet: Sheet) -> None:
+        """Serve a new sheet's mouse."""
+        sheet.grid.menu_asked.connect(self._pop_up)
+        sheet.grid.columns.sort_asked.connect(lambda j: self.run(partial(_sort_on_click, j=j)))
+        sheet.grid.moved.connect(self._enable)
+        sheet.session.changed.connect(self._enable)
+
+    def turn_to(self, sheet: Sheet | None) -> None:
+        self.sheet = sheet
+        self._enable()
+
+    def menu(self, title: str, names: str) -> QMenu:
+        menu = QMenu(title, self._window)
+        for name in names.split():
+            menu.addSeparator() if name == "-" else menu.addAction(self.actions[name])
+        return menu
+
+    def menus(self) -> list[QMenu]:
+        return [self.menu(title, names) for title, names in MENUS.items()]
+
+    def tools(self) -> Iterable[QToolButton]:
+        for name, text in TOOLS.items():
+            yield tool(self.actions[name], text)
+
+    def run(self, command: Callable[[Sheet], object]) -> None:
+        if self.sheet and self.sheet.is_ready():
+            command(self.sheet)
+        self._enable()
+
+    def _pop_up(self, what: str, point: QPoint) -> None:
+        self._context[what].popup(point)
+
+    def _enable(self) -> None:
+        sheet = self.sheet
+        has_cells = bool(sheet and sheet.grid.view.data.attributes)
+        for name, each in self.actions.items():
+            each.setEnabled(has_cells or (bool(sheet) and name in WITHOUT_ATTRIBUTES))
+        if sheet:
+            self.actions["undo"].setEnabled(sheet.session.document.can_undo)
+            self.actions["redo"].setEnabled(sheet.session.document.can_redo)
+            for kind in Kind:
+                self.actions[kind].setChecked(has_cells and sheet.grid.attribute.kind is kind)
+
+
+def tool(command: QAction, text: str) -> QToolButton:
+    """A toolbar's button. It leaves the focus in the cells, and the keyboard has the menus."""
+    keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    command.setIconText(text)
+    command.setToolTip(tip(command.text().replace("&", "").rstrip("…") + (f"  ({keys})" if keys else "")))
+    widget = QToolButton()
+    widget.setDefaultAction(command)
+    widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return widget
+
+
+def _sort_on_click(sheet: Sheet, j: int) -> None:
+    """Ascending, then descending, then the data's own order."""
+    view = sheet.grid.view
+    again = view.sorted_by == j
+    sheet.sort(None if again and view.descending else j, descending=again)

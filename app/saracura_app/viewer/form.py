@@ -1,0 +1,86 @@
+"""A small dialog that makes an edit out of its fields, and stays open with the reason if that is refused."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
+
+from saracura.data import Step
+from saracura.runtime.errors import SaracuraError
+from saracura_app.viewer.sheet import Sheet
+from saracura_app.widgets.basics import MARGIN, STRETCH, button, column, combo, label, row
+from saracura_app.widgets.notice import Notice
+
+MOST_OFFERED = 1000
+
+
+class Form(QDialog):
+    """`make` reads the fields and gives the edit. `then` follows once that is done."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        title: str,
+        fields: Mapping[str, QWidget],
+        make: Callable[[], Step],
+        note: str = "",
+        then: Callable[[], object] | None = None,
+        parent: QWidget | None = None,
+    ) -> None:
+        super().__init__(parent or sheet)
+        self._sheet, self._make, self._then = sheet, make, then
+        self.fields, self.problem = fields, Notice()
+        self.setWindowTitle(title)
+        self.setMinimumWidth(420)
+        self.lines = QFormLayout(verticalSpacing=8, horizontalSpacing=12)
+        for name, field in fields.items():
+            field.setAccessibleName(name)
+            self.lines.addRow(name, field)
+        ok = button("OK", self.submit, "primary")
+        ok.setDefault(True)
+        ok.setMinimumWidth(72)
+        notes = [label(note, "muted", wrap=True)] if note else []
+        buttons = row(STRETCH, button("Cancel", self.reject), ok)
+        column(self.lines, *notes, self.problem, buttons, parent=self, margin=MARGIN + 4, gap=MARGIN)
+        self.finished.connect(self.deleteLater)
+        self.open()
+
+    def submit(self) -> None:
+        try:
+            edit = self._make()
+        except SaracuraError as error:
+            self._refuse(error)
+        else:
+            if not self._sheet.runner.is_busy:
+                self._sheet.apply(edit, self._succeed, self._refuse)
+
+    def reject(self) -> None:
+        self._sheet.runner.stop()
+        super().reject()
+
+    def _succeed(self) -> None:
+        self.accept()
+        if self._then:
+            self._then()
+
+    def _refuse(self, error: SaracuraError) -> None:
+        self.problem.say(str(error), "error")
+        self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
+
+
+def text_box(text: str = "", hint: str = "") -> QLineEdit:
+    box = QLineEdit(text, placeholderText=hint)
+    box.selectAll()
+    return box
+
+
+def value_box(offered: Iterable[str], text: str = "") -> QComboBox:
+    """A box for any value, which offers some, and the mark of a missing one."""
+    box = combo("", [*list(offered)[:MOST_OFFERED], "?"])
+    box.setEditable(True)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    # Completing would turn a new label into an old one that starts the same way.
+    box.setCompleter(None)  # type: ignore[arg-type]
+    box.setEditText(text)
+    if line := box.lineEdit():
+        line.selectAll()
+    return box
