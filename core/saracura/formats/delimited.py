@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from saracura.data import Attribute
-from saracura.formats import limits, spellings
+from saracura.formats import baskets, limits, spellings
 from saracura.formats.layout import (
     Layout,
     assemble,
@@ -46,6 +46,9 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
         start = text.head(min(len(start) * (12 + (options.header_row or 0)), limits.MAX_LINE_BYTES))
     declared = re.match(r'"?sep=([ -~\t])"?[,;]*\r?\n', start, re.IGNORECASE)
     start = "\n" + start[declared.end() :] if declared else start
+    if holds_baskets(start, options):
+        text.rewind()
+        return read_baskets(start if head else decoded(text.stream.read()), name, options)
     separator = options.separator or (declared[1] if declared else find_separator(start))
     first = split(start, separator)
     limits.check_table(0, max(map(len, first.rows), default=0))
@@ -67,6 +70,17 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     return replace(reading, options=replace(reading.options, separator=None if separator == ONE_COLUMN else separator))
 
 
+def holds_baskets(start: str, options: ReadOptions) -> bool:
+    if options.baskets is not None or options.header_row or options.types:
+        return bool(options.baskets)
+    return baskets.recognise(start, options.separator or "")
+
+
+def read_baskets(text: str, name: str, options: ReadOptions) -> Reading:
+    data, note = baskets.read(text, options.separator or "")
+    return Reading(replace(data, name=name), notes=(note,), options=replace(options, baskets=True))
+
+
 def _quoted_rows(start: str, first: Split) -> set[int]:
     """Rows that are all in quotes in a file whose numbers are not: programs write their names that way."""
     lines = start.split("\n")
@@ -82,7 +96,7 @@ class _Body:
 
     def __init__(self, layout: Layout, separator: str, options: ReadOptions) -> None:
         self._names, self._separator, self._options = column_names(layout, options), separator, options
-        self._width = len(self._names)
+        self._given, self._width = layout.names, len(layout.names)
         self.numeric: list[int] = []
         self.decimal: str | None = None
         self._whole: set[int] = set()
@@ -158,8 +172,14 @@ class _Body:
                 )
                 if has_quotes and frame.height != np.count_nonzero(codes == ord("\n")):
                     return None
+                if not numeric and self._given[-1] and frame.to_series(-1).eq(self._given[-1]).any():
+                    return None
                 return frame if not frame.to_series(-1).null_count() or self._is_full(block, frame.height) else None
         return None
+
+    def _is_header(self, row: list[str]) -> bool:
+        """Files that were joined end to end repeat their names."""
+        return self._width > 1 and row[0].lstrip("\ufeff") == self._given[0] and row[1:] == self._given[1:]
 
     def _is_full(self, block: bytes, rows: int) -> bool:
         """Polars pads short rows and keeps empty ones without a word."""
@@ -175,6 +195,9 @@ class _Body:
         cells, lines = [], []
         for row, line in zip(part.rows[: len(part.rows) - footer], part.lines, strict=False):
             if is_empty(row):
+                continue
+            if self._is_header(row):
+                self.notes.setdefault("names", f"The names come again, first on line {line}; such rows were left out.")
                 continue
             if len(row) != self._width:
                 problem = (

@@ -81,14 +81,18 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
             named and top not in marked and body and not _tops_values(head[top], body) and any(map(is_value, head[top]))
         ):
             notes.append(f"Row {top + 1} was read as names, though some are numbers.")
+    first = top + named
+    if named and not options.header_row and body[2:] and _are_units(body[0], body[1:]):
+        first = filled[filled.index(top) + 1] + 1
+        notes.append(f"Row {first} ({brief(_cells(body[0])[0])}) looks like units or more names, and was left out.")
     names = [spellings.unguarded(cell.strip()) if named else "" for cell in rows[top]]
-    widths = Counter(len(rows[i]) for i in filled if i >= top + named)
+    widths = Counter(len(rows[i]) for i in filled if i >= first)
     width = widths.most_common(1)[0][0] if widths else 0
     if not named:
         names = [""] * max(width, len(names))
     elif set(widths) == {len(names) + 1} and top in marked and all(rows[i][-1].strip() for i in filled if i > top):
         names.insert(0, "")  # R gives its column of row names no name
-    return Layout((top + 1) * named, top + named, names, notes)
+    return Layout((top + 1) * named, first, names, notes)
 
 
 def footer_rows(rows: Sequence[Row], options: ReadOptions) -> tuple[int, list[str]]:
@@ -218,6 +222,16 @@ def _tops_values(row: Row, body: Sequence[Row]) -> bool:
     return votes > 0
 
 
+def _are_units(row: Row, body: Sequence[Row]) -> bool:
+    """Whether a row has no value, but words over the columns of numbers, as a second row of names has."""
+    over = [
+        cell
+        for j, cell in enumerate(row)
+        if not _is_missing(cell) and (below := _known(body, j)) and all(map(is_value, below))
+    ]
+    return not any(map(is_value, row)) and (len(over) > 1 or any(cell[0] in "([" for cell in over))
+
+
 def _are_names(row: Row, body: Sequence[Row]) -> bool:
     values = [j for j, cell in enumerate(row) if is_value(cell)]
     words = [j for j, cell in enumerate(row) if cell and j not in values]
@@ -225,11 +239,11 @@ def _are_names(row: Row, body: Sequence[Row]) -> bool:
     if _tops_values(row, body):
         return True
     if not values:
-        return recurring <= len(words) / 2 or not all(row[j] in _known(body, j) or not is_value(row[j]) for j in words)
+        return recurring <= len(words) / 2
     below = [cell for j in values for cell in _known(body, j)]
     if recurring or not below:
         return bool(body) and not recurring
-    if any((known := _known(body, j)) and not any(map(is_value, known)) for j in (*values,)):
+    if any((known := _known(body, j)) and not any(map(is_value, known)) for j in values):
         return True
     # Numbers can be names too: years, dates, times of measurement, or positions from 0.
     if all(_DATE.match(row[j]) for j in values):

@@ -9,7 +9,7 @@ from typing import IO, Any
 import polars as pl
 
 from saracura.data import Attribute, Dataset, Kind
-from saracura.data.frames import from_series
+from saracura.data.frames import from_series, to_series
 from saracura.formats import limits
 from saracura.formats.column_typing import FEWEST_NAMES
 from saracura.formats.delimited_writer import flat
@@ -24,8 +24,11 @@ _KEY = "saracura"
 def write_parquet(data: Dataset, file: IO[bytes]) -> None:
     patterns = {each.name: each.date_format for each in data.attributes if each.date_format}
     about = {"name": data.name, "comment": data.comment, "weighted": data.is_weighted, "date_formats": patterns}
+    data = flat(data)
     try:
-        flat(data).to_frame().write_parquet(file, metadata={_KEY: json.dumps(about)})
+        pl.DataFrame(
+            {each.name: to_series(each, data.column(j)) for j, each in enumerate(data.attributes)}
+        ).write_parquet(file, metadata={_KEY: json.dumps(about)})
     except pl.exceptions.PolarsError as error:
         raise OSError(str(error)) from error
 

@@ -58,9 +58,12 @@ def number_pattern(decimal: str) -> str:
 
 def numbers(texts: pl.Series, decimal: str) -> Floats:
     """The value of each text, without its currency or percent sign; NaN where it is not a number."""
+    if texts.str.contains("[０-９]").any():
+        texts = texts.str.normalize("NFKC")
     bare = (
         pl.first()
-        .str.replace("−", "-", literal=True)
+        .str.replace(r"^[−–]", "-")
+        .str.replace(r"^([0-9.,]+)-$", "-$1")
         .str.replace(r"^\(([^-]*[0-9].*)\)$", "-$1")
         .str.replace(rf"^([+-]?)(?:{UNIT})\s*|\s*(?:{UNIT})$", "$1")
     )

@@ -14,6 +14,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from saracura.data import Attribute
 from saracura.formats import limits, spellings
+from saracura.formats.delimited import holds_baskets, read_baskets
 from saracura.formats.layout import (
     HEAD_ROWS,
     assemble,
@@ -63,9 +64,9 @@ def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any
         numbered = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
         if str(wanted) not in numbered:
             raise SaracuraError(f"There is no sheet named {brief(str(wanted))}. The sheets are {listed(names, 20)}.")
-        return book.get_sheet_by_name(numbered[str(wanted)])
+        return book.get_sheet_by_name(numbered[str(wanted)], load_merged_cells=False)
     filled = None
-    for sheet in map(book.get_sheet_by_name, names):
+    for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in names):
         if sheet.height > 1 and sheet.width > 1:
             return sheet
         filled = sheet if filled is None or sheet.height > filled.height else filled
@@ -76,6 +77,8 @@ def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any
 
 def _table(rows: list[list[Any]], name: str, options: ReadOptions) -> Reading:
     first = rows[: 4 * HEAD_ROWS + (options.header_row or 0)]
+    if holds_baskets(_as_lines(first), replace(options, separator="\t")):
+        return read_baskets(_as_lines(rows), name, replace(options, separator="\t"))
     # A row of text cells that look like numbers, above real numbers, holds names.
     is_marked = all(type(cell) is str and cell for cell in rows[0]) if rows else False
     is_marked = is_marked and not any(type(cell) is str and is_value(cell) for row in first[1:9] for cell in row)
@@ -88,6 +91,10 @@ def _table(rows: list[list[Any]], name: str, options: ReadOptions) -> Reading:
     columns = [_column(name, each, options) for name, each in zip(column_names(layout, options), cells, strict=True)]
     layout = replace(layout, notes=layout.notes + notes)
     return assemble(name, layout, columns, options, lambda row: f"row {places[row] + 1}")
+
+
+def _as_lines(rows: list[list[Any]]) -> str:
+    return "\n".join("\t".join(" ".join(_text(cell).split()) for cell in row) for row in rows)
 
 
 def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> pl.Series | tuple[Attribute, Array]:
