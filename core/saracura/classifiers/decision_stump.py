@@ -10,7 +10,7 @@ import numpy as np
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text
 from saracura.schemes import Handles, Model
 from saracura.schemes.tree import CUT, LEAF, ONE_LABEL, TIE, Tree, TreeModel, frequencies
@@ -103,7 +103,7 @@ def _stump(header: Dataset, best: _Test) -> StumpModel:
 # A fourth line of `best` sums up all rows.
 
 
-@kernel
+@inner_kernel
 def _add(sums: Floats, line: int, y: float, weight: float, nominal: bool) -> None:
     if nominal:
         sums[line, int(y)] += weight
@@ -113,7 +113,7 @@ def _add(sums: Floats, line: int, y: float, weight: float, nominal: bool) -> Non
         sums[line, 2] += y * y * weight
 
 
-@kernel
+@inner_kernel
 def _loss(sums: Floats, nominal: bool) -> float:
     """The entropy, or the squared error, that the three branches leave."""
     loss, total = 0.0, 0.0
@@ -178,7 +178,7 @@ def _best_cut(
     return lowest, chosen
 
 
-@kernel
+@inner_kernel
 def _copy(source: Floats, target: Floats) -> None:
     for line in range(3):
         for k in range(source.shape[1]):

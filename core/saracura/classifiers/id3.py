@@ -10,7 +10,7 @@ from saracura.classifiers.c45.nodes import ROOT, Space, Table, branch_out, plant
 from saracura.classifiers.c45.training import Training
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.schemes import Handles, Trainer
 from saracura.schemes.tree import EACH_LABEL, TIE, TreeModel
 from saracura.schemes.tree_working import Offer, TreeLearner
@@ -81,7 +81,7 @@ def _grow(table: Table, space: Space, cells: Floats, size: int, root: int) -> in
     return made
 
 
-@kernel
+@inner_kernel
 def _gain(table: Table, space: Space, cells: Floats, index: int, j: int) -> float:
     # Gains are compared exactly, so this order of operations settles ties, and settles them as Weka does.
     node, column, classes, rows = space.nodes[index], table.values[j], table.classes, space.rows
@@ -100,7 +100,7 @@ def _gain(table: Table, space: Space, cells: Floats, index: int, j: int) -> floa
     return gain
 
 
-@kernel
+@inner_kernel
 def _entropy(counts: Floats, size: float) -> float:
     total = 0.0
     for count in counts:

@@ -9,7 +9,7 @@ from saracura.classifiers.c45.training import Training
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text
 from saracura.schemes import Handles, Model, Option, Trainer
 from saracura.schemes.tree_working import AttributeRule, OneAttributeLearner
@@ -102,7 +102,7 @@ def _fill_buckets(
     return _close(bucket, counts, ranges)
 
 
-@kernel
+@inner_kernel
 def _close(bucket: Ints, counts: Ints, ranges: int) -> int:
     """Empty a bucket into a new range, or into the last one if that has the same class."""
     if not ranges or _commonest(bucket) != _commonest(counts[ranges - 1]):
@@ -113,7 +113,7 @@ def _close(bucket: Ints, counts: Ints, ranges: int) -> int:
     return ranges
 
 
-@kernel
+@inner_kernel
 def _commonest(counts: Ints) -> int:
     best = 0
     for k in range(1, len(counts)):

@@ -12,9 +12,10 @@ from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_
 from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate
 from saracura.classifiers.c45.splits import Bench, Settings, can_split, choose_test
 from saracura.classifiers.c45.training import Training
-from saracura.classifiers.rule_list import CONDITION, RuleList, coverage
+from saracura.classifiers.rule_list import CONDITION, FIELDS, RuleList, coverage
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.jobs import progress
+from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.schemes.tree import TIE, majority
 
 
@@ -52,6 +53,7 @@ class PART(C45Learner):
             rules.clear()
             bench, path, size = training.bench(), np.empty(len(space.nodes), CONDITION), len(rows)
             while size:
+                progress("Learning rules", len(rows) - size, len(rows))
                 next_rule = fast(_next_rule, training.steps(rows) * (0.2 if rules else 3))
                 length, leaf, size = next_rule(
                     training.table, settings, space, bench, size, not rules, confidence, self.unpruned, path
@@ -65,7 +67,7 @@ class PART(C45Learner):
         paths, *sizes = zip(*rules, strict=True)
         found, (counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.array, sizes)
         found["attribute"] = training.inputs[found["attribute"]]
-        conditions = np.column_stack([found[name] for name in CONDITION.names or ()])
+        conditions = np.column_stack([found[name] for name in FIELDS])
         edges = np.cumsum([0, *map(len, paths)])
         output = counts / np.where(weights > 0, weights, 1)[:, None]
         return PartModel(training.header, conditions, edges, output, counts, weights, self.binary_splits)
@@ -95,7 +97,7 @@ def _next_rule(
     return length, leaf, _drop_covered(table, space, bench.member, path, length)
 
 
-@kernel
+@inner_kernel
 def _grow_partly(
     table: Table, settings: Settings, space: Space, bench: Bench, confidence: Confidence, unpruned: bool
 ) -> int:
@@ -109,17 +111,18 @@ def _grow_partly(
             if can_split(node, settings.minimum):
                 if index:
                     # The root's block is needed again for the next rule.
-                    is_last = node["parent"] > 0 and _purest(table, space, node["parent"], settings.minimum) < 0
+                    is_last = node["parent"] > 0 and _purest(nodes, node["parent"]) < 0
                     if not inherit_order(table, space, index, bench.member, is_last):
                         return NO_ORDER
                 if choose_test(table, settings, space, bench, index):
                     made = branch_out(table, space, index, made)
                     if made < 0:
                         return made
+                    _note_entropies(table, space, index, settings.minimum)
         if node["branches"]:
-            child = _purest(table, space, index, settings.minimum)
+            child = _purest(nodes, index)
             if child >= 0:
-                index = child
+                node["next"], index = child, child
                 continue
             as_tree = 0.0
             for child in range(node["first"], node["first"] + node["branches"]):
@@ -132,24 +135,36 @@ def _grow_partly(
         index = node["parent"]
 
 
-@kernel
-def _purest(table: Table, space: Space, index: int, minimum: float) -> int:
-    """The child of lowest entropy that is still to be expanded, or -1."""
-    node, best, lowest = space.nodes[index], -1, math.inf
-    logs, counts = table.x_log_x, space.counts
+@inner_kernel
+def _note_entropies(table: Table, space: Space, index: int, minimum: float) -> None:
+    """Keep each child's entropy in its `estimate`. One that is too light to be expanded gets infinity."""
+    node, logs, counts = space.nodes[index], table.x_log_x, space.counts
+    node["next"] = -1
     for child in range(node["first"], node["first"] + node["branches"]):
         weight = space.nodes[child]["weight"]
-        if not space.nodes[child]["visited"] and weight > max(minimum - TIE, TIE):
-            entropy = x_log_x(weight, logs)
-            for k in range(counts.shape[1]):
-                entropy -= x_log_x(counts[child, k], logs)
-            entropy /= weight * LN2
-            if lowest - entropy > TIE:
-                best, lowest = child, entropy
+        entropy = x_log_x(weight, logs)
+        for k in range(counts.shape[1]):
+            entropy -= x_log_x(counts[child, k], logs)
+        space.nodes[child]["estimate"] = entropy / weight / LN2 if weight > max(minimum - TIE, TIE) else math.inf
+
+
+@inner_kernel
+def _purest(nodes: Array, index: int) -> int:
+    """The child of lowest entropy that is still to be expanded, or -1. A node's `next` is the one expanded last."""
+    first, previous = nodes[index]["first"], nodes[index]["next"]
+    last = first + nodes[index]["branches"]
+    # Among thousands of children most are tied, so look first for a tie with the previous one.
+    for child in range(previous + 1 if previous >= 0 else last, last):
+        if not nodes[child]["visited"] and nodes[child]["estimate"] - nodes[previous]["estimate"] <= TIE:
+            return child
+    best, lowest = -1, math.inf
+    for child in range(first, last):
+        if not nodes[child]["visited"] and lowest - nodes[child]["estimate"] > TIE:
+            best, lowest = child, nodes[child]["estimate"]
     return best
 
 
-@kernel
+@inner_kernel
 def _heaviest_leaf(nodes: Array, index: int) -> int:
     # Every expanded leaf hangs from the path between the root and the node where growth stopped.
     best = index
@@ -163,7 +178,7 @@ def _heaviest_leaf(nodes: Array, index: int) -> int:
     return best
 
 
-@kernel
+@inner_kernel
 def _write_path(nodes: Array, leaf: int, path: Array) -> int:
     length, index = 0, leaf
     while index:
@@ -177,7 +192,7 @@ def _write_path(nodes: Array, leaf: int, path: Array) -> int:
     return length
 
 
-@kernel
+@inner_kernel
 def _drop_covered(table: Table, space: Space, member: Bools, path: Array, length: int) -> int:
     """Keep at the root, in its sorted block too, only the part of each row that the rule does not cover."""
     rows, weights, values, size, left = space.rows, space.weights, table.values, space.nodes[0]["size"], 0

@@ -8,12 +8,13 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.schemes import Model
 from saracura.schemes.tree import TIE, Condition, branch_of
 
 CONDITION = np.dtype([("attribute", "i8"), ("test", "i8"), ("value", "f8"), ("branch", "i8"), ("share", "f8")])
 """`share` is how far a row that lacks the value meets the condition."""
+FIELDS = CONDITION.names or ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +29,24 @@ class RuleList(Model):
     def scores(self, data: Dataset) -> Floats:
         tested, lines = np.unique(self.conditions[:, 0].astype(np.int64), return_inverse=True)
         conditions = np.empty(len(lines), CONDITION)
-        for name, column in zip(CONDITION.names or (), (lines, *self.conditions.T[1:]), strict=True):
+        for name, column in zip(FIELDS, (lines, *self.conditions.T[1:]), strict=True):
             conditions[name] = column
         scores = np.zeros((len(data), self.output.shape[1]))
         predict = fast(_predict, len(data) * len(self.edges) * 5)
-        predict(conditions, np.array(self.edges), np.array(self.output), data.by_attribute(tested.tolist()), scores)
+        predict(
+            conditions,
+            np.array(self.edges, np.int64),
+            np.array(self.output, np.float64),
+            data.by_attribute(tested.tolist()),
+            scores,
+        )
         return scores
+
+    def is_sound(self) -> bool:
+        """Whether the positions in a model that came from a file are safe for the kernel."""
+        shapes = self.conditions.shape[1:], self.edges.shape, self.output.shape[1:]
+        wanted = (len(FIELDS),), (len(self.output) + 1,), (len(self.class_attribute.labels),)
+        return shapes == wanted and bool(((self.edges >= 0) & (self.edges <= len(self.conditions))).all())
 
     def rules(self) -> list[list[Condition]]:
         attributes = self.header.attributes
@@ -44,7 +57,7 @@ class RuleList(Model):
         return [conditions[start:end] for start, end in pairwise(self.edges)]
 
 
-@kernel
+@inner_kernel
 def coverage(conditions: Array, start: int, end: int, values: Floats, row: int) -> float:
     """How much of a row meets the conditions from `start` to `end`."""
     covered = 1.0

@@ -10,7 +10,7 @@ import numpy as np
 
 from saracura.data import Attribute, Dataset, Kind
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import rounded
 from saracura.schemes.classifier import Model
 
@@ -207,7 +207,7 @@ def branch_of(test: int, value: float, known: Any) -> Any:
     return (known != value) * 1.0 if test == ONE_LABEL else known
 
 
-@kernel
+@inner_kernel
 def majority(counts: Floats) -> int:
     """The first of the heaviest classes."""
     best, most = 0, 0.0
@@ -219,37 +219,66 @@ def majority(counts: Floats) -> int:
 
 @kernel
 def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, scores: Floats) -> None:
-    # A row forks wherever it lacks a value. Each fork sums its own branches, so that rounding is as in Weka.
-    classes = output.shape[1]
     forks, taken = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
-    parts, sums = np.empty(len(nodes)), np.empty((len(nodes), classes))
+    parts, sums = np.empty(len(nodes)), np.empty(output.shape)
     for row in range(len(scores)):
-        index, part, depth = 0, 1.0, -1
-        while True:
-            node = nodes[index]
-            while node["branches"] and not math.isnan(values[node["line"], row]):
-                index = node["first"] + int(branch_of(node["test"], node["value"], values[node["line"], row]))
-                node = nodes[index]
-            if node["branches"]:
-                depth += 1
-                forks[depth], taken[depth], parts[depth] = index, 0, part
-                for k in range(classes):
-                    sums[depth, k] = 0.0
-            elif depth < 0:
-                for k in range(classes):
-                    scores[row, k] = output[index, k]
-                break
-            else:
-                for k in range(classes):
-                    sums[depth, k] += part * output[index, k]
-            while depth > 0 and taken[depth] == nodes[forks[depth]]["branches"]:
-                depth -= 1
-                for k in range(classes):
-                    sums[depth, k] += sums[depth + 1, k]
-            if taken[depth] == nodes[forks[depth]]["branches"]:
-                for k in range(classes):
-                    scores[row, k] = sums[0, k]
-                break
-            index = nodes[forks[depth]]["first"] + taken[depth]
-            taken[depth] += 1
-            part = parts[depth] * share[index]
+        index = _descend(nodes, 0, values, row)
+        if nodes[index]["branches"]:
+            forks[0], taken[0], parts[0] = index, 0, 1.0
+            _spread(nodes, share, output, values, row, forks, taken, parts, sums)
+            for k in range(output.shape[1]):
+                scores[row, k] = sums[0, k]
+        else:
+            for k in range(output.shape[1]):
+                scores[row, k] = output[index, k]
+
+
+@inner_kernel
+def _descend(nodes: Array, start: int, values: Floats, row: int) -> int:
+    """Follow a row down to a leaf, or to a test of a value that it lacks."""
+    index = start
+    while nodes[index]["branches"]:
+        node = nodes[index]
+        x = values[node["line"], row]
+        if math.isnan(x):
+            break
+        index = node["first"] + int(branch_of(node["test"], node["value"], x))
+    return index
+
+
+@inner_kernel
+def _spread(
+    nodes: Array,
+    share: Floats,
+    output: Floats,
+    values: Floats,
+    row: int,
+    forks: Ints,
+    taken: Ints,
+    parts: Floats,
+    sums: Floats,
+) -> None:
+    """Send a row down all branches of `forks[0]`, and leave what they predict in `sums[0]`.
+
+    The last four arrays are a stack, with a level for each fork. Each sums its own branches, to round as Weka does.
+    """
+    depth, classes = 0, output.shape[1]
+    for k in range(classes):
+        sums[0, k] = 0.0
+    while depth or taken[0] < nodes[forks[0]]["branches"]:
+        if taken[depth] == nodes[forks[depth]]["branches"]:
+            depth -= 1
+            for k in range(classes):
+                sums[depth, k] += sums[depth + 1, k]
+            continue
+        child = nodes[forks[depth]]["first"] + taken[depth]
+        taken[depth] += 1
+        part, index = parts[depth] * share[child], _descend(nodes, child, values, row)
+        if nodes[index]["branches"]:
+            depth += 1
+            forks[depth], taken[depth], parts[depth] = index, 0, part
+            for k in range(classes):
+                sums[depth, k] = 0.0
+        else:
+            for k in range(classes):
+                sums[depth, k] += part * output[index, k]

@@ -8,7 +8,7 @@ rules out most blocks of rows at a glance, and most rows of the other blocks.
 import math
 
 from saracura.runtime.arrays import Array, Floats
-from saracura.runtime.kernels import kernel
+from saracura.runtime.kernels import inner_kernel
 from saracura.schemes.tree import TIE
 
 LN2 = math.log(2)
@@ -21,19 +21,19 @@ CLOSE = 1e-5
 KNOWN, BELOW, STALE, TERM, BLOCKS = range(5)
 
 
-@kernel
+@inner_kernel
 def block_size(classes: int) -> int:
     return 8 + 4 * classes
 
 
-@kernel
+@inner_kernel
 def x_log_x(x: float, logs: Floats) -> float:
     if x < len(logs) and x == int(x) and x >= 0:
         return float(logs[int(x)])
     return x * math.log(x) if x >= TIE else 0.0
 
 
-@kernel
+@inner_kernel
 def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tuple[int, int, int]:
     """The first and last rows after which a cut leaves enough weight on each side, and the cuts between them."""
     first, below = 0, weight[order[0]]
@@ -51,7 +51,7 @@ def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tup
     return first, last, cuts
 
 
-@kernel
+@inner_kernel
 def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, count: int, logs: Floats) -> None:
     """Fill in the line of each block, and of the end. `count` is the number of classes."""
     span = block_size(count)
@@ -89,7 +89,7 @@ def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, co
         cells[line, count + 1] = gain - x_log_x(below, logs) - x_log_x(known - below, logs)
 
 
-@kernel
+@inner_kernel
 def best_cut(
     order: Array,
     column: Floats,
@@ -145,7 +145,7 @@ def best_cut(
     return best, best_below, best_gain
 
 
-@kernel
+@inner_kernel
 def _rise(moved: float, same_below: float, same: float, below: float, known: float) -> float:
     """The most that the gain rose when weight of one class crossed the cut. Infinite or NaN if there is no telling."""
     return moved * (same_below * (known - below) / (below * abs(same - same_below)) - 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.kernels import kernel
+from saracura.runtime.kernels import inner_kernel
 from saracura.schemes.tree import TIE, branch_of, majority
 
 # Not a plain 0, for which numba would compile every kernel that gets it a second time.
@@ -73,13 +73,13 @@ class Space(NamedTuple):
     """Those, and any others of the training set, whose class is missing."""
 
 
-@kernel
+@inner_kernel
 def count_errors(space: Space, index: int) -> None:
     node, counts = space.nodes[index], space.counts[index]
     node["errors"] = node["weight"] - counts[majority(counts)]
 
 
-@kernel
+@inner_kernel
 def plant(table: Table, space: Space, size: int) -> None:
     """Make node 0 a leaf that holds the first `size` of the space's rows."""
     root = space.nodes[0]
@@ -95,7 +95,7 @@ def plant(table: Table, space: Space, size: int) -> None:
     count_errors(space, ROOT)
 
 
-@kernel
+@inner_kernel
 def branch_out(table: Table, space: Space, index: int, made: int) -> int:
     """Give a node that has its test new leaves, after the `made` nodes. Returns how many there are then."""
     node = space.nodes[index]
@@ -108,7 +108,7 @@ def branch_out(table: Table, space: Space, index: int, made: int) -> int:
     return made + node["branches"] if share_out(table, space, index) else NO_ROWS
 
 
-@kernel
+@inner_kernel
 def share_out(table: Table, space: Space, index: int) -> bool:
     """Send a node's rows to its children, and count them there. False if there is no room.
 
@@ -196,7 +196,7 @@ def share_out(table: Table, space: Space, index: int) -> bool:
     return True
 
 
-@kernel
+@inner_kernel
 def inherit_order(table: Table, space: Space, index: int, member: Bools, is_last: bool) -> bool:
     """Give a node its sorted block, from its parent's. The last child to need that block writes over it.
 
@@ -225,7 +225,7 @@ def inherit_order(table: Table, space: Space, index: int, member: Bools, is_last
     return True
 
 
-@kernel
+@inner_kernel
 def sift(source: Array, member: Bools, target: Array) -> None:
     """Copy the members, in order. It has no branch to mispredict, but may write one place past them."""
     place = 0
@@ -235,7 +235,7 @@ def sift(source: Array, member: Bools, target: Array) -> None:
         place += member[row]
 
 
-@kernel
+@inner_kernel
 def _sort(rows: Array, column: Floats, target: Array) -> None:
     # Shell's sort, which compiles in a fraction of the time that numpy's does. Missing values go last.
     for i in range(len(rows)):
@@ -251,7 +251,7 @@ def _sort(rows: Array, column: Floats, target: Array) -> None:
             target[place] = row
 
 
-@kernel
+@inner_kernel
 def living(nodes: Array, kept: Ints) -> int:
     """List the nodes that the root still reaches, level by level, and return how many they are."""
     kept[0], done, count = 0, 0, 1

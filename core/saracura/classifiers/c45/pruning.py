@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from saracura.classifiers.c45.nodes import NO_NODES, NO_ROWS, ROOT, Space, Table, count_errors, share_out
 from saracura.runtime.arrays import Array
-from saracura.runtime.kernels import kernel
+from saracura.runtime.kernels import inner_kernel
 from saracura.schemes.tree import TIE
 
 MARGIN = 0.1 + TIE
@@ -22,7 +22,7 @@ class Confidence(NamedTuple):
         return cls(level, NormalDist().inv_cdf(1 - level))
 
 
-@kernel
+@inner_kernel
 def leaf_estimate(node: Array, confidence: Confidence) -> float:
     """The errors to expect of a node as a leaf: the upper confidence limit of those on its training rows."""
     weight, errors = float(node["weight"]), float(node["errors"])
@@ -37,7 +37,7 @@ def leaf_estimate(node: Array, confidence: Confidence) -> float:
     return float(errors + for_none + errors * (_surplus(weight, 1.0, confidence.z) - for_none))
 
 
-@kernel
+@inner_kernel
 def _surplus(weight: float, errors: float, z: float) -> float:
     if errors + 0.5 >= weight:
         return max(weight - errors, 0.0)
@@ -46,7 +46,7 @@ def _surplus(weight: float, errors: float, z: float) -> float:
     return weight * (rate + z * z / (2 * weight) + z * deviation) / (1 + z * z / weight) - errors
 
 
-@kernel
+@inner_kernel
 def collapse(nodes: Array, made: int) -> None:
     """Turn into a leaf each subtree that makes no fewer training errors than the leaf would."""
     for index in range(made - 1, -1, -1):
@@ -58,7 +58,7 @@ def collapse(nodes: Array, made: int) -> None:
             node["collapsed"], node["branches"] = node["branches"], 0
 
 
-@kernel
+@inner_kernel
 def prune(table: Table, space: Space, made: int, confidence: Confidence, raising: bool, complete: bool) -> int:
     """From the leaves up, replace a subtree by a leaf, or by its heaviest branch, if that is estimated to do as well.
 
@@ -102,7 +102,7 @@ def prune(table: Table, space: Space, made: int, confidence: Confidence, raising
     return made
 
 
-@kernel
+@inner_kernel
 def _raised_estimate(
     table: Table, space: Space, index: int, branch: int, made: int, confidence: Confidence, complete: bool
 ) -> float:
@@ -159,7 +159,7 @@ def _raised_estimate(
     return estimate
 
 
-@kernel
+@inner_kernel
 def _copy_test(source: Array, target: Array) -> None:
     target["attribute"], target["test"], target["value"] = source["attribute"], source["test"], source["value"]
     target["first"], target["branches"] = source["first"], source["branches"]

@@ -14,7 +14,7 @@ import numpy as np
 from saracura.classifiers.c45.cuts import LN2, best_cut, cut_range, tally_blocks, x_log_x
 from saracura.classifiers.c45.nodes import Space, Table
 from saracura.runtime.arrays import Array, Bools, Floats
-from saracura.runtime.kernels import kernel
+from saracura.runtime.kernels import inner_kernel
 from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
 
 CANDIDATE = np.dtype(
@@ -53,12 +53,12 @@ class Bench(NamedTuple):
     """Weight by label and class. A cut has its own use for it."""
 
 
-@kernel
+@inner_kernel
 def can_split(node: Array, minimum: float) -> bool:
     return bool(node["errors"] >= TIE and node["weight"] >= 2 * minimum - TIE)
 
 
-@kernel
+@inner_kernel
 def choose_test(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> bool:
     """Give a node its best test, if any is worth having."""
     weigh_up(table, settings, space, bench, index)
@@ -75,7 +75,7 @@ def choose_test(table: Table, settings: Settings, space: Space, bench: Bench, in
     return True
 
 
-@kernel
+@inner_kernel
 def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> None:
     """Find each input's best test at a node."""
     node = space.nodes[index]
@@ -112,23 +112,23 @@ def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index
             block += size
 
 
-@kernel
+@inner_kernel
 def net_gain(candidate: Array) -> float:
     return float(candidate["gain"] - candidate["charge"])
 
 
-@kernel
+@inner_kernel
 def is_admitted(candidate: Array) -> bool:
     """A cut must gain more than it is charged. A split by labels counts even if it gains nothing."""
     return bool(candidate["possible"] and (candidate["test"] != CUT or net_gain(candidate) >= TIE))
 
 
-@kernel
+@inner_kernel
 def gain_ratio(candidate: Array) -> float:
     return net_gain(candidate) / candidate["information"] if candidate["information"] > 0 else 0.0
 
 
-@kernel
+@inner_kernel
 def gain_needed(labels: Array, candidates: Array, many_labels: float) -> float:
     """The average gain, less a margin. Below it, a high ratio only shows that the split is lopsided."""
     total, count = 0.0, 0
@@ -139,7 +139,7 @@ def gain_needed(labels: Array, candidates: Array, many_labels: float) -> float:
     return total / count - 1e-3 if count else math.inf
 
 
-@kernel
+@inner_kernel
 def winner(labels: Array, candidates: Array, many_labels: float) -> int:
     best, highest, needed = -1, 0.0, gain_needed(labels, candidates, many_labels)
     for j in range(len(labels)):
@@ -149,7 +149,7 @@ def winner(labels: Array, candidates: Array, many_labels: float) -> int:
     return best
 
 
-@kernel
+@inner_kernel
 def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
     """The largest value of the whole training set that is not above the midpoint."""
     line = 0
@@ -168,7 +168,7 @@ def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
     return float(column[order[low]])
 
 
-@kernel
+@inner_kernel
 def _split_labels(
     cells: Floats, labels: int, counts: Floats, total: float, logs: Floats, settings: Settings, found: Array
 ) -> None:
@@ -200,7 +200,7 @@ def _split_labels(
         _record(found, EACH_LABEL, 0.0, before - all_sizes + all_cells, spread - all_sizes, total)
 
 
-@kernel
+@inner_kernel
 def _cut(
     order: Array,
     column: Floats,
@@ -239,7 +239,7 @@ def _cut(
     found["charge"] = charge / LN2 / total
 
 
-@kernel
+@inner_kernel
 def _record(found: Array, test: int, value: float, gain: float, information: float, total: float) -> None:
     found["possible"], found["test"], found["value"] = 1, test, value
     found["gain"] = gain / LN2 / total if gain / LN2 >= TIE else 0.0
