@@ -1,0 +1,168 @@
+"""Show the working: how a tree chose its tests and was pruned, and how OneR chose its attribute."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from saracura.data import Dataset
+from saracura.evaluation.result import Evaluation
+from saracura.reports.trees import DECIMALS, HELP, candidate_sums, candidate_table, error_table, node_sums, verdict_on
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import Job
+from saracura.schemes.pipeline import innermost
+from saracura.schemes.tree import TreeModel
+from saracura.schemes.tree_rules import path_text, size_text
+from saracura.schemes.tree_working import NodeWorking, OneAttributeLearner, TreeLearner, grown_from, node_working
+from saracura_app.explorer.pages import Page
+from saracura_app.plots.tree_view import TreeView
+from saracura_app.session import Session
+from saracura_app.widgets.basics import STRETCH, ElidedLabel, check_box, column, combo, label, panel, row, splitter
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look
+
+TESTS, PRUNING, ROOT = "How a test is chosen", "Before and after pruning", "From another root"
+
+
+class Gains(QWidget):
+    """The tree, and what each attribute would gain at the node that is picked in it."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        self._runner = runner
+        self.view, self.table = TreeView("Tree", "Click a node, then a test in the table."), Table("Gains")
+        self.entropy, self.sums, self.verdict = ElidedLabel(), ElidedLabel(), label(role="muted", wrap=True)
+        figures = panel((self.table, 1), self.entropy, self.sums, self.verdict, gap=3)
+        column(splitter(self.view, figures, sizes=(270, 250), vertical=True), parent=self)
+        self.view.canvas.picked.connect(self._work)
+        self.table.clicked.connect(lambda line, _: self.sums.setText(candidate_sums(self._working, line)))
+
+    def display(self, scheme: TreeLearner, model: TreeModel, data: Dataset) -> None:
+        self._scheme, self._model, self._data = scheme, model, data
+        self.view.show_tree(model)
+        self.view.canvas.pick(self.view.canvas.chosen or 0)
+
+    def _work(self, node: int | None) -> None:
+        if node is None:
+            self.view.canvas.pick(0)
+            return
+        self.table.heading.setText("Working it out…")
+        self.table.set_table(Dataset.build([], []))
+        for line in (self.entropy, self.sums, self.verdict):
+            line.setText("")
+        self._runner.start(Job(node_working, self._scheme, self._model, self._data, node), self._show, key="gains")
+
+    def _show(self, working: NodeWorking) -> None:
+        self._working = working
+        self.table.heading.setText(path_text(self._model, working.node))
+        self.table.set_table(candidate_table(working), Look(DECIMALS, help=HELP))
+        self.entropy.setText(node_sums(working))
+        self.verdict.setText(verdict_on(working, self._scheme, self._model))
+        if working.candidates:
+            self.table.view.selectRow(next((i for i, each in enumerate(working.candidates) if each.offer.wins), 0))
+
+
+class GrownTree(QWidget):
+    """A tree that is grown for the occasion, under a heading."""
+
+    def __init__(self, runner: Runner, key: str) -> None:
+        super().__init__()
+        self._runner, self._key = runner, key
+        self.heading, self.summary = ElidedLabel(role="heading"), ElidedLabel(role="muted")
+        self.notice, self.view = Notice(), TreeView("Tree")
+        column(row((self.heading, 1), self.view.tools), self.summary, self.notice, (self.view, 1), parent=self, gap=0)
+
+    def grow(self, heading: str, scheme: TreeLearner, data: Dataset, root: int | None, pruned: bool) -> None:
+        self.heading.setText(heading)
+        self.summary.setText("Growing…")
+        self.notice.hide()
+        self.view.show_tree(None)
+        self._runner.start(Job(grown_from, scheme, data, root, pruned), self._show, self._refuse, key=self._key)
+
+    def _show(self, model: TreeModel) -> None:
+        self.summary.setText(size_text(model))
+        self.view.show_tree(model)
+        self.view.canvas.unfold_all()
+
+    def _refuse(self, error: SaracuraError) -> None:
+        self.summary.setText("")
+        self.notice.say(str(error), "warning")
+
+
+class TreeWorkingPage(Page[Evaluation]):
+    title, order = "Working", 20
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        runner, self.notice = Runner(self), Notice()
+        runner.failed.connect(lambda error: self.notice.say(str(error), "error"))
+        self.topic, self.root = combo("What to work out", chosen=self._fill), combo("Root", chosen=self._fill)
+        self.topic.setMinimumContentsLength(len(PRUNING) - 3)
+        self.root.setMinimumContentsLength(14)
+        self.pruned = check_box("Prune both", toggled=self._fill)
+        self.gains, self.left, self.right = Gains(runner), GrownTree(runner, "left"), GrownTree(runner, "right")
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.gains)
+        self._stack.addWidget(splitter(self.left, self.right, sizes=(400, 400)))
+        controls = row(self.topic, self.root, self.pruned, STRETCH, self.gains.view.tools, gap=12)
+        column(controls, self.notice, (self._stack, 1), parent=self, gap=4)
+
+    @classmethod
+    def suits(cls, result: Evaluation) -> bool:
+        is_tree = isinstance(result.scheme, TreeLearner) and isinstance(innermost(result.model), TreeModel)
+        return is_tree and result.training.class_attribute.is_nominal and bool(result.training.inputs)
+
+    def display(self, result: Evaluation) -> None:
+        scheme, model, data = result.scheme, innermost(result.model), result.training
+        assert isinstance(scheme, TreeLearner) and isinstance(model, TreeModel)
+        self._scheme, self._model, self._data = scheme, model, data
+        topic, root = self.topic.currentText(), self.root.currentText()
+        self.topic.clear()
+        self.topic.addItems([TESTS, *[PRUNING] * scheme.prunes, ROOT])
+        self.topic.setCurrentText(topic)
+        self.root.clear()
+        self.root.addItems([data.attributes[j].name for j in data.inputs])
+        self.root.setCurrentIndex(int(data.inputs[0] == model.tree.attribute[0] and len(data.inputs) > 1))
+        self.root.setCurrentText(root)
+        self._fill()
+
+    def _fill(self) -> None:
+        topic, scheme, data = self.topic.currentText(), self._scheme, self._data
+        self.notice.hide()
+        self.root.setVisible(topic == ROOT)
+        self.pruned.setVisible(topic == ROOT and scheme.prunes)
+        self.gains.view.tools.setVisible(topic == TESTS)
+        self._stack.setCurrentIndex(int(topic != TESTS))
+        if topic == TESTS:
+            self.gains.display(scheme, self._model, data)
+        elif topic == PRUNING:
+            self.left.grow("As grown", scheme, data, None, False)
+            self.right.grow("Pruned", scheme, data, None, True)
+        else:
+            root, pruned = data.inputs[self.root.currentIndex()], self.pruned.isChecked()
+            self.left.grow(f"{scheme.name}'s own root", scheme, data, None, pruned)
+            self.right.grow(f"From {self.root.currentText()}", scheme, data, root, pruned)
+
+
+class RuleWorkingPage(Page[Evaluation]):
+    title, order = "Working", 20
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._runner, self.notice = Runner(self), Notice()
+        self._runner.failed.connect(lambda error: self.notice.say(str(error), "error"))
+        self.table, self.verdict = Table("Errors of each attribute alone"), label(wrap=True)
+        column(self.notice, (self.table, 1), self.verdict, parent=self)
+
+    @classmethod
+    def suits(cls, result: Evaluation) -> bool:
+        return isinstance(result.scheme, OneAttributeLearner) and bool(result.training.inputs)
+
+    def display(self, result: Evaluation) -> None:
+        assert isinstance(result.scheme, OneAttributeLearner)
+        self.notice.hide()
+        self._show((Dataset.build([], []), "Working it out…"))
+        self._runner.start(Job(error_table, result.scheme, result.training), self._show, key="errors")
+
+    def _show(self, working: tuple[Dataset, str]) -> None:
+        self.table.set_table(working[0], Look(centred=True))
+        self.verdict.setText(working[1])
