@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from saracura.data import Attribute, Dataset, Kind
+from saracura.data.edit_attributes import RenameAttribute
 from saracura_app.widgets import editor_attributes, files
 from saracura_app.widgets.attribute_list import AttributeList
 from support import random_table, sample
@@ -101,6 +102,24 @@ def test_a_change_of_type_asks_before_it_loses_values(explorer, qtbot, monkeypat
         tab.attributes.retype(Kind.NUMERIC)
     assert "big" in questions[0]
     np.testing.assert_array_equal(tab.session.data.column(0), [1.5, np.nan])
+
+
+def test_edits_in_the_table_become_steps(tab):
+    def edit():
+        dialog = QApplication.activeModalWidget()
+        dialog.sheet.apply(RenameAttribute("class", "species"))
+        dialog.accept()
+
+    QTimer.singleShot(0, edit)
+    tab.edit()
+    assert (names(tab)[-1], steps(tab)[-1]) == ("species", "Rename 'class' to 'species'")
+
+
+def test_stop_leaves_the_table_as_it_was(tab, qtbot):
+    qtbot.mouseClick(tab.filter.run_bar.start_button, LEFT)
+    qtbot.mouseClick(tab.filter.run_bar.stop_button, LEFT)
+    apply(qtbot, tab, "Randomize")
+    assert steps(tab) == ["As opened", "Randomize -S 42"]
 
 
 def test_applies_filters_and_marks_those_that_folds_refit(tab, qtbot):

@@ -80,7 +80,7 @@ def baskets(dense):
     return Dataset.build(attributes, [each.dense() if dense else each for each in columns], weights=[1, 2] * 4)
 
 
-@pytest.mark.parametrize("scheme", [each for each in Filter.available() if each.name != "Transpose"])
+@pytest.mark.parametrize("scheme", [each for each in Filter.available() if not each().starts_afresh])
 def test_sparse_columns_give_the_same_table_and_stay_sparse(scheme):
     sparse, dense = scheme().apply(baskets(False)), scheme().apply(baskets(True))
     assert sparse.attributes == dense.attributes
@@ -107,11 +107,19 @@ def test_close_cuts_get_labels_that_differ():
     assert len(set(fit("Discretize", data).data.attributes[0].labels)) == 10
 
 
+def test_an_infinity_does_not_spoil_the_other_rows():
+    data = people([1, np.inf, 3, NAN], ["a"] * 4, [0] * 4)
+    np.testing.assert_array_equal(fit("Normalize", data).data.column(0), [0, np.inf, 1, NAN])
+    np.testing.assert_array_equal(fit("ReplaceMissingValues", data).data.column(0), [1, np.inf, 3, 2])
+    assert fit("Discretize -B 2", data).data.column(0).tolist() == [0, 1, 1, -1]
+
+
 def test_transpose_names_its_attributes_after_the_first():
     data = Dataset.build([Attribute.nominal("g", "abc"), Attribute("u"), Attribute("v")], [[1, 0], [1, NAN], [2, 4]])
     result = fit("Transpose", data).data
     assert list(result.positions) == ["Identifier", "b", "a"]
     assert texts(result) == [["u", "1", None], ["v", "2", "4"]]
+    assert list(fit("Transpose", data.take([0, 0])).data.positions) == ["Identifier", "b", "b (2)"]
     assert list(fit("Transpose", data.select([1, 2])).data.positions) == ["Identifier", "1", "2"]
 
 

@@ -22,16 +22,22 @@ def with_entries(column: Column, values: Array) -> Column:
     return changed.dense() if values.dtype == object else changed
 
 
-def known(data: Dataset, j: int) -> tuple[Array, Floats]:
-    """An attribute's known values, and their weights. A sparse column's default comes once, for all its rows."""
+def known(data: Dataset, j: int, finite: bool = False) -> tuple[Array, Floats]:
+    """An attribute's known values, and their weights. A sparse column's default comes once, for all its rows.
+
+    `finite` also leaves out infinities, one of which would spoil a mean or a range for all the other rows.
+    """
     column = data.stored[j]
     values, weights = entries(column), data.weights
     if isinstance(column, SparseColumn):
         stored = weights[column.rows]
         rest = (weights.sum() if data.is_weighted else len(data)) - stored.sum()
         values, weights = (values, np.append(stored, rest)) if len(stored) < len(data) else (column.values, stored)
-    missing = data.attributes[j].missing(values)
-    return (values[~missing], weights[~missing]) if missing.any() else (values, weights)
+    kept = np.isfinite(values) if finite else ~data.attributes[j].missing(values)
+    count = np.count_nonzero(kept)
+    if count == len(values):
+        return values, weights
+    return values[kept], weights[kept] if weights is not data.weights or data.is_weighted else weights[:count]
 
 
 def label_weights(data: Dataset, j: int) -> Floats:

@@ -62,11 +62,9 @@ class Discretize(Filter):
 
     def _fit(self, data: Dataset) -> Applied:
         numeric = _numeric(data, picked(data, self.attributes, self.invert, self.include_class))
-        return _cut(self, data, numeric, (self._cuts(*known(data, j)) for j in numeric))
+        return _cut(self, data, numeric, (self._cuts(*known(data, j, finite=True)) for j in numeric))
 
     def _cuts(self, values: Floats, weights: Floats) -> Floats:
-        if not (finite := np.isfinite(values)).all():
-            values, weights = values[finite], weights[finite]
         if not len(values):
             return values
         if self.equal_frequency:

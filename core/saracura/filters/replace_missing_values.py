@@ -55,5 +55,5 @@ class ReplaceMissingValues(Filter):
 def _typical(data: Dataset, j: int) -> float:
     if data.attributes[j].is_nominal:
         return int(label_weights(data, j).argmax())
-    centre = mean(*known(data, j))
+    centre = mean(*known(data, j, finite=True))
     return 0.0 if centre != centre else centre

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saracura.data import Applied, Attribute, Dataset, Transform
+from saracura.data import Applied, Attribute, Dataset, Kind, Transform
 from saracura.data.columns import entries, known, with_entries
 from saracura.filters.common import picked
 from saracura.runtime.arrays import Floats, Ints
@@ -24,9 +24,9 @@ class Rescale(Transform):
     def apply(self, data: Dataset) -> Dataset:
         changes = {}
         for j, origin, unit in zip(self.positions.tolist(), self.origins.tolist(), self.units.tolist(), strict=True):
-            column = data.stored[j]
+            old, column = data.attributes[j], data.stored[j]
             values = self._converted(entries(column), origin, unit)
-            changes[j] = Attribute(data.attributes[j].name), with_entries(column, values)
+            changes[j] = Attribute(old.name) if old.kind is Kind.DATE else old, with_entries(column, values)
         return data.replaced(dict(changes))
 
     def _converted(self, old: Floats, origin: float, unit: float) -> Floats:
@@ -49,5 +49,7 @@ def rescaled(
 ) -> Applied:
     """Rescale every numeric attribute by the origin and unit that `measure` finds in its values and weights."""
     positions = [j for j in picked(data, with_class=with_class) if data.attributes[j].is_numeric]
-    origins, units = np.array([measure(*known(data, j)) for j in positions], np.float64).reshape(-1, 2).T.copy()
+    origins, units = (
+        np.array([measure(*known(data, j, finite=True)) for j in positions], np.float64).reshape(-1, 2).T.copy()
+    )
     return Applied.of(Rescale(np.array(positions, np.int64), origins, units, scale, shift), data)

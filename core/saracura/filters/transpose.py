@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Kind
+from saracura.data.tabulate import distinct_names
 from saracura.filters.recoding import need_room
 from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.runtime.errors import SaracuraError
@@ -44,6 +45,6 @@ class Transpose(Filter):
         named = len(numeric) < len(data.attributes)
         names = [(data.text(row, 0) or "?") if named else str(row + 1) for row in range(len(data))]
         identifiers = np.array([data.attributes[j].name for j in numeric], object)
-        attributes = [Attribute("Identifier", Kind.STRING), *map(Attribute, names)]
+        attributes = [Attribute("Identifier", Kind.STRING), *map(Attribute, distinct_names(["Identifier", *names])[1:])]
         columns = [identifiers, *data.by_attribute(numeric).T]
         return Applied(Dataset.build(attributes, columns, name=data.name, comment=data.comment).with_class(None))

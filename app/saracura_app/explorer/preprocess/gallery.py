@@ -30,6 +30,7 @@ from saracura_app.widgets.table import FEW
 from saracura_app.widgets.table_model import NO_PARENT, Index
 
 NARROWEST = 170
+IN_VIEW = 24
 MOST_EXPORTED = 60
 
 
@@ -120,7 +121,7 @@ class _Model(QAbstractListModel):
 
         if self._wanted and not self._runner.is_busy:
             # The latest asked for are those still in view.
-            j = next(reversed(self._wanted))
+            j = min(list(self._wanted)[-IN_VIEW:])
             self._runner.start(Job(histogram, self.table, j), done)
 
 
