@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from typing import Any
 
 from benchmarks.harness import Case, Timed, table
@@ -32,12 +33,13 @@ def on_table(data: Dataset) -> Iterator[Case]:
         return Timed(time.perf_counter() - start)
 
     def type_in() -> None:
-        grid.begin_editing(str(dialog.document.cursor))
+        grid.begin_editing(f"{next(numbers)}.5")
         grid.finish_editing()
 
     def scroll(bar: Any) -> None:
         bar.setValue((bar.value() + bar.maximum() // 7 + 1) % (bar.maximum() + 1))
 
+    numbers = count()
     dialog = EditDialog(Document(data))
     dialog.show()
     dialog.resize(1280, 720)

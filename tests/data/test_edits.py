@@ -7,6 +7,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
+import saracura
 from saracura.data import Attribute, Dataset, Document, Kind, SparseColumn, edit_rows
 from saracura.data.edit import Several
 from saracura.data.edit_attributes import (
@@ -121,6 +122,15 @@ def test_any_run_of_edits_undoes_to_the_start_and_redoes_to_the_end(seed, monkey
     for cursor in random.integers(len(seen), size=5):
         document = document.at(cursor)
         assert snapshot(document.data) == seen[cursor]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_edited_table_is_saved_as_it_stands(seed, tmp_path):
+    random, data = np.random.default_rng(seed), mixed(seed)
+    for k in range(15):
+        data = random_edit(random, data, f"new{k}")[0].fit(data).data
+    saracura.write(data, tmp_path / "edited.arff")
+    assert texts(saracura.read(tmp_path / "edited.arff")) == texts(data)
 
 
 def test_the_history_keeps_less_than_one_column_for_a_hundred_edits():

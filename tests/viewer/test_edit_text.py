@@ -3,9 +3,13 @@
 import numpy as np
 import pytest
 
+import saracura
 from saracura.data import Attribute, Dataset, Document, Kind, SparseColumn
+from saracura.data.edit_attributes import RenameAttribute
 from saracura.data.edit_rows import DeleteRows, InsertRows
 from saracura.data.edit_view import View, find, mean_of
+from saracura.evaluation.classify import train
+from saracura.formats.archive_model import load_model, save_model
 from saracura.formats.edit_paste import copied, pasted
 from saracura.formats.edit_text import replaced, typed
 from saracura.formats.edit_types import Retype, WouldDropValues, read_date
@@ -54,7 +58,9 @@ def test_a_paste_adds_rows_attributes_and_labels_and_says_so():
     data = Dataset.build([Attribute("x"), Attribute.nominal("c", ["a"])], [[1], [0]])
     after, note = paste(data, "x\tc\twhen\r\n1.234,5\tb\t13/02/2020\r\n\ta\t01/03/2020\r\n", row=1)
     assert texts(after) == [["1", "a", None], ["1234.5", "b", "2020-02-13"], [None, "a", "2020-03-01"]]
-    assert note == "The paste added 2 rows and 1 attribute ('when') and 1 label ('b')."
+    assert note == "The first line was taken as names. The paste added 2 rows, 1 attribute ('when'), 1 label ('b')."
+    basket = Dataset.build([Attribute.nominal("milk", ["milk"])], [[]])
+    assert len(paste(basket, "milk\nmilk\n")[0]) == 2
 
 
 @pytest.mark.parametrize(("decimal", "value"), [(".", "1250"), (",", "1.25")])
@@ -146,3 +152,22 @@ def test_a_view_of_repeated_rows_shows_each_once_and_has_their_mean():
     data = Dataset.build([Attribute("x")], [[3, 1, 2]]).take([0, 1, 1, 2])
     view = View(data).sorted(0).of(DeleteRows(np.array([1])).fit(data).data)
     assert (view.data.column(0)[view.order].tolist(), mean_of(view, range(2), 0)) == ([1, 2, 3], 1.5)
+
+
+def test_a_time_typed_among_plain_days_survives_a_save(tmp_path):
+    data = Retype("x", Kind.DATE).fit(strings("2020-01-02", "2020-01-03")).data
+    data = typed(View(data), [(range(1), range(1))], "2020-01-02 03:04:05.678").fit(data).data
+    saracura.write(data, tmp_path / "days.arff")
+    assert texts(saracura.read(tmp_path / "days.arff")) == [["2020-01-02 03:04:05.678"], ["2020-01-03"]]
+
+
+def test_a_saved_model_takes_new_rows_through_the_edits(tmp_path):
+    data = sample("weather.numeric")
+    document = Document(data).apply(Retype("humidity", Kind.NOMINAL)).apply(RenameAttribute("windy", "wind"))
+    document = document.apply(pasted(View(document.data), [(range(14, 15), range(1))], "foggy\t70\t71\n"))
+    document = document.apply(replaced(document.data, [0], "rainy", "wet")).apply(DeleteRows(np.array([0])))
+    model = train("NaiveBayes", document)
+    save_model(model, tmp_path / "edited.model")
+    loaded = load_model(tmp_path / "edited.model")
+    assert loaded.prepared(data).attributes == document.data.attributes
+    assert loaded.scores(data).tolist() == model.scores(data).tolist()

@@ -5,6 +5,7 @@ import shutil
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -291,6 +292,28 @@ def test_attributes_are_renamed_retyped_and_made_the_class(edit, asked):
     hands.command("numeric")
     hands.command("class")
     assert (hands.data.class_index, hands.column(1)) == (1, ["1.5", None, None])
+
+
+def test_headers_select_by_dragging_resize_at_their_edges_and_have_a_menu(edit):
+    def drag(start, stop):
+        QTest.mouseMove(header, QPoint(start, 9))
+        QTest.mousePress(header, LEFT, PLAIN, QPoint(start, 9))
+        QTest.mouseMove(header, QPoint(stop, 9))
+        QTest.mouseRelease(header, LEFT, PLAIN, QPoint(stop, 9))
+
+    hands = edit("iris")
+    header, left = hands.grid.columns.viewport(), hands.grid.columnViewportPosition
+    drag(left(1) + 20, left(3) + 20)
+    edge = left(1)
+    drag(edge - 1, edge + 39)
+    assert (hands.grid.selected_columns(), left(1), hands.grid.view.sorted_by) == ([1, 2, 3], edge + 40, None)
+    point = QPoint(left(2) + 20, 9)
+    QApplication.sendEvent(header, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, header.mapToGlobal(point)))
+    menu = QApplication.activePopupWidget()
+    assert hands.grid.attribute.name == "petallength"
+    QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(hands.window.commands.actions["delete"]).center())
+    hands.settle()
+    assert list(hands.data.positions) == ["sepallength", "class"]
 
 
 def test_labels_are_merged_and_renamed(edit):

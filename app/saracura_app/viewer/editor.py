@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QTableView
 
 from saracura.data import Attribute, Kind
+from saracura_app import theme
 from saracura_app.widgets.basics import label, panel, set_role
 
 Key = Qt.Key
@@ -62,6 +63,7 @@ class CellEditor(QLineEdit):
         self.setAccessibleName(attribute.name)
         self.setPlaceholderText(HINTS.get(attribute.kind, ""))
         self.setText(text)
+        self.choices.setStyleSheet(f"QListView {{ border: 1px solid {theme.current().accent}; border-radius: 0; }}")
         self.show()
         self.setFocus()
         if typed_over:
@@ -95,7 +97,7 @@ class CellEditor(QLineEdit):
         cell.translate(grid.viewport().pos())
         lines = min(self._items.rowCount(), MOST_LISTED)
         widest = max(map(self.fontMetrics().horizontalAdvance, self._items.stringList()[:50]), default=0)
-        self.choices.resize(min(max(cell.width(), widest + 36), 420), lines * self.choices.sizeHintForRow(0) + 4)
+        self.choices.resize(min(max(cell.width() + 16, widest + 36), 420), lines * self.choices.sizeHintForRow(0) + 4)
         width = min(self.fontMetrics().horizontalAdvance(self._reason.text()) + 24, 340)
         self._refusal.resize(width, self._refusal.heightForWidth(width))
         shown = [widget for widget in (self.choices, self._refusal) if not widget.isHidden()]

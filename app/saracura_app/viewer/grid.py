@@ -12,7 +12,7 @@ from saracura.data.edit_view import Block, View
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura_app.viewer.editor import CellEditor
-from saracura_app.viewer.headers import PAD, ColumnHeader, RowHeader
+from saracura_app.viewer.headers import PAD, ColumnHeader, Header, RowHeader
 from saracura_app.viewer.model import SheetModel
 from saracura_app.viewer.painting import paint_cells
 from saracura_app.widgets.table import WIDEST_COLUMN
@@ -219,7 +219,6 @@ class Grid(QTableView):
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         self._tabbed_from = None
-        self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
         self._repaint()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
@@ -260,13 +259,14 @@ class Grid(QTableView):
             self.select_block(range(min(down), max(down) + 1), range(min(across), max(across) + 1))
 
     def _ask_menu(self, what: str, point: QPoint) -> None:
-        if what != "cell":
-            header = self.rows if what == "row" else self.columns
-            section = header.logicalIndexAt(point)
-            if section >= 0 and not any(section in block[what == "column"] for block in self.blocks()):
-                self.select_line(what, section)
-            point = header.mapToGlobal(point)
-        self.menu_asked.emit(what, self.viewport().mapToGlobal(point) if what == "cell" else point)
+        if not self.finish_editing():
+            return
+        source = self if what == "cell" else self.rows if what == "row" else self.columns
+        if isinstance(source, Header) and (section := source.logicalIndexAt(point)) >= 0:
+            # Several lines stay selected if the click was on one of them.
+            spans = (block[what == "column"] for block in self.blocks())
+            self.select_line(what, section, keep=any(section in span for span in spans))
+        self.menu_asked.emit(what, source.viewport().mapToGlobal(point))
 
     def _follow_cell(self) -> None:
         if self.editor.is_open:

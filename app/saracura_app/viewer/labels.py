@@ -40,6 +40,7 @@ class LabelsDialog(QDialog):
         self.finished.connect(lambda: sheet.session.changed.disconnect(self._refresh))
         self.finished.connect(self.deleteLater)
         self._refresh()
+        self.table.view.setFocus()
         self.open()
 
     def add(self) -> None:

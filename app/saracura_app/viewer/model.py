@@ -10,6 +10,8 @@ from saracura.runtime.numbers import counted, exact
 from saracura_app.widgets.basics import tip
 from saracura_app.widgets.table_model import NO_PARENT, Index, Role, TableModel
 
+EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
 
 class SheetModel(TableModel):
     def __init__(self, parent: QObject) -> None:
@@ -47,6 +49,10 @@ class SheetModel(TableModel):
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else self._columns
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        # Qt composes accented letters only over an editable cell.
+        return EDITABLE
 
     def text(self, row: int, j: int) -> str:
         """Nothing is rounded: what is shown is what is saved."""

@@ -82,7 +82,11 @@ class Viewer(Window):
             self.runner.drop(f"open {id(sheet.session)}")
             self.tabs.removeTab(self.tabs.indexOf(sheet))
             sheet.deleteLater()
-            sheet.session.deleteLater()
+            # A save may still be under way, and it reports to its Session.
+            if self.runner.is_busy:
+                self.runner.busy_changed.connect(sheet.session.deleteLater)
+            else:
+                sheet.session.deleteLater()
 
     def close_all(self) -> None:
         for sheet in self.sheets:

@@ -51,11 +51,13 @@ def pasted(view: View, blocks: Sequence[Block], text: str, decimal: str = ".") -
         return _written(view, blocks, texts, [], decimal)
     names = list(names_of(data, range(left, min(left + width, len(data.attributes)))))
     first = [spellings.unguarded(cell).strip() for cell in lines[0]]
-    has_names = height > 1 and first[: len(names)] == names
+    are_labels = all(each.name in each.labels for each in data.attributes[left : left + width])
+    has_names = height > 1 and first[: len(names)] == names and not are_labels
     limits.check_table(max(len(data), top + height), max(len(data.attributes), left + width))
     texts = dict(enumerate(zip_longest(*lines[has_names:], fillvalue=""), left))
     block = range(top, top + height - has_names), range(left, left + len(texts))
-    return _written(view, [block], texts, first[len(names) :] if has_names else [], decimal)
+    edit = _written(view, [block], texts, first[len(names) :] if has_names else [], decimal)
+    return replace(edit, notes=("The first line was taken as names.",) * has_names + edit.notes)
 
 
 def _written(
@@ -100,7 +102,7 @@ def _room(data: Dataset, rows: int, attributes: dict[int, Attribute]) -> tuple[l
         edits.append(AddLabels(labels))
         every = [label for _, added in labels for label in added]
         parts.append(f"{counted(len(every), 'label')} ({listed(every)})")
-    return edits, [f"The paste added {' and '.join(parts)}."] if parts else []
+    return edits, [f"The paste added {', '.join(parts)}."] if parts else []
 
 
 def _as_texts(attribute: Attribute, texts: Sequence[str]) -> tuple[Attribute, Array]:
