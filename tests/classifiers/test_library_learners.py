@@ -158,6 +158,15 @@ def test_a_network_recovers_from_steps_that_are_too_long():
     assert result.figures()["correlation"] > 0.9
 
 
+def test_an_interrupted_network_is_not_taken_for_a_finished_one(monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(neural_network.MLPClassifier, "_backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        saracura.train("MultilayerPerceptron", sample("iris"))
+
+
 def test_bad_layers_are_refused():
     with pytest.raises(SaracuraError, match="Hidden layers"):
         Classifier.parse("MultilayerPerceptron -H many")

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> None:
     labelled = with_progress(Job(label_rows, saved.model, data))
     reading.say(args.file, labelled.notes)
     if args.out:
-        reading.say(args.out, with_progress(Job(formats.save, labelled.table(), args.out)))
+        with_progress(Job(formats.save, labelled.table(), args.out))
     written = f"Wrote {counted(len(data), 'labelled row')} to {args.out}.\n\n" if args.out else ""
     show(args, lambda: written + report(labelled, predictions=not args.out), lambda: _values(saved, labelled))
 

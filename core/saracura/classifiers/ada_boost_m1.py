@@ -27,6 +27,8 @@ class AdaBoostM1(Wrapper):
 
     The models then vote, and the more accurate ones count for more. Boosting stops early when a model is perfect, or
     is wrong on half of the weight. With many classes a stump is soon that wrong, so choose a stronger classifier.
+
+    The numbers are Weka's, except in rare runs that resample for J48 on data with missing values.
     """
 
     handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS

@@ -34,7 +34,10 @@ class Bagging(AllRowsWrapper):
 
     iterations: Annotated[int, Option("How many models to train.", flag="-I", low=1, high=100_000)] = 10
     bag_size: Annotated[
-        int, Option("The size of each sample, as a percentage of the rows.", flag="-P", low=1, high=100)
+        int,
+        Option(
+            "The size of each sample, as a percentage of the rows.", flag="-P", low=1, high=100, label="Sample size (%)"
+        ),
     ] = 100
     copies_as_weights: Annotated[
         bool,

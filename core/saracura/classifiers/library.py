@@ -23,10 +23,14 @@ def quietly() -> Iterator[None]:
     with _lock:
         if not _fits:
             _silence.enter_context(warnings.catch_warnings(action="ignore"))
+            # The library answers Ctrl+C with a warning and half a model.
+            warnings.filterwarnings("error", "Training interrupted")
         _fits += 1
     try:
         with np.errstate(all="ignore"):
             yield
+    except UserWarning:
+        raise KeyboardInterrupt from None
     finally:
         with _lock:
             _fits -= 1

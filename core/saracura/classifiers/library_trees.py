@@ -42,13 +42,13 @@ class Grower:
         encoding, x, y, weights = training_rows(data, "none")
         fill = padded(encoding.matrix(InsertRows(0).fit(data.header).data))[0]
         x = padded(x)
+        attribute, label = np.array([(j, k) for j in data.inputs for k in _marked(data, j)] or [(LEAF, -1)]).T
         ranks, cuts = np.empty(x.shape, np.float32, order="F"), []
         for j, column in enumerate(x.T):
-            values, ranks[:, j] = np.unique(column, return_inverse=True)
+            values, ranks[:, j] = np.unique(column, return_inverse=True) if label[j] < 0 else (np.arange(2.0), column)
             middles = values[:-1] / 2 + values[1:] / 2
             cuts.append(np.append(np.where(middles < values[1:], middles, values[:-1]), 0))
         starts = np.cumsum([0, *map(len, cuts)])
-        attribute, label = np.array([(j, k) for j in data.inputs for k in _marked(data, j)] or [(LEAF, -1)]).T
         classes = len(data.class_attribute.labels)
         centre, unit = (0.0, 1.0) if classes else (float(y.mean()), float(np.ptp(y)) or 1.0)
         y = y if classes else (y - centre) / unit

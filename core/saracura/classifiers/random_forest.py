@@ -39,13 +39,28 @@ class RandomForest(Classifier):
     weka_ignored: ClassVar = {"-attribute-importance": False, "-O": False, "-print": False}
 
     bag_size: Annotated[
-        int, Option("The size of each tree's sample, as a percentage of the rows.", flag="-P", low=1, high=100)
+        int,
+        Option(
+            "The size of each tree's sample, as a percentage of the rows.",
+            flag="-P",
+            low=1,
+            high=100,
+            label="Sample size (%)",
+        ),
     ] = 100
     trees: Annotated[int, Option("More trees give steadier answers.", flag="-I", low=1, high=100_000)] = 100
     tried: Annotated[
-        int, Option("How many attributes each test chooses from; 0 is log₂ of their number, plus 1.", flag="-K", low=0)
+        int,
+        Option(
+            "How many attributes each test chooses from; 0 is log₂ of their number, plus 1.",
+            flag="-K",
+            low=0,
+            label="Attributes to try",
+        ),
     ] = 0
-    least_in_leaf: Annotated[float, Option("The least weight of rows in a leaf.", flag="-M", low=0)] = 1.0
+    least_in_leaf: Annotated[
+        float, Option("The least weight of rows in a leaf.", flag="-M", low=0, label="Smallest leaf")
+    ] = 1.0
     seed: Seed = 1
     depth: Annotated[
         int | None, Option("The most tests on the way to a leaf; empty or 0 is no limit.", "-depth", low=0, high=1e6)

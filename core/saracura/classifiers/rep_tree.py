@@ -30,7 +30,9 @@ class REPTree(Classifier):
     handles = Handles.ANY_INPUT | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-V": "0.001", "-I": "0"}
 
-    least_in_leaf: Annotated[float, Option("The least weight of rows in a leaf.", flag="-M", low=0)] = 2.0
+    least_in_leaf: Annotated[
+        float, Option("The least weight of rows in a leaf.", flag="-M", low=0, label="Smallest leaf")
+    ] = 2.0
     prune: Annotated[bool, Option("Cut off the branches that do not help on held-out rows.", flag="-P")] = True
     folds: Annotated[int, Option("One in this many rows is held out for pruning.", flag="-N", low=2)] = 3
     seed: Seed = 1

@@ -17,7 +17,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from saracura import data
+from saracura import data, formats
 from saracura.formats.archive_checks import is_sound
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
@@ -151,9 +151,12 @@ def _find(kinds: tuple[Any, ...], name: str, name_of: Callable[[type], str | Non
 
 
 def _load_all() -> None:
+    """Import the algorithms and the edits, whose classes no annotation names."""
     discovery.load_all()
-    for module in pkgutil.iter_modules(data.__path__):
-        import_module(f"{data.__name__}.{module.name}")
+    for package in (data, formats):
+        for module in pkgutil.iter_modules(package.__path__):
+            if module.name.startswith("edit"):
+                import_module(f"{package.__name__}.{module.name}")
 
 
 @cache

@@ -1,0 +1,186 @@
+"""Model files: what they keep, and what is refused."""
+
+import hashlib
+import io
+import json
+import pickle
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import saracura
+from saracura.data import Document
+from saracura.data.edit_attributes import RenameAttribute
+from saracura.evaluation.result import Evaluation
+from saracura.formats import archive
+from saracura.formats.archive_model import load_model, open_model, save_model
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Filter
+from support import sample
+
+FIRST_FORMAT = Path(__file__).with_name("models_1")
+ANSWERS = json.loads((FIRST_FORMAT / "answers.json").read_text())
+
+
+@pytest.fixture
+def path(tmp_path):
+    save_model(saracura.train("J48", sample("iris")), tmp_path / "iris.model", saracura.J48())
+    return tmp_path / "iris.model"
+
+
+def rewrite(path, change, checksum=True):
+    """Let `change` alter the contents and the other members, and pack them again."""
+    with zipfile.ZipFile(path) as packed:
+        members = {name: packed.read(name) for name in packed.namelist()}
+    contents = json.loads(members[archive.CONTENTS])
+    change(contents, members)
+    members[archive.CONTENTS] = json.dumps(contents).encode()
+    if checksum:
+        del members[archive.CHECKSUM]
+        members[archive.CHECKSUM] = hashlib.sha256(b"".join(members.values())).hexdigest()
+    with zipfile.ZipFile(path, "w") as packed:
+        for name, content in members.items():
+            packed.writestr(name, content)
+
+
+def entry(contents, kind):
+    return next(each for each in contents["objects"] if each.get("type") == kind)
+
+
+def array_change(kind, field, change):
+    def apply(contents, members):
+        name = contents["objects"][entry(contents, kind)["fields"][field]["object"]]["array"]
+        np.save(buffer := io.BytesIO(), change(np.load(io.BytesIO(members[name]))))
+        members[name] = buffer.getvalue()
+
+    return apply
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_files_of_the_first_format_still_open_and_answer_as_they_did(name):
+    model = load_model(FIRST_FORMAT / f"{name}.model")
+    scores = model.predict(saracura.read(FIRST_FORMAT / "rows.arff")).scores
+    np.testing.assert_allclose(scores, ANSWERS[name], rtol=1e-9, atol=1e-11)
+    assert model.describe()
+
+
+def test_a_file_is_json_and_arrays_and_names_no_module(path):
+    with zipfile.ZipFile(path) as packed:
+        assert {Path(name).suffix for name in packed.namelist()} == {".json", ".npy", ".txt"}
+        assert b"saracura." not in packed.read(archive.CONTENTS)
+    assert open_model(path).scheme == "J48 -C 0.25 -M 2"
+
+
+def test_documents_and_evaluations_can_be_stored_too(tmp_path):
+    document = Document(sample("labor")).apply(RenameAttribute("duration", "years"))
+    document = document.apply(Filter.parse("supervised.Discretize"))
+    result = saracura.cross_validate("NaiveBayes", document)
+    archive.write_archive(tmp_path / "both", "test", (document, result))
+    stored, tested = archive.read_archive(tmp_path / "both", "test", tuple[Document, Evaluation])
+    assert stored.at(0).data.attributes == sample("labor").attributes
+    assert stored.steps == document.steps
+    assert saracura.report(tested) == saracura.report(result)
+    assert tested.training is stored.data
+    with pytest.raises(SaracuraError, match="is a Saracura test file, not a model file"):
+        load_model(tmp_path / "both")
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (b"", "is not a Saracura model file"),
+        (b"a,b\n1,2\n", "is not a Saracura model file"),
+        (pickle.dumps([1]), "is not a Saracura model file"),
+        (b"PK\x05\x06" + bytes(18), "is not a Saracura model file"),
+        (b"\xac\xed\x00\x05sr", "one of Weka's"),
+    ],
+)
+def test_foreign_files_are_refused(tmp_path, content, reason):
+    (tmp_path / "other.model").write_bytes(content)
+    with pytest.raises(SaracuraError, match=reason):
+        load_model(tmp_path / "other.model")
+
+
+def test_a_missing_file_or_a_folder_is_named(tmp_path):
+    for path in (tmp_path / "absent.model", tmp_path):
+        with pytest.raises(SaracuraError, match=f"Cannot open .*{path.name}"):
+            load_model(path)
+
+
+def test_a_file_cut_short_is_called_damaged(path):
+    whole = path.read_bytes()
+    for size in (50, len(whole) // 2, len(whole) - 5):
+        path.write_bytes(whole[:size])
+        with pytest.raises(SaracuraError, match="is damaged"):
+            load_model(path)
+
+
+def test_a_changed_byte_is_refused_or_harmless(path):
+    whole, text = path.read_bytes(), load_model(path).describe()
+    for place in range(0, len(whole), 7):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :])
+        try:
+            assert load_model(path).describe() == text
+        except SaracuraError as error:
+            assert "damaged" in str(error) or "not a Saracura" in str(error) or "too large" in str(error)
+
+
+def test_an_edited_file_is_refused(path):
+    rewrite(path, array_change("Tree", "value", lambda values: values + 1), checksum=False)
+    with pytest.raises(SaracuraError, match="changed after it was saved"):
+        load_model(path)
+
+
+@pytest.mark.parametrize(
+    ("change", "reason"),
+    [
+        (lambda contents, _: contents.update(format=2, objects=None), "saved by a newer Saracura"),
+        (lambda contents, _: entry(contents, "Tree").update(type="Shrub"), "needs 'Shrub'"),
+        (lambda contents, _: entry(contents, "Tree")["fields"].update(age=3), "needs 'Tree.age'"),
+        # A class of ours, but not one that the field declares.
+        (lambda contents, _: entry(contents, "Tree").update(type="ReadOptions", fields={}), "needs 'ReadOptions'"),
+        (lambda contents, _: entry(contents, "Attribute")["fields"].update(name=3), "damaged"),
+        (lambda contents, _: entry(contents, "Dataset")["fields"].update(class_index=9), "damaged"),
+        (lambda contents, _: entry(contents, "SavedModel")["fields"].update(model=None), "damaged"),
+        (array_change("Tree", "value", lambda values: values.astype(object)), "damaged"),
+        (array_change("Tree", "first", lambda values: values.astype(float)), "damaged"),
+    ],
+)
+def test_newer_or_ill_formed_contents_are_refused(path, change, reason):
+    rewrite(path, change)
+    with pytest.raises(SaracuraError, match=reason):
+        load_model(path)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "kind", "field", "change"),
+    [
+        ("J48", "Tree", "first", lambda values: values + 10**6),
+        ("J48", "Tree", "first", lambda values: values * 0),
+        ("J48", "Tree", "attribute", lambda values: values + 50),
+        ("J48", "Tree", "test", lambda values: values + 2),
+        ("J48", "Tree", "output", lambda values: values[:2]),
+        ("RandomForest -I 2", "Tree", "first", lambda values: values + 10**6),
+        ("PART", "PartModel", "edges", lambda values: values + 10**6),
+        ("NaiveBayes", "NaiveBayesModel", "starts", lambda values: values + 10**6),
+        ("IBk", "IBkModel", "target", lambda values: values + 10**6),
+        ("Logistic", "LogisticModel", "kept", lambda values: values + 10**6),
+    ],
+)
+def test_bad_positions_never_reach_a_kernel(path, scheme, kind, field, change):
+    save_model(saracura.train(scheme, sample("iris")), path)
+    rewrite(path, array_change(kind, field, change))
+    with pytest.raises(SaracuraError, match="damaged"):
+        load_model(path)
+
+
+def test_an_oversized_file_is_neither_read_nor_written(path, monkeypatch):
+    model, before = load_model(path), path.read_bytes()
+    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    with pytest.raises(SaracuraError, match="too large"):
+        load_model(path)
+    with pytest.raises(SaracuraError, match="too large"):
+        save_model(model, path)
+    assert path.read_bytes() == before
