@@ -56,6 +56,11 @@ class Session(QObject):
         return self.path.name if self.path else self.data.name
 
     @property
+    def choices(self) -> formats.ReadOptions:
+        """How the file was read."""
+        return self.reading.options if self.reading else formats.ReadOptions()
+
+    @property
     def is_modified(self) -> bool:
         """Whether a save would write anything new. No file holds the choice of class."""
         return self._stored is None or not _same_cells(self.data, self._stored)

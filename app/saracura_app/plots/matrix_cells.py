@@ -51,10 +51,13 @@ class CellPainter:
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         known = np.isfinite(x) & np.isfinite(y)
-        for kind in np.unique(self._kinds).tolist():
-            rows = known & (self._kinds == kind)
-            painter.setPen(QPen(theme.faded(self._keys[kind].colour, 0.8), size * 0.55, c=Qt.PenCapStyle.RoundCap))
-            painter.drawPointsNp(area.left() + x[rows] * width, area.top() + (1 - y[rows]) * height)
+        width_of_pen = size * (0.55 if len(x) < 300 else 0.4)
+        # The classes take turns, so that the last does not cover the others.
+        for turn in np.array_split(np.flatnonzero(known), 1 + len(x) // 150):
+            for kind in np.unique(self._kinds[turn]).tolist():
+                rows = turn[self._kinds[turn] == kind]
+                painter.setPen(QPen(theme.faded(self._keys[kind].colour, 0.8), width_of_pen, c=Qt.PenCapStyle.RoundCap))
+                painter.drawPointsNp(area.left() + x[rows] * width, area.top() + (1 - y[rows]) * height)
 
     def _histogram(self, painter: QPainter, area: QRect, j: int) -> None:
         data = self._styling.data.with_class(self._styling.colour)

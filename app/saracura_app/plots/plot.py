@@ -127,7 +127,8 @@ class Plot(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove and not event.buttons():
             self._hover(event.position().toPoint())
-        return False
+        # The scene would answer this with an empty tooltip, and so hide ours.
+        return event.type() == QEvent.Type.ToolTip
 
     def _hover(self, at: QPoint) -> None:
         place, text = self.canvas.mapToScene(at), ""

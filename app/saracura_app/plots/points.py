@@ -29,11 +29,11 @@ class Points:
         self._plot, self._x, self._y, self._size = plot, x, y, size
         self._kinds = np.zeros(len(x), np.int32) if kinds is None else kinds
         self._keys = [*keys, missing_key()]
-        known = np.isfinite(x) & np.isfinite(y)
-        if known.sum() <= MOST_MARKERS:
-            self.item = plot.add(self._markers(np.flatnonzero(known)))
+        known, rows = np.isfinite(x) & np.isfinite(y), mixed_order(len(x))
+        rows = rows if known.all() else rows[known[rows]]
+        if len(rows) <= MOST_MARKERS:
+            self.item = plot.add(self._markers(rows))
         else:
-            rows = mixed_order(len(x)) if known.all() else mixed_order(len(x))[known[mixed_order(len(x))]]
             self.item = plot.add(_Raster(x[rows], y[rows], pixel_colours(self._keys)[self._kinds[rows]], size))
 
     def nearest(self, x: float, y: float) -> int | None:

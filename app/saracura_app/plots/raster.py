@@ -16,7 +16,7 @@ def mixed_order(count: int) -> Ints:
     """An order in which to paint rows so that, in a table sorted by class, the last class does not cover the rest."""
     stride = 257
     padded = np.arange(-(-count // stride) * stride)
-    lines = padded.reshape(stride, -1)
+    lines = padded.reshape(stride, len(padded) // stride)
     # Each line is one stretch of the table. They take turns, and a different one goes last each time.
     order = np.random.default_rng(0).permuted(lines.T, axis=1).ravel()
     return frozen(order[order < count])

@@ -28,7 +28,7 @@ def on_cluster(
         futures = {
             client.submit(function, tables[table], *rest, pure=False): key for key, (table, *rest) in calls.items()
         }
-        for future in as_completed(futures):
+        for future in as_completed(futures, loop=client.loop):
             try:
                 result = future.result()
             except Exception as error:

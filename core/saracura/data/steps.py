@@ -52,7 +52,7 @@ class Step(ABC):
     @property
     def replayable(self) -> bool:
         """Whether it can be fitted on a part of the rows. An edit of particular cells cannot."""
-        return True
+        return not self.starts_afresh
 
     @property
     def starts_afresh(self) -> bool:

@@ -87,11 +87,16 @@ def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
     return replace(result, notes=(*step_notes(recipe, mode), *result.notes))
 
 
-def evaluate_on_file(result: Evaluation, path: Path) -> Evaluation:
+def evaluate_on_file(result: Evaluation, path: Path, chosen: formats.ReadOptions) -> Evaluation:
     """Test a result's model, as it is, on the rows of a file."""
-    reading = formats.load(path, formats.ReadOptions(like=result.model.header))
+    reading = read_new_rows(path, result.model.header, chosen)
     mode = SuppliedSet(reading.data, str(path), reading.notes)
     return _on_new_rows(result.scheme, result.model, result.recipe, mode, result.seconds)
+
+
+def read_new_rows(path: Path | str, header: Dataset, chosen: formats.ReadOptions) -> formats.Reading:
+    """Read a file that goes with a training table. What it leaves open is settled as was `chosen` for that."""
+    return formats.load(path, formats.ReadOptions(like=header, decimal=chosen.decimal, date_order=chosen.date_order))
 
 
 def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: SuppliedSet, seconds: float) -> Evaluation:

@@ -24,10 +24,6 @@ class Transpose(Filter):
     group = "unsupervised attribute"
 
     @property
-    def replayable(self) -> bool:
-        return False
-
-    @property
     def starts_afresh(self) -> bool:
         return True
 

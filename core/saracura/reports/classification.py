@@ -124,7 +124,7 @@ def _heading(result: Evaluation) -> str:
 
 def _summary(scored: Scored) -> Iterator[str]:
     for name in summary_names(scored):
-        line = f"{SUMMARY[name]:<35}{aligned(scored.summary[name], 12, 4)}"
+        line = f"{SUMMARY[name]:<{43 if name == 'ignored' else 35}}{aligned(scored.summary[name], 12, 4)}"
         if name in COUNTS:
             line += f"     {aligned(percent(scored, name), 12, 4)}"
         yield line + " %" * (name in COUNTS + PERCENTAGES)

@@ -73,7 +73,7 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.options.set_mode(result.mode, result.recipe.leaky)
 
     def retest(self, result: Evaluation, path: Path) -> None:
-        self.run(Job(evaluate_on_file, result, path))
+        self.run(Job(evaluate_on_file, result, path, self.session.choices))
 
     def _ask_retest(self, result: Evaluation) -> None:
         if path := files.ask_open(self, "Test the model on a file", formats.READ_SUFFIXES):

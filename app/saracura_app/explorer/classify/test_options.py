@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
 
 from saracura import formats
+from saracura.evaluation.classify import read_new_rows
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.runtime.jobs import Job
 from saracura_app.session import Session
@@ -89,7 +90,7 @@ class TestOptions(QWidget):
         def done(reading: formats.Reading) -> None:
             self.set_mode(SuppliedSet(reading.data, str(path), reading.notes), self.as_shown.isChecked())
 
-        job = Job(formats.load, path, formats.ReadOptions(like=self._session.document.source.header))
+        job = Job(read_new_rows, path, self._session.document.source.header, self._session.choices)
         self._session.runner.start(job, done, self._session.failed.emit)
 
     def _kind(self) -> type:

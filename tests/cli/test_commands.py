@@ -1,0 +1,114 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import saracura
+from saracura import formats
+from saracura.data import Document
+from saracura.evaluation.classify import evaluate
+from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, TrainingSet
+from saracura.reports.scripts import as_command, as_python
+from saracura.schemes import Filter
+from saracura_app.main import main
+
+
+@pytest.fixture
+def answer(capsys):
+    def run(line):
+        assert main([*shlex.split(line), "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("flags", "confusion"),
+    [
+        ("--training-set", [[3, 2], [2, 7]]),
+        ("--split 66", [[0, 2], [1, 2]]),
+        ("", [[3, 2], [7, 2]]),
+        ("--leave-one-out", [[3, 2], [7, 2]]),
+        ("--test tempo", [[3, 2], [2, 7]]),
+    ],
+)
+def test_classify_gives_the_textbooks_matrices(answer, flags, confusion):
+    assert answer(f"classify tempo -s OneR {flags}")["confusion"] == confusion
+
+
+def test_classify_applies_filters_and_takes_another_class(answer):
+    assert answer("classify iris -f 'Remove -R 1-2' -s J48 --training-set")["incorrect"] == 3
+    assert answer("classify tempo --class Vento -s ZeroR")["labels"] == list(
+        saracura.read("tempo").attributes[3].labels
+    )
+
+
+def test_schemes_describes_the_options(answer):
+    assert "J48" in [scheme["name"] for scheme in answer("schemes")["schemes"]]
+    assert {"flag": "-C", "default": 0.25}.items() <= answer("schemes J48")["options"][0].items()
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("classify nowhere.arff -s J48", "no such file"),
+        ("classify empty.csv -s J48", "empty"),
+        ("classify broken.arff -s J48", "Line 4"),
+        ("classify iris -s J49", "Did you mean J48"),
+        ("classify iris -s 'J48 -Y'", "-Y"),
+        ("classify tempo -s J48 --cv 15", "more folds"),
+        ("classify cpu -s J48", "needs a nominal class"),
+        ("classify iris -s J48 --class colour", "no attribute named 'colour'"),
+        ("classify iris -s J48 --class none", "needs a class"),
+        ("classify iris -s J48 --test tempo", "lack"),
+        ("compare cpu -s J48", "needs a nominal class"),
+        ("compare iris -s J48 --runs 0", "repetitions"),
+    ],
+)
+def test_bad_input_exits_with_one_message(line, cause, capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty.csv").touch()
+    (tmp_path / "broken.arff").write_text("@relation r\n@attribute x numeric\n@data\nabc\n")
+    assert main(shlex.split(line)) == 1
+    printed = capsys.readouterr()
+    assert cause.lower() in printed.err.lower()
+    assert not printed.out
+
+
+def test_bad_usage_exits_with_2():
+    with pytest.raises(SystemExit, match="2"):
+        main(["classify", "iris", "-s", "J48", "--cv", "5", "--training-set"])
+
+
+@pytest.mark.parametrize(
+    "mode", [CrossValidation(5, 3), PercentageSplit(50.5, 2, keep_order=True), LeaveOneOut(), TrainingSet()]
+)
+@pytest.mark.parametrize("as_shown", [False, True])
+def test_a_copied_command_and_copied_python_give_the_result_again(mode, as_shown, answer):
+    reading = formats.load("weather.numeric")
+    document = Document(reading.data).apply(saracura.SetClass("windy")).apply(Filter.parse("Resample -S 3"))
+    result = evaluate("IBk -K 2", document.recipe(as_shown), mode)
+    assert answer(as_command(result, reading).removeprefix("saracura "))["mae"] == result.figures()["mae"]
+    names = {}
+    exec(as_python(result, reading), names)
+    assert names["result"].figures()["mae"] == result.figures()["mae"]
+
+
+def test_a_small_command_loads_no_heavy_library():
+    script = (
+        "import sys; from saracura_app.main import main; main(['classify', 'iris', '-s', 'J48']); print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert not {"PySide6", "numba", "polars", "scipy", "sklearn"} & set(loaded)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_with_no_display_the_window_says_so():
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_RUNTIME_DIR", "XDG_SESSION_TYPE")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    done = subprocess.run([sys.executable, "-m", "saracura_app.main"], capture_output=True, text=True, env=environment)
+    assert done.returncode == 1
+    assert "no display" in done.stderr

@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+import saracura
+from saracura.data import Document
+from saracura.evaluation.tester import CannotReplay
+from saracura.schemes import Filter
+from support import random_table, sample
+
+REPORTS = Path(__file__).parent / "weka_reports"
+
+
+@pytest.mark.parametrize("path", sorted(REPORTS.glob("*.txt")), ids=lambda path: path.stem)
+def test_the_report_holds_every_line_that_weka_prints(path):
+    name, scheme = path.stem.split("-")
+    data = saracura.read(REPORTS / "awkward.arff") if name == "awkward" else sample(name)
+    ours = [line.rstrip() for line in saracura.report(saracura.cross_validate(scheme, data)).splitlines()]
+    assert [line for line in map(str.rstrip, path.read_text().splitlines()) if line not in ours] == []
+
+
+def test_weighted_areas_agree_with_scikit_learn():
+    scored = saracura.cross_validate("IBk -K 5", random_table(2, rows=200, weighted=True)).scored
+    for k in range(3):
+        arguments = {
+            "y_true": scored.actual == k,
+            "y_score": scored.predictions.scores[:, k],
+            "sample_weight": scored.weights,
+        }
+        assert scored.per_class["roc_area"][k] == pytest.approx(metrics.roc_auc_score(**arguments))
+        assert scored.per_class["prc_area"][k] == pytest.approx(metrics.average_precision_score(**arguments))
+
+
+def test_a_threshold_gives_the_matrix_counted_by_hand():
+    scored = saracura.cross_validate("NaiveBayes", sample("diabetes")).scored
+    curve, accepted, positive = scored.curve(1), scored.predictions.scores[:, 1] >= 0.3, scored.actual == 1
+    counted = [[np.sum(rows & accepted), np.sum(rows & ~accepted)] for rows in (positive, ~positive)]
+    assert curve.matrix(curve.point_at(0.3)).tolist() == counted
+
+
+def test_the_textbooks_sensitivity_and_specificity():
+    figures = saracura.evaluate_on_training("OneR", sample("tempo")).figures()
+    assert figures["confusion"] == [[3, 2], [2, 7]]
+    assert (figures["tp_rate"][1], figures["specificity"][1]) == (7 / 9, 3 / 5)
+
+
+def test_the_textbooks_four_unlabelled_days():
+    result = saracura.evaluate_on("J48", sample("tempo"), sample("tempo-teste"))
+    assert result.predictions.predicted == ["Sim", "Não", "Sim", "Sim"]
+    assert result.figures()["total"] == 0
+
+
+def test_a_test_set_passes_through_the_steps_and_may_lack_what_they_remove():
+    iris = sample("iris")
+    document = Document(iris).apply(Filter.parse("Remove -R 1,2")).apply(Filter.parse("Standardize"))
+    assert saracura.evaluate_on("J48", document, iris.select([4, 3, 2])).figures()["incorrect"] == 3
+
+
+def test_a_hand_edit_after_a_step_that_leaks_asks_for_a_decision():
+    from saracura.data.edit_rows import DeleteRows
+
+    document = Document(sample("iris")).apply(Filter.parse("Resample")).apply(DeleteRows(np.array([0])))
+    with pytest.raises(CannotReplay, match="Delete row 1"):
+        saracura.cross_validate("ZeroR", document)
+    result = saracura.cross_validate("ZeroR", document.recipe(as_shown=True))
+    assert result.figures()["total"] == 149
+    assert "as shown" in result.notes[0]
