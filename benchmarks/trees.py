@@ -48,4 +48,4 @@ def grid() -> Case:
     rows = Dataset.build(data.attributes, [*points.T, np.zeros(len(points))])
     ours, theirs = Classifier.parse("J48").fit(data), DecisionTreeClassifier(min_samples_leaf=2).fit(*data.to_numpy())
     peers = {"scikit-learn": lambda: len(theirs.predict_proba(points))}
-    return Case(f"J48, predict a {GRID} x {GRID} grid", lambda: len(ours.scores(rows)), peers, "2x")
+    return Case(f"J48, predict a {GRID} x {GRID} grid", lambda: len(ours.scores(rows)), peers, "5 ms")

@@ -13,7 +13,7 @@ from saracura.schemes.tree_rules import tally_text
 from saracura_app import theme
 from saracura_app.plots.tree_layout import tidy
 
-MOST_NODES = 1200
+MOST_NODES = 800
 """More than these are left folded. They could not be read, nor drawn as fast as the mouse moves."""
 WIDEST_TEXT = 190
 GAP, PAD, BAR, KNOB, BORDER = 18, 10, 6, 7, 12

@@ -240,9 +240,15 @@ def _descend(nodes: Array, start: int, values: Floats, row: int) -> int:
     while nodes[index]["branches"]:
         node = nodes[index]
         x = values[node["line"], row]
-        if math.isnan(x):
+        # Cuts have a path of their own, which the processor can run ahead on.
+        if node["test"] == CUT and x <= node["value"]:
+            index = node["first"]
+        elif node["test"] == CUT and x > node["value"]:
+            index = node["first"] + 1
+        elif math.isnan(x):
             break
-        index = node["first"] + int(branch_of(node["test"], node["value"], x))
+        else:
+            index = node["first"] + int(branch_of(node["test"], node["value"], x))
     return index
 
 

@@ -23,7 +23,7 @@ KNOWN, BELOW, STALE, TERM, BLOCKS = range(5)
 
 @inner_kernel
 def block_size(classes: int) -> int:
-    return 8 + 4 * classes
+    return 24 + 4 * classes
 
 
 @inner_kernel
