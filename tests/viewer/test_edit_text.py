@@ -85,6 +85,7 @@ def test_a_paste_makes_an_empty_table_and_one_cell_fills_a_selection():
         (["2001-09-09 01:46:40"], [Kind.DATE, Kind.NUMERIC], ["1000000000000"]),
         (["2001-09-09"], [Kind.DATE, Kind.NUMERIC, Kind.DATE, Kind.NOMINAL], ["2001-09-09"]),
         (["a", "A", "1", "1.0"], [Kind.NOMINAL], ["a", "A", "1", "1.0"]),
+        (["-0.0", "0", "1"], [Kind.NUMERIC, Kind.NOMINAL], ["0", "0", "1"]),
         ([None], [Kind.DATE, Kind.NOMINAL, Kind.NUMERIC], [None]),
         ([], [Kind.NUMERIC, Kind.NOMINAL, Kind.DATE], []),
     ],

@@ -88,6 +88,8 @@ class Retyped(Transform):
     def _converted(self, old: Attribute, values: Array) -> Array:
         new = self.attribute
         if not new.is_numeric:
+            # Adding zero makes 0 of -0, so that the two share a label.
+            values = values + 0 if old.is_numeric else values
             return matching.match(Dataset.build([old], [values]), Dataset.build([new], [[]]), ())[0].column(0)
         if old.kind is Kind.NUMERIC and new.kind is Kind.DATE:
             fits = (abs(values) >= FEWEST_MILLISECONDS) & (abs(values) < MOST_MILLISECONDS) & (values == values.round())
