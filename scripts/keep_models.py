@@ -9,8 +9,17 @@ import sys
 from pathlib import Path
 
 import saracura
-from saracura.data import Document, Kind
-from saracura.data.edit_attributes import DeleteAttributes, MergeLabels, MoveAttribute, RenameAttribute, RenameLabel
+from saracura.data import Attribute, Document, Kind
+from saracura.data.edit import Several
+from saracura.data.edit_attributes import (
+    AddLabels,
+    DeleteAttributes,
+    InsertAttributes,
+    MergeLabels,
+    MoveAttribute,
+    RenameAttribute,
+    RenameLabel,
+)
 from saracura.data.steps import SetClass
 from saracura.formats.archive import VERSION
 from saracura.formats.archive_model import save_model
@@ -57,6 +66,7 @@ MODELS = {
     "filters": ("NaiveBayes", "AddExpression -E a1*a2", "Remove -R 1", "Standardize", "NominalToBinary", "Resample"),
     "more_filters": ("NaiveBayes", "AddID", "NumericToNominal -R 2", "NominalToString -C 5", "StringToNominal -R 5"),
     "retyped": ("NaiveBayes", Retype("n0", Kind.STRING)),
+    "pasted": ("OneR", Several("Paste", (AddLabels((("n0", ("z",)),)), InsertAttributes(0, (Attribute("new"),))))),
     "edits": ("NaiveBayes", *EDITS),
 }
 

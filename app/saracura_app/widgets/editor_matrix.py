@@ -56,6 +56,7 @@ class MatrixDialog(QDialog):
         about = "What each mistake costs. A line is a row's actual class, and a column is the class predicted for it."
         bottom = row(button("Reset", self.reset, help="Let every mistake cost 1"), STRETCH, buttons)
         column(label(about, "muted", wrap=True), (scrolled, 1), self.notice, bottom, parent=self, margin=MARGIN)
+        self.cells[0][0].setFocus()
         wanted = grid.sizeHint()
         self.resize(int(np.clip(wanted.width() + 50, 440, 1100)), min(wanted.height() + 140, 640))
 

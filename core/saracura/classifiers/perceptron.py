@@ -72,4 +72,6 @@ class PerceptronModel(WeightedModel):
             for name, line in zip((*self.encoding.names, "Constant"), values, strict=True)
         ]
         table = columns_text([("Attribute", *heads), *lines])
-        return f"Perceptron\n\nWeights of the standardized attributes. A sum above 0 speaks for the class.\n\n{table}\n"
+        return (
+            f"Perceptron\n\nWeights of the standardized attributes.\nA sum above 0 speaks for the class.\n\n{table}\n"
+        )

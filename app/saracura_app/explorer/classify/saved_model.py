@@ -97,6 +97,7 @@ class ModelDialog(QDialog):
         self._about.setText(f"{self.saved.scheme or 'A model'}, trained on {model.header.name}: {about}")
         self.text.set_text(text)
         self._update()
+        self.open_button.setFocus()
 
     def _show(self, labelled: Labelled, name: str) -> None:
         columns = labelled.columns()
