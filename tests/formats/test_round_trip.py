@@ -12,7 +12,8 @@ from python_calamine import CalamineWorkbook
 
 from saracura import formats
 from saracura.data import MISSING, Attribute, Dataset, Kind, SparseColumn
-from saracura.formats import arff_bulk, arff_reader, delimited, text
+from saracura.formats import arff_reader, delimited, text
+from saracura.formats.arff_bulk import BulkReader
 from saracura.formats.arff_rows import RowReader
 from support import sample
 
@@ -134,7 +135,7 @@ def test_the_bulk_path_agrees_with_liac_arff(folder, data, as_sparse, block):
 )
 def test_usual_rows_do_take_the_bulk_path(rows):
     attributes, is_sparse = [Attribute("x"), Attribute.nominal("y", ["a", "b, c"])], rows[0] == "{"
-    quick, slow = arff_bulk.read(rows.encode(), attributes, is_sparse), RowReader(attributes, is_sparse).read(rows, 1)
+    quick, slow = BulkReader(attributes, is_sparse).read(rows.encode()), RowReader(attributes, is_sparse).read(rows, 1)
     np.testing.assert_equal(vars(quick), vars(slow))
 
 
@@ -142,7 +143,7 @@ def test_usual_rows_do_take_the_bulk_path(rows):
     "rows", ["1,a\n2\n", "1,a\n2,a,a\n", "1,a\n2,z\n", "1,a\nx,a\n", "1,a\n,a\n", "1,a\n2,a,{-1}\n"]
 )
 def test_the_bulk_path_leaves_bad_rows_alone(rows):
-    assert arff_bulk.read(rows.encode(), [Attribute("x"), Attribute.nominal("y", "a")], False) is None
+    assert BulkReader([Attribute("x"), Attribute.nominal("y", "a")], False).read(rows.encode()) is None
 
 
 def test_baskets_stay_sparse(folder):

@@ -89,7 +89,7 @@ class ImportPreview(QDialog):
     def _change(self, **settings: Any) -> None:
         # Other names come with another sheet, header or separator.
         renames = settings.keys() & {"sheet", "baskets", "header_row", "separator", "encoding"}
-        self._options = replace(self._options, **settings, **({"types": {}} if renames else {}))
+        self._options = replace(self._options, **(settings | {"types": {}} if renames else settings))
         self._runner.start(Job(formats.load, self._path, self._options, True), self._show, self._fail, key="preview")
 
     def _set_missing(self, text: str) -> None:

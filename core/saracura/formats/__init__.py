@@ -59,7 +59,10 @@ def load(path: str | Path, options: ReadOptions = _AUTOMATIC, head: bool = False
             path = sample.path
         if not path.is_file():
             raise SaracuraError("It is a folder or a device." if path.exists() else "There is no such file or sample.")
-        return replace(_load_file(path, options, head), path=path, asked=options)
+        reading = _load_file(path, options, head)
+        if (options.types or options.missing) and reading.options.header_row is None and options.like is None:
+            raise SaracuraError("Its types and missing values are fixed by the file. Change them with a filter.")
+        return replace(reading, path=path, asked=options)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise SaracuraError(f"{path} cannot be read. The compressed file is damaged or cut short.") from error
     except OSError as error:
@@ -91,11 +94,11 @@ def save(data: Dataset, path: str | Path) -> tuple[str, ...]:
             return _write_as(suffix, data, cast(IO[bytes], packed))
 
 
-def to_text(data: Dataset) -> str:
+def to_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
     """The table with its names, separated by tabs, for the clipboard."""
     from saracura.formats.delimited_writer import clipboard_text
 
-    return clipboard_text(data)
+    return clipboard_text(data, names, decimal)
 
 
 def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:

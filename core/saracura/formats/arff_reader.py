@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,77 +13,94 @@ from saracura.data.dataset import Column
 from saracura.formats import limits
 from saracura.formats.arff_header import Header, read_header
 from saracura.formats.arff_rows import RowReader, Rows
+from saracura.formats.growing import Growing
 from saracura.formats.options import Reading
-from saracura.formats.text import Text, decoded
-from saracura.runtime.arrays import Array
+from saracura.formats.text import Text, ahead, count, decoded
+
+if TYPE_CHECKING:
+    from saracura.formats.arff_bulk import BulkReader
 
 BULK_BYTES = 100_000
 """Below this, loading polars would take longer than it saves."""
-_FIRST_ROW = re.compile(rb"^[ \t\r]*([^%\s])", re.MULTILINE)
 
 
 def read_arff(text: Text, name: str, first_block: bool = False) -> Reading:
     header = read_header(text)
     attributes = list(header.attributes.values())
+    body = _Body(text, header, attributes)
+    weights = Growing(np.float64)
+    dense = {j: Growing(each.dtype) for j, each in enumerate(attributes) if each.is_string or not body.is_sparse}
     parts = []
-    for part in _parts(text, header, attributes):
-        parts.append(part)
+    for part, expected in body.parts():
+        weights.add(part.weights, expected)
+        while part.columns:
+            j, values = part.columns.popitem()
+            dense[j].add(values, expected)
+        parts += [part] * body.is_sparse
         if first_block and len(part.weights):
             break
-    weights = np.concatenate([np.empty(0), *(part.weights for part in parts)])
-    sparse = _sparse_columns(parts, attributes, len(weights)) if any(part.entries for part in parts) else {}
-    columns = [sparse[j] if j in sparse else _joined(parts, j, each) for j, each in enumerate(attributes)]
+    columns = _sparse_columns(parts, attributes) if parts else {}
+    columns |= {j: column.finished() for j, column in dense.items()}
+    stored = [columns[j] for j in range(len(attributes))]
     comment = "\n".join(header.comments)
-    data = Dataset.build(attributes, columns, weights=weights, name=header.name or name, comment=comment)
-    return Reading(data, notes=tuple(header.notes))
+    data = Dataset.build(attributes, stored, weights=weights.finished(), name=header.name or name, comment=comment)
+    return Reading(data, notes=(*header.notes, *body.rows.notes.values()))
 
 
-def _parts(text: Text, header: Header, attributes: list[Attribute]) -> Iterator[Rows]:
-    reader, line, rows, entries = None, header.line, 0, 0
-    for block in chain([header.rest.encode() + b"\n"], text.blocks()):
-        if reader is None and (first := _FIRST_ROW.search(block)):
-            reader = RowReader(attributes, sparse=first[1] == b"{")
-        lines = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
-        if reader:
-            width = 1 + sum(each.is_string for each in attributes) if reader.is_sparse else len(attributes)
-            limits.check_table(rows + len(re.findall(rb"(?m)^[ \t]*{", block)) if b"{" in block else rows, width)
-            part = _in_bulk(block, reader) or reader.read(decoded(block, first_line=line), line)
+class _Body:
+    def __init__(self, text: Text, header: Header, attributes: list[Attribute]) -> None:
+        self._text, self._header, self._attributes = text, header, attributes
+        start = text.stream.tell()
+        lines = chain([header.rest.encode()], iter(text.stream.readline, b""))
+        self.is_sparse = next((line.lstrip() for line in lines if re.match(rb"\s*[^%\s]", line)), b"")[:1] == b"{"
+        text.stream.seek(start)
+        self.rows = RowReader(attributes, self.is_sparse)
+        self._bytes = max(1, text.size - start)
+        self._width = 1 + sum(each.is_string for each in attributes) if self.is_sparse else len(attributes)
+
+    def parts(self) -> Iterator[tuple[Rows, int]]:
+        """The rows of each block, and how many the whole file seems to have."""
+        line, rows, entries, done = self._header.line, 0, 0, 0
+        yield self.rows.read(self._header.rest, line), 0
+        for block, part in ahead(self._in_bulk, self._text.blocks(0 if self.is_sparse else self._width)):
+            part = part or self.rows.read(decoded(block, first_line=line + 1), line + 1)
+            line, done = line + count(block, "\n"), done + len(block)
             rows += len(part.weights)
             entries += len(part.entries[0]) if part.entries else 0
             # Judged by the share read so far, a table that is too large is refused at its first block.
-            limits.check_table((rows + entries / width) * (text.size / text.stream.tell() if lines > 1 else 1), width)
-            yield part
-        line += lines
-    header.notes += reader.notes.values() if reader else ()
+            limits.check_table((rows + entries / self._width) * self._bytes / done, self._width)
+            yield part, int(rows * (1 + 1.1 * (self._bytes - done) / done))
+
+    def _in_bulk(self, block: bytes) -> Rows | None:
+        # A sparse row of two bytes may stand for many cells.
+        limits.check_table(count(block, "{") if b"{" in block else 0, self._width)
+        return self._bulk.read(block) if len(block) >= BULK_BYTES else None
+
+    @cached_property
+    def _bulk(self) -> "BulkReader":
+        from saracura.formats.arff_bulk import BulkReader
+
+        return BulkReader(self._attributes, self.is_sparse)
 
 
-def _in_bulk(block: bytes, reader: RowReader) -> Rows | None:
-    if len(block) < BULK_BYTES:
-        return None
-    from saracura.formats import arff_bulk
-
-    return arff_bulk.read(block, reader.attributes, reader.is_sparse)
-
-
-def _joined(parts: list[Rows], j: int, attribute: Attribute) -> Array:
-    pieces = [part.columns.pop(j) for part in parts if len(part.weights)]
-    return pieces[0] if len(pieces) == 1 else np.concatenate([np.empty(0, attribute.dtype), *pieces])
-
-
-def _sparse_columns(parts: list[Rows], attributes: Sequence[Attribute], length: int) -> dict[int, Column]:
+def _sparse_columns(parts: list[Rows], attributes: Sequence[Attribute]) -> dict[int, Column]:
     """Deal the entries, which come row by row, out to their attributes."""
-    counts = [np.bincount(part.entries[1], minlength=len(attributes)) for part in parts if part.entries]
-    starts = np.concatenate(([0], np.cumsum(np.sum(counts, axis=0))))
-    rows, values = np.empty(starts[-1], np.int32), np.empty(starts[-1])
+    width, length = len(attributes), sum(len(part.weights) for part in parts)
+    totals = sum(
+        (np.bincount(part.entries[1], minlength=width) for part in parts if part.entries), np.zeros(width, int)
+    )
+    starts = np.concatenate(([0], np.cumsum(totals)))
+    rows = np.empty(starts[-1], np.int32)
+    values = np.empty(starts[-1], np.float64 if any(each.is_numeric for each in attributes) else np.int32)
     free, first_row = starts[:-1].copy(), 0
-    for part, count in zip(parts, counts, strict=True):
+    for part in parts:
         assert part.entries
         places, indices, stored = part.entries
-        # Numbers of 16 bits are sorted by counting.
-        order = np.argsort(indices.astype(np.uint16) if len(attributes) < 2**16 else indices, kind="stable")
-        targets = np.arange(len(order)) + np.repeat(free - (np.cumsum(count) - count), count)
+        counts = np.bincount(indices, minlength=width)
+        order = np.argsort(indices, kind="stable")
+        targets = np.arange(len(order)) + np.repeat(free - (np.cumsum(counts) - counts), counts)
         rows[targets], values[targets] = places[order] + first_row, stored[order]
-        free += count
+        free += counts
         first_row += len(part.weights)
         part.entries = None
     return {

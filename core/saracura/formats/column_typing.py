@@ -35,6 +35,8 @@ class _Words:
         self.is_code: Bools = self.texts.str.contains(spellings.CODE).to_numpy()
         self.is_date: Bools = self.texts.str.contains(spellings.DATE).to_numpy()
         self.has_unit: Bools = self.texts.str.contains(spellings.UNIT).to_numpy()
+        self.scratch = np.full(len(self.texts), MISSING, np.int32)
+        """Each word's position among the labels of the column in hand."""
         self.numbers = {mark: spellings.numbers(self.texts, mark) for mark in ".,"}
 
     @cached_property
@@ -53,7 +55,8 @@ class _Column:
     codes: Ints
 
     def __post_init__(self) -> None:
-        used, counts = np.unique(self.codes, return_counts=True)
+        used, counts = _tally(self.codes, len(self.words.texts))
+        self.seen = used
         self.used = used[~self.words.is_blank[used]]
         is_value = ~(self.words.is_blank[used] | self.words.is_mark[used])
         self.values, self.counts = used[is_value], counts[is_value]
@@ -228,13 +231,24 @@ def _best(fits: Mapping[str, int]) -> list[str]:
 
 def _nominal(column: _Column) -> tuple[Attribute, Array]:
     """Labels are in order of first appearance, as in Weka."""
-    used, firsts, codes = np.unique(column.codes, return_index=True, return_inverse=True)
-    order = np.argsort(firsts)
-    order = order[~column.words.is_blank[used[order]]]
+    # Nearly always, the first rows show them all.
+    used, firsts = np.unique(column.codes[:1000], return_index=True)
+    if len(used) < len(column.seen):
+        used, firsts = np.unique(column.codes, return_index=True)
+    used = used[np.argsort(firsts)]
+    used = used[~column.words.is_blank[used]]
     labels: dict[str, int] = {}
-    positions = np.full(len(used), MISSING, np.int32)
-    positions[order] = [labels.setdefault(text, len(labels)) for text in column.words.strings[used[order]]]
-    return Attribute.nominal(column.name, labels), positions[codes]
+    positions = column.words.scratch
+    positions[used] = [labels.setdefault(text, len(labels)) for text in column.words.strings[used]]
+    return Attribute.nominal(column.name, labels), positions[column.codes]
+
+
+def _tally(codes: Ints, words: int) -> tuple[Ints, Ints]:
+    """The codes that occur, and how often."""
+    if words > len(codes):
+        return np.unique(codes, return_counts=True)
+    counts = np.bincount(codes)
+    return np.flatnonzero(counts), counts[counts > 0]
 
 
 def _codes(texts: pl.Series, distinct: pl.Series) -> Ints:

@@ -10,6 +10,7 @@ import polars as pl
 
 from saracura.data import Attribute
 from saracura.formats import baskets, limits, spellings
+from saracura.formats.growing import Growing
 from saracura.formats.layout import (
     Layout,
     assemble,
@@ -22,7 +23,7 @@ from saracura.formats.layout import (
 )
 from saracura.formats.options import Reading, ReadOptions
 from saracura.formats.splitting import ONE_COLUMN, Split, find_separator, split
-from saracura.formats.text import Text, decoded
+from saracura.formats.text import Text, ahead, count, decoded
 from saracura.runtime.arrays import Array, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
@@ -73,7 +74,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
 def holds_baskets(start: str, options: ReadOptions) -> bool:
     if options.baskets is not None or options.header_row or options.types:
         return bool(options.baskets)
-    return baskets.recognise(start, options.separator or "")
+    return baskets.recognise("\n".join(start.split("\n", 150)[:150]), options.separator or "")
 
 
 def read_baskets(text: str, name: str, options: ReadOptions) -> Reading:
@@ -121,20 +122,21 @@ class _Body:
     def read(self, text: Text, line: int, head: bool) -> None:
         self.lines: list[Ints] = []
         self.notes: dict[str, str] = {}
-        self._numbers: dict[int, list[Array]] = {j: [] for j in self.numeric}
+        self._numbers: dict[int, Growing] = {j: Growing(np.float64) for j in self.numeric}
         self._texts: dict[int, list[pl.Series]] = {j: [] for j in range(self._width) if j not in self._numbers}
         text.rewind()
         for _ in range(line - 1):
             text.stream.readline()
         unfinished, rows = b"", 0
-        for block, is_last in _blocks(text):
-            block, unfinished = unfinished + block, b""
-            frame = None if is_last else self._in_bulk(block)
-            if frame is not None:
+        for (block, is_last), frame in ahead(
+            lambda b: None if b[1] else self._in_bulk(b[0]), _blocks(text, self._width)
+        ):
+            self._blocks_expected = 1.1 * text.size / max(1, len(block)) if not (rows or head or is_last) else 0
+            if frame is not None and not unfinished:
                 self._keep(frame.get_columns(), np.arange(line, line + frame.height, dtype=np.int32))
                 line += frame.height
             else:
-                part = split(decoded(block, first_line=line), self._separator, line)
+                part = split(decoded(unfinished + block, first_line=line), self._separator, line)
                 self._keep_rows(part, is_last)
                 line, unfinished = part.end, part.rest.encode()
             if unfinished and (is_last or len(unfinished) > limits.MAX_LINE_BYTES):
@@ -146,20 +148,18 @@ class _Body:
 
     def columns(self) -> list[pl.Series | tuple[Attribute, Array]]:
         return [
-            (Attribute(name), np.concatenate(self._numbers.pop(j)))
-            if j in self._numbers
-            else pl.concat(self._texts.pop(j))
+            (Attribute(name), self._numbers[j].finished()) if j in self._numbers else pl.concat(self._texts.pop(j))
             for j, name in enumerate(self._names)
         ]
 
     def _in_bulk(self, block: bytes) -> pl.DataFrame | None:
         """The block's rows, if each is one line and has every value."""
         has_quotes = b'"' in block
-        if self._separator == ONE_COLUMN or (has_quotes and b' "' in block):
+        if self._separator == ONE_COLUMN or (has_quotes and b" " in block and f'{self._separator} "'.encode() in block):
             return None
-        codes = np.frombuffer(block, np.uint8)
-        floats = set(self.numeric) - (self._whole if self._whole and _has_leading_zeros(codes) else set())
-        for numeric in (floats, set()):
+        floats = set(self.numeric) - (self._whole if self._whole and _has_leading_zeros(block) else set())
+        # Polars takes any point for a decimal mark, and here it may group thousands.
+        for numeric in (floats, set()) if self.decimal == "." or b"." not in block else (set(),):
             with suppress(pl.exceptions.PolarsError):
                 frame = pl.read_csv(
                     block,
@@ -170,24 +170,27 @@ class _Body:
                     null_values="?",
                     decimal_comma=self.decimal == ",",
                 )
-                if has_quotes and frame.height != np.count_nonzero(codes == ord("\n")):
+                if has_quotes and frame.height != count(block, "\n"):
                     return None
                 if not numeric and self._given[-1] and frame.to_series(-1).eq(self._given[-1]).any():
                     return None
-                return frame if not frame.to_series(-1).null_count() or self._is_full(block, frame.height) else None
+                return frame if not frame.to_series(-1).null_count() or self._is_full(block, frame) else None
         return None
 
     def _is_header(self, row: list[str]) -> bool:
         """Files that were joined end to end repeat their names."""
         return self._width > 1 and row[0].lstrip("\ufeff") == self._given[0] and row[1:] == self._given[1:]
 
-    def _is_full(self, block: bytes, rows: int) -> bool:
+    def _is_full(self, block: bytes, frame: pl.DataFrame) -> bool:
         """Polars pads short rows and keeps empty ones without a word."""
-        separator = self._separator.encode()
-        bare = re.sub(rb'"[^"]*"', b"x", block) if b'"' in block else block
-        empty = separator * (self._width - 1)
-        has_empty = any(b"\n" + empty + end in bare or bare.startswith(empty + end) for end in (b"\n", b"\r"))
-        return not has_empty and bare.count(separator) == rows * (self._width - 1)
+        codes = np.frombuffer(block, np.uint8)
+        is_separator = codes == ord(self._separator)
+        if b'"' in block:
+            is_separator &= ~np.logical_xor.accumulate(codes == ord('"'))
+        if np.count_nonzero(is_separator) != frame.height * (self._width - 1):
+            return False
+        gaps = frame.filter(frame.to_series(-1).is_null() & frame.to_series(0).is_null())
+        return gaps.is_empty() or not gaps.select(pl.all_horizontal(pl.all().is_null()).any()).item()
 
     def _keep_rows(self, part: Split, is_last: bool) -> None:
         footer, notes = footer_rows(part.rows, self._options) if is_last else (0, [])
@@ -221,14 +224,16 @@ class _Body:
             pieces.append(columns[j].rename(""))
         unparsed = {j: columns[j].rename("") for j in self.numeric if columns[j].dtype == pl.String}
         parsed = dict(zip(unparsed, self._parsed(unparsed), strict=True)) if unparsed else {}
-        for j, arrays in self._numbers.items():
-            arrays.append(parsed[j] if j in parsed else columns[j].to_numpy())
-        if long := {j for j in self._whole if j in self._numbers and (np.abs(self._numbers[j][-1]) >= 9e15).any()}:
-            raise _NotNumbers(long)
+        for j, column in self._numbers.items():
+            values = parsed[j] if j in parsed else columns[j].to_numpy()
+            if j in self._whole and (np.abs(values) >= 9e15).any():
+                raise _NotNumbers({j})
+            column.add(values, int(len(lines) * self._blocks_expected))
 
     def _parsed(self, columns: dict[int, pl.Series]) -> Array:
         texts = pl.concat(columns.values(), rechunk=True).fill_null("").str.strip_chars()
-        plain = texts.str.replace(".", "x", literal=True).str.replace(",", ".") if self.decimal == "," else texts
+        plain = texts if self.decimal == "." else texts.str.replace(".", "x", literal=True)
+        plain = plain.str.replace(",", ".") if self.decimal == "," else plain
         values = plain.cast(pl.Float64, strict=False)
         is_odd = texts.str.contains("^0[0-9]+$").to_numpy(writable=True)
         unread = values.is_null().arg_true()
@@ -241,9 +246,9 @@ class _Body:
         return values.to_numpy().reshape(len(columns), len(values) // len(columns))
 
 
-def _blocks(text: Text) -> Iterator[tuple[bytes, bool]]:
+def _blocks(text: Text, columns: int) -> Iterator[tuple[bytes, bool]]:
     """Each block, and whether it is the last. That one is short, because remarks below the table may be in it."""
-    for block in text.blocks():
+    for block in text.blocks(columns):
         if text.stream.tell() < text.size:
             yield block, False
             continue
@@ -255,8 +260,9 @@ def _blocks(text: Text) -> Iterator[tuple[bytes, bool]]:
     yield b"", True
 
 
-def _has_leading_zeros(codes: Array) -> bool:
+def _has_leading_zeros(block: bytes) -> bool:
     """Whether some run of digits starts with 0 and goes on, other than after a point."""
+    codes = np.frombuffer(block, np.uint8)
     is_digit = (codes - ord("0")) < 10
     starts = (codes[1:-1] == ord("0")) & is_digit[2:] & ~is_digit[:-2] & (codes[:-2] != ord("."))
     return bool(starts.any() or (codes[0] == ord("0") and is_digit[1:2].any()))

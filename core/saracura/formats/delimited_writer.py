@@ -23,12 +23,12 @@ def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
     _write(flat(data), file, separator, _in_quotes, "?")
 
 
-def clipboard_text(data: Dataset) -> str:
+def clipboard_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
     def spell(text: str) -> str:
         return _in_quotes(text) if re.search(r'^"|[\t\r\n]', text) else guarded(text)
 
     file = io.BytesIO()
-    _write(flat(data), file, "\t", spell, "")
+    _write(flat(data), file, "\t", spell, "", names, decimal)
     return file.getvalue().decode()
 
 
@@ -70,11 +70,27 @@ def _first_seen(data: Dataset, j: int) -> list[str]:
     return [attribute.labels[code] for code in codes[np.argsort(firsts)] if code >= 0]
 
 
-def _write(data: Dataset, file: IO[bytes], separator: str, spell: Callable[[str], str], missing: str) -> None:
-    file.write((separator.join(spell(each.name) for each in data.attributes) + "\n").encode())
+def _write(
+    data: Dataset,
+    file: IO[bytes],
+    separator: str,
+    spell: Callable[[str], str],
+    missing: str,
+    names: bool = True,
+    decimal: str = ".",
+) -> None:
+    if names:
+        file.write((separator.join(spell(each.name) for each in data.attributes) + "\n").encode())
     forms = {j: _date_form(data, j) for j, each in enumerate(data.attributes) if each.kind is Kind.DATE}
     for frame in frames(data, spell, lambda j, dates: dates.dt.strftime(forms[j])):
-        frame.write_csv(file, include_header=False, separator=separator, quote_style="never", null_value=missing)
+        frame.write_csv(
+            file,
+            include_header=False,
+            separator=separator,
+            quote_style="never",
+            null_value=missing,
+            decimal_comma=decimal == ",",
+        )
 
 
 def _date_form(data: Dataset, j: int) -> str:

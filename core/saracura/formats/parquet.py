@@ -1,5 +1,6 @@
 """Parquet, whose columns have types of their own. What it has no place for goes into the file's metadata."""
 
+import io
 import json
 from contextlib import suppress
 from dataclasses import replace
@@ -25,12 +26,11 @@ def write_parquet(data: Dataset, file: IO[bytes]) -> None:
     patterns = {each.name: each.date_format for each in data.attributes if each.date_format}
     about = {"name": data.name, "comment": data.comment, "weighted": data.is_weighted, "date_formats": patterns}
     data = flat(data)
-    try:
-        pl.DataFrame(
-            {each.name: to_series(each, data.column(j)) for j, each in enumerate(data.attributes)}
-        ).write_parquet(file, metadata={_KEY: json.dumps(about)})
-    except pl.exceptions.PolarsError as error:
-        raise OSError(str(error)) from error
+    frame = pl.DataFrame({each.name: to_series(each, data.column(j)) for j, each in enumerate(data.attributes)})
+    # Polars would report a full disk as a fault of the format.
+    packed = io.BytesIO()
+    frame.write_parquet(packed, metadata={_KEY: json.dumps(about)})
+    file.write(packed.getbuffer())
 
 
 def read_parquet(path: Path, head: bool = False) -> Reading:

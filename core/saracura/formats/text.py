@@ -3,18 +3,25 @@
 import codecs
 import gzip
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TypeVar, cast
+
+import numpy as np
 
 from saracura.formats import limits
 from saracura.formats.options import ENCODINGS
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
 
-BLOCK_BYTES = 8 * 2**20
+T = TypeVar("T")
+R = TypeVar("R")
+
+BLOCK_BYTES = 2 * 2**20
+_EVIDENCE_BYTES = 2**20
 _OTHER_FILES = {
     b"{\\rtf": "rich text (RTF). Save it again as plain text",
     b"%PDF-": "a PDF document, not a table",
@@ -38,7 +45,7 @@ class Text:
     def of(cls, text: str, encoding: str = "utf-8") -> "Text":
         lines = text.lstrip("\ufeff").encode(errors="replace")
         lines = lines.replace(b"\r\r\n", b"\n")
-        lines = lines.replace(b"\r", b"\n") if _has_mac_line_ends(lines[:BLOCK_BYTES]) else lines
+        lines = lines.replace(b"\r", b"\n") if _has_mac_line_ends(lines[: 2**16]) else lines
         return cls(io.BytesIO(lines), len(lines), encoding)
 
     def head(self, size: int) -> str:
@@ -51,9 +58,9 @@ class Text:
         if self.stream.read(3) != codecs.BOM_UTF8:
             self.stream.seek(0)
 
-    def blocks(self) -> Iterator[bytes]:
-        """The lines from here to the end, with progress."""
-        for block in _blocks(self.stream, BLOCK_BYTES):
+    def blocks(self, columns: int) -> Iterator[bytes]:
+        """The lines from here on, with progress. A column costs time in each block, so wide tables get larger ones."""
+        for block in _blocks(self.stream, BLOCK_BYTES * min(16, 1 + bool(columns) + columns // 1000)):
             yield block
             progress("Reading", self.stream.tell(), self.size)
 
@@ -83,14 +90,32 @@ def decoded(lines: bytes, encoding: str = "utf-8", first_line: int = 1) -> str:
         raise SaracuraError(f"The text on line {line} is not {encoding}. Choose another encoding.") from error
 
 
+def count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+
+
+def ahead(parse: Callable[[T], R], blocks: Iterable[T]) -> Iterator[tuple[T, R]]:
+    """Each block with its result. The next is parsed while this one is put away."""
+    with ThreadPoolExecutor(1) as pool:
+        waiting = []
+        for block in blocks:
+            waiting.append((block, pool.submit(parse, block)))
+            if len(waiting) > 1:
+                earlier, result = waiting.pop(0)
+                yield earlier, result.result()
+        yield from ((block, result.result()) for block, result in waiting)
+
+
 def _survey(stream: IO[bytes], packed: int) -> tuple[int, bytes]:
     """The text's size, and the parts of it that say something about its encoding: plain ASCII does not."""
     limits.check_unpacked(packed, packed)
     stream.seek(0)
     size, evidence = 0, bytearray()
     for block in _blocks(stream, 2**18):
-        if len(evidence) < BLOCK_BYTES and (not block.isascii() or (not size and b"\0" in block)):
-            evidence += block
+        if not size and b"\0" in block:
+            evidence += block[: 2**16]  # UTF-16, or no text at all
+        elif len(evidence) < _EVIDENCE_BYTES and not block.isascii() and b"\0" not in block:
+            evidence += b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
         size += len(block)
         limits.check_unpacked(size, packed)
     return size, bytes(evidence)
