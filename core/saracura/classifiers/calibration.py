@@ -23,7 +23,8 @@ def fit_curve(outputs: Floats, hits: Floats, weights: Floats) -> tuple[float, fl
     """The slope and intercept of the log odds of a hit. Weka fits the plain 0 and 1, not Platt's softened targets."""
     centre = mean(outputs, weights)
     spread = deviation(outputs, weights, centre)
-    spread = spread if spread > 0 else 1
+    # Outputs that differ by no more than rounding tell nothing.
+    spread = spread if spread > 1e-9 else np.inf
     terms = np.stack(((outputs - centre) / spread, np.ones(len(outputs))))
     penalty, curve = np.array([2 * RIDGE, 0]), np.zeros(2)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from saracura.classifiers.distance import Ranges
 from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.blas import one_blas_thread
 
 RUNS = 1024
 BLOCK_CELLS = 1 << 17
@@ -27,27 +28,29 @@ class DistanceBounds:
             self._queries, self._tiles = np.zeros((len(queries), 1), np.float32), np.zeros((1, 1, 1), np.float32)
             self._margins = np.zeros(len(queries))
             return
-        self.run = -(-len(points) // max(RUNS, 64 * k, points.shape[1] * 8))
+        self.run = -(-len(points) // max(RUNS, 256 * k, points.shape[1] * 8))
         self.runs = -(-len(points) // self.run)
         # Tile t has the t-th row of every run. The last run is made up with copies of the last row.
         places = np.minimum(np.arange(self.runs * self.run).reshape(self.runs, self.run).T.ravel(), len(points) - 1)
         with np.errstate(all="ignore"):
             self._queries, features, own = _features(queries, points, ranges, widest)
             largest = np.maximum(features.max(axis=0), -features.min(axis=0))
-            rounding = (features.shape[1] + 8) * 2.0**-23 * (np.abs(self._queries) @ largest + own)
-        self._margins = np.where(np.isfinite(rounding), rounding - own, np.inf)
+            rounding = (features.shape[1] + 16) * 2.0**-23 * (np.abs(self._queries) @ largest + own)
+            self._margins = np.where(np.isfinite(rounding), rounding - own, np.inf)
         self._queries[np.isinf(self._margins)] = 0
-        self._tiles = np.nan_to_num(features, copy=False).take(places, axis=0).reshape(self.run, self.runs, -1)
+        features[:, ~np.isfinite(largest)] = 0
+        self._tiles = (features.take(places, axis=0) if self.run > 1 else features).reshape(self.run, self.runs, -1)
 
     def blocks(self) -> Iterator[tuple[int, Array, Floats]]:
         """The first query of a block, its bounds, and its margins: distance² + margin ≥ bound."""
         size = max(BLOCK_CELLS // self.runs, min(self._queries.shape[1], 512), 32)
         for first in range(0, len(self._queries), size):
             block = self._queries[first : first + size]
-            lowest = block @ self._tiles[0].T
-            product = np.empty_like(lowest)
-            for tile in self._tiles[1:]:
-                np.minimum(lowest, np.matmul(block, tile.T, out=product), out=lowest)
+            with one_blas_thread(len(block) * self.runs * (self.run > 1)):
+                lowest = block @ self._tiles[0].T
+                product = np.empty_like(lowest)
+                for tile in self._tiles[1:]:
+                    np.minimum(lowest, np.matmul(block, tile.T, out=product), out=lowest)
             yield first, lowest, self._margins[first : first + size]
 
 
@@ -57,12 +60,13 @@ def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -
     labelled = ranges.nominal & (widest.high > 1)
     low, high = np.where(ranges.nominal, 0, ranges.low), np.where(ranges.nominal, 1, ranges.high)
     width = np.where(ranges.nominal, 1, widest.high - widest.low)
-    used = np.flatnonzero(~labelled & (width > 0) & (high >= low))
+    used = np.flatnonzero(~labelled & (width > 1e-30) & (width < 1e30) & (high >= low))
     centre, width = (low / 2 + high / 2)[used], width[used]
     reach = ((high - low)[used] / width / 2).astype(np.float32)
     q, p = (_scaled(each, used, centre, width) for each in (queries, points))
     q_missing, p_missing = np.isnan(q), np.isnan(p)
-    q[q_missing], p[p_missing] = 0, 0
+    np.copyto(q, 0, where=q_missing)
+    np.copyto(p, 0, where=p_missing)
     pairs = [(-2 * q, p), (np.ones((len(q), 1), np.float32), np.einsum("ij,ij->i", p, p)[:, None])]
     # A missing value is as far from the other one as the farther end of the range is.
     if len(j := np.flatnonzero(p_missing.any(axis=0))):
@@ -79,8 +83,10 @@ def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -
 
 
 def _scaled(values: Floats, used: Array, centre: Floats, width: Floats) -> Array:
-    centred = (values if len(used) == values.shape[1] else values.take(used, axis=1)) - centre
-    return np.divide(centred, width, out=np.empty(centred.shape, np.float32))
+    values = values if len(used) == values.shape[1] else values.take(used, axis=1)
+    scaled = np.subtract(values, centre, out=np.empty(values.shape, np.float32))
+    scaled /= width.astype(np.float32)
+    return scaled
 
 
 def _indicators(codes: Floats, size: int) -> Array:

@@ -61,6 +61,18 @@ class IBkModel(Model):
     target: Floats
     weights: Floats
 
+    def is_sound(self) -> bool:
+        """Whether the positions in a model that came from a file are safe for the kernels."""
+        rows, inputs, ranges = len(self.target), len(self.header.inputs), self.search.ranges
+        labels = len(self.class_attribute.labels)
+        return (
+            min(self.k, rows) > 0
+            and self.target.shape == self.weights.shape == (rows,)
+            and self.search.points.shape == (rows, inputs)
+            and ranges.nominal.shape == ranges.low.shape == ranges.high.shape == (inputs,)
+            and (not labels or bool(np.isin(self.target, range(labels)).all()))
+        )
+
     def scores(self, data: Dataset) -> Floats:
         # Each row gets the answer that Weka gives when it is the first to be asked about.
         return self._scores(data, "alone")

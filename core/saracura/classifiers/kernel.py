@@ -7,9 +7,12 @@ from typing import ClassVar
 import numpy as np
 
 from saracura.runtime.arrays import Floats
+from saracura.runtime.blas import one_blas_thread
+from saracura.runtime.jobs import parallel_map
 from saracura.schemes import Scheme
 
-TILE_CELLS = 1 << 16
+TILE_BYTES = 1 << 19
+WORTH_THREADS = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,12 @@ class Kernel(Scheme):
     weka_ignored: ClassVar = {"-C": True}
 
     @abstractmethod
-    def matrix(self, a: Floats, b: Floats) -> Floats:
-        """Its value for each line of `a` with each line of `b`."""
+    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        """Both sets of rows, changed so that `finish` of their dot products is the kernel."""
+
+    @abstractmethod
+    def finish(self, products: Floats) -> Floats:
+        """The kernel's values from the dot products of the `sides`, which may be overwritten."""
 
     @abstractmethod
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
@@ -36,6 +43,11 @@ class Kernel(Scheme):
     def is_linear(self) -> bool:
         """Whether it is the plain dot product."""
         return False
+
+    def matrix(self, a: Floats, b: Floats) -> Floats:
+        """Its value for each line of `a` with each line of `b`."""
+        left, right = self.sides(a, b)
+        return self.finish(left @ right.T)
 
     def diagonal(self, a: Floats) -> Floats:
         """Its value for each line with itself."""
@@ -54,13 +66,22 @@ class Kernel(Scheme):
         if self.is_linear:
             return rows @ (vectors.T @ coefficients)
         sums = np.zeros((len(rows), *coefficients.shape[1:]))
+        rows, vectors = self.sides(rows, vectors)
         width = min(max(1, len(vectors)), max(256, rows.shape[1]))
-        height = max(TILE_CELLS // width, rows.shape[1])
-        for left in range(0, len(vectors), width):
-            across = slice(left, left + width)
-            for top in range(0, len(rows), height):
-                down = slice(top, top + height)
-                sums[down] += self.matrix(rows[down], vectors[across]) @ coefficients[across]
+        height = max(TILE_BYTES // rows.itemsize // width, rows.shape[1])
+
+        def add_up(tops: range) -> None:
+            for top in tops:
+                for left in range(0, len(vectors), width):
+                    down, across = slice(top, top + height), slice(left, left + width)
+                    sums[down] += self.finish(rows[down] @ vectors[across].T) @ coefficients[across]
+
+        tops, cells = range(0, len(rows), height), len(rows) * len(vectors)
+        if cells * (32 + rows.shape[1]) > WORTH_THREADS:
+            list(parallel_map(add_up, (tops[first : first + 8] for first in range(0, len(tops), 8))))
+        else:
+            with one_blas_thread(cells):
+                add_up(tops)
         return sums
 
 
@@ -69,13 +90,14 @@ def squared_lengths(a: Floats) -> Floats:
     return lengths
 
 
-def squared_distances(a: Floats, b: Floats, factor: float) -> Floats:
-    """`factor` × ‖x − y‖² for each line of `a` with each of `b`, as one product: ‖x‖² − 2 x·y + ‖y‖²."""
-    left, right = np.ones((a.shape[1] + 2, len(a))), np.ones((b.shape[1] + 2, len(b)))
+def distance_sides(a: Floats, b: Floats, factor: float) -> tuple[Floats, Floats]:
+    """Sides whose dot products are `factor` × ‖x − y‖², which is ‖x‖² − 2 x·y + ‖y‖²."""
+    left, right = (np.empty((rows.shape[1] + 2, len(rows)), rows.dtype) for rows in (a, b))
     # Measured from one of the rows, large values with small differences keep their digits.
     origin = b[:1].T if len(b) else 0
     for extended, rows, place in ((left, a, -1), (right, b, -2)):
         extended[place] = squared_lengths(np.subtract(rows.T, origin, out=extended[:-2]).T)
+    left[-2] = right[-1] = 1
     right[:-2] *= -2
     right *= factor
-    return left.T @ right
+    return left.T, right.T

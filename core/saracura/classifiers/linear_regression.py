@@ -14,6 +14,7 @@ from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
 from saracura.schemes import Classifier, Handles, Model, Option
+from saracura.schemes.weights import WeightedModel, Weights
 
 # A standardized coefficient larger than this is the mark of attributes that cancel each other out.
 COLLINEAR = 1.5
@@ -74,7 +75,7 @@ class LinearRegression(Classifier):
         fit = _Fit.of(products, self.ridge, fit.kept)
         coefficients = fit.coefficients / units[fit.kept]
         constant = float(means[-1] - coefficients @ means[fit.kept])
-        return LinearModel(data.header, encoding, varying[fit.kept], coefficients, constant)
+        return LinearModel(data.header, encoding, varying[fit.kept], coefficients, constant, deviations[fit.kept])
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,11 +134,17 @@ def _select(fit: _Fit, table: Floats, products: Floats, greedy: bool) -> _Fit:
 
 
 @dataclass(frozen=True, eq=False)
-class LinearModel(Model):
+class LinearModel(WeightedModel):
     encoding: Encoding
     kept: Ints
     coefficients: Floats
     constant: float
+    deviations: Floats
+
+    def weights(self) -> Weights:
+        names = tuple(self.encoding.names[j] for j in self.kept)
+        effects = self.coefficients * self.deviations
+        return Weights("Change in the prediction for one standard deviation", names, effects[None])
 
     def scores(self, data: Dataset) -> Floats:
         sums: Floats = self.encoding.matrix(data)[:, self.kept] @ self.coefficients + self.constant

@@ -10,19 +10,18 @@ from typing import ClassVar
 
 import numpy as np
 
+from saracura.classifiers.naive_bayes_tally import DEVIATION, MEAN, PRECISION, WEIGHT, Tally, nominal_inputs
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import java_text, rounded
 from saracura.schemes import Classifier, Handles, Model, Trainer
 
-MEAN, DEVIATION, WEIGHT, PRECISION = range(4)
 CURVE = ("mean", "std. dev.", "weight sum", "precision")
 LEAST_LIKELIHOOD = 1e-75
-PEAK = 1 / math.sqrt(2 * math.pi)
 REMEMBERED = 1024
-MANY_ROWS = 50_000
+FEW_ROWS = 2000
+LANES = 256
 
 
 @dataclass(frozen=True)
@@ -39,26 +38,18 @@ class NaiveBayes(Classifier):
     weka_ignored: ClassVar = {"-O": False}
 
     def _fit(self, data: Dataset) -> Model:
-        return self._trainer(data)(np.arange(len(data)))
+        return _model(data, Tally(data, 1 if len(data) <= FEW_ROWS else LANES), np.ones(len(data), np.bool_))
 
     def _trainer(self, data: Dataset) -> Trainer:
-        header, columns, nominal = data.header, data.by_attribute(data.inputs), _nominal(data)
-        order, rising = _sorted(columns, np.flatnonzero(~nominal))
-        sizes = [len(data.attributes[j].labels) + 1 if data.attributes[j].is_nominal else 4 for j in data.inputs]
-        starts = np.cumsum([0, *sizes])
-        class_count = len(data.class_attribute.labels)
+        if len(data) <= FEW_ROWS:
+            # Small tables have exact ties, so each fold is summed in its own order.
+            return super()._trainer(data)
+        tally = Tally(data, LANES)
 
         def train(rows: Ints) -> Model:
             chosen = np.zeros(len(data), np.bool_)
             chosen[rows] = True
-            # Sums in Weka's order break exact ties its way. A large table has none, and is quicker read straight on.
-            rows = np.flatnonzero(chosen) if len(rows) > MANY_ROWS else np.array(rows, np.int64)
-            classes, weights = data.target[rows], data.weights[rows]
-            table = np.zeros((starts[-1], class_count))
-            estimate = fast(_estimate, 4 * columns.size)
-            estimate(columns, nominal, order, rising, chosen, rows, classes, weights, starts, table)
-            counts = np.bincount(classes, weights, class_count) + 1
-            return NaiveBayesModel(header, counts / counts.sum(), starts, table)
+            return _model(data, tally, chosen)
 
         return train
 
@@ -71,12 +62,18 @@ class NaiveBayesModel(Model):
     table: Floats
     """A column for each class. A nominal input has its labels' counts and their total; a numeric one has a CURVE."""
 
+    def is_sound(self) -> bool:
+        """Whether the positions in a model that came from a file are safe for the kernel."""
+        starts, classes = _starts(self.header), len(self.class_attribute.labels)
+        shapes = self.table.shape, self.priors.shape
+        return np.array_equal(self.starts, starts) and shapes == ((starts[-1], classes), (classes,))
+
     def scores(self, data: Dataset) -> Floats:
         columns = data.by_attribute(self.header.inputs)
-        scores = np.tile(self.priors, (len(data), 1))
+        scores = np.repeat(self.priors[:, None], len(data), axis=1)
         weigh = fast(_weigh_evidence, 8 * len(columns) * scores.size)
-        weigh(columns, _nominal(self.header), self.starts.copy(), self.table.copy(), scores)
-        return scores
+        weigh(columns, nominal_inputs(self.header), self.starts.copy(), self.table.copy(), scores)
+        return scores.T
 
     def describe(self) -> str:
         lines = [("Attribute", list(self.class_attribute.labels)), ("", [f"({rounded(p, 2)})" for p in self.priors])]
@@ -104,115 +101,41 @@ class NaiveBayesModel(Model):
         return "\n".join(["Naive Bayes Classifier", "", *heading, rule, *(laid_out(*line) for line in lines[2:]), ""])
 
 
-def _nominal(data: Dataset) -> Bools:
-    return np.array([data.attributes[j].is_nominal for j in data.inputs], np.bool_)
+def _starts(data: Dataset) -> Ints:
+    inputs = (data.attributes[j] for j in data.inputs)
+    return np.cumsum([0, *(len(each.labels) + 1 if each.is_nominal else len(CURVE) for each in inputs)])
 
 
-def _sorted(columns: Floats, numeric: Ints) -> tuple[Ints, Floats]:
-    """The rows of each numeric column by rising value, and those values. Missing ones come last."""
-    order, rising = np.empty(columns.shape, np.int32), np.empty(columns.shape)
-
-    def sort(j: int) -> None:
-        # NaN would put numpy on its slow path.
-        order[j] = positions = np.argsort(np.fmin(columns[j], np.inf))
-        rising[j] = columns[j][positions]
-
-    list((parallel_map if columns.shape[1] > MANY_ROWS else map)(sort, numeric.tolist()))
-    return order, rising
-
-
-@kernel
-def _estimate(
-    columns: Floats,
-    nominal: Bools,
-    order: Ints,
-    rising: Floats,
-    chosen: Bools,
-    rows: Ints,
-    classes: Ints,
-    weights: Floats,
-    starts: Ints,
-    table: Floats,
-) -> None:
-    for j in range(len(columns)):
-        block = table[starts[j] : starts[j + 1]]
-        if nominal[j]:
-            _count_labels(columns[j], rows, classes, weights, block)
-        else:
-            precision, origin = _precision(order[j], rising[j], chosen)
-            _fit_curves(columns[j], rows, classes, weights, precision, origin, block)
-
-
-@kernel
-def _count_labels(column: Floats, rows: Ints, classes: Ints, weights: Floats, counts: Floats) -> None:
-    total = len(counts) - 1
-    for k in range(counts.shape[1]):
-        for label in range(total):
-            counts[label, k] = 1.0
-        counts[total, k] = total
-    for i in range(len(rows)):
-        value = column[rows[i]]
-        if value == value:
-            counts[int(value), classes[i]] += weights[i]
-            counts[total, classes[i]] += weights[i]
-
-
-@kernel
-def _precision(order: Ints, rising: Floats, chosen: Bools) -> tuple[float, float]:
-    """The mean gap between the chosen rows' distinct values, and an origin near enough for sums of squares."""
-    start, end = 0, len(order)
-    while end > 0 and rising[end - 1] != rising[end - 1]:
-        end -= 1
-    while start < end and not chosen[order[start]]:
-        start += 1
-    if start == end:
-        return 0.01, 0.0
-    # The gaps are added one by one: the range differs in its last bit, which decides how halves round.
-    last, span, gaps = rising[start], 0.0, 0
-    for i in range(start, end):
-        value = max(last, rising[i] if chosen[order[i]] else -math.inf)
-        span += value - last
-        gaps += value > last
-        last = value
-    return span / gaps if gaps else 0.01, last if abs(last) > 1e4 * span else 0.0
-
-
-@kernel
-def _fit_curves(
-    column: Floats, rows: Ints, classes: Ints, weights: Floats, precision: float, origin: float, curves: Floats
-) -> None:
-    for i in range(len(rows)):
-        value = np.rint(column[rows[i]] / precision) * precision - origin
-        if value == value:
-            own, weight = np.uint32(classes[i]), weights[i]
-            curves[MEAN, own] += value * weight
-            curves[DEVIATION, own] += value * value * weight
-            curves[WEIGHT, own] += weight
-    for k in range(curves.shape[1]):
-        total, squares, weight = curves[MEAN, k], curves[DEVIATION, k], curves[WEIGHT, k]
-        curves[DEVIATION, k], curves[PRECISION, k] = precision / 6, precision
-        if weight > 0:
-            mean = total / weight
-            curves[MEAN, k] = mean + origin
-            curves[DEVIATION, k] = max(precision / 6, math.sqrt(abs(squares - mean * total) / weight))
+def _model(data: Dataset, tally: Tally, chosen: Bools) -> NaiveBayesModel:
+    table, counts = tally.count(starts := _starts(data), chosen)
+    return NaiveBayesModel(data.header, (counts + 1) / (counts + 1).sum(), starts, table)
 
 
 @kernel
 def _weigh_evidence(columns: Floats, nominal: Bools, starts: Ints, table: Floats, scores: Floats) -> None:
-    """Turn the priors in `scores` into each row's probabilities."""
-    rows, classes = scores.shape
+    """Turn the priors in `scores`, which has a line for each class, into probabilities."""
+    classes, rows = scores.shape
+    logs = np.zeros((classes, rows))
     # Rounded values repeat, so each one's likelihoods are kept in a slot until another value needs it.
     slots = REMEMBERED if rows > REMEMBERED // 16 else 1
     held, likelihoods = np.empty(slots), np.empty((slots, classes))
     for j in range(len(columns)):
         first, last = starts[j], starts[j + 1] - 1
         precision = 1.0 if nominal[j] else table[first + PRECISION, 0]
+        # Most values of a finely measured attribute lie in the body of every class's curve, where there is a shortcut.
+        low, high = -math.inf, math.inf
+        for k in range(0 if nominal[j] else classes):
+            mean, deviation = table[first + MEAN, k], table[first + DEVIATION, k]
+            reach = _reach(table, first, k)
+            low, high = max(low, mean - reach + precision), min(high, mean + reach - precision)
+            if reach:
+                _add_log_densities(columns[j], mean, deviation, precision, reach, logs[k])
         for slot in range(slots):
             held[slot] = math.nan
         for i in range(rows):
-            steps = np.rint(columns[j, i] / precision)
-            if steps != steps:
+            if columns[j, i] != columns[j, i] or (not nominal[j] and low < columns[j, i] < high):
                 continue
+            steps = np.rint(columns[j, i] / precision)
             slot = int(min(max(steps, -1e18), 1e18)) & (slots - 1)
             if held[slot] != steps:
                 held[slot] = steps
@@ -220,32 +143,62 @@ def _weigh_evidence(columns: Floats, nominal: Bools, starts: Ints, table: Floats
                     if nominal[j]:
                         likelihood = table[first + int(steps), k] / table[last, k]
                     else:
-                        offset = steps * precision - table[first + MEAN, k]
-                        likelihood = _mean_density(offset, table[first + DEVIATION, k], precision)
+                        offset, deviation = steps * precision - table[first + MEAN, k], table[first + DEVIATION, k]
+                        counted = abs(offset) < _reach(table, first, k)
+                        likelihood = 1.0 if counted else _mean_density(offset, deviation, precision)
                     likelihoods[slot, k] = max(LEAST_LIKELIHOOD, likelihood)
             largest = 0.0
             for k in range(classes):
-                scores[i, k] *= likelihoods[slot, k]
-                largest = max(largest, scores[i, k])
+                scores[k, i] *= likelihoods[slot, k]
+                largest = max(largest, scores[k, i])
             if not 1e-75 <= largest <= 1e75:
                 for k in range(classes):
-                    scores[i, k] /= largest
+                    scores[k, i] /= largest
     for i in range(rows):
-        total = 0.0
-        for k in range(classes):
-            total += scores[i, k]
-        for k in range(classes):
-            scores[i, k] /= total
+        _normalize(scores, logs, i)
 
 
 @kernel
 def _mean_density(offset: float, deviation: float, precision: float) -> float:
     """A normal curve's mean height over an interval as wide as the precision, `offset` from its centre."""
-    scale = 1 / deviation
-    z, width = offset * scale, precision * scale
-    if width < 1e-3 and z * z < 16:
-        # For so narrow an interval, two terms of the series are as exact as the subtraction below, and far quicker.
-        return math.exp(-0.5 * z * z) * (1 + width * width * (z * z - 1) * (1 / 24)) * scale * PEAK
     # As in Weka, this subtraction reaches 0 much sooner in the upper tail than in the lower.
     upper, lower = (offset + precision / 2) / deviation, (offset - precision / 2) / deviation
     return (math.erfc(-upper * math.sqrt(0.5)) - math.erfc(-lower * math.sqrt(0.5))) / 2 / precision
+
+
+@kernel
+def _reach(table: Floats, first: int, k: int) -> float:
+    """How far from the mean two terms of a series are as exact as `_mean_density`."""
+    deviation: float = table[first + DEVIATION, k]
+    # A small class keeps Weka's own rounding, which can decide ties between rows.
+    fine = table[first + PRECISION, k] < deviation / 100 and table[first + WEIGHT, k] > FEW_ROWS / 2
+    return 4 * deviation if fine else 0.0
+
+
+@kernel
+def _add_log_densities(
+    values: Floats, mean: float, deviation: float, precision: float, reach: float, logs: Floats
+) -> None:
+    flattening = (precision / deviation) ** 2 / 24
+    peak, curvature = -math.log(deviation * math.sqrt(2 * math.pi)) - flattening, (flattening - 0.5) / deviation**2
+    for i in range(len(values)):
+        offset = np.rint(values[i] / precision) * precision - mean
+        logs[i] += peak + curvature * offset * offset if abs(offset) < reach else 0.0
+
+
+@kernel
+def _normalize(scores: Floats, logs: Floats, i: int) -> None:
+    """Join a row's two kinds of evidence, and make them add up to 1."""
+    has_logs, largest, total = False, -math.inf, 0.0
+    for k in range(len(scores)):
+        has_logs |= logs[k, i] != 0
+    if has_logs:
+        for k in range(len(scores)):
+            logs[k, i] += math.log(scores[k, i]) if scores[k, i] else -math.inf
+            largest = max(largest, logs[k, i])
+    for k in range(len(scores)):
+        if has_logs:
+            scores[k, i] = math.exp(logs[k, i] - largest)
+        total += scores[k, i]
+    for k in range(len(scores)):
+        scores[k, i] /= total

@@ -21,8 +21,11 @@ class NormalizedPolyKernel(PolyKernel):
     def is_linear(self) -> bool:
         return False
 
-    def matrix(self, a: Floats, b: Floats) -> Floats:
-        return raised(self._directions(a) @ self._directions(b).T, self.exponent)
+    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        return self._directions(a), self._directions(b)
+
+    def finish(self, products: Floats) -> Floats:
+        return raised(products, self.exponent)
 
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
         lengths = np.sqrt((xx + self.lower_order) * (yy + self.lower_order))
@@ -35,6 +38,6 @@ class NormalizedPolyKernel(PolyKernel):
 
     def _directions(self, rows: Floats) -> Floats:
         if self.lower_order:
-            rows = np.column_stack((rows, np.ones(len(rows))))
+            rows = np.column_stack((rows, np.ones(len(rows), rows.dtype)))
         lengths = np.sqrt(squared_lengths(rows))
         return rows / np.where(lengths > 0, lengths, 1)[:, None]

@@ -29,8 +29,10 @@ class PolyKernel(Kernel):
     def is_linear(self) -> bool:
         return self.exponent == 1 and not self.lower_order
 
-    def matrix(self, a: Floats, b: Floats) -> Floats:
-        products = a @ b.T
+    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        return a, b
+
+    def finish(self, products: Floats) -> Floats:
         if self.lower_order:
             products += 1
         return raised(products, self.exponent)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.kernel import Kernel, squared_distances
+from saracura.classifiers.kernel import Kernel, distance_sides
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Option
 
@@ -33,12 +33,14 @@ class Puk(Kernel):
         Option("The peak's width at half its height.", flag="-S", low=1e-9, slider=(0.02, 20), logarithmic=True),
     ] = 1.0
 
-    def matrix(self, a: Floats, b: Floats) -> Floats:
-        values = squared_distances(a, b, 4 * (2 ** (1 / self.omega) - 1) / self.sigma**2)
-        np.abs(values, out=values)
-        values += 1
-        values **= -self.omega
-        return values
+    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        return distance_sides(a, b, 4 * (2 ** (1 / self.omega) - 1) / self.sigma**2)
+
+    def finish(self, products: Floats) -> Floats:
+        np.abs(products, out=products)
+        products += 1
+        products **= -self.omega
+        return products
 
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
         scaled = 2 * math.sqrt(2 ** (1 / self.omega) - 1) / self.sigma * np.sqrt(np.abs(xx - 2 * xy + yy))

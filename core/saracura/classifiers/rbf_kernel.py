@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.kernel import Kernel, squared_distances
+from saracura.classifiers.kernel import Kernel, distance_sides
 from saracura.runtime.arrays import Floats
 from saracura.runtime.java_exp import java_exp
 from saracura.runtime.numbers import java_text
 from saracura.schemes import Option
 
-# Below e to this power lie numbers too small to matter, on which processors are very slow.
-LEAST_EXPONENT = -300.0
+# By the bytes in a number: below e to this power lie values too small to matter, on which processors are very slow.
+LEAST_EXPONENT = {8: -300.0, 4: -50.0}
 
 
 @dataclass(frozen=True)
@@ -33,15 +33,17 @@ class RBFKernel(Kernel):
         ),
     ] = 0.01
 
-    def matrix(self, a: Floats, b: Floats) -> Floats:
-        values = squared_distances(a, b, -self.gamma)
-        if values.min(initial=0) < LEAST_EXPONENT:
-            values.clip(LEAST_EXPONENT, 0, out=values)
-        np.exp(values, out=values)
-        return values
+    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        return distance_sides(a, b, -self.gamma)
+
+    def finish(self, products: Floats) -> Floats:
+        if products.min(initial=0) < (least := LEAST_EXPONENT[products.itemsize]):
+            products.clip(least, 0, out=products)
+        np.exp(products, out=products)
+        return products
 
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
-        return java_exp((-self.gamma * (xx - 2 * xy + yy)).clip(LEAST_EXPONENT, 1))
+        return java_exp((-self.gamma * (xx - 2 * xy + yy)).clip(LEAST_EXPONENT[8], 1))
 
     def describe(self) -> str:
         return f"RBF Kernel: K(x,y) = exp(-{java_text(self.gamma)}*(x-y)^2)"

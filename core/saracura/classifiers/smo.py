@@ -16,6 +16,7 @@ from saracura.classifiers.svm_sweeps import sweep
 from saracura.data import Dataset
 from saracura.evaluation.splits import fold_splits
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.blas import one_blas_thread
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import parallel_map
 from saracura.schemes import Classifier, Handles, Model, Option
@@ -33,6 +34,7 @@ class SMO(Classifier):
 
     On up to 500 rows a pair, training takes Weka's own steps. Beyond that, or where those are slow, it goes to the best
     boundary by a quicker path, so weights can differ slightly from Weka's and a borderline row can change sides.
+    However many rows there are, training one machine takes at most about 300 MB beyond a few copies of the table.
     """
 
     group = "functions"
@@ -110,7 +112,7 @@ class SMO(Classifier):
 
     def _solve(self, x: Floats, signs: Floats, weights: Floats) -> tuple[Ints, Floats, float]:
         problem = self.kernel, x, signs, self.c * weights, self.tolerance
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), one_blas_thread(len(x) ** 2):
             beta, constant = (None if self.optimum else sweep(*problem)) or solve(*problem)
         support = np.flatnonzero(beta)
         return support, beta[support], constant

@@ -162,8 +162,7 @@ class SMOModel(MarginModel):
         if sum(len(each.support) for each in self.machines) * self.vectors.shape[1] > MOST_PRINTED_VALUES:
             yield "   [too many support vectors to list]"
             return
-        for place, i in enumerate(np.argsort(machine.support)):
-            coefficient = machine.coefficients[i]
-            values = "".join(f"{rounded(value, 6)} " for value in self.vectors[machine.support[i]].tolist())
-            sign = "-" if coefficient < 0 else "+" if place else " "
-            yield f" {sign} {aligned(abs(coefficient), 12, 4)} * <{values}> * X]"
+        for place, (i, coefficient) in enumerate(zip(machine.support, machine.coefficients, strict=True)):
+            values = "".join(f"{rounded(value, 6)} " for value in self.vectors[i].tolist())
+            sign = " - " if coefficient < 0 else " + " if place else ""
+            yield f"{sign}{aligned(abs(coefficient), 12, 4)} * <{values}> * X]"

@@ -9,13 +9,14 @@ so that the kernel is computed in blocks and no matrix of all the rows is ever h
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
 
 from saracura.classifiers.kernel import Kernel
 from saracura.classifiers.svm_interior import interior_point, low_rank_factor
-from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, kernel
@@ -24,7 +25,7 @@ FIRST_WORKING_SET = 256
 FIRST_RANK = 16
 LARGEST_WORKING_SET = 4096
 """Its kernel matrix, the only square one that is ever held, takes 128 MiB."""
-FACTOR_CELLS = 1 << 23
+FACTOR_CELLS = 1 << 22
 PAIRS_A_ROW = 10
 MOST_STALLS = 3
 
@@ -36,8 +37,11 @@ POSITION = (1 << 12) - 1
 def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, float]:
     """Each row's coefficient, and the constant to add. `signs` are ±1, and `costs` bound the multipliers."""
     bounds = signs * costs
-    dual = _Dual(function, x, signs, np.minimum(bounds, 0), np.maximum(bounds, 0), np.zeros(len(x)), signs.copy())
+    dual = _Dual(
+        function, tolerance, x, signs, np.minimum(bounds, 0), np.maximum(bounds, 0), np.zeros(len(x)), signs.copy()
+    )
     size, rank, effort, changes, stalls = FIRST_WORKING_SET, FIRST_RANK, 0.0, 0, 0
+    kernel_effort = 0 if function.is_linear else 0.3
     last_turns = np.zeros(len(x), np.int64)
     for turn in count(1):
         top, bottom = dual.extremes()
@@ -45,12 +49,12 @@ def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: 
             break
         # With a large C, pairs creep. Once they have cost as much as a leap would, try one.
         if rank and effort > _leap_effort(len(x), rank):
-            rank = 0 if dual.leap(rank, tolerance) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
+            rank = 0 if dual.leap(rank) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
             continue
         progress("Training a support vector machine")
         rows, before = dual.working_set(size, last_turns), dual.objective()
         pairs, changed = dual.improve(rows, tolerance if len(rows) == len(x) else max(tolerance, (top - bottom) / 10))
-        effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * (not function.is_linear))
+        effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * kernel_effort)
         # Rounding can put the tolerance out of reach.
         stalls = stalls + 1 if dual.objective() <= before else 0
         # Rows that keep coming back need to be settled together.
@@ -74,6 +78,7 @@ def _leap_effort(rows: int, rank: int) -> float:
 @dataclass
 class _Dual:
     function: Kernel
+    tolerance: float
     x: Floats
     signs: Floats
     low: Floats
@@ -117,17 +122,33 @@ class _Dual:
         if len(rows) == len(self.x):
             self.residuals = residuals
         else:
-            self.residuals -= self.function.weighted_sums(self.x, x[moved], steps[moved])
+            self.residuals -= self.outputs(rows[moved], steps[moved])
         return pairs, rows[moved]
 
-    def leap(self, rank: int, tolerance: float) -> bool:
+    def outputs(self, rows: Ints, coefficients: Floats) -> Floats:
+        """What these rows, with these coefficients, add to every row's output."""
+        x = self.rough_x
+        return self.function.weighted_sums(x, x[rows], coefficients.astype(x.dtype))
+
+    @cached_property
+    def rough_x(self) -> Array:
+        """The rows in single precision, which is much quicker, if a trial puts its errors far below the tolerance."""
+        if self.function.is_linear:
+            return self.x
+        trial = self.x[:: 1 + len(self.x) // 64]
+        single: Array = trial.astype(np.float32)
+        error = np.abs(self.function.matrix(single, single) - self.function.matrix(trial, trial)).max()
+        harmless = error * np.linalg.norm(self.high - self.low) < self.tolerance / 4
+        return self.x.astype(np.float32) if harmless else self.x
+
+    def leap(self, rank: int) -> bool:
         """Go straight to the optimum of a kernel of at most this rank, if ours is nearly one. Return whether it is."""
-        factor = low_rank_factor(self.function, self.x, rank, tolerance / (self.high - self.low).max())
+        factor = low_rank_factor(self.function, self.x, rank, self.tolerance / (self.high - self.low).max())
         if factor is None:
             return False
         beta = interior_point(factor, self.signs, self.high - self.low)
         support = np.flatnonzero(beta)
-        residuals = self.signs - self.function.weighted_sums(self.x, self.x[support], beta[support])
+        residuals = self.signs - self.outputs(support, beta[support])
         if beta @ (self.signs + residuals) / 2 > self.objective():
             self.beta, self.residuals = beta, residuals
         return True

@@ -112,7 +112,11 @@ def _pair_optimum(
         low, high = max(0.0, two - one), min(cost_two, cost_one + two - one)
     else:
         low, high = max(0.0, one + two - cost_one), min(cost_two, one + two)
-    new = min(high, max(low, two - slope / eta)) if eta < 0 else high if slope > 0 else low
+    if eta < 0:
+        new = min(high, max(low, two - slope / eta))
+    else:
+        # The objective is straight along this line, so the better end wins, if there is one.
+        new = two if abs(slope * (high - low)) <= EPSILON else high if slope > 0 else low
     if low >= high or abs(new - two) < EPSILON * (new + two + EPSILON):
         return one, two
     return min(cost_one, max(0.0, one + agreement * (two - new))), new
