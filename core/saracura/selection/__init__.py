@@ -1,0 +1,1 @@
+"""Attribute evaluators and searches, one a file."""
