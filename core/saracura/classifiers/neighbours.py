@@ -21,6 +21,12 @@ from saracura.runtime.kernels import fast, kernel
 
 Widening: TypeAlias = Literal["never", "alone", "in order"]
 """Whether a query outside the ranges widens them: not at all, for itself alone, or for the later queries too."""
+Asked: TypeAlias = tuple[Floats, Floats, Floats, Bools]
+"""The queries and the two ends of their ranges, each with a line for each attribute; and which are nominal."""
+Found: TypeAlias = tuple[Ints, Ints, Floats]
+"""The arrays of `Neighbours`."""
+Blocks: TypeAlias = Iterator[tuple[int, int, Callable[..., int], tuple[Any, ...]]]
+"""Where some queries start and end, the kernel that searches for them, and what it needs."""
 
 MOST_TREE_ATTRIBUTES = 6
 LEAST_TREE_QUERIES = 200
@@ -64,17 +70,15 @@ class NeighbourSearch:
                 progress("Finding neighbours", offset + first, len(queries))
                 while first < last:
                     starts = np.zeros(last - first + 1, np.int64)
-                    done = search(*asked, first, k, *index, starts, *found)
+                    done = search(asked, first, k, *index, (starts, *found))
                     yield Neighbours(offset + first, starts[: done + 1], *found)
                     first += done
             ranges = widest if widening == "in order" else ranges
 
-    def _by_tree(self, columns: Floats, k: int) -> Iterator[tuple[int, int, Callable[..., int], tuple[Any, ...]]]:
+    def _by_tree(self, columns: Floats, k: int) -> Blocks:
         yield 0, columns.shape[1], fast(_search_tree, 60 * (k + 8) * columns.size), self._tree
 
-    def _by_bounds(
-        self, points: Floats, columns: Floats, k: int, widest: Ranges
-    ) -> Iterator[tuple[int, int, Callable[..., int], tuple[Any, ...]]]:
+    def _by_bounds(self, points: Floats, columns: Floats, k: int, widest: Ranges) -> Blocks:
         bounds = DistanceBounds(points, self.ranges, columns.T, widest, k)
         search = fast(_search_bounded, columns.shape[1] * (bounds.runs + 8 * (k + 1) * bounds.run * len(columns)))
         for first, lowest, margins in bounds.blocks():
@@ -100,28 +104,16 @@ def _widened(outer: np.ufunc, ends: Floats, columns: Floats, widening: Widening)
 
 @kernel
 def _search_tree(
-    columns: Floats,
-    lows: Floats,
-    highs: Floats,
-    nominal: Bools,
-    first: int,
-    k: int,
-    points: Floats,
-    order: Ints,
-    nodes: Ints,
-    boxes: Floats,
-    starts: Ints,
-    rows: Ints,
-    squares: Floats,
+    asked: Asked, first: int, k: int, points: Floats, order: Ints, nodes: Ints, boxes: Floats, found: Found
 ) -> int:
-    probe = np.empty((PROBE_LINES, len(columns)))
+    starts, rows, squares = found
+    probe = np.empty((PROBE_LINES, points.shape[1]))
     waiting, bounds = np.empty(len(nodes), np.int64), np.empty(len(nodes))
     for i in range(len(starts) - 1):
         start = end = starts[i]
         if start + len(points) > len(rows):
             return i
-        for j in range(len(columns)):
-            aim(probe, j, columns[j, first + i], lows[j, first + i], highs[j, first + i], nominal[j])
+        _aim_at(probe, asked, first + i)
         limit = np.inf
         waiting[0], bounds[0], top = 0, 0.0, 1
         while top:
@@ -146,10 +138,7 @@ def _search_tree(
 
 @kernel
 def _search_bounded(
-    columns: Floats,
-    lows: Floats,
-    highs: Floats,
-    nominal: Bools,
+    asked: Asked,
     first: int,
     k: int,
     points: Floats,
@@ -157,18 +146,16 @@ def _search_bounded(
     lowest: Array,
     promising: Array,
     margins: Floats,
-    starts: Ints,
-    rows: Ints,
-    squares: Floats,
+    found: Found,
 ) -> int:
-    probe = np.empty((PROBE_LINES, len(columns)))
+    starts, rows, squares = found
+    probe = np.empty((PROBE_LINES, points.shape[1]))
     skipped = len(lowest) + 1 - len(starts)
     for i in range(len(starts) - 1):
         start = end = starts[i]
         if start + len(points) > len(rows):
             return i
-        for j in range(len(columns)):
-            aim(probe, j, columns[j, first + i], lows[j, first + i], highs[j, first + i], nominal[j])
+        _aim_at(probe, asked, first + i)
         limit, line = np.inf, skipped + i
         # The k most promising runs go first. They bring the limit so low that few of the others need a look.
         floor, ceiling = -np.inf, np.float64(promising[line])
@@ -184,6 +171,13 @@ def _search_bounded(
             floor, ceiling = ceiling, limit + margins[line]
         starts[i + 1] = end
     return len(starts) - 1
+
+
+@kernel
+def _aim_at(probe: Floats, asked: Asked, query: int) -> None:
+    columns, lows, highs, nominal = asked
+    for j in range(len(columns)):
+        aim(probe, j, columns[j, query], lows[j, query], highs[j, query], nominal[j])
 
 
 @kernel

@@ -31,6 +31,12 @@ class NormalizedPolyKernel(PolyKernel):
         lengths = np.sqrt((xx + self.lower_order) * (yy + self.lower_order))
         return self._rounded_power((xy + self.lower_order) / np.where(lengths > 0, lengths, 1))
 
+    def matrix_in_order(self, a: Floats) -> Floats:
+        values = super().matrix_in_order(a)
+        # In Weka a row is wholly like itself, even a row of zeros.
+        np.fill_diagonal(values, 1)
+        return values
+
     def describe(self) -> str:
         term = ("(<{}>+1)^" if self.lower_order else "<{}>^") + java_text(self.exponent)
         xy, xx, yy = map(term.format, ("x,y", "x,x", "y,y"))
