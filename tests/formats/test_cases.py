@@ -105,3 +105,8 @@ def test_doubtful_arff_is_read(name, first_column, said):
 def test_doubtful_arff_is_refused(name, said):
     with pytest.raises(SaracuraError, match=said):
         formats.load(HERE / "judgement" / name)
+
+
+def test_a_label_list_that_lacks_a_comma_reads_as_in_weka():
+    data = formats.load_text("@relation r\n@attribute a {x y, z}\n@data\ny\n").data
+    assert (data.attributes[0].labels, data.text(0, 0)) == (("x", "y", "z"), "y")

@@ -57,6 +57,7 @@ def test_one_table_in_many_layouts(content):
         ('size,n\n5" disk,1\n3" disk,2\n', [["size", "n"], ['5" disk', "1"], ['3" disk', "2"]]),
         ("a,b\nx,\ny,\nz,1\nw,2\n", [["a", "b"], ["x", None], ["y", None], ["z", "1"], ["w", "2"]]),
         ("a,b\nx,1\ny,2\nz,\n", [["a", "b"], ["x", "1"], ["y", "2"], ["z", None]]),
+        ("'a b',c\n'x, y',1\n'it\\'s',2\n", [["a b", "c"], ["x, y", "1"], ["it's", "2"]]),
         ("Title\na,b\nx,1\n", [["a", "b"], ["x", "1"]]),
     ],
 )

@@ -9,9 +9,10 @@ from saracura import formats
 from saracura.data import Kind
 from saracura.formats import Reading, ReadOptions
 from saracura.formats.options import DATE_ORDERS, ENCODINGS, SEPARATORS
+from saracura.formats.saving import stamp
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
-from saracura_app.widgets.basics import MARGIN, STRETCH, card, column, combo, label, row
+from saracura_app.widgets.basics import MARGIN, STRETCH, card, column, combo, label, row, set_role
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import Table
@@ -36,7 +37,10 @@ class ImportPreview(QDialog):
         self._path, self._options = reading.path, reading.asked
         self.setWindowTitle(f"How to read {reading.path.name}")
         self.resize(1000, 600)
-        self._runner = Runner(self, process=False)
+        # A large file keeps Python busy for too long to share a process with the window.
+        self._runner = Runner(self, process=(stamp(self._path) or (0, 0))[1] > 200_000)
+        self._runner.warm_up()
+        self.finished.connect(lambda: self._runner.close())
         self.table, self.notice = Table("Preview"), Notice()
         self.table.clicked.connect(lambda _, j: self._pick_column(j))
         self.table.view.horizontalHeader().sectionClicked.connect(self._pick_column)
@@ -46,7 +50,9 @@ class ImportPreview(QDialog):
         self.columns = combo("Column", chosen=self._show_type)
         self.kinds = combo("Type", (kind.capitalize() for kind in Kind), self._set_type)
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setText("Read the file")
+        self._ok = self._buttons.button(QDialogButtonBox.StandardButton.Ok)
+        self._ok.setText("Read the file")
+        set_role(self._ok, "primary")
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
         shown = column(self.notice, (self.table, 1))
@@ -120,7 +126,7 @@ class ImportPreview(QDialog):
 
     def _set_readable(self, readable: bool) -> None:
         self.table.setEnabled(readable)
-        self._buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(readable)
+        self._ok.setEnabled(readable)
 
     def _pick_column(self, j: int) -> None:
         self.columns.setCurrentIndex(j)

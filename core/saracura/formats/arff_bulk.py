@@ -51,7 +51,8 @@ class BulkReader:
         )
         series = frame.get_columns()
         nulls = sum(each.null_count() for each in series)
-        columns, marks = {}, 0
+        columns: dict[int, Array] = {}
+        marks = 0
         for attribute, members in zip(self._types, self._members, strict=True):
             if attribute.kind is Kind.NUMERIC:
                 columns |= {j: series[j].to_numpy() for j in members}
@@ -125,8 +126,9 @@ def _values(attribute: Attribute, words: pl.Series) -> Array:
         return words.cast(pl.Float64).to_numpy()
     form = java_dates.polars_directives(attribute.date_format)
     if attribute.kind is Kind.DATE and not re.search("%[yZ]", form):
-        dates = words.str.strip_chars("'\"").str.to_datetime(form, time_unit="ms", strict=False)
-        if dates.null_count() == words.null_count():
+        dates = words.str.replace(r"""^'(.*)'$|^"(.*)"$""", "$1$2").str.to_datetime(form, time_unit="ms", strict=False)
+        # Polars also takes years of fewer than four digits.
+        if dates.null_count() == words.null_count() and (dates.dt.year() >= 1000).all():
             return dates.dt.epoch("ms").cast(pl.Float64).to_numpy()
     if attribute.is_string and words.str.contains(r"""^(?:'[^'\\]*'|[^\s{},%'"]+)$""").all():
         return words.str.strip_prefix("'").str.strip_suffix("'").to_numpy()

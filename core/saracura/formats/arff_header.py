@@ -14,6 +14,9 @@ _KINDS = {"numeric": Kind.NUMERIC, "real": Kind.NUMERIC, "integer": Kind.NUMERIC
 
 @dataclass
 class Header:
+    joins_words: bool
+    """Whether words between two commas make one label. Weka makes a label of each."""
+    has_joined: bool = False
     name: str = ""
     comments: list[str] = field(default_factory=list)
     attributes: dict[str, Attribute] = field(default_factory=dict)
@@ -24,10 +27,10 @@ class Header:
     """What follows @data on its line."""
 
 
-def read_header(text: Text) -> Header:
+def read_header(text: Text, joins_words: bool) -> Header:
     """Read up to @data, and leave the text at the line after it."""
     text.rewind()
-    header = Header()
+    header = Header(joins_words)
     words: list[str] = []
     for number, raw in enumerate(iter(text.stream.readline, b""), 1):
         line = decoded(raw, first_line=number).strip(" \t\r\n")
@@ -93,10 +96,12 @@ def _attribute(header: Header, name: str, words: list[str]) -> Attribute:
 
 def _labels(header: Header, name: str, words: list[str]) -> list[str]:
     groups = fields(words)
-    if len(groups) == 1 or any(word[0] in "'\"" for group in groups if group[1:] for word in group):
+    has_quotes = any(word[0] in "'\"" for group in groups if group[1:] for word in group)
+    if len(groups) == 1 or has_quotes or not header.joins_words:
         groups = [[word] for word in words if word != ","]
     labels = [" ".join(map(unquoted, group)) for group in groups if group]
     if spaced := next((" ".join(group) for group in groups if group[1:]), None):
+        header.has_joined = True
         header.notes.append(f"On line {header.line}, {brief(spaced)} has no quotes and was read as one label.")
     distinct = list(dict.fromkeys(labels))
     if len(distinct) < len(labels):

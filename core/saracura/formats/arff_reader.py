@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from saracura.formats.arff_rows import RowReader, Rows
 from saracura.formats.growing import Growing
 from saracura.formats.options import Reading
 from saracura.formats.text import Text, ahead, count, decoded
+from saracura.runtime.errors import SaracuraError
 
 if TYPE_CHECKING:
     from saracura.formats.arff_bulk import BulkReader
@@ -25,7 +27,18 @@ BULK_BYTES = 100_000
 
 
 def read_arff(text: Text, name: str, first_block: bool = False) -> Reading:
-    header = read_header(text)
+    header = read_header(text, joins_words=True)
+    try:
+        return _read(text, header, name, first_block)
+    except SaracuraError:
+        # The rows tell whether {a b, c} has a label with a space or lacks a comma.
+        if header.has_joined:
+            with suppress(SaracuraError):
+                return _read(text, read_header(text, joins_words=False), name, first_block)
+        raise
+
+
+def _read(text: Text, header: Header, name: str, first_block: bool) -> Reading:
     attributes = list(header.attributes.values())
     body = _Body(text, header, attributes)
     weights = Growing(np.float64)

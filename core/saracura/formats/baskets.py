@@ -59,7 +59,13 @@ def read(text: str | bytes, separator: str = "") -> tuple[Dataset, str]:
     head = _head(text)
     separator = separator or _separator(head)
     whole = (text if isinstance(text, str) else text.decode()).removeprefix("\ufeff")
-    lines = pl.Series([whole]).str.replace_all("\r", "\n", literal=True).str.split("\n").explode().str.strip_chars()
+    lines = (
+        pl.Series([whole])
+        .str.replace_all("\r", "\n", literal=True)
+        .str.split("\n")
+        .explode()
+        .str.strip_chars(f" \t{separator}")
+    )
     lines = lines.filter(lines != "").slice(int(_has_heading(head, separator)))
     if '"' in whole:
         cells = lines.str.extract_all(f'[ ]*"(?:[^"]|"")*"|[^{re.escape(separator)}]+')
@@ -91,7 +97,7 @@ def read(text: str | bytes, separator: str = "") -> tuple[Dataset, str]:
 
 def _head(text: str | bytes) -> list[str]:
     start = text[:HEAD] if isinstance(text, str) else text[:HEAD].decode(errors="ignore")
-    lines = [line.strip(" ") for line in re.split("[\r\n]", start.removeprefix("\ufeff")) if line.strip()]
+    lines = [line.strip(" ") for line in re.split("[\r\n]", start.removeprefix("\ufeff")) if line.strip(" \t;,|")]
     return lines[:-1] if len(text) > HEAD and len(lines) > 1 else lines
 
 

@@ -180,7 +180,7 @@ class Typing:
         readings = column.words.dates
         order, doubt = self._way(column, column.orders or {"dmy": 0}, readings, self._asked.date_order, "dmy")
         if doubt:
-            text = column.words.strings[column.values[np.isnan(readings[order][column.values]).argmin()]]
+            _, text = column.first(~np.isnan(readings[order]))
             why = "as is usual in most countries; no date there settles the order"
             self._note("order", column, f"In {brief(column.name)}, {text} was read {DATE_ORDERS[order]}, {why}.")
         if doubt or len(_best(column.orders)) == 1:

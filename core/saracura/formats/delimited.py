@@ -22,7 +22,7 @@ from saracura.formats.layout import (
     is_value,
 )
 from saracura.formats.options import Reading, ReadOptions
-from saracura.formats.splitting import ONE_COLUMN, Split, find_separator, split
+from saracura.formats.splitting import ONE_COLUMN, Split, find_separator, has_wekas_quotes, split, with_double_quotes
 from saracura.formats.text import Text, ahead, count, decoded
 from saracura.runtime.arrays import Array, Ints
 from saracura.runtime.errors import SaracuraError
@@ -43,6 +43,11 @@ class _NotNumbers(Exception):
 
 def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = False) -> Reading:
     start = text.head(_HEAD_BYTES)
+    if "'" in start and not options.separator and has_wekas_quotes(start):
+        text.rewind()
+        requoted = Text.of(with_double_quotes(start if head else decoded(text.stream.read())))
+        reading = read_delimited(requoted, name, replace(options, separator=","), head)
+        return replace(reading, notes=("Single quotes around values were taken off, as in Weka.", *reading.notes))
     if start.count("\n") < 12 + (options.header_row or 0):
         start = text.head(min(len(start) * (12 + (options.header_row or 0)), limits.MAX_LINE_BYTES))
     declared = re.match(r'"?sep=([ -~\t])"?[,;]*\r?\n', start, re.IGNORECASE)

@@ -74,13 +74,12 @@ def numbers(texts: pl.Series, decimal: str) -> Floats:
 
 def dates(texts: pl.Series, order: str) -> Floats:
     """Milliseconds since 1970, or NaN. `order` matters only where neither a name nor a first year settles it."""
-    text = pl.when(pl.first().str.contains(DATE)).then(pl.first().str.to_lowercase())
-    frame = texts.to_frame().select(text)
+    frame = texts.to_frame().select(pl.when(pl.first().str.contains(DATE)).then(pl.first().str.to_lowercase()))
     if frame.to_series().str.contains("[a-z]{3}").any():
         text = pl.first().str.replace(f"^{_WEEKDAY}", "").str.replace(f"^{_MONTH_DAY}", "$2 $1 $3")
         frame = frame.select(text.str.replace(f"^{_DAY_MONTH}", "$1=$2=$3"))
-        for number, month in enumerate(_MONTHS, 1):
-            frame = frame.select(pl.first().str.replace(f"=(?:{month})=", f"={number}="))
+        for number, spelled in enumerate(_MONTHS, 1):
+            frame = frame.select(pl.first().str.replace(f"=(?:{spelled})=", f"={number}="))
     parts = frame.to_series().str.extract_groups(rf"^(?P<a>\d+)(?P<mark>.)(?P<b>\d+).(?P<c>\d+){_TIME}").struct.unnest()
     a, b, c, hour, minute, second, ahead, more = (
         parts[name].cast(pl.Float64).fill_null(0).to_numpy()

@@ -7,12 +7,14 @@ from collections import Counter
 from dataclasses import dataclass
 
 from saracura.formats import limits, spellings
+from saracura.formats.arff_syntax import unquoted
 from saracura.formats.layout import is_value
 from saracura.runtime.errors import SaracuraError
 
 ONE_COLUMN = "\x1f"
 """The separator of a text that has none."""
 _SAMPLE_LINES = 100
+_WEKA_QUOTED = re.compile(r"""(?<![^,\n])'(?:[^'"\\\n]|\\.)*+'(?![^,\r\n])""")
 
 csv.field_size_limit(2 * limits.MAX_LINE_BYTES)
 
@@ -45,6 +47,16 @@ def split(text: str, separator: str, first_line: int = 1) -> Split:
     except csv.Error as error:
         raise SaracuraError(f"Line {first_line + done} has a stray line break or an overlong value.") from error
     return Split(rows, starts, first_line + done, "".join(lines[done:]))
+
+
+def has_wekas_quotes(start: str) -> bool:
+    """Whether every quote is a single one around a whole value, as in the CSV that Weka saves."""
+    rest, quoted = _WEKA_QUOTED.subn("", start)
+    return quoted > 0 and not re.search("['\"]", rest)
+
+
+def with_double_quotes(text: str) -> str:
+    return _WEKA_QUOTED.sub(lambda word: '"' + unquoted(word[0]).replace('"', '""') + '"', text)
 
 
 def clipboard_cells(text: str) -> list[list[str]]:
