@@ -70,6 +70,11 @@ class Follower(QObject):
         wish, now = self._newest, time.monotonic()
         if not wish:
             return
+        if wish is self._started and not self.runner.is_busy:
+            # The job met a fault of ours, which the runner has reported.
+            self.forget()
+            self.rested.emit()
+            return
         stuck = self._in_worker if self.runner.is_busy else None
         if stuck and stuck.topic != wish.topic and now - stuck.started > LIMIT:
             self.runner.stop()

@@ -182,7 +182,7 @@ class Pane(QFrame):
         self._end_wait()
         self.plot.show_painting(None, self.plot.data)
         self.errors.show_figure("–", "misclassified")
-        self.estimate.show_figure("–", "error in cross-validation")
+        self.estimate.show_figure("–", "cross-validated error")
 
     def _ask_at(self, spot: Spot | None) -> None:
         self._hover = spot

@@ -192,6 +192,7 @@ class BoundaryWindow(Window):
             self._refuse(error)
             return
         self._no_picture.hide()
+        self.reason.hide()
         self.toolbox.show_classes(data.class_attribute)
         while len(self.panes) < len(schemes):
             self._add_pane()

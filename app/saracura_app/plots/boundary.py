@@ -94,6 +94,9 @@ class BoundaryPlot(Plot):
         if self.layers.points and len(data):
             keys = class_keys(data.class_attribute)
             self._points = Points(self, *plane.places(data), keys, data.target, self._point_size)
+            if len(data) <= MOST_MARKERS:
+                # A point lies on ground of its own colour.
+                self._points.item.setPen(pg.mkPen(theme.faded(theme.current().text, 0.6), width=0.8))
         self._list_keys()
 
     def show_painting(self, painting: Painting | None, data: Dataset) -> None:
@@ -164,6 +167,12 @@ class BoundaryPlot(Plot):
         for one, follower in ((self, other), (other, self)):
             one.item.vb.sigRangeChangedManually.connect(partial(follower._zoom_like, one))
             one._reset.clicked.connect(follower.reset_zoom)
+            one.legend.geometryChanged.connect(partial(follower._line_up, one))
+            follower._line_up(one)
+
+    def _line_up(self, other: "BoundaryPlot") -> None:
+        """Leave as much room for the legend as the other does, so that both pictures have one size."""
+        self.canvas.ci.layout.setRowMinimumHeight(1, other.legend.maximumHeight())
 
     def _zoom_like(self, other: "BoundaryPlot", *_: object) -> None:
         self.set_range(*self._home, zoomed=other.item.vb.viewRect())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLayout
 
 from saracura.boundary.fitting import brief
 from saracura.boundary.painting import Scene, paint, paint_finely
@@ -42,13 +42,19 @@ def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], sq
     plots = [BoundaryPlot() for _ in scenes]
     for plot, scene in zip(plots, scenes, strict=True):
         plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        if layout := plot.layout():
+            # Or Qt complains on the terminal that it cannot pass a least size to a window system.
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         plot.resize(LONE_SIZE)
         plot.show()
         plot.show_axes(scene.data, scene.plane, square)
         plot.show_points(scene.data, scene.plane, Layers(hulls=scene.hulls))
-        # The first painting completes the legend, and the room that this leaves is the size of the second.
+        # A first painting completes the legend, and the room that this leaves is the size of the second.
         plot.show_painting(paint(replace(scene, view=replace(plot.view(), width=64, height=64))), scene.data)
-        QApplication.processEvents()
+    for plot in plots[1:]:
+        plot.link(plots[0])
+    QApplication.processEvents()
+    for plot, scene in zip(plots, scenes, strict=True):
         plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
     save_plots(path, plots, [brief(scene.scheme) for scene in scenes], captions)
 

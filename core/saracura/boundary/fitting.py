@@ -97,12 +97,11 @@ class Fitted:
 class Estimate:
     error: float
     """The share of the test rows that were not classified correctly."""
-    folds: int
     notes: tuple[str, ...]
 
     @property
     def words(self) -> tuple[str, str]:
-        return f"{self.error:.1%}", f"error in {self.folds}-fold cross-validation"
+        return f"{self.error:.1%}", "cross-validated error"
 
 
 def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document | None = None) -> Estimate:
@@ -120,7 +119,8 @@ def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document |
         raise SaracuraError("Cross-validation needs at least two points.")
     result = cross_validate(scheme, document.apply(plane), folds)
     figures = result.scored.summary
-    return Estimate(1 - figures["correct"] / (figures["total"] or np.nan), folds, result.notes)
+    missed = figures["incorrect"] + figures["unclassified"]
+    return Estimate(missed / (figures["total"] or np.nan), (f"{folds} folds, seed 1.", *result.notes))
 
 
 def brief(scheme: Scheme) -> str:
@@ -131,9 +131,12 @@ def brief(scheme: Scheme) -> str:
             continue
         if option.is_scheme:
             parts += map(brief, value if option.repeated else [value])
+        elif option.type is bool:
+            parts.append(option.label if value else f"no {option.label.lower()}")
         else:
-            shown = exact(value) if isinstance(value, float) else ("off", "on")[value] if option.type is bool else value
-            parts.append(f"{option.label} {shown}")
+            # A label such as "Complexity (C)" ends in its symbol.
+            name = option.label.rpartition("(")[2].removesuffix(")")
+            parts.append(f"{name} = {exact(value) if isinstance(value, float) else value}")
     return " · ".join(parts)
 
 
