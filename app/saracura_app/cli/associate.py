@@ -1,16 +1,17 @@
 """Mine association rules, with Apriori unless told otherwise."""
 
 import argparse
+import json
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from saracura.evaluation.associate import receipts_fix
-from saracura.reports.association import notes, report
+from saracura.reports.association import notes, report_lines
 from saracura.runtime.jobs import Job
 from saracura.schemes import Filter
 from saracura.schemes.associator import Associator, RuleSet
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,11 +34,14 @@ def run(args: argparse.Namespace) -> None:
             f'saracura: Read as a list of receipts, with -f "{fix.filter}". --as-table prevents that.', file=sys.stderr
         )
     rules = with_progress(Job(scheme.fit, data))
-    show(args, lambda: with_progress(Job(report, rules)), lambda: _values(rules))
+    # Millions of rules are printed as they are written, so that their text is never all in memory.
+    sys.stdout.writelines(_json(rules) if args.json else (f"{line}\n" for line in report_lines(rules)))
 
 
-def _values(rules: RuleSet) -> dict[str, Any]:
+def _json(rules: RuleSet) -> Iterator[str]:
     ended = rules.search
-    values = {"scheme": str(rules.scheme), "rows": len(rules.data), "support": ended.support, "cycles": ended.cycles}
-    values |= {"sets": rules.sets.level_sizes, "found": ended.found, "notes": notes(rules)}
-    return values | {"rules": [rules[rule] for rule in range(len(rules))]}
+    values = {"scheme": str(rules.scheme), "rows": len(rules.data), "least_count": rules.sets.need}
+    values |= {"cycles": ended.cycles, "sets": rules.sets.level_sizes, "notes": notes(rules)}
+    yield json.dumps(values | {"found": ended.found if ended.is_counted else None, "rules": []}).removesuffix("]}")
+    yield from (", " * bool(rule) + json.dumps(rules[rule]) for rule in range(len(rules)))
+    yield "]}\n"

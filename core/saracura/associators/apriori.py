@@ -129,21 +129,25 @@ class Apriori(Associator):
             return [*keys, rules.members, rules.in_premise]
         return [*keys, rules.members, _consequent_ranks(rules.members.shape[1])[rules.in_premise]]
 
-    def describe(self, rules: RuleSet, most: int | None = None) -> str:
+    def lines(self, rules: RuleSet, most: int | None = None) -> Iterator[str]:
         sizes = rules.sets.level_sizes[self.class_rules :]
         # Weka says this even when it has class rules, if none has two items in its premise.
         if len(sizes) < 2 and not len(rules):
-            return "\nNo large itemsets and rules found!\n"
+            yield from ("", "No large itemsets and rules found!", "")
+            return
         ended, support = rules.search, self._printed_support(rules)
-        lines = ["", "Apriori", "=======", ""]
-        lines.append(f"Minimum support: {rounded(support, 2)} ({int(support * len(rules.data) + 0.5)} instances)")
-        lines.append(f"Minimum metric <{ended.metric}>: {rounded(ended.least, 2)}")
-        lines += [f"Number of cycles performed: {ended.cycles}", "", "Generated sets of large itemsets:"]
+        yield from ("", "Apriori", "=======", "")
+        yield f"Minimum support: {rounded(support, 2)} ({int(support * len(rules.data) + 0.5)} instances)"
+        yield f"Minimum metric <{ended.metric}>: {rounded(ended.least, 2)}"
+        yield from (f"Number of cycles performed: {ended.cycles}", "", "Generated sets of large itemsets:")
         for size, count in enumerate(sizes, 1):
-            lines += ["", f"Size of set of large itemsets L({size}): {count}"]
+            yield from ("", f"Size of set of large itemsets L({size}): {count}")
             if self.list_sets:
-                lines += ["", f"Large Itemsets L({size}):", *self._set_lines(rules, size, most)]
-        return "\n".join([*lines, "", "Best rules found:", "", *self._rule_lines(rules, most), ""])
+                yield from ("", f"Large Itemsets L({size}):")
+                yield from self._set_lines(rules, size, most)
+        yield from ("", "Best rules found:", "")
+        yield from self._rule_lines(rules, most)
+        yield ""
 
     def _printed_support(self, rules: RuleSet) -> float:
         """Weka prints the next cycle's support plus a step, which is too much when that next cycle is the last."""

@@ -5,6 +5,7 @@ has it, is which values are items, how the support falls and is rounded, the ord
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -117,19 +118,20 @@ class FPGrowth(Associator):
         supports = np.array([lowest]) if self.find_all else falling(1.0, self.step, lowest)
         return Cycles(supports, np.ceil(supports * size).astype(np.int64))
 
-    def describe(self, rules: RuleSet, most: int | None = None) -> str:
+    def lines(self, rules: RuleSet, most: int | None = None) -> Iterator[str]:
         if not len(rules):
-            return "No rules found!"
+            yield "No rules found!"
+            return
+        found = ("" if rules.search.is_counted else "more than ") + str(rules.search.found)
         shown = "" if self.find_all else f" (displaying top {len(rules)})"
-        lines = [f"FPGrowth found {rules.search.found} rules{shown}", ""]
+        yield from (f"FPGrowth found {found} rules{shown}", "")
         limits = {"Using only transactions": self.rows_with, "Showing only rules": self.rules_with}
         if said := [f"{words} that contain: {names}" for words, names in limits.items() if names]:
-            lines += [*said, ""]
+            yield from (*said, "")
         parts = ["<{}>" if name == self.metric else "{}" for name in METRICS]
         pattern = f"[{{}}]: {{}} ==> [{{}}]: {{}}   {' '.join(parts)} "
-        return "\n".join(
-            [*lines, *text.lines(rules, min(len(rules), self.rules), pattern, ", ", text.metric_texts(rules, most)), ""]
-        )
+        yield from text.lines(rules, min(len(rules), self.rules), pattern, ", ", text.metric_texts(rules, most))
+        yield ""
 
 
 def _listed(names: str, data: Dataset) -> list[int]:

@@ -27,10 +27,6 @@ class ReceiptsToBaskets(Filter):
     item: Annotated[str, Option("The attribute that says which item, by name or number.", flag="-I")] = "last"
 
     @property
-    def replayable(self) -> bool:
-        return False
-
-    @property
     def starts_afresh(self) -> bool:
         return True
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
+from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
 
@@ -21,78 +22,81 @@ _HEADING = re.compile(
 
 
 def recognise(text: str | bytes, separator: str = "") -> bool:
-    """Whether lines differ in length and their words move from place to place, as no table's do."""
+    """Whether the lines are lists, whose words move from place to place as no table's do."""
     lines = _head(text)
     separator = separator or _separator(lines)
-    try:
-        rows = [_trimmed(cells) for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
-    except csv.Error:
+    rows = _rows(lines, separator)
+    # A table leaves gaps where values are missing, and often repeats a value within a line.
+    repeats = sum(len(set(cells)) < len(cells) for cells in rows)
+    if len(rows) < 2 or sum("" in cells for cells in rows) > 0.05 * len(rows) or repeats > 0.25 * len(rows):
         return False
-    rows = [cells for cells in rows[_has_heading(lines, separator) :] if cells]
-    if _are_titles([cells[0] for cells in rows], {cell for cells in rows for cell in cells[1:]}):
-        rows = [cells[1:] for cells in rows]
-    lengths = Counter(map(len, rows))
-    # A table has a usual length, leaves gaps where values are missing, and often repeats a value within a line.
-    if len(lengths) < 2 or max(lengths.values()) > 0.9 * len(rows) or any("" in cells for cells in rows):
+    lengths, uses = Counter(map(len, rows)), Counter(cell for cells in rows for cell in set(cells))
+    # Near its top is a header, whose words never come again: as long as any line, or as most, or one column's name.
+    is_new = [all(uses[cell] == 1 for cell in cells) for cells in rows[:5]]
+    full = {max(lengths), *(length for length, count in lengths.items() if count > len(rows) / 2)}
+    if any(new and len(cells) in full for new, cells in zip(is_new, rows, strict=False)):
         return False
-    if sum(len(set(cells)) < len(cells) for cells in rows) > 0.25 * len(rows):
+    if is_new[0] and len(rows[0]) == 1 and separator == " " and not rows[0][0].isdecimal():
         return False
-    uses = Counter(cell for cells in rows for cell in set(cells))
     places = Counter(cell for cell, _ in {(cell, place) for cells in rows for place, cell in enumerate(cells)})
-    repeated = [cell for cell, count in uses.items() if count > 1]
-    moving = sum(uses[cell] for cell in repeated if places[cell] > 1)
-    # A table's first line is a header, as long as any other line, whose words never come again.
-    is_headed = all(uses[cell] == 1 for cell in rows[0]) and (
-        len(rows[0]) >= max(lengths) or len(rows) < 100 or len(lengths) < 4
-    )
-    if separator == " " and len(rows[0]) == 1 and uses[rows[0][0]] == 1:
-        return False
-    if is_headed and (lengths[len(rows[0])] > len(rows) / 2 or moving < 0.5 * uses.total()):
-        return False
-    return moving >= max(0.2 * uses.total(), 0.3 * sum(uses[cell] for cell in repeated))
+    moving = sum(uses[cell] for cell in uses if places[cell] > 1) / uses.total()
+    if max(lengths.values()) <= 0.9 * len(rows):
+        return moving >= 0.2
+    # Lines of one length must leave no doubt.
+    return moving >= 0.5 and not repeats and max(lengths) > 2 and all(re.search(r"[^\W\d_]", cell) for cell in uses)
 
 
 def read(text: str | bytes, separator: str = "") -> tuple[Dataset, str]:
     """A sparse column for each item, and a note that says how the text was read."""
-    import polars as pl
-
     head = _head(text)
     separator = separator or _separator(head)
-    whole = (text if isinstance(text, str) else text.decode()).removeprefix("\ufeff")
-    lines = (
-        pl.Series([whole])
-        .str.replace_all("\r", "\n", literal=True)
-        .str.split("\n")
-        .explode()
-        .str.strip_chars(f" \t{separator}")
-    )
-    lines = lines.filter(lines != "").slice(int(_has_heading(head, separator)))
-    if '"' in whole:
-        cells = lines.str.extract_all(f'[ ]*"(?:[^"]|"")*"|[^{re.escape(separator)}]+')
-    else:
-        cells = lines.str.split(separator)
-    lengths = cells.list.len().to_numpy().astype(np.int64)
-    baskets = np.repeat(np.arange(len(lines), dtype=np.int32), lengths)
-    words = cells.filter(cells.list.len() > 0).explode()
-    # Each distinct spelling is tidied once.
-    spellings = words.unique()
-    codes = words.cast(pl.Enum(spellings)).to_physical().to_numpy()
-    tidy = [_unquoted(word) for word in spellings.to_list()]
-    names = {name: i for i, name in enumerate(dict.fromkeys([*BLANKS, *tidy]))}
-    items = np.array([names[name] for name in tidy], np.int32)[codes]
-    is_item, listed, titles = items >= len(BLANKS), list(names), None
-    firsts = (lengths.cumsum() - lengths)[lengths > 0]
-    if len(firsts) == len(lines) and (np.bincount(items)[items[firsts]] == 1).all():
-        words_first = [listed[i] for i in items[firsts].tolist()]
-        if _are_titles(words_first, set()):
-            titles, is_item[firsts] = ("Basket", words_first), False
-    if len(names) - len(lines) * bool(titles) > MOST_ITEMS:
+    lengths, items, names = _split(text, separator, skip=_has_heading(head, separator))
+    baskets = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    is_item, firsts, titles = items >= len(BLANKS), lengths.cumsum() - lengths, None
+    leading = [names[i] for i in items[firsts].tolist()]
+    if (np.bincount(items)[items[firsts]] == 1).all() and _are_titles(leading, set()):
+        titles, is_item[firsts] = ("Basket", leading), False
+    elif _are_lengths(leading, lengths):
+        is_item[firsts] = False
+    if len(names) - len(lengths) * bool(titles) > MOST_ITEMS:
         raise SaracuraError(f"These baskets hold more than {MOST_ITEMS:,} different items, which is the limit.")
     if not is_item.any():
         raise SaracuraError("There are no items in these baskets.")
-    data = basket_table(len(lines), baskets[is_item], items[is_item], listed, titles)
+    data = basket_table(len(lengths), baskets[is_item], items[is_item], names, titles)
     note = f"Read as one basket a line: {counted(len(data), 'basket')} of {counted(len(data.inputs), 'item')}."
     return data, note + " The first word of a line names its basket." * bool(titles)
+
+
+def _split(text: str | bytes, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
+    """The number of words in each line that has any; every word as a position in the names; and the names."""
+    import polars as pl
+
+    whole = (text if isinstance(text, str) else text.decode()).removeprefix("\ufeff")
+    lines = pl.Series([whole.replace("\r", "\n")]).str.split("\n").explode().str.strip_chars(f" \t{separator}")
+    lines = lines.filter(lines != "").slice(skip)
+    if lines.is_empty():
+        raise SaracuraError("There are no baskets in this text.")
+    quoted_or_bare = f'[ ]*"(?:[^"]|"")*"|[^{re.escape(separator)}]+'
+    cells = lines.str.extract_all(quoted_or_bare) if '"' in whole else lines.str.split(separator)
+    words = cells.explode()
+    # Each distinct spelling is tidied once.
+    spellings = words.unique()
+    tidy = [_unquoted(word) for word in spellings.to_list()]
+    names = {name: i for i, name in enumerate(dict.fromkeys([*BLANKS, *tidy]))}
+    items = np.array([names[name] for name in tidy], np.int32)[words.cast(pl.Enum(spellings)).to_physical().to_numpy()]
+    return cells.list.len().to_numpy().astype(np.int64), items, list(names)
+
+
+def _rows(lines: list[str], separator: str) -> list[list[str]]:
+    """The words of the first lines, without a heading or the baskets' numbers."""
+    try:
+        rows = [_trimmed(cells) for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
+    except csv.Error:
+        return []
+    rows = [cells for cells in rows[_has_heading(lines, separator) :] if cells]
+    if _are_titles([cells[0] for cells in rows], {cell for cells in rows for cell in cells[1:]}):
+        return [cells[1:] for cells in rows if len(cells) > 1]
+    return rows
 
 
 def _head(text: str | bytes) -> list[str]:
@@ -129,6 +133,11 @@ def _are_titles(firsts: list[str], others: set[str]) -> bool:
     if len(firsts) < 3 or len(numbers) < len(firsts) or len({part[1] for part in parts if part}) > 1:
         return False
     return numbers == sorted(set(numbers)) and others.isdisjoint(firsts)
+
+
+def _are_lengths(firsts: list[str], lengths: Ints) -> bool:
+    """Whether each line starts by saying how many items follow."""
+    return len(firsts) > 2 and all(word == str(length - 1) for word, length in zip(firsts, lengths, strict=True))
 
 
 def _unquoted(word: str) -> str:

@@ -1,5 +1,7 @@
 """Rules as Weka's report, and what a user should be told about them."""
 
+from collections.abc import Iterator
+
 from saracura.data.baskets import presence, spells_out_absence
 from saracura.evaluation.associate import RuleTable
 from saracura.reports.layout import run_information, section
@@ -11,20 +13,21 @@ MOST_LINES = 100_000
 """Of each list, in a window's report."""
 
 
-def report(rules: RuleSet, most: int | None = None) -> str:
-    parts = [run_information(rules.scheme, rules.data)]
-    parts.append(section("Associator model (full training set)", rules.describe(most)))
+def report_lines(rules: RuleSet, most: int | None = None) -> Iterator[str]:
+    """Line by line, since it can be longer than memory."""
+    yield run_information(rules.scheme, rules.data)
+    yield "=== Associator model (full training set) ===\n"
+    yield from rules.scheme.lines(rules, most)
     if said := notes(rules):
-        parts.append(section("Notes", said))
-    return "\n".join(parts)
+        yield "\n" + section("Notes", said)
 
 
 def window_report(table: RuleTable) -> str:
-    return report(table.rules, MOST_LINES)
+    return "\n".join(report_lines(table.rules, MOST_LINES))
 
 
 def support_text(rules: RuleSet) -> str:
-    return f"support {rules.search.support:.4g} ({counted(rules.sets.need, 'row')})"
+    return f"support {rules.sets.need / max(len(rules.data), 1):.3g} ({counted(rules.sets.need, 'row')})"
 
 
 def notes(rules: RuleSet) -> list[str]:
@@ -33,10 +36,11 @@ def notes(rules: RuleSet) -> list[str]:
     if not len(rules):
         said.append(_why_none(rules))
     elif ended.found > len(rules) or not ended.is_lowest:
-        cut = f"the best {len(rules):,} of {counted(ended.found, 'rule')}" if ended.found > len(rules) else "all those"
+        found = ("" if ended.is_counted else "more than ") + f"{ended.found:,}"
+        cut = f"the best of {found}" if ended.found > len(rules) else "all there are"
         lower = "" if ended.is_lowest else ", and a lower support may have more"
         said.append(
-            f"The list was cut at {counted(len(rules), 'rule')}: these are {cut} at {support_text(rules)}{lower}. "
+            f"The list was cut at {counted(len(rules), 'rule')}: {cut} at {support_text(rules)}{lower}. "
             "Raise the number of rules (-N) to see more."
         )
     if _is_about_absence(rules):

@@ -1,6 +1,7 @@
 """The family of associators, and the rules that they find."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, get_args
@@ -87,7 +88,7 @@ class Associator(Scheme):
     def _fit(self, data: Dataset) -> "RuleSet": ...
 
     @abstractmethod
-    def describe(self, rules: "RuleSet", most: int | None = None) -> str:
+    def lines(self, rules: "RuleSet", most: int | None = None) -> Iterator[str]:
         """Weka's text for rules that it found. Lists stop after `most` lines."""
 
 
@@ -104,6 +105,8 @@ class Search:
     """Whether the support came down to its lower bound."""
     found: int
     """The rules at that support, of which the best are listed."""
+    is_counted: bool
+    """If not, there are more than `found`."""
     most_rows: int
     """The most rows that a rule was allowed to cover."""
     longest: int
@@ -148,8 +151,8 @@ class RuleSet:
         figures = {name: float(values[rule]) for name, values in self.figures.items()}
         return {"premise": premise, "consequent": consequent, **counts, **figures}
 
-    def describe(self, most: int | None = None) -> str:
-        return self.scheme.describe(self, most)
+    def describe(self) -> str:
+        return "\n".join(self.scheme.lines(self))
 
     @cached_property
     def figures(self) -> dict[str, Floats]:

@@ -12,7 +12,7 @@ from saracura_app.explorer.associate.sieve import SiftedPage
 from saracura_app.session import Session
 from saracura_app.widgets.basics import button, column, label, splitter
 from saracura_app.widgets.rows import RowsTable
-from saracura_app.widgets.table import Table
+from saracura_app.widgets.table import WIDEST_COLUMN, Table
 from saracura_app.widgets.table_model import Look
 
 DECIMALS = {"Confidence": 3, "Lift": 2, "Conviction": 2}
@@ -54,6 +54,7 @@ class RulesPage(SiftedPage):
             self.table.heading.setText(heading)
             self.table.set_table(table, look)
             header.setSortIndicator(*sorted_by)
+            self._fit_lines()
 
         result = self.result
         decimals = DECIMALS | dict.fromkeys(("Support", "Leverage"), share_decimals(result))
@@ -72,6 +73,14 @@ class RulesPage(SiftedPage):
 
         result = self.result
         self.runner.start(Job(result.covered, rule), show, key="rows")
+
+    def _fit_lines(self) -> None:
+        """Give every rule two lines if the premises are long."""
+        model, view, metrics = self.table.model, self.table.view, self.fontMetrics()
+        sample = range(0, model.rowCount(), model.rowCount() // 50 + 1)
+        is_long = any(metrics.horizontalAdvance(model.text(row, 1)) > WIDEST_COLUMN for row in sample)
+        view.setWordWrap(is_long)
+        view.verticalHeader().setDefaultSectionSize(metrics.height() * (1 + is_long) + 8)
 
     def _close_rows(self) -> None:
         self.runner.drop("rows")

@@ -1,7 +1,7 @@
 """Each rule as a point: support across, confidence up, and lift as colour."""
 
 from saracura.evaluation.spots import Spots
-from saracura.runtime.arrays import Ints
+from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.explorer.associate.sieve import SiftedPage
@@ -9,6 +9,13 @@ from saracura_app.session import Session
 from saracura_app.widgets.basics import column
 
 MOST_NAMED = 6
+
+
+def _span(shares: Floats) -> tuple[float, float]:
+    """A range with a margin. Where all values are one, it must not suggest shares above 1."""
+    low, high = float(shares.min()), float(shares.max())
+    low = low if low < high else 0.9 * low
+    return low - 0.02 * (high - low), high + 0.02 * (high - low)
 
 
 class ScatterPage(SiftedPage):
@@ -40,6 +47,8 @@ class ScatterPage(SiftedPage):
             named = [key._replace(text=f"Lift {key.text}") for key in legend]
             self.plot.reset("Support", "Confidence", named if len(shown) else [])
             points = Points(self.plot, spots.support, spots.confidence, keys, kinds, size=12 if len(kinds) < 200 else 8)
+            if len(shown):
+                self.plot.set_range(_span(spots.support), _span(spots.confidence))
             self.plot.describe = describe
             merged = f", at {counted(len(kinds), 'point')} coloured by the highest lift" * (len(kinds) < len(shown))
             self.plot.heading.setText(heading + merged)

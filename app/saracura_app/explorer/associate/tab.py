@@ -20,7 +20,7 @@ from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.scheme_editor import SchemeEditor
 
 RECEIPTS = "This looks like a list of receipts, with a row for each item bought."
-BASKETS = "This looks like baskets. As it stands, there will be rules about what was not bought too."
+BASKETS = "This looks like baskets. As it stands, there will be rules about absent items too."
 
 
 class AssociateTab(WorkTab[RuleTable]):

@@ -3,7 +3,8 @@
 Agrawal and Srikant, "Fast algorithms for mining association rules", VLDB 1994, section 3.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,6 @@ from saracura.schemes.items import CHILDREN, COUNT, DOWN, ITEM, NO_ITEM, UP, Fre
 
 MOST_RULES = 15_000_000
 MOST_TRIED = 5_000_000_000
-MOST_FOUND = 200_000_000
 EMPTY = -1
 """The node of the set with no items."""
 
@@ -41,26 +41,38 @@ class Wanted:
     containing_any: bool = False
 
 
-def find_rules(sets: FrequentSets, rows: int, wanted: Wanted) -> tuple[Ints, Floats, int]:
-    """The best rules, in no order and with all that tie for the last place; their metric; and how many there are."""
+class Found(NamedTuple):
+    """The best rules, in no order and with all that tie for the last place."""
+
+    rules: Ints
+    values: Floats
+    """Their metric."""
+    total: int
+    """How many rules there are, the best and the rest."""
+    is_counted: bool = True
+    """If not, there are more than `total`."""
+
+
+def find_rules(sets: FrequentSets, rows: int, wanted: Wanted) -> Found:
     sizes = sets.level_sizes
     splits = sum(count * (1 if wanted.class_index is not None else 2**size) for size, count in enumerate(sizes, 1))
     if len(sizes) < 2:
-        return np.empty((0, 4), np.int32), np.empty(0), 0
+        return Found(np.empty((0, 4), np.int32), np.empty(0), 0)
     if wanted.metric != "confidence" and splits > MOST_TRIED:
         raise TooMany(f"more than {MOST_TRIED:,} rules to try")
-    floor = wanted.least
+    least = wanted.least
     while True:
-        rules, values, found, is_whole = _collect(sets, rows, wanted, floor, splits)
-        before = floor
-        if wanted.best is not None and len(rules) > wanted.best:
+        rules, values, is_whole = _collect(sets, rows, replace(wanted, least=least), splits)
+        total, floor = len(rules), least
+        if wanted.best is not None and total > wanted.best:
             floor = float(np.partition(values, -wanted.best)[-wanted.best])
             rules, values = rules[values >= floor], values[values >= floor]
         if is_whole:
-            return rules, values, found
-        if found > MOST_FOUND or floor == before:
+            return Found(rules, values, total) if least == wanted.least else Found(rules, values, MOST_RULES, False)
+        if floor == least:
             raise TooMany(f"more than {MOST_RULES:,} rules")
-        # There was no room for all. Try again, holding only those that can still be among the best.
+        # There was no room for all. Look again, for only those that can still be among the best.
+        least = floor
 
 
 def spell_out(sets: FrequentSets, rules: Ints, items: int) -> dict[str, Ints]:
@@ -77,24 +89,22 @@ def spell_out(sets: FrequentSets, rules: Ints, items: int) -> dict[str, Ints]:
     return columns
 
 
-def _collect(
-    sets: FrequentSets, rows: int, wanted: Wanted, floor: float, splits: int
-) -> tuple[Ints, Floats, int, bool]:
-    """The rules that reach `floor`, their metric, how many reach the least wanted, and whether there was room."""
+def _collect(sets: FrequentSets, rows: int, wanted: Wanted, splits: int) -> tuple[Ints, Floats, bool]:
+    """The wanted rules, their metric, and whether there was room for them all."""
 
     def collect(task: tuple[int, int, int]) -> tuple[Ints, Floats, bool]:
         rules, values = np.empty((room, 4), np.int32), np.empty(room)
         is_whole = fast(_collect_rules, 4 * splits)(
             *task, sets.nodes, sets.roots, longest, marked, least_marked, wanted.most_rows,
-            wanted.class_index is not None, METRICS.index(wanted.metric), float(wanted.least), float(floor),
-            float(rows), rules, values, held, found, MOST_RULES,
+            wanted.class_index is not None, METRICS.index(wanted.metric), float(wanted.least),
+            float(rows), rules, values, held, MOST_RULES,
         )  # fmt: skip
         rules.resize((held[task[0]], 4), refcheck=False)
         values.resize(len(rules), refcheck=False)
         return rules, values, is_whole
 
     room = min(splits, MOST_RULES)
-    held, found, longest = np.zeros(PIECES, np.int64), np.zeros(PIECES, np.int64), len(sets.level_sizes)
+    held, longest = np.zeros(PIECES, np.int64), len(sets.level_sizes)
     marked = np.isin(sets.items, wanted.containing) if wanted.containing else np.zeros(len(sets.items), bool)
     least_marked = min(len(wanted.containing), 1) if wanted.containing_any else len(wanted.containing)
     if splits < 2 * FEW_STEPS:
@@ -104,21 +114,23 @@ def _collect(
         parts = list(parallel_map(collect, pieces, f"Making rules from {len(sets.nodes):,} sets", len(pieces)))
     rules, values, wholes = zip(*parts, strict=True)
     is_whole = all(wholes) and bool(held.sum() <= MOST_RULES)
-    return np.concatenate(rules), np.concatenate(values), int(found.sum()), is_whole
+    return np.concatenate(rules), np.concatenate(values), is_whole
 
 
 @kernel
 def _collect_rules(
     piece: int, first: int, last: int, nodes: Ints, roots: Ints, longest: int, marked: Bools, least_marked: int,
-    most_rows: int, is_for_class: bool, metric: int, least: float, floor: float,
-    rows: float, rules: Ints, values: Floats, held: Ints, found: Ints, most: int,
+    most_rows: int, is_for_class: bool, metric: int, least: float,
+    rows: float, rules: Ints, values: Floats, held: Ints, most: int,
 ) -> bool:  # fmt: skip
     """Visit the sets under these roots. `path` has a set's items, and `without[depth, k]` is the set less its k-th."""
     path, marks = np.zeros(longest, np.int64), np.zeros(longest + 1, np.int64)
     at, end, without = np.zeros(longest, np.int64), np.zeros(longest, np.int64), np.zeros((longest, longest), np.int64)
+    # The other metrics must try every split, so they keep the node and the count of every subset, by its mask.
     subsets = np.zeros(1 if metric == CONFIDENCE else 1 << longest, np.int32)
+    counts = np.zeros(len(subsets), np.int32)
     subsets[0] = without[0, 0] = EMPTY
-    size, passed = 0, 0
+    size = 0
     for root in range(first, last):
         depth, at[0], end[0] = 0, roots[root], roots[root] + 1
         while depth >= 0:
@@ -145,6 +157,8 @@ def _collect_rules(
             else:
                 for mask in range(1 << depth):
                     subsets[mask | 1 << depth] = _child(nodes, roots, subsets[mask], item)
+                for mask in range(1 << depth, 2 << depth):
+                    counts[mask] = nodes[subsets[mask], COUNT]
             consequent = free & -free if both <= most_rows and marks[depth + 1] >= least_marked else 0
             while consequent != 0 and consequent != whole:
                 if metric == CONFIDENCE and consequent & (consequent - 1) == 0:
@@ -156,21 +170,15 @@ def _collect_rules(
                     left = _count(nodes, roots, path, whole ^ consequent)
                     right = _count(nodes, roots, path, consequent)
                 else:
-                    left, right = nodes[subsets[whole ^ consequent], COUNT], nodes[subsets[consequent], COUNT]
+                    left, right = counts[whole ^ consequent], counts[consequent]
                 value, step = measure(metric, float(left), float(right), float(both), rows), 1
                 if value >= least:
-                    passed += 1
-                    if value >= floor:
-                        if size == len(rules):
-                            held[piece] = size
-                            return False
-                        rules[size, NODE], rules[size, PREMISE], values[size] = node, whole ^ consequent, value
-                        rules[size, PREMISE_COUNT], rules[size, CONSEQUENT_COUNT] = left, right
-                        size += 1
-                    if passed % FEW_SETS == 0 and (
-                        is_over(held, piece, size, most) or is_over(found, piece, passed, MOST_FOUND)
-                    ):
+                    if size == len(rules) or (size % FEW_SETS == 0 and is_over(held, piece, size, most)):
+                        held[piece] = size
                         return False
+                    rules[size, NODE], rules[size, PREMISE], values[size] = node, whole ^ consequent, value
+                    rules[size, PREMISE_COUNT], rules[size, CONSEQUENT_COUNT] = left, right
+                    size += 1
                 elif metric == CONFIDENCE:
                     # The consequents that come next are this one with more items, and cannot do better.
                     step = consequent & -consequent
@@ -181,7 +189,7 @@ def _collect_rules(
                 depth += 1
                 at[depth], without[depth, depth] = node + nodes[node, DOWN], node
                 end[depth] = at[depth] + nodes[node, CHILDREN]
-    held[piece], found[piece] = size, passed
+    held[piece] = size
     return True
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from saracura.associators.mining.baskets import Baskets
 from saracura.associators.mining.rules import (
+    Found,
     Wanted,
     find_rules,
     spell_out,
@@ -37,9 +38,7 @@ class Cycles:
 
 class Mined(NamedTuple):
     sets: FrequentSets
-    rules: Ints
-    values: Floats
-    found: int
+    found: Found
 
 
 def falling(start: float, step: float, lowest: float) -> Floats:
@@ -57,7 +56,7 @@ def search(
     cycle, mined = _first_with_enough(baskets, cycles, wanted)
     if isinstance(mined, TooMany):
         raise TooMany(_advice(scheme, baskets, cycles, cycle, mined))
-    support, rules = float(cycles.supports[cycle]), mined.rules
+    support, rules = float(cycles.supports[cycle]), mined.found.rules
     is_lowest = bool(cycles.needs[cycle] == cycles.needs[-1])
     ended = Search(
         wanted.metric,
@@ -65,7 +64,8 @@ def search(
         support,
         cycle + 1,
         is_lowest,
-        mined.found,
+        mined.found.total,
+        mined.found.is_counted,
         wanted.most_rows,
         wanted.longest,
         wanted.class_index,
@@ -73,7 +73,7 @@ def search(
     progress(f"Sorting {counted(len(rules), 'rule')}")
     columns = spell_out(mined.sets, rules, len(baskets.items))
     described = partial(RuleSet, scheme, baskets.data, tuple(baskets.items), mined.sets, ended)
-    order = lexical_order(-ranks(mined.values), *ties(described(**columns)))[: wanted.best]
+    order = lexical_order(-ranks(mined.found.values), *ties(described(**columns)))[: wanted.best]
     return described(**{name: taken(column, order) for name, column in columns.items()})
 
 
@@ -93,12 +93,12 @@ def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tupl
             cycle = (too_few + enough[0]) // 2
         try:
             sets = mine(baskets, max(int(needs[cycle]), 1), wanted.longest, wanted.class_index, expected)
-            mined = Mined(sets, *find_rules(sets, len(baskets.data), wanted))
+            mined = Mined(sets, find_rules(sets, len(baskets.data), wanted))
         except TooMany as error:
             # Its traceback would keep all those sets alive.
             enough = cycle, error.with_traceback(None)
             continue
-        if wanted.best is not None and mined.found >= wanted.best:
+        if wanted.best is not None and mined.found.total >= wanted.best:
             enough = cycle, mined
         elif needs[cycle] == needs[last]:
             return last, mined
@@ -109,8 +109,11 @@ def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tupl
 def _advice(scheme: Associator, baskets: Baskets, cycles: Cycles, cycle: int, error: TooMany) -> str:
     rows = counted(max(int(cycles.needs[cycle]), 1), "row")
     text = f"At a support of {cycles.supports[cycle]:.4g} ({rows}) there are {error}, which is the limit."
+    cures = [f"raise the lowest support (-M) to {cycles.supports[cycle - 1]:.4g}"] if cycle else []
     if not scheme.ignore_absent and spells_out_absence(baskets.data):
-        return f"{text} Absent items count too, and multiply them: tick 'Ignore absent items' (-ignore-absent)."
-    cure = f"Raise the lowest support (-M) to {cycles.supports[cycle - 1]:.4g}" if cycle else "Raise the support"
-    metric = ", raise the minimum metric (-C)" if "rules" in str(error) else ""
-    return f"{text} {cure}{metric}, or remove attributes that nearly all rows share."
+        cures.insert(0, "tick 'Ignore absent items' (-ignore-absent)")
+    if len(cycles.needs) == 1:
+        cures.append("raise the lowest support (-M)")
+    if "rules" in str(error):
+        cures.append("raise the minimum metric (-C)")
+    return f"{text} To get fewer, {', or '.join([*cures, 'remove attributes that nearly all rows share'])}."

@@ -161,12 +161,17 @@ def _all_rows(root: int, bits: Array, longest: int) -> tuple[Ints, Array]:
 @kernel
 def _own_rows(root: int, own: Ints, row_starts: Ints, row_items: Ints, need: int, longest: int) -> tuple[Ints, Array]:
     """The same, with a bit only for each row that holds the root."""
-    slots = np.zeros(root, np.int32)
-    for row in own:
-        entry = row_starts[row]
-        while row_items[entry] != root:
-            slots[row_items[entry]] += 1
+    slots, firsts, heads = np.zeros(root, np.int32), np.empty(len(own), np.int64), np.empty(len(own), np.int32)
+    # A loop with no branches lets the processor fetch many rows at once.
+    for place in range(len(own)):
+        firsts[place] = row_starts[own[place]]
+        heads[place] = row_items[firsts[place]]
+    for place in range(len(own)):
+        entry, item = firsts[place], heads[place]
+        while item != root:
+            slots[item] += 1
             entry += 1
+            item = row_items[entry]
     items, kept = np.empty(root, np.int32), 0
     for item in range(root):
         if slots[item] >= need:
@@ -179,7 +184,7 @@ def _own_rows(root: int, own: Ints, row_starts: Ints, row_items: Ints, need: int
         for word in range(stack.shape[1]):
             stack[slot, word] = 0
     for place in range(len(own) if kept else 0):
-        entry, word, bit = row_starts[own[place]], place >> 6, _ONE << np.uint64(place & 63)
+        entry, word, bit = firsts[place], place >> 6, _ONE << np.uint64(place & 63)
         stack[kept, word] |= bit
         while row_items[entry] <= items[kept - 1]:
             if slots[row_items[entry]] >= 0:
