@@ -15,6 +15,7 @@ from saracura.runtime.numbers import counted
 HEAD = 64_000
 MOST_ITEMS = 1_000_000
 BLANKS = ("", "?")
+_LETTER = re.compile(r"[^\W\d_]")
 # A first line such as `Items` or `id,item 1,item 2` is no basket.
 _HEADING = re.compile(
     r"(?i)(t?id|items?(\(s\))?|itens|produ[ct]+o?s?|baskets?|cestas?|transactions?|transa[cç][aã]o)[ _]?(\d*|id)"
@@ -38,12 +39,14 @@ def recognise(text: str | bytes, separator: str = "") -> bool:
         return False
     if is_new[0] and len(rows[0]) == 1 and separator == " " and not rows[0][0].isdecimal():
         return False
+    if _has_typed_columns([cells for cells in rows if lengths[len(cells)] > len(rows) / 2]):
+        return False
     places = Counter(cell for cell, _ in {(cell, place) for cells in rows for place, cell in enumerate(cells)})
     moving = sum(uses[cell] for cell in uses if places[cell] > 1) / uses.total()
     if max(lengths.values()) <= 0.9 * len(rows):
         return moving >= 0.2
     # Lines of one length must leave no doubt.
-    return moving >= 0.5 and not repeats and max(lengths) > 2 and all(re.search(r"[^\W\d_]", cell) for cell in uses)
+    return moving >= 0.5 and not repeats and max(lengths) > 2 and all(map(_LETTER.search, uses))
 
 
 def read(text: str | bytes, separator: str = "") -> tuple[Dataset, str]:
@@ -124,6 +127,12 @@ def _has_heading(lines: list[str], separator: str) -> bool:
         set()
     ]
     return bool(first) and all(map(_HEADING.fullmatch, first)) and first.isdisjoint(set().union(*others))
+
+
+def _has_typed_columns(rows: list[list[str]]) -> bool:
+    """Whether lines of one length have a column of numbers beside a column of words."""
+    kinds = [{bool(_LETTER.search(cell)) for cell in column} for column in zip(*rows, strict=True)]
+    return {True} in kinds and {False} in kinds[1:]
 
 
 def _are_titles(firsts: list[str], others: set[str]) -> bool:

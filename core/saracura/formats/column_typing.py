@@ -16,7 +16,7 @@ from saracura.runtime.numbers import counted, exact
 
 FEWEST_NAMES = 50
 """From this many different texts on, a column in which they hardly repeat names its rows."""
-_CELLS_AT_ONCE = 1_000_000
+_CELLS_AT_ONCE = 200_000
 
 
 class _Words:
@@ -26,8 +26,10 @@ class _Words:
         cells = cells.fill_null("")
         raw = cells.unique()
         trimmed = raw.str.strip_chars()
-        self.texts = trimmed.unique()
-        self.codes = _codes(trimmed, self.texts)[_codes(cells, raw)]
+        self.texts, self.codes = raw, _codes(cells, raw)
+        if not trimmed.equals(raw):
+            self.texts = trimmed.unique()
+            self.codes = _codes(trimmed, self.texts)[self.codes]
         self.is_blank: Bools = self.texts.is_in([*spellings.ALWAYS_MISSING, *missing]).to_numpy()
         lower = self.texts.str.to_lowercase()
         self.is_mark: Bools = lower.is_in(spellings.NO_NUMBER).to_numpy()
@@ -41,11 +43,14 @@ class _Words:
 
     @cached_property
     def dates(self) -> dict[str, Floats]:
-        return {order: spellings.dates(self.texts, order) for order in DATE_ORDERS}
+        return spellings.dates_by_order(self.texts, DATE_ORDERS)
 
     @cached_property
     def strings(self) -> Array:
-        return np.array([spellings.unguarded(text) for text in self.texts.to_list()], object)
+        strings = self.texts.to_numpy(writable=True)
+        guarded = self.texts.str.starts_with("'").to_numpy()
+        strings[guarded] = [spellings.unguarded(text) for text in strings[guarded]]
+        return strings
 
 
 @dataclass
@@ -72,7 +77,7 @@ class _Column:
     def first(self, marked: Bools) -> tuple[int, str]:
         """The row and the text of the first cell whose word is marked."""
         row = int(marked[self.codes].argmax())
-        return row, self.words.strings[self.codes[row]]
+        return row, self.words.texts[int(self.codes[row])]
 
 
 class Typing:

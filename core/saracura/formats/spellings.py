@@ -1,6 +1,7 @@
 """How people spell numbers, dates and missing values, and the values of many such texts at once."""
 
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -18,6 +19,7 @@ NO_NUMBER = (
 CODE = r"^(?:0[0-9]+|-?[0-9]{17,}|9[0-9]{15})$"
 """Digits that would not survive as a number: they have leading zeros, or are too many."""
 UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽%]"
+_DATES_AT_ONCE = 50_000
 _SPACES = " \u00a0\u202f\u2009'’"
 
 # A spreadsheet runs a text that starts like a formula, and a reader takes "?" for missing and trims spaces.
@@ -58,6 +60,11 @@ def number_pattern(decimal: str) -> str:
 
 def numbers(texts: pl.Series, decimal: str) -> Floats:
     """The value of each text, without its currency or percent sign; NaN where it is not a number."""
+    values = np.full(len(texts), np.nan)
+    hopeful = texts.str.contains(rf"^[(+−–-]*(?:{UNIT})?\s*[+-]?[.,]?\d[^/:]*$|^[+-]?[iI]nf").fill_null(False)
+    if not hopeful.any():
+        return values
+    texts = texts.filter(hopeful)
     if texts.str.contains("[０-９]").any():
         texts = texts.str.normalize("NFKC")
     bare = (
@@ -69,27 +76,47 @@ def numbers(texts: pl.Series, decimal: str) -> Floats:
     )
     digits = pl.first().str.replace_all(f"[{'.,'.replace(decimal, '')}{_SPACES}]", "").str.replace(",", ".")
     value = pl.when(pl.first().str.contains(number_pattern(decimal))).then(digits.cast(pl.Float64, strict=False))
-    return texts.to_frame().select(bare).select(value).to_series().to_numpy()
+    values[hopeful.to_numpy()] = texts.to_frame().select(bare).select(value).to_series().to_numpy()
+    return values
 
 
 def dates(texts: pl.Series, order: str) -> Floats:
     """Milliseconds since 1970, or NaN. `order` matters only where neither a name nor a first year settles it."""
+    return dates_by_order(texts, [order])[order]
+
+
+def dates_by_order(texts: pl.Series, orders: Iterable[str]) -> dict[str, Floats]:
+    found = {order: np.empty(len(texts)) for order in orders}
+    for start in range(0, len(texts), _DATES_AT_ONCE):
+        parts = _date_parts(texts.slice(start, _DATES_AT_ONCE))
+        for order, values in found.items():
+            values[start : start + _DATES_AT_ONCE] = _moments(parts, order)
+    return found
+
+
+def _date_parts(texts: pl.Series) -> pl.DataFrame:
+    """A date's three numbers as they stand, and those of its time. A month's name becomes a number between = signs."""
     frame = texts.to_frame().select(pl.when(pl.first().str.contains(DATE)).then(pl.first().str.to_lowercase()))
     if frame.to_series().str.contains("[a-z]{3}").any():
         text = pl.first().str.replace(f"^{_WEEKDAY}", "").str.replace(f"^{_MONTH_DAY}", "$2 $1 $3")
         frame = frame.select(text.str.replace(f"^{_DAY_MONTH}", "$1=$2=$3"))
         for number, spelled in enumerate(_MONTHS, 1):
             frame = frame.select(pl.first().str.replace(f"=(?:{spelled})=", f"={number}="))
-    parts = frame.to_series().str.extract_groups(rf"^(?P<a>\d+)(?P<mark>.)(?P<b>\d+).(?P<c>\d+){_TIME}").struct.unnest()
+    pattern = rf"^(?P<a>[0-9]+)(?P<mark>.)(?P<b>[0-9]+).(?P<c>[0-9]+){_TIME}"
+    parts = frame.to_series().str.extract_groups(pattern).struct.unnest()
+    amounts = pl.exclude("mark", "half", "sign").cast(pl.Float64).fill_null(0)
+    return parts.with_columns(amounts, year_first=pl.col("a").str.len_bytes().eq_missing(4))
+
+
+def _moments(parts: pl.DataFrame, order: str) -> Floats:
     a, b, c, hour, minute, second, ahead, more = (
-        parts[name].cast(pl.Float64).fill_null(0).to_numpy()
-        for name in ("a", "b", "c", "hour", "minute", "second", "ahead", "more")
+        parts[name].to_numpy() for name in ("a", "b", "c", "hour", "minute", "second", "ahead", "more")
     )
     named, am, pm, behind = (
         parts[name].eq_missing(value).to_numpy()
         for name, value in (("mark", "="), ("half", "a"), ("half", "p"), ("sign", "-"))
     )
-    year_first = parts["a"].str.len_bytes().eq_missing(4).to_numpy() | (~named & (order == "ymd"))
+    year_first = parts["year_first"].to_numpy() | (~named & (order == "ymd"))
     month_first = ~year_first & ~named & (order == "mdy")
     year, month = np.where(year_first, a, c), np.where(month_first, a, b)
     day = np.where(year_first, c, np.where(month_first, b, a))
