@@ -10,7 +10,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture
-def desktop(qapp, tmp_path):
+def desktop(qapp, tmp_path, monkeypatch):
     """Our theme, settings that start empty, and no window or worker left afterwards."""
     from PySide6.QtCore import QSettings
 
@@ -18,6 +18,7 @@ def desktop(qapp, tmp_path):
     from saracura_app.widgets.window import Window
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    monkeypatch.setattr("saracura_app.recovery.home", lambda: tmp_path / "unsaved")
     application.start()
     yield qapp
     for window in list(Window.open_windows):

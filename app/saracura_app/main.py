@@ -1,10 +1,15 @@
 """The `saracura` command. Workers import this file again, so nothing heavy belongs at its top."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Imports make many objects and little garbage, so collecting during them or at the exit only slows a command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     from saracura_app.cli.dispatch import run
 
     return run(sys.argv[1:] if arguments is None else arguments)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEventLoop, QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,12 +13,16 @@ from saracura.formats.saving import stamp
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier, Filter
-from saracura_app import settings
+from saracura_app.recovery import Keeper
 from saracura_app.widgets import files
+from saracura_app.widgets.open_menus import remember_file
 from saracura_app.widgets.runner import Runner
 from saracura_data import SAMPLES
 
-MOST_RECENT = 8
+if TYPE_CHECKING:
+    from saracura.project import Project
+
+PROJECT = ".saracura"
 
 
 class Session(QObject):
@@ -46,6 +50,10 @@ class Session(QObject):
         self._stored: Dataset | None = self.document.data
         self._stamp: object = None
         self._is_own_file = False
+        self.open_project: Callable[[Path], None] = _open_in_explorer
+        self.keeper = Keeper(self, self._unsaved)
+        self.changed.connect(self.keeper.touch)
+        self.saved.connect(self.keeper.touch)
 
     @property
     def data(self) -> Dataset:
@@ -68,11 +76,14 @@ class Session(QObject):
     # Opening
 
     def ask_open(self) -> None:
-        if path := files.ask_open(self._window, "Open file", formats.READ_SUFFIXES):
+        if path := files.ask_open(self._window, "Open file", {**formats.READ_SUFFIXES, "Project": (PROJECT,)}):
             self.open(path)
 
     def open(self, path: Path | str, options: formats.ReadOptions | None = None) -> None:
-        self.load(Job(formats.load, path, options or formats.ReadOptions()))
+        if Path(path).suffix.lower() == PROJECT:
+            self.open_project(Path(path))
+        else:
+            self.load(Job(formats.load, path, options or formats.ReadOptions()))
 
     def load(self, job: Job[formats.Reading]) -> None:
         """Open what a job reads."""
@@ -90,6 +101,13 @@ class Session(QObject):
         """Open a table that is in no file yet."""
         if self.may_discard():
             self._begin(data, None)
+
+    def resume(self, document: Document, reading: formats.Reading | None, is_saved: bool) -> None:
+        """Take up a document from a project, with its steps. Its first file is never saved over."""
+        self.document, self.reading, self.is_open = document, reading, True
+        self.path, self._is_own_file, self._stored = None, False, document.data if is_saved else None
+        self.opened.emit()
+        self.changed.emit()
 
     def _begin(self, data: Dataset, reading: formats.Reading | None) -> None:
         self.document, self.reading, self.is_open = Document(data), reading, True
@@ -144,9 +162,7 @@ class Session(QObject):
     def save(self, wait: bool = False) -> None:
         if not (self.path and self._is_own_file):
             self.save_as(wait)
-        elif stamp(self.path) == self._stamp or files.ask(
-            self._window, f"{self.path.name} has changed on disk since it was opened. Save over it?", "Save over it"
-        ):
+        elif self.may_overwrite(self.path, self._stamp):
             self.save_to(self.path, wait)
 
     def save_as(self, wait: bool = False) -> None:
@@ -155,30 +171,48 @@ class Session(QObject):
             self.save_to(path, wait)
 
     def save_to(self, path: Path, wait: bool = False) -> None:
-        def done(losses: tuple[str, ...]) -> None:
-            # A file that cannot hold the whole table is an export. The table itself is still unsaved.
-            if self.document.source is source and not losses:
-                self.path, self._stored, self._is_own_file = path, data, True
+        def done() -> None:
+            if self.document.source is source:
+                self.path, self._is_own_file = path, True
                 self._note_file(path)
-                self.saved.emit()
-            self._tell_saved(path, losses)
+                self.mark_saved(data)
 
         data, source = self.data, self.document.source
-        self.runner.start(Job(formats.save, data, path), done, self.failed.emit)
-        while wait and self.runner.is_busy:
+        self.write(Job(formats.save, data, path), path, done)
+        if wait:
+            self.finish_saving()
+
+    def write(self, job: Job[Any], path: Path, whole: Callable[[], None] = lambda: None) -> None:
+        """Run a job that writes a file, and say how it went. It may return sentences on what the file cannot hold.
+
+        A file that cannot hold everything is only an export, so `whole` is not called.
+        """
+
+        def done(losses: tuple[str, ...] | None) -> None:
+            self.said.emit(f"Saved {path}")
+            if losses:
+                self.warned.emit(f"Saved {path.name}. {' '.join(losses)}")
+            else:
+                whole()
+
+        self.runner.start(job, done, self.failed.emit, precious=True)
+
+    def mark_saved(self, data: Dataset) -> None:
+        self._stored = data
+        self.saved.emit()
+
+    def finish_saving(self) -> None:
+        while self.runner.has_precious_work:
             QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def write(self, job: Job[Any], path: Path) -> None:
-        """Run a job that writes some other file, and say how it went."""
-        self.runner.start(job, lambda losses: self._tell_saved(path, losses or ()), self.failed.emit)
-
-    def _tell_saved(self, path: Path, losses: tuple[str, ...]) -> None:
-        self.said.emit(f"Saved {path}")
-        if losses:
-            self.warned.emit(f"Saved {path.name}. {' '.join(losses)}")
+    def may_overwrite(self, path: Path, known: object) -> bool:
+        """Ask, if the file no longer has the stamp that it had when we last read or wrote it."""
+        question = f"{path.name} has changed on disk since it was opened. Save over it?"
+        return stamp(path) == known or bool(files.ask(self._window, question, "Save over it"))
 
     def may_discard(self) -> bool:
         """Ask about unsaved changes, if there are any, and say whether the table may now go."""
+        self.finish_saving()
         if not self.is_modified:
             return True
         answer = files.ask(self._window, f"Save the changes to {self.name}?", "Save", "Discard")
@@ -188,12 +222,20 @@ class Session(QObject):
 
     def _note_file(self, path: Path) -> None:
         self._stamp = stamp(path)
-        others = [name for name in recent_files() if name != path.absolute()]
-        settings.remember("recent", [str(name) for name in [path.absolute(), *others][:MOST_RECENT]])
+        remember_file(path)
+
+    def _unsaved(self) -> "Project | None":
+        if not (self.is_modified and self.data.attributes):
+            return None
+        from saracura.project import Project
+
+        return Project(self.document, self.reading)
 
 
-def recent_files() -> list[Path]:
-    return [Path(name) for name in settings.recall("recent", list[str]())]
+def _open_in_explorer(path: Path) -> None:
+    from saracura_app.explorer.window import open_explorer
+
+    open_explorer().session.open(path)
 
 
 def _same_cells(one: Dataset, other: Dataset) -> bool:

@@ -91,6 +91,10 @@ def choose_colour(label: str, colour: QColor) -> None:
     events.changed.emit()
 
 
+def chosen_colours() -> dict[str, str]:
+    return {label: colour.name() for label, colour in _chosen.items()}
+
+
 def faded(colour: QColor | str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(opacity)

@@ -12,23 +12,26 @@ import saracura
 from saracura import formats
 from saracura.runtime.jobs import Job
 from saracura_app import theme
-from saracura_app.session import Session, recent_files
-from saracura_app.widgets.basics import action, literal
+from saracura_app.explorer.projects import Projects
+from saracura_app.session import Session
+from saracura_app.widgets.basics import action
 from saracura_app.widgets.data_bars import DataBars
-from saracura_data import SAMPLES
+from saracura_app.widgets.open_menus import add_open_menus
 
 Key = QKeySequence.StandardKey
 
 
-def add_menus(window: QMainWindow, session: Session, bars: DataBars, tabs: QTabBar) -> None:
+def add_menus(window: QMainWindow, session: Session, projects: Projects, bars: DataBars, tabs: QTabBar) -> None:
     bar = window.menuBar()
-    _file_menu(bar.addMenu("&File"), window, session, bars)
+    _file_menu(bar.addMenu("&File"), window, session, projects, bars)
     _edit_menu(bar.addMenu("&Edit"), session)
     _view_menu(bar.addMenu("&View"), tabs)
     boundary = _later("boundary.window", "open_boundary")
     action(bar.addMenu("V&isualization"), "&Boundary Visualizer", lambda: boundary(session), "Ctrl+B")
     action(bar.addMenu("&Tools"), "&ARFF viewer", _later("viewer.window", "open_viewer"), "Ctrl+Shift+A")
-    action(bar.addMenu("&Help"), "&About Saracura", lambda: _about(window))
+    help_menu = bar.addMenu("&Help")
+    action(help_menu, "&Manual", _later("manual", "open_manual"), "F1")
+    action(help_menu, "&About Saracura", lambda: _about(window))
 
 
 def _later(module: str, function: str) -> Callable[..., Any]:
@@ -36,14 +39,7 @@ def _later(module: str, function: str) -> Callable[..., Any]:
     return lambda *arguments: getattr(import_module(f"saracura_app.{module}"), function)(*arguments)
 
 
-def _file_menu(menu: QMenu, window: QMainWindow, session: Session, bars: DataBars) -> None:
-    def list_recent() -> None:
-        recent.clear()
-        for path in recent_files():
-            action(recent, literal(str(path)), partial(session.open, path))
-        if recent.isEmpty():
-            recent.addAction("No files yet").setEnabled(False)
-
+def _file_menu(menu: QMenu, window: QMainWindow, session: Session, projects: Projects, bars: DataBars) -> None:
     def paste() -> None:
         session.load(Job(formats.load_text, QApplication.clipboard().text()))
 
@@ -53,18 +49,23 @@ def _file_menu(menu: QMenu, window: QMainWindow, session: Session, bars: DataBar
         reread.setEnabled(bool(session.reading and session.reading.path))
 
     action(menu, "&Open file…", session.ask_open, Key.Open)
-    recent = menu.addMenu("Open &recent")
-    recent.aboutToShow.connect(list_recent)
-    samples = menu.addMenu("Open sa&mple")
-    for sample in SAMPLES.values():
-        action(samples, sample.name, partial(session.open, sample.path))
+    add_open_menus(menu, session.open)
     action(menu, "Open from the clip&board", paste, "Ctrl+Shift+V")
     reread = action(menu, "Read the file another &way…", bars.change_reading)
     menu.addSeparator()
     action(menu, "&Import images…", partial(_later("images.importer", "import_images"), session, window))
     action(menu, "&Generate faces…", partial(_later("images.faces", "generate_faces"), session, window))
     menu.addSeparator()
-    saves = action(menu, "&Save", session.save, Key.Save), action(menu, "Save &as…", session.save_as, "Ctrl+Shift+S")
+    saves = [
+        action(menu, "&Save data", session.save, Key.Save),
+        action(menu, "Save data &as…", session.save_as, "Ctrl+Shift+S"),
+    ]
+    menu.addSeparator()
+    action(menu, "Open pro&ject…", projects.ask_open, "Ctrl+Shift+O")
+    saves += [
+        action(menu, "Save &project", projects.save, "Ctrl+Alt+S"),
+        action(menu, "Save projec&t as…", projects.save_as),
+    ]
     menu.addSeparator()
     action(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")
     session.changed.connect(update)

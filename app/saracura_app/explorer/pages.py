@@ -2,8 +2,9 @@
 
 import pkgutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
+from time import strftime
 from typing import Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -33,6 +34,7 @@ class Entry(Generic[R]):
     notes: tuple[str, ...] = ()
     reading: Reading | None = None
     """The file that was open when it was started. The skeleton fills this in."""
+    time: str = field(default_factory=lambda: strftime("%H:%M:%S"))
 
 
 class Page(QWidget, Generic[R]):

@@ -1,6 +1,5 @@
 """The result list of a working tab."""
 
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -47,12 +46,15 @@ class ResultList(QWidget):
     def selected(self) -> list[Entry[Any]]:
         return [self.entries[i] for i in sorted(map(self.view.indexOfTopLevelItem, self.view.selectedItems()))]
 
-    def add(self, entry: Entry[Any]) -> None:
-        self.entries.append(entry)
-        item = QTreeWidgetItem(self.view, [time.strftime("%H:%M:%S"), entry.title, entry.headline])
-        item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        item.setToolTip(1, tip(f"{entry.title}\n{entry.subtitle}"))
-        self.view.setCurrentItem(item, 0, _Flag.ClearAndSelect | _Flag.Rows)
+    def add(self, *entries: Entry[Any]) -> None:
+        """Add entries, and select the last."""
+        self.entries += entries
+        for entry in entries:
+            item = QTreeWidgetItem(self.view, [entry.time, entry.title, entry.headline])
+            item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+            item.setToolTip(1, tip(f"{entry.title}\n{entry.subtitle}"))
+        if entries:
+            self.view.setCurrentItem(item, 0, _Flag.ClearAndSelect | _Flag.Rows)
 
     def delete(self) -> None:
         for entry in self.selected:

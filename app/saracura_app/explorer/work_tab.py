@@ -1,8 +1,8 @@
 """The skeleton of every working tab: settings, Start and the result list on the left; the result on the right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
@@ -17,6 +17,9 @@ from saracura_app.widgets.basics import MARGIN, Item, card, column, splitter
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.run_bar import RunBar
 from saracura_app.widgets.runner import Runner
+
+if TYPE_CHECKING:
+    from saracura.project import TabState
 
 R = TypeVar("R")
 
@@ -38,6 +41,7 @@ class WorkTab(Tab, Generic[R]):
         self.results = ResultList(self.extend_menu)
         self.view = ResultView(session, pages_in(type(self).__module__.rpartition(".")[0]), self.invitation)
         self.results.changed.connect(lambda: self.view.show_entries(self.results.selected))
+        self.results.changed.connect(self.results_changed)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.run_bar.start_button.click)
         QShortcut(QKeySequence("Ctrl+."), self, self.run_bar.stop_button.click)
 
@@ -67,6 +71,13 @@ class WorkTab(Tab, Generic[R]):
         halves = splitter(left, self.view, sizes=(340, 900))
         halves.setStretchFactor(1, 1)
         column(halves, parent=self, margin=MARGIN - 2)
+
+    def kept_results(self) -> Sequence[Entry[R]]:
+        return self.results.entries
+
+    def set_state(self, state: "TabState") -> None:
+        super().set_state(state)
+        self.results.add(*(Entry(**vars(kept)) for kept in state.results))
 
     def refresh(self) -> None:
         self.review()

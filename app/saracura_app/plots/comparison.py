@@ -140,7 +140,7 @@ def critical_difference(plot: Plot, comparison: Comparison) -> str:
         return ""
     order, cliques = np.argsort(-ranking.mean_ranks).tolist(), ranking.cliques()
     reach = Key("critical difference", QColor(colours.accent), "-")
-    joined = Key("joins schemes that cannot be told apart", QColor(colours.text), "-")
+    joined = Key("cannot be told apart", QColor(colours.text), "-")
     plot.reset("Mean rank (1 is the best)", Attribute.nominal("Scheme", (titles[k] for k in order)), [reach, joined])
     plot.set_range(
         (0.8, max(len(order), 1 + ranking.critical_difference) + 0.2), (-0.8 - 0.3 * len(cliques), len(order))
@@ -148,7 +148,7 @@ def critical_difference(plot: Plot, comparison: Comparison) -> str:
     plot.line([1, 1 + ranking.critical_difference], [len(order) - 0.3] * 2, reach.colour, 3)
     ranks = ranking.mean_ranks[order]
     for y, mean in enumerate(ranks):
-        plot.line([0, mean, mean], [y, y, -0.6 - 0.3 * len(cliques)], colours.faint, 1)
+        plot.line([0.8, mean, mean], [y, y, -0.6 - 0.3 * len(cliques)], colours.faint, 1)
     for i, (low, high) in enumerate(cliques):
         plot.line([low - 0.04, high + 0.04], [-0.5 - 0.3 * i] * 2, joined.colour, 4)
     keys = [Key(titles[k], theme.series_colour(k), theme.marker(k)) for k in order]

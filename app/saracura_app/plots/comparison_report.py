@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from PySide6.QtCore import Qt
-
 from saracura.comparison.analysis import Comparison
 from saracura_app import theme
 from saracura_app.plots.comparison import PICTURES, Subject, critical_difference
@@ -18,12 +16,9 @@ def draw_all(comparison: Comparison) -> dict[int | None, list[tuple[str, bytes]]
     """The caption and SVG of every figure, by table."""
     with theme.on_paper():
         plot = Plot("Figure")
-        plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         plot.resize(500, 360)
-        plot.show()
         tables = [*range(len(comparison.experiment.tables)), None]
         figures = {table: list(_figures(plot, comparison, table)) for table in tables}
-    plot.close()
     plot.deleteLater()
     return figures
 

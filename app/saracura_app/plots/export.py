@@ -47,7 +47,7 @@ def picture_bytes(suffix: str, size: QSize, draw: Draw) -> bytes:
         device.setDevicePixelRatio(scale)
         device.fill(Qt.GlobalColor.transparent)
     elif suffix == ".svg":
-        device = QSvgGenerator()
+        device = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, cannot clip
         device.setOutputDevice(buffer)
         device.setResolution(dots)
         device.setSize(size)

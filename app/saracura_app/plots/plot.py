@@ -119,7 +119,7 @@ class Plot(QWidget):
     def picture(self, suffix: str = ".png") -> bytes:
         # Axes find the room that they need only by being painted.
         for _ in range(2):
-            self.canvas.grab()
+            self.grab()
             self.item.layout.activate()
             self.canvas.ci.layout.activate()
         return picture_bytes(suffix, self.canvas.viewport().size(), self._draw)

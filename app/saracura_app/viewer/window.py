@@ -10,17 +10,17 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QTabWidget, Q
 from saracura import formats, warm_up
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
-from saracura_app.session import Session, recent_files
+from saracura_app.session import Session
 from saracura_app.viewer.commands import Commands, tool
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.viewer.status import Status
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import GAP, STRETCH, action, button, label, literal, panel, row, tip
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.run_bar import Activity
+from saracura_app.widgets.open_menus import add_open_menus
+from saracura_app.widgets.run_bar import add_activity
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.window import Window
-from saracura_data import SAMPLES
 
 Key = QKeySequence.StandardKey
 
@@ -44,7 +44,8 @@ class Viewer(Window):
         for place in (7, 4, 2):
             top.insertSpacing(place, GAP)
         self.setCentralWidget(panel(top, self.problem, (self._stack, 1), margin=GAP, gap=4))
-        self._add_status_bar()
+        add_activity(self.status, self.runner)
+        self.setStatusBar(self.status)
         self.tabs.currentChanged.connect(self._turn)
         self.tabs.tabCloseRequested.connect(lambda i: self.close_sheet(self.sheets[i]))
         self._turn()
@@ -82,11 +83,8 @@ class Viewer(Window):
             self.runner.drop(f"open {id(sheet.session)}")
             self.tabs.removeTab(self.tabs.indexOf(sheet))
             sheet.deleteLater()
-            # A save may still be under way, and it reports to its Session.
-            if self.runner.is_busy:
-                self.runner.busy_changed.connect(sheet.session.deleteLater)
-            else:
-                sheet.session.deleteLater()
+            sheet.session.keeper.release()
+            sheet.session.deleteLater()
 
     def close_all(self) -> None:
         for sheet in self.sheets:
@@ -151,23 +149,13 @@ class Viewer(Window):
         self.setWindowTitle(title)
 
     def _add_file_menu(self, menu: QMenu) -> tuple[QAction, QAction, QAction]:
-        def list_recent() -> None:
-            recent.clear()
-            for path in recent_files():
-                action(recent, literal(str(path)), partial(self.open, path))
-            if recent.isEmpty():
-                recent.addAction("No files yet").setEnabled(False)
-
         def on_sheet(text: str, command: Callable[[Sheet], object], keys: Key | str = "") -> QAction:
             self._need_sheet.append(action(menu, text, partial(self.commands.run, command), keys))
             return self._need_sheet[-1]
 
         action(menu, "&New table", self.new, Key.New)
         opener = action(menu, "&Open file…", self.ask_open, Key.Open)
-        recent, samples = menu.addMenu("Open &recent"), menu.addMenu("Open sa&mple")
-        recent.aboutToShow.connect(list_recent)
-        for sample in SAMPLES.values():
-            action(samples, sample.name, partial(self.open, sample.path))
+        add_open_menus(menu, self.open)
         menu.addSeparator()
         saver = on_sheet("&Save", lambda sheet: sheet.session.save(), Key.Save)
         on_sheet("Save &as…", lambda sheet: sheet.session.save_as(), "Ctrl+Shift+S")
@@ -185,15 +173,6 @@ class Viewer(Window):
         return panel(
             STRETCH, *(row(STRETCH, *each, STRETCH) for each in (lines[:1], lines[1:], buttons)), STRETCH, role="card"
         )
-
-    def _add_status_bar(self) -> None:
-        stop = button("Stop", self.runner.stop, "link")
-        stop.hide()
-        self.runner.busy_changed.connect(stop.setVisible)
-        self.status.insertPermanentWidget(0, Activity(self.runner, flat=True))
-        self.status.insertPermanentWidget(1, stop)
-        self.status.setMinimumHeight(stop.sizeHint().height() + 6)
-        self.setStatusBar(self.status)
 
 
 def open_viewer(paths: Iterable[Path | str] = ()) -> Viewer:

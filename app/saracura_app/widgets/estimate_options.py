@@ -47,9 +47,9 @@ class GroupMenu(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
         self.activated.connect(self._picked)
-        session.opened.connect(lambda: self.choose(None))
+        session.opened.connect(self.choose)
 
-    def choose(self, group: str | None) -> None:
+    def choose(self, group: str | None = None) -> None:
         self.chosen = group
         names = [attribute.name for attribute in self._session.data.attributes] if self.isVisible() else []
         self._values = [*_SPECIAL.values(), *names, *([group] if group and group not in names else [])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from saracura.runtime.jobs import Progress
 from saracura_app.widgets.basics import ElidedLabel, button, column, row
@@ -32,6 +32,16 @@ class Activity(QWidget):
         self._text.setText(f"{progress.text}…")
         self._bar.setRange(0, 1000 if progress.total else 0)
         self._bar.setValue(int(1000 * progress.done / progress.total) if progress.total else 0)
+
+
+def add_activity(status: QStatusBar, runner: Runner) -> None:
+    """Show a runner's progress, and a Stop, in a status bar."""
+    stop = button("Stop", runner.stop, "link")
+    status.insertPermanentWidget(0, Activity(runner, flat=True))
+    status.insertPermanentWidget(1, stop)
+    status.setMinimumHeight(stop.sizeHint().height() + 6)
+    stop.hide()
+    runner.busy_changed.connect(stop.setVisible)
 
 
 class RunBar(QWidget):

@@ -23,6 +23,7 @@ class _Task:
     failed: Callable[[SaracuraError], object] | None
     partial: Callable[[Any], object] | None
     key: str
+    precious: bool
     wanted: bool = True
 
 
@@ -55,6 +56,11 @@ class Runner(QObject):
         return bool(self._running or self._waiting)
 
     @property
+    def has_precious_work(self) -> bool:
+        """Whether a job, such as a save, should be waited for before the window closes."""
+        return any(task and task.precious for task in (self._running, *self._waiting))
+
+    @property
     def pid(self) -> int | None:
         return self._workers[0].pid if self._workers else None
 
@@ -66,6 +72,7 @@ class Runner(QObject):
         partial: Callable[[Any], object] | None = None,
         key: str = "",
         live: bool = False,
+        precious: bool = False,
     ) -> None:
         """Queue a job. It supersedes earlier ones with the same `key`, whose results are dropped.
 
@@ -75,7 +82,7 @@ class Runner(QObject):
         was_busy = self.is_busy
         if key:
             self.drop(key, live)
-        self._waiting.append(_Task(job, done, failed, partial, key))
+        self._waiting.append(_Task(job, done, failed, partial, key, precious))
         self._next()
         if not was_busy:
             self.busy_changed.emit(True)

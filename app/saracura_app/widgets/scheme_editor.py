@@ -76,6 +76,14 @@ class SchemeEditor(QWidget, Generic[S]):
     def problem(self) -> str:
         return self._problem or next((part.problem for part in self._parts if part.problem), "")
 
+    @property
+    def setting(self) -> S:
+        return self.scheme
+
+    @setting.setter
+    def setting(self, scheme: S) -> None:
+        self.set_scheme(scheme)
+
     def set_scheme(self, scheme: S) -> None:
         self._show(scheme)
         self._announce()

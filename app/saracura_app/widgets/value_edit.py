@@ -30,6 +30,14 @@ class ValueEdit(QLineEdit):
         self.set_value(value)
         self.textEdited.connect(self.enter)
 
+    @property
+    def setting(self) -> str:
+        return self.text()
+
+    @setting.setter
+    def setting(self, text: str) -> None:
+        self.enter(text)
+
     def set_value(self, value: Any) -> None:
         self.value, self.problem = value, ""
         self.setText("" if value is None else exact(value) if self.field.type is float else str(value))

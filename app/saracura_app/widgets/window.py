@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from saracura_app import settings
+from saracura_app.recovery import Keeper
 from saracura_app.widgets.runner import Runner
 
 
@@ -41,6 +42,8 @@ class Window(QMainWindow):
             event.ignore()
             return
         settings.remember(self._key, self.saveGeometry().toBase64().toStdString())
+        for keeper in self.findChildren(Keeper):
+            keeper.release()
         for runner in self.findChildren(Runner):
             runner.close()
         if self in self.open_windows:

@@ -20,13 +20,13 @@ class Split(NamedTuple):
     test: Ints
 
 
-def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int) -> Iterator[Split]:
-    """Cross-validation's folds, stratified if there are `classes`."""
+def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int | JavaRandom) -> Iterator[Split]:
+    """Cross-validation's folds, stratified if there are `classes`. A generator in place of a seed carries on."""
     if folds < 2:
         raise SaracuraError(f"Cross-validation needs at least 2 folds, not {folds}.")
     if folds > rows:
         raise SaracuraError(f"There are more folds ({folds:,}) than rows ({rows:,}). Ask for fewer folds.")
-    random = JavaRandom(seed)
+    random = seed if isinstance(seed, JavaRandom) else JavaRandom(seed)
     order = random.shuffled(np.arange(rows))
     if classes is not None:
         fast(_gather_classes, rows * (int(classes.max()) + 2))(order, classes[order])

@@ -8,10 +8,11 @@ import dataclasses
 import inspect
 import math
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -46,6 +47,10 @@ class Packer:
             return {"number": repr(value)}
         if isinstance(value, _PLAIN):
             return value
+        if isinstance(value, Path):
+            return {"path": str(value)}
+        if isinstance(value, dict):
+            return {"pairs": [self.pack(pair) for pair in value.items()]}
         if type(value) is tuple:
             return [self.pack(each) for each in value]
         if id(value) not in self._places:
@@ -78,10 +83,15 @@ class Unpacker:
         kinds = _alternatives(annotation)
         if isinstance(stored, list):
             return self._tuple(stored, kinds)
-        if isinstance(stored, dict):
-            value = float(stored["number"]) if "number" in stored else self._object(stored["object"], kinds)
-        else:
+        if not isinstance(stored, dict):
             value = stored
+        elif "pairs" in stored:
+            (parts,) = (get_args(kind) for kind in kinds if get_origin(kind) is Mapping)
+            return {self.unpack(key, parts[0]): self.unpack(each, parts[1]) for key, each in stored["pairs"]}
+        elif "object" in stored:
+            value = self._object(stored["object"], kinds)
+        else:
+            value = Path(stored["path"]) if "path" in stored else float(stored["number"])
         for kind in kinds:
             if isinstance(kind, type) and issubclass(kind, Enum) and value is not None:
                 return kind(value)

@@ -118,6 +118,9 @@ def _kept(key: int) -> Array:
 def _pickled(value: Any, key_of: Callable[[Array], int | None]) -> tuple[bytes, list[memoryview]]:
     class Pickler(pickle.Pickler):
         def reducer_override(self, each: Any) -> Any:
+            if hasattr(type(each), "__dataclass_fields__") and hasattr(each, "__dict__"):
+                # A copy, because the window's thread may fill a cached property meanwhile.
+                return object.__new__, (type(each),), each.__dict__.copy()
             key = key_of(each) if type(each) is np.ndarray else None
             return NotImplemented if key is None else (_kept, (key,))
 

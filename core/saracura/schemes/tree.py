@@ -126,7 +126,7 @@ class TreeModel(Model):
 
     def scores(self, data: Dataset) -> Floats:
         tree = self.tree
-        tested = np.unique(tree.attribute[tree.attribute != LEAF])
+        tested = np.flatnonzero(np.bincount(tree.attribute[tree.attribute != LEAF]))
         nodes = np.empty(len(tree), _WALK)
         nodes["line"] = np.searchsorted(tested, tree.attribute)
         for name in ("test", "first", "branches", "value"):

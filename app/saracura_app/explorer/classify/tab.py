@@ -35,6 +35,9 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.lay_out(self.editor, self.options, ClassMenu(session))
         self.results.tools.insertWidget(2, button("Load model…", lambda: ask_load_model(self), "link"))
         session.classifiers = lambda: [entry.result.scheme for entry in self.results.entries]
+        options = self.options
+        self.controls = {"scheme": self.editor, "mode": options, "as_shown": options.as_shown}
+        self.controls |= {"folds": options.folds, "percent": options.percent, "seed": options.seed}
         self.editor.changed.connect(self.review)
         self.options.changed.connect(self.review)
 

@@ -56,6 +56,14 @@ class TestOptions(QWidget):
         edit = {CrossValidation: self.folds, PercentageSplit: self.percent}.get(kind, self.seed)
         return edit.problem or self.seed.problem
 
+    @property
+    def setting(self) -> Mode:
+        return self.mode()
+
+    @setting.setter
+    def setting(self, mode: Mode) -> None:
+        self.set_mode(mode, self.as_shown.isChecked())
+
     def mode(self) -> Mode:
         kind, seed, group = self._kind(), self.seed.value, self.groups.chosen
         if kind is SuppliedSet and self._supplied:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
@@ -59,6 +60,16 @@ class DesignOptions(QWidget):
             or (self.percent if self.mode.currentIndex() else self.folds).problem
             or self.level.problem
         )
+
+    @property
+    def setting(self) -> tuple[Design | Path, ...]:
+        # The scheduler is left out, or a stranger's project could name where the user's data goes.
+        return self.design(), *self.paths
+
+    @setting.setter
+    def setting(self, state: tuple[Any, ...]) -> None:
+        self.set_design(state[0])
+        self.set_paths(list(state[1:]))
 
     def design(self) -> Design:
         percent, measure = (

@@ -45,6 +45,14 @@ class SchemeList(QWidget):
     def problem(self) -> str:
         return self.editor.problem if self.schemes else "Add the schemes to compare."
 
+    @property
+    def setting(self) -> tuple[Classifier, ...]:
+        return tuple(self.schemes)
+
+    @setting.setter
+    def setting(self, schemes: tuple[Classifier, ...]) -> None:
+        self.set_schemes(schemes)
+
     def set_schemes(self, schemes: Iterable[Classifier], current: int = 0) -> None:
         self._show(list(schemes), current)
         self._announce()

@@ -34,6 +34,7 @@ class CompareTab(WorkTab[Comparison]):
         super().__init__(session, words.comparison_report)
         self.schemes, self.options = SchemeList(session), DesignOptions(session)
         self.lay_out(self.schemes, self.options)
+        self.controls = {"schemes": self.schemes, "design": self.options, "as_shown": self.options.more.as_shown}
         self.schemes.changed.connect(self.review)
         self.schemes.thesis_chosen.connect(lambda: self.options.set_design(Design()))
         self.options.changed.connect(self.review)

@@ -1,6 +1,6 @@
 """The Preprocess tab: filters and steps on the left, the attributes in the middle, their figures on the right."""
 
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from saracura.runtime.numbers import counted, rounded
 from saracura_app import theme
@@ -11,7 +11,7 @@ from saracura_app.explorer.preprocess.gallery import Gallery
 from saracura_app.explorer.preprocess.step_list import StepList
 from saracura_app.explorer.tab import Tab
 from saracura_app.session import Session
-from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, row, splitter
+from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, row, splitter, tab_bar
 from saracura_app.widgets.class_menu import ClassMenu
 
 
@@ -23,8 +23,9 @@ class PreprocessTab(Tab):
         self.class_menu = ClassMenu(session)
         self.filter, self.steps, self.attributes = FilterPanel(session), StepList(session), AttributePanel(session)
         self.detail, self.gallery = Detail(), Gallery()
-        self.pages, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.pages, self._stack = tab_bar("Views of the attributes"), QStackedWidget()
         self._lay_out()
+        self.controls = {"filter": self.filter.editor, "page": self.pages}
         self.pages.currentChanged.connect(self._show_page)
         self.attributes.list.current_changed.connect(self._show_page)
         self.gallery.picked.connect(self._look_at)
@@ -52,8 +53,6 @@ class PreprocessTab(Tab):
         dialog.deleteLater()
 
     def _lay_out(self) -> None:
-        self.pages.setProperty("role", "pages")
-        self.pages.setAccessibleName("Views of the attributes")
         for title, page in {"Selected attribute": self.detail, "All histograms": self.gallery}.items():
             self.pages.addTab(title)
             self._stack.addWidget(page)

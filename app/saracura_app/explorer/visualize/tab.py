@@ -34,19 +34,39 @@ class VisualizeTab(Tab):
             slider("Point size", 2, 16, 6, self._draw),
             slider("Jitter", 0, 20, 0, self._draw),
         )
-        self._controls: dict[str, QWidget] = {
+        self._tools: dict[str, QWidget] = {
             "size": panel(row(label("Point size"), self.point_size)),
             "jitter": panel(row(label("Jitter"), self.jitter)),
             "attributes": button("Select attributes…", self._ask_attributes),
         }
         for each in (self.point_size, self.jitter):
             each.setFixedWidth(110)
-        tools = row(self.bar, STRETCH, *self._controls.values(), label("Colour"), self.colour.widget, gap=12)
+        tools = row(self.bar, STRETCH, *self._tools.values(), label("Colour"), self.colour.widget, gap=12)
         column(card(tools, (self._stack, 1)), parent=self, margin=MARGIN - 2)
+        self.controls = {"picture": self.bar, "colour": self.colour.widget, "hidden": self}
+        self.controls |= {"point_size": self.point_size, "jitter": self.jitter, "plot_size": self.matrix.plot_size}
+        self.controls |= {
+            "x": self.scatter.across.widget,
+            "y": self.scatter.up.widget,
+            "box": self.boxes.attribute.widget,
+        }
         self.bar.currentChanged.connect(self._draw)
         self.matrix.matrix.opened.connect(self._open)
         session.opened.connect(self._hidden.clear)
         theme.events.changed.connect(self._data_changed)
+
+    @property
+    def setting(self) -> tuple[str, ...]:
+        """The attributes that are left out."""
+        return tuple(sorted(self._hidden))
+
+    @setting.setter
+    def setting(self, names: tuple[str, ...]) -> None:
+        self._hidden.update(names)
+        # Each view fills its menus when it is drawn, and their settings come next.
+        for view in (self.scatter, self.boxes):
+            view.draw(self._styling, self._shown())
+        self._draw()
 
     def refresh(self) -> None:
         data = self.session.data
@@ -77,7 +97,7 @@ class VisualizeTab(Tab):
     def _draw(self) -> None:
         view = self._views[self.bar.currentIndex()]
         self._stack.setCurrentWidget(view)
-        for name, control in self._controls.items():
+        for name, control in self._tools.items():
             control.setVisible(name in view.controls)
         view.draw(replace(self._styling, size=self.point_size.value(), jitter=self.jitter.value() / 100), self._shown())
 

@@ -1,0 +1,144 @@
+"""Saving and opening the whole of an Explorer's work, and bringing it back after a crash."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QColor
+
+from saracura.formats.saving import stamp
+from saracura.runtime.jobs import Job
+from saracura_app import recovery, theme
+from saracura_app.explorer.tabs import Tabs
+from saracura_app.session import PROJECT, Session
+from saracura_app.widgets import files
+from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.open_menus import remember_file
+
+if TYPE_CHECKING:
+    from saracura.project import Project
+
+KINDS = {"Saracura project": (PROJECT,)}
+
+
+class Projects(QObject):
+    def __init__(self, session: Session, tabs: Tabs) -> None:
+        super().__init__(tabs)
+        self._session, self._tabs = session, tabs
+        self.path: Path | None = None
+        self._stamp: object = None
+        self.offer = Notice()
+        self._saved_results: set[object] = set()
+        self._leftovers: list[recovery.Leftover] = []
+        session.keeper.unsaved = lambda: self.snapshot() if session.is_modified or self.has_new_results else None
+        session.open_project = self.open
+        session.opened.connect(self._forget_path)
+        tabs.results_changed.connect(session.keeper.touch)
+
+    @property
+    def has_new_results(self) -> bool:
+        return not self._tabs.results() <= self._saved_results
+
+    def snapshot(self) -> "Project":
+        from saracura.project import Project
+
+        session, tabs = self._session, self._tabs
+        return Project(session.document, session.reading, tabs.states(), tabs.current, theme.chosen_colours())
+
+    def may_discard(self) -> bool:
+        """Ask about unsaved changes and results, and say whether they may now go."""
+        session = self._session
+        session.finish_saving()
+        if not self.has_new_results:
+            return session.may_discard()
+        what = f"the changes to {session.name} and the results" if session.is_modified else "the results"
+        answers = ["Save project", *["Save only the data"] * session.is_modified, "Discard"]
+        answer = files.ask(self._tabs, f"Save {what}? A project file holds everything.", *answers)
+        if answer == "Save only the data":
+            session.save(wait=True)
+            return not session.is_modified
+        if answer == "Save project":
+            self.save()
+            session.finish_saving()
+        return answer == "Discard" or not self.has_new_results
+
+    def save(self) -> None:
+        if not self.path:
+            self.save_as()
+        elif self._session.may_overwrite(self.path, self._stamp):
+            self.save_to(self.path)
+
+    def save_as(self) -> None:
+        if path := files.ask_save(self._tabs, "Save project", KINDS, self._session.data.name):
+            self.save_to(path)
+
+    def save_to(self, path: Path) -> None:
+        from saracura.project import save_project
+
+        def done() -> None:
+            self._saved_results = results
+            if self._session.document.source is project.document.source:
+                self._note(path)
+                self._session.mark_saved(project.document.data)
+
+        project, results = self.snapshot(), self._tabs.results()
+        self._session.write(Job(save_project, project, path), path, done)
+
+    def ask_open(self) -> None:
+        if path := files.ask_open(self._tabs, "Open project", KINDS):
+            self.open(path)
+
+    def open(self, path: Path, leftover: recovery.Leftover | None = None) -> None:
+        from saracura.project import load_project
+
+        def done(project: "Project") -> None:
+            # The user may have gone on working while the file was read.
+            if asked_about == (session.document, self._tabs.results()) or self.may_discard():
+                self._show(project, None if leftover else path)
+                if leftover:
+                    self._take_over(leftover)
+
+        session = self._session
+        if self.may_discard():
+            asked_about = session.document, self._tabs.results()
+            session.runner.start(Job(load_project, path), done, session.failed.emit)
+
+    def offer_leftovers(self) -> None:
+        self._leftovers = recovery.leftovers()
+        self._offer_next()
+
+    def _offer_next(self) -> None:
+        if not self._leftovers:
+            self.offer.hide()
+            return
+        first = self._leftovers[0]
+        actions = {"Restore it": lambda: self.open(first.path, first), "Discard it": lambda: self._discard(first)}
+        self.offer.say(f"Saracura did not close properly. {first.describe()}", "warning", actions)
+
+    def _discard(self, leftover: recovery.Leftover) -> None:
+        leftover.discard()
+        self._leftovers.remove(leftover)
+        self._offer_next()
+
+    def _take_over(self, leftover: recovery.Leftover) -> None:
+        self._session.keeper.adopt(leftover)
+        self._leftovers.remove(leftover)
+        self._offer_next()
+
+    def _show(self, project: "Project", path: Path | None) -> None:
+        for label, colour in project.colours.items():
+            theme.choose_colour(label, QColor(colour))
+        self._tabs.restore(project.tabs)
+        self._session.resume(project.document, project.reading, is_saved=path is not None)
+        self._tabs.turn_to(project.current_tab)
+        self._saved_results = self._tabs.results() if path else set()
+        if path:
+            self._note(path)
+            self._session.saved.emit()
+
+    def _note(self, path: Path) -> None:
+        self.path, self._stamp = path, stamp(path)
+        remember_file(path)
+
+    def _forget_path(self) -> None:
+        self.path = None

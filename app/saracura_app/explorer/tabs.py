@@ -1,0 +1,84 @@
+"""The Explorer's tabs. Each is imported and built when it is first shown."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from saracura_app.explorer.tab import Tab
+from saracura_app.session import Session
+from saracura_app.widgets.basics import tab_bar
+
+if TYPE_CHECKING:
+    from saracura.project import TabState
+
+# Each tab's folder and title, in Weka's order and then ours. The folder "classify" holds `tab.ClassifyTab`.
+TITLES = {
+    "preprocess": "Preprocess",
+    "classify": "Classify",
+    "cluster": "Cluster",
+    "associate": "Associate",
+    "select": "Select attributes",
+    "visualize": "Visualize",
+    "anomalies": "Anomalies",
+    "compare": "Compare",
+}
+TITLES = {name: title for name, title in TITLES.items() if (Path(__file__).parent / name / "tab.py").exists()}
+
+
+class Tabs(QStackedWidget):
+    """Shows `start_page` until there is data. The window places `bar`."""
+
+    results_changed = Signal()
+
+    def __init__(self, session: Session, start_page: QWidget) -> None:
+        super().__init__()
+        self._session = session
+        self._built: dict[str, Tab] = {}
+        self._waiting: dict[str, TabState] = {}
+        self.bar = tab_bar("Tabs", TITLES.values(), role="")
+        self.addWidget(start_page)
+        self.bar.currentChanged.connect(self._show)
+        session.opened.connect(self._show)
+
+    @property
+    def current(self) -> str:
+        return list(TITLES)[self.bar.currentIndex()]
+
+    def turn_to(self, name: str) -> QWidget | None:
+        if name in TITLES:
+            self.bar.setCurrentIndex(list(TITLES).index(name))
+        return self.currentWidget()
+
+    def results(self) -> set[object]:
+        lists = [
+            *(tab.kept_results() for tab in self._built.values()),
+            *(each.results for each in self._waiting.values()),
+        ]
+        return {entry.result for entries in lists for entry in entries}
+
+    def states(self) -> dict[str, "TabState"]:
+        return self._waiting | {name: tab.state() for name, tab in self._built.items()}
+
+    def restore(self, states: Mapping[str, "TabState"]) -> None:
+        """Start afresh. Each tab takes up its state when it is next shown."""
+        for tab in self._built.values():
+            tab.retire()
+            self.removeWidget(tab)
+        self._built, self._waiting = {}, dict(states)
+
+    def _show(self) -> None:
+        if not self._session.is_open:
+            return
+        name = self.current
+        if name not in self._built:
+            kind = getattr(import_module(f"saracura_app.explorer.{name}.tab"), f"{name.capitalize()}Tab")
+            tab = self._built[name] = kind(self._session)
+            tab.results_changed.connect(self.results_changed)
+            self.addWidget(tab)
+            if name in self._waiting:
+                tab.set_state(self._waiting.pop(name))
+        self.setCurrentWidget(self._built[name])

@@ -1,0 +1,59 @@
+"""Project files: a table with its steps, and every tab's settings and results."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from saracura.comparison.analysis import Comparison
+from saracura.comparison.design import Design
+from saracura.data import Document
+from saracura.evaluation.associate import RuleTable
+from saracura.evaluation.modes import Mode
+from saracura.evaluation.result import Evaluation
+from saracura.formats import Reading
+from saracura.formats.archive import read_archive, write_archive
+from saracura.schemes import Scheme
+
+Result: TypeAlias = Evaluation | Comparison | RuleTable
+Setting: TypeAlias = bool | float | str | Scheme | Mode | tuple[str | Path | Scheme | Design, ...] | None
+
+
+@dataclass(frozen=True, eq=False)
+class KeptResult:
+    """A line of a result list."""
+
+    result: Result
+    report: str
+    title: str
+    subtitle: str
+    headline: str
+    notes: tuple[str, ...]
+    reading: Reading | None
+    time: str
+
+
+@dataclass(frozen=True, eq=False)
+class TabState:
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    results: tuple[KeptResult, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    document: Document
+    reading: Reading | None = None
+    """The file that the table came from, and how it was read. Nothing depends on that file any more."""
+    tabs: Mapping[str, TabState] = field(default_factory=dict)
+    """By the name of each tab's folder."""
+    current_tab: str = ""
+    colours: Mapping[str, str] = field(default_factory=dict)
+    """Colours that the user chose, by class label."""
+
+
+def save_project(project: Project, path: Path) -> None:
+    write_archive(path, "project", project)
+
+
+def load_project(path: Path) -> Project:
+    return read_archive(path, "project", Project)
