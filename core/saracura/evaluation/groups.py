@@ -3,18 +3,21 @@
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.pictures import IMAGE, names_pictures
 from saracura.runtime.arrays import Ints
-
-IMAGE = "image"
-"""The string attribute that names the picture from which a row was measured."""
 
 
 def natural_group(data: Dataset) -> str:
     """The attribute by which rows are grouped unless the user says otherwise; empty if there is none."""
     j = data.positions.get(IMAGE)
-    if j is None or not data.attributes[j].is_string:
+    if j is None or j == data.class_index:
         return ""
-    return IMAGE if len(set(data.column(j)[:10_000].tolist())) < min(len(data), 10_000) else ""
+    attribute = data.attributes[j]
+    # Weka, or a filter, may have made the files' names nominal.
+    if not (attribute.is_string or (attribute.is_nominal and names_pictures(IMAGE, attribute.labels))):
+        return ""
+    names = data.column(j)[~data.missing(j)]
+    return IMAGE if len(set(names.tolist())) < len(names) else ""
 
 
 def group_numbers(data: Dataset, name: str) -> Ints:

@@ -1,0 +1,1 @@
+"""Images as tables. Pillow, scikit-image and scipy load on first use."""

@@ -1,0 +1,146 @@
+"""The three ways to describe an image by numbers (Quilici-Gonzalez and Zampirolli, 2014, chapter 6)."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+import numpy as np
+
+from saracura.data.pictures import Box, pixel_names
+from saracura.images.reading import MOST_PIXELS, eight_bit, grey_levels
+from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes.options import Option, fields_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from saracura.images.segmentation import Segmenter
+
+Markers = tuple[tuple[int, int], ...]
+"""The row and column of one pixel in each object."""
+COLOURS = ("red", "green", "blue")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Options that are checked as they are set. Forms and flags are made from them."""
+
+    def __post_init__(self) -> None:
+        for field in fields_of(type(self)):  # type: ignore[arg-type]
+            object.__setattr__(self, field.name, field.checked(getattr(self, field.name)))
+
+
+@dataclass(frozen=True)
+class Features(Settings, ABC):
+    most_pixels: ClassVar[int] = MOST_PIXELS
+
+    @abstractmethod
+    def names(self) -> Sequence[str]:
+        """The numeric attributes."""
+
+    @abstractmethod
+    def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
+        """The image's rows and, if they are objects, where each lies."""
+
+
+@dataclass(frozen=True)
+class Pixels(Features):
+    """One attribute for each pixel, after every image is brought to one size."""
+
+    width: Annotated[int, Option("Pixels across, after resizing.", low=1, high=256)] = 16
+    height: Annotated[int, Option("Pixels down, after resizing.", low=1, high=256)] = 16
+    binary: Annotated[bool, Option("Only 0 for dark and 1 for light, in place of grey levels from 0 to 255.")] = False
+
+    def names(self) -> Sequence[str]:
+        return pixel_names(self.height, self.width)
+
+    def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
+        from PIL.Image import Resampling
+
+        levels = grey_levels(image.convert("F").resize((self.width, self.height), Resampling.BOX)).reshape(1, -1)
+        if not self.binary:
+            return np.round(levels.astype(float), 2 if image.mode == "F" else 0), ()
+        from saracura.images.foreground import otsu
+
+        return (levels > (otsu(levels) if np.ptp(levels) > 0.01 else 127.5)).astype(float), ()
+
+
+@dataclass(frozen=True)
+class Histogram(Features):
+    """How many pixels have each level of brightness, wherever they lie."""
+
+    band: Annotated[
+        Literal["red", "green", "blue", "grey", "all"], Option("The colour to count; 'all' counts each of the three.")
+    ] = "green"
+    bins: Annotated[int, Option("Into how many ranges the 256 levels are gathered.", low=1, high=256)] = 256
+    shares: Annotated[
+        bool, Option("Divide by the number of pixels, so that size does not matter.", label="Shares, not counts")
+    ] = False
+
+    @property
+    def _bands(self) -> tuple[str, ...]:
+        return COLOURS if self.band == "all" else (self.band,)
+
+    def names(self) -> Sequence[str]:
+        levels = np.split(np.arange(256), self._firsts()[1:])
+        ranges = [f"{each[0]}-{each[-1]}" if len(each) > 1 else f"{each[0]}" for each in levels]
+        return [f"{band}_{text}" for band in self._bands for text in ranges]
+
+    def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
+        image = eight_bit(image)
+        if image.mode == "RGB" and self.band != "all":
+            image = image.convert("L") if self.band == "grey" else image.getchannel(COLOURS.index(self.band))
+        # A grey image has the same counts in every band.
+        counts = np.resize(np.array(image.histogram(), float), (len(self._bands), 256))
+        binned = np.add.reduceat(counts, self._firsts(), axis=1).reshape(1, -1)
+        return binned / (image.width * image.height if self.shares else 1), ()
+
+    def _firsts(self) -> list[int]:
+        """The lowest level of each bin."""
+        return [-(-256 * k // self.bins) for k in range(self.bins)]
+
+
+@dataclass(frozen=True)
+class Shapes(Features):
+    """The size and form of the objects in each image, such as cells."""
+
+    most_pixels = 30_000_000
+
+    per: Annotated[
+        Literal["object", "image"],
+        Option("Sixteen measures of each object, or three of each whole image.", label="One row per"),
+    ] = "object"
+    objects: Annotated[
+        Literal["automatic", "dark", "light"], Option("Whether the objects are darker or lighter than their ground.")
+    ] = "automatic"
+    smallest: Annotated[
+        int, Option("Specks of fewer pixels than this are not objects.", low=1, label="Smallest area")
+    ] = 9
+    whole_only: Annotated[
+        bool, Option("Leave out the objects that touch the image's edge.", label="Whole objects only")
+    ] = False
+
+    def names(self) -> Sequence[str]:
+        from saracura.images import measures
+
+        return measures.OF_OBJECTS if self.per == "object" else measures.OF_IMAGES
+
+    def segmenter(self, image: "Image") -> "Segmenter":
+        from saracura.images.segmentation import Segmenter
+
+        return Segmenter(grey_levels(image), self.objects, self.smallest, self.whole_only)
+
+    def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
+        from saracura.images import measures
+
+        labels = self.segmenter(image).labels(markers)
+        if self.per == "image":
+            return measures.of_image(labels)[None], ()
+        if not labels.any():
+            raise SaracuraError("no object was found in it")
+        return measures.of_objects(labels)
+
+
+KINDS: dict[str, type[Features]] = {"pixels": Pixels, "histogram": Histogram, "shapes": Shapes}

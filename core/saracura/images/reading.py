@@ -1,0 +1,73 @@
+"""Decoding an image file, whatever its depth, palette, transparency or rotation."""
+
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from saracura.runtime.arrays import Array
+from saracura.runtime.errors import SaracuraError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MOST_PIXELS = 80_000_000
+_FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
+
+# Pillow warns of huge and damaged files without naming them. We name each one that is skipped.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+def read_image(path: Path, most_pixels: int = MOST_PIXELS, at_least: int = 0) -> "Image":
+    """The picture upright and opaque, with levels from 0 to 255: RGB, grey (L) or grey with fractions (F).
+
+    With `at_least`, a JPEG may come smaller, but no side below that, which is much quicker.
+    """
+    from PIL import Image, ImageOps, UnidentifiedImageError
+
+    too_large = f"it has more than {most_pixels // 10**6} million pixels"
+    try:
+        with Image.open(path, formats=_FORMATS) as image:
+            if image.width * image.height > most_pixels:
+                raise SaracuraError(too_large)
+            if at_least:
+                image.draft(None, (at_least, at_least))
+            is_stack = image.format == "TIFF" and getattr(image, "is_animated", False)
+            image.load()
+            ImageOps.exif_transpose(image, in_place=True)
+            plain = _plain(image)
+    except Image.DecompressionBombError:
+        raise SaracuraError(too_large) from None
+    except UnidentifiedImageError:
+        raise SaracuraError("it is not a PNG, JPEG, TIFF or BMP image that can be decoded") from None
+    except (SaracuraError, MemoryError):
+        raise
+    except Exception as error:  # decoders raise errors of many types on damaged files
+        raise SaracuraError((getattr(error, "strerror", None) or "it is damaged or cut short").lower()) from error
+    plain.info["is_stack"] = is_stack
+    return plain
+
+
+def grey_levels(image: "Image") -> Array:
+    return np.asarray(image.convert("F"))
+
+
+def eight_bit(image: "Image") -> "Image":
+    # Pillow cuts fractions off, so half a level is added to round them.
+    return image.point(lambda level: level + 0.5).convert("L") if image.mode == "F" else image
+
+
+def _plain(image: "Image") -> "Image":
+    from PIL import Image
+
+    if image.mode.startswith(("I", "F")):
+        levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
+        levels -= min(levels.min(), 0)
+        top = levels.max()
+        # Only 16-bit files say what white is. For the others it is the first usual range that holds the values.
+        white = 65535 if ";16" in image.mode else next((each for each in (1, 255, 65535) if top <= each), top)
+        return Image.fromarray(levels / np.float32(white / 255))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")

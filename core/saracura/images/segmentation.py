@@ -1,0 +1,80 @@
+"""Outlining objects that may touch, by a watershed from markers (Meyer and Beucher, 1990)."""
+
+import numpy as np
+from scipy import ndimage
+from skimage.morphology import local_maxima, reconstruction
+from skimage.segmentation import flood, watershed
+
+from saracura.images.features import Markers
+from saracura.images.foreground import AROUND, edge_of, find_foreground
+from saracura.runtime.arrays import Array, Ints
+
+NECK = 0.9
+"""Two bulges are two objects if the neck between them is narrower than this share of the lesser, less a pixel."""
+
+
+class Segmenter:
+    """Does the slow work on one image once, so that the outlines can follow a person's changes to the markers."""
+
+    def __init__(self, grey: Array, objects: str = "automatic", smallest: int = 9, whole_only: bool = False) -> None:
+        self.foreground = find_foreground(grey, objects, smallest)
+        self._smallest, self._whole_only = smallest, whole_only
+        self._depth = ndimage.distance_transform_edt(self.foreground.mask).astype(np.float32)
+        self.markers = _peaks(self._depth)
+        seeds = np.zeros(grey.shape, np.int32)
+        for number, place in enumerate(self.markers, 1):
+            seeds[place] = number
+        self._basins = watershed(-self._depth, seeds, connectivity=2, mask=self.foreground.mask)
+
+    def labels(self, markers: Markers | None = None) -> Ints:
+        """Each pixel's object, numbered from 1 in the order of the markers; 0 is the ground."""
+        labels: Ints = self._basins if markers is None else self._from(markers)
+        return np.where(np.isin(labels, edge_of(labels)), 0, labels) if self._whole_only else labels
+
+    def _from(self, markers: Markers) -> Ints:
+        height, width = self._basins.shape
+        members: dict[int, list[int]] = {}
+        for number, (row, column) in enumerate(markers, 1):
+            if 0 <= row < height and 0 <= column < width:
+                members.setdefault(int(self._basins[row, column]), []).append(number)
+        outside, places = members.pop(0, []), np.array([(0, 0), *markers])
+        labels = np.zeros_like(self._basins)
+        boxes = ndimage.find_objects(self._basins)
+        for basin, numbers in members.items():
+            # A marker off the peak would be flooded at once, so those of one basin share it by nearness.
+            box = boxes[basin - 1]
+            pixels = np.argwhere(self._basins[box] == basin) + np.array([box[0].start, box[1].start])
+            nearest = np.argmin([((pixels - places[number]) ** 2).sum(axis=1) for number in numbers], axis=0)
+            labels[tuple(pixels.T)] = np.array(numbers)[nearest]
+        if len(members) < len(self.markers):
+            # A basin that has lost its marker goes to the objects that it touches, if any.
+            bare = self.foreground.mask & (labels == 0)
+            near = self.foreground.mask & ndimage.binary_dilation(bare, AROUND)
+            labels[bare] = watershed(-self._depth, labels * near, connectivity=2, mask=near)[bare]
+        for number in outside:
+            self._grow(labels, markers[number - 1], number)
+        return labels  # type: ignore[no-any-return]
+
+    def _grow(self, labels: Ints, place: tuple[int, int], number: int) -> None:
+        """An object too faint for the threshold is whatever stands out at least half as much as its marker."""
+        height = self.foreground.height
+        free = (height > height[place] / 2) & (labels == 0) & ~self.foreground.mask
+        if free[place] and height[place] > height.max() / 20:
+            region = flood(free, place)
+            if self._smallest <= region.sum() < region.size / 4:
+                labels[region] = number
+
+
+def _peaks(depth: Array) -> Markers:
+    """The deepest pixel of each bulge. Lowering the peaks and flooding back (Vincent, 1993) levels the slight ones."""
+    if not depth.any():
+        return ()
+    levelled = reconstruction(np.maximum(NECK * depth - 1, depth / 10), depth)
+    tops, _ = ndimage.label(local_maxima(levelled) & (depth > 0), AROUND)
+    peaks = []
+    for number, box in enumerate(ndimage.find_objects(tops), 1):
+        inside = np.where(tops[box] == number, depth[box], 0)
+        deepest = np.argwhere(inside == inside.max())
+        row, column = deepest[len(deepest) // 2].tolist()
+        peaks.append((row + box[0].start, column + box[1].start))
+    return tuple(peaks)

@@ -1,0 +1,143 @@
+"""From a folder of images to a table."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from saracura.data import MISSING, Attribute, Dataset, Kind
+from saracura.data.pictures import BOX, IMAGE, Box, box_text, folder_comment
+from saracura.images.features import KINDS, Features, Histogram, Markers
+from saracura.images.folder import TISSUES, Folder, Labelling, scan
+from saracura.images.reading import read_image
+from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import parallel_map
+from saracura.runtime.numbers import counted
+from saracura.schemes.options import fields_of
+
+MOST_CELLS = 250_000_000
+
+
+@dataclass(frozen=True)
+class Imported:
+    data: Dataset
+    images: int
+    skipped: tuple[tuple[str, str], ...]
+    """The name of each file that gave no row, and the reason."""
+    remarks: tuple[str, ...]
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.remarks, *(f"Skipped {name}: {reason}." for name, reason in self.skipped))
+
+
+@dataclass(frozen=True)
+class _Measured:
+    rows: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    boxes: Sequence[Box] = ()
+    pixels: int = 0
+    is_stack: bool = False
+    problem: str = ""
+
+
+def read_images(
+    folder: Path | str, features: str = "histogram", labels: Labelling = "automatic", **options: Any
+) -> Dataset:
+    """A table of a folder's `pixels`, `histogram` or `shapes`. Skipped files surface as warnings."""
+    imported = import_folder(scan(folder, labels), features_named(features, options))
+    for note in imported.notes:
+        warnings.warn(note, stacklevel=2)
+    return imported.data
+
+
+def features_named(name: str, options: Mapping[str, Any]) -> Features:
+    if name not in KINDS:
+        raise SaracuraError(f"The features must be one of {', '.join(KINDS)}, not '{name}'.")
+    known = [each.name for each in fields_of(KINDS[name])]
+    if unknown := [option for option in options if option not in known]:
+        raise SaracuraError(f"'{unknown[0]}' is not an option of {name}. Its options are: {', '.join(known)}.")
+    return KINDS[name](**options)
+
+
+def import_folder(folder: Folder, features: Features, markers: Mapping[str, Markers] | None = None) -> Imported:
+    """Measure every image, holding only one for each core. `markers` replace the automatic ones, by image."""
+
+    def measure(name: str) -> _Measured:
+        try:
+            image = read_image(folder.path / name, features.most_pixels)
+            rows, boxes = features.measure(image, (markers or {}).get(name))
+        except SaracuraError as error:
+            return _Measured(problem=str(error))
+        return _Measured(rows, boxes, image.width * image.height, image.info["is_stack"])
+
+    names, total = features.names(), len(folder.names)
+    if len(names) * total > MOST_CELLS:
+        raise SaracuraError(f"The table would have more than {MOST_CELLS:,} cells. Choose a smaller size.")
+    columns = np.empty((len(names), total))
+    sources: list[int] = []
+    boxes: list[str] = []
+    skipped, sizes, stacks = [], set(), []
+    for i, found in enumerate(parallel_map(measure, folder.names, "Measuring the images", total)):
+        if found.problem:
+            skipped.append((folder.names[i], found.problem))
+            continue
+        start, end = len(sources), len(sources) + len(found.rows)
+        if end > columns.shape[1]:
+            columns = np.pad(columns, ((0, 0), (0, end)))
+        columns[:, start:end] = found.rows.T
+        sources += [i] * len(found.rows)
+        boxes += map(box_text, found.boxes)
+        sizes.add(found.pixels)
+        stacks += [folder.names[i]] * found.is_stack
+    if not sources:
+        reasons = " ".join(f"{name}: {reason}." for name, reason in skipped[:10])
+        raise SaracuraError(f"No image in {folder.path} gave a row. {reasons}{' …' if skipped[10:] else ''}")
+    data = _table(folder, sources, boxes, dict(zip(names, columns[:, : len(sources)], strict=True)))
+    remarks = [*class_remarks(folder), *(f"Only the first page of {name} was read." for name in stacks)]
+    if isinstance(features, Histogram) and not features.shares and len(sizes) > 1:
+        remarks.append("The images differ in size, and so do their counts. Shares leave the size out.")
+    name = f"{'synthetic-' * (folder.path == TISSUES.resolve())}{folder.path.name}-{type(features).__name__.lower()}"
+    data = replace(data, name=name.encode(errors="replace").decode())
+    return Imported(data, total - len(skipped), (*skipped, *folder.skipped), tuple(remarks))
+
+
+def class_remarks(folder: Folder) -> list[str]:
+    way = "subfolder" if folder.labelling == "subfolder" else "start of the name"
+    remarks = []
+    if len(folder.classes) < 2:
+        remarks.append("There are not two classes. Put each class in a subfolder, or start each name with its class.")
+    elif unlabelled := folder.labels.count(None):
+        first = folder.names[folder.labels.index(None)]
+        remarks.append(f"The {way} gives no class for {counted(unlabelled, 'image')}, such as {first}.")
+    return remarks
+
+
+def first_few(folder: Folder, count: int) -> Folder:
+    """The first images of each class in turn, for a preview."""
+    by_class: dict[str | None, list[int]] = {}
+    for i, label in enumerate(folder.labels):
+        by_class.setdefault(label, []).append(i)
+    in_turn = (i for turn in zip_longest(*by_class.values()) for i in turn if i is not None)
+    chosen = sorted(islice(in_turn, count))
+    names, labels = tuple(folder.names[i] for i in chosen), tuple(folder.labels[i] for i in chosen)
+    return replace(folder, names=names, labels=labels)
+
+
+def _table(folder: Folder, sources: list[int], boxes: list[str], columns: Mapping[str, Floats]) -> Dataset:
+    labels = [folder.labels[i] for i in sources]
+    codes = {label: k for k, label in enumerate(dict.fromkeys(label for label in labels if label is not None))}
+    texts = {IMAGE: [folder.names[i] for i in sources]} | ({BOX: boxes} if boxes else {})
+    return Dataset.build(
+        [
+            *(Attribute(name, Kind.STRING) for name in texts),
+            *map(Attribute, columns),
+            Attribute.nominal("class", codes),
+        ],
+        [*texts.values(), *columns.values(), [MISSING if label is None else codes[label] for label in labels]],
+        comment=folder_comment(folder.path),
+    )
