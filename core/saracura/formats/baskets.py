@@ -44,7 +44,7 @@ def recognise(text: str | bytes, separator: str = "") -> bool:
     places = Counter(cell for cell, _ in {(cell, place) for cells in rows for place, cell in enumerate(cells)})
     moving = sum(uses[cell] for cell in uses if places[cell] > 1) / uses.total()
     if max(lengths.values()) <= 0.9 * len(rows):
-        return moving >= 0.2
+        return moving >= 0.2 or (moving > 0 and len(lengths) > 2 and not is_new[0])
     # Lines of one length must leave no doubt.
     return moving >= 0.5 and not repeats and max(lengths) > 2 and all(map(_LETTER.search, uses))
 

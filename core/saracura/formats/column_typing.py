@@ -1,5 +1,6 @@
 """Deciding what each column of texts holds. Text files, workbooks and the clipboard all come through here."""
 
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -132,7 +133,7 @@ class Typing:
         if kind is Kind.STRING:
             return Attribute(column.name, kind), np.where(words.is_blank, None, words.strings)[column.codes]  # type: ignore[call-overload]
         if kind is Kind.NOMINAL:
-            return _nominal(column)
+            return self._nominal(column)
         read = self._numbers(column) if kind is Kind.NUMERIC else self._dates(column)
         if odd := int(column.counts[np.isnan(read[column.values])].sum()):
             more = f", like {counted(odd - 1, 'other value')} there" if odd > 1 else ""
@@ -163,6 +164,25 @@ class Typing:
             self._note("names", column, f"Nearly all values of {name} differ, so it is a string: it names the rows.")
             return Kind.STRING
         return Kind.NOMINAL
+
+    def _nominal(self, column: _Column) -> tuple[Attribute, Array]:
+        """Labels are in order of first appearance, as in Weka. Nearly always, the first rows show them all."""
+        used, firsts = np.unique(column.codes[:1000], return_index=True)
+        if len(used) < len(column.seen):
+            used, firsts = np.unique(column.codes, return_index=True)
+        used = used[np.argsort(firsts)]
+        used = used[~column.words.is_blank[used]]
+        places: dict[str, int] = {}
+        labels: list[str] = []
+        for code, text in zip(used, column.words.strings[used], strict=True):
+            place = places.setdefault(unicodedata.normalize("NFC", text).replace("\xa0", " "), len(labels))
+            column.words.scratch[code] = place
+            if place == len(labels):
+                labels.append(text)
+            elif labels[place] != text:
+                sentence = f"In {brief(column.name)}, two spellings of {brief(text)} that look the same are one label."
+                self._note("alike", column, sentence)
+        return Attribute.nominal(column.name, labels), column.words.scratch[column.codes]
 
     def _numbers(self, column: _Column) -> Floats:
         readings = column.words.numbers
@@ -232,20 +252,6 @@ def _best(fits: Mapping[str, int]) -> list[str]:
     """The ways that understand the most cells. A year of two digits comes first only if nothing else fits."""
     best = [way for way, count in fits.items() if count == max(fits.values())]
     return [way for way in best if way != "ymd"] or best
-
-
-def _nominal(column: _Column) -> tuple[Attribute, Array]:
-    """Labels are in order of first appearance, as in Weka."""
-    # Nearly always, the first rows show them all.
-    used, firsts = np.unique(column.codes[:1000], return_index=True)
-    if len(used) < len(column.seen):
-        used, firsts = np.unique(column.codes, return_index=True)
-    used = used[np.argsort(firsts)]
-    used = used[~column.words.is_blank[used]]
-    labels: dict[str, int] = {}
-    positions = column.words.scratch
-    positions[used] = [labels.setdefault(text, len(labels)) for text in column.words.strings[used]]
-    return Attribute.nominal(column.name, labels), positions[column.codes]
 
 
 def _tally(codes: Ints, words: int) -> tuple[Ints, Ints]:

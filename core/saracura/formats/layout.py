@@ -229,7 +229,9 @@ def _are_units(row: Row, body: Sequence[Row]) -> bool:
         for j, cell in enumerate(row)
         if not _is_missing(cell) and (below := _known(body, j)) and all(map(is_value, below))
     ]
-    return not any(map(is_value, row)) and (len(over) > 1 or any(cell[0] in "([" for cell in over))
+    # One word alone may be a slip in a row of values, unless it is in brackets or is all that the row holds.
+    is_alone = len(over) == 1 < len(row) and (over[0][0] in "([" or sum(not _is_missing(cell) for cell in row) == 1)
+    return not any(map(is_value, row)) and (len(over) > 1 or is_alone)
 
 
 def _are_names(row: Row, body: Sequence[Row]) -> bool:
