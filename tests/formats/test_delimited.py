@@ -162,3 +162,7 @@ def test_a_workbook_with_a_cover_and_typed_in_numbers(tmp_path):
     assert "'Rows'" in reading.notes[0]
     with pytest.raises(SaracuraError, match="'Cover', 'Rows'"):
         formats.load(tmp_path / "b.xlsx", ReadOptions(sheet="Other"))
+
+
+def test_names_of_pictures_are_no_inputs():
+    assert type_texts("image", ["a.png", "a.png", "b.png"])[0].kind is Kind.STRING

@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from saracura.data import MISSING, Attribute, Kind
+from saracura.data.pictures import names_pictures
 from saracura.formats import spellings
 from saracura.formats.options import DATE_ORDERS, ReadOptions, brief, listed
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
@@ -145,6 +146,8 @@ class Typing:
         words, name = column.words, brief(column.name)
         if not column.total:
             return Kind.NUMERIC if words.is_doubtful[column.used].all() else Kind.NOMINAL
+        if names_pictures(column.name, (words.strings[code] for code in column.values)):
+            return Kind.STRING
         kind, fits, readings = Kind.NUMERIC, column.marks, words.numbers
         if column.is_dated and max(column.orders.values()) >= max(fits.values()):
             kind, fits, readings = Kind.DATE, column.orders, words.dates
