@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 import platformdirs
 
-import saracura
+from saracura import formats
 from saracura.data import MISSING, Attribute, Dataset
 
 PEERS = Path(platformdirs.user_cache_dir("saracura-peers"))
@@ -96,7 +96,7 @@ def table(
 def saved(data: Dataset, suffix: str = ".arff") -> Path:
     """The table as a file, written once."""
     path = Path(tempfile.mkdtemp(dir=SCRATCH.name), f"table{suffix}")
-    saracura.write(data, path)
+    formats.save(data, path)
     return path
 
 
