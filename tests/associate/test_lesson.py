@@ -114,6 +114,7 @@ def test_lines_become_sparse_columns_whose_names_stay_whole():
         "name\nAna Maria\nMaria\nAna Maria Silva\n",
         "home,away,winner\nx,y,\ny,z,\nz,x,y\n",
         ticks("y", ""),
+        "sun,80,85,no\nrain,85,80,no\nsun,70,80,yes\nrain,80\nsun,85,70,no\n",
         "1,2,3\n2,3,1\n3,1,2\n",
     ],
 )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from saracura.data import Attribute, Dataset
 from saracura.evaluation.associate import RuleTable
@@ -12,9 +13,10 @@ from saracura_app.explorer.associate.sieve import SiftedPage
 from saracura_app.session import Session
 from saracura_app.widgets.basics import button, column, label, splitter
 from saracura_app.widgets.rows import RowsTable
-from saracura_app.widgets.table import WIDEST_COLUMN, Table
+from saracura_app.widgets.table import Table
 from saracura_app.widgets.table_model import Look
 
+SCROLL_BAR, NARROWEST = 16, 300
 DECIMALS = {"Confidence": 3, "Lift": 2, "Conviction": 2}
 HELP = {
     "Rule": "Its number in the text report.",
@@ -74,13 +76,25 @@ class RulesPage(SiftedPage):
         result = self.result
         self.runner.start(Job(result.covered, rule), show, key="rows")
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_lines()
+
     def _fit_lines(self) -> None:
-        """Give every rule two lines if the premises are long."""
+        """Keep the figures in sight: if the sides are long, they get less width and two lines."""
         model, view, metrics = self.table.model, self.table.view, self.fontMetrics()
-        sample = range(0, model.rowCount(), model.rowCount() // 50 + 1)
-        is_long = any(metrics.horizontalAdvance(model.text(row, 1)) > WIDEST_COLUMN for row in sample)
-        view.setWordWrap(is_long)
-        view.verticalHeader().setDefaultSectionSize(metrics.height() * (1 + is_long) + 8)
+        sample = range(0, model.rowCount(), model.rowCount() // 40 + 1)
+        widths = [
+            18 + max(map(metrics.horizontalAdvance, [each.name, *(model.text(row, j)[:200] for row in sample)]))
+            for j, each in enumerate(model.table.attributes)
+        ]
+        wanted = sum(widths[1:3])
+        room = max(self.width() - SCROLL_BAR - sum(widths) + wanted, NARROWEST)
+        if is_tight := wanted > room:
+            widths[2] = min(widths[2], max(room // 3, room * widths[2] // wanted))
+            widths[1] = room - widths[2]
+        view.measure(widths)
+        view.setWordWrap(is_tight)
+        view.verticalHeader().setDefaultSectionSize(metrics.height() * (1 + is_tight) + 8)
 
     def _close_rows(self) -> None:
         self.runner.drop("rows")

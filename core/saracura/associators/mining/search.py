@@ -109,7 +109,7 @@ def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tupl
 def _advice(scheme: Associator, baskets: Baskets, cycles: Cycles, cycle: int, error: TooMany) -> str:
     rows = counted(max(int(cycles.needs[cycle]), 1), "row")
     text = f"At a support of {cycles.supports[cycle]:.4g} ({rows}) there are {error}, which is the limit."
-    cures = [f"raise the lowest support (-M) to {cycles.supports[cycle - 1]:.4g}"] if cycle else []
+    cures = [f"raise the lowest support (-M) towards {cycles.supports[cycle - 1]:.4g}"] if cycle else []
     if not scheme.ignore_absent and spells_out_absence(baskets.data):
         cures.insert(0, "tick 'Ignore absent items' (-ignore-absent)")
     if len(cycles.needs) == 1:
