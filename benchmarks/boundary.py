@@ -14,9 +14,11 @@ import numpy as np
 
 from benchmarks.harness import Case, Timed, saved, weka_command
 from saracura.boundary import edits
+from saracura.boundary.painting import Scene, paint
 from saracura.boundary.plane import Plane
 from saracura.boundary.presets import preset
 from saracura.data import Dataset
+from saracura.runtime.kernels import compiling
 from saracura.schemes import Classifier
 from saracura_app import application
 
@@ -47,6 +49,7 @@ def pane():
     from saracura_app.boundary.pane import Pane
 
     pane = Pane()
+    pane.layout().setSizeConstraint(pane.layout().SizeConstraint.SetNoConstraint)
     pane.resize(700, 800)
     pane.show()
     return pane
@@ -78,8 +81,11 @@ def median_edit(text: str, data: Dataset, finished: bool) -> Timed:
 
     scheme, plane, plot, random = Classifier.parse(text), Plane.of(data), pane().plot, np.random.default_rng(0)
     plot.show_axes(data, plane)
-    # Kernels are compiled once they have run for some seconds without, and the legend settles the plot's size.
-    end = time.perf_counter() + 4
+    # As after an install, once the first window has filled the cache of kernels.
+    with compiling(True):
+        paint(Scene(scheme, data, plane, plot.view()))
+    # The worker warms up, and the legend settles the plot's size.
+    end = time.perf_counter() + 2
     while time.perf_counter() < end:
         edit()
         view = plot.view()

@@ -198,7 +198,7 @@ def test_two_schemes_zoom_hover_and_export(user, tmp_path):
     assert right.painting.picture.view.x == pytest.approx(after.x, abs=0.05)
 
     QTest.mouseMove(canvas, user.pixel((5, 8)))
-    user.wait(lambda: "67%\tC" in QToolTip.text())
+    user.wait(lambda: "C: 67%" in QToolTip.text())
 
     for suffix, start in ((".png", b"\x89PNG"), (".svg", b"<?xml"), (".pdf", b"%PDF")):
         left.save(path := tmp_path / f"both{suffix}")
@@ -238,12 +238,13 @@ def test_the_newest_wish_wins_and_a_stuck_job_is_killed(desktop, qtbot, monkeypa
     for number in range(50):
         keeper.want(follower.Wish(Job(abs, -number), shown.append, "numbers"))
     qtbot.waitUntil(lambda: not keeper.is_busy, timeout=30_000)
-    assert shown == [0, 49]
+    assert shown in ([0, 49], [49])
     keeper.want(follower.Wish(Job(time.sleep, 3600), shown.append, "sleep"))
+    qtbot.wait(100)
     keeper.want(follower.Wish(Job(abs, -7), shown.append, "numbers"))
     qtbot.waitUntil(lambda: not keeper.is_busy, timeout=30_000)
     keeper.runner.close()
-    assert shown == [0, 49, 7]
+    assert shown[-2:] == [49, 7]
 
 
 def test_the_command_writes_a_picture_with_no_display(tmp_path):

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from saracura.boundary.jobs import announced
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura_app.widgets.runner import Runner
@@ -47,10 +48,16 @@ class Follower(QObject):
         self._in_worker: Wish | None = None
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(self._advance)
+        self.runner.busy_changed.connect(self._note_idle)
 
     @property
     def is_busy(self) -> bool:
         return self._newest is not None
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether more than an extra is still to come."""
+        return bool(self._newest and not self._newest.is_extra)
 
     def want(self, wish: Wish) -> None:
         self._newest = wish
@@ -75,7 +82,7 @@ class Follower(QObject):
             self.forget()
             self.rested.emit()
             return
-        stuck = self._in_worker if self.runner.is_busy else None
+        stuck = self._in_worker
         if stuck and stuck.topic != wish.topic and now - stuck.started > LIMIT:
             self.runner.stop()
             self._started = None
@@ -85,10 +92,8 @@ class Follower(QObject):
         ):
             return
         self._started, wish.started = wish, now
-        if not self.runner.is_busy:
-            self._in_worker = wish
         self.runner.start(
-            wish.job,
+            Job(announced, wish.job),
             lambda result: self._end(wish, lambda: wish.show(result)),
             lambda error: self._end(wish, lambda: self.failed.emit(error) if wish is self._newest else None),
             lambda result: self._hear(wish, result),
@@ -97,11 +102,18 @@ class Follower(QObject):
         )
 
     def _hear(self, wish: Wish, result: Any) -> None:
-        wish.has_shown, self._in_worker = True, wish
-        wish.show(result)
+        if result is None:
+            self._in_worker, wish.started = wish, time.monotonic()
+        else:
+            wish.has_shown = True
+            wish.show(result)
+
+    def _note_idle(self, busy: bool) -> None:
+        if not busy:
+            self._in_worker = None
 
     def _end(self, wish: Wish, report: Callable[[], object]) -> None:
-        self._in_worker = self._started
+        self._in_worker = None
         if wish is self._started:
             self._started = None
         # The worker starts on the next picture before this one is drawn.

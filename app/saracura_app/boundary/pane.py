@@ -48,6 +48,7 @@ class Pane(QFrame):
         self._pictured = ""
         self._tested: UUID | None = None
         self._hover: Spot | None = None
+        self.hover_timer = QTimer(self, singleShot=True)
         self._wait = panel(row(label("Working…", "muted"), button("Stop", self.stop, "link"), gap=2))
         self._wait.hide()
         self._rest, self._slow = (QTimer(self, interval=ms, singleShot=True) for ms in (REST_MS, SLOW_MS))
@@ -55,7 +56,9 @@ class Pane(QFrame):
         self.plot.tools.insertWidget(1, self._wait)
         column((self.plot, 1), self.notice, row((self.errors, 1), (self.estimate, 1)), parent=self, margin=MARGIN)
         self.plot.view_changed.connect(self.refresh)
-        self.plot.hovered.connect(self._ask_at)
+        self.plot.hovered.connect(self._note_hover)
+        self.plot.pressed.connect(lambda: self._note_hover(None))
+        self.hover_timer.timeout.connect(self._ask_about_hover)
         self.painter.failed.connect(self._refuse)
         self.painter.rested.connect(self._end_wait)
         self._tester.failed.connect(self._show_no_estimate)
@@ -102,6 +105,7 @@ class Pane(QFrame):
 
     def stop(self) -> None:
         self.painter.stop()
+        self._tester.stop()
         self._blank()
         self.notice.say("Stopped.", "info", {"Try again": self.refresh})
 
@@ -158,13 +162,13 @@ class Pane(QFrame):
         self.estimate.show_figure("–", str(error))
 
     def _say_slow(self) -> None:
-        if self.painter.is_busy and self._scheme:
+        if self.painter.is_behind:
             self._wait.show()
             self.errors.fade()
 
     def _end_wait(self) -> None:
         self._slow.stop()
-        if self.painter.is_busy:
+        if self.painter.is_behind:
             self._slow.start()
         self._wait.hide()
         if self.scene:
@@ -184,23 +188,26 @@ class Pane(QFrame):
         self.errors.show_figure("–", "misclassified")
         self.estimate.show_figure("–", "cross-validated error")
 
-    def _ask_at(self, spot: Spot | None) -> None:
+    def _note_hover(self, spot: Spot | None) -> None:
         self._hover = spot
-        if not spot:
+        if not spot or self.hover_timer.interval():
             QToolTip.hideText()
-        elif self.scene:
+        self.hover_timer.start()
+
+    def _ask_about_hover(self) -> None:
+        if self.scene and (spot := self._hover):
             job = Job(scores_at, self.scene, spot.x, spot.y)
             self.painter.runner.start(job, partial(self._tell, spot), lambda _: None, key="hover")
 
     def _tell(self, spot: Spot, scores: Floats) -> None:
         plot = self.plot
-        if spot is not self._hover or not self.scene or plot.is_held:
+        if not self._hover or not self.scene or plot.is_held:
             return
         data, plane = self.scene.data, self.scene.plane
         places = zip((plane.x, plane.y), spot.around(), strict=True)
         lines = [",  ".join(f"{name} = {data.attributes[data.index(name)].text(at[0])}" for name, at in places)]
         ranked = sorted(zip(scores.tolist(), data.class_attribute.labels, strict=False), key=lambda pair: -pair[0])
-        lines += [f"{score:.0%}\t{name}" for score, name in ranked[:MOST_LISTED]] if scores.any() else ["Unclassified"]
+        lines += [f"{name}: {score:.0%}" for score, name in ranked[:MOST_LISTED]] if scores.any() else ["Unclassified"]
         if plot.layers.points and len(rows := under(data, plane, spot, REACH)):
             lines += ["", row_details(data, int(rows[0]), 6)]
         at = plot.canvas.mapToGlobal(plot.pixel_of(spot.x, spot.y).toPoint())

@@ -27,6 +27,7 @@ from saracura_app.widgets.window import Window
 from saracura_data import SAMPLES
 
 Key = QKeySequence.StandardKey
+HOVER_MS = 800
 
 
 class Points(Session):
@@ -225,6 +226,8 @@ class BoundaryWindow(Window):
         for pane in self.panes:
             shape = Qt.CursorShape.OpenHandCursor if tool is Tool.MOVE else Qt.CursorShape.CrossCursor
             pane.plot.canvas.viewport().setCursor(shape)
+            # Probabilities that followed the mouse would hide the place where it is about to draw.
+            pane.hover_timer.setInterval(0 if tool is Tool.MOVE else HOVER_MS)
 
     def _name(self) -> None:
         mark = "*" if self.session.is_modified else ""

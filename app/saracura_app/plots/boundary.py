@@ -17,10 +17,12 @@ from saracura.boundary.plane import Plane, View
 from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
-from saracura_app.plots.boundary_items import Hulls, Regions
+from saracura_app.plots.boundary_items import Hulls, Regions, Stamp, Stamps
 from saracura_app.plots.legend import Key, class_keys
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import MOST_MARKERS, Points
+
+FEW_POINTS = 400
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,8 @@ class BoundaryPlot(Plot):
         self._regions = self._layer(Regions(), -3)
         self._hulls = self._layer(Hulls(), -2)
         self._margins = self._layer(pg.PlotCurveItem(connect="pairs"), -1)
-        self._support = self._layer(pg.ScatterPlotItem(brush=None), 1)
-        self._errors = self._layer(pg.ScatterPlotItem(symbol="cross"), 2)
-        self._brush = self._layer(pg.ScatterPlotItem(brush=None), 3)
-        self._points: Points | None = None
+        self._points, self._support, self._errors, self._brush = (self._layer(Stamps(), z) for z in range(4))
+        self._crowd: Points | None = None
         self.item.vb.sigRangeChanged.connect(lambda: self.view_changed.emit())
         self.item.vb.sigResized.connect(lambda: self.view_changed.emit())
         theme.events.changed.connect(self.redraw)
@@ -88,15 +88,19 @@ class BoundaryPlot(Plot):
 
     def show_points(self, data: Dataset, plane: Plane, layers: Layers) -> None:
         self.data, self.plane, self.layers = data, plane, layers
-        if self._points:
-            self.item.removeItem(self._points.item)
-            self._points = None
-        if self.layers.points and len(data):
-            keys = class_keys(data.class_attribute)
-            self._points = Points(self, *plane.places(data), keys, data.target, self._point_size)
-            if len(data) <= MOST_MARKERS:
-                # A point lies on ground of its own colour.
-                self._points.item.setPen(pg.mkPen(theme.faded(theme.current().text, 0.6), width=0.8))
+        self._points.clear()
+        if self._crowd:
+            self.item.removeItem(self._crowd.item)
+            self._crowd = None
+        keys, (x, y), colours = class_keys(data.class_attribute), plane.places(data), theme.current()
+        if layers.points and np.count_nonzero(np.isfinite(x + y)) > MOST_MARKERS:
+            self._crowd = Points(self, x, y, keys, data.target, 7)
+        elif layers.points:
+            # A point lies on ground of its own colour, so it needs an outline. The last key is for a missing class.
+            outline = theme.faded(colours.text, 0.6 if len(data) <= FEW_POINTS else 0.3).rgba()
+            shapes = [*keys, Key("", QColor(colours.faint), "o")]
+            stamps = [Stamp(key.symbol, self._point_size, key.colour.rgba(), outline) for key in shapes]
+            self._points.show_stamps(x, y, stamps, data.target)
         self._list_keys()
 
     def show_painting(self, painting: Painting | None, data: Dataset) -> None:
@@ -110,15 +114,20 @@ class BoundaryPlot(Plot):
         x, y = picture.margins if picture and layers.margins else (np.empty(0), np.empty(0))
         self._margins.setData(x, y, connect="pairs", pen=pg.mkPen(theme.faded(colours.text, 0.75)))
         support = marks.support if marks and layers.support else None
-        self._mark(self._support, support, size=self._point_size + 7, pen=pg.mkPen(theme.faded(colours.text, 0.4)))
+        self._mark(
+            self._support, support, Stamp("o", self._point_size + 8, outline=theme.faded(colours.text, 0.45).rgba())
+        )
         wrong = marks.wrong if marks and layers.errors else None
-        self._mark(self._errors, wrong, size=self._point_size + 3, pen=None, brush=colours.text)
+        self._mark(self._errors, wrong, Stamp("cross", self._point_size + 4, QColor(colours.text).rgba()))
         self._list_keys()
 
     def show_brush(self, spot: Spot | None, reach: float) -> None:
         """A ring of this many pixels around the hand."""
         if spot and reach:
-            self._brush.setData([spot.x], [spot.y], size=2 * reach, pen=pg.mkPen(theme.current().muted, width=1.5))
+            ring = Stamp(
+                "o", 2 * reach, theme.faded(theme.current().text, 0.07).rgba(), QColor(theme.current().muted).rgba()
+            )
+            self._brush.show_stamps(np.array([spot.x]), np.array([spot.y]), [ring])
         self._brush.setVisible(bool(spot and reach))
 
     def redraw(self) -> None:
@@ -138,7 +147,7 @@ class BoundaryPlot(Plot):
         if kind == QEvent.Type.Leave:
             self.hovered.emit(None)
         if not isinstance(event, QMouseEvent):
-            return False
+            return super().eventFilter(watched, event)
         spot, inside = self._spot(event.position())
         if kind == QEvent.Type.MouseMove:
             if self.is_held:
@@ -179,7 +188,7 @@ class BoundaryPlot(Plot):
 
     @property
     def _point_size(self) -> int:
-        return 10 if len(self.data) <= 400 else 7 if len(self.data) <= 2000 else 5
+        return 10 if len(self.data) <= FEW_POINTS else 7 if len(self.data) <= 2000 else 5
 
     def _layer(self, item: Any, depth: int) -> Any:
         item.setZValue(depth)
@@ -199,14 +208,13 @@ class BoundaryPlot(Plot):
         size = (view.x[1] - view.x[0]) / view.width, (view.y[1] - view.y[0]) / view.height
         return Spot(place.x(), place.y(), *size), kept == at
 
-    def _mark(self, item: Any, rows: Ints | None, **style: Any) -> None:
+    def _mark(self, item: Stamps, rows: Ints | None, stamp: Stamp) -> None:
         if rows is None or not self.layers.points or not 0 < len(rows) <= MOST_MARKERS:
             item.clear()
             return
         # While a point is dragged, its mark keeps up with it.
         x, y = self.plane.places(self.data if len(self.data) == len(self._painted) else self._painted)
-        rows = rows[np.isfinite(x[rows]) & np.isfinite(y[rows])]
-        item.setData(x[rows], y[rows], **style)
+        item.show_stamps(x[rows], y[rows], [stamp])
 
     def _list_keys(self) -> None:
         # A legend that grew a line would move the plot under the hand.

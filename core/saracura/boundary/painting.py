@@ -74,7 +74,7 @@ def paint(scene: Scene, full_step: int = FULL_STEP, glimpse: bool = False) -> Pa
     seeds: Seeds = (np.empty(0, np.intp),) * 3
     marks, margins = None, None
     while grid.step > 1:
-        if glimpse or time.perf_counter() - shown > SECONDS_UNSEEN:
+        if glimpse or (full_step == FULL_STEP and time.perf_counter() - shown > SECONDS_UNSEEN):
             hand_over(Painting(Picture.of(view, grid), marks))
             glimpse, shown = False, time.perf_counter()
         everywhere = grid.step > full_step * _power_of_two(view.scale if full_step == FULL_STEP else 1)
@@ -112,14 +112,14 @@ class _Asker:
         self.seconds, self.count = 0.0, 0
 
     def __call__(self, lines: Array, columns: Array) -> tuple[Array, Floats]:
-        start, header = time.thread_time(), self._fitted.model.header
+        start, header = time.process_time(), self._fitted.model.header
         x, y = self._scene.view.places(lines, columns)
         size, parts = max(1, min(BATCH_ROWS, BATCH_CELLS // len(header.attributes))), []
         for first in range(0, len(x), size):
             progress("Painting", first, len(x))
             rows = self._scene.plane.rows_at(header, x[first : first + size], y[first : first + size])
             parts.append(self._fitted.answers(rows, self.by_margin))
-        self.seconds += time.thread_time() - start
+        self.seconds += time.process_time() - start
         self.count += len(x)
         labels, confidence = map(np.concatenate, zip(*parts, strict=True))
         return labels, confidence
