@@ -8,7 +8,6 @@ from saracura.images.folder import scan
 from saracura.images.table import features_named, import_folder
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.schemes.options import fields_of
 from saracura_app.cli import common, reading
 
 
@@ -23,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_json_argument(parser)
     for name, kind in KINDS.items():
         group = parser.add_argument_group(f"--features {name}", kind.__doc__)
-        for field in fields_of(kind):
+        for field in kind.fields():
             flag = "--" + field.name.replace("_", "-")
             if field.type is bool:
                 group.add_argument(flag, action="store_true", default=None, help=field.option.help)
@@ -36,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     options = {
         field.name: given if field.type is bool else field.parse(given)
         for kind in KINDS.values()
-        for field in fields_of(kind)
+        for field in kind.fields()
         if (given := getattr(args, field.name)) is not None
     }
     features = features_named(args.features, options)

@@ -2,22 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from numpy.typing import ArrayLike
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QFileDialog
 
 from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
+from saracura.images.rows import RowPictures
 from saracura.runtime.arrays import Ints
 from saracura.runtime.numbers import counted
+from saracura_app.widgets import thumbnails
+from saracura_app.widgets.basics import button
 from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.table_model import Decorate, Look, Role
+
+PICTURE = 42
 
 
 class RowsTable(Table):
-    """Shows each row's number in the file, its string attributes, any extra columns, and then its other values."""
+    """Shows each row's picture and number in the file, its string attributes, any extra columns, and then the rest."""
 
     def __init__(self, title: str = "Rows") -> None:
         super().__init__(title)
+        self._plain_sizes = self.view.iconSize(), self.view.verticalHeader().defaultSectionSize()
+        self._pictures: RowPictures | None = None
+        self._thumbnails = thumbnails.Thumbnails(self)
+        self._thumbnails.arrived.connect(self._repaint)
+        self.find_button = button("Find the images…", self._ask_folder, "link", "Say in which folder they are now.")
+        self.tools.insertWidget(1, self.find_button)
+        self.find_button.hide()
 
     def show_rows(
         self,
@@ -43,4 +60,43 @@ class RowsTable(Table):
             for name, (attribute, values) in zip(names, columns, strict=True)
         ]
         self.heading.setText(f"{heading}: {counted(len(rows), 'row')}" if heading else counted(len(rows), "row"))
+        self._pictures = RowPictures.of(rows, data)
+        icon, height = (QSize(PICTURE, PICTURE), PICTURE + 6) if self._pictures else self._plain_sizes
+        self.view.setIconSize(icon)
+        self.view.verticalHeader().setDefaultSectionSize(height)
+        self._look_for_files()
+        look = look or Look()
+        if self._pictures:
+            look = replace(look, decorate=self._with_pictures(look.decorate))
         self.set_table(rows.with_columns(named, None), look)
+
+    def picture(self, row: int) -> QImage | None:
+        """A listed row's image or object. Until the file is read, or without it, its pixel attributes stand in."""
+        if not self._pictures:
+            return None
+        if (wanted := self._pictures.file(row)) and (image := self._thumbnails.get(wanted)) is not None:
+            return image
+        return None if (pixels := self._pictures.pixels(row)) is None else thumbnails.as_image(pixels)
+
+    def _with_pictures(self, decorate: Decorate | None) -> Decorate:
+        def decorated(row: int, j: int, role: int) -> Any:
+            if j == 0 and role == Role.DecorationRole:
+                return thumbnails.framed(self.picture(row), PICTURE, self.devicePixelRatioF())
+            if j == 0 and role == Role.ToolTipRole and (image := self.picture(row)) is not None:
+                return thumbnails.picture_tip(image)
+            return decorate(row, j, role) if decorate else None
+
+        return decorated
+
+    def _look_for_files(self) -> None:
+        self._thumbnails.look_in(thumbnails.homes_of(self._pictures.rows) if self._pictures else ())
+        self._repaint()
+
+    def _repaint(self) -> None:
+        self.find_button.setVisible(self._thumbnails.all_missing)
+        self.view.viewport().update()
+
+    def _ask_folder(self) -> None:
+        if self._pictures and (folder := QFileDialog.getExistingDirectory(self, "The folder of the images")):
+            thumbnails.remember_home(thumbnails.home_key(self._pictures.rows), Path(folder))
+            self._look_for_files()

@@ -3,15 +3,16 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 import numpy as np
 
 from saracura.data.pictures import Box, pixel_names
 from saracura.images.reading import MOST_PIXELS, eight_bit, grey_levels
-from saracura.runtime.arrays import Floats
+from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.schemes.options import Option, fields_of
+from saracura.schemes.options import Field, Option, fields_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,8 +29,12 @@ class Settings:
     """Options that are checked as they are set. Forms and flags are made from them."""
 
     def __post_init__(self) -> None:
-        for field in fields_of(type(self)):  # type: ignore[arg-type]
+        for field in self.fields():
             object.__setattr__(self, field.name, field.checked(getattr(self, field.name)))
+
+    @classmethod
+    def fields(cls) -> tuple[Field, ...]:
+        return fields_of(cls)
 
 
 @dataclass(frozen=True)
@@ -84,22 +89,33 @@ class Histogram(Features):
         return COLOURS if self.band == "all" else (self.band,)
 
     def names(self) -> Sequence[str]:
-        levels = np.split(np.arange(256), self._firsts()[1:])
+        levels = np.split(np.arange(256), self._firsts[1:])
         ranges = [f"{each[0]}-{each[-1]}" if len(each) > 1 else f"{each[0]}" for each in levels]
         return [f"{band}_{text}" for band in self._bands for text in ranges]
 
     def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
-        image = eight_bit(image)
-        if image.mode == "RGB" and self.band != "all":
-            image = image.convert("L") if self.band == "grey" else image.getchannel(COLOURS.index(self.band))
-        # A grey image has the same counts in every band.
-        counts = np.resize(np.array(image.histogram(), float), (len(self._bands), 256))
-        binned = np.add.reduceat(counts, self._firsts(), axis=1).reshape(1, -1)
+        counts = [_count_levels(eight_bit(image), band) for band in self._bands]
+        binned = np.add.reduceat(counts, self._firsts, axis=1).reshape(1, -1)
         return binned / (image.width * image.height if self.shares else 1), ()
 
-    def _firsts(self) -> list[int]:
+    @cached_property
+    def _firsts(self) -> Ints:
         """The lowest level of each bin."""
-        return [-(-256 * k // self.bins) for k in range(self.bins)]
+        return -(-256 * np.arange(self.bins) // self.bins)
+
+
+def _count_levels(image: "Image", band: str) -> Floats:
+    from PIL import Image
+
+    # A grey image has the same counts in every band.
+    is_grey = band == "grey" or image.mode == "L"
+    levels = image.convert("L").tobytes() if is_grey else image.tobytes("raw", band[0].upper())
+    # Neighbours often share a level. Taken as the four bands of one pixel, they do not queue for one counter.
+    fours, rest = divmod(len(levels), 4)
+    counts = np.bincount(np.frombuffer(levels[len(levels) - rest :], np.uint8), minlength=256).astype(float)
+    if fours:
+        counts += np.fromiter(Image.frombuffer("RGBA", (fours, 1), levels).histogram(), int).reshape(4, 256).sum(axis=0)
+    return counts
 
 
 @dataclass(frozen=True)

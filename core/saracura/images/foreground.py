@@ -99,11 +99,9 @@ def edge_of(image: Array) -> Array:
 
 def _filled(mask: Bools, height: Array, threshold: float) -> Bools:
     """With the cracks and holes that are only an object's own shading, since they stay well above the ground."""
-    pieces, count = ndimage.label(mask, AROUND)
-    near = ndimage.maximum_filter(pieces, CRACK)
+    near = ndimage.maximum_filter(ndimage.label(mask, AROUND)[0], CRACK)
     # A crack has one piece on both sides. A wall between two pieces must stay.
-    is_inside = ndimage.minimum_filter(near, CRACK) > 0
-    is_inside &= near == ndimage.minimum_filter(np.where(mask, pieces, count + 1), CRACK)
+    is_inside = (near > 0) & (ndimage.minimum_filter(near, CRACK) == ndimage.maximum_filter(near, CRACK))
     mask = mask | (is_inside & (height > threshold / 2))
     holes, count = ndimage.label(~mask)
     is_ground = np.bincount(holes[height < threshold / 3], minlength=count + 1) > 2

@@ -42,7 +42,7 @@ def of_objects(labels: Ints) -> tuple[Floats, list[Box]]:
         "roundness": 4 * area / (np.pi * major**2),
         "aspect_ratio": major / minor,
         "convexity": hull_perimeter / perimeter,
-        "solidity_2": hollows / hollows.mean() if hollows.any() else np.ones(len(area)),
+        "solidity_2": hollows / (hollows.mean() or 1),
     }
     return np.stack([measures[name] for name in OF_OBJECTS], axis=1).round(4), list(boxes)
 

@@ -18,7 +18,6 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.numbers import counted
-from saracura.schemes.options import fields_of
 
 MOST_CELLS = 250_000_000
 
@@ -58,7 +57,7 @@ def read_images(
 def features_named(name: str, options: Mapping[str, Any]) -> Features:
     if name not in KINDS:
         raise SaracuraError(f"The features must be one of {', '.join(KINDS)}, not '{name}'.")
-    known = [each.name for each in fields_of(KINDS[name])]
+    known = [each.name for each in KINDS[name].fields()]
     if unknown := [option for option in options if option not in known]:
         raise SaracuraError(f"'{unknown[0]}' is not an option of {name}. Its options are: {', '.join(known)}.")
     return KINDS[name](**options)

@@ -1,0 +1,1 @@
+"""The dialogs that turn images into tables."""

@@ -1,0 +1,48 @@
+"""A plot of an image, whose units are its pixels."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QColor
+
+from saracura.runtime.arrays import Array, Floats
+from saracura_app.plots.legend import Key
+from saracura_app.plots.plot import Plot
+
+CLICK_REACH = 8
+
+
+class PicturePlot(Plot):
+    clicked = Signal(float, float, float)
+    """A click on the image: its row and column, and how many of the image's pixels still count as near."""
+
+    def __init__(self, title: str, zoom: bool = True) -> None:
+        super().__init__(title, zoom, heading=False)
+        self._area = QRectF()
+        self.item.invertY(True)
+        self.item.setAspectLocked(True)
+        self.canvas.scene().sigMouseClicked.connect(self._click)
+
+    def show_picture(self, pixels: Array, shape: tuple[int, ...], keys: Sequence[Key], first: int = 0) -> None:
+        """Start afresh with RGB pixels, stretched to `shape`. Rows and columns count from `first`."""
+        self.reset("Column", "Row", keys)
+        self._area = area = QRectF(first - 0.5, first - 0.5, shape[1], shape[0])
+        self.add(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255), rect=area, autoDownsample=True))
+        self.set_range((area.left(), area.right()), (area.top(), area.bottom()))
+        for axis in self.axes.values():
+            # There is no half of a pixel.
+            axis.setTickSpacing(*((1, 1) if max(shape[:2]) <= 16 else (None, None)))
+
+    def dots(self, places: Floats, colour: QColor) -> Any:
+        """Markers at these (row, column), ringed so that they show on any ground."""
+        pen, brush = pg.mkPen("#ffffff", width=1.2), pg.mkBrush(colour)
+        return self.add(pg.ScatterPlotItem(places[:, 1], places[:, 0], size=8, pen=pen, brush=brush))
+
+    def _click(self, event: Any) -> None:
+        view = self.item.vb
+        place = view.mapSceneToView(event.scenePos())
+        is_inside = self._area.contains(place) and view.sceneBoundingRect().contains(event.scenePos())
+        if is_inside and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(place.y(), place.x(), CLICK_REACH * view.viewPixelSize()[0])
