@@ -1,0 +1,123 @@
+"""A selection of attributes as text, in Weka's layout, and as a table."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.projection import Projection
+from saracura.data.tabulate import tabulate
+from saracura.evaluation.select import Selection, Tally
+from saracura.reports.layout import aligned, run_information, section
+from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.numbers import counted, rounded
+from saracura.schemes.selection import SubsetEvaluator
+
+# The weights of more attributes or components than this are left to the table.
+MOST_WEIGHTS, MOST_COMPONENTS = 200, 20
+
+
+def report(result: Selection) -> str:
+    """The result as Weka's Select attributes tab lays it out."""
+    head = run_information(result.evaluator, result.data, search=str(result.search), mode=mode_text(result))
+    parts = [head, section("Attribute Selection on all input data", _on_all_rows(result))]
+    if tally := result.tally:
+        title = f"Attribute selection {tally.folds} fold cross-validation, seed: {tally.mode.seed}"
+        parts.append(section(title, _averages(result, tally) if result.is_ranked else _counts(result, tally)))
+    return "\n".join([*parts, *([section("Notes", result.notes)] if result.notes else [])])
+
+
+def mode_text(result: Selection) -> str:
+    return f"counted over {result.tally.folds} folds" if result.tally else "all the rows"
+
+
+def headline(result: Selection) -> str:
+    count = len(result.choice.selected)
+    return counted(count, "component") if result.choice.projection else f"{count:,} of {len(result.data.inputs):,}"
+
+
+def listed(result: Selection) -> Ints:
+    """The positions of the attributes that there is something to say of, best first."""
+    choice, tally = result.choice, result.tally
+    if tally is None:
+        return choice.ranking if result.is_ranked else choice.selected[np.argsort(-choice.merits, stable=True)]
+    positions = choice.ranking if result.is_ranked else np.array(result.data.inputs)
+    return positions[np.argsort((tally.ranks[0] if result.is_ranked else -tally.counts)[positions], stable=True)]
+
+
+def attribute_table(result: Selection) -> Dataset:
+    """A row for each attribute of `listed`."""
+    choice, tally, positions = result.choice, result.tally, listed(result)
+    columns: dict[str, Array] = {"No.": positions + 1, "Attribute": np.array(result.names(positions), object)}
+    if result.is_ranked or not tally:
+        merits = np.zeros(len(result.data.attributes))
+        merits[choice.ranking if result.is_ranked else choice.selected] = choice.merits
+        columns[measure(result)] = merits[positions]
+    if tally and result.is_ranked:
+        titles = ("Mean in folds", "Deviation", "Mean rank", "Deviation of rank")
+        columns |= dict(zip(titles, np.vstack((tally.merits, tally.ranks))[:, positions], strict=True))
+    if tally:
+        columns["Folds that selected it"] = tally.counts[positions]
+    return tabulate(columns | {"Selected": np.where(np.isin(positions, choice.selected), "yes", "no")}, "attributes")
+
+
+def measure(result: Selection) -> str:
+    """What the choice's `merits` are."""
+    if not isinstance(result.evaluator, SubsetEvaluator):
+        return result.evaluator.measure
+    return "Merit together with those above" if result.is_ranked else "Merit by itself"
+
+
+def weight_table(projection: Projection) -> Dataset:
+    """How much of each attribute there is in each component."""
+    axes = {f"Component {k}": axis for k, axis in enumerate(projection.components.axes, 1)}
+    return tabulate({"Attribute": np.array(projection.columns, object), **axes}, "components")
+
+
+def _on_all_rows(result: Selection) -> Iterator[str]:
+    choice = result.choice
+    if choice.evaluated:
+        yield f"Subsets evaluated: {choice.evaluated}"
+    if choice.merit == choice.merit:
+        yield f"Merit of best subset found: {rounded(choice.merit, 3)}"
+    if choice.projection:
+        yield from _components(choice.projection)
+    if result.is_ranked:
+        yield "\nRanked attributes:"
+        for merit, text in zip(choice.merits.tolist(), _numbered(result, choice.ranking), strict=True):
+            yield f"{aligned(merit, 8, 4)} {text}"
+    numbers = ",".join(map(str, (choice.selected + 1).tolist())) or "none"
+    yield f"\nSelected attributes: {numbers} : {len(choice.selected)}"
+    yield from () if result.is_ranked else (" " * 21 + name for name in result.selected)
+
+
+def _components(projection: Projection) -> Iterator[str]:
+    found = projection.components
+    yield "  eigenvalue  proportion  cumulative"
+    for name, *figures in zip(projection.names, found.variances, found.shares, found.shares.cumsum(), strict=False):
+        yield "".join(aligned(figure, 12, 5) for figure in figures) + f"  {name}"
+    if 0 < len(found.axes) <= MOST_COMPONENTS and len(projection.columns) <= MOST_WEIGHTS:
+        yield "\nEigenvectors\n" + "".join(f"{f'V{k + 1}':>8}" for k in range(len(found.axes)))
+        for name, weights in zip(projection.columns, found.axes.T, strict=True):
+            yield "".join(aligned(weight, 8, 4) for weight in weights) + f"  {name}"
+
+
+def _averages(result: Selection, tally: Tally) -> Iterator[str]:
+    yield "average merit        average rank  attribute"
+    positions = listed(result)
+    figures = np.vstack((tally.merits, tally.ranks)).T[positions].tolist()
+    for (merit, spread, rank, rank_spread), text in zip(figures, _numbered(result, positions), strict=True):
+        merits = f"{aligned(merit, 6, 3)} +- {aligned(spread, 5, 3)}"
+        yield f"{merits} {aligned(rank, 7, 1)} +- {aligned(rank_spread, 5, 2)} {text}"
+
+
+def _counts(result: Selection, tally: Tally) -> Iterator[str]:
+    yield "number of folds (%)  attribute"
+    positions = np.array(result.data.inputs)
+    for count, text in zip(tally.counts[positions].tolist(), _numbered(result, positions), strict=True):
+        yield f"{count:12}({rounded(100 * count / tally.folds, 0):>3} %) {text}"
+
+
+def _numbered(result: Selection, positions: Ints) -> list[str]:
+    width = max(3, len(str(len(result.data.attributes))))
+    return [f"{j + 1:{width}} {name}" for j, name in zip(positions.tolist(), result.names(positions), strict=True)]

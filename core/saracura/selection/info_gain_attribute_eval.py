@@ -1,0 +1,42 @@
+"""Information gain: Quinlan, "Induction of decision trees" (1986)."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.columns import entries, with_entries
+from saracura.runtime.arrays import Floats
+from saracura.schemes import Handles, Option
+from saracura.schemes.selection import AttributeEvaluator
+from saracura.selection.entropy import MissingApart, class_bits, class_cuts
+
+
+@dataclass(frozen=True)
+class InfoGainAttributeEval(AttributeEvaluator):
+    """Score each attribute by how many bits it tells of the class.
+
+    A numeric attribute is first cut where it parts the classes, and scores 0 if no cut is worth making. Attributes with
+    many labels are flattered; GainRatioAttributeEval corrects for that.
+    """
+
+    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    measure = "Information gain (bits)"
+
+    missing_apart: MissingApart = False
+    binarize: Annotated[
+        bool, Option("Ask of a number only whether it is 0, as suits word counts.", flag="-B", label="Zero or not")
+    ] = False
+
+    def _scores(self, data: Dataset) -> Floats:
+        if not self.binarize:
+            return class_bits(data, class_cuts(data), self.missing_apart).shared
+        numeric = [j for j in data.inputs if data.attributes[j].is_numeric]
+        flags = {
+            j: (data.attributes[j], with_entries(data.stored[j], abs(np.sign(entries(data.stored[j])))))
+            for j in numeric
+        }
+        return class_bits(
+            data.replaced(dict(flags)), dict.fromkeys(numeric, np.array([0.5])), self.missing_apart
+        ).shared
