@@ -9,7 +9,7 @@ from saracura.data.projection import Projection
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.select import Selection, Tally
 from saracura.reports.layout import aligned, run_information, section
-from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.numbers import counted, rounded
 from saracura.schemes.selection import SubsetEvaluator
 
@@ -45,14 +45,22 @@ def listed(result: Selection) -> Ints:
     return positions[np.argsort((tally.ranks[0] if result.is_ranked else -tally.counts)[positions], stable=True)]
 
 
+def charted(result: Selection) -> tuple[str, Floats]:
+    """The most telling figure of each attribute of `listed`, and what it is."""
+    tally, positions = result.tally, listed(result)
+    if tally is None:
+        return measure(result), _merits(result)[positions]
+    if result.is_ranked:
+        return f"{measure(result)}, mean of {tally.folds} folds", tally.merits[0, positions]
+    return f"Folds that selected it, of {tally.folds}", tally.counts[positions].astype(np.float64)
+
+
 def attribute_table(result: Selection) -> Dataset:
     """A row for each attribute of `listed`."""
     choice, tally, positions = result.choice, result.tally, listed(result)
     columns: dict[str, Array] = {"No.": positions + 1, "Attribute": np.array(result.names(positions), object)}
     if result.is_ranked or not tally:
-        merits = np.zeros(len(result.data.attributes))
-        merits[choice.ranking if result.is_ranked else choice.selected] = choice.merits
-        columns[measure(result)] = merits[positions]
+        columns[measure(result)] = _merits(result)[positions]
     if tally and result.is_ranked:
         titles = ("Mean in folds", "Deviation", "Mean rank", "Deviation of rank")
         columns |= dict(zip(titles, np.vstack((tally.merits, tally.ranks))[:, positions], strict=True))
@@ -72,6 +80,12 @@ def weight_table(projection: Projection) -> Dataset:
     """How much of each attribute there is in each component."""
     axes = {f"Component {k}": axis for k, axis in enumerate(projection.components.axes, 1)}
     return tabulate({"Attribute": np.array(projection.columns, object), **axes}, "components")
+
+
+def _merits(result: Selection) -> Floats:
+    choice, merits = result.choice, np.zeros(len(result.data.attributes))
+    merits[choice.ranking if result.is_ranked else choice.selected] = choice.merits
+    return merits
 
 
 def _on_all_rows(result: Selection) -> Iterator[str]:

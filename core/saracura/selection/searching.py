@@ -30,7 +30,9 @@ class RankingSearch(Search):
         int | None,
         Option("How many of the ranking to keep. Empty keeps all.", flag="-N", low=-1, label="Number to keep"),
     ] = None
-    threshold: Annotated[float | None, Option("Keep only what is ranked above this figure.", flag="-T")] = None
+    threshold: Annotated[
+        float | None, Option("With no number to keep, keep only what scores above this.", flag="-T")
+    ] = None
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -3,13 +3,12 @@
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
-from saracura.data import Attribute
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.result import Evaluation
-from saracura.runtime.numbers import rounded
 from saracura.schemes.weights import weights_of
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
+from saracura_app.plots.bars import draw_bars
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.session import Session
@@ -72,21 +71,6 @@ class WeightsPage(Page[Evaluation]):
         if self.as_table.isChecked():
             self.table.set_table(tabulate({"Attribute": names, weights.measure: values}), Look({weights.measure: 4}))
             return
-        names, values = names[:MOST_BARS][::-1], values[:MOST_BARS][::-1]
-        keys, places = self._keys(line), np.arange(len(names))
-        self.plot.reset(weights.measure, Attribute.nominal("Attribute", names), keys)
+        keys, values = self._keys(line), values[:MOST_BARS]
         colours = [key.colour for key in keys] or [theme.series_colour(0)] * 2
-        for side, colour in zip((values < 0, values >= 0), colours, strict=True):
-            if side.any():
-                self.plot.bars(0, values[side], places[side] - 0.35, places[side] + 0.35, colour)
-        self.plot.rule(0)
-        for place, value in enumerate(values.tolist()):
-            self.plot.text(value, place, rounded(value, 3), (1 if value < 0 else 0, 0.5))
-        low, high = min(0, values.min()), max(0, values.max())
-        room = 0.08 * (high - low) or 1
-        self.plot.set_range((low - room * (low < 0), high + room), (-0.6, len(names) - 0.4))
-
-        def describe(_: float, y: float) -> str:
-            return f"{names[round(y)]}: {rounded(values[round(y)], 4)}" if 0 <= round(y) < len(names) else ""
-
-        self.plot.describe = describe
+        draw_bars(self.plot, weights.measure, names[:MOST_BARS], values, colours, (values >= 0).astype(int), keys)

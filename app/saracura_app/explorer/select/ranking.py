@@ -1,0 +1,88 @@
+"""The attributes as a ranked bar chart, and as a table."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QApplication, QScrollBar
+
+from saracura.evaluation.select import Selection
+from saracura.reports.selection import attribute_table, charted, listed, measure
+from saracura.runtime.numbers import counted, rounded
+from saracura_app import theme
+from saracura_app.explorer.pages import Page
+from saracura_app.explorer.select.apply_bar import ApplyBar
+from saracura_app.plots.bars import draw_bars
+from saracura_app.plots.legend import Key
+from saracura_app.plots.plot import Plot
+from saracura_app.session import Session
+from saracura_app.widgets.basics import column, row
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look
+
+MOST_BARS = 20
+
+
+class RankingPage(Page[Selection]):
+    title, order = "Chart", 10
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot, self.scroller = Plot("Attributes", zoom=False), QScrollBar()
+        self.scroller.setAccessibleName("Attributes on show")
+        self.scroller.setPageStep(MOST_BARS)
+        self.bar = ApplyBar(session, "Keep the best")
+        column((row((self.plot, 1), self.scroller, gap=2), 1), self.bar, parent=self)
+        self.scroller.valueChanged.connect(self._draw)
+        self.bar.changed.connect(self._draw)
+        self.plot.canvas.viewport().installEventFilter(self)
+
+    @classmethod
+    def suits(cls, result: Selection) -> bool:
+        return result.choice.projection is None
+
+    def display(self, result: Selection) -> None:
+        self._result, self._positions = result, listed(result)
+        self._measure, self._values = charted(result)
+        self.bar.offer(result, len(result.choice.ranking))
+        self.scroller.setMaximum(max(0, len(self._positions) - MOST_BARS))
+        self.scroller.setVisible(self.scroller.maximum() > 0)
+        self.scroller.setValue(0)
+        self._draw()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return event.type() == QEvent.Type.Wheel and QApplication.sendEvent(self.scroller, event)
+
+    def _draw(self) -> None:
+        result, choice, count = self._result, self._result.choice, self.bar.count.value()
+        shown = slice(self.scroller.value(), self.scroller.value() + MOST_BARS)
+        positions, values = self._positions[shown], self._values
+        kept = np.isin(positions, choice.ranking[:count] if result.is_ranked else choice.selected)
+        where = " on all the rows" if result.tally else ""
+        keys = [Key(f"selected{where}", QColor(theme.current().accent)), Key("left out", QColor(theme.current().faint))]
+        colours, span = [key.colour for key in keys], (values.min(initial=0), values.max(initial=0))
+        names, keys = result.names(positions), keys[: 1 + (count < len(values) or not kept.all())]
+        draw_bars(self.plot, self._measure, names, values[shown], colours, (~kept).astype(int), keys, span)
+        self.plot.heading.setText(self._heading(count, shown.start, len(positions)))
+
+    def _heading(self, count: int, first: int, shown: int) -> str:
+        merit = self._result.choice.merit
+        text = f"{count:,} of {counted(len(self._result.data.inputs), 'attribute')} selected"
+        text += f", with a merit of {rounded(merit, 3)}" if merit == merit else ""
+        return text + (f" (showing {first + 1:,} to {first + shown:,})" if shown < len(self._positions) else "")
+
+
+class TablePage(Page[Selection]):
+    title, order = "Table", 20
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.table = Table("Attributes")
+        column(self.table, parent=self)
+
+    @classmethod
+    def suits(cls, result: Selection) -> bool:
+        return result.choice.projection is None
+
+    def display(self, result: Selection) -> None:
+        decimals = dict.fromkeys((measure(result), "Mean in folds", "Deviation"), 4)
+        self.table.set_table(attribute_table(result), Look(decimals | {"Mean rank": 1, "Deviation of rank": 2}))
