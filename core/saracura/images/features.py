@@ -34,7 +34,7 @@ class Settings:
 
     @classmethod
     def fields(cls) -> tuple[Field, ...]:
-        return fields_of(cls)
+        return fields_of(cls)  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)

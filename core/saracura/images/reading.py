@@ -28,7 +28,8 @@ def read_image(path: Path, most_pixels: int = MOST_PIXELS, at_least: int = 0) ->
 
     too_large = f"it has more than {most_pixels // 10**6} million pixels"
     try:
-        with Image.open(path, formats=_FORMATS) as image:
+        # Given a name in place of a file, Pillow maps it into memory, and garbles a TIFF that is to be turned.
+        with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
             if image.width * image.height > most_pixels:
                 raise SaracuraError(too_large)
             if at_least:

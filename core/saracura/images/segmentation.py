@@ -1,5 +1,7 @@
 """Outlining objects that may touch, by a watershed from markers (Meyer and Beucher, 1990)."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy import ndimage
 from skimage.morphology import local_maxima, reconstruction
@@ -7,6 +9,7 @@ from skimage.segmentation import flood, watershed
 
 from saracura.images.features import Markers
 from saracura.images.foreground import AROUND, edge_of, find_foreground
+from saracura.images.measures import objects_in
 from saracura.runtime.arrays import Array, Ints
 
 NECK = 0.9
@@ -20,11 +23,17 @@ class Segmenter:
         self.foreground = find_foreground(grey, objects, smallest)
         self._smallest, self._whole_only = smallest, whole_only
         self._depth = ndimage.distance_transform_edt(self.foreground.mask).astype(np.float32)
-        self.markers = _peaks(self._depth)
-        seeds = np.zeros(grey.shape, np.int32)
-        for number, place in enumerate(self.markers, 1):
-            seeds[place] = number
-        self._basins = watershed(-self._depth, seeds, connectivity=2, mask=self.foreground.mask)
+        self._basins = watershed(-self._depth, _peaks(self._depth), connectivity=2, mask=self.foreground.mask)
+
+    @cached_property
+    def markers(self) -> Markers:
+        """The automatic ones, each at the pixel nearest to its object's centre."""
+        found = []
+        for _, (left, top, *_), mask in objects_in(self._basins):
+            pixels = np.argwhere(mask)
+            row, column = pixels[((pixels - pixels.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
+            found.append((top + row, left + column))
+        return tuple(found)
 
     def labels(self, markers: Markers | None = None) -> Ints:
         """Each pixel's object, numbered from 1 in the order of the markers; 0 is the ground."""
@@ -65,16 +74,14 @@ class Segmenter:
                 labels[region] = number
 
 
-def _peaks(depth: Array) -> Markers:
-    """The deepest pixel of each bulge. Lowering the peaks and flooding back (Vincent, 1993) levels the slight ones."""
+def _peaks(depth: Array) -> Ints:
+    """Numbers the deepest pixels of each bulge. Reconstruction (Vincent, 1993) levels the slight ones."""
+    peaks = np.zeros(depth.shape, np.int32)
     if not depth.any():
-        return ()
+        return peaks
     levelled = reconstruction(np.maximum(NECK * depth - 1, depth / 10), depth)
     tops, _ = ndimage.label(local_maxima(levelled) & (depth > 0), AROUND)
-    peaks = []
     for number, box in enumerate(ndimage.find_objects(tops), 1):
         inside = np.where(tops[box] == number, depth[box], 0)
-        deepest = np.argwhere(inside == inside.max())
-        row, column = deepest[len(deepest) // 2].tolist()
-        peaks.append((row + box[0].start, column + box[1].start))
-    return tuple(peaks)
+        peaks[box][inside == inside.max()] = number
+    return peaks
