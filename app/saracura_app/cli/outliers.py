@@ -1,0 +1,42 @@
+"""Rank rows by how odd they are, with IsolationForest unless told otherwise. The class is left out of the scores."""
+
+import argparse
+from typing import Any
+
+from saracura.evaluation.anomalies import Anomalies, find_outliers, rates
+from saracura.reports.anomalies import report
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import parse_number
+from saracura.schemes.detector import Detector
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("-s", "--scheme", default="IsolationForest", help='a detector, such as "LOF -K 10"')
+    parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
+    parser.add_argument("--threshold", metavar="SCORE", help="rows above it are outliers (default: the detector's own)")
+    parser.add_argument("--outlier-class", metavar="LABEL", help="marks the true outliers (default: the rarest label)")
+    add_data_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    scheme = Detector.parse(args.scheme)
+    threshold = scheme.threshold if args.threshold is None else parse_number(args.threshold)
+    result = with_progress(Job(find_outliers, scheme, load_document(args.file, args).data, args.ignore))
+    label = result.rarest if args.outlier_class is None else result.label_named(args.outlier_class)
+    show(args, lambda: report(result, threshold, label), lambda: _values(result, threshold, label))
+
+
+def _values(result: Anomalies, threshold: float, label: int | None) -> dict[str, Any]:
+    data, outliers = result.data, result.order[: result.count_above(threshold)]
+    values: dict[str, Any] = {"scheme": str(result.scheme), "threshold": threshold}
+    if label is not None:
+        curve = result.curve(label)
+        values |= {"outlier_class": data.class_attribute.labels[label], "roc_area": curve.roc_area}
+        values |= zip(("sensitivity", "specificity"), rates(curve, threshold), strict=True)
+    listed = [
+        {"row": data.row_numbers[row], "attributes": [data.attributes[j].name for j in result.culprits(row)]}
+        for row in outliers.tolist()
+    ]
+    return values | {"outliers": listed, "scores": result.scores}

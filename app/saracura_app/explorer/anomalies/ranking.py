@@ -1,0 +1,102 @@
+"""The rows by score, under a histogram and a scatter plot that follow the threshold."""
+
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from saracura.data import Dataset
+from saracura.evaluation.anomalies import Anomalies
+from saracura.evaluation.curves import Curve
+from saracura.reports.anomalies import known_figures, ranking, reason_text
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
+from saracura_app import theme
+from saracura_app.explorer.anomalies.threshold import ThresholdBar
+from saracura_app.explorer.pages import Page
+from saracura_app.session import Session
+from saracura_app.widgets.basics import ElidedLabel, column, combo, label, panel, row, splitter
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table import FEW, Table
+from saracura_app.widgets.table_model import Look, Role
+
+
+class RankingPage(Page[Anomalies]):
+    title, order = "Outliers", 0
+
+    def __init__(self, session: Session) -> None:
+        from saracura_app.plots.row_scatter import RowScatter
+        from saracura_app.plots.scores import ScorePlot
+
+        super().__init__(session)
+        self.runner = Runner(self, process=False)
+        self.threshold, self.table = ThresholdBar(session), Table("Rows, oddest first")
+        self.histogram, self.scatter = ScorePlot(), RowScatter("Outliers", size=7)
+        self.truth, self.figures = combo("Class of the true outliers", chosen=self._check), ElidedLabel(role="heading")
+        self._known = panel(row(label("If the true outliers are"), self.truth, (self.figures, 1)))
+        self._thresholds: WeakKeyDictionary[Anomalies, float] = WeakKeyDictionary()
+        self._curve: Curve | None = None
+        pictures = splitter(self.histogram, self.scatter, sizes=(340, 520))
+        halves = splitter(pictures, self.table, sizes=(290, 200), vertical=True)
+        column(self.threshold, self._known, (halves, 1), parent=self, gap=6)
+        self.threshold.changed.connect(self._follow)
+        self.histogram.dragged.connect(lambda at: self.threshold.set_value(float(f"{at:.3g}")))
+        self.table.clicked.connect(lambda place, _: self.scatter.point_at(int(self.result.order[place])))
+
+    def display(self, result: Anomalies) -> None:
+        from saracura_app.plots.legend import Key
+
+        self.result, data = result, result.data
+        usual, self._odd = (
+            Key("Other rows", theme.series_colour(0), "o"),
+            Key("Outlier", QColor(theme.current().error), "d"),
+        )
+        self.histogram.show_scores(result, usual.colour, self._odd.colour)
+        self.scatter.show_rows(data, result.model.space, [usual], np.zeros(len(data), np.int32), [self._odd, usual])
+        self._curve = None
+        self.threshold.show_result(result, self._thresholds.get(result, result.scheme.threshold))
+        self.table.set_table(Dataset.build([], []))
+        self._soon("rows", Job(ranking, result), self._list)
+        self.runner.drop("curve")
+        self._known.setVisible(result.rarest is not None)
+        if result.rarest is not None:
+            self.truth.clear()
+            self.truth.addItems(data.class_attribute.labels)
+            self.truth.setCurrentIndex(result.rarest)
+            self._check()
+
+    def _follow(self) -> None:
+        result, threshold = self.result, self.threshold.value
+        self._thresholds[result], self.count = threshold, result.count_above(threshold)
+        self.histogram.show_threshold(threshold)
+        self.histogram.heading.setText(f"{counted(self.count, 'outlier')} ({self.count / len(result.data):.1%})")
+        self.scatter.highlight(result.order[: self.count], self._odd)
+        self.table.view.viewport().update()
+        figures = known_figures(self._curve, threshold) if self._curve else []
+        self.figures.setText("     ".join(f"{name} {figure}" for figure, name in figures))
+
+    def _check(self) -> None:
+        def done(curve: Curve) -> None:
+            self._curve = curve
+            self._follow()
+
+        self._soon("curve", Job(self.result.curve, self.truth.currentIndex()), done)
+
+    def _list(self, table: Dataset) -> None:
+        def decorate(place: int, j: int, role: int) -> Any:
+            if role != Role.BackgroundRole or place >= self.count:
+                return None
+            culprits = (result.data.attributes[each] for each in result.culprits(result.order[place]))
+            return theme.faded(theme.current().error, 0.18) if j == 1 or table.attributes[j] in culprits else None
+
+        result, (_, score, reason, *_) = self.result, table.positions
+        texts = {reason: lambda place: reason_text(result, int(result.order[place]))}
+        self.table.set_table(table, Look({score: 3}, texts, decorate))
+
+    def _soon(self, key: str, job: Job[Any], done: Any) -> None:
+        self.runner.drop(key)
+        if len(self.result.data) * len(self.result.data.attributes) <= 10 * FEW:
+            done(job.run())
+        else:
+            self.runner.start(job, done, key=key)

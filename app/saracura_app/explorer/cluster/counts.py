@@ -1,0 +1,157 @@
+"""Pages for choosing the number of clusters: the elbow plot and the dendrogram."""
+
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from saracura.data import Attribute
+from saracura.evaluation.clustering import ClassTable, Clustering, Elbow, elbow
+from saracura.runtime.arrays import Floats
+from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
+from saracura.schemes.dendrogram import HierarchyModel
+from saracura_app import theme
+from saracura_app.explorer.cluster.tab import tab_of
+from saracura_app.explorer.pages import Page
+from saracura_app.session import Session
+from saracura_app.widgets.basics import ElidedLabel, button, column, label, row, slider
+
+if TYPE_CHECKING:
+    from saracura_app.plots.plot import Plot
+
+MOST_ON_SLIDER = 50
+
+
+class CountPage(Page[Clustering]):
+    """A picture, a slider for the number of clusters, and a button that makes a result with that number."""
+
+    def lay_out(self, *pictures: QWidget) -> None:
+        self.count = slider("Number of clusters", 1, 10, 1, self._moved)
+        self.count.setFixedWidth(180)
+        self.hint, self.use = ElidedLabel(role="muted"), button("", self._use)
+        controls = row(label("Clusters"), self.count, (self.hint, 1), self.use)
+        column((row(*((each, 1) for each in pictures), gap=16), 1), controls, parent=self)
+
+    def offer(self, result: Clustering, most: int) -> None:
+        self.result = result
+        self.count.blockSignals(True)
+        self.count.setRange(1, max(most, result.model.count))
+        self.count.setValue(result.model.count)
+        self.count.blockSignals(False)
+        self._moved()
+
+    def show_count(self, count: int) -> None:
+        raise NotImplementedError
+
+    def _moved(self) -> None:
+        self.use.setText(f"Use {counted(self.count.value(), 'cluster')}")
+        self.show_count(self.count.value())
+
+    def _use(self) -> None:
+        tab_of(self).recount(self.result, self.count.value())
+
+
+class ElbowPage(CountPage):
+    title, order = "Elbow", 30
+
+    def __init__(self, session: Session) -> None:
+        from saracura_app.plots.plot import Plot
+
+        super().__init__(session)
+        self.errors, self.silhouettes = (
+            Plot("Squared error: look for the bend", False),
+            Plot("Silhouette: higher is better", False),
+        )
+        self.elbows: WeakKeyDictionary[Clustering, Elbow] = WeakKeyDictionary()
+        self.lay_out(self.errors, self.silhouettes)
+
+    @classmethod
+    def suits(cls, result: Clustering) -> bool:
+        return result.scheme.takes_count
+
+    def display(self, result: Clustering) -> None:
+        self.errors.reset("Clusters", "Squared error")
+        self.silhouettes.reset("Clusters", "Silhouette")
+        if curve := self.elbows.get(result):
+            self._rules = [self._draw(self.errors, "Squared error", curve, curve.squared_errors)]
+            self._rules.append(self._draw(self.silhouettes, "Silhouette", curve, curve.silhouettes))
+            self.hint.setText("Drag a dashed line or the slider.")
+            self.offer(result, int(curve.counts[-1]))
+        else:
+            self._rules = []
+            self.hint.setText("Trying each number of clusters…")
+            self.offer(result, 10)
+            self._find()
+
+    def show_count(self, count: int) -> None:
+        for rule in self._rules:
+            rule.setValue(count)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Coming back to the page takes up a search that was stopped.
+        if hasattr(self, "result") and self.result not in self.elbows and not tab_of(self).runner.is_busy:
+            self._find()
+
+    def _find(self) -> None:
+        def done(curve: Elbow) -> None:
+            self.elbows[result] = curve
+            self.display(self.result)
+
+        result, tab = self.result, tab_of(self)
+        tab.runner.start(Job(elbow, result), done, tab.show_error, key="elbow")
+
+    def _draw(self, plot: "Plot", name: str, curve: Elbow, figures: Floats) -> Any:
+        from saracura_app.plots.legend import Key
+        from saracura_app.plots.points import Points
+
+        def describe(x: float, _: float) -> str:
+            i = np.abs(curve.counts - x).argmin()
+            return f"{counted(curve.counts[i], 'cluster')}\n{name}: {figures[i]:.4g}" if np.isfinite(figures[i]) else ""
+
+        def dragged(at: float) -> None:
+            self.count.setValue(round(at))
+            self.show_count(self.count.value())
+
+        colour, last = theme.series_colour(0), int(curve.counts[-1])
+        plot.reset(Attribute.nominal("Clusters", map(str, range(last + 1))), name)
+        plot.line(curve.counts, figures, colour)
+        Points(plot, curve.counts.astype(float), figures, [Key(name, colour, "o")], size=9)
+        known = np.nan_to_num(figures)
+        plot.set_range((0.7, last + 0.3), (min(known.min(), 0) * 1.05, known.max() * 1.05 or 1))
+        plot.describe = describe
+        return plot.rule(1, dragged=dragged)
+
+
+class DendrogramPage(CountPage):
+    title, order = "Dendrogram", 20
+
+    def __init__(self, session: Session) -> None:
+        from saracura_app.plots.dendrogram import DendrogramPlot
+
+        super().__init__(session)
+        self.plot = DendrogramPlot()
+        self.plot.heading.setText("Drag the dashed line to cut the tree")
+        self.lay_out(self.plot)
+        self.plot.dragged.connect(self._dragged)
+
+    @classmethod
+    def suits(cls, result: Clustering) -> bool:
+        return isinstance(result.model, HierarchyModel) and len(result.data) > 1
+
+    def display(self, result: Clustering) -> None:
+        assert isinstance(result.model, HierarchyModel)
+        self._tree = result.model.tree
+        self.plot.show_tree(self._tree, result.data, result.model.count)
+        self.offer(result, min(self._tree.most_clusters, MOST_ON_SLIDER))
+
+    def show_count(self, count: int) -> None:
+        self.plot.cut_into(count)
+        table = ClassTable.of(self.result.data, self._tree.cut(count), count) if count <= MOST_ON_SLIDER else None
+        self.hint.setText(f"{table.incorrect / table.total:.1%} incorrectly clustered" if table else "")
+
+    def _dragged(self, count: int) -> None:
+        self.count.setMaximum(max(count, self.count.maximum()))
+        self.count.setValue(count)

@@ -1,0 +1,53 @@
+"""The clusters at a glance: their figures, sizes and centres, and how they meet the classes."""
+
+from typing import Any
+
+from saracura.evaluation.clustering import ClassTable, Clustering
+from saracura.reports.clustering import centres_table, class_table, key_figures, sizes_table
+from saracura_app import theme
+from saracura_app.explorer.cluster.tab import ADD, tab_of
+from saracura_app.explorer.pages import Page
+from saracura_app.session import Session
+from saracura_app.widgets.basics import STRETCH, button, column, row, splitter
+from saracura_app.widgets.table import Table
+from saracura_app.widgets.table_model import Look, Role, class_swatches
+from saracura_app.widgets.tiles import Tiles
+
+SILHOUETTE = "Near 1, the rows are far closer to their own cluster than to the next. Near 0, the clusters overlap."
+ADD_HELP = "Adds an attribute named cluster, as a step that can be undone."
+
+
+class SummaryPage(Page[Clustering]):
+    title, order = "Summary", 0
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tiles, self.sizes, self.centres = Tiles(), Table("Clusters"), Table("Centres")
+        self.classes = Table("Classes to clusters")
+        self.classes.view.setAlternatingRowColors(False)
+        add = button(ADD, lambda: tab_of(self).add_to_data(self._result), help=ADD_HELP)
+        upper = splitter(self.sizes, self.classes, sizes=(360, 500))
+        tables = splitter(upper, self.centres, sizes=(200, 240), vertical=True)
+        column(self.tiles, (tables, 1), row(STRETCH, add), parent=self, gap=6)
+
+    def display(self, result: Clustering) -> None:
+        self._result = result
+        self.tiles.set_figures(key_figures(result))
+        look = Look(
+            {"%": 1, "Silhouette": 3}, decorate=class_swatches(result.attribute), help={"Silhouette": SILHOUETTE}
+        )
+        self.sizes.set_table(sizes_table(result), look)
+        centres = centres_table(result)
+        self.centres.set_table(centres, Look(dict.fromkeys(centres.positions, 4)))
+        self.classes.setVisible(bool(result.by_class))
+        if result.by_class:
+            self._show_classes(result, result.by_class)
+
+    def _show_classes(self, result: Clustering, table: ClassTable) -> None:
+        def decorate(label: int, j: int, role: int) -> Any:
+            is_paired = 0 < j <= len(table.classes) and table.classes[j - 1] == label
+            if is_paired and role == Role.ToolTipRole:
+                return "This cluster stands for this class"
+            return theme.faded(theme.current().accent, 0.3) if is_paired and role == Role.BackgroundRole else None
+
+        self.classes.set_table(class_table(result, table), Look(decorate=decorate, centred=True))

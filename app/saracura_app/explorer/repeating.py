@@ -1,0 +1,20 @@
+"""Turning a result that was found without the class into a step on the data."""
+
+from typing import Any
+
+from saracura.data import Dataset
+from saracura.data.space import Space
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Filter
+from saracura.schemes.ignoring import all_but
+from saracura_app.session import Session
+
+
+def repeat_as_step(session: Session, found_on: Dataset, space: Space, name: str, **options: Any) -> None:
+    """Apply the filter with this name to the attributes that the result used, whatever has been added since."""
+    try:
+        options["ignored"] = all_but(space, found_on, session.data)
+    except SaracuraError as error:
+        session.failed.emit(error)
+    else:
+        session.apply(Filter.named(name)(**options))

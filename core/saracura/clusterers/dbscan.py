@@ -1,0 +1,115 @@
+"""DBSCAN, by scikit-learn: Ester, Kriegel, Sander and Xu (1996), "A density-based algorithm for discovering clusters
+in large spatial databases with noise"."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.classifiers.closest import closest
+from saracura.data import Dataset
+from saracura.data.space import Space, sample_fix, some_rows
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import cores, progress
+from saracura.schemes import Option
+from saracura.schemes.clusterer import MOST_CLUSTERS, NOISE, Clusterer, ClusterModel
+
+# The library keeps every pair of neighbours, in 8 bytes.
+MOST_PAIRS = 250_000_000
+PROBES = 1000
+# Rows exactly the radius apart are neighbours, however the distance was rounded.
+SLACK = 1e-7
+
+
+@dataclass(frozen=True, eq=False)
+class DensityModel(ClusterModel):
+    radius: float
+    core_values: Floats
+    core_clusters: Ints
+
+    def _assign(self, data: Dataset) -> Ints:
+        if not self.count:
+            return np.full(len(data), NOISE)
+        rows, distances = closest(self.space, self.core_values, self.space.values(data), 1)
+        return np.where(distances[:, 0] <= self.radius + SLACK, self.core_clusters[rows[:, 0]], NOISE)
+
+    def describe(self) -> str:
+        noise = np.count_nonzero(self.assignments == NOISE)
+        core = len(self.core_clusters)
+        return (
+            f"DBSCAN\n\nRadius:       {self.radius:g}\nClusters:     {self.count}\nCore rows:    {core}\n"
+            f"Border rows:  {len(self.assignments) - core - noise}\nNoise:        {noise}\n"
+        )
+
+
+@dataclass(frozen=True)
+class DBSCAN(Clusterer):
+    """Find dense regions of any shape, and leave the rows between them as noise.
+
+    A row with enough rows within the radius is a core row. Core rows near each other form a cluster, together with
+    the rows within their reach. Numbers are scaled from 0 to 1, so a radius of 0.1 is a tenth of an attribute's
+    range. Missing values are filled first. A new row joins its nearest core row, if that is within the radius.
+
+    It comes from scikit-learn, and takes up to 250 million pairs of neighbours.
+    """
+
+    leaves_noise = True
+    weka_fixed = {"-A": "weka.core.EuclideanDistance -R first-last"}  # noqa: RUF012
+
+    radius: Annotated[
+        float | None,
+        Option(
+            "How near a neighbour must be. Left empty, it is put where the rows' distances to their neighbours turn "
+            "sharply upwards.",
+            flag="-E",
+            low=0,
+            label="Radius (epsilon)",
+        ),
+    ] = None
+    least: Annotated[
+        int,
+        Option("A core row has this many within the radius, itself included.", flag="-M", low=1, label="Least rows"),
+    ] = 6
+
+    def _fit(self, data: Dataset, space: Space) -> DensityModel:
+        values = space.values(data)
+        radius = _knee(space, values, self.least) if self.radius is None else self.radius
+        self._check_pairs(space, values, radius)
+        progress("Growing clusters")
+        from sklearn.cluster import DBSCAN as Library
+
+        found = Library(radius + SLACK, min_samples=self.least, n_jobs=cores() if len(data) > PROBES else 1)
+        found.fit(space.points(values), sample_weight=data.weights if data.is_weighted else None)
+        assignments, core = found.labels_.astype(np.int64), found.core_sample_indices_
+        if (count := int(assignments.max()) + 1) > MOST_CLUSTERS:
+            raise SaracuraError(
+                f"A radius of {radius:g} gives {count:,} clusters, and the limit is {MOST_CLUSTERS:,}. "
+                "Give a larger radius, or ask for more rows within it."
+            )
+        return DensityModel(space, count, assignments, radius, values[:, core], assignments[core])
+
+    def _check_pairs(self, space: Space, values: Floats, radius: float) -> None:
+        rows = values.shape[1]
+        if rows**2 <= MOST_PAIRS:
+            return
+        probes = values[:, some_rows(rows, 2 * PROBES)]
+        pairs = (space.distances(probes[:, ::2], probes[:, 1::2]) <= radius + SLACK).mean() * rows**2
+        if pairs > MOST_PAIRS:
+            raise SaracuraError(
+                f"With a radius of {radius:g}, the {rows:,} rows have about {pairs / 1e6:,.0f} million pairs of "
+                f"neighbours, and {self.name} takes {MOST_PAIRS // 10**6} million. Take a sample, or a smaller radius.",
+                sample_fix(rows, int(rows * (MOST_PAIRS / pairs) ** 0.5 / 2)),
+            )
+
+
+def _knee(space: Space, values: Floats, least: int) -> float:
+    """The radius that the paper has one read off the sorted distances at which rows become core rows.
+
+    The knee is the point of that curve that lies farthest below its chord.
+    """
+    rows = values.shape[1]
+    distances = closest(space, values, values[:, some_rows(rows, PROBES)], min(max(least, 2), rows))[1]
+    reach = np.sort(distances[:, -1])
+    knee = reach[(np.linspace(reach[0], reach[-1], len(reach)) - reach).argmax()]
+    return float(f"{max(knee, np.median(reach)):.3g}")

@@ -1,0 +1,85 @@
+"""Agglomerative clustering, by scipy: Müllner (2011), "Modern hierarchical, agglomerative clustering algorithms"."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+import numpy as np
+
+from saracura.classifiers.closest import closest
+from saracura.data import Dataset
+from saracura.data.space import Space, sample_fix
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import progress
+from saracura.runtime.numbers import counted
+from saracura.schemes import Option
+from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer
+from saracura.schemes.dendrogram import Dendrogram, HierarchyModel
+
+# scipy holds the distances between all pairs twice, which for this many rows takes 1.8 GB.
+MOST_ROWS = 15_000
+MOST_LISTED = 10
+
+
+@dataclass(frozen=True, eq=False)
+class LinkageModel(HierarchyModel):
+    values: Floats
+
+    def _assign(self, data: Dataset) -> Ints:
+        return self.assignments[closest(self.space, self.values, self.space.values(data), 1)[0][:, 0]]
+
+    def describe(self) -> str:
+        tree = self.tree
+        lines = ["Hierarchical clustering", "", f"Cut into {counted(self.count, 'cluster')}. The last merges:", ""]
+        lines.append(f"{'Clusters after':>14}{'Distance':>12}   Rows joined")
+        for back in range(1, min(MOST_LISTED, len(tree.merges)) + 1):
+            left, right = tree.sizes[tree.merges[-back]]
+            lines.append(f"{back:>14}{tree.heights[-back]:>12.4f}   {left} + {right}")
+        return "\n".join(lines) + "\n"
+
+
+@dataclass(frozen=True)
+class HierarchicalClusterer(Clusterer):
+    """Start with each row alone, and join the two closest clusters again and again, into a tree that can be cut.
+
+    The link says how close two clusters are: by their nearest rows (single, which follows chains), their farthest
+    (complete), all pairs (average), their means (centroid), or by how little the squared error would grow (Ward,
+    which gives round clusters of like size).
+
+    It takes up to 15,000 rows. Each row counts once, whatever its weight, and a new row joins its nearest training
+    row. The tree comes from scipy, and missing values are filled first, so the clusters may differ from Weka's.
+    """
+
+    weka_fixed = {"-A": "weka.core.EuclideanDistance -R first-last"}  # noqa: RUF012
+    weka_ignored = {"-P": False, "-B": False}  # noqa: RUF012
+
+    clusters: Annotated[int, Option("Into how many to cut the tree.", flag="-N", low=1, high=MOST_CLUSTERS)] = 2
+    link: Annotated[
+        Literal["single", "complete", "average", "centroid", "Ward"],
+        Option(
+            "How the distance between two clusters is measured.",
+            flag="-L",
+            words=("SINGLE", "COMPLETE", "AVERAGE", "CENTROID", "WARD"),
+        ),
+    ] = "single"
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        if len(data) > MOST_ROWS:
+            raise SaracuraError(
+                f"{self.name} keeps the distance between every two rows, so it takes up to {MOST_ROWS:,} rows, and "
+                f"there are {len(data):,}. Take a sample, or use SimpleKMeans.",
+                sample_fix(len(data), MOST_ROWS // 3),
+            )
+
+    def _fit(self, data: Dataset, space: Space) -> LinkageModel:
+        from scipy.cluster.hierarchy import linkage
+        from scipy.spatial.distance import pdist
+
+        progress("Joining clusters")
+        values = space.values(data)
+        steps = np.empty((0, 4))
+        if len(data) > 1:
+            steps = linkage(pdist(np.ascontiguousarray(space.points(values))), self.link.lower())
+        tree = Dendrogram.of(steps[:, :2].astype(np.int64), steps[:, 2])
+        return LinkageModel(space, 1, tree.cut(1), tree, values).cut(self.clusters)

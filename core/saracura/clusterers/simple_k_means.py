@@ -1,0 +1,178 @@
+"""k-means: Lloyd (1982), "Least squares quantization in PCM", with the modes of Huang (1998) for labels."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.space import Space
+from saracura.reports.centres import centroid_table, row_text
+from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.java_random import JavaRandom
+from saracura.runtime.jobs import cores, parallel_map, progress
+from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.numbers import java_text
+from saracura.schemes import Option
+from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, commonest
+
+BLOCK = 256
+# Fewer cells than this are not worth the threads.
+MANY_CELLS = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class KMeansModel(ClusterModel):
+    centres: Floats
+    """A column for each cluster."""
+    starts: Floats
+    sizes: Floats
+    iterations: int
+    squared_error: float
+
+    def _assign(self, data: Dataset) -> Ints:
+        return _nearest(self.space, self.space.scaled(self.space.values(data)), self.centres)[0]
+
+    def describe(self) -> str:
+        starts = "\n".join(f"Cluster {k}: {row_text(self.space, start)}" for k, start in enumerate(self.starts.T))
+        return (
+            f"\nkMeans\n======\n\nNumber of iterations: {self.iterations}\n"
+            f"Within cluster sum of squared errors: {java_text(self.squared_error)}\n\n"
+            f"Initial starting points (random):\n\n{starts}\n\nMissing values globally replaced with mean/mode\n\n"
+            f"Final cluster centroids:\n{centroid_table(self.space, self.centres, self.sizes)}\n\n\n"
+        )
+
+
+@dataclass(frozen=True)
+class SimpleKMeans(Clusterer):
+    """Put each row with the nearest of k centres, and move the centres until nothing changes.
+
+    A centre holds its rows' means and commonest labels. Numbers are scaled by their range, and missing values are
+    filled first. The centres start at rows drawn at random, so another seed may find better clusters: look for a
+    smaller squared error. A cluster that loses all its rows is dropped.
+    """
+
+    weka_fixed = {"-init": "0", "-A": "weka.core.EuclideanDistance -R first-last"}  # noqa: RUF012
+    weka_ignored = {  # noqa: RUF012
+        **dict.fromkeys(("-max-candidates", "-periodic-pruning", "-min-density", "-t1", "-t2"), True),
+        **dict.fromkeys(("-O", "-V", "-fast"), False),
+    }
+
+    clusters: Annotated[int, Option("How many clusters to find.", flag="-N", low=1, high=MOST_CLUSTERS)] = 2
+    iterations: Annotated[
+        int, Option("Stop after this many rounds, even if rows still move.", flag="-I", low=1, label="Most iterations")
+    ] = 500
+    seed: Annotated[int, Option("Decides at which rows the centres start.", flag="-S")] = 10
+
+    def _fit(self, data: Dataset, space: Space) -> KMeansModel:
+        return self.fit_values(space, space.values(data), np.array(data.weights))
+
+    def fit_values(self, space: Space, values: Floats, weights: Floats) -> KMeansModel:
+        scaled = space.scaled(values)
+        starts, order = _starts(values, self.clusters, self.seed)
+        centres = starts
+        assignments = np.zeros(len(weights), np.int64)
+        for iteration in range(1, self.iterations + 1):
+            progress(f"Iteration {iteration}")
+            before, (assignments, squares) = assignments, _nearest(space, scaled, centres)
+            sizes = np.bincount(assignments, weights, centres.shape[1]).astype(np.float64)
+            moved = _moved(space, values, weights, assignments, sizes, order)[:, sizes > 0]
+            is_still, centres = np.array_equal(moved, centres), moved
+            if np.array_equal(before, assignments):
+                break
+        if not is_still:
+            assignments, squares = _nearest(space, scaled, centres)
+        # Weka squares each distance again, and adds them up cluster by cluster.
+        error = np.bincount(assignments[order], (np.square(np.sqrt(squares)) * weights)[order]).cumsum()[-1]
+        count = centres.shape[1]
+        return KMeansModel(space, count, assignments, centres, starts, sizes[sizes > 0], iteration, float(error))
+
+
+def _starts(values: Floats, count: int, seed: int) -> tuple[Floats, Ints]:
+    """The first distinct rows of a shuffle, read from its end, and the order in which drawing them leaves the rows.
+
+    Weka adds up in that order, and the last bit of a mean can decide a tie.
+    """
+    rows = np.arange(values.shape[1])
+    found: dict[bytes, int] = {}
+    drawn = 0
+    for row in JavaRandom(seed).shuffled(rows)[::-1]:
+        if len(found) == count:
+            break
+        found.setdefault((values[:, row] + 0.0).tobytes(), row)
+        drawn += 1
+    return values[:, list(found.values())], JavaRandom(seed).shuffled(rows, min(drawn, len(rows) - 1))
+
+
+def _nearest(space: Space, scaled: Floats, centres: Floats) -> tuple[Ints, Floats]:
+    """Each row's nearest centre, and the square of its distance."""
+    rows = scaled.shape[1]
+    assignments, squares = np.empty(rows, np.int64), np.empty(rows)
+    search = fast(_find_nearest, 3 * scaled.size * centres.shape[1])
+    places = np.ascontiguousarray(space.scaled(centres))
+    _share_out(partial(search, scaled, places, space.nominal, assignments, squares), rows, scaled.size)
+    return assignments, squares
+
+
+def _moved(space: Space, values: Floats, weights: Floats, assignments: Ints, sizes: Floats, order: Ints) -> Floats:
+    centres = np.zeros((len(values), len(sizes)))
+    add_up = partial(fast(_add_up, values.size), values, weights, assignments, order, centres)
+    _share_out(add_up, len(values), values.size)
+    centres /= np.where(sizes > 0, sizes, 1)
+    for j in np.flatnonzero(space.nominal):
+        centres[j] = commonest(values[j], weights, assignments, len(sizes), len(space.header.attributes[j].labels) or 1)
+    return centres
+
+
+def _share_out(work: partial[None], count: int, cells: int) -> None:
+    """Call `work(first, last)` on stretches that together cover 0 to `count`."""
+    if cells < MANY_CELLS:
+        work(0, count)
+    else:
+        ends = [count * part // cores() for part in range(cores() + 1)]
+        list(parallel_map(lambda part: work(ends[part], ends[part + 1]), range(len(ends) - 1)))
+
+
+@kernel
+def _find_nearest(
+    scaled: Floats, centres: Floats, nominal: Bools, assignments: Ints, squares: Floats, first: int, last: int
+) -> None:
+    # A block of rows goes through each attribute together, which is quick and keeps each sum in Weka's order.
+    totals, least = np.empty(BLOCK), np.empty(BLOCK)
+    for start in range(first, last, BLOCK):
+        size = min(BLOCK, last - start)
+        chosen, best = assignments[start : start + size], squares[start : start + size]
+        for k in range(centres.shape[1]):
+            for i in range(size):
+                totals[i] = 0.0
+            for j in range(len(scaled)):
+                line, centre = scaled[j, start : start + size], centres[j, k]
+                if nominal[j]:
+                    for i in range(size):
+                        totals[i] += 0.0 if line[i] == centre else 1.0
+                else:
+                    for i in range(size):
+                        totals[i] += (line[i] - centre) * (line[i] - centre)
+            for i in range(size):
+                # Squares that differ in their last bit may have one root, and then the first centre wins.
+                distance = np.sqrt(totals[i])
+                is_nearer = k == 0 or distance < least[i]
+                least[i] = distance if is_nearer else least[i]
+                best[i] = totals[i] if is_nearer else best[i]
+                chosen[i] = k if is_nearer else chosen[i]
+
+
+@kernel
+def _add_up(
+    values: Floats, weights: Floats, assignments: Ints, order: Ints, sums: Floats, first: int, last: int
+) -> None:
+    own = np.zeros((sums.shape[1], last - first))
+    lines = values[first:last]
+    for i in order:
+        k, weight = assignments[i], weights[i]
+        for j in range(len(lines)):
+            own[k, j] += weight * lines[j, i]
+    for j in range(len(lines)):
+        for k in range(len(own)):
+            sums[first + j, k] = own[k, j]

@@ -1,0 +1,140 @@
+"""Rows as points, for the methods that have no class to go by.
+
+Gaps are filled with the mean or the commonest label, numbers are scaled by their range, and labels differ by 0 or 1.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.data.columns import known, label_weights, mean
+from saracura.data.dataset import Dataset
+from saracura.data.matching import match
+from saracura.data.ranges import parse_range
+from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.errors import Fix, SaracuraError
+
+MOST_CELLS = 500_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Its methods pass around `values`: a matrix with a line for each attribute and a column for each row."""
+
+    header: Dataset
+    """The attributes that count, with no rows and no class."""
+    fills: Floats
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Space":
+        _check_size(len(data), len(data.inputs))
+        fills, low, high = np.array([_extent(data, j) for j in data.inputs]).reshape(-1, 3).T.copy()
+        return cls(data.header.select(data.inputs), fills, low, high)
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.header.positions)
+
+    @property
+    def nominal(self) -> Bools:
+        return np.array([each.is_nominal for each in self.header.attributes], np.bool_)
+
+    @property
+    def widths(self) -> Floats:
+        """What each attribute is divided by. That of a constant one scales every value to 0."""
+        return np.where(self.high > self.low, self.high - self.low, np.inf)
+
+    def raw(self, data: Dataset) -> Floats:
+        """The values as they are, with NaN for gaps. New rows are matched by attribute name and label text."""
+        return match(data, self.header, self.header.positions)[0].by_attribute(range(len(self.fills)))
+
+    def values(self, data: Dataset) -> Floats:
+        """The values with no gaps. An infinity lies a whole range beyond the finite values."""
+        values = self.raw(data)
+        for line, fill, low, high in zip(values, self.fills, self.low, self.high, strict=True):
+            if not np.isfinite(line).all():
+                np.nan_to_num(line, copy=False, nan=fill, posinf=2 * high - low, neginf=2 * low - high)
+        return values
+
+    def scaled(self, values: Floats) -> Floats:
+        """Numbers from 0 to 1. Labels stay as they are."""
+        scaled: Floats = values - self.low[:, None]
+        scaled /= self.widths[:, None]
+        return scaled
+
+    def owners(self) -> Ints:
+        """The attribute behind each coordinate of `points`."""
+        sizes = [len(each.labels) if len(each.labels) > 2 else 1 for each in self.header.attributes]
+        return np.repeat(np.arange(len(sizes)), sizes)
+
+    def points(self, values: Floats) -> Floats:
+        """A line for each row, such that plain Euclidean distance is the distance here. A gap stays NaN."""
+        owners, scaled = self.owners(), self.scaled(values)
+        if len(owners) == len(values):
+            return scaled.T
+        widest = int(np.bincount(owners).argmax())
+        _check_size(values.shape[1], len(owners), self.names[widest])
+        points = scaled[owners]
+        for j in np.flatnonzero(np.bincount(owners) > 1):
+            for label, line in enumerate(np.flatnonzero(owners == j)):
+                # Rows with different labels differ in two coordinates, whose squares must add up to 1.
+                points[line] = np.where(np.isnan(scaled[j]), np.nan, (scaled[j] == label) * np.sqrt(0.5))
+        return points.T
+
+    def distances(self, values: Floats, others: Floats) -> Floats:
+        """From each row of `values` to each of `others`, to about seven decimals."""
+        nominal, one, other = self.nominal, self.scaled(values), self.scaled(others)
+        a, b = one[~nominal], other[~nominal]
+        squares: Floats = (-2 * a.T) @ b
+        squares += np.square(a).sum(axis=0)[:, None]
+        squares += np.square(b).sum(axis=0)
+        squares[squares < 1e-14 * len(a)] = 0
+        for j in np.flatnonzero(nominal):
+            squares += one[j, :, None] != other[j]
+        return np.sqrt(squares, out=squares)
+
+
+def without(data: Dataset, ignored: str) -> Dataset:
+    """The table without the listed attributes. Its class stays, being no input anyway."""
+    dropped = set(parse_range(ignored, data.positions)) - {data.class_index}
+    return data.select(j for j in range(len(data.attributes)) if j not in dropped) if dropped else data
+
+
+def some_rows(count: int, most: int) -> Ints:
+    """All the positions or, if there are more than `most`, always the same sample of them."""
+    return np.arange(count) if count <= most else np.sort(np.random.default_rng(1).choice(count, most, replace=False))
+
+
+def need_points(name: str, data: Dataset) -> None:
+    if not data.inputs:
+        raise SaracuraError(f"{name} needs a numeric or nominal attribute that is neither the class nor ignored.")
+    if not data.weights.any():
+        raise SaracuraError(f"{name} needs at least one row, with a weight above 0.")
+
+
+def sample_fix(rows: int, wanted: int) -> Fix:
+    percent = float(f"{100 * wanted / rows:.1g}")
+    return Fix(f"Take a sample of {percent:g}%", f"Resample -no-replacement -Z {percent:g}")
+
+
+def _extent(data: Dataset, j: int) -> tuple[float, float, float]:
+    if data.attributes[j].is_nominal:
+        return int(label_weights(data, j).argmax()) if data.attributes[j].labels else 0, 0, 1
+    values, weights = known(data, j, finite=True)
+    if not len(values):
+        return 0, 0, 0
+    centre = mean(values, weights)
+    return centre if centre == centre else values[0], values.min(), values.max()
+
+
+def _check_size(rows: int, columns: int, culprit: str = "") -> None:
+    if rows * columns > MOST_CELLS:
+        cure = (
+            f"Ignore '{culprit}', whose labels take a column each, or take a sample." if culprit else "Take a sample."
+        )
+        raise SaracuraError(
+            f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells. {cure}",
+            sample_fix(rows, max(1, MOST_CELLS // columns // 2)),
+        )

@@ -1,0 +1,100 @@
+"""The fences of the box plot: Tukey (1977), "Exploratory Data Analysis"."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.classifiers.library import columns_text
+from saracura.data import Dataset
+from saracura.data.space import Space
+from saracura.reports.centres import value_text
+from saracura.runtime.arrays import Floats
+from saracura.schemes import Option
+from saracura.schemes.detector import Detector, DetectorModel, Oddness
+
+# So that an infinity still has a score that can be sorted, drawn and written.
+HIGHEST = 1e12
+
+
+@dataclass(frozen=True, eq=False)
+class FenceModel(DetectorModel):
+    factor: float
+    quartiles: Floats
+    """The first and the third of each attribute, in a line."""
+    deviations: Floats
+    rarities: tuple[Floats, ...]
+    """For each label of each attribute: from 0 for the commonest, to 1 for one that never came."""
+
+    def judge(self, data: Dataset) -> Oddness:
+        values = self.space.raw(data)
+        for j, line in enumerate(values):
+            gaps = np.isnan(line)
+            if self.space.header.attributes[j].is_nominal:
+                line[~gaps] = self.rarities[j][line[~gaps].astype(np.int64)] * min(self.factor, 1)
+            else:
+                line[:] = self._beyond(j, line)
+            line[gaps] = 0
+        return Oddness.of(values.max(axis=0), np.ascontiguousarray(values.T))
+
+    def _beyond(self, j: int, values: Floats) -> Floats:
+        first, third = self.quartiles[j]
+        beyond: Floats = np.maximum(np.maximum(first - values, values - third), 0)
+        if third > first:
+            beyond /= third - first
+        else:
+            # With no range, every other value is past the fence. How far is told in standard deviations.
+            beyond = np.where(beyond > 0, self.factor + beyond / (self.deviations[j] or 1), 0)
+        return np.minimum(beyond, HIGHEST)
+
+    def describe(self) -> str:
+        lines = [["Attribute", "Lower fence", "First quartile", "Third quartile", "Upper fence"]]
+        for attribute, (first, third) in zip(self.space.header.attributes, self.quartiles, strict=True):
+            if attribute.is_numeric:
+                reach = self.factor * (third - first)
+                figures = first - reach, first, third, third + reach
+                lines.append([attribute.name, *(value_text(attribute, each) for each in figures)])
+        return f"Interquartile ranges\n\n{columns_text(lines)}\n"
+
+
+@dataclass(frozen=True)
+class InterquartileRange(Detector):
+    """Look at one attribute at a time, for numbers far outside the middle half of its values.
+
+    A row's score is how far its worst number lies beyond the quartiles, in interquartile ranges. The rows above the
+    factor are those that Weka's filter of this name calls outliers or extreme values. It cannot see a row whose
+    values are odd only together. A rare label scores up to 1, and a missing value 0.
+    """
+
+    weka_fixed = {"-R": "first-last", "-E": "6.0"}  # noqa: RUF012
+
+    factor: Annotated[
+        float,
+        Option("Rows that score more are outliers. A box plot uses 1.5.", flag="-O", low=0, label="Outlier factor"),
+    ] = 3.0
+
+    @property
+    def threshold(self) -> float:
+        return self.factor
+
+    def _fit(self, data: Dataset, space: Space) -> tuple[FenceModel, Oddness]:
+        quartiles, deviations, rarities = np.zeros((len(data.inputs), 2)), np.zeros(len(data.inputs)), []
+        for j, position in enumerate(data.inputs):
+            attribute, column = data.attributes[position], data.column(position)
+            counts = np.zeros(0, np.int64)
+            if attribute.is_nominal:
+                counts = np.bincount(column[column >= 0], minlength=len(attribute.labels))
+            elif len(finite := column[np.isfinite(column)]):
+                quartiles[j], deviations[j] = _quartiles(np.sort(finite)), finite.std()
+            rarities.append(1 - counts / counts.max(initial=1))
+        model = FenceModel(space, self.factor, quartiles, deviations, tuple(rarities))
+        return model, model.judge(data)
+
+
+def _quartiles(rising: Floats) -> tuple[float, float]:
+    """The medians of the lower and the upper half. Where one falls between two values, Weka takes it a place higher."""
+    count, half = len(rising), len(rising) // 2
+    quarter = half // 2
+    if half % 2 or not half:
+        return rising[quarter], rising[count - quarter - 1]
+    return rising[quarter : quarter + 2].mean(), rising[count - quarter - 1 : count - quarter + 1].mean()

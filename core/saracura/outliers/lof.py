@@ -1,0 +1,93 @@
+"""Breunig, Kriegel, Ng and Sander (2000), "LOF: identifying density-based local outliers"."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.classifiers.closest import closest
+from saracura.data import Dataset
+from saracura.data.space import Space
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.numbers import counted
+from saracura.schemes import Option
+from saracura.schemes.detector import Detector, DetectorModel, Oddness
+
+PIECE_CELLS = 1 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class LocalDensityModel(DetectorModel):
+    values: Floats
+    neighbours: int
+    k_distances: Floats
+    densities: Floats
+
+    def judge(self, data: Dataset) -> Oddness:
+        queries = self.space.values(data)
+        return self.compared(queries, *_neighbours(self.space, self.values, queries, self.neighbours))
+
+    def compared(self, queries: Floats, rows: Ints, distances: Floats) -> Oddness:
+        factors = self.densities[rows].mean(axis=1) / _densities(self.k_distances, rows, distances)
+        return Oddness.of(factors, self._blame(queries, rows))
+
+    def _blame(self, queries: Floats, rows: Ints) -> Floats:
+        """Each attribute's part in the squared distances to the neighbours."""
+        blame = np.empty((len(rows), len(queries)))
+        scaled, nominal = np.ascontiguousarray(self.space.scaled(self.values).T), self.space.nominal
+        asked, step = self.space.scaled(queries).T, max(1, PIECE_CELLS // (len(queries) * rows.shape[1]))
+        for start in range(0, len(rows), step):
+            gaps = scaled[rows[start : start + step]]
+            gaps -= asked[start : start + step, None]
+            gaps[..., nominal] = gaps[..., nominal] != 0
+            blame[start : start + step] = np.einsum("ijk,ijk->ik", gaps, gaps)
+        return blame
+
+    def describe(self) -> str:
+        return (
+            f"Local outlier factor, from {counted(self.neighbours, 'neighbour')} among {len(self.densities):,} rows\n"
+        )
+
+
+@dataclass(frozen=True)
+class LOF(Detector):
+    """Find rows that lie in a much emptier place than their neighbours do.
+
+    The local outlier factor is about 1 inside a cluster, however dense, and 2 for a row whose neighbours are twice as
+    crowded as it is. It finds rows that are odd only for their surroundings. Numbers are scaled by their range, and
+    missing values are filled first.
+    """
+
+    neighbours: Annotated[
+        int,
+        Option("How many rows each is compared with. A group no larger can still be odd.", flag="-K", low=1, high=500),
+    ] = 20
+
+    @property
+    def threshold(self) -> float:
+        return 1.5
+
+    def _fit(self, data: Dataset, space: Space) -> tuple[LocalDensityModel, Oddness]:
+        # Among all the rows of a small table, the odd one would be everyone's neighbour and would look like them.
+        values, k = space.values(data), max(1, min(self.neighbours, len(data) // 2))
+        rows, distances = _neighbours(space, values, values, k)
+        # A row with k copies would be infinitely dense, so it is made twice as dense as the usual row.
+        reach = distances[:, -1]
+        k_distances = np.where(reach > 0, reach, np.median(reach[reach > 0]) / 2 if reach.any() else 1.0)
+        model = LocalDensityModel(space, values, k, k_distances, _densities(k_distances, rows, distances))
+        return model, model.compared(values, rows, distances)
+
+
+def _neighbours(space: Space, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
+    """The k nearest rows. A training row just like the query is taken for the query itself, and left out."""
+    rows, distances = closest(space, values, queries, min(k + 1, values.shape[1]))
+    if rows.shape[1] == k:
+        return rows, distances
+    is_known = distances[:, :1] == 0
+    return np.where(is_known, rows[:, 1:], rows[:, :-1]), np.where(is_known, distances[:, 1:], distances[:, :-1])
+
+
+def _densities(k_distances: Floats, rows: Ints, distances: Floats) -> Floats:
+    """The local reachability density."""
+    densities: Floats = 1 / np.maximum(k_distances[rows], distances).mean(axis=1)
+    return densities

@@ -1,0 +1,60 @@
+"""Odd rows as text and as a table."""
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset
+from saracura.data.tabulate import distinct_names, tabulate
+from saracura.evaluation.anomalies import Anomalies, rates
+from saracura.evaluation.curves import Curve
+from saracura.reports.clustering import class_note, left_out
+from saracura.reports.layout import run_information, section
+from saracura.reports.tables import as_text, cell_text
+from saracura.runtime.numbers import counted, exact, fixed
+
+LEAST_LISTED = 10
+MOST_LISTED = 200
+SCORE, REASON = "Score", "Oddest values"
+
+
+def report(result: Anomalies, threshold: float | None = None, label: int | None = None) -> str:
+    """`label` is that of the class which marks the true outliers. Unless given, it is the rarest."""
+    threshold = result.scheme.threshold if threshold is None else threshold
+    label, data, count = result.rarest if label is None else label, result.data, result.count_above(threshold)
+    parts = [run_information(result.scheme, data, **left_out(data, result.model.space))]
+    parts.append(section("Model", result.model.describe()))
+    summary = [f"Outliers: {count:,} of {counted(len(data), 'row')} score above {exact(threshold)}.", *class_note(data)]
+    if label is not None:
+        summary += [
+            "",
+            f"If the true outliers have {data.class_attribute.name} = {data.class_attribute.labels[label]}:",
+        ]
+        summary += [f"{name:<14}{figure}" for figure, name in known_figures(result.curve(label), threshold)]
+    rows = result.order[: min(max(count, LEAST_LISTED), MOST_LISTED)]
+    title = "Rows, oddest first" if len(rows) == len(data) else f"The {len(rows)} oddest rows"
+    names = {f"{each.name} ": data.cells(j, rows) for j, each in enumerate(data.attributes) if each.is_string}
+    columns = {"Row": data.row_numbers[rows], **dict(list(names.items())[:1]), SCORE: result.scores[rows]}
+    columns["Outlier"] = np.where(result.scores[rows] > threshold, "yes", "no")
+    columns[REASON] = np.array([reason_text(result, row) for row in rows], object)
+    return "\n".join([*parts, section("Summary", summary), section(title, as_text(tabulate(columns), {SCORE: 4}))])
+
+
+def known_figures(curve: Curve, threshold: float) -> list[tuple[str, str]]:
+    figures = zip((curve.roc_area, *rates(curve, threshold)), ("ROC area", "Sensitivity", "Specificity"), strict=True)
+    return [(fixed(figure, 3), name) for figure, name in figures]
+
+
+def reason_text(result: Anomalies, row: int) -> str:
+    """The values that make a row odd, worst first."""
+    data, rows = result.data, np.array([row])
+    pairs = ((data.attributes[j], data.cells(j, rows)[0]) for j in result.culprits(row))
+    return "; ".join(f"{attribute.name} = {cell_text(attribute, value)}" for attribute, value in pairs)
+
+
+def ranking(result: Anomalies) -> Dataset:
+    """Every row, oddest first. Its third column only sorts by the worst attribute: `reason_text` gives its words."""
+    data, order = result.data, result.order
+    first = sorted(range(len(data.attributes)), key=lambda j: (not data.attributes[j].is_string, j != data.class_index))
+    rows = data.select(first).take(order)
+    names = distinct_names([*rows.positions, "Row", SCORE, REASON])[-3:]
+    added = zip(map(Attribute, names), (rows.row_numbers, result.scores[order], result.reasons[order, 0]), strict=True)
+    return rows.with_columns([*added, *zip(rows.attributes, rows.stored, strict=True)], None)
