@@ -7,15 +7,18 @@ package; failing both, generated baskets of its shape stand in.
 import math
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import import_module, invalidate_caches
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import saracura
-from benchmarks.harness import PEERS, SCRATCH, Case, Weka, command, install, weka_command
+from benchmarks.harness import PEERS, SCRATCH, Case, Timed, Weka, command, install, weka_command
+from saracura import formats
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
 from saracura.data.ordering import sort_order
@@ -30,7 +33,7 @@ ALL = "Apriori -N 100000000"
 def cases(large: bool) -> Iterator[Case]:
     name, data = supermarket()
     if not large:
-        yield against_peers(f"{name}, default", data, "Apriori", 0.15 if name == "supermarket" else 0.1, weka=True)
+        yield against_peers(f"{name}, default", data, "Apriori", associate("Apriori", data).search.support, weka=True)
         yield Case(
             "Apriori, whole command on vote",
             lambda: command("associate", "vote"),
@@ -38,17 +41,17 @@ def cases(large: bool) -> Iterator[Case]:
             "1x",
         )
         return
-    # Weka's Apriori needs minutes at this support, and hours below it.
+    # Weka's Apriori is too slow to wait for below this support.
     yield against_peers(f"{name}, support 0.07", data, f"{ALL} -M 0.07", 0.07, weka=True)
     for support in (0.02, 0.015):
         yield against_peers(f"{name}, support {support}", data, f"{ALL} -M {support}", support)
     sparse = shop(1_000_000, 10_000, 10)
     yield against_peers("1M baskets of 10,000 items", sparse, f"{ALL} -M 0.0002 -C 0.5", 0.0002, 0.5, goal="1x pyfim")
-    yield Case("Read 1M baskets of 10,000 items, one a line", lambda: len(saracura.read(as_lines(sparse))))
+    yield Case("Read 1M baskets of 10,000 items, one a line", timed(lambda: as_lines(sparse), formats.load))
     table = cache(lambda: mine_table(Associator.parse("Apriori -N 1000000 -M 0.02 -C 0.8"), data))
-    yield Case("Sort 1M rules by lift", lambda: sort(table(), "Lift"), goal="under 1 s")
-    yield Case("Sort 1M rules by premise", lambda: sort(table(), "If"), goal="under 1 s")
-    yield Case("Filter 1M rules", lambda: sift(table()), goal="under 1 s")
+    yield Case("Sort 1M rules by lift", timed(table, lambda rules: sort(rules, "Lift")), goal="under 1 s")
+    yield Case("Sort 1M rules by premise", timed(table, lambda rules: sort(rules, "If")), goal="under 1 s")
+    yield Case("Filter 1M rules", timed(table, sift), goal="under 1 s")
 
 
 def against_peers(
@@ -70,12 +73,14 @@ def with_one_consequent(rules: RuleSet) -> int:
     return int(np.count_nonzero(rules.sizes - np.bitwise_count(rules.in_premise) == 1))
 
 
-def pyfim(data: Dataset, support: float, confidence: float) -> Callable[[], int]:
-    def run() -> int:
+def pyfim(data: Dataset, support: float, confidence: float) -> Callable[[], Timed]:
+    def run() -> Timed:
         # Its quickest algorithm here. Mode o counts a rule's support as Weka does: the rows with both sides.
         need = math.floor(support * len(data) + 0.5)
         options = {"supp": -need, "conf": 100 * confidence, "zmin": 2, "report": "aC", "mode": "o"}
-        return len(fim().fpgrowth(as_lists(data), "r", **options))
+        mine, baskets, start = fim().fpgrowth, as_lists(data), time.perf_counter()
+        rules = mine(baskets, "r", **options)
+        return Timed(time.perf_counter() - start, len(rules))
 
     return run
 
@@ -88,6 +93,15 @@ def fim():
     sys.path.append(str(home))
     invalidate_caches()
     return import_module("fim")
+
+
+def timed(prepare: Callable[[], Any], job: Callable[[Any], object]) -> Callable[[], Timed]:
+    def run() -> Timed:
+        given, start = prepare(), time.perf_counter()
+        job(given)
+        return Timed(time.perf_counter() - start)
+
+    return run
 
 
 def sort(table: RuleTable, by: str) -> None:
@@ -107,7 +121,7 @@ def supermarket() -> tuple[str, Dataset]:
             return "supermarket", saracura.read(path)
     random = np.random.default_rng(0)
     # Some customers buy much more than others, which is what ties the departments together.
-    chances = np.outer(random.gamma(5, 1 / 5, 4627), 0.75 * 0.962 ** np.arange(120))
+    chances = np.outer(random.gamma(6, 1 / 6, 4627), 0.75 * 0.955 ** np.arange(120))
     baskets, items = np.nonzero(random.random(chances.shape) < np.minimum(chances, 0.93))
     return "generated baskets", basket_table(4627, baskets, items, [f"item{k}" for k in range(120)])
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.jobs import parallel_map
+from saracura.runtime.kernels import kernel
 
 BATCH = 65_536
 
@@ -27,6 +28,18 @@ def ranks(values: Floats) -> Ints:
     distinct, result = np.unique(values), np.empty(len(values), np.int32)
     in_batches(lambda part: np.copyto(result[part], distinct.searchsorted(values[part])), len(values))
     return result
+
+
+@kernel
+def first_from(table: Ints, column: int, value: int, low: int, high: int) -> int:
+    """The first line from `low` that has at least this value in a rising column; `high` if none before it does."""
+    while low < high:
+        middle = (low + high) >> 1
+        if table[middle, column] < value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
 
 
 def lexical_order(*keys: Ints) -> Ints:

@@ -32,6 +32,7 @@ class AssociateTab(WorkTab[RuleTable]):
         self.offer = Notice(narrow=True)
         self._receipts: Fix | None = None
         self._has_absent = False
+        self.controls = {"scheme": self.editor}
         self.lay_out((self.editor, 4), self.offer)
         self.editor.changed.connect(self.review)
 

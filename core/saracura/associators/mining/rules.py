@@ -12,7 +12,7 @@ from saracura.associators.mining.sets import FEW_SETS, FEW_STEPS, LONGEST, PIECE
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast, kernel
-from saracura.runtime.sorting import in_batches
+from saracura.runtime.sorting import first_from, in_batches
 from saracura.schemes.associator import CONFIDENCE, METRICS, Metric, TooMany, measure
 from saracura.schemes.items import CHILDREN, COUNT, DOWN, ITEM, NO_ITEM, UP, FrequentSets
 
@@ -199,14 +199,7 @@ def _child(nodes: Ints, roots: Ints, node: int, item: int) -> int:
     if node == EMPTY:
         return int(roots[item])
     low = node + int(nodes[node, DOWN])
-    high = low + int(nodes[node, CHILDREN]) - 1
-    while low < high:
-        middle = (low + high) >> 1
-        if nodes[middle, ITEM] < item:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    return first_from(nodes, ITEM, item, low, low + int(nodes[node, CHILDREN]) - 1)
 
 
 @kernel
