@@ -104,6 +104,14 @@ def test_objects_that_cover_most_of_the_image_and_its_edge():
     assert len(measured(drawn((ROWS % 40 < 36) & (COLUMNS % 52 < 48)), whole_only=True)["area"]) == 16
 
 
+def test_an_image_that_is_empty_or_nearly_so():
+    noise = np.random.default_rng(0).normal(150, 8, ROWS.shape)
+    assert measured(Image.fromarray(noise.astype(np.uint8)), per="image")["components"] == [0]
+    for contrast in (-50, 50):
+        image = Image.fromarray((noise + contrast * disc(60, 70, 5)).astype(np.uint8))
+        assert_close(measured(image), equivalent_diameter=(10, 1))
+
+
 def test_objects_of_different_shades():
     levels = 240 - 220 * disc(50, 50, 30) - 150 * disc(50, 150, 30) - 70 * disc(140, 100, 30)
     assert measured(Image.fromarray(levels.astype(np.uint8)))["equivalent_diameter"] == pytest.approx([60] * 3, abs=0.3)

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Semaphore
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 import numpy as np
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 Markers = tuple[tuple[int, int], ...]
 """The row and column of one pixel in each object."""
 COLOURS = ("red", "green", "blue")
+# Outlining takes over a hundred bytes a pixel, so not every core may have a large image at once.
+_large_images = Semaphore(2)
 
 
 @dataclass(frozen=True)
@@ -151,12 +155,13 @@ class Shapes(Features):
     def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
         from saracura.images import measures
 
-        labels = self.segmenter(image).labels(markers)
-        if self.per == "image":
-            return measures.of_image(labels)[None], ()
-        if not labels.any():
-            raise SaracuraError("no object was found in it")
-        return measures.of_objects(labels)
+        with _large_images if image.width * image.height > 3_000_000 else nullcontext():
+            labels = self.segmenter(image).labels(markers)
+            if self.per == "image":
+                return measures.of_image(labels)[None], ()
+            if not labels.any():
+                raise SaracuraError("no object was found in it")
+            return measures.of_objects(labels)
 
 
 KINDS: dict[str, type[Features]] = {"pixels": Pixels, "histogram": Histogram, "shapes": Shapes}

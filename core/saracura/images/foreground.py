@@ -9,6 +9,8 @@ from saracura.runtime.arrays import Array, Bools
 
 AROUND = np.ones((3, 3), bool)
 """A pixel's eight neighbours."""
+TWO_SIDES = 0.68
+"""The least `_separation` of an image that has two sides. Normal noise alone has 0.64."""
 CRACK = 7
 """A gap narrower than this many pixels may be a crack in an object."""
 
@@ -23,22 +25,43 @@ class Foreground:
 
 def find_foreground(grey: Array, objects: str, smallest: int) -> Foreground:
     levels = _denoised(grey)
-    if not np.ptp(levels):
-        return Foreground(np.zeros(grey.shape, bool), np.zeros_like(levels), objects != "light")
     flat = levels - _surface(levels, np.ones(grey.shape, bool))
     # Where the light matters more than the objects, only the flattened image has two clear sides.
-    start = flat if _separation(flat) > _separation(levels) else levels
-    light = start > otsu(start)
-    is_dark = objects == "dark" if objects != "automatic" else _groundliness(light) >= _groundliness(~light)
-    levels, mask = (-levels, ~light) if is_dark else (levels, light)
-    for _ in range(3):
-        height = levels - _surface(levels, ~mask)
-        threshold = otsu(height)
-        mask = height > threshold
+    start = max(levels, flat, key=_separation)
+    if np.ptp(flat) < 1e-3 or _separation(start) < TWO_SIDES:
+        is_dark = objects == "dark" if objects != "automatic" else bool((flat**3).sum() <= 0)
+        height = -flat if is_dark else flat
+        threshold = _above_noise(height)
+    else:
+        light = start > otsu(start)
+        is_dark = objects == "dark" if objects != "automatic" else _groundliness(light) >= _groundliness(~light)
+        height, threshold = _levelled(-levels, ~light) if is_dark else _levelled(levels, light)
+    mask = height > threshold
     if mask.all() or not mask.any():
         return Foreground(np.zeros_like(mask), height, is_dark)
     mask = _without_specks(_filled(mask, height, threshold), height, threshold, smallest)
     return Foreground(mask | _faint(mask, height, threshold, smallest), height, is_dark)
+
+
+def _levelled(levels: Array, mask: Bools) -> tuple[Array, float]:
+    """The height above the ground, and its threshold. Each of the two is found from the other, in turn."""
+    for _ in range(3):
+        height = levels - _surface(levels, ~mask)
+        threshold = otsu(height)
+        mask = height > threshold
+    return height, threshold
+
+
+def _above_noise(height: Array) -> float:
+    """A threshold for an image so empty that Otsu's would only halve its noise."""
+    floor = max(5 * _noise(height), 1e-3)
+    beyond = height[height > floor]
+    return max(floor, float(np.percentile(beyond, 75)) / 2) if len(beyond) else floor
+
+
+def _noise(ground: Array) -> float:
+    """A standard deviation that a few objects do not disturb."""
+    return 1.48 * float(np.median(np.abs(ground.ravel()[:: 1 + ground.size // 100_000])))
 
 
 def otsu(levels: Array) -> float:
@@ -57,7 +80,7 @@ def _separation(levels: Array) -> float:
     """The share of the variance that lies between the two sides."""
     sample = levels.ravel()[:: 1 + levels.size // 250_000]
     high = sample > otsu(sample)
-    if not high.any():
+    if not high.any() or high.all():
         return 0
     return float(high.mean() * (1 - high.mean()) * (sample[high].mean() - sample[~high].mean()) ** 2 / sample.var())
 
@@ -88,8 +111,7 @@ def _groundliness(side: Bools) -> float:
     if not count:
         return 0
     areas = np.bincount(pieces.ravel())[1:]
-    largest = pieces == areas.argmax() + 1
-    reach = largest.any(axis=0).mean() * largest.any(axis=1).mean()
+    reach = max(pieces[box].size for box in ndimage.find_objects(pieces)) / side.size
     return float(4 * reach + areas.max() / areas.sum() + edge_of(side).mean())
 
 
@@ -124,8 +146,7 @@ def _faint(mask: Bools, height: Array, threshold: float, smallest: int) -> Bools
     """Objects that one threshold misses because others stand out more, but that are far above the ground's noise."""
     if mask.all() or not mask.any():
         return np.zeros_like(mask)
-    noise = 1.48 * np.median(np.abs(height[~mask][:: 1 + mask.size // 100_000]))
-    pieces, count = ndimage.label(height > max(threshold / 3, 6 * noise), AROUND)
+    pieces, count = ndimage.label(height > max(threshold / 3, 6 * _noise(height[~mask])), AROUND)
     typical = mask.sum() / ndimage.label(mask, AROUND)[1]
     is_faint = np.bincount(pieces.ravel(), minlength=count + 1) >= max(smallest, typical / 10)
     is_faint[[0, *np.unique(pieces[mask]), *edge_of(pieces)]] = False
