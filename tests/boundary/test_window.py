@@ -16,7 +16,9 @@ from PySide6.QtWidgets import QApplication, QColorDialog, QInputDialog, QPushBut
 
 import saracura
 from saracura.data import Document
+from saracura.project import load_project, save_project
 from saracura.runtime.jobs import Job
+from saracura.schemes import Filter
 from saracura_app import theme
 from saracura_app.boundary import follower
 from saracura_app.boundary.hand import Tool
@@ -232,6 +234,20 @@ def test_axes_slices_and_reasons(user):
     assert not user.picture().is_coarse and not window.reason.text
 
 
+def test_edits_keep_their_history(user, tmp_path):
+    origin = Document(sample("iris.2D")).apply(Filter.parse("Resample -Z 200"))
+    user.window.open_document(origin)
+    user.picture()
+    user.take(Tool.ADD)
+    user.click((3, 2))
+    user.wait(lambda: "no fair estimate" in user.pane.estimate.text)
+    save_project(user.window.session.keeper.unsaved(), tmp_path / "kept.saracura")
+    assert len(load_project(tmp_path / "kept.saracura").document.data) == 301
+    user.window.send_to_explorer()
+    document = Window.open_windows[-1].session.document
+    assert len(document.data) == 301 and document.steps[0].leaks and len(document.undo().data) == 300
+
+
 def test_the_newest_wish_wins_and_a_stuck_job_is_killed(desktop, qtbot, monkeypatch):
     monkeypatch.setattr(follower, "LIMIT", 0.2)
     shown, keeper = [], follower.Follower(desktop)
@@ -253,9 +269,12 @@ def test_the_command_writes_a_picture_with_no_display(tmp_path):
     done = subprocess.run([Path(sys.executable).with_name("saracura"), *words], env=environment, capture_output=True)
     assert (json.loads(done.stdout)["incorrect"], done.stderr) == (7, b"")
     image = QImage(str(tmp_path / "iris.png"))
+    pixels = np.frombuffer(image.constBits(), np.uint32)
     for label, (across, down) in enumerate([(0.12, 0.7), (0.25, 0.35), (0.95, 0.35)]):
         colour = image.pixelColor(round(across * image.width()), round(down * image.height()))
         assert abs(colour.hue() - QColor(theme.CLASS_COLOURS[label]).hue()) <= 5
+        # Only the points and the legend have the class's full colour, and one marker covers under 400 pixels.
+        assert np.count_nonzero(pixels == QColor(theme.CLASS_COLOURS[label]).rgba()) > 2000
 
 
 def test_the_command_reports_and_refuses(capsys, desktop, tmp_path):

@@ -58,6 +58,8 @@ class PlanePicker(QFrame):
             for menu in (self.x_menu, self.y_menu):
                 menu.clear()
                 menu.addItems(names)
+                menu.setCurrentIndex(-1)
+                menu.setEnabled(False)
             self._listed = None
             self.note.clear()
             self.use_all.hide()
@@ -85,8 +87,9 @@ class PlanePicker(QFrame):
     def _set(self, plane: Plane) -> None:
         data = self._session.data
         self.plane = plane.sliced(data) if self.use_all.isChecked() else plane
-        self.x_menu.setCurrentText(plane.x)
-        self.y_menu.setCurrentText(plane.y)
+        for menu, name in ((self.x_menu, plane.x), (self.y_menu, plane.y)):
+            menu.setCurrentText(name)
+            menu.setEnabled(True)
         self.use_all.setVisible(len(data.inputs) > 2)
         self._scrolled.setVisible(bool(self.plane.held))
         clear(self._sliders)

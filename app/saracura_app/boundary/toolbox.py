@@ -88,6 +88,7 @@ class Toolbox(QFrame):
         )
         self.setFixedWidth(self.minimumSizeHint().width())
         self.choose(Tool.MOVE)
+        self._draw_icons()
         theme.events.changed.connect(self._draw_icons)
 
     @property

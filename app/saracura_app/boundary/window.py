@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from saracura.boundary.edits import continued
 from saracura.boundary.presets import PRESETS, blank, preset
 from saracura.data import Dataset, Document
 from saracura.data.steps import SetClass
@@ -23,6 +24,8 @@ from saracura_app.widgets import files
 from saracura_app.widgets.basics import MARGIN, STRETCH, action, button, card, label, panel, row, splitter
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.open_menus import add_open_menus
+from saracura_app.widgets.run_bar import add_activity
 from saracura_app.widgets.window import Window
 from saracura_data import SAMPLES
 
@@ -90,7 +93,11 @@ class BoundaryWindow(Window):
     def send_to_explorer(self) -> None:
         from saracura_app.explorer.window import open_explorer
 
-        open_explorer(self.session.data)
+        if not self._origin:
+            open_explorer(self.session.data)
+        elif (session := open_explorer().session).may_discard():
+            # Without its steps, the Explorer could not know that the rows would leak into a test.
+            session.resume(continued(self._origin, self.session.data), None, is_saved=False)
 
     def ask_export(self) -> None:
         if self.shown_panes and (path := files.ask_save(self, "Export the picture", KINDS, "boundary")):
@@ -137,6 +144,7 @@ class BoundaryWindow(Window):
         self.setCentralWidget(panel(DataBars(self.session), (body, 1), margin=MARGIN - 2, gap=0))
         status = self.statusBar()
         status.setSizeGripEnabled(False)
+        add_activity(status, self.session.runner)
         status.addWidget(self._help, 1)
         status.addPermanentWidget(button("Save points…", self.session.save_as, "link"))
         status.addPermanentWidget(button("Send to the Explorer", self.send_to_explorer, "link"))
@@ -155,6 +163,7 @@ class BoundaryWindow(Window):
         file, edit = bar.addMenu("&File"), bar.addMenu("&Edit")
         action(file, "&New window", open_boundary, Key.New)
         action(file, "&Open file…", session.ask_open, Key.Open)
+        add_open_menus(file, session.open)
         self._presets(file.addMenu("&Presets"))
         file.addSeparator()
         action(file, "&Save points…", session.save_as, Key.Save)

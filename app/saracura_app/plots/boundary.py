@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
@@ -17,7 +16,7 @@ from saracura.boundary.plane import Plane, View
 from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
-from saracura_app.plots.boundary_items import Hulls, Regions, Stamp, Stamps
+from saracura_app.plots.boundary_items import Regions, Stamp, Stamps, Strokes
 from saracura_app.plots.legend import Key, class_keys
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import MOST_MARKERS, Points
@@ -59,8 +58,8 @@ class BoundaryPlot(Plot):
         self.item.vb.setBorder(theme.current().line)
         self.item.vb.disableAutoRange()
         self._regions = self._layer(Regions(), -3)
-        self._hulls = self._layer(Hulls(), -2)
-        self._margins = self._layer(pg.PlotCurveItem(connect="pairs"), -1)
+        self._hulls = self._layer(Strokes(2, "all"), -2)
+        self._margins = self._layer(Strokes(1, "pairs"), -1)
         self._points, self._support, self._errors, self._brush = (self._layer(Stamps(), z) for z in range(4))
         self._crowd: Points | None = None
         self.item.vb.sigRangeChanged.connect(lambda: self.view_changed.emit())
@@ -110,9 +109,10 @@ class BoundaryPlot(Plot):
         picture, marks = (painting.picture, painting.marks) if painting else (None, None)
         self.has_margins = marks.support is not None if marks else self.has_margins
         self._regions.show_picture(picture, palette(data) if picture else None)
-        self._hulls.show_hulls(painting.hulls if painting and layers.hulls else (), data)
-        x, y = picture.margins if picture and layers.margins else (np.empty(0), np.empty(0))
-        self._margins.setData(x, y, connect="pairs", pen=pg.mkPen(theme.faded(colours.text, 0.75)))
+        hulls = painting.hulls if painting and layers.hulls else ()
+        self._hulls.show_lines(zip(hulls, theme.class_colours(data.class_attribute), strict=True) if hulls else ())
+        dashes = [picture.margins] if picture and layers.margins else []
+        self._margins.show_lines((each, theme.faded(colours.text, 0.8)) for each in dashes)
         support = marks.support if marks and layers.support else None
         self._mark(
             self._support, support, Stamp("o", self._point_size + 8, outline=theme.faded(colours.text, 0.45).rgba())

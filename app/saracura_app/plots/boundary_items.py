@@ -1,18 +1,25 @@
 """The layers of a boundary plot, and the symbols of its legend."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPainterPathStroker, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPainterPathStroker,
+    QPen,
+    QPixmap,
+    QTransform,
+)
 
 from saracura.boundary.picture import Palette, Picture
-from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura_app import theme
 
 
 class _Backdrop(pg.GraphicsObject):  # type: ignore[misc]
@@ -44,31 +51,35 @@ class Regions(_Backdrop):
         (left, right), (bottom, top) = picture.view.x, picture.view.y
         place = painter.transform()
         area = QRectF(place.map(QPointF(left, top)), place.map(QPointF(right, bottom)))
-        painter.setWorldMatrixEnabled(False)
+        painter.setWorldTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         # On whole pixels, the picture is copied and not resampled.
         painter.drawImage(
             QRect(area.topLeft().toPoint(), area.size().toSize()),
             pg.functions.ndarray_to_qimage(pixels, QImage.Format.Format_RGB32),
         )
-        painter.setWorldMatrixEnabled(True)
+        painter.setWorldTransform(place)
 
 
-class Hulls(_Backdrop):
-    def __init__(self) -> None:
+class Strokes(_Backdrop):
+    """Lines whose width grows with the resolution, as that of pyqtgraph's pens does not."""
+
+    def __init__(self, width: float, connect: str) -> None:
         super().__init__()
-        self._shapes: list[tuple[QPolygonF, QColor]] = []
+        self._width, self._connect = width, connect
+        self._paths: list[tuple[QPainterPath, QColor]] = []
 
-    def show_hulls(self, hulls: Sequence[tuple[Floats, Floats]], data: Dataset) -> None:
-        shapes = [pg.functions.arrayToQPolygonF(x, y) for x, y in hulls]
-        self._shapes = list(zip(shapes, theme.class_colours(data.class_attribute), strict=True)) if hulls else []
+    def show_lines(self, lines: Iterable[tuple[tuple[Floats, Floats], QColor]]) -> None:
+        self._paths = [(pg.arrayToQPath(x, y, self._connect), colour) for (x, y), colour in lines]
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        place = painter.transform()
+        painter.setWorldTransform(QTransform())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for shape, colour in self._shapes:
-            painter.setPen(pg.mkPen(colour, width=2))
-            painter.setBrush(theme.faded(colour, 0.12))
-            painter.drawPolygon(shape)
+        for path, colour in self._paths:
+            painter.strokePath(place.map(path), QPen(colour, self._width))
+        painter.setWorldTransform(place)
 
 
 class Stamp(NamedTuple):
@@ -116,7 +127,7 @@ class Stamps(_Backdrop):
         area = place.mapRect(self.boundingRect()).adjusted(-10, -10, 10, 10)
         seen = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
         points = zip(x[seen].tolist(), y[seen].tolist(), self._kinds[seen].tolist(), strict=True)
-        painter.setWorldMatrixEnabled(False)
+        painter.setWorldTransform(QTransform())
         if self._is_export:
             for across, down, kind in points:
                 self._stamps[kind].draw(painter, across, down)
@@ -125,7 +136,7 @@ class Stamps(_Backdrop):
             for across, down, kind in points:
                 sprite, half = sprites[kind]
                 painter.drawPixmap(round(across) - half, round(down) - half, sprite)
-        painter.setWorldMatrixEnabled(True)
+        painter.setWorldTransform(place)
 
 
 @lru_cache(256)

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from saracura.boundary.plane import MOST_CLASSES, Plane
-from saracura.data import Applied, Dataset
+from saracura.data import Applied, Dataset, Document
 from saracura.data.edit import Edit, edited
 from saracura.data.edit_attributes import AddLabels
+from saracura.data.steps import SetClass
 from saracura.runtime.arrays import Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 
@@ -35,6 +36,21 @@ class Gesture(Edit):
     @property
     def replayable(self) -> bool:
         return False
+
+
+def continued(origin: Document, data: Dataset) -> Document:
+    """The document that some points came from, with all the edits since as one more step."""
+    if data.attributes == origin.data.attributes and all(
+        np.array_equal(data.column(j), origin.data.column(j), equal_nan=each.is_numeric)
+        for j, each in enumerate(data.attributes)
+    ):
+        same_class = data.class_index == origin.data.class_index
+        return (
+            origin
+            if same_class
+            else origin.apply(SetClass(None if data.class_index is None else data.class_attribute.name))
+        )
+    return origin.apply(Gesture("Edit the points"), Applied(data))
 
 
 class Spot(NamedTuple):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from saracura.boundary.edits import continued
 from saracura.boundary.plane import Plane
 from saracura.data import MISSING, Dataset, Document
 from saracura.evaluation.classify import cross_validate
@@ -108,12 +109,12 @@ def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document |
     """Cross-validate. `origin` is where the points came from: its steps that leak are fitted again in each fold."""
     document = Document(data)
     if origin and any(step.leaks for step in origin.steps):
-        if data.class_index != origin.data.class_index or not _same_values(data, origin.data):
+        document = continued(origin, data)
+        if document is not origin:
             raise SaracuraError(
                 "A filter had already seen the class or repeated rows, and edits cannot be made again after it in each "
                 "fold, so there is no fair estimate."
             )
-        document = origin
     folds = min(FOLDS, len(data.labelled()))
     if folds < 2:
         raise SaracuraError("Cross-validation needs at least two points.")
@@ -138,10 +139,3 @@ def brief(scheme: Scheme) -> str:
             name = option.label.rpartition("(")[2].removesuffix(")")
             parts.append(f"{name} = {exact(value) if isinstance(value, float) else value}")
     return " · ".join(parts)
-
-
-def _same_values(one: Dataset, other: Dataset) -> bool:
-    return one.attributes == other.attributes and all(
-        np.array_equal(one.column(j), other.column(j), equal_nan=each.is_numeric)
-        for j, each in enumerate(one.attributes)
-    )
