@@ -56,7 +56,7 @@ def _above_noise(height: Array) -> float:
     """A threshold for an image so empty that Otsu's would only halve its noise."""
     floor = max(5 * _noise(height), 1e-3)
     beyond = height[height > floor]
-    return max(floor, float(np.percentile(beyond, 75)) / 2) if len(beyond) else floor
+    return max(floor, float(np.percentile(beyond, 95)) / 2) if len(beyond) else floor
 
 
 def _noise(ground: Array) -> float:
@@ -89,7 +89,7 @@ def _denoised(grey: Array) -> Array:
     """Blurred as much as its noise needs, so a clean drawing keeps its corners."""
     steps = np.abs(np.diff(grey[:: 1 + len(grey) // 200]))
     noise = np.median(steps) if steps.size else 0
-    blurred: Array = ndimage.gaussian_filter(grey, min(0.7 + 2 * noise / grey.std(), 2.5)) if noise else grey
+    blurred: Array = ndimage.gaussian_filter(grey, min(0.7 + 2 * noise / grey.std(), 1.5)) if noise else grey
     return blurred
 
 
