@@ -23,6 +23,8 @@ from saracura.schemes import Filter, Option
 
 @dataclass(frozen=True)
 class ComponentOptions:
+    """What the filter and the evaluator of this name share."""
+
     variance: Annotated[
         float,
         Option("Make enough components to explain this share.", flag="-R", low=0, high=1, label="Variance covered"),
@@ -38,6 +40,11 @@ class ComponentOptions:
         Option("How many attributes a component's name lists; -1 for all.", flag="-A", low=-1, label="Terms in names"),
     ] = 5
 
+    def __post_init__(self) -> None:
+        super().__post_init__()  # type: ignore[misc]
+        if self.most is not None and self.most < 1:
+            object.__setattr__(self, "most", None)
+
     def projection(self, data: Dataset) -> Projection:
         progress("Finding the components")
         width = sum(size if (size := len(data.attributes[j].labels)) > 2 else 1 for j in data.inputs)
@@ -48,7 +55,7 @@ class ComponentOptions:
         columns, points = _varying(prepared)
         components = components_of(points, data.weights)
         count = int(np.searchsorted(components.shares.cumsum(), self.variance)) + 1
-        axes = components.axes[: min(count, self.most) if self.most and self.most > 0 else count]
+        axes = components.axes[:count][: self.most]
         taken = [data.attributes[j].name for j in bystanders(data)]
         names = distinct_names([*taken, *(self._name(axis, columns) for axis in axes)])[len(taken) :]
         needed = set(columns)

@@ -45,13 +45,13 @@ class Coded:
 
     @classmethod
     def of(cls, data: Dataset, positions: Sequence[int], cuts: dict[int, Floats]) -> "Coded":
-        values = data.by_attribute(positions)
         sizes = [len(cuts[j]) + 1 if j in cuts else len(data.attributes[j].labels) for j in positions]
-        codes = np.zeros(values.shape, np.int32)
-        for line, (j, size) in enumerate(zip(positions, sizes, strict=True)):
+        codes = np.zeros((len(positions), len(data)), np.int32)
+        for line, j, size in zip(codes, positions, sizes, strict=True):
+            values = data.column(j)
             if size > 1:
-                codes[line] = cuts[j].searchsorted(values[line]) if j in cuts else data.column(j)
-        codes[np.isnan(values)] = MISSING
+                line[:] = cuts[j].searchsorted(values) if j in cuts else values
+            line[data.attributes[j].missing(values)] = MISSING
         return cls(codes, np.array(sizes, np.int64))
 
     def against(self, other: Ints, size: int, weights: Floats, missing_apart: bool) -> Bits:

@@ -48,8 +48,10 @@ class ReliefFAttributeEval(AttributeEvaluator):
         need_room(self.name, data, len(data.inputs))
 
     def _scores(self, data: Dataset) -> Floats:
+        data = data if data.weights.all() else data.take(data.weights > 0)
         probes = np.arange(len(data))
         if self.sample and self.sample < len(data):
+            # Weka draws by a remainder, and a row may come twice.
             random = JavaRandom(self.seed)
             probes = np.array([abs(random.whole()) % len(data) for _ in range(self.sample)])
         return self._for_labels(data, probes) if data.class_attribute.is_nominal else self._for_numbers(data, probes)
@@ -66,7 +68,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
 
         space, counts = Space(data), label_weights(data, data.class_position)
         priors = counts / counts.sum()
-        return space.summed(pull, probes, data.target, len(priors), self.neighbours) / len(probes)
+        return space.summed(pull, probes, data.target, len(priors), self.neighbours) / float(data.weights[probes].sum())
 
     def _for_numbers(self, data: Dataset, probes: Ints) -> Floats:
         """How much an attribute differs when the class does, less how much when the class does not."""
@@ -79,7 +81,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
         space, target = Space(data), np.nan_to_num(scaled(data.by_attribute([data.class_position]))[0])
         always, apart = space.summed(pull, probes, np.zeros(len(data), np.int32), 1, self.neighbours)
         class_apart = apart[-1]
-        class_alike = len(probes) - class_apart
+        class_alike = data.weights[probes].sum() - class_apart
         return apart[:-1] / (class_apart or 1) - (always - apart)[:-1] / (class_alike or 1)  # type: ignore[no-any-return]
 
     def _influence(self, near: Neighbours, data: Dataset) -> Floats:
