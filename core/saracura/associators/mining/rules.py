@@ -145,15 +145,17 @@ def _collect_rules(
             if metric == CONFIDENCE:
                 # A consequent can only be made of items that are good consequents alone.
                 free = 0
-                for k in range(depth + 1 if depth else 0):
-                    if depth == 1 and k == 0:
-                        without[1, 0] = roots[item]
-                    elif k < depth:
-                        # Siblings come in rising order, so the search goes on from where it stopped.
-                        while nodes[without[depth, k], ITEM] < item:
-                            without[depth, k] += 1
-                    if both / nodes[without[depth, k], COUNT] >= least and not (is_for_class and k):
-                        free |= 1 << k
+                if depth == 1:
+                    without[1, 0] = roots[item]
+                for k in range(depth if depth > 1 else 0):
+                    # Siblings come in rising order, so the search goes on from where it stopped.
+                    other = without[depth, k]
+                    other += nodes[other, ITEM] < item
+                    while nodes[other, ITEM] < item:
+                        other += 1
+                    without[depth, k] = other
+                for k in range(0 if depth == 0 else 1 if is_for_class else depth + 1):
+                    free |= int(both / nodes[without[depth, k], COUNT] >= least) << k
             else:
                 for mask in range(1 << depth):
                     subsets[mask | 1 << depth] = _child(nodes, roots, subsets[mask], item)
