@@ -209,7 +209,7 @@ class Scrolled(QScrollArea):
 
 def clear(layout: QLayout) -> None:
     """Delete everything in a layout."""
-    while item := layout.takeAt(0):
+    while layout.count() and (item := layout.takeAt(0)):
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()
