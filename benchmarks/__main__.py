@@ -7,7 +7,7 @@ import pkgutil
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.harness import Case, Timed, measure
+from benchmarks.harness import Case, Timed, measure, peak_memory
 from saracura.runtime.kernels import compiling
 
 
@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="TEXT", help="only the jobs with this in their name")
     parser.add_argument("--no-peers", action="store_true", help="time Saracura alone")
     args = parser.parse_args()
-    print("| Job | Saracura | Peers | Against the fastest | Goal | Answers |\n|---|---|---|---|---|---|")
+    print("| Job | Saracura | Memory | Peers | Against the fastest | Goal | Answers |\n|---|---|---|---|---|---|---|")
     for topic in args.topics or topics:
         for size in [args.size] if args.size else ["small", "large"]:
             for case in import_module(f"benchmarks.{topic}").cases(size == "large"):
@@ -32,12 +32,15 @@ def line(case: Case, alone: bool) -> str:
     # A program that has been working for a while has loaded its kernels.
     with compiling(True):
         ours = measure(case.ours)
+        # In a run of its own, since watching the memory slows the work. Short jobs are over between two looks.
+        with peak_memory() as peak:
+            if ours.seconds > 0.1:
+                case.ours()
+    memory = f"{peak() / 1e6:,.0f} MB" if peak() > 5e6 else ""
     peers = {} if alone else {name: measure(runner) for name, runner in case.peers.items()}
     times = ", ".join(f"{name} {duration(peer.seconds)}" for name, peer in peers.items())
     ratio = f"{min(peer.seconds for peer in peers.values()) / ours.seconds:.1f}x" if peers else ""
-    return (
-        f"| {case.name} | {duration(ours.seconds)} | {times} | {ratio} | {case.goal} | {verdict(case, ours, peers)} |"
-    )
+    return f"| {case.name} | {duration(ours.seconds)} | {memory} | {times} | {ratio} | {case.goal} | {verdict(case, ours, peers)} |"
 
 
 def verdict(case: Case, ours: Timed, peers: dict[str, Timed]) -> str:

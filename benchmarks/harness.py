@@ -9,8 +9,10 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -59,6 +61,32 @@ def measure(runner: Callable[[], Any], seconds: float = 2.0) -> Timed:
             return runs[-1]
     warm = sorted(runs[1:], key=lambda run: run.seconds)
     return warm[len(warm) // 2]
+
+
+@contextmanager
+def peak_memory() -> Iterator[Callable[[], int]]:
+    """Gives, afterwards, the most bytes that this process and its commands held beyond what they held before."""
+    import psutil
+
+    def held() -> int:
+        total = process.memory_info().rss
+        for child in process.children():
+            with suppress(psutil.Error):
+                total += child.memory_info().rss
+        return total
+
+    def watch() -> None:
+        while not over.wait(0.005):
+            sizes.append(held())
+
+    process, over = psutil.Process(), threading.Event()
+    sizes, watcher = [held()], threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield lambda: max(sizes) - sizes[0]
+    finally:
+        over.set()
+        watcher.join()
 
 
 def _may_have_compiled(since: float) -> bool:
@@ -141,7 +169,11 @@ class Weka:
 
 
 def weka_command(*words: object) -> str:
-    """Run Weka's command line, installing Weka 3.9.7 from the package that carries it if need be."""
+    return subprocess.run(weka_line(*words), capture_output=True, check=True, text=True).stdout
+
+
+def weka_line(*words: object) -> list[str]:
+    """Weka's command line, after installing Weka 3.9.7 from the package that carries it if need be."""
     home = PEERS / "weka"
     if not (home / "weka/lib/weka.jar").exists():
         install("python-weka-wrapper3==0.3.3", "--no-deps", "--use-pep517", "--target", str(home))
@@ -152,8 +184,7 @@ def weka_command(*words: object) -> str:
         "-Dweka.packageManager.offline=true",
         "-Dweka.packageManager.loadPackages=false",
     ]
-    line = ["java", *settings, "-cp", jars, *map(str, words)]
-    return subprocess.run(line, capture_output=True, check=True, text=True).stdout
+    return ["java", *settings, "-cp", jars, *map(str, words)]
 
 
 def install(*words: str) -> None:

@@ -27,9 +27,12 @@ _HOMES = {
     "evaluate_on_training": "evaluation.classify",
     "train": "evaluation.classify",
     "associate": "evaluation.associate",
+    "cluster": "evaluation.clustering",
+    "elbow": "evaluation.clustering",
+    "find_outliers": "evaluation.anomalies",
+    "select_attributes": "evaluation.select",
     "compare": "comparison.analysis",
-    "comparison_report": "reports.comparison",
-    "report": "reports.classification",
+    "report": "reports.any_result",
 }
 
 

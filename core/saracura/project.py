@@ -8,14 +8,17 @@ from typing import TypeAlias
 from saracura.comparison.analysis import Comparison
 from saracura.comparison.design import Design
 from saracura.data import Document
+from saracura.evaluation.anomalies import Anomalies
 from saracura.evaluation.associate import RuleTable
+from saracura.evaluation.clustering import Clustering
 from saracura.evaluation.modes import Mode
 from saracura.evaluation.result import Evaluation
+from saracura.evaluation.select import Selection
 from saracura.formats import Reading
 from saracura.formats.archive import read_archive, write_archive
 from saracura.schemes import Scheme
 
-Result: TypeAlias = Evaluation | Comparison | RuleTable
+Result: TypeAlias = Evaluation | Comparison | RuleTable | Clustering | Anomalies | Selection
 Setting: TypeAlias = bool | float | str | Scheme | Mode | tuple[str | Path | Scheme | Design, ...] | None
 
 

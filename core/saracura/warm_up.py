@@ -48,7 +48,7 @@ def compile_all() -> None:
 
 
 def _exercises() -> Iterator[Callable[[], object]]:
-    from saracura.evaluation import associate
+    from saracura.evaluation import associate, select
     from saracura.evaluation.classify import cross_validate
 
     tables = list(_tables())
@@ -59,6 +59,7 @@ def _exercises() -> Iterator[Callable[[], object]]:
     yield from associate.exercises()
     filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
     yield from (partial(each.fit, tables[0]) for each in filters)
+    yield from select.exercises()
     yield from (
         partial(cross_validate, scheme(), table, 2) for scheme in classifiers[len(MOST_USED) :] for table in tables
     )

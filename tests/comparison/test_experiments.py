@@ -40,7 +40,7 @@ def test_the_thesis_design_gives_wekas_errors(capsys):
 def test_on_diabetes_the_correction_leaves_two_of_eight_differences():
     comparison = saracura.compare(THESIS, sample("diabetes"))
     classical = words.classical_table(comparison, 0, "two-sided").to_frame().filter(Test="Paired t")
-    assert (classical["p"] <= 0.05).sum() == 8
+    assert classical["Finding"].str.starts_with("claims").sum() == 8
     assert sum(pair.estimate.p <= 0.05 for pair in comparison.pairs) == 2
 
 
@@ -65,7 +65,7 @@ def test_equally_good_schemes_are_told_apart_no_more_often_than_the_level_allows
     ],
 )
 def test_odd_experiments_get_words_and_never_nan(schemes, settings, said):
-    text = saracura.comparison_report(saracura.compare(schemes, sample("iris"), **settings), "two-sided")
+    text = words.comparison_report(saracura.compare(schemes, sample("iris"), **settings), "two-sided")
     assert said in text
     assert not re.search(r"\bnan\b|infinity", text, re.IGNORECASE)
 

@@ -67,3 +67,15 @@ def test_a_hand_edit_after_a_step_that_leaks_asks_for_a_decision():
     result = saracura.cross_validate("ZeroR", document.recipe(as_shown=True))
     assert result.figures()["total"] == 149
     assert "as shown" in result.notes[0]
+
+
+@pytest.mark.parametrize("step", ["AddCluster", "AddExpression -E a4*2"])
+def test_an_input_made_from_the_class_is_refused(step):
+    unlabelled = Document(sample("iris").with_class(None)).apply(Filter.parse(step))
+    document = unlabelled.apply(saracura.SetClass("petalwidth"))
+    with pytest.raises(CannotReplay, match="gives the answer away"):
+        saracura.cross_validate("IBk", document)
+    assert "as shown" in saracura.cross_validate("IBk", document.recipe(as_shown=True)).notes[0]
+    # The other way round is an ordinary exercise: learn what the step made.
+    made = unlabelled.apply(saracura.SetClass(unlabelled.data.attributes[-1].name))
+    assert saracura.cross_validate("IBk", made).figures()["rae"] < 20

@@ -18,6 +18,7 @@ from saracura_app.cli.common import (
     add_data_arguments,
     add_estimate_arguments,
     load_document,
+    refuse_overwriting,
     show,
     with_progress,
 )
@@ -41,6 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    refuse_overwriting(args.save_model, args.file, args.test)
     scheme = Classifier.parse(args.scheme)
     document = load_document(args.file, args)
     result = with_progress(Job(evaluate, scheme, document.recipe(args.as_shown), _mode(args, document.source)))

@@ -5,6 +5,7 @@ import json
 import math
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from saracura.data import Dataset, Document
@@ -62,6 +63,13 @@ def load_document(path: str, args: argparse.Namespace) -> Document:
         position = _class_position(data, wanted or "last")
         document = document.apply(SetClass(None if position is None else data.attributes[position].name))
     return document
+
+
+def refuse_overwriting(out: Path | str | None, *inputs: str | None) -> None:
+    """A result must not take the place of the data that it came from."""
+    for each in inputs:
+        if out and each and Path(out).exists() and Path(each).exists() and Path(out).samefile(each):
+            raise SaracuraError(f"That would replace {each}, which this command reads. Give the output another name.")
 
 
 def with_progress(job: Job[R]) -> R:

@@ -19,6 +19,7 @@ from saracura_app.cli.common import (
     add_data_arguments,
     add_estimate_arguments,
     load_document,
+    refuse_overwriting,
     show,
     with_progress,
 )
@@ -42,6 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    for out in (args.out, args.report):
+        refuse_overwriting(out, *args.files)
     schemes = [Classifier.parse(text) for text in args.scheme]
     percent = None if args.split is None else parse_number(args.split.removesuffix("%"))
     design = Design(args.runs, args.cv, percent, args.measure, parse_number(args.level), args.group)

@@ -34,6 +34,8 @@ class Explorer(Window):
         self._size = label()
         self._add_status_bar()
         add_menus(self, session, self.projects, self.bars, self.tab_bar)
+        # The note on how the file was read has been seen by then, and the other tabs need its room.
+        self.tab_bar.currentChanged.connect(self.bars.choices.hide)
         session.changed.connect(self._describe)
         session.saved.connect(self._describe)
         self._describe()

@@ -179,7 +179,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             return [(stride, list(range(first, last + 1, stride)))]
         if self.attribute.kind is Kind.DATE:
             units = (1e3, 1e4, 6e4, 6e5, 36e5, 216e5, 864e5)
-            wanted = (high - low) * 150 / max(pixels, 1)
+            wanted = (high - low) * (50 if self.orientation == "left" else 140) / max(pixels, 1)
             step = next((unit for unit in units if unit >= wanted), np.ceil(wanted / 864e5) * 864e5)
             return [(step, np.arange(np.ceil(low / step) * step, high, step).tolist())]
         return super().tickValues(low, high, pixels)

@@ -137,7 +137,11 @@ class SchemeEditor(QWidget, Generic[S]):
 
     def _set(self, field: Field, value: Any, rebuild: bool = False) -> None:
         try:
-            (self._show if rebuild else self._accept)(replace(self.scheme, **{field.name: value}))
+            new = replace(self.scheme, **{field.name: value})
+            # A scheme may adjust one option to suit another, and the form must then show that.
+            others = (each.name for each in new.fields() if each is not field)
+            adjusted = any(getattr(new, name) != getattr(self.scheme, name) for name in others)
+            (self._show if rebuild or adjusted else self._accept)(new)
         except SaracuraError as error:
             self._problem = str(error)
         self._announce()

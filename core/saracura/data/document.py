@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 from saracura.data.dataset import Dataset
 from saracura.data.edit import Edit
 from saracura.data.edit_differences import Difference, Whole, differences
-from saracura.data.recipe import Recipe, Stage
+from saracura.data.recipe import Recipe, Stage, step_that_copies_class
 from saracura.data.steps import Applied, SetClass, Step, Transform
 
 
@@ -85,7 +85,8 @@ class Document:
         leak = next((i for i, step in enumerate(steps) if step.leaks), len(steps))
         split = len(steps) if as_shown else leak
         stages = tuple(Stage(step, change.before, change.transform) for step, change in self.history[: self.cursor])
-        return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky=split > leak)
+        leaky = split > leak or (as_shown and step_that_copies_class(stages, self.data) is not None)
+        return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky)
 
     def _table(self, steps: int) -> Dataset:
         """The table after this many steps, made from the nearest one that is at hand."""

@@ -1,6 +1,6 @@
 """A document's steps, parted into those that run once and those that each training fold must fit again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from saracura.data.dataset import Dataset
@@ -31,6 +31,25 @@ class Recipe:
     @property
     def stages(self) -> tuple[Stage, ...]:
         return self.early + self.late
+
+
+def step_that_copies_class(stages: Sequence[Stage], shown: Dataset) -> Step | None:
+    """A step that made one of the inputs out of what is now the class, so that the input gives the answer away."""
+    if shown.class_index is None:
+        return None
+    inputs, target = {shown.attributes[j].name for j in shown.inputs}, {shown.class_attribute.name}
+    for stage in reversed(stages):
+        if stage.step.starts_afresh:
+            break
+        if transform := stage.transform:
+            # A class that was worked out from several attributes is no longer any one of them.
+            if len(target := transform.sources(target, stage.before)) != 1:
+                break
+            made = inputs - stage.before.positions.keys()
+            if made and target <= transform.sources(made, stage.before):
+                return stage.step
+            inputs = transform.sources(inputs, stage.before)
+    return None
 
 
 def fit_steps(steps: Iterable[Step], data: Dataset) -> tuple[Dataset, tuple[Stage, ...]]:

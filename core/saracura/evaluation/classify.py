@@ -140,8 +140,8 @@ def _score(model: Model, rows: Dataset, prior: Floats) -> Scored:
 
 
 def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
-    if recipe.leaky and not isinstance(mode, SuppliedSet):
-        return ["Evaluated as shown: a step had already seen the test rows, so these figures may be too good."]
+    if recipe.leaky:
+        return ["Evaluated as shown: a step may have seen the answers, so these figures may be too good."]
     if not recipe.late or isinstance(mode, SuppliedSet):
         return []
     first = recipe.late[0].step.describe()

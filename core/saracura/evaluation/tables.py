@@ -9,6 +9,7 @@ from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names, tabulate
 from saracura.evaluation.curves import Curve
 from saracura.evaluation.metrics import PER_CLASS, Scored
+from saracura.evaluation.result import Evaluation
 from saracura.runtime.arrays import Array, Ints
 
 
@@ -40,6 +41,24 @@ def prediction_columns(scored: Scored, chosen: Ints) -> list[tuple[Attribute, Ar
         return [*columns, (Attribute("Error"), predicted - actual)]
     scores = scored.predictions.scores
     return columns + [(Attribute(f"P({label})"), scores[chosen, k]) for k, label in enumerate(attribute.labels)]
+
+
+def most_telling(result: Evaluation) -> list[int]:
+    """Numeric attributes of the test rows, first those that go most with the predictions. A sample decides."""
+    step = max(1, len(result.positions) // 1000)
+    rows, predicted = result.positions[::step], result.predictions.values[::step] + 1
+
+    def share_explained(j: int) -> float:
+        values = result.rows.cells(j, rows)
+        known = np.abs(values) < 1e150
+        if not known.any():
+            return 0
+        centred, groups = values[known] - values[known].mean(), predicted[known]
+        between = np.bincount(groups, centred) ** 2 / np.maximum(np.bincount(groups), 1)
+        return float(between.sum() / ((centred**2).sum() or 1))
+
+    numeric = [j for j in result.rows.inputs[:500] if result.rows.attributes[j].is_numeric]
+    return sorted(numeric, key=share_explained, reverse=True)
 
 
 def curves_of(results: Sequence[Scored], label: str) -> dict[int, Curve]:

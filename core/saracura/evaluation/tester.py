@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Attribute, Dataset, Document
-from saracura.data.recipe import Recipe, fit_steps, pass_through
+from saracura.data.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
 from saracura.evaluation.metrics import Scored, prior, prior_of
 from saracura.evaluation.splits import Split
 from saracura.runtime.arrays import Floats, Ints
@@ -18,13 +18,19 @@ Source = Dataset | Document | Recipe
 
 
 class CannotReplay(SaracuraError):
-    """A hand edit follows a step that each fold must fit again. The rows can still be evaluated as shown."""
+    """The steps leak, and fitting them again in each fold cannot cure it. The rows can still be evaluated as shown."""
 
 
 def recipe_of(source: Source) -> Recipe:
     if isinstance(source, Dataset):
         return Recipe(source, source)
-    return source.recipe() if isinstance(source, Document) else source
+    recipe = source.recipe() if isinstance(source, Document) else source
+    if not recipe.leaky and (step := step_that_copies_class(recipe.stages, recipe.shown)):
+        raise CannotReplay(
+            f"'{step.describe()}' made an attribute out of '{recipe.shown.class_attribute.name}', which is the class, "
+            "and so gives the answer away. Remove that attribute, or evaluate the rows as shown."
+        )
+    return recipe
 
 
 @dataclass(frozen=True, eq=False)

@@ -186,15 +186,17 @@ def classical_table(comparison: Comparison, table: int, side: Side) -> Dataset:
     def lines(pair: Pair) -> Iterator[dict[str, Any]]:
         runs = experiment.finished(table, pair.a, pair.b)
         a, b = (experiment.run_means(table, scheme, runs) for scheme in (pair.a, pair.b))
+        a_is_lower = np.nansum(a - b) < 0 if side == "two-sided" else side == "less"
+        a_leads = a_is_lower == experiment.measure(table).lower_is_better
         for test in classical_tests(a, b, side, level):
             yield {
                 "A − B": f"{titles[pair.a]} − {titles[pair.b]}",
                 "Test": test.test,
                 "Statistic": f"{test.symbol} = {rounded(test.statistic, 3)}",
-                "p": _significant(test.p),
+                "p": p_text(test.p),
                 "Estimate": "" if math.isnan(test.estimate) else fixed(test.estimate, places),
                 f"{confidence(level)} interval": "" if math.isnan(test.low) else _span(test.low, test.high, places),
-                "Finding": _finding(test, level),
+                "Finding": _finding(test, level, titles[pair.a if a_leads else pair.b]),
             }
 
     return _table([line for pair in comparison.pairs if pair.table == table for line in lines(pair)])
@@ -236,10 +238,10 @@ def deviation(values: Any) -> float:
     return float(known.std(ddof=1)) if len(known) > 1 else math.nan
 
 
-def _finding(test: Classical, level: float) -> str:
+def _finding(test: Classical, level: float, leader: str) -> str:
     if test.symbol == "D":
         return "not normal" if test.p <= level else "no evidence against normality"
-    return "claims a difference" if test.p <= level else "no evidence"
+    return f"claims that {leader} is better" if test.p <= level else "no evidence"
 
 
 def _span(low: float, high: float, places: int) -> str:

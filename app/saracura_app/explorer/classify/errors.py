@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor
 
 from saracura.data import Attribute
 from saracura.evaluation.result import Evaluation
+from saracura.evaluation.tables import most_telling
 from saracura.runtime.arrays import Floats
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -34,8 +35,8 @@ class ErrorsPage(Page[Evaluation]):
         self._shown = [j for j, each in enumerate(rows.attributes) if not each.is_string]
         name = result.scored.attribute.name
         names = [f"Actual {name}", f"Predicted {name}", *(rows.attributes[j].name for j in self._shown)]
-        numeric = [i for i, j in enumerate(self._shown, 2) if rows.attributes[j].is_numeric]
-        start = numeric[-2:] if result.scored.attribute.is_nominal and len(numeric) > 1 else (0, 1)
+        telling = most_telling(result) if result.scored.attribute.is_nominal else []
+        start = [self._shown.index(j) + 2 for j in sorted(telling[:2])] if len(telling) > 1 else (0, 1)
         for menu, index in zip((self.across, self.up), start, strict=True):
             menu.clear()
             menu.addItems(names)

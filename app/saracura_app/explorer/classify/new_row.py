@@ -1,6 +1,7 @@
 """Typing in one row, and seeing at once what the model makes of it."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from saracura.data import Attribute, Dataset, Kind
@@ -55,7 +56,8 @@ class NewRowPage(Page[Evaluation]):
         self.editors = {}
         for attribute in (each for each in self._model.header.attributes if each.name in required):
             self.editors[attribute.name] = self._editor(attribute, typed.get(attribute.name))
-            self._form.addRow(label(attribute.name[:30]), self.editors[attribute.name])
+            name = self.fontMetrics().elidedText(attribute.name, Qt.TextElideMode.ElideMiddle, 170)
+            self._form.addRow(label(name), self.editors[attribute.name])
         self._caption.setText(f"Predicted {self._model.class_attribute.name}")
         self.plot.setVisible(self._model.class_attribute.is_nominal)
         self._predict()

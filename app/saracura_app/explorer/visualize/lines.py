@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from saracura.data import Attribute
+from saracura.data import Attribute, Kind
 from saracura.data.profiles import Profiles, profiles
 from saracura.runtime.jobs import Job
 from saracura_app import theme
@@ -35,7 +35,7 @@ class LineView(View):
 
     def draw(self, styling: Styling, shown: Sequence[int]) -> None:
         self._styling = styling
-        self._numeric = [j for j in shown if styling.data.attributes[j].is_numeric and j != styling.colour]
+        self._numeric = [j for j in shown if styling.data.attributes[j].kind is Kind.NUMERIC and j != styling.colour]
         self._compute()
 
     def _compute(self) -> None:
