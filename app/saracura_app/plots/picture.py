@@ -31,9 +31,9 @@ class PicturePlot(Plot):
         self._area = area = QRectF(first - 0.5, first - 0.5, shape[1], shape[0])
         self.add(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255), rect=area, autoDownsample=True))
         self.set_range((area.left(), area.right()), (area.top(), area.bottom()))
-        for axis in self.axes.values():
-            # There is no half of a pixel.
-            axis.setTickSpacing(*((1, 1) if max(shape[:2]) <= 16 else (None, None)))
+        for side, count in (("left", shape[0]), ("bottom", shape[1])):
+            # The plot is wider than the image, and there are no pixels beside it.
+            self.axes[side].setTicks([[(k, str(k)) for k in range(first, first + count, 1 + (count - 1) // 16)]])
 
     def dots(self, places: Floats, colour: QColor) -> Any:
         """Markers at these (row, column), ringed so that they show on any ground."""

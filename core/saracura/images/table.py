@@ -97,7 +97,9 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
         reasons = " ".join(f"{name}: {reason}." for name, reason in skipped[:10])
         raise SaracuraError(f"No image in {folder.path} gave a row. {reasons}{' …' if skipped[10:] else ''}")
     data = _table(folder, sources, boxes, dict(zip(names, columns[:, : len(sources)], strict=True)))
-    remarks = [*class_remarks(folder), *(f"Only the first page of {name} was read." for name in stacks)]
+    remarks = class_remarks(folder)
+    if stacks:
+        remarks.append(f"Only the first page was read of {counted(len(stacks), 'TIFF stack')}, such as {stacks[0]}.")
     if isinstance(features, Histogram) and not features.shares and len(sizes) > 1:
         remarks.append("The images differ in size, and so do their counts. Shares leave the size out.")
     name = f"{'synthetic-' * (folder.path == TISSUES.resolve())}{folder.path.name}-{type(features).__name__.lower()}"
