@@ -31,6 +31,8 @@ _HOMES = {
     "elbow": "evaluation.clustering",
     "find_outliers": "evaluation.anomalies",
     "select_attributes": "evaluation.select",
+    "read_images": "images.table",
+    "generate_faces": "images.faces",
     "compare": "comparison.analysis",
     "report": "reports.any_result",
 }

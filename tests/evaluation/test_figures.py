@@ -6,6 +6,8 @@ from sklearn import metrics
 
 import saracura
 from saracura.data import Document
+from saracura.data.edit_attributes import RenameAttribute
+from saracura.data.edit_rows import DeleteRows
 from saracura.evaluation.tester import CannotReplay
 from saracura.schemes import Filter
 from support import random_table, sample
@@ -59,8 +61,6 @@ def test_a_test_set_passes_through_the_steps_and_may_lack_what_they_remove():
 
 
 def test_a_hand_edit_after_a_step_that_leaks_asks_for_a_decision():
-    from saracura.data.edit_rows import DeleteRows
-
     document = Document(sample("iris")).apply(Filter.parse("Resample")).apply(DeleteRows(np.array([0])))
     with pytest.raises(CannotReplay, match="Delete row 1"):
         saracura.cross_validate("ZeroR", document)
@@ -79,3 +79,31 @@ def test_an_input_made_from_the_class_is_refused(step):
     # The other way round is an ordinary exercise: learn what the step made.
     made = unlabelled.apply(saracura.SetClass(unlabelled.data.attributes[-1].name))
     assert saracura.cross_validate("IBk", made).figures()["rae"] < 20
+
+
+def test_a_test_set_that_fits_the_table_on_show_skips_the_steps():
+    document = Document(sample("iris")).apply(Filter.parse("Discretize"))
+    expected = saracura.evaluate_on_training("J48", document.data).figures()["confusion"]
+    assert saracura.evaluate_on("J48", document, document.data).figures()["confusion"] == expected
+
+
+@pytest.mark.parametrize("name", ["petalwidth", "class"])
+def test_a_test_set_may_have_the_old_name_or_the_one_given_by_hand(name):
+    renamed = Document(sample("iris")).apply(RenameAttribute(name, "other"))
+    document = renamed.apply(Filter.parse("Normalize"))
+    for rows in (sample("iris"), renamed.data):
+        result = saracura.evaluate_on("J48", document, rows.select([4, 3, 2, 1, 0]))
+        assert result.figures()["correct"] == 147
+        assert "went through Normalize" in " ".join(result.notes)
+
+
+def test_a_row_counter_in_a_file_in_class_order_is_named():
+    def notes(*filters):
+        document = Document(sample("iris"))
+        for text in filters:
+            document = document.apply(Filter.parse(text))
+        return " ".join(saracura.cross_validate("OneR", document).notes)
+
+    assert "'ID' only counts the rows" in notes("AddID")
+    assert "counts the rows" not in notes("Randomize", "AddID")
+    assert "50 test rows are of a class" in notes("ClassBalancer", "RemoveWithValues -C last -L 1")

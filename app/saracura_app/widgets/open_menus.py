@@ -18,6 +18,7 @@ def recent_files() -> list[Path]:
 
 
 def remember_file(path: Path) -> None:
+    settings.remember("folder", str(path.absolute().parent))
     others = [name for name in recent_files() if name != path.absolute()]
     settings.remember("recent", [str(name) for name in [path.absolute(), *others][:MOST_RECENT]])
 

@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 from saracura.data.dataset import Dataset
 from saracura.data.edit import Edit
 from saracura.data.edit_differences import Difference, Whole, differences
+from saracura.data.pictures import BOX, IMAGE
 from saracura.data.recipe import Recipe, Stage, step_that_copies_class
 from saracura.data.steps import Applied, SetClass, Step, Transform
 
@@ -82,9 +83,15 @@ class Document:
     def recipe(self, as_shown: bool = False) -> Recipe:
         """What evaluation needs of this document. With `as_shown` no step is fitted again in the folds."""
         steps = self.steps
-        leak = next((i for i, step in enumerate(steps) if step.leaks), len(steps))
-        split = len(steps) if as_shown else leak
         stages = tuple(Stage(step, change.before, change.transform) for step, change in self.history[: self.cursor])
+        # Cells must stay with their slide, so the folds are cut before the attribute that names it is removed.
+        of_cells = {IMAGE, BOX} <= self.source.positions.keys()
+        loses_slide = (
+            of_cells and IMAGE not in after.positions for after in (*(each.before for each in stages[1:]), self.data)
+        )
+        leaks = (step.leaks or lost for step, lost in zip(steps, loses_slide, strict=False))
+        leak = next((i for i, each in enumerate(leaks) if each), len(steps))
+        split = len(steps) if as_shown else leak
         leaky = split > leak or (as_shown and step_that_copies_class(stages, self.data) is not None)
         return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky)
 

@@ -13,6 +13,7 @@ import numpy as np
 from saracura import formats
 from saracura.data import Dataset
 from saracura.data.recipe import Recipe
+from saracura.evaluation.cautions import cautions
 from saracura.evaluation.copies import CopyFinder, copies_between, copies_note
 from saracura.evaluation.metrics import Scored, prior_of
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
@@ -23,8 +24,8 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map, progress
 from saracura.runtime.numbers import counted
-from saracura.schemes import Classifier, Model
-from saracura.schemes.pipeline import behind
+from saracura.schemes import Classifier, Filter, Model
+from saracura.schemes.pipeline import Pipeline, behind
 from saracura.schemes.predictions import Predictions
 
 
@@ -84,7 +85,7 @@ def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
             scored = _score(behind(recipe.late, fitted), recipe.base, prior_of(recipe.shown))
             positions = np.arange(len(recipe.base))
             result = Evaluation(scheme, mode, model, recipe, recipe.base, positions, scored, seconds)
-    return replace(result, notes=(*step_notes(recipe, mode), *result.notes))
+    return replace(result, notes=(*step_notes(recipe, mode), *result.notes, *cautions(result)))
 
 
 def evaluate_on_file(result: Evaluation, path: Path, chosen: formats.ReadOptions) -> Evaluation:
@@ -103,11 +104,17 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
     if not len(mode.data):
         raise SaracuraError("The test set has no rows.")
     progress("Testing")
-    rows, notes = model.matched(mode.data)
-    scored = _score(model, rows, prior_of(recipe.shown))
+    facing = model.facing(mode.data)
+    rows, notes = facing.matched(mode.data)
+    scored = _score(facing, rows, prior_of(recipe.shown))
+    stages = facing.stages if type(facing) is Pipeline else ()
+    if filters := [stage.step.name for stage in stages if isinstance(stage.step, Filter) and stage.transform]:
+        notes.append(
+            f"The test rows went through {', '.join(filters)} too, so their file must not be filtered already."
+        )
     if unknown := int(scored.attribute.missing(scored.actual).sum()):
         notes.append(f"The class is unknown in {counted(unknown, 'test row')}: predicted, but left out of the figures.")
-    if (prepared := model.prepared(rows)).attributes == recipe.shown.attributes:
+    if (prepared := facing.prepared(rows)).attributes == recipe.shown.attributes:
         notes += copies_note(copies_between(recipe.shown, prepared))
     positions = np.arange(len(rows))
     return Evaluation(scheme, mode, model, recipe, mode.data, positions, scored, seconds, (*mode.notes, *notes))

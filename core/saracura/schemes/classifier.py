@@ -38,8 +38,13 @@ class Model(ABC):
 
     def predict(self, data: Dataset) -> Predictions:
         """Label new rows. They are matched to the training table by attribute name and label text."""
-        rows, notes = self.matched(data)
-        return Predictions(self.class_attribute, self.scores(rows), tuple(notes))
+        model = self.facing(data)
+        rows, notes = model.matched(data)
+        return Predictions(self.class_attribute, model.scores(rows), tuple(notes))
+
+    def facing(self, data: Dataset) -> "Model":
+        """The model without any steps that these rows have evidently been through already."""
+        return self
 
     def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
         """New rows under the header's attributes, and notes on what did not fit."""

@@ -1,11 +1,15 @@
 """A model together with the fitted steps that its rows must pass through."""
 
+import math
 from dataclasses import dataclass
+from itertools import takewhile
 
 from saracura.data import Attribute, Dataset
 from saracura.data.recipe import Stage, pass_through
 from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
 from saracura.schemes.classifier import Model
+from saracura.schemes.filter import Filter
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +31,21 @@ class Pipeline(Model):
     def describe(self) -> str:
         return self.model.describe()
 
+    def facing(self, data: Dataset) -> Model:
+        if data.attributes == self.header.attributes or type(self) is not Pipeline:
+            return self
+        # The table as it is shown, saved to a file.
+        if data.attributes == self.model.header.attributes:
+            return self.model
+        # People rename and relabel by hand to make their table fit another file. A filter is never skipped on a
+        # guess, because it may have changed values and left their names alone.
+        by_hand = takewhile(lambda stage: not (isinstance(stage.step, Filter) and stage.transform), self.stages)
+        skips = [i for i, stage in enumerate(by_hand, 1) if stage.transform]
+        if not skips:
+            return self
+        head = data.take(range(min(len(data), 2000)))
+        return min([self, *(behind(self.stages[i:], self.model) for i in skips)], key=lambda each: _misfit(each, head))
+
     def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
         rows, notes = super().matched(data)
         passing = rows
@@ -45,6 +64,15 @@ class Pipeline(Model):
     @property
     def class_attribute(self) -> Attribute:
         return self.model.class_attribute
+
+
+def _misfit(model: Model, data: Dataset) -> float:
+    try:
+        rows, notes = model.matched(data)
+    except SaracuraError:
+        return math.inf
+    prepared = model.prepared(rows)
+    return len(notes) + prepared.missing(prepared.class_position).all()
 
 
 def behind(stages: tuple[Stage, ...], model: Model) -> Model:
