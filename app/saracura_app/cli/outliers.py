@@ -1,4 +1,4 @@
-"""Rank rows by how odd they are, with IsolationForest unless told otherwise. The class is left out of the scores."""
+"""Rank rows by how odd they are, with LOF unless told otherwise. The class is left out of the scores."""
 
 import argparse
 from typing import Any
@@ -13,7 +13,7 @@ from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
-    parser.add_argument("-s", "--scheme", default="IsolationForest", help='a detector, such as "LOF -K 10"')
+    parser.add_argument("-s", "--scheme", default="LOF", help='a detector, such as IsolationForest or "LOF -K 10"')
     parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
     parser.add_argument("--threshold", metavar="SCORE", help="rows above it are outliers (default: the detector's own)")
     parser.add_argument("--outlier-class", metavar="LABEL", help="marks the true outliers (default: the rarest label)")

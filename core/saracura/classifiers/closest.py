@@ -14,7 +14,9 @@ PIECE = 4096
 def closest(space: Space, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
     """For each column of `queries`, a line with its `k` nearest columns of `values`, and a line of their distances."""
     points = np.array(values.T, order="C")
-    search = NeighbourSearch(points, Ranges(space.nominal, space.low.copy(), space.high.copy()))
+    # The search wants no point below its range. Only the range's width affects a distance.
+    shift = np.minimum(values.min(axis=1) - space.low, 0)
+    search = NeighbourSearch(points, Ranges(space.nominal, space.low + shift, space.high + shift))
     rows, squares = np.empty((queries.shape[1], k), np.int64), np.empty((queries.shape[1], k))
 
     def fill(start: int) -> None:

@@ -2,6 +2,7 @@
 in large spatial databases with noise"."""
 
 from dataclasses import dataclass
+from decimal import ROUND_UP, Context
 from typing import Annotated
 
 import numpy as np
@@ -112,4 +113,8 @@ def _knee(space: Space, values: Floats, least: int) -> float:
     distances = closest(space, values, values[:, some_rows(rows, PROBES)], min(max(least, 2), rows))[1]
     reach = np.sort(distances[:, -1])
     knee = reach[(np.linspace(reach[0], reach[-1], len(reach)) - reach).argmax()]
-    return float(f"{max(knee, np.median(reach)):.3g}")
+    radius = max(knee, np.median(reach))
+    if not radius and np.count_nonzero(reach) > len(reach) / 100:
+        # Most rows have copies, but far from all, as with whole numbers. Clusters must reach the next value.
+        radius = reach[reach > 0][0] * np.sqrt(2)
+    return float(Context(prec=3, rounding=ROUND_UP).create_decimal(f"{radius:.12g}"))

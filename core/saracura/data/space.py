@@ -15,6 +15,9 @@ from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 
 MOST_CELLS = 500_000_000
+USUAL_ROWS = 50_000
+FAR = 1000
+"""In ranges."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,20 @@ class Space:
         _check_size(len(data), len(data.inputs))
         fills, low, high = np.array([_extent(data, j) for j in data.inputs]).reshape(-1, 3).T.copy()
         return cls(data.header.select(data.inputs), fills, low, high)
+
+    @classmethod
+    def of_usual(cls, data: Dataset) -> "Space":
+        """A space that odd values cannot bend: gaps get the median, and a range is that of the middle 90%."""
+        space = cls.of(data)
+        rows = some_rows(len(data), USUAL_ROWS)
+        for j in np.flatnonzero(~space.nominal & (space.high > space.low)):
+            column = data.cells(data.inputs[j], rows)
+            if len(rising := np.sort(column[np.isfinite(column)])):
+                trimmed = (len(rising) + 15) // 20
+                space.fills[j], low, high = np.median(rising), rising[trimmed], rising[-1 - trimmed]
+                if high > low:
+                    space.low[j], space.high[j] = low, high
+        return space
 
     @property
     def names(self) -> list[str]:
@@ -51,11 +68,13 @@ class Space:
         return match(data, self.header, self.header.positions)[0].by_attribute(range(len(self.fills)))
 
     def values(self, data: Dataset) -> Floats:
-        """The values with no gaps. An infinity lies a whole range beyond the finite values."""
+        """The values with no gaps. One that is farther than FAR, such as an infinity, is brought in to there."""
         values = self.raw(data)
-        for line, fill, low, high in zip(values, self.fills, self.low, self.high, strict=True):
-            if not np.isfinite(line).all():
-                np.nan_to_num(line, copy=False, nan=fill, posinf=2 * high - low, neginf=2 * low - high)
+        reaches = np.where(self.nominal, np.inf, FAR * (self.high - self.low))
+        for line, fill, low, high, far in zip(values, self.fills, self.low, self.high, reaches, strict=True):
+            if len(line) and not (line.min() >= low - far and line.max() <= high + far):
+                line.clip(low - far, high + far, out=line)
+                line[np.isnan(line)] = fill
         return values
 
     def scaled(self, values: Floats) -> Floats:

@@ -42,6 +42,10 @@ class FenceModel(DetectorModel):
         beyond: Floats = np.maximum(np.maximum(first - values, values - third), 0)
         if third > first:
             beyond /= third - first
+            # For a value on the fence, the division may round to the other side than Weka's comparison does.
+            near, reach = np.flatnonzero(np.abs(beyond - self.factor) < 1e-9), self.factor * (third - first)
+            is_out = (values[near] < first - reach) | (values[near] > third + reach)
+            beyond[near] = np.where(is_out, np.nextafter(self.factor, np.inf), self.factor)
         else:
             # With no range, every other value is past the fence. How far is told in standard deviations.
             beyond = np.where(beyond > 0, self.factor + beyond / (self.deviations[j] or 1), 0)
@@ -85,7 +89,8 @@ class InterquartileRange(Detector):
             if attribute.is_nominal:
                 counts = np.bincount(column[column >= 0], minlength=len(attribute.labels))
             elif len(finite := column[np.isfinite(column)]):
-                quartiles[j], deviations[j] = _quartiles(np.sort(finite)), finite.std()
+                quartiles[j] = first, third = _quartiles(np.sort(finite))
+                deviations[j] = 0 if third > first else finite.std()
             rarities.append(1 - counts / counts.max(initial=1))
         model = FenceModel(space, self.factor, quartiles, deviations, tuple(rarities))
         return model, model.judge(data)

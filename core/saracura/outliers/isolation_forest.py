@@ -15,9 +15,9 @@ from saracura.runtime.numbers import counted
 from saracura.schemes import Option
 from saracura.schemes.detector import Detector, DetectorModel, Oddness
 
-PIECE = 2048
+PIECE = 1024
 # The columns of a forest's `links` and `figures`, which have a line for each node.
-COORDINATE, OWNER, LEFT, RIGHT = range(4)
+COORDINATE, OWNER, LEFT = range(3)
 CUT, LENGTH, SURPRISE = range(3)
 
 
@@ -25,10 +25,10 @@ CUT, LENGTH, SURPRISE = range(3)
 class IsolationModel(DetectorModel):
     sample: int
     roots: Ints
-    links: Ints
-    """The coordinate on which a node cuts, negative at a leaf; the attribute that owns it; and the two children."""
+    links: Array
+    """The coordinate on which a node cuts, the attribute that owns it, and the two children. A leaf is its own."""
     figures: Floats
-    """Where it cuts, the path length of a row that ends here, and how small a share of its parent's rows it got."""
+    """Where it cuts, the path length of a row that ends here, and how few of the rows each child got."""
 
     def judge(self, data: Dataset) -> Oddness:
         values = self.space.values(data)
@@ -39,8 +39,8 @@ class IsolationModel(DetectorModel):
         def score(start: int) -> None:
             piece = slice(start, start + PIECE)
             # The library compares in single precision.
-            points = np.array(self.space.points(values[:, piece]).clip(-1e30, 1e30), np.float32, order="C")
-            descend(points, *forest, lengths[piece], blame[piece])
+            points = np.array(self.space.points(values[:, piece]), np.float32, order="C")
+            descend(points, *forest, (self.sample - 1).bit_length(), lengths[piece], blame[piece])
 
         starts = range(0, len(data), PIECE)
         list(parallel_map(score, starts, "Scoring rows", len(starts)) if len(starts) > 1 else map(score, starts))
@@ -84,15 +84,14 @@ class IsolationForest(Detector):
         return model, model.judge(data)
 
 
-def _nodes(tree: Any, root: int, owners: Ints) -> tuple[Ints, Floats]:
-    rows, forks = tree.n_node_samples, np.flatnonzero(tree.children_left >= 0)
-    surprise = np.zeros(len(rows))
-    for children in (tree.children_left[forks], tree.children_right[forks]):
-        # An even cut says nothing against a row.
-        surprise[children] = np.maximum(np.log2(rows[forks] / rows[children]) - 1, 0)
-    links = tree.feature, owners[tree.feature.clip(0)], tree.children_left + root, tree.children_right + root
-    lengths = tree.compute_node_depths() - 1 + _mean_path(rows)
-    return np.column_stack(links).astype(np.int64), np.column_stack([tree.threshold, lengths, surprise])
+def _nodes(tree: Any, root: int, owners: Ints) -> tuple[Array, Floats]:
+    rows, coordinates = tree.n_node_samples, tree.feature.clip(0)
+    children = np.column_stack([tree.children_left, tree.children_right])
+    children = np.where(children < 0, np.arange(len(rows))[:, None], children)
+    # In bits beyond those of an even cut, which says nothing against a row.
+    surprises = np.maximum(np.log2(rows[:, None] / rows[children]) - 1, 0)
+    links = np.column_stack([coordinates, owners[coordinates], children + root]).astype(np.uint32)
+    return links, np.column_stack([tree.threshold, tree.compute_node_depths() - 1 + _mean_path(rows), surprises])
 
 
 def _mean_path(rows: Ints) -> Floats:
@@ -102,12 +101,19 @@ def _mean_path(rows: Ints) -> Floats:
 
 
 @kernel
-def _descend(points: Array, roots: Ints, links: Ints, figures: Floats, lengths: Floats, blame: Floats) -> None:
+def _descend(
+    points: Array, roots: Ints, links: Array, figures: Floats, depth: int, lengths: Floats, blame: Floats
+) -> None:
+    # All the rows go down a level together, so that the processor need not wait for one to know where the next goes.
+    nodes = np.empty(len(points), np.uint32)
     for root in roots:
         for i in range(len(points)):
-            node = root
-            while links[node, COORDINATE] >= 0:
-                child = links[node, LEFT + (np.float64(points[i, links[node, COORDINATE]]) > figures[node, CUT])]
-                blame[i, links[node, OWNER]] += figures[child, SURPRISE]
-                node = child
-            lengths[i] += figures[node, LENGTH]
+            nodes[i] = root
+        for _ in range(depth):
+            for i in range(len(points)):
+                node = nodes[i]
+                is_right = np.float64(points[i, links[node, COORDINATE]]) > figures[node, CUT]
+                blame[i, links[node, OWNER]] += figures[node, SURPRISE + is_right]
+                nodes[i] = links[node, LEFT + is_right]
+        for i in range(len(points)):
+            lengths[i] += figures[nodes[i], LENGTH]

@@ -54,8 +54,8 @@ class LOF(Detector):
     """Find rows that lie in a much emptier place than their neighbours do.
 
     The local outlier factor is about 1 inside a cluster, however dense, and 2 for a row whose neighbours are twice as
-    crowded as it is. It finds rows that are odd only for their surroundings. Numbers are scaled by their range, and
-    missing values are filled first.
+    crowded as it is. It finds rows that are odd only for their surroundings. Numbers are scaled by the range of
+    their middle 90%, and missing values are filled first. Past 100,000 rows it is slow, and IsolationForest is not.
     """
 
     neighbours: Annotated[
@@ -65,7 +65,7 @@ class LOF(Detector):
 
     @property
     def threshold(self) -> float:
-        return 1.5
+        return 2.0
 
     def _fit(self, data: Dataset, space: Space) -> tuple[LocalDensityModel, Oddness]:
         # Among all the rows of a small table, the odd one would be everyone's neighbour and would look like them.

@@ -6,7 +6,7 @@ from typing import Annotated
 from saracura.data import Applied, Attribute, Dataset
 from saracura.data.appending import Append, unused_name
 from saracura.data.space import without
-from saracura.outliers.isolation_forest import IsolationForest
+from saracura.outliers.lof import LOF
 from saracura.runtime.arrays import Array
 from saracura.schemes import Filter, Option
 from saracura.schemes.detector import Detector, DetectorModel, Oddness
@@ -24,7 +24,7 @@ class AppendFlag(Append):
 
 @dataclass(frozen=True)
 class _OutlierFilter(Filter):
-    detector: Annotated[Detector, Option("What scores the rows.", flag="-W")] = field(default_factory=IsolationForest)
+    detector: Annotated[Detector, Option("What scores the rows.", flag="-W")] = field(default_factory=LOF)
     threshold: Annotated[
         float | None, Option("Rows that score more are outliers. Left empty, it is the detector's own.", flag="-T")
     ] = None

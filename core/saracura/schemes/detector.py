@@ -68,7 +68,7 @@ class Detector(Scheme):
     def fit(self, data: Dataset) -> tuple[DetectorModel, Oddness]:
         """The model, and what it says of the training rows."""
         self.check(data)
-        return self._fit(data, Space.of(data))
+        return self._fit(data, Space.of_usual(data))
 
     @abstractmethod
     def _fit(self, data: Dataset, space: Space) -> tuple[DetectorModel, Oddness]: ...

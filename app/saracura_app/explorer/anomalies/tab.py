@@ -22,7 +22,7 @@ class AnomaliesTab(WorkTab[Anomalies]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, report)
-        self.editor = SchemeEditor(Detector, "IsolationForest", lambda: session.data, memory="detector")
+        self.editor = SchemeEditor(Detector, "LOF", lambda: session.data, memory="detector")
         self.ignored = IgnoreBox(session)
         self.controls = {"scheme": self.editor, "ignored": self.ignored}
         self.lay_out(self.editor, self.ignored)
