@@ -1,14 +1,24 @@
 """Freund and Schapire (1996), "Experiments with a new boosting algorithm"."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, TypeAlias
 
 import numpy as np
 
 from saracura.classifiers.decision_stump import DecisionStump
-from saracura.classifiers.wrapper import Committee, Seed, Wrapped, Wrapper, normalized, reseeded, sample, takes_weights
+from saracura.classifiers.wrapper import (
+    Committee,
+    Reweighable,
+    Seed,
+    Wrapped,
+    Wrapper,
+    normalized,
+    reseeded,
+    sample,
+    takes_weights,
+)
 from saracura.data import MISSING, Dataset
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.java_random import JavaRandom
@@ -19,6 +29,8 @@ from saracura.schemes.predictions import Predictions
 
 TIE = 1e-6
 MOST_SAMPLES = 10
+
+Tested: TypeAlias = tuple[Model, Bools, float]
 
 
 @dataclass(frozen=True)
@@ -50,9 +62,10 @@ class AdaBoostM1(Wrapper):
             data = data.with_weights(data.weights / (_sum(data.weights) or 1))
         members: list[Model] = []
         says: list[float] = []
+        next_member = self._member_source(data, random)
         for turn in range(self.iterations):
             progress("Boosting", turn, self.iterations)
-            model, wrong, error = self._next_member(data, random)
+            model, wrong, error = next_member(data)
             if not TIE <= error < 0.5 - TIE:
                 return BoostedModel(data.header, tuple(members or [model]), np.array(says or [1.0]))
             odds = (1 - error) / error
@@ -66,9 +79,16 @@ class AdaBoostM1(Wrapper):
     def _draws_samples(self) -> bool:
         return self.resample or not takes_weights(self.classifier)
 
-    def _next_member(self, data: Dataset, random: JavaRandom) -> tuple[Model, Bools, float]:
-        if not self._draws_samples:
-            return _tested(reseeded(self.classifier, random.whole()).fit(data), data)
+    def _member_source(self, data: Dataset, random: JavaRandom) -> Callable[[Dataset], Tested]:
+        """A function that trains and tests a member on these rows, given with their latest weights."""
+        if self._draws_samples:
+            return lambda weighted: self._on_sample(weighted, random)
+        if isinstance(self.classifier, Reweighable):
+            fit = self.classifier.reweigher(data)
+            return lambda weighted: _tested(fit(weighted.weights), weighted)
+        return lambda weighted: _tested(reseeded(self.classifier, random.whole()).fit(weighted), weighted)
+
+    def _on_sample(self, data: Dataset, random: JavaRandom) -> Tested:
         # A perfect model would end the boosting, so other samples get a chance first.
         for _ in range(MOST_SAMPLES):
             model, wrong, error = _tested(self.classifier.fit(sample(data, random)), data)
@@ -77,7 +97,7 @@ class AdaBoostM1(Wrapper):
         return model, wrong, error
 
 
-def _tested(model: Model, data: Dataset) -> tuple[Model, Bools, float]:
+def _tested(model: Model, data: Dataset) -> Tested:
     """The model, the rows that it does not get right, and its error. As in Weka, an unclassified row is no error."""
     predicted = Predictions(data.class_attribute, model.scores(data)).values
     wrong = predicted != data.target

@@ -1,22 +1,26 @@
 """A tree of one test: W. Iba and P. Langley, Induction of one-level decision trees, ICML 1992."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from saracura.classifiers.c45.cuts import LN2, rise
+from saracura.classifiers.wrapper import Reweighable
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text
-from saracura.schemes import Handles, Model
+from saracura.schemes import Handles, Model, Trainer
 from saracura.schemes.tree import CUT, LEAF, ONE_LABEL, TIE, Tree, TreeModel, frequencies
 from saracura.schemes.tree_working import Offer, TreeLearner
 
 BRANCHES = (1, 2, 3)
+ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +42,7 @@ class StumpModel(TreeModel):
 
 
 @dataclass(frozen=True)
-class DecisionStump(TreeLearner):
+class DecisionStump(TreeLearner, Reweighable):
     """Make a tree of one test, with a third branch for missing values.
 
     The test is the one that leaves the least entropy or, for a numeric class, the least squared error. A stump is
@@ -49,15 +53,27 @@ class DecisionStump(TreeLearner):
     handles = Handles.ANY_INPUT | Handles.ANY_CLASS
 
     def grown(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
-        return _stump(data.header, min(_tests(data.labelled(), data.inputs if root is None else [root])))
+        known = data.labelled()
+        return _Ranked(known, data.inputs if root is None else [root]).stump(np.arange(len(known)), known.weights)
 
     def offers(self, data: Dataset, rows: Ints, weights: Floats) -> list[Offer]:
-        tests = _tests(data.take(rows).with_weights(weights), data.inputs)
+        tests = _Ranked(data.take(rows), data.inputs).tests(np.arange(len(rows)), weights)
         best = min(tests)
         return [Offer(each.position, each.test, each.value, each is best, missing_branch=True) for each in tests]
 
+    def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
+        if not data.inputs:
+            return lambda weights: self.fit(data.with_weights(weights))
+        return partial(_Ranked(data, data.inputs).stump, np.arange(len(data)))
+
     def _fit(self, data: Dataset) -> Model:
-        return self.grown(data) if data.inputs else ZeroR().fit(data)
+        return self._trainer(data)(np.arange(len(data)))
+
+    def _trainer(self, data: Dataset) -> Trainer:
+        if not data.inputs:
+            return ZeroR().trainer(data)
+        ranked = _Ranked(data, data.inputs)
+        return lambda rows: ranked.stump(rows, data.weights)
 
 
 class _Test(NamedTuple):
@@ -68,21 +84,38 @@ class _Test(NamedTuple):
     sums: Floats
 
 
-def _tests(data: Dataset, inputs: Sequence[int]) -> list[_Test]:
-    """The best test of each of these attributes."""
-    classes, target, weights = len(data.class_attribute.labels), data.target.astype(float), np.array(data.weights)
-    tests, order, steps = [], np.arange(len(data)), 4 * len(data) * len(inputs)
-    for j in inputs:
-        values, labels, sums = data.numbers(j)[order], len(data.attributes[j].labels), np.zeros((4, classes or 3))
-        if labels:
-            loss, value = fast(_best_label, steps)(values, labels, target, weights, classes > 0, sums)
-        else:
-            rising = np.argsort(values, kind="stable")
-            loss, value = fast(_best_cut, steps * sums.size)(values, rising, target, weights, classes > 0, sums)
-            # The rows stay sorted, as in Weka. The order of a sum shows in its last bit, which settles ties.
-            order, target, weights = order[rising], target[rising], weights[rising]
-        tests.append(_Test(loss, j, ONE_LABEL if labels else CUT, value, sums))
-    return tests
+class _Ranked:
+    """Some of a table's inputs, ranked once for any number of stumps on other rows or with other weights."""
+
+    def __init__(self, data: Dataset, inputs: Sequence[int]) -> None:
+        self.header, self.inputs, self.target = data.header, inputs, data.target.astype(float)
+        self.values = data.by_attribute(inputs)
+        self.labels = np.array([len(data.attributes[j].labels) for j in inputs], np.int64)
+        self.ranks = np.empty(self.values.shape, np.int32)
+        for line in np.flatnonzero(self.labels == 0):
+            # numpy sorts far more slowly when there is a NaN.
+            missing = np.isnan(self.values[line])
+            self.ranks[line] = np.unique(np.where(missing, np.inf, self.values[line]), return_inverse=True)[1] + missing
+
+    def stump(self, rows: Ints, weights: Floats) -> StumpModel:
+        losses, values, sums = self._search(rows, weights)
+        return _stump(self.header, self._test(int(losses.argmin()), losses, values, sums))
+
+    def tests(self, rows: Ints, weights: Floats) -> list[_Test]:
+        """The best test of each input."""
+        found = self._search(rows, weights)
+        return [self._test(line, *found) for line in range(len(self.inputs))]
+
+    def _test(self, line: int, losses: Floats, values: Floats, sums: Floats) -> _Test:
+        test = ONE_LABEL if self.labels[line] else CUT
+        return _Test(float(losses[line]), self.inputs[line], test, float(values[line]), sums[line])
+
+    def _search(self, rows: Ints, weights: Floats) -> tuple[Floats, Floats, Floats]:
+        classes, count = len(self.header.class_attribute.labels), len(self.inputs)
+        found = np.empty(count), np.empty(count), np.zeros((count, 4, classes or 3))
+        table = self.values, self.ranks, self.labels, self.target, np.array(weights, np.float64)
+        fast(_best_tests, 15 * len(rows) * count)(*table, np.array(rows, np.int64), classes > 0, *found)
+        return found
 
 
 def _stump(header: Dataset, best: _Test) -> StumpModel:
@@ -131,12 +164,49 @@ def _loss(sums: Floats, nominal: bool) -> float:
 
 
 @kernel
+def _best_tests(
+    values: Floats,
+    ranks: Ints,
+    labels: Ints,
+    target: Floats,
+    weights: Floats,
+    rows: Ints,
+    nominal: bool,
+    losses: Floats,
+    places: Floats,
+    best: Floats,
+) -> None:
+    for j in range(len(labels)):
+        if labels[j]:
+            losses[j], places[j] = _best_label(values[j], rows, labels[j], target, weights, nominal, best[j])
+        else:
+            rising = _by_rank(rows, ranks[j])
+            losses[j], places[j] = _best_cut(values[j], rows, rising, target, weights, nominal, best[j])
+            # The rows stay sorted, as in Weka. The order of a sum shows in its last bit, which settles ties.
+            rows = rising
+
+
+@kernel
+def _by_rank(rows: Ints, ranks: Ints) -> Ints:
+    """A counting sort, which leaves equal rows in their order."""
+    starts, rising = np.zeros(len(ranks) + 2, np.int32), np.empty(len(rows), np.int64)
+    for row in rows:
+        starts[ranks[row] + 1] += 1
+    for rank in range(len(ranks)):
+        starts[rank + 1] += starts[rank]
+    for row in rows:
+        rising[starts[ranks[row]]] = row
+        starts[ranks[row]] += 1
+    return rising
+
+
+@kernel
 def _best_label(
-    values: Floats, labels: int, target: Floats, weights: Floats, nominal: bool, best: Floats
+    values: Floats, rows: Ints, labels: int, target: Floats, weights: Floats, nominal: bool, best: Floats
 ) -> tuple[float, float]:
     width = best.shape[1]
     by_label, sums, known = np.zeros((labels + 1, width)), np.zeros((3, width)), np.zeros(width)
-    for row in range(len(values)):
+    for row in rows:
         _add(by_label, labels if math.isnan(values[row]) else int(values[row]), target[row], weights[row], nominal)
     for label in range(labels):
         for k in range(width):
@@ -156,25 +226,31 @@ def _best_label(
 
 @kernel
 def _best_cut(
-    values: Floats, order: Ints, target: Floats, weights: Floats, nominal: bool, best: Floats
+    values: Floats, rows: Ints, rising: Ints, target: Floats, weights: Floats, nominal: bool, best: Floats
 ) -> tuple[float, float]:
-    sums = np.zeros((3, best.shape[1]))
-    for row in range(len(values)):
+    sums, total, known, below = np.zeros((3, best.shape[1])), 0.0, 0.0, 0.0
+    for row in rows:
         _add(sums, 2 if math.isnan(values[row]) else 1, target[row], weights[row], nominal)
         _add(best, 3, target[row], weights[row], nominal)
+        total, known = total + weights[row], known + (0.0 if math.isnan(values[row]) else weights[row])
     _copy(sums, best)
-    lowest, chosen = math.inf, 0.0
-    for i in range(len(order) - 1):
-        row, low, high = order[i], values[order[i]], values[order[i + 1]]
+    # Entropy is dear, so it is worked out only once it may have fallen by the `lead` of the best cut so far.
+    lowest, chosen, lead = math.inf, 0.0, 0.0
+    for i in range(len(rising) - 1):
+        row, low, high = rising[i], values[rising[i]], values[rising[i + 1]]
         if math.isnan(high):
             break
         _add(sums, 0, target[row], weights[row], nominal)
         _add(sums, 1, target[row], -weights[row], nominal)
-        if low < high:
+        if nominal:
+            k, below = int(target[row]), below + weights[row]
+            lead -= rise(weights[row], sums[0, k], sums[0, k] + sums[1, k], below, known)
+        if low < high and not (nominal and lead > ROUNDING * total and lowest < math.inf):
             loss = _loss(sums, nominal)
             if loss < lowest:
                 lowest, chosen = loss, (low + high) / 2 if (low + high) / 2 < high else low
                 _copy(sums, best)
+            lead = (loss - lowest) * total * LN2
     return lowest, chosen
 
 

@@ -1,6 +1,7 @@
 """What the classifiers that wrap other classifiers share."""
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeAlias
 
@@ -44,6 +45,14 @@ class AllRowsWrapper(Wrapper):
     def _fit_checked(self, data: Dataset) -> Model:
         self._need_rows(int((~data.missing(data.class_position)).sum()), data)
         return self._fit(data)
+
+
+class Reweighable(ABC):
+    """A classifier with no seed that can share work, such as sorting, between fits that differ only in weights."""
+
+    @abstractmethod
+    def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
+        """A function that fits on all the rows, which have a known class, with the weights that it is given."""
 
 
 @dataclass(frozen=True, eq=False)

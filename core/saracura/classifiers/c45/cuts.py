@@ -1,8 +1,8 @@
 """The best place to cut a numeric attribute. This is where J48 and PART spend their time.
 
 Gains are in weight times nats, which makes them sums of x·log(x). A gain is convex in the weight that crosses the
-cut, and log(x) <= x - 1; so moving rows across raises it by no more than `_rise`, which needs no logarithm. That
-rules out most blocks of rows at a glance, and most rows of the other blocks.
+cut, and log(x) <= (x - 1)(x + 5) / (4x + 2); so moving rows across raises it by no more than `rise`, which needs no
+logarithm. That rules out most blocks of rows at a glance, and most rows of the other blocks.
 """
 
 import math
@@ -120,8 +120,8 @@ def best_cut(
         highest = ceiling
         for k in range(count):
             moved = cells[line + 1, k] - cells[line, k]
-            rise = _rise(moved, cells[line + 1, k], cells[KNOWN, k], below + moved, known) if moved > 0 else 0.0
-            highest += 0.0 if rise < 0 else rise
+            most = rise(moved, cells[line + 1, k], cells[KNOWN, k], below + moved, known) if moved > 0 else 0.0
+            highest += 0.0 if most < 0 else most
         if highest <= to_beat:
             continue
         for k in range(count):
@@ -131,7 +131,7 @@ def best_cut(
             k, moved = classes[row], weight[row]
             cells[BELOW, k] += moved
             below += moved
-            ceiling += _rise(moved, cells[BELOW, k], cells[KNOWN, k], below, known)
+            ceiling += rise(moved, cells[BELOW, k], cells[KNOWN, k], below, known)
             if not ceiling <= to_beat and i >= first and column[row] + CLOSE < column[order[i + 1]]:
                 ceiling = before - x_log_x(below, logs) - x_log_x(known - below, logs)
                 for each in range(count):
@@ -146,6 +146,7 @@ def best_cut(
 
 
 @inner_kernel
-def _rise(moved: float, same_below: float, same: float, below: float, known: float) -> float:
+def rise(moved: float, same_below: float, same: float, below: float, known: float) -> float:
     """The most that the gain rose when weight of one class crossed the cut. Infinite or NaN if there is no telling."""
-    return moved * (same_below * (known - below) / (below * abs(same - same_below)) - 1)
+    top, bottom = same_below * abs(known - below), below * abs(same - same_below)
+    return moved * (top - bottom) * (top + 5 * bottom) / (bottom * (4 * top + 2 * bottom))

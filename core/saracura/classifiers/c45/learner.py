@@ -10,15 +10,16 @@ import numpy as np
 
 from saracura.classifiers.c45.splits import Settings
 from saracura.classifiers.c45.training import Training
+from saracura.classifiers.wrapper import Reweighable
 from saracura.data import Dataset
-from saracura.runtime.arrays import Ints
+from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import java_text
 from saracura.schemes import Classifier, Handles, Model, Option, Trainer
 from saracura.schemes.tree import TIE, threshold_text
 
 
 @dataclass(frozen=True)
-class C45Learner(Classifier):
+class C45Learner(Classifier, Reweighable):
     handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
 
     confidence: Annotated[
@@ -52,6 +53,10 @@ class C45Learner(Classifier):
         # Weka refuses -C beside -U.
         name, flag, confidence, *rest = super().words()
         return [name, *rest] if self.unpruned and self.confidence == 0.25 else [name, flag, confidence, *rest]
+
+    def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
+        training, rows = Training(data), np.arange(len(data))
+        return lambda weights: self._learn(training.reweighed(weights), rows)
 
     def _fit(self, data: Dataset) -> Model:
         return self._learn(Training(data), np.arange(len(data)))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -10,7 +11,7 @@ from saracura.classifiers.c45.cuts import BLOCKS, block_size
 from saracura.classifiers.c45.nodes import NODE, Space, Table, living
 from saracura.classifiers.c45.splits import CANDIDATE, Bench
 from saracura.data import Dataset
-from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast
 from saracura.schemes.tree import LEAF, TIE, Tree
@@ -38,6 +39,11 @@ class Training:
         self.table = Table(
             values, labels, np.maximum(data.target, 0).astype(np.uint32), order, whole * np.log(np.maximum(whole, 1))
         )
+
+    def reweighed(self, weights: Floats) -> "Training":
+        other = copy(self)
+        other.weights = weights
+        return other
 
     @cached_property
     def complete(self) -> bool:
