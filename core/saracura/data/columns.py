@@ -48,9 +48,25 @@ def label_weights(data: Dataset, j: int) -> Floats:
 
 def mean(values: Floats, weights: Floats) -> float:
     """The weighted mean; NaN if there is no weight."""
-    total = float(weights.sum())
+    return float(means(values[None], weights)[0])
+
+
+def means(block: Floats, weights: Floats) -> Floats:
+    """The weighted mean of each line's known values; NaN if they have no weight."""
+    products, totals = block * weights, np.full(len(block), weights.sum())
+    if (gaps := np.isnan(block)).any():
+        products[gaps] = 0
+        totals = (~gaps * weights).sum(axis=1)
     # Summed in row order, as in Weka: the last bit of a mean that fills gaps can decide a tie later.
-    return float((values * weights).cumsum()[-1]) / total if total > 0 else np.nan
+    sums = products.cumsum(axis=1, out=products)[:, -1] if len(weights) else totals
+    centres: Floats = sums / np.where(totals > 0, totals, np.nan)
+    return centres
+
+
+def ends(block: Floats, _: Floats) -> Floats:
+    """The lowest and highest of each line's known values, whatever they weigh; 0 and 0 if there are none."""
+    found = np.column_stack([outer.reduce(block, axis=1, initial=np.nan) for outer in (np.fmin, np.fmax)])
+    return np.where(np.isnan(found), 0.0, found)
 
 
 def deviation(values: Floats, weights: Floats, centre: float) -> float:

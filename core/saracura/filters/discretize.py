@@ -7,7 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Applied, Dataset
-from saracura.data.columns import known
+from saracura.data.blocks import measured
+from saracura.data.columns import ends, known
 from saracura.filters.binning import binned, bins
 from saracura.filters.common import ATTRIBUTE_WEIGHTS, Attributes, IncludeClass, Invert, picked
 from saracura.filters.entropy_cuts import entropy_cuts
@@ -62,22 +63,15 @@ class Discretize(Filter):
 
     def _fit(self, data: Dataset) -> Applied:
         numeric = _numeric(data, picked(data, self.attributes, self.invert, self.include_class))
-        return _cut(self, data, numeric, (self._cuts(*known(data, j, finite=True)) for j in numeric))
+        return _cut(self, data, numeric, self._cuts(data, numeric))
 
-    def _cuts(self, values: Floats, weights: Floats) -> Floats:
-        if not len(values):
-            return values
+    def _cuts(self, data: Dataset, numeric: list[int]) -> Iterable[Floats]:
+        columns = (known(data, j, finite=True) for j in numeric)
         if self.equal_frequency:
-            return _equal_frequency(values, weights, self.bins, self.rows_a_bin)
-        low, high = values.min(), values.max()
-        if low == high:
-            return values[:0]
-        cuts: Floats = low + (high - low) / self.bins * np.arange(1.0, self.bins)
-        if self.find_bins:
-            # Weka does not widen the bins that it keeps: the top one takes all the rest.
-            count = min(range(1, self.bins + 1), key=lambda each: _surprise(values, weights, each))
-            return cuts[: count - 1]
-        return cuts
+            return (_equal_frequency(*column, self.bins, self.rows_a_bin) for column in columns)
+        steps, ranges = np.arange(1.0, self.bins), measured(data, numeric, ends).tolist()
+        cuts = (low + (high - low) / self.bins * steps if low < high else steps[:0] for low, high in ranges)
+        return map(_worth_keeping, cuts, columns) if self.find_bins else cuts
 
 
 @dataclass(frozen=True)
@@ -129,6 +123,11 @@ def _cut(
     return recoded(data, recoders)
 
 
+def _worth_keeping(cuts: Floats, column: tuple[Floats, Floats]) -> Floats:
+    # Weka does not widen the bins that it keeps: the top one takes all the rest.
+    return cuts[: min(range(len(cuts) + 1), key=lambda kept: _surprise(*column, kept + 1))] if len(cuts) else cuts
+
+
 def _surprise(values: Floats, weights: Floats, count: int) -> float:
     """How unlikely each value is under the histogram of all the others."""
     low, high = values.min(), values.max()
@@ -139,6 +138,8 @@ def _surprise(values: Floats, weights: Floats, count: int) -> float:
 
 
 def _equal_frequency(values: Floats, weights: Floats, count: int, rows_a_bin: float) -> Floats:
+    if not len(values):
+        return values
     if (weights == 1).all():
         distinct, repeats = np.unique(values, return_counts=True)
         totals = repeats.astype(np.float64)

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+import numpy as np
+
 from saracura.data import Applied, Dataset
+from saracura.data.columns import ends
 from saracura.filters.common import IncludeClass
 from saracura.filters.rescaling import rescaled
 from saracura.runtime.arrays import Floats
@@ -28,8 +31,6 @@ class Normalize(Filter):
         return rescaled(data, self.include_class, _lowest_and_range, self.scale, self.translation)
 
 
-def _lowest_and_range(values: Floats, _: Floats) -> tuple[float, float]:
-    if not len(values):
-        return 0, 0
-    lowest = values.min()
-    return lowest, values.max() - lowest
+def _lowest_and_range(block: Floats, weights: Floats) -> Floats:
+    lowest, highest = ends(block, weights).T
+    return np.column_stack((lowest, highest - lowest))

@@ -4,10 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.data import Applied, Dataset, Transform
-from saracura.data.columns import entries, known, label_weights, mean, with_entries
+from saracura.data import Applied, Attribute, Dataset, Transform
+from saracura.data.blocks import converted, measured
+from saracura.data.columns import label_weights, means
+from saracura.data.dataset import Column
 from saracura.filters.common import IncludeClass, picked
-from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.schemes import Filter
 
 
@@ -17,12 +19,20 @@ class Fill(Transform):
     values: Floats
 
     def apply(self, data: Dataset) -> Dataset:
-        changes = {}
-        for j, value in zip(self.positions.tolist(), self.values.tolist(), strict=True):
-            attribute, old = data.attributes[j], entries(data.stored[j])
-            if (missing := attribute.missing(old)).any():
-                changes[j] = attribute, with_entries(data.stored[j], np.where(missing, old.dtype.type(value), old))
-        return data.replaced(dict(changes)) if changes else data
+        nominal = _are_nominal(data, self.positions)
+        changes = self._changes(data, nominal) | self._changes(data, ~nominal)
+        return data.replaced(changes) if changes else data
+
+    def _changes(self, data: Dataset, chosen: Bools) -> dict[int, tuple[Attribute, Column]]:
+        """The chosen attributes, which are of one kind, with their gaps filled."""
+        positions, values = self.positions[chosen].tolist(), self.values[chosen, None]
+
+        def filled(block: Array, part: slice) -> Array:
+            missing = data.attributes[positions[0]].missing(block)
+            return np.where(missing, values[part].astype(block.dtype), block) if missing.any() else block
+
+        columns = zip(positions, converted(data, positions, filled), strict=True)
+        return {j: (data.attributes[j], column) for j, column in columns if column is not data.stored[j]}
 
 
 @dataclass(frozen=True)
@@ -41,19 +51,22 @@ class ReplaceMissingValues(Filter):
         return self.include_class
 
     def _fit(self, data: Dataset) -> Applied:
-        positions = [
-            j
-            for j in picked(data, with_class=self.include_class)
-            if data.attributes[j].is_numeric or data.attributes[j].labels
-        ]
-        fill = Fill(np.array(positions, np.int64), np.array([_typical(data, j) for j in positions], np.float64))
+        listed = picked(data, with_class=self.include_class)
+        positions = np.array(
+            [j for j in listed if data.attributes[j].labels or data.attributes[j].is_numeric], np.int64
+        )
+        fill = Fill(positions, _typical(data, positions))
         # A new row must never be scored against a class that was made up for it.
         inputs = fill.positions != data.class_index
         return Applied(fill.apply(data), replace(fill, positions=fill.positions[inputs], values=fill.values[inputs]))
 
 
-def _typical(data: Dataset, j: int) -> float:
-    if data.attributes[j].is_nominal:
-        return int(label_weights(data, j).argmax())
-    centre = mean(*known(data, j, finite=True))
-    return 0.0 if centre != centre else centre
+def _typical(data: Dataset, positions: Ints) -> Floats:
+    nominal, values = _are_nominal(data, positions), np.empty(len(positions))
+    values[nominal] = [label_weights(data, j).argmax() for j in positions[nominal].tolist()]
+    values[~nominal] = measured(data, positions[~nominal].tolist(), means)
+    return np.where(np.isnan(values), 0.0, values)
+
+
+def _are_nominal(data: Dataset, positions: Ints) -> Bools:
+    return np.array([data.attributes[j].is_nominal for j in positions.tolist()], np.bool_)

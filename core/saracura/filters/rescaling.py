@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Kind, Transform
-from saracura.data.columns import entries, known, with_entries
+from saracura.data.blocks import converted, measured
 from saracura.filters.common import picked
 from saracura.runtime.arrays import Floats, Ints
 
@@ -22,34 +22,31 @@ class Rescale(Transform):
     shift: float = 0.0
 
     def apply(self, data: Dataset) -> Dataset:
-        changes = {}
-        for j, origin, unit in zip(self.positions.tolist(), self.origins.tolist(), self.units.tolist(), strict=True):
-            old, column = data.attributes[j], data.stored[j]
-            values = self._converted(entries(column), origin, unit)
-            changes[j] = Attribute(old.name) if old.kind is Kind.DATE else old, with_entries(column, values)
-        return data.replaced(dict(changes))
+        positions = self.positions.tolist()
+        olds = (data.attributes[j] for j in positions)
+        attributes = (Attribute(old.name) if old.kind is Kind.DATE else old for old in olds)
+        columns = converted(data, positions, self._converted)
+        return data.replaced(dict(zip(positions, zip(attributes, columns, strict=True), strict=True)))
 
-    def _converted(self, old: Floats, origin: float, unit: float) -> Floats:
-        if not unit:
-            return np.where(np.isnan(old), np.nan, 0.0)
-        new = old - origin
-        new /= unit
+    def _converted(self, old: Floats, part: slice) -> Floats:
+        units = self.units[part]
+        new = old - self.origins[part, None]
+        new /= np.where(units, units, 1)[:, None]
         if self.scale != 1 or self.shift:
             new *= self.scale
             new += self.shift
+        new[units == 0] = np.where(np.isnan(old[units == 0]), np.nan, 0.0)
         return new
 
 
 def rescaled(
     data: Dataset,
     with_class: bool,
-    measure: Callable[[Floats, Floats], tuple[float, float]],
+    measure: Callable[[Floats, Floats], Floats],
     scale: float = 1.0,
     shift: float = 0.0,
 ) -> Applied:
-    """Rescale every numeric attribute by the origin and unit that `measure` finds in its values and weights."""
+    """Rescale every numeric attribute by the origin and unit that `measure` finds in each line of a block."""
     positions = [j for j in picked(data, with_class=with_class) if data.attributes[j].is_numeric]
-    origins, units = (
-        np.array([measure(*known(data, j, finite=True)) for j in positions], np.float64).reshape(-1, 2).T.copy()
-    )
+    origins, units = measured(data, positions, measure).T.copy()
     return Applied.of(Rescale(np.array(positions, np.int64), origins, units, scale, shift), data)
