@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.classifiers.encoding import finite_inputs
+from saracura.data import Dataset, Kind
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.kernels import kernel
 
@@ -40,8 +41,10 @@ class Ranges:
 
 
 def points_of(data: Dataset) -> Floats:
-    """A table's inputs, with a contiguous line for each row."""
-    return np.ascontiguousarray(data.by_attribute(data.inputs).T)
+    """A table's inputs, with a line for each row. As in Weka, a date adds nothing to a distance, even if missing."""
+    columns = finite_inputs(data)
+    columns[np.array([data.attributes[j].kind is Kind.DATE for j in data.inputs], np.bool_)] = 0
+    return columns.T
 
 
 @kernel

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
+
 from saracura.data import Dataset, Transform
 from saracura.filters.nominal_to_binary import NominalToBinary
 from saracura.filters.normalize import Normalize
@@ -11,6 +13,7 @@ from saracura.filters.standardize import Standardize
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
+from saracura.schemes.handles import need_finite
 
 Scaling: TypeAlias = Literal["normalize", "standardize", "none"]
 
@@ -60,4 +63,12 @@ def _inputs(data: Dataset) -> Floats:
             f"With a column for each label, the {len(data):,} rows have {len(data.inputs):,} columns, which is over "
             f"the limit of {MOST_CELLS:,} cells. Remove the attributes that have very many labels."
         )
-    return data.by_attribute(data.inputs).T
+    return finite_inputs(data).T
+
+
+def finite_inputs(data: Dataset) -> Floats:
+    """The inputs, with a line for each. New rows have passed no scheme's check, so an infinity is refused here."""
+    columns = data.by_attribute(data.inputs)
+    if np.isinf(columns).any():
+        need_finite("The model", data, data.inputs)
+    return columns

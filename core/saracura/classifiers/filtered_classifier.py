@@ -31,7 +31,7 @@ class FilteredClassifier(AllRowsWrapper):
 
     def check(self, data: Dataset) -> None:
         # The filter may cure whatever else the classifier would refuse, but not the kind of class.
-        check(self.classifier.name, self.classifier.handles | Handles.ANY_INPUT, data)
+        check(self.classifier.name, self.classifier.handles & ~Handles.FINITE_ONLY | Handles.ANY_INPUT, data)
         self.filter.check(data)
 
     def _fit(self, data: Dataset) -> Model:

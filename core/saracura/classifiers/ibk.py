@@ -25,11 +25,11 @@ class IBk(Classifier):
 
     Every attribute counts alike: numbers are scaled to run from 0 to 1, and two labels differ by 0 or 1. All rows that
     tie for the last place vote. A larger k smooths over noisy rows, and blurs fine detail. For a numeric class the
-    prediction is the neighbours' mean.
+    prediction is the neighbours' mean. As in Weka, dates play no part; to use one, make it numeric first.
     """
 
     group = "lazy"
-    handles = Handles.ANY_INPUT | Handles.ANY_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-W": "0", "-A": 'LinearNNSearch -A "EuclideanDistance -R first-last"'}
     weka_ignored: ClassVar = {"-E": False}
 
@@ -43,7 +43,7 @@ class IBk(Classifier):
         return self._trainer(data)(np.arange(len(data)))
 
     def _trainer(self, data: Dataset) -> Trainer:
-        header, points, target = data.header, points_of(data), data.numbers(data.class_position)
+        header, points, target = data.header, np.ascontiguousarray(points_of(data)), data.numbers(data.class_position)
 
         def train(rows: Ints) -> Model:
             kept = points.take(rows, axis=0)
@@ -85,7 +85,7 @@ class IBkModel(Model):
         return f"IB1 instance-based classifier\nusing {self.k} {weighted}nearest neighbour(s) for classification\n"
 
     def _scores(self, data: Dataset, widening: Widening) -> Floats:
-        queries = data.by_attribute(self.header.inputs).T
+        queries = points_of(data)
         if len(self.target) < MANY_ROWS:
             return self._votes(queries, widening)
         # Where rows repeat, each has thousands of tied neighbours, so it pays to ask about it only once.

@@ -33,7 +33,7 @@ class LinearRegression(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.NUMERIC_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NUMERIC_CLASS
     weka_ignored: ClassVar = {"-minimal": False, "-use-qr": False}
 
     selection: Annotated[

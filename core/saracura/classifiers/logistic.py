@@ -36,7 +36,7 @@ class Logistic(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
     weka_ignored: ClassVar = {"-C": False}
 
     ridge: Annotated[

@@ -33,7 +33,7 @@ class MultilayerPerceptron(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.ANY_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-V": "0"}
     weka_ignored: ClassVar = {"-E": True}
 

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from saracura.classifiers.encoding import finite_inputs
 from saracura.classifiers.naive_bayes_tally import DEVIATION, MEAN, PRECISION, WEIGHT, Tally, nominal_inputs
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools, Floats, Ints
@@ -34,7 +35,7 @@ class NaiveBayes(Classifier):
     """
 
     group = "bayes"
-    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
     weka_ignored: ClassVar = {"-O": False}
 
     def _fit(self, data: Dataset) -> Model:
@@ -69,7 +70,7 @@ class NaiveBayesModel(Model):
         return np.array_equal(self.starts, starts) and shapes == ((starts[-1], classes), (classes,))
 
     def scores(self, data: Dataset) -> Floats:
-        columns = data.by_attribute(self.header.inputs)
+        columns = finite_inputs(data)
         scores = np.repeat(self.priors[:, None], len(data), axis=1)
         weigh = fast(_weigh_evidence, 8 * len(columns) * scores.size)
         weigh(columns, nominal_inputs(self.header), self.starts.copy(), self.table.copy(), scores)

@@ -25,7 +25,7 @@ class Perceptron(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
 
     passes: Annotated[
         int, Option("How many times to go through the rows.", "-I", low=1, high=1e9, slider=(1, 1000), logarithmic=True)

@@ -34,7 +34,7 @@ class RandomForest(Classifier):
     """
 
     group = "trees"
-    handles = Handles.ANY_INPUT | Handles.ANY_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-V": "0.001", "-N": "0"}
     weka_ignored: ClassVar = {"-attribute-importance": False, "-O": False, "-print": False}
 

@@ -27,7 +27,7 @@ class REPTree(Classifier):
     """
 
     group = "trees"
-    handles = Handles.ANY_INPUT | Handles.ANY_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-V": "0.001", "-I": "0"}
 
     least_in_leaf: Annotated[

@@ -38,7 +38,7 @@ class SMO(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
     weka_fixed: ClassVar = {"-P": "1.0E-12", "-calibrator": "Logistic -R 1.0E-8 -M -1 -num-decimal-places 4"}
 
     c: Annotated[

@@ -49,7 +49,7 @@ class SMOreg(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.NUMERIC_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NUMERIC_CLASS
 
     c: Annotated[
         float,

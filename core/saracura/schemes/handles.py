@@ -1,10 +1,12 @@
 """What data a scheme can take and, when it cannot, the reason and the cure."""
 
+from collections.abc import Iterable
 from enum import Flag, auto
 
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.columns import entries
 from saracura.runtime.errors import Fix, SaracuraError
 
 # A numeric attribute with no more values than this is likelier to hold codes than measurements.
@@ -20,6 +22,8 @@ class Handles(Flag):
     WEIGHTS = auto()
     NOMINAL_CLASS = auto()
     NUMERIC_CLASS = auto()
+    FINITE_ONLY = auto()
+    """It computes with the inputs, where others only compare them, so one infinity would spoil its model."""
 
     ANY_INPUT = NUMERIC | NOMINAL | MISSING | WEIGHTS
     ANY_CLASS = NOMINAL_CLASS | NUMERIC_CLASS
@@ -31,6 +35,18 @@ def check(name: str, handles: Handles, data: Dataset) -> None:
         _check_class(name, handles, data)
     if Handles.ANY_INPUT not in handles:
         _check_inputs(name, handles, data)
+    if Handles.FINITE_ONLY in handles:
+        need_finite(name, data, data.inputs)
+
+
+def need_finite(name: str, data: Dataset, positions: Iterable[int]) -> None:
+    for j in positions:
+        if data.attributes[j].is_numeric and np.isinf(entries(data.stored[j])).any():
+            row = data.row_numbers[np.isinf(data.column(j)).argmax()]
+            raise SaracuraError(
+                f"{name} cannot compute with an infinite value, and '{data.attributes[j].name}' has one in row "
+                f"{row:,}. Correct it, or make it missing."
+            )
 
 
 def _check_class(name: str, handles: Handles, data: Dataset) -> None:
@@ -53,6 +69,7 @@ def _check_class(name: str, handles: Handles, data: Dataset) -> None:
         else:
             fix = Fix(f"Cut '{target.name}' into ranges", f"Discretize -R {place} -unset-class-temporarily")
         raise SaracuraError(f"{name} needs a nominal class, and '{target.name}' is {target.kind}.", fix)
+    need_finite(name, data, [data.class_index])
 
 
 def _check_inputs(name: str, handles: Handles, data: Dataset) -> None:
