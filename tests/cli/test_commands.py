@@ -9,11 +9,14 @@ import pytest
 import saracura
 from saracura import formats
 from saracura.data import Document
+from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute
 from saracura.evaluation.classify import evaluate
-from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, TrainingSet
+from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.reports.scripts import as_command, as_python
 from saracura.schemes import Filter
 from saracura_app.main import main
+
+SUPPLIED = SuppliedSet(saracura.read("weather.numeric"), "weather.numeric")
 
 
 @pytest.fixture
@@ -84,12 +87,13 @@ def test_bad_usage_exits_with_2():
 
 
 @pytest.mark.parametrize(
-    "mode", [CrossValidation(5, 3), PercentageSplit(50.5, 2, keep_order=True), LeaveOneOut(), TrainingSet()]
+    "mode", [CrossValidation(5, 3), PercentageSplit(50.5, 2, keep_order=True), LeaveOneOut(), TrainingSet(), SUPPLIED]
 )
 @pytest.mark.parametrize("as_shown", [False, True])
 def test_a_copied_command_and_copied_python_give_the_result_again(mode, as_shown, answer):
     reading = formats.load("weather.numeric")
     document = Document(reading.data).apply(saracura.SetClass("windy")).apply(Filter.parse("Resample -S 3"))
+    document = document.apply(DeleteAttributes(("humidity",))).apply(MoveAttribute("play", 0))
     result = evaluate("IBk -K 2", document.recipe(as_shown), mode)
     assert answer(as_command(result, reading).removeprefix("saracura "))["mae"] == result.figures()["mae"]
     names = {}

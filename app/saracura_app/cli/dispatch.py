@@ -6,7 +6,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 import saracura
 from saracura.runtime.errors import SaracuraError
@@ -26,7 +25,6 @@ COMMANDS = {
     "edit": "open the ARFF viewer",
     "boundary": "open the Boundary Visualizer, or write its picture",
 }
-COMMANDS = {name: text for name, text in COMMANDS.items() if find_spec(f"saracura_app.cli.{name}")}
 
 
 def run(words: Sequence[str]) -> int:

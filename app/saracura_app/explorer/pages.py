@@ -101,7 +101,7 @@ class ResultView(QFrame):
         self.bar.currentChanged.connect(self._turned)
         self._empty = label(invitation, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._body = panel(row(self._title, (self._subtitle, 1), gap=12), self.notes, self.bar, (self._stack, 1))
+        self._body = panel(row(self._title, (self._subtitle, 1), gap=12), self.bar, (self._stack, 1), self.notes)
         column(self._empty, self._body, parent=self, margin=MARGIN)
         theme.events.changed.connect(self._repaint)
         self.show_entries(())

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -26,7 +25,6 @@ TITLES = {
     "anomalies": "Anomalies",
     "compare": "Compare",
 }
-TITLES = {name: title for name, title in TITLES.items() if (Path(__file__).parent / name / "tab.py").exists()}
 
 
 class Tabs(QStackedWidget):

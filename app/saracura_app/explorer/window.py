@@ -1,5 +1,7 @@
 """The Explorer's main window."""
 
+from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QFrame
 
 from saracura.data import Dataset
 from saracura.runtime.numbers import counted
+from saracura.schemes import Scheme
 from saracura_app.explorer.menus import add_menus
 from saracura_app.explorer.projects import Projects
 from saracura_app.explorer.start_page import StartPage
@@ -18,6 +21,12 @@ from saracura_app.widgets.basics import label, panel, row
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.run_bar import add_activity
 from saracura_app.widgets.window import Window
+
+NEEDED_SOON: list[Callable[[], object]] = [
+    *(partial(import_module, f"saracura_app.{name}") for name in ("plots.plot", "explorer.preprocess.tab")),
+    Scheme.available,
+    *(partial(import_module, f"saracura_app.explorer.classify.{name}") for name in ("tab", "tree", "working")),
+]
 
 
 class Explorer(Window):
@@ -42,7 +51,7 @@ class Explorer(Window):
         # The window comes first. What the first click will need is loaded while the user looks at it.
         QTimer.singleShot(0, self, self.projects.offer_leftovers)
         QTimer.singleShot(30, self, session.runner.warm_up)
-        QTimer.singleShot(60, self, lambda: import_module("saracura_app.plots.plot"))
+        QTimer.singleShot(60, self, partial(self._load_ahead, list(NEEDED_SOON)))
 
     def tab(self, title: str) -> Any:
         """Turn to a tab, and give it."""
@@ -53,6 +62,11 @@ class Explorer(Window):
 
     def open_dropped(self, paths: list[Path]) -> None:
         self.session.open(paths[0])
+
+    def _load_ahead(self, loads: list[Callable[[], object]]) -> None:
+        loads.pop(0)()
+        if loads:
+            QTimer.singleShot(10, self, partial(self._load_ahead, loads))
 
     def _add_status_bar(self) -> None:
         status = self.statusBar()

@@ -174,7 +174,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.attribute.is_nominal:
             first, last = max(int(np.ceil(low)), 0), min(int(high // 1), len(self.attribute.labels) - 1)
             widest = max((len(text) for text in self.attribute.labels[first : last + 1][:200]), default=1)
-            needed = 15 if self.orientation == "left" else 6.5 * min(widest, 8) + 6
+            needed = 15 if self.orientation == "left" else 7 * min(widest, 12) + 10
             stride = max(1, int(np.ceil(needed * (high - low) / max(pixels, 1))))
             return [(stride, list(range(first, last + 1, stride)))]
         if self.attribute.kind is Kind.DATE:
@@ -190,7 +190,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if not self.attribute.is_nominal:
             return super().tickStrings(values, scale, spacing)
         low, high = sorted(self.range)
-        room = 160 if self.orientation == "left" else self.width() * spacing / max(high - low, 1e-9) - 6
+        room = 230 if self.orientation == "left" else self.width() * spacing / max(high - low, 1e-9) - 6
         metrics = QFontMetrics(self.font())
         texts = (" ".join(self.attribute.labels[int(value)].split()) for value in values)
         return [metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(min(room, 300))) for text in texts]

@@ -105,12 +105,13 @@ class Table(QWidget):
         texts = [self.model.text(i, j)[:100] for i in {*range(min(rows, 24)), *range(max(rows - 4, 0), rows)}]
         widest = max(map(self.fontMetrics().horizontalAdvance, [self.model.table.attributes[j].name, *texts]))
         has_icon = rows and self.model.index(0, j).data(Qt.ItemDataRole.DecorationRole) is not None
-        return min(widest + 18 + (self.view.iconSize().width() + 8 if has_icon else 0), WIDEST_COLUMN)
+        return min(widest + 20 + (self.view.iconSize().width() + 8 if has_icon else 0), WIDEST_COLUMN)
 
 
 class _View(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self.setProperty("role", "results")
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.widths: list[int] = []

@@ -3,6 +3,9 @@
 import shlex
 from pathlib import Path
 
+from saracura.data import Dataset, Step
+from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute
+from saracura.data.ranges import write_range
 from saracura.data.steps import SetClass
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
@@ -33,8 +36,10 @@ def as_command(result: Evaluation, reading: Reading | None) -> str:
 
 def as_python(result: Evaluation, reading: Reading | None) -> str:
     source, reading = _source(reading)
-    keywords = "".join(f", {name}={value!r}" for name, value in reading.asked.keywords().items())
-    lines = ["import saracura", "", f"data = saracura.read({source!r}{keywords})"]
+    lines = ["import saracura", "", f"data = saracura.read({source!r}{_keywords(reading.asked.keywords())})"]
+    if isinstance(result.mode, SuppliedSet):
+        settled = {name: value for name in ("decimal", "date_order") if (value := getattr(reading.options, name))}
+        lines.append(f"test = saracura.read({result.mode.path!r}, like=data{_keywords(settled)})")
     if steps := _steps(result):
         lines.append("data = saracura.Document(data)")
     for step in steps:
@@ -46,6 +51,10 @@ def as_python(result: Evaluation, reading: Reading | None) -> str:
     return "\n".join([*lines, "print(saracura.report(result))", ""])
 
 
+def _keywords(values: dict[str, object]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in values.items())
+
+
 def _source(reading: Reading | None) -> tuple[str, Reading]:
     if not reading or not reading.path:
         raise SaracuraError(f"These rows came from no file. {_CURE}")
@@ -54,12 +63,18 @@ def _source(reading: Reading | None) -> tuple[str, Reading]:
 
 
 def _steps(result: Evaluation) -> list[Filter | SetClass]:
-    steps = []
-    for stage in result.recipe.stages:
-        if not isinstance(stage.step, Filter | SetClass):
-            raise SaracuraError(f"The edit '{stage.step.describe()}' cannot be written as a command. {_CURE}")
-        steps.append(stage.step)
-    return steps
+    return [_written(stage.step, stage.before) for stage in result.recipe.stages]
+
+
+def _written(step: Step, before: Dataset) -> Filter | SetClass:
+    """A step in a form that can be typed. Removing and moving attributes by hand are filters too."""
+    if isinstance(step, DeleteAttributes):
+        return Filter.parse(f"Remove -R {write_range(sorted(map(before.index, step.names)))}")
+    if isinstance(step, MoveAttribute):
+        return Filter.parse(f"Reorder -R {write_range(map(before.index, step.apply(before).positions))}")
+    if not isinstance(step, Filter | SetClass):
+        raise SaracuraError(f"The edit '{step.describe()}' cannot be written as a command. {_CURE}")
+    return step
 
 
 def _flags(mode: Mode) -> list[str]:
@@ -76,7 +91,7 @@ def _flags(mode: Mode) -> list[str]:
 
 def _call(mode: Mode) -> tuple[str, list[str]]:
     if isinstance(mode, SuppliedSet):
-        return "evaluate_on", [f"saracura.read({mode.path!r})"]
+        return "evaluate_on", ["test"]
     if not isinstance(mode, PercentageSplit | CrossValidation):
         return "evaluate_on_training", []
     shared = [f"seed={mode.seed}", *([] if mode.group is None else [f"group={mode.group!r}"])]

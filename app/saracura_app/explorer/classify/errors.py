@@ -11,7 +11,7 @@ from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key, class_keys
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import Points, placed, row_details
+from saracura_app.plots.points import MOST_MARKERS, Points, placed, row_details
 from saracura_app.session import Session
 from saracura_app.widgets.basics import column, combo, label, row
 
@@ -57,7 +57,14 @@ class ErrorsPage(Page[Evaluation]):
         result, scored = self._result, self._result.scored
         across, x = self._axis(self.across.currentIndex(), self.across.currentText(), 0)
         up, y = self._axis(self.up.currentIndex(), self.up.currentText(), 1)
-        if scored.attribute.is_nominal:
+        if scored.attribute.is_nominal and len(x) > MOST_MARKERS:
+            # So many crosses would be one black patch. The errors keep their class's colour, and the rest go grey.
+            keys, wrong = class_keys(scored.attribute), scored.wrong()
+            right = Key("classified rightly", QColor(theme.current().border), "o")
+            self.plot.reset(across, up, [right, *(key._replace(text=f"{key.text}, missed") for key in keys)])
+            points = Points(self.plot, x, y, [right])
+            Points(self.plot, x[wrong], y[wrong], keys, scored.actual[wrong], size=6)
+        elif scored.attribute.is_nominal:
             keys, wrong = class_keys(scored.attribute), scored.wrong()
             cross = Key("misclassified", QColor(theme.current().text), "x")
             self.plot.reset(across, up, [*keys, cross])
