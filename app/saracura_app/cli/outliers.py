@@ -5,6 +5,7 @@ from typing import Any
 
 from saracura.evaluation.anomalies import Anomalies, find_outliers, rates
 from saracura.reports.anomalies import report
+from saracura.reports.clustering import class_note
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
 from saracura.schemes.detector import Detector
@@ -39,4 +40,4 @@ def _values(result: Anomalies, threshold: float, label: int | None) -> dict[str,
         {"row": data.row_numbers[row], "attributes": [data.attributes[j].name for j in result.culprits(row)]}
         for row in outliers.tolist()
     ]
-    return values | {"outliers": listed, "scores": result.scores}
+    return values | {"notes": class_note(data), "outliers": listed, "scores": result.scores}

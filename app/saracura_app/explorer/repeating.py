@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from PySide6.QtCore import Qt
+
 from saracura.data import Dataset
 from saracura.data.space import Space
 from saracura.runtime.errors import SaracuraError
@@ -16,5 +18,12 @@ def repeat_as_step(session: Session, found_on: Dataset, space: Space, name: str,
         options["ignored"] = all_but(space, found_on, session.data)
     except SaracuraError as error:
         session.failed.emit(error)
-    else:
-        session.apply(Filter.named(name)(**options))
+        return
+
+    def tell() -> None:
+        if session.document.steps[-1:] == (step,):
+            session.said.emit(f"Applied {name}. It is among the steps in Preprocess, and Undo takes it back.")
+
+    step = Filter.named(name)(**options)
+    session.changed.connect(tell, Qt.ConnectionType.SingleShotConnection)
+    session.apply(step)

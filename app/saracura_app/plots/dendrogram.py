@@ -14,6 +14,7 @@ from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import nearest, row_details
 
 MOST_MERGES = 500
+MOST_NAMES = 30
 
 
 class DendrogramPlot(Plot):
@@ -77,6 +78,8 @@ class DendrogramPlot(Plot):
 
 
 def _names(data: Dataset, tree: Dendrogram) -> list[str]:
-    """Each leaf's name, from the first string attribute, or else its row number."""
+    """Each leaf's name, from the first string attribute, or else its row number. Many have only tooltips."""
+    if len(data) > MOST_NAMES:
+        return []
     names = next((data.column(j) for j, each in enumerate(data.attributes) if each.is_string), data.row_numbers)
     return ["?" if name is None else str(name) for name in names[tree.order].tolist()]

@@ -35,6 +35,10 @@ class DensityModel(ClusterModel):
         rows, distances = closest(self.space, self.core_values, self.space.values(data), 1)
         return np.where(distances[:, 0] <= self.radius + SLACK, self.core_clusters[rows[:, 0]], NOISE)
 
+    def remarks(self) -> list[str]:
+        advice = "" if self.count else " Every row is noise: try a larger radius, or fewer rows within it."
+        return [f"The radius is {self.radius:g}.{advice}"]
+
     def describe(self) -> str:
         noise = np.count_nonzero(self.assignments == NOISE)
         core = len(self.core_clusters)

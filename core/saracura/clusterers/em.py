@@ -58,6 +58,10 @@ class MixtureModel(ClusterModel):
         likeliest: Ints = self.mixture.log_joint(_points(self.space, data) / self.units).argmax(axis=1)
         return likeliest
 
+    def remarks(self) -> list[str]:
+        is_last = self.tried and self.tried[-1] == min(self.tried)
+        return [f"No more than {len(self.tried)} clusters were tried, and more might fit better."] if is_last else []
+
     @property
     def bic(self) -> float:
         """The information criterion of Schwarz (1978). Lower is better."""
@@ -103,7 +107,14 @@ class EM(Clusterer):
     weka_ignored = {"-O": False, "-V": False}  # noqa: RUF012
 
     clusters: Annotated[
-        int, Option("How many clusters to find. With -1 it chooses.", flag="-N", low=-1, high=MOST_CLUSTERS)
+        int,
+        Option(
+            "How many clusters to find. With -1 it chooses.",
+            flag="-N",
+            low=-1,
+            high=MOST_CLUSTERS,
+            label="Clusters (-1: it chooses)",
+        ),
     ] = -1
     most: Annotated[
         int,
@@ -112,7 +123,7 @@ class EM(Clusterer):
             flag="-max",
             low=-1,
             high=MOST_CLUSTERS,
-            label="Most clusters",
+            label="Most clusters (-1: 20)",
         ),
     ] = -1
     iterations: Annotated[int, Option("Stop after this many rounds.", flag="-I", low=1, label="Most iterations")] = 100

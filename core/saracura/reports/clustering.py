@@ -31,15 +31,13 @@ def class_note(data: Dataset) -> list[str]:
     """A numeric class is likelier to be just the last column than something to predict."""
     if data.class_index is None or not data.class_attribute.is_numeric:
         return []
-    return [f"'{data.class_attribute.name}' is the class, so it was left out. With no class, it counts too."]
+    return [f"'{data.class_attribute.name}' is the class, so it was left out. Choose no class to include it."]
 
 
 def notes(result: Clustering) -> list[str]:
-    lines, count = class_note(result.data), result.model.count
+    lines, count = class_note(result.data) + result.model.remarks(), result.model.count
     if count < (asked := getattr(result.scheme, "clusters", 0)):
         lines.append(f"Only {count} of the {asked} clusters have rows.")
-    if not count:
-        lines.append("Every row is noise. Try a larger radius, or fewer rows within it.")
     if result.silhouette_rows < len(result.data):
         lines.append(f"The silhouette is from a sample of {result.silhouette_rows:,} rows.")
     return lines

@@ -35,6 +35,10 @@ class ClusterModel(ABC):
     @abstractmethod
     def describe(self) -> str: ...
 
+    def remarks(self) -> list[str]:
+        """What the user should know about how it was fitted."""
+        return []
+
     def __str__(self) -> str:
         return self.describe()
 

@@ -1,6 +1,7 @@
 """The rows by score, under a histogram and a scatter plot that follow the threshold."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,6 +21,8 @@ from saracura_app.widgets.basics import ElidedLabel, column, combo, label, panel
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import FEW, Table
 from saracura_app.widgets.table_model import Look, Role
+
+T = TypeVar("T")
 
 
 class RankingPage(Page[Anomalies]):
@@ -91,10 +94,10 @@ class RankingPage(Page[Anomalies]):
             return theme.faded(theme.current().error, 0.18) if j == 1 or table.attributes[j] in culprits else None
 
         result, (_, score, reason, *_) = self.result, table.positions
-        texts = {reason: lambda place: reason_text(result, int(result.order[place]))}
+        texts: dict[str, Callable[[int], str]] = {reason: lambda place: reason_text(result, int(result.order[place]))}
         self.table.set_table(table, Look({score: 3}, texts, decorate))
 
-    def _soon(self, key: str, job: Job[Any], done: Any) -> None:
+    def _soon(self, key: str, job: Job[T], done: Callable[[T], None]) -> None:
         self.runner.drop(key)
         if len(self.result.data) * len(self.result.data.attributes) <= 10 * FEW:
             done(job.run())
