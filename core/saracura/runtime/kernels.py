@@ -1,8 +1,8 @@
 """Hot loops: written once in plain Python, and compiled by numba when the work is worth the wait.
 
 Mark a function with `@kernel`, and call it as `fast(function, steps)(arguments)`. A kernel calls other kernels
-directly, by their bare names, and must not recurse. Loading numba takes about half a second and compiling takes
-several, so small jobs run the very same function uncompiled.
+directly, by their bare names, and must not recurse. Loading numba takes a fifth of a second and compiling takes
+several seconds, so small jobs run the very same function uncompiled.
 """
 
 import hashlib
@@ -24,7 +24,7 @@ import platformdirs
 F = TypeVar("F", bound=Callable[..., Any])
 
 SECONDS_A_STEP = 3e-7
-SECONDS_TO_LOAD = 0.4
+SECONDS_TO_LOAD = 0.2
 SECONDS_TO_COMPILE = 3.0
 
 _kernels: set[Any] = set()
@@ -128,10 +128,20 @@ def _names(code: CodeType) -> set[str]:
 
 def _cached_on_disk(function: Any) -> Any:
     import numba
+    from numba.core.caching import FunctionCache
+    from numba.core.runtime import rtsys
+
+    class Cache(FunctionCache):  # type: ignore[misc]
+        # numba's own method first loads all that compiling needs, which takes twice as long as importing numba.
+        # Code that is compiled already needs only the runtime. This is why pyproject.toml pins numba.
+        def load_overload(self, signature: Any, context: Any) -> Any:
+            rtsys.initialize(context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
 
     dispatcher = _dispatcher(function)
     before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_folder(function))
-    dispatcher.enable_caching()
+    dispatcher._cache = Cache(dispatcher.py_func)
     numba.config.CACHE_DIR = before
     return dispatcher
 
