@@ -71,3 +71,20 @@ def test_bad_input_is_explained(capsys, tmp_path, words, reason):
     assert run(["predict", *words]) == 1
     assert reason in capsys.readouterr().err
     assert (tmp_path / "new.csv").read_text() == NEW_ROWS
+
+
+@pytest.mark.parametrize(
+    ("training", "new", "flags", "predicted"),
+    [
+        ("d,y\n3/1/2023,a\n3/25/2023,a\n5/2/2023,b\n5/20/2023,b\n", "d\n5/3/2023\n", [], ["b"]),
+        ("d,y\n3/1/2023,a\n3/25/2023,a\n5/2/2023,b\n", "d\n5/3/2023\n", ["--date-order=dmy"], ["a"]),
+        ("x;z;y\n1.250;0.5;a\n900;0.5;b\n", "x;z\n1.250;1\n", [], ["a"]),
+        ("x;z;y\n1.250;0.5;a\n900;0.5;b\n", "x;z\n1,250;0,5\n", [], ["a"]),
+        ("400,410,y\n0.1,0.9,a\n0.9,0.1,b\n", "410,400\n1,0\n0,1\n", [], ["a", "b"]),
+    ],
+)
+def test_new_rows_are_read_as_the_training_file_was(capsys, tmp_path, training, new, flags, predicted):
+    (tmp_path / "training.csv").write_text(training)
+    (tmp_path / "new.csv").write_text(new)
+    answer(capsys, "classify", "training.csv", "-s", "Logistic", "--training-set", "--save-model", "m")
+    assert answer(capsys, "predict", "m", "new.csv", *flags)["predicted"] == predicted

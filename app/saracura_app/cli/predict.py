@@ -1,18 +1,16 @@
 """Label new rows with a saved model. Columns are matched by name, in any order, and the class may be left out."""
 
 import argparse
-from pathlib import Path
 from typing import Any
 
 from saracura import formats
 from saracura.evaluation.labelling import Labelled, label_rows
 from saracura.formats.archive_model import SavedModel, open_model
 from saracura.reports.labelling import report
-from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.cli import reading
-from saracura_app.cli.common import FILE_HELP, add_json_argument, show, with_progress
+from saracura_app.cli.common import FILE_HELP, add_json_argument, refuse_overwriting, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.out and _is_same_file(args.out, args.file):
-        raise SaracuraError(f"--out would replace {args.file}, which holds the rows to label. Give another name.")
+    refuse_overwriting(args.out, args.file, args.model)
     saved = open_model(args.model)
+    args.chosen = saved.choices
     data = with_progress(Job(reading.load_file, args.file, args, saved.model.header))
     labelled = with_progress(Job(label_rows, saved.model, data))
     reading.say(args.file, labelled.notes)
@@ -34,10 +32,6 @@ def run(args: argparse.Namespace) -> None:
         with_progress(Job(formats.save, labelled.table(), args.out))
     written = f"Wrote {counted(len(data), 'labelled row')} to {args.out}.\n\n" if args.out else ""
     show(args, lambda: written + report(labelled, predictions=not args.out), lambda: _values(saved, labelled))
-
-
-def _is_same_file(one: str, other: str) -> bool:
-    return Path(one).exists() and Path(other).exists() and Path(one).samefile(other)
 
 
 def _values(saved: SavedModel, labelled: Labelled) -> dict[str, Any]:

@@ -32,10 +32,11 @@ def load_reading(path: str, args: argparse.Namespace, like: Dataset | None = Non
     given: dict[str, Any] = {each.name: getattr(args, each.name, None) for each in fields(formats.ReadOptions)}
     given |= {"types": dict(args.types), "like": None if like is None else like.header}
     if like is not None and (earlier := getattr(args, "chosen", None)):
-        given |= {"decimal": earlier.decimal, "date_order": earlier.date_order}
+        given |= {"decimal": args.decimal or earlier.decimal, "date_order": args.date_order or earlier.date_order}
     reading = formats.load(path, formats.ReadOptions(**given))
-    # A file that goes with this one is read the same way wherever it is ambiguous.
-    args.chosen = reading.options
+    if like is None:
+        # A file that goes with this one is read the same way wherever it is ambiguous.
+        args.chosen = reading.options
     say(path, reading.notes)
     if reading.notes and reading.options.header_row is not None:
         say(path, ("To read it another way, see the reading flags under --help.",))

@@ -8,6 +8,7 @@ import numpy as np
 from saracura import formats
 from saracura.data import Attribute, Dataset, Document
 from saracura.data.tabulate import distinct_names
+from saracura.evaluation.classify import read_new_rows
 from saracura.evaluation.metrics import Scored
 from saracura.evaluation.tables import prediction_columns
 from saracura.runtime.arrays import Array
@@ -45,6 +46,7 @@ class Labelled:
 
 def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = ()) -> Labelled:
     progress("Labelling")
+    model = model.facing(data)
     rows, unmatched = model.matched(data)
     predictions = Predictions(model.class_attribute, model.scores(rows))
     no_prior = np.full((1, predictions.scores.shape[1]), np.nan)
@@ -52,8 +54,9 @@ def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = ()) -> Labe
     return Labelled(data, scored, (*notes, *unmatched))
 
 
-def label_file(model: Model, path: Path) -> Labelled:
-    reading = formats.load(path, formats.ReadOptions(like=model.header))
+def label_file(model: Model, path: Path, choices: formats.ReadOptions | None = None) -> Labelled:
+    """`choices` say how the training file was read."""
+    reading = read_new_rows(path, model.header, choices or formats.ReadOptions())
     return label_rows(model, reading.data, reading.notes)
 
 

@@ -20,7 +20,7 @@ import numpy as np
 
 from saracura import data, formats
 from saracura.formats.archive_checks import is_sound
-from saracura.runtime.arrays import Array
+from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Scheme, discovery
 
@@ -97,6 +97,10 @@ class Unpacker:
                 return kind(value)
             if _fits(value, kind):
                 return value
+        if isinstance(value, np.ndarray) and Floats in kinds and np.can_cast(value.dtype, np.float64):
+            floats = value.astype(np.float64)
+            floats.flags.writeable = value.flags.writeable
+            return floats
         raise TypeError(f"a {type(value).__name__} stands where a {annotation} belongs")
 
     def _tuple(self, stored: list[Any], kinds: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -133,7 +137,13 @@ class Unpacker:
         fields = _fields(kind)
         if extra := entry["fields"].keys() - fields.keys():
             raise Unknown(f"{entry['type']}.{min(extra)}")
-        return kind(**{name: self.unpack(stored, fields[name]) for name, stored in entry["fields"].items()})
+        values = {}
+        for name, stored in entry["fields"].items():
+            try:
+                values[name] = self.unpack(stored, fields[name])
+            except TypeError as error:
+                raise TypeError(f"{entry['type']}.{name}: {error}") from None
+        return kind(**values)
 
 
 def stored_name(kind: type) -> str | None:

@@ -37,6 +37,7 @@ class _Words:
         self.is_mark: Bools = lower.is_in(spellings.NO_NUMBER).to_numpy()
         self.is_doubtful: Bools = lower.is_in(spellings.MAYBE_MISSING).to_numpy()
         self.is_code: Bools = self.texts.str.contains(spellings.CODE).to_numpy()
+        self.is_address: Bools = self.texts.str.contains(spellings.ADDRESS).to_numpy()
         self.is_date: Bools = self.texts.str.contains(spellings.DATE).to_numpy()
         self.has_unit: Bools = self.texts.str.contains(spellings.UNIT).to_numpy()
         self.scratch = np.full(len(self.texts), MISSING, np.int32)
@@ -153,8 +154,9 @@ class Typing:
             kind, fits, readings = Kind.DATE, column.orders, words.dates
         way = _best(fits)[0]
         odd = column.total - fits[way]
-        if fits[way] and words.is_code[column.values].any():
-            code = brief(column.first(words.is_code)[1])
+        is_code = words.is_address if words.is_address[column.values].all() else words.is_code
+        if fits[way] and is_code[column.values].any():
+            code = brief(column.first(is_code)[1])
             self._note("code", column, f"{name} was read as text, to keep codes such as {code} whole.")
         elif not odd or (odd <= max(1, column.total // 50) and len(column.values) - odd >= 5):
             return kind
@@ -220,11 +222,13 @@ class Typing:
     ) -> tuple[str, bool]:
         """The decimal mark or date order of a column, and whether it was a guess."""
         best = _best(fits)
-        # What comes with `like` describes another file, and only settles what this one leaves open.
-        if asked and (asked in best or self._asked.like is None):
+        if asked and self._asked.like is None:
             return asked, False
         if len(shown := [way for way in best if way in self._shown]) == 1:
             return shown[0], False
+        # What comes with `like` describes another file, and only settles what this one leaves open.
+        if asked and asked in best:
+            return asked, False
         way = usual if usual in best else best[0]
         chosen = readings[way][column.values]
         return way, any(

@@ -10,17 +10,10 @@ import polars as pl
 
 from saracura.data import Attribute
 from saracura.formats import baskets, limits, spellings
+from saracura.formats.assembling import assemble, column_names, is_left_to_typing
+from saracura.formats.footers import footer_rows
 from saracura.formats.growing import Growing
-from saracura.formats.layout import (
-    Layout,
-    assemble,
-    column_names,
-    find_layout,
-    footer_rows,
-    is_empty,
-    is_left_to_typing,
-    is_value,
-)
+from saracura.formats.layout import Layout, find_layout, is_empty, is_value
 from saracura.formats.options import Reading, ReadOptions
 from saracura.formats.splitting import ONE_COLUMN, Split, find_separator, has_wekas_quotes, split, with_double_quotes
 from saracura.formats.text import Text, ahead, count, decoded
@@ -58,7 +51,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     separator = options.separator or (declared[1] if declared else find_separator(start))
     first = split(start, separator)
     limits.check_table(0, max(map(len, first.rows), default=0))
-    layout = find_layout(first.rows, options, _quoted_rows(start, first))
+    layout = find_layout(first.rows, options, _quoted_rows(start, first), separator)
     limits.check_table(len(first.rows) * text.size / len(start.encode()), len(layout.names))
     body = _Body(layout, separator, options)
     if text.size > BULK_BYTES:
@@ -198,7 +191,7 @@ class _Body:
         return gaps.is_empty() or not gaps.select(pl.all_horizontal(pl.all().is_null()).any()).item()
 
     def _keep_rows(self, part: Split, is_last: bool) -> None:
-        footer, notes = footer_rows(part.rows, self._options) if is_last else (0, [])
+        footer, notes = footer_rows(part.rows, self._given, self._options) if is_last else (0, [])
         self.notes.update({note: note for note in notes})
         cells, lines = [], []
         for row, line in zip(part.rows[: len(part.rows) - footer], part.lines, strict=False):

@@ -11,9 +11,9 @@ import polars as pl
 from saracura.data import Attribute, Dataset, Kind
 from saracura.data.columns import entries
 from saracura.formats import limits
+from saracura.formats.assembling import WEIGHT
 from saracura.formats.column_typing import Typing
 from saracura.formats.frames_out import frames
-from saracura.formats.layout import WEIGHT
 from saracura.formats.options import ReadOptions, listed
 from saracura.formats.spellings import guarded
 
@@ -43,7 +43,7 @@ def losses(data: Dataset) -> tuple[str, ...]:
     texts = {j: _first_seen(data, j) for j, each in enumerate(data.attributes) if not each.is_numeric}
     # Each label stands twice, as it would in a column that is not one of names.
     samples = {
-        str(j): pl.Series([*map(guarded, seen)] * (1 + (len(seen) < 0.9 * len(data))), dtype=pl.String)
+        data.attributes[j].name: pl.Series([*map(guarded, seen)] * (1 + (len(seen) < 0.9 * len(data))), dtype=pl.String)
         for j, seen in texts.items()
     }
     changed: dict[str, list[str]] = {}

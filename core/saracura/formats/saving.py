@@ -1,20 +1,26 @@
 """Saving a file so that a failure half-way leaves the old one whole."""
 
 import errno
+import glob
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from saracura.runtime.errors import SaracuraError
 
+_ABANDONED_SECONDS = 3600
+
 
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a temporary path, with the same suffix, which takes the place of `path` once it has been written."""
     target = Path(os.path.realpath(Path(path).expanduser()))
-    temporary = target.with_name(f".{target.stem[:40]}-{os.urandom(4).hex()}{Path(path).suffix}")
+    start = f".{target.stem[:40]}-saving-"
+    temporary = target.with_name(f"{start}{os.urandom(4).hex()}{Path(path).suffix}")
+    _remove_leftovers(target.parent, f"{glob.escape(start)}{'[0-9a-f]' * 8}{glob.escape(Path(path).suffix)}")
     try:
         if target.exists() and not target.is_file():
             raise SaracuraError(f"{path} cannot be saved: it is a folder or a device, not a file.")
@@ -34,6 +40,14 @@ def replacing(path: str | Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _remove_leftovers(folder: Path, pattern: str) -> None:
+    """A save that was killed leaves its temporary file. A fresh one may belong to a save that is still going on."""
+    with suppress(OSError):
+        for leftover in folder.glob(pattern):
+            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
+                leftover.unlink()
 
 
 def stamp(path: str | Path) -> tuple[int, int, int] | None:

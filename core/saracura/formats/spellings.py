@@ -18,6 +18,8 @@ NO_NUMBER = (
 
 CODE = r"^(?:0[0-9]+|-?[0-9]{17,}|9[0-9]{15})$"
 """Digits that would not survive as a number: they have leading zeros, or are too many."""
+ADDRESS = r"^(?:(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])\.){3}(?:25[0-5]|2[0-4][0-9]|1[0-9]{2}|[1-9]?[0-9])$"
+"""A computer's address, whose points group no thousands."""
 UNIT = r"(?:[A-Z]{1,2})?\$|[€£¥₹₩₽%]"
 _DATES_AT_ONCE = 50_000
 _SPACES = " \u00a0\u202f\u2009'’"

@@ -14,6 +14,7 @@ from saracura.runtime.errors import SaracuraError
 ONE_COLUMN = "\x1f"
 """The separator of a text that has none."""
 _SAMPLE_LINES = 100
+_SPACED_WORD = re.compile(r'(?:"[^"]*")+|[^ ]+')
 _WEKA_QUOTED = re.compile(r"""(?<![^,\n])'(?:[^'"\\\n]|\\.)*+'(?![^,\r\n])""")
 
 csv.field_size_limit(2 * limits.MAX_LINE_BYTES)
@@ -72,9 +73,18 @@ def find_separator(start: str) -> str:
     scores = {mark: score for mark in "\t;|," if (score := _score(lines, mark))}
     if scores:
         return max(scores, key=lambda mark: scores[mark])
-    words = [line.split() for line in lines[1:]]
-    has_numbers = words and all(any(map(is_value, row)) for row in words) and not is_value(lines[-1].strip())
-    return " " if has_numbers and _score([line.strip() for line in lines], " ") == (True, 1) else ONE_COLUMN
+    return " " if _are_spaced([line.strip() for line in lines]) else ONE_COLUMN
+
+
+def _are_spaced(lines: list[str]) -> bool:
+    """Whether spaces separate values, and not just the words of one column."""
+    if not lines[1:] or _score(lines[1:], " ") != (True, 1):
+        return False
+    names, values = (len(_SPACED_WORD.findall(line)) for line in lines[:2])
+    is_quoted = bool(re.fullmatch(r'"[^"]*"(?: +"[^"]*")+', lines[0]))
+    numbers = 0 if is_value(lines[-1]) else min(sum(map(is_value, line.split())) for line in lines[1:])
+    # R writes one name fewer than there are columns.
+    return (names == values and (is_quoted or numbers > 0)) or (1 < names == values - 1 and (is_quoted or numbers > 1))
 
 
 def _score(lines: list[str], mark: str) -> tuple[bool, float] | None:

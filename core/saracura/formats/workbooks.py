@@ -10,20 +10,14 @@ from typing import IO, Any
 
 import numpy as np
 import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
 from saracura.data import Attribute
 from saracura.formats import limits, spellings
+from saracura.formats.assembling import assemble, column_names, is_left_to_typing
 from saracura.formats.delimited import holds_baskets, read_baskets
-from saracura.formats.layout import (
-    HEAD_ROWS,
-    assemble,
-    column_names,
-    find_layout,
-    footer_rows,
-    is_left_to_typing,
-    is_value,
-)
+from saracura.formats.footers import footer_rows
+from saracura.formats.layout import HEAD_ROWS, find_layout, is_value
 from saracura.formats.options import Reading, ReadOptions, brief, listed
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
@@ -35,6 +29,8 @@ _FILLED_CELL = re.compile(
     rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>|<c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>'
 )
 _FEW_ROWS = 5_000
+
+_Range = tuple[tuple[int, int], tuple[int, int]]
 
 
 def read_workbook(path: Path, options: ReadOptions, head: bool = False) -> Reading:
@@ -49,7 +45,7 @@ def read_workbook(path: Path, options: ReadOptions, head: bool = False) -> Readi
             rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
     except (CalamineError, zipfile.BadZipFile, RuntimeError) as error:
         raise SaracuraError("It is not a workbook, or it is damaged or locked by a password.") from error
-    reading = _table(rows, path.stem, options)
+    reading = _table(rows, sheet.merged_cell_ranges or [], path.stem, options)
     others = [name for name in names if name != sheet.name]
     notes = [f"The sheet {brief(sheet.name)} was read; there is also {listed(others)}."] * bool(
         others and not options.sheet
@@ -64,9 +60,9 @@ def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any
         numbered = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
         if str(wanted) not in numbered:
             raise SaracuraError(f"There is no sheet named {brief(str(wanted))}. The sheets are {listed(names, 20)}.")
-        return book.get_sheet_by_name(numbered[str(wanted)], load_merged_cells=False)
+        return _sheet(book, numbered[str(wanted)])
     filled = None
-    for sheet in (book.get_sheet_by_name(name, load_merged_cells=False) for name in names):
+    for sheet in (_sheet(book, name) for name in names):
         if sheet.height > 1 and sheet.width > 1:
             return sheet
         filled = sheet if filled is None or sheet.height > filled.height else filled
@@ -75,7 +71,14 @@ def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any
     return filled
 
 
-def _table(rows: list[list[Any]], name: str, options: ReadOptions) -> Reading:
+def _sheet(book: CalamineWorkbook, name: str) -> Any:
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:
+        return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _table(rows: list[list[Any]], merged: list[_Range], name: str, options: ReadOptions) -> Reading:
     first = rows[: 4 * HEAD_ROWS + (options.header_row or 0)]
     if holds_baskets(_as_lines(first), replace(options, separator="\t")):
         return read_baskets(_as_lines(rows), name, replace(options, separator="\t"))
@@ -85,12 +88,24 @@ def _table(rows: list[list[Any]], name: str, options: ReadOptions) -> Reading:
     is_marked = is_marked and any(map(is_value, rows[0]))
     layout = find_layout([[_text(cell) for cell in row] for row in first], options, {0} if is_marked else ())
     last = rows[layout.first :][-(_FEW_ROWS if len(rows) * len(layout.names) < 10**6 else HEAD_ROWS) :]
-    footer, notes = footer_rows([[_text(cell) for cell in row] for row in last], options)
+    footer, notes = footer_rows([[_text(cell) for cell in row] for row in last], layout.names, options)
     places = [i for i in range(layout.first, len(rows) - footer) if any(cell != "" and cell != " " for cell in rows[i])]
+    notes += _fill_down(rows, [each for each in merged if layout.first <= each[0][0] < len(rows) - footer])
     cells = list(zip(*(rows[i] for i in places), strict=True)) or [()] * len(layout.names)
     columns = [_column(name, each, options) for name, each in zip(column_names(layout, options), cells, strict=True)]
     layout = replace(layout, notes=layout.notes + notes)
     return assemble(name, layout, columns, options, lambda row: f"row {places[row] + 1}")
+
+
+def _fill_down(rows: list[list[Any]], merged: list[_Range]) -> list[str]:
+    """A cell that is merged over several rows, such as a group's label, is the value of each."""
+    notes: list[str] = []
+    for (top, j), (bottom, _) in sorted(merged):
+        if bottom > top and j < len(rows[top]) and (value := rows[top][j]) != "":
+            for row in rows[top + 1 : bottom + 1]:
+                row[j] = value
+            notes = notes or [f"Merged cells, such as {brief(_text(value))}, were read as the value of each row."]
+    return notes
 
 
 def _as_lines(rows: list[list[Any]]) -> str:

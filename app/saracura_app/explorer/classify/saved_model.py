@@ -32,7 +32,9 @@ KINDS = {"Saracura model": (SUFFIX,)}
 
 def ask_save_model(tab: WorkTab[Any], result: Evaluation) -> None:
     if path := files.ask_save(tab, "Save the model", KINDS, f"{result.training.name} {result.scheme.name}"):
-        job = Job(save_model, result.model, path, result.scheme)
+        # A result outlives the file that it came from, and another file's choices say nothing about it.
+        is_open = result.model.header.name == tab.session.document.source.name
+        job = Job(save_model, result.model, path, result.scheme, tab.session.choices if is_open else None)
         tab.runner.start(job, lambda _: tab.session.said.emit(f"Saved the model as {path.name}."), tab.show_error)
 
 
@@ -83,7 +85,7 @@ class ModelDialog(QDialog):
 
     def label_file(self, path: Path) -> None:
         if self.saved:
-            job = Job(label_file, self.saved.model, path)
+            job = Job(label_file, self.saved.model, path, self.saved.choices)
             self.runner.start(job, lambda labelled: self._show(labelled, path.name), key="rows")
 
     def _ask_file(self) -> None:
