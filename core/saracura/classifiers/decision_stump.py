@@ -12,6 +12,7 @@ from saracura.classifiers.c45.cuts import LN2, rise
 from saracura.classifiers.wrapper import Reweighable
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
+from saracura.data.blocks import need_matrix_room
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text
@@ -88,6 +89,7 @@ class _Ranked:
     """Some of a table's inputs, ranked once for any number of stumps on other rows or with other weights."""
 
     def __init__(self, data: Dataset, inputs: Sequence[int]) -> None:
+        need_matrix_room(data)
         self.header, self.inputs, self.target = data.header, inputs, data.target.astype(float)
         self.values = data.by_attribute(inputs)
         self.labels = np.array([len(data.attributes[j].labels) for j in inputs], np.int64)
@@ -114,7 +116,9 @@ class _Ranked:
         classes, count = len(self.header.class_attribute.labels), len(self.inputs)
         found = np.empty(count), np.empty(count), np.zeros((count, 4, classes or 3))
         table = self.values, self.ranks, self.labels, self.target, np.array(weights, np.float64)
-        fast(_best_tests, 15 * len(rows) * count)(*table, np.array(rows, np.int64), classes > 0, *found)
+        fast(_best_tests, len(rows) * np.where(self.labels, 3, 15).sum())(
+            *table, np.array(rows, np.int64), classes > 0, *found
+        )
         return found
 
 

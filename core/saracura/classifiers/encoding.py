@@ -6,6 +6,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from saracura.data import Dataset, Transform
+from saracura.data.blocks import MOST_CELLS, need_matrix_room
 from saracura.filters.nominal_to_binary import NominalToBinary
 from saracura.filters.normalize import Normalize
 from saracura.filters.replace_missing_values import ReplaceMissingValues
@@ -22,7 +23,6 @@ FILTERS: dict[Scaling, tuple[Filter, ...]] = {
     "standardize": (ReplaceMissingValues(), NominalToBinary(), Standardize()),
     "none": (ReplaceMissingValues(), NominalToBinary()),
 }
-MOST_CELLS = 500_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,7 @@ def _inputs(data: Dataset) -> Floats:
 
 def finite_inputs(data: Dataset) -> Floats:
     """The inputs, with a line for each. New rows have passed no scheme's check, so an infinity is refused here."""
+    need_matrix_room(data)
     columns = data.by_attribute(data.inputs)
     if np.isinf(columns).any():
         need_finite("The model", data, data.inputs)

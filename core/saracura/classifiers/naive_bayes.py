@@ -72,8 +72,9 @@ class NaiveBayesModel(Model):
     def scores(self, data: Dataset) -> Floats:
         columns = finite_inputs(data)
         scores = np.repeat(self.priors[:, None], len(data), axis=1)
-        weigh = fast(_weigh_evidence, 8 * len(columns) * scores.size)
-        weigh(columns, nominal_inputs(self.header), self.starts.copy(), self.table.copy(), scores)
+        nominal = nominal_inputs(self.header)
+        weigh = fast(_weigh_evidence, scores.size * np.where(nominal, 1.5, 5).sum())
+        weigh(columns, nominal, self.starts.copy(), self.table.copy(), scores)
         return scores.T
 
     def describe(self) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.blocks import need_matrix_room
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast, kernel
@@ -21,6 +22,7 @@ class Tally:
     """
 
     def __init__(self, data: Dataset, lanes: int) -> None:
+        need_matrix_room(data)
         self.nominal, self.lanes = nominal_inputs(data), lanes
         self.order = np.argsort(
             data.target.astype(np.min_scalar_type(-len(data.class_attribute.labels))), kind="stable"
@@ -48,7 +50,9 @@ class Tally:
         fast(_precisions, 2 * self.sizes.sum())(self.distinct, self.counts, self.sizes, left_out, precisions)
         weights = self.weights * chosen
         rows = self.columns, self.nominal, self.edges, weights
-        fast(_estimate, 4 * self.columns.size)(*rows, precisions, self.lanes, starts, table)
+        fast(_estimate, len(weights) * np.where(self.nominal, 1.5, 5).sum())(
+            *rows, precisions, self.lanes, starts, table
+        )
         return table, np.array([weights[start:end].sum() for start, end in pairwise(self.edges)])
 
 

@@ -80,7 +80,7 @@ class NeighbourSearch:
 
     def _by_bounds(self, points: Floats, columns: Floats, k: int, widest: Ranges) -> Blocks:
         bounds = DistanceBounds(points, self.ranges, columns.T, widest, k)
-        search = fast(_search_bounded, columns.shape[1] * (bounds.runs + 8 * (k + 1) * bounds.run * len(columns)))
+        search = fast(_search_bounded, columns.shape[1] * (bounds.runs + 2 * (k + 1) * bounds.run * len(columns)))
         for first, lowest, margins in bounds.blocks():
             kth = min(k, bounds.runs) - 1
             promising = np.partition(lowest, kth)[:, kth].copy() if kth else lowest.min(axis=1)

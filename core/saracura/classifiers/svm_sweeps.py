@@ -22,7 +22,8 @@ def sweep(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: 
     if len(x) > MOST_ROWS or len(x) * x.size > MOST_PRODUCTS or abs(signs.sum()) == len(signs):
         return None
     gram, alpha = function.matrix_in_order(x), np.zeros(len(x))
-    run = fast(_sweeps, len(x) * (100 + 5 * (x.shape[1] if function.is_linear else len(x))))
+    # A linear machine has about as many free rows as columns, and the sweeps come back to them over and over.
+    run = fast(_sweeps, len(x) * (200 + (2 * x.shape[1] * min(x.shape) if function.is_linear else 5 * len(x))))
     constant = run(gram, np.array(x, order="C"), function.is_linear, signs, costs, tolerance, alpha)
     return (alpha * signs, float(constant)) if np.isfinite(constant) and np.isfinite(gram.sum()) else None
 

@@ -27,9 +27,9 @@ class Fill(Transform):
         """The chosen attributes, which are of one kind, with their gaps filled."""
         positions, values = self.positions[chosen].tolist(), self.values[chosen, None]
 
-        def filled(block: Array, part: slice) -> Array:
+        def filled(block: Array, places: Ints) -> Array:
             missing = data.attributes[positions[0]].missing(block)
-            return np.where(missing, values[part].astype(block.dtype), block) if missing.any() else block
+            return np.where(missing, values[places].astype(block.dtype), block) if missing.any() else block
 
         columns = zip(positions, converted(data, positions, filled), strict=True)
         return {j: (data.attributes[j], column) for j, column in columns if column is not data.stored[j]}

@@ -28,9 +28,9 @@ class Rescale(Transform):
         columns = converted(data, positions, self._converted)
         return data.replaced(dict(zip(positions, zip(attributes, columns, strict=True), strict=True)))
 
-    def _converted(self, old: Floats, part: slice) -> Floats:
-        units = self.units[part]
-        new = old - self.origins[part, None]
+    def _converted(self, old: Floats, places: Ints) -> Floats:
+        units = self.units[places]
+        new = old - self.origins[places, None]
         new /= np.where(units, units, 1)[:, None]
         if self.scale != 1 or self.shift:
             new *= self.scale

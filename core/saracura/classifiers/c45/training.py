@@ -11,6 +11,7 @@ from saracura.classifiers.c45.cuts import BLOCKS, block_size
 from saracura.classifiers.c45.nodes import NODE, Space, Table, living
 from saracura.classifiers.c45.splits import CANDIDATE, Bench
 from saracura.data import Dataset
+from saracura.data.blocks import need_matrix_room
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast
@@ -24,6 +25,7 @@ class Training:
     """A table, converted and sorted once for any number of fits on some of its rows."""
 
     def __init__(self, data: Dataset) -> None:
+        need_matrix_room(data)
         self.header, self.weights = data.header, data.weights
         self.inputs = np.array(data.inputs, np.int64)
         self.classes = len(data.class_attribute.labels)
@@ -51,7 +53,7 @@ class Training:
 
     def steps(self, rows: Ints) -> float:
         """About how long a tree takes, as `fast` counts."""
-        return 5 * len(rows) * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
+        return 4 * len(rows) * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
 
     def mask(self, rows: Ints) -> Bools:
         mask = np.zeros(len(self.weights), bool)
