@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.schemes.tree import TIE, majority
+
+# Small rules are learned many to a call, since threads must queue for Python's lock after each call.
+CELLS_A_CALL = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,34 +50,55 @@ class PART(C45Learner):
 
     def _learn(self, training: Training, rows: Ints) -> PartModel:
         settings, confidence = self._settings(training, len(rows)), Confidence.at(self.confidence)
-        rules: list[tuple[Array, Floats, float]] = []
+        batches: list[_Rules] = []
 
         def work(space: Space) -> int:
-            rules.clear()
-            bench, path, size = training.bench(), np.empty(len(space.nodes), CONDITION), len(rows)
+            batches.clear()
+            bench, size = training.bench(), len(rows)
+            next_rules = fast(_next_rules, 4 * training.steps(rows))
             while size:
                 progress("Learning rules", len(rows) - size, len(rows))
-                next_rule = fast(_next_rule, training.steps(rows) * (0.2 if rules else 3))
-                length, leaf, size = next_rule(
-                    training.table, settings, space, bench, size, not rules, confidence, self.unpruned, path
+                most = min(size, 1 + CELLS_A_CALL // (size * (len(training.inputs) + training.classes)))
+                rules = _Rules.empty(most, 2 * len(space.nodes), training.classes)
+                made, size = next_rules(
+                    training.table, settings, space, bench, size, not batches, confidence, self.unpruned, rules
                 )
-                if length < 0:
-                    return length
-                rules.append((path[:length].copy(), space.counts[leaf].copy(), space.nodes[leaf]["weight"]))
+                if made < 0:
+                    return made
+                batches.append(rules.first(made))
             return 0
 
         training.run(rows, work)
-        paths, *sizes = zip(*rules, strict=True)
-        found, (counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.array, sizes)
+        paths, *figures = zip(*batches, strict=True)
+        found, (lengths, counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.concatenate, figures)
         found["attribute"] = training.inputs[found["attribute"]]
         conditions = np.column_stack([found[name] for name in FIELDS])
-        edges = np.cumsum([0, *map(len, paths)])
+        edges = np.append(0, lengths.cumsum())
         output = counts / np.where(weights > 0, weights, 1)[:, None]
         return PartModel(training.header, conditions, edges, output, counts, weights, self.binary_splits)
 
 
+class _Rules(NamedTuple):
+    """Some rules' conditions, end to end; and each rule's length, weight by class and whole weight."""
+
+    conditions: Array
+    lengths: Ints
+    counts: Floats
+    weights: Floats
+
+    @classmethod
+    def empty(cls, rules: int, conditions: int, classes: int) -> "_Rules":
+        return cls(
+            np.empty(conditions, CONDITION), np.empty(rules, np.int64), np.empty((rules, classes)), np.empty(rules)
+        )
+
+    def first(self, count: int) -> "_Rules":
+        conditions = self.conditions[: self.lengths[:count].sum()].copy()
+        return _Rules(conditions, self.lengths[:count], self.counts[:count], self.weights[:count])
+
+
 @kernel
-def _next_rule(
+def _next_rules(
     table: Table,
     settings: Settings,
     space: Space,
@@ -83,18 +107,25 @@ def _next_rule(
     is_first: bool,
     confidence: Confidence,
     unpruned: bool,
-    path: Array,
-) -> tuple[int, int, int]:
-    """Write a rule into `path`, and drop what it covers. Returns its length, its leaf and the rows that are left."""
+    rules: _Rules,
+) -> tuple[int, int]:
+    """Write as many rules as fit, and drop what they cover. Returns how many they are, and the rows that are left."""
     if is_first:
         sift(table.order.reshape(-1), space.trained, space.order)
-    plant(table, space, size)
-    last = _grow_partly(table, settings, space, bench, confidence, unpruned)
-    if last < 0:
-        return last, 0, 0
-    leaf = _heaviest_leaf(space.nodes, last)
-    length = _write_path(space.nodes, leaf, path)
-    return length, leaf, _drop_covered(table, space, bench.member, path, length)
+    made, path = 0, rules.conditions
+    while size and made < len(rules.lengths) and len(path) >= len(space.nodes):
+        plant(table, space, size)
+        last = _grow_partly(table, settings, space, bench, confidence, unpruned)
+        if last < 0:
+            return last, 0
+        leaf = _heaviest_leaf(space.nodes, last)
+        length = _write_path(space.nodes, leaf, path)
+        rules.lengths[made], rules.weights[made] = length, space.nodes[leaf]["weight"]
+        for k in range(rules.counts.shape[1]):
+            rules.counts[made, k] = space.counts[leaf, k]
+        size = _drop_covered(table, space, bench.member, path, length)
+        made, path = made + 1, path[length:]
+    return made, size
 
 
 @inner_kernel
