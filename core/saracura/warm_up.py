@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from saracura.data import Attribute, Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import cache_folder, compiling, load_compiler
 from saracura.schemes import Classifier, Filter, Scheme
+from saracura.schemes.tree_working import TreeLearner
 
 MOST_USED = ("J48", "NaiveBayes", "IBk", "SMO", "PART", "OneR")
+BY_SIZE_OR_OPTION = ("IBk", "SMO -M -optimum", "AdaBoostM1 -Q")
 
 
 def get_ready() -> None:
@@ -56,6 +59,10 @@ def _exercises() -> Iterator[Callable[[], object]]:
     yield from (
         partial(cross_validate, scheme(), table, 2) for scheme in classifiers[: len(MOST_USED)] for table in tables
     )
+    # These kernels are reached only by many rows, by an option, or from the Working page.
+    plane = _plane()
+    yield from (partial(cross_validate, text, plane, 2) for text in BY_SIZE_OR_OPTION)
+    yield partial(cast(TreeLearner, Classifier.parse("J48")).offers, plane, np.arange(len(plane)), plane.weights)
     yield from associate.exercises()
     filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
     yield from (partial(each.fit, tables[0]) for each in filters)
@@ -72,6 +79,11 @@ def _tables() -> Iterator[Dataset]:
     gaps = (Attribute("gaps"), np.where(random.random(40) < 0.2, np.nan, random.normal(size=40)))
     for columns in (numeric[:2] + nominal[:1], numeric + nominal[:1], [gaps, *nominal], nominal, nominal + numeric[:2]):
         yield Dataset.build(*zip(*columns, strict=True))
+
+
+def _plane() -> Dataset:
+    points = np.random.default_rng(0).normal(size=(900, 3))
+    return Dataset.from_numpy(points[:, :2], points.argmax(axis=1))
 
 
 def _marker() -> Path:

@@ -40,6 +40,7 @@ def test_options_after_two_dashes_go_to_the_inner_scheme():
         ("IBk -I -F", "a second time"),
         ("IBk -W 5", "only at Weka's default"),
         ('SMO -K "RBFKernel', "never closed"),
+        pytest.param("Bagging" + " -W Bagging --" * 2000, "more than 20 schemes", id="nested"),
         ("", "Name a classifier"),
     ],
 )

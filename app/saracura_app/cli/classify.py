@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     if args.save_model:
         from saracura.formats.archive_model import save_model
 
-        save_model(result.model, args.save_model, scheme)
+        save_model(result.model, args.save_model, scheme, args.chosen)
     show(args, lambda: report(result, args.predictions), lambda: _values(result, args))
 
 

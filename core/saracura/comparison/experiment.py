@@ -16,6 +16,7 @@ from saracura.evaluation.tester import Tester
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import hand_over, parallel_map, progress
+from saracura.runtime.kernels import repeating
 from saracura.schemes import Classifier
 
 
@@ -104,10 +105,11 @@ def carry_out(experiment: Experiment, recipes: Sequence[Recipe], scheduler: str 
         results = on_cluster(scheduler, _run_alone, recipes, calls)
     else:
         results = _here(experiment, recipes, tasks)
-    for done, (task, run) in enumerate(results, 1):
-        runs[task] = run
-        hand_over((task, run))
-        progress("Running", done, len(tasks))
+    with repeating(experiment.design.runs * experiment.design.folds):
+        for done, (task, run) in enumerate(results, 1):
+            runs[task] = run
+            hand_over((task, run))
+            progress("Running", done, len(tasks))
     return replace(experiment, runs=runs)
 
 

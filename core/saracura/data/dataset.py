@@ -13,8 +13,11 @@ from saracura.data.attribute import MISSING, Attribute
 from saracura.data.sparse import RowPicker, SparseColumn
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.jobs import parallel_map
 
 Column: TypeAlias = Array | SparseColumn
+
+WORTH_THREADS = 200_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,9 +140,10 @@ class Dataset:
         """The rows at these positions, or those that a mask marks."""
         given = np.asarray(rows)
         positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
+        each = parallel_map if len(positions) >= WORTH_THREADS else map
         return replace(
             self,
-            stored=tuple(map(RowPicker(positions, len(self)), self.stored)),
+            stored=tuple(each(RowPicker(positions, len(self)), self.stored)),
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
         )

@@ -23,6 +23,7 @@ from saracura.evaluation.tester import Fold, Source, Tester, recipe_of
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map, progress
+from saracura.runtime.kernels import repeating
 from saracura.runtime.numbers import counted
 from saracura.schemes import Classifier, Filter, Model
 from saracura.schemes.pipeline import Pipeline, behind
@@ -133,7 +134,8 @@ def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | Perce
     tasks: Iterable[Any] = chain([partial(_timed, tester.fit_all)], (partial(test, split) for split in plan.splits))
     text = "Training and testing"
     done = parallel_map(_call, tasks, text, plan.count + 1) if plan.count > 1 else map(_call, tasks)
-    (model, seconds), *tested = done
+    with repeating(plan.count + 1):
+        (model, seconds), *tested = done
     folds = [fold for fold, _ in tested]
     positions = np.concatenate([fold.positions for fold in folds])
     notes = (*plan.notes, *copies_note(sum(count for _, count in tested)))

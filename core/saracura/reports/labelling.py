@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from saracura.evaluation.labelling import Labelled
+from saracura.formats.archive import refusing_flaws
 from saracura.formats.archive_model import SavedModel, open_model
 from saracura.reports.classification import key_figures
 from saracura.reports.layout import section
@@ -15,9 +16,10 @@ def open_described(path: Path) -> tuple[SavedModel, str]:
     """The model in a file, and its text."""
     saved = open_model(path)
     model = saved.model
-    steps = [stage.step.describe() for stage in model.stages] if type(model) is Pipeline else []
-    parts = [section("Steps before the model", steps)] if steps else []
-    return saved, "\n".join([*parts, section("Model", model.describe())])
+    with refusing_flaws(path):
+        steps = [stage.step.describe() for stage in model.stages] if type(model) is Pipeline else []
+        parts = [section("Steps before the model", steps)] if steps else []
+        return saved, "\n".join([*parts, section("Model", model.describe())])
 
 
 def figures(labelled: Labelled) -> list[tuple[str, str]]:

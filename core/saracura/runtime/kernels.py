@@ -33,6 +33,7 @@ _compiled: dict[Any, Any] = {}
 _lock = threading.Lock()
 _seconds_uncompiled = 0.0
 _forced: bool | None = None
+_repeats = 1
 
 
 def kernel(function: F) -> F:
@@ -68,6 +69,17 @@ def compiling(always: bool) -> Iterator[None]:
         _forced = before
 
 
+@contextmanager
+def repeating(times: int) -> Iterator[None]:
+    """Say that the work inside comes this many times over, as in folds, so that the first can tell what is coming."""
+    global _repeats
+    before, _repeats = _repeats, times
+    try:
+        yield
+    finally:
+        _repeats = before
+
+
 def load_compiler() -> None:
     """Pay for loading numba now, while idle, unless nothing has been compiled yet for it to load."""
     if _forced or _is_on_disk(_nothing):
@@ -88,7 +100,8 @@ def _worth_compiling(function: Any, steps: float) -> bool:
     # Go on uncompiled until that has cost as much as the wait would: never more than twice the best choice.
     loading = 0.0 if _compiled else SECONDS_TO_LOAD
     wait = loading if _is_on_disk(function) else SECONDS_TO_COMPILE
-    return _seconds_uncompiled + steps * SECONDS_A_STEP >= wait
+    seconds = steps * SECONDS_A_STEP
+    return max(_seconds_uncompiled + seconds, _repeats * seconds) >= wait
 
 
 def _run_uncompiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

@@ -9,6 +9,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import exact, parse_number
 from saracura.schemes.options import Field
 
+DEEPEST = 20
 _WORD = re.compile(r""""((?:\\.|[^"\\])*)"|'([^']*)'(?!\S)|(\S+)""", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'", "%": "%"}
 
@@ -65,6 +66,8 @@ def read(
     name: str, fields: Iterable[Field], words: list[str], fixed: Mapping[str, str], ignored: Mapping[str, bool]
 ) -> dict[str, Any]:
     """The option values that these words set, by field name."""
+    if words.count("--") > DEEPEST:
+        raise SaracuraError(f"{name} holds more than {DEEPEST} schemes, one inside the other, which is the limit.")
     flags: dict[str, Field] = {}
     for field in fields:
         flags |= dict.fromkeys(filter(None, [field.option.flag] if field.option.flag else field.option.words), field)
