@@ -37,3 +37,13 @@ def test_convert_tells_its_choices_and_takes_flags(tmp_path, capsys):
     assert dispatch.run(["convert", str(DATES), str(out), *flags]) == 0
     assert capsys.readouterr().err == ""
     assert out.read_text().endswith("@attribute count {5,8}\n\n@data\n2023-03-04,5\n2023-05-06,8\n")
+
+
+def test_a_large_file_is_previewed_in_another_process(desktop, qtbot, tmp_path):
+    (tmp_path / "large.csv").write_text("day,count\n" + "03/04/2023,5\n" * 20_000)
+    preview = ImportPreview(formats.load(tmp_path / "large.csv"))
+    qtbot.addWidget(preview)
+    choose(preview.boxes["date_order"], "Month first")
+    qtbot.waitUntil(lambda: preview.table.model.table.text(0, 0) == "2023-03-04", timeout=60_000)
+    preview.accept()
+    assert preview.options() == ReadOptions(date_order="mdy")

@@ -1,5 +1,7 @@
 """What stands above, below and beside a table is left out with a note, and real rows never are."""
 
+from pathlib import Path
+
 import pytest
 import xlsxwriter
 
@@ -79,3 +81,13 @@ def test_merged_cells(tmp_path):
     reading = formats.load(tmp_path / "b.xlsx")
     assert lines(reading) == ["group,Marks p1,Marks p2", "G1,1,2", "G1,3,4", "G2,5,6", "G2,7,8"]
     assert len(reading.notes) == 2
+
+
+@pytest.mark.parametrize("name", ["trees.xls", "trees.ods"])
+def test_other_workbooks(name):
+    assert lines(formats.load(Path(__file__).parent / "workbooks" / name)) == [
+        "plot,height,seen,alive",
+        "São Brás,2.5,2023-04-03,TRUE",
+        "São Brás,?,2023-04-25,FALSE",
+        "North,7,2024-02-29,TRUE",
+    ]

@@ -2,85 +2,23 @@
 
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from saracura.data import MISSING, Attribute, Kind
+from saracura.data import Attribute, Kind
 from saracura.data.pictures import names_pictures
 from saracura.formats import spellings
 from saracura.formats.options import DATE_ORDERS, ReadOptions, brief, listed
-from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.formats.words import Column, Words
+from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import counted, exact
 
 FEWEST_NAMES = 50
 """From this many different texts on, a column in which they hardly repeat names its rows."""
 _CELLS_AT_ONCE = 200_000
-
-
-class _Words:
-    """The different texts of some columns. Each is examined once, however wide or tall the table is."""
-
-    def __init__(self, cells: pl.Series, missing: Sequence[str]) -> None:
-        cells = cells.fill_null("")
-        raw = cells.unique()
-        trimmed = raw.str.strip_chars()
-        self.texts, self.codes = raw, _codes(cells, raw)
-        if not trimmed.equals(raw):
-            self.texts = trimmed.unique()
-            self.codes = _codes(trimmed, self.texts)[self.codes]
-        self.is_blank: Bools = self.texts.is_in([*spellings.ALWAYS_MISSING, *missing]).to_numpy()
-        lower = self.texts.str.to_lowercase()
-        self.is_mark: Bools = lower.is_in(spellings.NO_NUMBER).to_numpy()
-        self.is_doubtful: Bools = lower.is_in(spellings.MAYBE_MISSING).to_numpy()
-        self.is_code: Bools = self.texts.str.contains(spellings.CODE).to_numpy()
-        self.is_address: Bools = self.texts.str.contains(spellings.ADDRESS).to_numpy()
-        self.is_date: Bools = self.texts.str.contains(spellings.DATE).to_numpy()
-        self.has_unit: Bools = self.texts.str.contains(spellings.UNIT).to_numpy()
-        self.scratch = np.full(len(self.texts), MISSING, np.int32)
-        """Each word's position among the labels of the column in hand."""
-        self.numbers = {mark: spellings.numbers(self.texts, mark) for mark in ".,"}
-
-    @cached_property
-    def dates(self) -> dict[str, Floats]:
-        return spellings.dates_by_order(self.texts, DATE_ORDERS)
-
-    @cached_property
-    def strings(self) -> Array:
-        strings = self.texts.to_numpy(writable=True)
-        guarded = self.texts.str.starts_with("'").to_numpy()
-        strings[guarded] = [spellings.unguarded(text) for text in strings[guarded]]
-        return strings
-
-
-@dataclass
-class _Column:
-    name: str
-    words: _Words
-    codes: Ints
-
-    def __post_init__(self) -> None:
-        used, counts = _tally(self.codes, len(self.words.texts))
-        self.seen = used
-        self.used = used[~self.words.is_blank[used]]
-        is_value = ~(self.words.is_blank[used] | self.words.is_mark[used])
-        self.values, self.counts = used[is_value], counts[is_value]
-        self.total = int(self.counts.sum())
-        self.is_dated = bool(self.words.is_date[self.values].any())
-        self.marks = self._fits(self.words.numbers)
-        self.orders = self._fits(self.words.dates) if self.is_dated else {}
-
-    def _fits(self, readings: Mapping[str, Floats]) -> dict[str, int]:
-        """How many cells each reading understands."""
-        return {way: int(self.counts[~np.isnan(read[self.values])].sum()) for way, read in readings.items()}
-
-    def first(self, marked: Bools) -> tuple[int, str]:
-        """The row and the text of the first cell whose word is marked."""
-        row = int(marked[self.codes].argmax())
-        return row, self.words.texts[int(self.codes[row])]
 
 
 class Typing:
@@ -119,17 +57,18 @@ class Typing:
             for sentence, names in self._remarks.values()
         ]
 
-    def _examined(self, texts: Mapping[str, pl.Series]) -> Iterator[_Column]:
+    def _examined(self, texts: Mapping[str, pl.Series]) -> Iterator[Column]:
         names = list(texts)
         step = max(1, _CELLS_AT_ONCE // max([1, *map(len, texts.values())]))
         for start in range(0, len(names), step):
             progress("Finding the columns' types", start, len(names))
             batch = names[start : start + step]
-            words = _Words(pl.concat([texts[name].rename("") for name in batch], rechunk=True), self._asked.missing)
+            pieces = [texts[name].cast(pl.String) for name in batch] if batch[1:] else [texts[batch[0]]]
+            words = Words(pl.concat([piece.rename("") for piece in pieces], rechunk=True), self._asked.missing)
             ends = np.cumsum([len(texts[name]) for name in batch])
-            yield from (_Column(n, words, codes) for n, codes in zip(batch, np.split(words.codes, ends), strict=False))
+            yield from (Column(n, words, codes) for n, codes in zip(batch, np.split(words.codes, ends), strict=False))
 
-    def _typed(self, column: _Column) -> tuple[Attribute, Array]:
+    def _typed(self, column: Column) -> tuple[Attribute, Array]:
         kind = self._kinds.get(column.name) or self._kind(column)
         words = column.words
         if kind is Kind.STRING:
@@ -143,7 +82,7 @@ class Typing:
         values = np.where(words.is_blank[column.codes], np.nan, read[column.codes])
         return dated(column.name, values) if kind is Kind.DATE else Attribute(column.name), values
 
-    def _kind(self, column: _Column) -> Kind:
+    def _kind(self, column: Column) -> Kind:
         words, name = column.words, brief(column.name)
         if not column.total:
             return Kind.NUMERIC if words.is_doubtful[column.used].all() else Kind.NOMINAL
@@ -154,8 +93,7 @@ class Typing:
             kind, fits, readings = Kind.DATE, column.orders, words.dates
         way = _best(fits)[0]
         odd = column.total - fits[way]
-        is_code = words.is_address if words.is_address[column.values].all() else words.is_code
-        if fits[way] and is_code[column.values].any():
+        if fits[way] and (is_code := column.code_words())[column.values].any():
             code = brief(column.first(is_code)[1])
             self._note("code", column, f"{name} was read as text, to keep codes such as {code} whole.")
         elif not odd or (odd <= max(1, column.total // 50) and len(column.values) - odd >= 5):
@@ -170,7 +108,7 @@ class Typing:
             return Kind.STRING
         return Kind.NOMINAL
 
-    def _nominal(self, column: _Column) -> tuple[Attribute, Array]:
+    def _nominal(self, column: Column) -> tuple[Attribute, Array]:
         """Labels are in order of first appearance, as in Weka. Nearly always, the first rows show them all."""
         used, firsts = np.unique(column.codes[:1000], return_index=True)
         if len(used) < len(column.seen):
@@ -187,9 +125,9 @@ class Typing:
             elif labels[place] != text:
                 sentence = f"In {brief(column.name)}, two spellings of {brief(text)} that look the same are one label."
                 self._note("alike", column, sentence)
-        return Attribute.nominal(column.name, labels), column.words.scratch[column.codes]
+        return Attribute.nominal(column.name, labels), column.words.scratch.take(column.codes)
 
-    def _numbers(self, column: _Column) -> Floats:
+    def _numbers(self, column: Column) -> Floats:
         readings = column.words.numbers
         mark, doubt = self._way(column, column.marks, readings, self._asked.decimal, self._usual_decimal)
         if doubt:
@@ -200,13 +138,14 @@ class Typing:
             sentence = f"In {brief(column.name)}, {text} was read as {chosen} and not {other}, since {decimal}."
             self._note("decimal", column, sentence)
             self.options = replace(self.options, decimal=mark)
-        if (column.words.has_unit[column.values] & ~np.isnan(readings[mark][column.values])).any():
-            row, text = column.first(column.words.has_unit & ~np.isnan(readings[mark]))
+        has_unit = column.words.match(spellings.UNIT)
+        if (has_unit[column.values] & ~np.isnan(readings[mark][column.values])).any():
+            row, text = column.first(has_unit & ~np.isnan(readings[mark]))
             value = exact(readings[mark][column.codes[row]])
             self._note("unit", column, f"In {brief(column.name)}, {brief(text)} was read as the number {value}.")
         return readings[mark]
 
-    def _dates(self, column: _Column) -> Floats:
+    def _dates(self, column: Column) -> Floats:
         readings = column.words.dates
         order, doubt = self._way(column, column.orders or {"dmy": 0}, readings, self._asked.date_order, "dmy")
         if doubt:
@@ -218,7 +157,7 @@ class Typing:
         return readings[order]
 
     def _way(
-        self, column: _Column, fits: Mapping[str, int], readings: Mapping[str, Floats], asked: str | None, usual: str
+        self, column: Column, fits: Mapping[str, int], readings: Mapping[str, Floats], asked: str | None, usual: str
     ) -> tuple[str, bool]:
         """The decimal mark or date order of a column, and whether it was a guess."""
         best = _best(fits)
@@ -235,13 +174,13 @@ class Typing:
             not np.array_equal(chosen, readings[other][column.values], True) for other in best if other != way
         )
 
-    def _note_odd(self, column: _Column, read: Floats, kind: Kind, outcome: str) -> None:
+    def _note_odd(self, column: Column, read: Floats, kind: Kind, outcome: str) -> None:
         row, text = column.first(np.isnan(read) & ~column.words.is_blank & ~column.words.is_mark)
         what = "a date" if kind is Kind.DATE else "a number"
         sentence = f"In {brief(column.name)}, {brief(text)} on {self._place(row)} is not {what}. {outcome}"
         self._note(sentence if len(self._remarks) < 6 else outcome[:20], column, sentence)
 
-    def _note(self, topic: str, column: _Column, sentence: str) -> None:
+    def _note(self, topic: str, column: Column, sentence: str) -> None:
         self._remarks.setdefault(topic, (sentence, []))[1].append(column.name)
 
 
@@ -259,15 +198,3 @@ def _best(fits: Mapping[str, int]) -> list[str]:
     """The ways that understand the most cells. A year of two digits comes first only if nothing else fits."""
     best = [way for way, count in fits.items() if count == max(fits.values())]
     return [way for way in best if way != "ymd"] or best
-
-
-def _tally(codes: Ints, words: int) -> tuple[Ints, Ints]:
-    """The codes that occur, and how often."""
-    if words > len(codes):
-        return np.unique(codes, return_counts=True)
-    counts = np.bincount(codes)
-    return np.flatnonzero(counts), counts[counts > 0]
-
-
-def _codes(texts: pl.Series, distinct: pl.Series) -> Ints:
-    return texts.cast(pl.Enum(distinct)).to_physical().cast(pl.Int32).to_numpy()

@@ -56,6 +56,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     body = _Body(layout, separator, options)
     if text.size > BULK_BYTES:
         body.expect_numbers(first.rows[layout.first : layout.first + 200])
+        body.expect_labels(first.rows[layout.first : layout.first + 200])
     for attempt in range(3):
         try:
             body.read(text, first.lines[layout.first] if layout.first < len(first.lines) else first.end, head)
@@ -99,6 +100,13 @@ class _Body:
         self.numeric: list[int] = []
         self.decimal: str | None = None
         self._whole: set[int] = set()
+        self._labels: set[int] = set()
+        self._label_type = pl.Categorical(pl.Categories.random())
+
+    def expect_labels(self, rows: list[list[str]]) -> None:
+        """Texts that repeat are kept as codes, in a quarter of the memory."""
+        columns = zip(*(row for row in rows if len(row) == self._width), strict=True)
+        self._labels = {j for j, cells in enumerate(columns) if len(set(cells)) < 0.9 * len(cells)}
 
     def expect_numbers(self, rows: list[list[str]]) -> None:
         rows = [row for row in rows if len(row) == self._width]
@@ -150,6 +158,9 @@ class _Body:
             for j, name in enumerate(self._names)
         ]
 
+    def _text_type(self, j: int) -> pl.DataType:
+        return self._label_type if j in self._labels and j in self._texts else pl.String()
+
     def _in_bulk(self, block: bytes) -> pl.DataFrame | None:
         """The block's rows, if each is one line and has every value."""
         has_quotes = b'"' in block
@@ -162,7 +173,7 @@ class _Body:
                 frame = pl.read_csv(
                     block,
                     has_header=False,
-                    schema={str(j): pl.Float64 if j in numeric else pl.String for j in range(self._width)},
+                    schema={str(j): pl.Float64 if j in numeric else self._text_type(j) for j in range(self._width)},
                     separator=self._separator,
                     quote_char='"' if has_quotes else None,
                     null_values="?",
@@ -170,7 +181,7 @@ class _Body:
                 )
                 if has_quotes and frame.height != count(block, "\n"):
                     return None
-                if not numeric and self._given[-1] and frame.to_series(-1).eq(self._given[-1]).any():
+                if not numeric and self._given[-1] and frame.to_series(-1).cast(pl.String).eq(self._given[-1]).any():
                     return None
                 return frame if not frame.to_series(-1).null_count() or self._is_full(block, frame) else None
         return None
@@ -219,12 +230,12 @@ class _Body:
     def _keep(self, columns: list[pl.Series], lines: Ints) -> None:
         self.lines.append(lines)
         for j, pieces in self._texts.items():
-            pieces.append(columns[j].rename(""))
+            pieces.append(columns[j].rename("").cast(self._text_type(j)))
         unparsed = {j: columns[j].rename("") for j in self.numeric if columns[j].dtype == pl.String}
         parsed = dict(zip(unparsed, self._parsed(unparsed), strict=True)) if unparsed else {}
         for j, column in self._numbers.items():
             values = parsed[j] if j in parsed else columns[j].to_numpy()
-            if j in self._whole and (np.abs(values) >= 9e15).any():
+            if j in self._whole and ((values >= 9e15).any() or (values <= -9e15).any()):
                 raise _NotNumbers({j})
             column.add(values, int(len(lines) * self._blocks_expected))
 

@@ -109,9 +109,9 @@ def _below_titles(head: dict[int, list[str]], marked: Collection[int]) -> int:
         # Rows with several cells are titles only if names follow them.
         names_follow = any(
             len(filled_cells(rows[n])) >= max(usual, count)
-            and _tops_values(rows[n], rows[n + 1 :])
-            and not any(map(is_value, rows[n]))
             and (count < usual - (not row[0]) or positions[n] > positions[n - 1] + 1 or row[0].startswith("#"))
+            and not any(map(is_value, rows[n]))
+            and _tops_values(rows[n], rows[n + 1 :])
             for n in range(k + 1, min(k + 8, len(rows) - 1))
             if row
         )
@@ -127,6 +127,7 @@ def _known(body: Sequence[Row], j: int) -> list[str]:
     return [row[j] for row in body if j < len(row) and not _is_missing(row[j])]
 
 
+@lru_cache(4096)
 def _is_missing(cell: str) -> bool:
     return cell in spellings.ALWAYS_MISSING or cell.lower() in spellings.NO_NUMBER
 

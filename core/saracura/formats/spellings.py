@@ -47,6 +47,7 @@ _TIME = (
     r"(?:(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
     r"\s?(?:(?P<half>[ap])\.?m\.?)? ?(?:z|utc|gmt|(?P<sign>[+-])(?P<ahead>[0-9]{2}):?(?P<more>[0-9]{2})?)?)?$"
 )
+_PLAIN_TIME = r"^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-5][0-9]:[0-5][0-9]$"
 DATE = rf"(?i)^{_WEEKDAY}(?:{_DIGITS}|{_DAY_MONTH}|{_MONTH_DAY}){_TIME}"
 
 
@@ -88,11 +89,18 @@ def dates(texts: pl.Series, order: str) -> Floats:
 
 
 def dates_by_order(texts: pl.Series, orders: Iterable[str]) -> dict[str, Floats]:
-    found = {order: np.empty(len(texts)) for order in orders}
-    for start in range(0, len(texts), _DATES_AT_ONCE):
-        parts = _date_parts(texts.slice(start, _DATES_AT_ONCE))
+    # Programs write their times in one way, which polars reads far faster.
+    is_plain = texts.str.contains(_PLAIN_TIME).fill_null(False)
+    times = texts.filter(is_plain).str.replace("T", " ", literal=True)
+    plain = np.full(len(texts), np.nan)
+    plain[is_plain.to_numpy()] = times.str.to_datetime("%F %T", time_unit="ms", strict=False).dt.epoch("ms").to_numpy()
+    found = {order: plain.copy() for order in orders}
+    others = np.flatnonzero(~is_plain.to_numpy())
+    for start in range(0, len(others), _DATES_AT_ONCE):
+        places = others[start : start + _DATES_AT_ONCE]
+        parts = _date_parts(texts.gather(places))
         for order, values in found.items():
-            values[start : start + _DATES_AT_ONCE] = _moments(parts, order)
+            values[places] = _moments(parts, order)
     return found
 
 

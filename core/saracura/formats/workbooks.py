@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
@@ -45,7 +46,7 @@ def read_workbook(path: Path, options: ReadOptions, head: bool = False) -> Readi
             rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
     except (CalamineError, zipfile.BadZipFile, RuntimeError) as error:
         raise SaracuraError("It is not a workbook, or it is damaged or locked by a password.") from error
-    reading = _table(rows, sheet.merged_cell_ranges or [], path.stem, options)
+    reading = _table(rows, _merged(sheet), path.stem, options)
     others = [name for name in names if name != sheet.name]
     notes = [f"The sheet {brief(sheet.name)} was read; there is also {listed(others)}."] * bool(
         others and not options.sheet
@@ -72,10 +73,15 @@ def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any
 
 
 def _sheet(book: CalamineWorkbook, name: str) -> Any:
-    try:
+    with suppress(MergedCellsNotSupported):
         return book.get_sheet_by_name(name, load_merged_cells=True)
-    except MergedCellsNotSupported:
-        return book.get_sheet_by_name(name, load_merged_cells=False)
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _merged(sheet: Any) -> list[_Range]:
+    with suppress(MergedCellsNotSupported):
+        return list(sheet.merged_cell_ranges)
+    return []
 
 
 def _table(rows: list[list[Any]], merged: list[_Range], name: str, options: ReadOptions) -> Reading:
