@@ -21,7 +21,7 @@ ON_LONG = (
 
 
 def cases(large: bool) -> Iterator[Case]:
-    long = table(1_000_000 if large else 10_000, numeric=15, nominal=5, missing=0.02)
+    long = table(500_000 if large else 10_000, numeric=15, nominal=5, missing=0.02)
     yield from (case(text, long) for text in ON_BOTH + ON_LONG)
     wide = table(200, numeric=20_000 if large else 500, missing=0.02)
     yield from (case(text, wide) for text in ON_BOTH)

@@ -21,12 +21,13 @@ from saracura.schemes import Classifier
 WRAPPERS = {
     "Bagging -W J48": "Bagging -W weka.classifiers.trees.J48",
     "AdaBoostM1": "AdaBoostM1",
+    "AdaBoostM1 -W J48": "AdaBoostM1 -W weka.classifiers.trees.J48",
     "FilteredClassifier": "FilteredClassifier",
 }
 
 
 def cases(large: bool) -> Iterator[Case]:
-    rows = 50_000 if large else 5_000
+    rows = 25_000 if large else 2_500
     labels, numbers = table(rows), table(rows, classes=0)
     forest = {"max_features": 5, "n_jobs": -1}
     network = MLPClassifier((11,), "tanh", solver="sgd", learning_rate_init=0.3, momentum=0.2, max_iter=50)

@@ -1,5 +1,6 @@
 """NaiveBayes, IBk, SMO and LinearRegression beside Weka and scikit-learn."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,7 +25,7 @@ def cases(large: bool) -> Iterator[Case]:
     yield from neighbours(50_000 if large else 2_000, with_weka=not large)
     yield from machines(8_000 if large else 1_000, with_weka=not large)
     if large:
-        yield fit("SMO -K RBFKernel", table(50_000), SVC(gamma=0.01, cache_size=1000), "2x", with_weka=False)
+        yield fit("SMO -K RBFKernel", table(25_000), SVC(gamma=0.01, cache_size=1000), "2x", with_weka=False)
     yield fit("LinearRegression", table(1_000_000 if large else 10_000, classes=0), LinearRegression(), "")
 
 
@@ -49,6 +50,7 @@ def machines(rows: int, with_weka: bool) -> Iterator[Case]:
     ):
         yield folds(scheme, data, peer, "5x", in_weka)
         yield fit(scheme, data, peer, "2x", in_weka)
+    yield fit('SMO -K "PolyKernel -E 3"', data, SVC(kernel="poly", degree=3, gamma=1), "2x", with_weka)
     yield fit("SMO -C 100", data, SVC(C=100, kernel="linear"), "2x", with_weka)
     yield fit('SMO -C 100 -K "RBFKernel -G 1"', data, SVC(C=100, gamma=1), "2x", with_weka)
 
@@ -85,7 +87,7 @@ def encoded(data: Dataset) -> Dataset:
 
 
 def in_weka(text: str) -> str:
-    text = text.replace("RBFKernel", "weka.classifiers.functions.supportVector.RBFKernel")
+    text = re.sub(r"\w+Kernel", r"weka.classifiers.functions.supportVector.\g<0>", text)
     return f"weka.classifiers.{Classifier.parse(text).group}.{text}"
 
 
