@@ -24,6 +24,8 @@ def lines(reading):
         (MARKS + ",,\n,9,9\n", "1 row below"),
         (MARKS + "\ngroup,size\nx,3\ny,4\n", "3 rows below"),
         (MARKS + "\nSummary\ngroup,low,high,size\nx,1,2,3\n", "3 rows below"),
+        (MARKS + "\ngroup,size\nx,3\n\nyear,size\n2020,4\n", "4 rows below"),
+        (MARKS.replace("\n", "\ntext,s,°C\n", 1), "units"),
         ("key,value\nrate,100\ngain,2\n\n" + MARKS, "3 rows above"),
         ("name,a,b,,\nAna,1,2,,check this\nBia,2,3,,\nCid,6,4,,\n", "column 5 ('check this')"),
         ("name,a,b,,check this\nAna,1,2,,\nBia,2,3,,\nCid,6,4,,\n", "column 5 ('check this')"),
@@ -69,6 +71,11 @@ def test_an_unnamed_column_is_kept_if_it_is_full_or_asked_for():
     assert lines(formats.load_text("a,b,\n1,2,x\n3,4,y\n"))[1] == "1,2,x"
     asked = formats.ReadOptions(types={"column3": "nominal"})
     assert lines(formats.load_text("a,b,\n1,2,x\n3,4,\n5,6,\n", asked))[1] == "1,2,x"
+
+
+def test_the_total_of_a_large_file():
+    reading = formats.load_text("name,a\n" + "someone,2\n" * 20_000 + "Total,40000\n")
+    assert (len(reading.data), reading.notes) == (20_000, ("1 row below the table ('Total') was left out.",))
 
 
 def test_merged_cells(tmp_path):

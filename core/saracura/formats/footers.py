@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from saracura.formats import spellings
-from saracura.formats.layout import HEAD_ROWS, Row, filled_cells, is_empty, is_heading, is_value
+from saracura.formats.layout import HEAD_ROWS, Row, filled_cells, is_empty, is_heading, is_value, next_gap
 from saracura.formats.options import ReadOptions, brief
 from saracura.runtime.arrays import Floats
 from saracura.runtime.numbers import counted
@@ -50,14 +50,14 @@ def footer_rows(rows: Sequence[Row], names: Row, options: ReadOptions) -> tuple[
 
 
 def _stands_apart(filled: list[int], k: int) -> bool:
-    """Whether an empty row comes before this one, and not before the others."""
-    return k > 1 and filled[k] > filled[k - 1] + 1 and filled[k - 1] - filled[0] == k - 1
+    """Whether an empty row comes before this one, as it does not before every row."""
+    return k > 1 and filled[k] > filled[k - 1] + 1 and filled[k - 1] == filled[k - 2] + 1
 
 
 def _before_second_table(rows: Sequence[Row], filled: list[int], names: Row) -> int:
     """A smaller table with other names, perhaps under a title, may follow an empty row."""
     for k in (k for k in range(len(filled)) if _stands_apart(filled, k)):
-        below = [[cell.strip() for cell in rows[i]] for i in filled[k:]]
+        below = [[cell.strip() for cell in rows[i]] for i in filled[k : next_gap(filled, k + 1)]]
         top, *body = below[1:] if below[1:] and len(filled_cells(below[0])) == 1 else below
         if len(body) <= filled[k - 1] + 1 and filled_cells(top) != filled_cells(names) and is_heading(top, body):
             return k
@@ -80,8 +80,8 @@ def _before_summaries(rows: Sequence[Row], filled: list[int]) -> int:
     for k in range(max(2, len(filled) - len(_STATISTICS)), len(filled)):
         is_apart = _stands_apart(filled, k)
         named = [_named_statistics(rows, filled, n) for n in range(k, len(filled))]
-        # Max may well be a pupil, and have the best marks.
-        if not (is_apart or all(named)) or named == [(np.max,)]:
+        # Max or Min may well be a pupil, and have just such marks.
+        if not (is_apart or all(named)) or named in ([(np.max,)], [(np.min,)]):
             continue
         for statistics, row in zip(named, (rows[i] for i in filled[k:]), strict=True):
             if statistics:
@@ -118,5 +118,8 @@ def _fits(row: Row, above: Sequence[Row], statistics: tuple[Statistic, ...]) -> 
         pairs = [(read[:-1][np.isfinite(read[:-1])], read[-1]) for read in readings]
         with np.errstate(all="ignore"):
             figures = [(each(values), shown) for values, shown in pairs if len(values) > 1 for each in statistics]
-            fits.append(any(np.isclose(figure, shown, 1e-3, rounding) for figure, shown in figures))
+            is_close = any(np.isclose(figure, shown, 1e-3, rounding) for figure, shown in figures)
+        # Of a long table only the last rows are at hand, and its total is more than theirs.
+        is_more = statistics == (np.sum,) and len(above) >= 10 and any(shown > total > 0 for total, shown in figures)
+        fits.append(is_close or is_more)
     return fits

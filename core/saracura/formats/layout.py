@@ -143,8 +143,14 @@ def _tops_values(row: Row, body: Sequence[Row]) -> bool:
 
 def _is_larger_table(positions: list[int], rows: Sequence[Row]) -> bool:
     """Whether names and values start here, and are no fewer than the rows after the next empty one."""
-    end = next((n for n in range(1, len(rows)) if positions[n] > positions[n - 1] + 1), 0)
-    return end >= max(3, len(rows) - end) and is_heading(rows[0], rows[1:end]) and not is_heading(rows[1], rows[2:end])
+    end = next_gap(positions, 0)
+    is_larger = len(rows) > end >= max(3, next_gap(positions, end) - end)
+    return is_larger and is_heading(rows[0], rows[1:end]) and not is_heading(rows[1], rows[2:end])
+
+
+def next_gap(positions: Sequence[int], start: int) -> int:
+    """Where, after `start`, the rows first skip an empty one; or their end."""
+    return next((n for n in range(start + 1, len(positions)) if positions[n] > positions[n - 1] + 1), len(positions))
 
 
 def is_heading(row: Row, body: Sequence[Row]) -> bool:
@@ -154,9 +160,11 @@ def is_heading(row: Row, body: Sequence[Row]) -> bool:
 
 
 def _start_with_names(rows: Sequence[Row]) -> bool:
-    """Whether the rows' first cells all differ, and their last are not just a separator at the end of the line."""
+    """Whether the rows' first cells all differ, and their last do not come of a separator at the line's end."""
     rows = [row for row in rows if not is_empty(row)]
-    return len({row[0] for row in rows}) == len(rows) and sum(not is_empty(row[-1:]) for row in rows) > len(rows) / 2
+    return (
+        len({row[0] for row in rows}) == len(rows) > 1 and sum(not is_empty(row[-1:]) for row in rows) > len(rows) / 2
+    )
 
 
 def _are_lower_names(upper: Row, row: Row, body: Sequence[Row]) -> bool:
@@ -187,7 +195,8 @@ def _are_units(row: Row, body: Sequence[Row]) -> bool:
         return False
     # A word such as "absent" comes again and again.
     are_alone = len(over) == len(words) and (len(set(over)) == len(over) or all(map(_UNIT.fullmatch, over)))
-    return are_alone or all(cell[0] in "([" for cell in over)
+    has_signs = len(set(over)) > 1 and all(map(_UNIT.fullmatch, over)) and not all(map(str.isalpha, over))
+    return are_alone or has_signs or all(cell[0] in "([" for cell in over)
 
 
 def _are_known_names(row: Row, options: ReadOptions) -> bool:
