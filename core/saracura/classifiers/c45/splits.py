@@ -88,6 +88,9 @@ def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index
     for j in range(len(table.labels)):
         found, labels, column = bench.candidates[j], table.labels[j], values[j]
         found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
+        if labels > size and _is_scattered(rows, weights, column, cells, settings):
+            # Going through thousands of labels, such as names, at every small node would take quadratic time.
+            continue
         if labels:
             for label in range(labels + 1):
                 for k in range(len(counts)):
@@ -166,6 +169,21 @@ def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
     while not given[order[low]]:
         low -= 1
     return float(column[order[low]])
+
+
+@inner_kernel
+def _is_scattered(rows: Array, weights: Floats, column: Floats, cells: Floats, settings: Settings) -> bool:
+    """Whether too few labels come near the minimum weight for any split. Only the rows' own labels are looked at."""
+    for row in rows:
+        if not math.isnan(column[row]):
+            cells[int(column[row]), 0] = 0.0
+    large, least = 0, settings.minimum - 2 * TIE
+    for i in range(len(rows)):
+        if not math.isnan(column[rows[i]]):
+            label = int(column[rows[i]])
+            large += cells[label, 0] <= least < cells[label, 0] + weights[i]
+            cells[label, 0] += weights[i]
+    return least > 0 and large < (1 if settings.binary else 2)
 
 
 @inner_kernel
