@@ -8,7 +8,9 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import LocalOutlierFactor
 
 import saracura
+from saracura.classifiers.closest import closest
 from saracura.data import Attribute, Dataset, Document
+from saracura.data.space import Space
 from saracura.evaluation.anomalies import find_outliers, rates
 from saracura.reports.anomalies import reason_text
 from saracura.runtime.kernels import compiling
@@ -110,3 +112,24 @@ def test_removed_outliers_are_still_tested():
 def test_new_rows_are_flagged_against_the_training_data(scheme):
     transform = Filter.parse(f"FlagOutliers -W {scheme}").fit(Dataset.from_numpy(noise(200, 3))).transform
     assert transform.apply(Dataset.from_numpy([[0.0, 0, 0], [9, -9, 9]])).column(3).tolist() == [0, 1]
+
+
+def test_an_odd_basket_stands_out_among_thousands_of_copies():
+    items = np.tile([[0, 0, -1, -1], [-1, -1, 0, 0]], (10_000, 1))
+    items[77] = 0
+    data = Dataset.build([Attribute.nominal(name, ["t"]) for name in "abcd"], items.T).with_class(None)
+    result = find_outliers("LOF", data)
+    assert (result.order[0], result.count_above(1.5)) == (77, 1)
+
+
+@pytest.mark.parametrize(("numeric", "nominal"), [(0, 2), (0, 9), (2, 0), (2, 2), (9, 3)])
+@pytest.mark.parametrize("rows", [60, 400])
+def test_the_closest_rows_are_those_of_a_full_search(rows, numeric, nominal):
+    data = random_table(0, rows, numeric, nominal, missing=0.1, decimals=0)
+    space = Space.of_usual(data)
+    values = space.values(data)
+    with compiling(True):
+        found, distances = closest(space, values, values, 8)
+    everything = space.distances(values, values)
+    np.testing.assert_allclose(distances, np.sort(everything)[:, :8], atol=1e-6)
+    np.testing.assert_allclose(distances, np.take_along_axis(everything, found, 1), atol=1e-6)

@@ -37,7 +37,7 @@ def work(scheme, data):
     else:
         result = find_outliers(scheme, data)
         assert anomalies.report(result)
-        assert len(anomalies.ranking(result)) == result.bars()[0].sum() == len(data)
+        assert result.bars()[0].sum() == len(data)
         answers = result.scores
     assert np.isfinite(answers).all()
     assert np.isfinite(Projection.of(result.model.space, data).places).all()

@@ -33,13 +33,15 @@ class Space:
     @classmethod
     def of(cls, data: Dataset) -> "Space":
         _check_size(len(data), len(data.inputs))
-        fills, low, high = np.array([_extent(data, j) for j in data.inputs]).reshape(-1, 3).T.copy()
+        fills, low, high = np.array([_extent(data, j) for j in data.inputs], np.float64).reshape(-1, 3).T.copy()
         return cls(data.header.select(data.inputs), fills, low, high)
 
     @classmethod
     def of_usual(cls, data: Dataset) -> "Space":
         """A space that odd values cannot bend: gaps get the median, and a range is that of the middle 90%."""
         space = cls.of(data)
+        # Where there is only one label, as in baskets, its absence is the other value.
+        space.fills[[len(each.labels) == 1 for each in space.header.attributes]] = 1
         rows = some_rows(len(data), USUAL_ROWS)
         for j in np.flatnonzero(~space.nominal & (space.high > space.low)):
             column = data.cells(data.inputs[j], rows)

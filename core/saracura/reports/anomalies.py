@@ -1,9 +1,8 @@
-"""Odd rows as text and as a table."""
+"""Odd rows as text."""
 
 import numpy as np
 
-from saracura.data import Attribute, Dataset
-from saracura.data.tabulate import distinct_names, tabulate
+from saracura.data.tabulate import tabulate
 from saracura.evaluation.anomalies import Anomalies, rates
 from saracura.evaluation.curves import Curve
 from saracura.reports.clustering import class_note, left_out
@@ -48,13 +47,3 @@ def reason_text(result: Anomalies, row: int) -> str:
     data, rows = result.data, np.array([row])
     pairs = ((data.attributes[j], data.cells(j, rows)[0]) for j in result.culprits(row))
     return "; ".join(f"{attribute.name} = {cell_text(attribute, value)}" for attribute, value in pairs)
-
-
-def ranking(result: Anomalies) -> Dataset:
-    """Every row, oddest first. Its third column only sorts by the worst attribute: `reason_text` gives its words."""
-    data, order = result.data, result.order
-    first = sorted(range(len(data.attributes)), key=lambda j: (not data.attributes[j].is_string, j != data.class_index))
-    rows = data.select(first).take(order)
-    names = distinct_names([*rows.positions, "Row", SCORE, REASON])[-3:]
-    added = zip(map(Attribute, names), (rows.row_numbers, result.scores[order], result.reasons[order, 0]), strict=True)
-    return rows.with_columns([*added, *zip(rows.attributes, rows.stored, strict=True)], None)

@@ -38,6 +38,8 @@ def notes(result: Clustering) -> list[str]:
     lines, count = class_note(result.data) + result.model.remarks(), result.model.count
     if count < (asked := getattr(result.scheme, "clusters", 0)):
         lines.append(f"Only {count} of the {asked} clusters have rows.")
+    if single := sum(len(attribute.labels) == 1 for attribute in result.model.space.header.attributes):
+        lines.append(f"{counted(single, 'attribute')} with only one label played no part: gaps count as that label.")
     if result.silhouette_rows < len(result.data):
         lines.append(f"The silhouette is from a sample of {result.silhouette_rows:,} rows.")
     return lines

@@ -1,16 +1,16 @@
 """The rows by score, under a histogram and a scatter plot that follow the threshold."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from PySide6.QtGui import QColor
 
-from saracura.data import Dataset
+from saracura.data import Attribute
+from saracura.data.tabulate import distinct_names
 from saracura.evaluation.anomalies import Anomalies
 from saracura.evaluation.curves import Curve
-from saracura.reports.anomalies import known_figures, ranking, reason_text
+from saracura.reports.anomalies import REASON, SCORE, known_figures, reason_text
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app import theme
@@ -18,11 +18,10 @@ from saracura_app.explorer.anomalies.threshold import ThresholdBar
 from saracura_app.explorer.pages import Page
 from saracura_app.session import Session
 from saracura_app.widgets.basics import ElidedLabel, column, combo, label, panel, row, splitter
+from saracura_app.widgets.rows import RowsTable
 from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import FEW, Table
+from saracura_app.widgets.table import FEW
 from saracura_app.widgets.table_model import Look, Role
-
-T = TypeVar("T")
 
 
 class RankingPage(Page[Anomalies]):
@@ -34,7 +33,7 @@ class RankingPage(Page[Anomalies]):
 
         super().__init__(session)
         self.runner = Runner(self, process=False)
-        self.threshold, self.table = ThresholdBar(session), Table("Rows, oddest first")
+        self.threshold, self.table = ThresholdBar(session), RowsTable("Outliers")
         self.histogram, self.scatter = ScorePlot(), RowScatter("Outliers", size=7)
         self.truth, self.figures = combo("Class of the true outliers", chosen=self._check), ElidedLabel(role="heading")
         self._known = panel(row(label("If the true outliers are"), self.truth, (self.figures, 1)))
@@ -51,16 +50,13 @@ class RankingPage(Page[Anomalies]):
         from saracura_app.plots.legend import Key
 
         self.result, data = result, result.data
-        usual, self._odd = (
-            Key("Other rows", theme.series_colour(0), "o"),
-            Key("Outlier", QColor(theme.current().error), "d"),
-        )
+        usual = Key("Other rows", theme.series_colour(0), "o")
+        self._odd = Key("Outlier", QColor(theme.current().error), "d")
         self.histogram.show_scores(result, usual.colour, self._odd.colour)
         self.scatter.show_rows(data, result.model.space, [usual], np.zeros(len(data), np.int32), [self._odd, usual])
         self._curve = None
         self.threshold.show_result(result, self._thresholds.get(result, result.scheme.threshold))
-        self.table.set_table(Dataset.build([], []))
-        self._soon("rows", Job(ranking, result), self._list)
+        self._list()
         self.runner.drop("curve")
         self._known.setVisible(result.rarest is not None)
         if result.rarest is not None:
@@ -84,22 +80,23 @@ class RankingPage(Page[Anomalies]):
             self._curve = curve
             self._follow()
 
-        self._soon("curve", Job(self.result.curve, self.truth.currentIndex()), done)
+        job = Job(self.result.curve, self.truth.currentIndex())
+        if len(self.result.data) <= FEW:
+            done(job.run())
+        else:
+            self.runner.start(job, done, key="curve")
 
-    def _list(self, table: Dataset) -> None:
+    def _list(self) -> None:
         def decorate(place: int, j: int, role: int) -> Any:
             if role != Role.BackgroundRole or place >= self.count:
                 return None
-            culprits = (result.data.attributes[each] for each in result.culprits(result.order[place]))
-            return theme.faded(theme.current().error, 0.18) if j == 1 or table.attributes[j] in culprits else None
+            odd = [score, *(result.data.attributes[each].name for each in result.culprits(result.order[place]))]
+            is_odd = self.table.model.table.attributes[j].name in odd
+            return theme.faded(theme.current().error, 0.18) if is_odd else None
 
-        result, (_, score, reason, *_) = self.result, table.positions
-        texts: dict[str, Callable[[int], str]] = {reason: lambda place: reason_text(result, int(result.order[place]))}
-        self.table.set_table(table, Look({score: 3}, texts, decorate))
-
-    def _soon(self, key: str, job: Job[T], done: Callable[[T], None]) -> None:
-        self.runner.drop(key)
-        if len(self.result.data) * len(self.result.data.attributes) <= 10 * FEW:
-            done(job.run())
-        else:
-            self.runner.start(job, done, key=key)
+        result, order = self.result, self.result.order
+        *_, score, reason = distinct_names([*result.data.positions, SCORE, REASON])
+        # The column of reasons holds only the worst attribute, to sort by. Its words are made as they are shown.
+        extra = [(Attribute(score), result.scores[order]), (Attribute(reason), result.reasons[order, 0])]
+        look = Look({score: 3}, {reason: lambda place: reason_text(result, int(order[place]))}, decorate)
+        self.table.show_rows(result.data, order, "Oddest first", extra, look)

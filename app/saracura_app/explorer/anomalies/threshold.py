@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from saracura.evaluation.anomalies import Anomalies
-from saracura_app.explorer.repeating import repeat_as_step
+from saracura_app.explorer.classless_tab import repeat_as_step
 from saracura_app.session import Session
 from saracura_app.widgets.basics import button, label, row, slider
 from saracura_app.widgets.value_edit import number_edit
@@ -55,6 +55,4 @@ class ThresholdBar(QWidget):
 
     def _apply(self, name: str) -> None:
         result = self._result
-        repeat_as_step(
-            self._session, result.data, result.model.space, name, detector=result.scheme, threshold=self.value
-        )
+        repeat_as_step(self._session, result, name, detector=result.scheme, threshold=self.value)
