@@ -184,3 +184,8 @@ def test_an_oversized_file_is_neither_read_nor_written(path, monkeypatch):
     with pytest.raises(SaracuraError, match="too large"):
         save_model(model, path)
     assert path.read_bytes() == before
+
+
+def test_whole_numbers_in_a_field_of_floats_are_taken(path):
+    rewrite(path, array_change("Tree", "counts", lambda values: values.astype(np.int64)))
+    assert load_model(path).tree.counts.dtype == np.float64
