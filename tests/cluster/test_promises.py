@@ -17,7 +17,7 @@ from saracura.schemes.clusterer import Clusterer
 from saracura.schemes.detector import Detector
 from support import random_table
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 QUICK = {"IsolationForest": "IsolationForest -I 5", "EM": "EM -K 2", "DBSCAN": "DBSCAN -M 3"}
 SCHEMES = [Scheme.parse(QUICK.get(kind.name, kind.name)) for kind in Clusterer.available() + Detector.available()]

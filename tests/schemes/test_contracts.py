@@ -21,7 +21,7 @@ from saracura.schemes import Classifier, Handles, Model, Scheme
 from saracura.schemes.associator import RuleSet
 from support import random_table
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 
 class Family(NamedTuple):

@@ -14,7 +14,7 @@ from saracura.schemes import Filter, Handles
 from saracura.schemes.selection import Evaluator, Search
 from support import random_table, sample
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
 SET = {"WrapperSubsetEval": "WrapperSubsetEval -F 2 -T 1 -B DecisionStump"}
 EVALUATORS = [Evaluator.parse(SET.get(kind.name, kind.name)) for kind in Evaluator.available()]

@@ -47,10 +47,9 @@ class Dataset:
         """A table whose class is its last attribute. Arrays of the right type are taken over, not copied."""
         attributes = tuple(attributes)
         stored = tuple(_stored(attribute, column) for attribute, column in zip(attributes, columns, strict=True))
-        length = len(stored[0]) if stored else 0
-        row_weights = np.ones(length) if weights is None else np.asarray(weights, np.float64)
+        row_weights = np.ones(len(stored[0]) if stored else 0) if weights is None else np.asarray(weights, np.float64)
         last = len(attributes) - 1 if attributes else None
-        numbers = frozen(np.arange(1, length + 1))
+        numbers = frozen(np.arange(1, len(row_weights) + 1))
         return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._checked()
 
     def __len__(self) -> int:
