@@ -50,14 +50,14 @@ class Case:
     """How far, as a share, a numeric answer of a peer may lie from ours."""
 
 
-def measure(runner: Callable[[], Any], seconds: float = 2.0) -> Timed:
-    """The median of warm runs. A job that takes longer than `seconds` runs twice, and one over 5 s only once."""
+def measure(runner: Callable[[], Any], seconds: float = 1.0) -> Timed:
+    """The median of warm runs. A job that takes longer than `seconds` runs twice, and one over 3 s only once."""
     runs, start = [], time.perf_counter()
     while len(runs) < 2 or (len(runs) < 16 and time.perf_counter() - start < seconds):
         before = time.perf_counter()
         answer = runner()
         runs.append(answer if isinstance(answer, Timed) else Timed(time.perf_counter() - before, answer))
-        if isinstance(runner, Weka) or (runs[-1].seconds > 5 and not _may_have_compiled(before)):
+        if isinstance(runner, Weka) or (runs[-1].seconds > 3 and not _may_have_compiled(before)):
             return runs[-1]
     warm = sorted(runs[1:], key=lambda run: run.seconds)
     return warm[len(warm) // 2]
