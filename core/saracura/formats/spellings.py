@@ -132,7 +132,9 @@ def _moments(parts: pl.DataFrame, order: str) -> Floats:
     day = np.where(year_first, c, np.where(month_first, b, a))
     year = year + np.select([year < 50, year < 100], [2000, 1900])
     months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
-    first, following = (each.astype("datetime64[D]").astype(np.int64) for each in (months, months + 1))
+    first, following = (
+        each.astype("datetime64[D]").astype(np.int64) for each in (months, months + np.timedelta64(1, "M"))
+    )
     fits = (month >= 1) & (month <= 12) & (day >= 1) & (day <= following - first) & (hour < 24)
     hour = np.where(am | pm, hour % 12 + 12 * pm, hour)
     minutes = ((first + day - 1) * 24 + hour) * 60 + minute - np.where(behind, -1, 1) * (ahead * 60 + more)
