@@ -29,7 +29,7 @@ class Points:
         self._plot, self._x, self._y, self._size = plot, x, y, size
         self._kinds = np.zeros(len(x), np.int32) if kinds is None else kinds
         self._keys = [*keys, missing_key()]
-        known, rows = np.isfinite(x) & np.isfinite(y), mixed_order(len(x))
+        known, rows = np.isfinite(x) & np.isfinite(y), np.arange(len(x)) if kinds is None else mixed_order(len(x))
         rows = rows if known.all() else rows[known[rows]]
         if len(rows) <= MOST_MARKERS:
             self.item = plot.add(self._markers(rows))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
 from saracura.images.rows import RowPictures
 from saracura.runtime.arrays import Ints
+from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.widgets import thumbnails
 from saracura_app.widgets.basics import button
@@ -21,6 +23,7 @@ from saracura_app.widgets.table import Table
 from saracura_app.widgets.table_model import Decorate, Look, Role
 
 PICTURE = 42
+MANY_CELLS = 2_000_000
 
 
 class RowsTable(Table):
@@ -45,7 +48,23 @@ class RowsTable(Table):
         look: Look | None = None,
     ) -> None:
         """List the rows at `positions`, or all. Each `extra` column has a value for each row listed."""
-        rows = data if positions is None else data.take(positions)
+        show = partial(self._show, data, heading, extra, look)
+        self._runner.drop("rows")
+        if positions is not None and len(positions) * len(data.attributes) > MANY_CELLS:
+            self.heading.setText("Listing the rows…")
+            self.set_table(data.header)
+            self._runner.start(Job(data.take, positions), show, key="rows")
+        else:
+            show(data if positions is None else data.take(positions))
+
+    def _show(
+        self,
+        data: Dataset,
+        heading: str,
+        extra: Sequence[tuple[Attribute, ArrayLike]],
+        look: Look | None,
+        rows: Dataset,
+    ) -> None:
         own = list(zip(rows.attributes, rows.stored, strict=True))
         columns = [
             (Attribute("Row"), rows.row_numbers),

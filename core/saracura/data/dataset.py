@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -96,9 +96,13 @@ class Dataset:
 
     def by_attribute(self, indices: Sequence[int]) -> Floats:
         """A fresh matrix of `numbers`, with a line for each of these attributes. Its `.T` has a line for each row."""
-        matrix = np.empty((len(indices), len(self)))
-        for line, j in zip(matrix, indices, strict=True):
-            line[:] = self.numbers(j)
+        matrix, stored = np.empty((len(indices), len(self))), [self.stored[j] for j in indices]
+        if stored and all(type(column) is np.ndarray and column.itemsize == 8 for column in stored):
+            # Plain numbers need no look at their attributes, which is most of the time on a wide table.
+            np.concatenate(cast(list[Floats], stored), out=matrix.reshape(-1))
+        else:
+            for line, j in zip(matrix, indices, strict=True):
+                line[:] = self.numbers(j)
         return matrix
 
     @cached_property

@@ -12,9 +12,13 @@ class CopyFinder:
     """Counts the copies across each split of one table."""
 
     def __init__(self, data: Dataset) -> None:
-        keys = fingerprints(data)
-        all_differ = np.diff(np.sort(keys)).all()
-        self._kinds = None if all_differ else np.unique(keys, return_inverse=True)[1]
+        self._kinds = None
+        # Rows that differ in their first few attributes are no copies, and measurements nearly always do.
+        for attributes in dict.fromkeys((min(4, len(data.attributes)), len(data.attributes))):
+            keys = fingerprints(data.select(range(attributes)))
+            if np.diff(np.sort(keys)).all():
+                return
+        self._kinds = np.unique(keys, return_inverse=True)[1]
 
     def count(self, split: Split) -> int:
         if self._kinds is None:

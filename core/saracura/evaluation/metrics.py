@@ -65,8 +65,9 @@ class Scored:
         known = ~self.attribute.missing(self.actual)
         judged = self._judged()
         weights, total = self.weights[judged], float(self.weights[known].sum())
-        errors = _errors(self.predictions.scores[judged], self.actual[judged], weights, self.attribute)
-        baseline = _errors(self.priors[self.folds[judged]], self.actual[judged], weights, self.attribute)
+        actual, predicted = self.actual[judged], self.predictions.values[judged]
+        errors = _errors(self.predictions.scores.compress(judged, axis=0), actual, weights, self.attribute)
+        baseline = _errors(self.priors.take(self.folds[judged], axis=0), actual, weights, self.attribute)
         # Weka spreads the prior's error over the unclassified rows too.
         mean, prior_mean = ratio(errors, weights.sum()), ratio(baseline, total)
         figures = {
@@ -79,10 +80,8 @@ class Scored:
             "rrse": 100 * math.sqrt(ratio(mean[1], prior_mean[1])),
         }
         if not self.attribute.is_nominal:
-            return figures | {
-                "correlation": _correlation(self.predictions.values[judged], self.actual[judged], weights)
-            }
-        right = self.predictions.values[judged] == self.actual[judged]
+            return figures | {"correlation": _correlation(predicted, actual, weights)}
+        right = predicted == actual
         counts = {"correct": float(weights[right].sum()), "incorrect": float(weights[~right].sum())}
         return figures | counts | {"kappa": _kappa(self.confusion)}
 

@@ -14,6 +14,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Model
 from saracura.schemes.predictions import Predictions
 
+MANY_ROWS = 20_000
 Source = Dataset | Document | Recipe
 
 
@@ -69,8 +70,7 @@ class Tester:
     def run(self, split: Split) -> Fold:
         base = self.recipe.base
         if self._train:
-            scores = self._train(split.train).scores_in_order(base.take(split.test))
-            return Fold(split.test, scores, prior(self.attribute, self.actual[split.train], base.weights[split.train]))
+            return Fold(split.test, self._scores(self._train(split.train), split.test), self._prior(split.train))
         training, stages = fit_steps((stage.step for stage in self.recipe.late), base.take(split.train))
         scores = self.scheme.fit(training).scores_in_order(pass_through(stages, base.take(split.test)))
         theirs = training.class_attribute
@@ -85,6 +85,22 @@ class Tester:
             self.recipe.base.weights[positions],
             np.repeat(np.arange(len(folds)), [len(fold.positions) for fold in folds]),
             np.array([fold.prior for fold in folds]),
+        )
+
+    def _scores(self, model: Model, rows: Ints) -> Floats:
+        if len(rows) < MANY_ROWS or type(model).scores_in_order is not Model.scores_in_order:
+            return model.scores_in_order(self.recipe.base.take(rows))
+        # Where the order cannot matter, rows are fetched as they lie in memory.
+        rising = np.argsort(rows)
+        found = model.scores(self.recipe.base.take(rows[rising]))
+        scores = np.empty(found.shape)
+        scores[rising] = found
+        return scores
+
+    def _prior(self, rows: Ints) -> Floats:
+        weights = self.recipe.base.weights
+        return prior(
+            self.attribute, self.actual[rows], weights[rows] if self.recipe.base.is_weighted else weights[: len(rows)]
         )
 
     def _relabelled(self, scores: Floats, theirs: Attribute) -> Floats:

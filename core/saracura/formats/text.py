@@ -21,6 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 BLOCK_BYTES = 2 * 2**20
+PARSERS = 2
 _EVIDENCE_BYTES = 2**20
 _OTHER_FILES = {
     b"{\\rtf": "rich text (RTF). Save it again as plain text",
@@ -95,12 +96,13 @@ def count(block: bytes, character: str) -> int:
 
 
 def ahead(parse: Callable[[T], R], blocks: Iterable[T]) -> Iterator[tuple[T, R]]:
-    """Each block with its result. The next is parsed while this one is put away."""
-    with ThreadPoolExecutor(1) as pool:
+    """Each block with its result. The next are parsed while this one is put away."""
+    # Polars keeps only about one core busy on a block this small.
+    with ThreadPoolExecutor(PARSERS) as pool:
         waiting = []
         for block in blocks:
             waiting.append((block, pool.submit(parse, block)))
-            if len(waiting) > 1:
+            if len(waiting) > PARSERS:
                 earlier, result = waiting.pop(0)
                 yield earlier, result.result()
         yield from ((block, result.result()) for block, result in waiting)

@@ -99,12 +99,16 @@ def _results(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     # BLAS's own threads inside ours would fight for the same cores.
     with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
         running = []
-        for item in items:
-            running.append(pool.submit(run, item))
-            if len(running) > 2 * threads:
+        try:
+            for item in items:
+                running.append(pool.submit(run, item))
+                # Far enough ahead that one slow item leaves no thread idle.
+                if len(running) > 6 * threads:
+                    yield running.pop(0).result()
+            while running:
                 yield running.pop(0).result()
-        while running:
-            yield running.pop(0).result()
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -13,6 +13,9 @@ from saracura.data import MISSING, Dataset
 from saracura.data.columns import label_weights
 from saracura.runtime.arrays import Bools, Floats, Ints
 
+# Up to this many, a product with each label's zeros and ones is quicker than adding up cell by cell.
+FEW_LABELS = 16
+
 
 @dataclass(frozen=True)
 class Labels:
@@ -81,8 +84,11 @@ class Columns:
 
     def _mixed(self, labels: Labels, scores: Floats) -> Floats:
         size = len(labels.shares)
-        cells = (labels.codes + size * np.arange(len(scores))[:, None]).ravel()
-        covariances = np.bincount(cells, (scores * self.weights).ravel(), size * len(scores)).reshape(-1, size)
+        if size <= FEW_LABELS:
+            covariances = np.einsum("ji,ki->jk", scores, (labels.codes == np.arange(size)[:, None]) * self.weights)
+        else:
+            cells = (labels.codes + size * np.arange(len(scores))[:, None]).ravel()
+            covariances = np.bincount(cells, (scores * self.weights).ravel(), size * len(scores)).reshape(-1, size)
         return (np.abs(covariances) * labels.factors).sum(axis=1)  # type: ignore[no-any-return]
 
     def _nominal(self, one: Labels, other: Labels, jointly: bool) -> float:
@@ -102,11 +108,14 @@ def _standard(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
     known = np.isfinite(values) & (weights > 0)
     # Measured from one of its values, a constant is exactly zero.
     origins = values[np.arange(len(values)), known.argmax(axis=1)]
-    np.subtract(values, origins[:, None], out=values, where=known)
-    values[~known] = 0
+    with np.errstate(invalid="ignore"):
+        values -= origins[:, None]
+    if not (is_whole := known.all()):
+        values[~known] = 0
     present = np.einsum("ji,i->j", known, weights)
     values -= (np.einsum("ji,i->j", values, weights) / np.where(present > 0, present, 1))[:, None]
-    values *= known
+    if not is_whole:
+        values *= known
     deviations = np.sqrt(np.einsum("ji,ji,i->j", values, values, weights))
     values /= np.where(deviations > 0, deviations, 1)[:, None]
     return values, deviations
