@@ -33,7 +33,8 @@ public class Timer {
     public static void main(String[] args) throws Exception {
         Callable<Double> job = job(args, args[0].equals("read") ? null : read(args[1]));
         double best = Double.MAX_VALUE, spent = 0, answer = 0;
-        for (int run = 0; run < 30 && spent < 1.5; run++) {
+        // The first run pays for Java's compiler and for fresh memory, so all but long jobs get at least two more.
+        for (int run = 0; run < 30 && spent < (run < 3 ? 10 : 1.5); run++) {
             long start = System.nanoTime();
             answer = job.call();
             double seconds = (System.nanoTime() - start) / 1e9;

@@ -40,7 +40,8 @@ def line(case: Case, alone: bool) -> str:
     peers = {} if alone else {name: measure(runner) for name, runner in case.peers.items()}
     times = ", ".join(f"{name} {duration(peer.seconds)}" for name, peer in peers.items())
     ratio = f"{min(peer.seconds for peer in peers.values()) / ours.seconds:.1f}x" if peers else ""
-    return f"| {case.name} | {duration(ours.seconds)} | {memory} | {times} | {ratio} | {case.goal} | {verdict(case, ours, peers)} |"
+    cells = case.name, duration(ours.seconds), memory, times, ratio, case.goal, verdict(case, ours, peers)
+    return f"| {' | '.join(cells)} |"
 
 
 def verdict(case: Case, ours: Timed, peers: dict[str, Timed]) -> str:

@@ -15,7 +15,7 @@ ORDER = ("classifier", "kernel", "optimizer", "filter", "associator", "clusterer
 
 
 def schemes_page() -> Iterator[str]:
-    yield "# Schemes\n\n`saracura schemes NAME` prints the same. A scheme's options go by the name in brackets in Python.\n"
+    yield "# Schemes\n\n`saracura schemes NAME` prints the same. In Python, an option has the name in brackets.\n"
     # Tests define schemes of their own.
     ours = [scheme for scheme in Scheme.available() if scheme.__module__.startswith("saracura.")]
     ours.sort(key=lambda scheme: ((*ORDER, scheme.family).index(scheme.family), scheme.name.lower()))
