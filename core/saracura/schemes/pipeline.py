@@ -72,7 +72,7 @@ def _misfit(model: Model, data: Dataset) -> float:
     except SaracuraError:
         return math.inf
     prepared = model.prepared(rows)
-    return len(notes) + prepared.missing(prepared.class_position).all()
+    return len(notes) + bool(prepared.missing(prepared.class_position).all())
 
 
 def behind(stages: tuple[Stage, ...], model: Model) -> Model:
