@@ -6,6 +6,7 @@ SHAKE_SEEDS=50-80 runs other seeds.
 import multiprocessing
 import os
 import random
+import time
 
 import numpy as np
 import pytest
@@ -33,6 +34,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura_app.explorer.window import open_explorer
 from saracura_app.widgets import files
 from saracura_app.widgets.run_bar import RunBar
+from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.scheme_editor import SchemeEditor
 from saracura_app.widgets.window import Window
 from support import random_table, sample
@@ -41,7 +43,7 @@ MARKUP = "<b>x</b>"
 NAMES = [MARKUP, "=1+1", "a'b\"c", "a&b"]
 TYPED = [*NAMES, "", "0", "1", "2", "3", "0,4", "-1", "1e308", "?", "2024-02-30"]
 KEYS = [Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape]
-ACTIONS = 350
+ACTIONS = 500
 FIRST, LAST = map(int, os.environ.get("SHAKE_SEEDS", "1-4").split("-"))
 
 
@@ -81,7 +83,16 @@ class Monkey:
         self.random.choice(moves)(window)
         if self.random.random() < 0.01 or len(Window.open_windows) > 3:
             self.random.choice(Window.open_windows).close()
-        QTest.qWait(1)
+        # Either all work ends before the next action or none is heard from, so that a seed always plays alike.
+        if self.random.random() < 0.8:
+            self.settle()
+
+    def settle(self):
+        quiet, deadline = 0, time.monotonic() + 20
+        while quiet < 2 and time.monotonic() < deadline:
+            QTest.qWait(1)
+            runners = (runner for window in Window.open_windows for runner in window.findChildren(Runner))
+            quiet = 0 if any(runner.is_busy for runner in runners) else quiet + 1
 
     def pick(self, parent, *kinds):
         found = [each for kind in kinds for each in parent.findChildren(kind) if each.isVisible() and each.isEnabled()]
@@ -105,10 +116,6 @@ class Monkey:
         if bar := self.pick(window, RunBar):
             self.log.append("start")
             bar.start_button.click()
-            # Usually wait for the result, but go on during a long run.
-            for _ in range(self.random.choice([0, 150, 150])):
-                if isValid(bar) and bar.stop_button.isEnabled():
-                    QTest.qWait(10)
 
     def command(self, window):
         menus = [menu for menu in window.findChildren(QMenu) if isValid(menu)]
