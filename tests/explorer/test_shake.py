@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QMenu,
+    QPushButton,
     QSlider,
     QTabBar,
     QWidget,
@@ -161,9 +162,12 @@ class Monkey:
         elif isinstance(dialog := QApplication.activeModalWidget(), QDialog):
             self.look(dialog)
             # What is touched may open another dialog, which the timer must be free to answer.
-            QTimer.singleShot(
-                0, dialog, self.random.choice([dialog.accept, dialog.reject, *[lambda: self.touch(dialog)] * 4])
-            )
+            move = self.random.choice([type(dialog).reject, self.press, self.press, *[self.touch] * 3])
+            QTimer.singleShot(0, dialog, lambda: move(dialog))
+
+    def press(self, dialog):
+        if found := self.pick(dialog, QPushButton):
+            found.click()
 
     def look(self, window):
         """No name may be shown as markup."""

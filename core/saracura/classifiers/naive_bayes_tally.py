@@ -47,7 +47,7 @@ class Tally:
         left_out = self.columns.take(np.flatnonzero(~chosen), axis=1)
         left_out.sort()
         precisions, table = np.ones((len(left_out), 2)), np.zeros((starts[-1], len(self.edges) - 1))
-        fast(_precisions, 2 * self.sizes.sum())(self.distinct, self.counts, self.sizes, left_out, precisions)
+        fast(_precisions, 2 * int(self.sizes.sum()))(self.distinct, self.counts, self.sizes, left_out, precisions)
         weights = self.weights * chosen
         rows = self.columns, self.nominal, self.edges, weights
         fast(_estimate, len(weights) * np.where(self.nominal, 1.5, 5).sum())(

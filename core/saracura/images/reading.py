@@ -64,7 +64,7 @@ def _plain(image: "Image") -> "Image":
 
     if image.mode.startswith(("I", "F")):
         levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
-        levels -= min(levels.min(), 0)
+        levels -= levels.min(initial=0)
         top = levels.max()
         # Only 16-bit files say what white is. For the others it is the first usual range that holds the values.
         white = 65535 if ";16" in image.mode else next((each for each in (1, 255, 65535) if top <= each), top)

@@ -42,7 +42,9 @@ def listed(result: Selection) -> Ints:
     if tally is None:
         return choice.ranking if result.is_ranked else choice.selected[np.argsort(-choice.merits, stable=True)]
     positions = choice.ranking if result.is_ranked else np.array(result.data.inputs)
-    return positions[np.argsort((tally.ranks[0] if result.is_ranked else -tally.counts)[positions], stable=True)]
+    keys = tally.ranks[0] if result.is_ranked else -tally.counts
+    ordered: Ints = positions[np.argsort(keys[positions], stable=True)]
+    return ordered
 
 
 def charted(result: Selection) -> tuple[str, Floats]:

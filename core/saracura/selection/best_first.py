@@ -47,7 +47,7 @@ class BestFirst(SubsetSearch):
                 merits = judge.neighbours(subset, changes)
                 evaluated += len(changes)
                 for i in np.flatnonzero(merits >= top):
-                    if _improves(merits[i] - top, adding, subset.sum() - 1 < best.sum()):
+                    if _improves(merits[i] - top, adding, bool(subset.sum() - 1 < best.sum())):
                         top, best, stale = merits[i], toggled(subset, changes[i]), 0
                 # As in Weka the queue is short, older subsets win ties, and one may come again by another way.
                 queue += [

@@ -62,7 +62,7 @@ class Training:
 
     def bench(self) -> Bench:
         rows = len(self.weights)
-        lines = max(BLOCKS + 2 + rows // block_size(self.classes), self.table.labels.max(initial=0) + 1)
+        lines = max(BLOCKS + 2 + rows // block_size(self.classes), int(self.table.labels.max(initial=0)) + 1)
         candidates = np.zeros(len(self.inputs), CANDIDATE)
         return Bench(candidates, np.empty(rows), np.zeros(rows, bool), np.empty((lines, self.classes + 2)))
 
