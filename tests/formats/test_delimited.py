@@ -166,3 +166,10 @@ def test_a_workbook_with_a_cover_and_typed_in_numbers(tmp_path):
 
 def test_names_of_pictures_are_no_inputs():
     assert type_texts("image", ["a.png", "a.png", "b.png"])[0].kind is Kind.STRING
+
+
+@pytest.mark.parametrize("twin", ["TALL", "tall.", "ｔａｌｌ"])
+def test_labels_that_differ_only_in_how_they_were_typed_are_named(twin):
+    reading = formats.load_text(f"height,kind\n2,tall\n1,short\n3,{twin}\n")
+    assert reading.data.class_attribute.labels == ("tall", "short", twin)
+    assert f"'tall' and '{twin}' were kept as two labels" in reading.notes[0]

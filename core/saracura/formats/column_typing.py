@@ -125,7 +125,18 @@ class Typing:
             elif labels[place] != text:
                 sentence = f"In {brief(column.name)}, two spellings of {brief(text)} that look the same are one label."
                 self._note("alike", column, sentence)
+        self._note_twins(column, labels)
         return Attribute.nominal(column.name, labels), column.words.scratch.take(column.codes)
+
+    def _note_twins(self, column: Column, labels: list[str]) -> None:
+        """Yes and yes are a slip of the hand, but AA and Aa are two genotypes, so only the user can merge them."""
+        seen: dict[str, str] = {}
+        for label in labels:
+            twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+            if twin != label:
+                sentence = f"In {brief(column.name)}, {brief(twin)} and {brief(label)} were kept as two labels."
+                self._note("twins", column, f"{sentence} If they mean the same, merge them under Edit.")
+                return
 
     def _numbers(self, column: Column) -> Floats:
         readings = column.words.numbers
