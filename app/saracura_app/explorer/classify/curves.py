@@ -36,6 +36,7 @@ class CurvesPage(Page[Evaluation]):
         super().__init__(session)
         self._runner = Runner(self, process=False)
         self._curves: list[Curve] = []
+        self._point, self._at = 0, 0.0
         self.plot, self.matrix, self.outcome = Plot("Curve"), Table("At this threshold"), label(wrap=True)
         self.kind = combo("Kind of curve", ["ROC", "Precision and recall"], self._draw)
         self.label = combo("Class", chosen=self._compute)
