@@ -7,13 +7,13 @@ import pkgutil
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.harness import Case, Timed, measure, peak_memory
+from benchmarks.harness import Case, Timed, duration, measure, megabytes, peak_memory
 from saracura.runtime.kernels import compiling
 
 
 def main() -> None:
     topics = [each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)])]
-    topics = [name for name in topics if name not in ("__main__", "harness")]
+    topics = [name for name in topics if name not in ("__main__", "harness", "growth", "shapes")]
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=f"any of {', '.join(topics)} (default: all)")
     parser.add_argument("--size", choices=["small", "large"], help="only this size (default: both)")
@@ -32,15 +32,14 @@ def line(case: Case, alone: bool) -> str:
     # A program that has been working for a while has loaded its kernels.
     with compiling(True):
         ours = measure(case.ours)
-        # In a run of its own, since watching the memory slows the work. Short jobs are over between two looks.
+        # In a run of its own, since watching the memory slows the work.
         with peak_memory() as peak:
-            if ours.seconds > 0.1:
+            if ours.seconds > 0.02:
                 case.ours()
-    memory = f"{peak() / 1e6:,.0f} MB" if peak() > 5e6 else ""
     peers = {} if alone else {name: measure(runner) for name, runner in case.peers.items()}
     times = ", ".join(f"{name} {duration(peer.seconds)}" for name, peer in peers.items())
     ratio = f"{min(peer.seconds for peer in peers.values()) / ours.seconds:.1f}x" if peers else ""
-    cells = case.name, duration(ours.seconds), memory, times, ratio, case.goal, verdict(case, ours, peers)
+    cells = case.name, duration(ours.seconds), megabytes(peak()), times, ratio, case.goal, verdict(case, ours, peers)
     return f"| {' | '.join(cells)} |"
 
 
@@ -54,10 +53,6 @@ def verdict(case: Case, ours: Timed, peers: dict[str, Timed]) -> str:
         if not same:
             return f"DIFFER: {ours.answer} against {answer} from {name}"
     return f"as {', '.join(answers)}" if answers else ""
-
-
-def duration(seconds: float) -> str:
-    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
 main()

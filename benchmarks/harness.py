@@ -4,8 +4,10 @@ A benchmark file has a function `cases(large)` that yields `Case`s. With `large`
 without, they are small.
 """
 
+import ctypes
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,6 +25,7 @@ import platformdirs
 
 from saracura import formats
 from saracura.data import MISSING, Attribute, Dataset
+from saracura.runtime.errors import SaracuraError
 
 PEERS = Path(platformdirs.user_cache_dir("saracura-peers"))
 SCRATCH = tempfile.TemporaryDirectory(prefix="saracura-benchmark-")
@@ -64,29 +67,43 @@ def measure(runner: Callable[[], Any], seconds: float = 1.0) -> Timed:
 
 
 @contextmanager
-def peak_memory() -> Iterator[Callable[[], int]]:
-    """Gives, afterwards, the most bytes that this process and its commands held beyond what they held before."""
+def peak_memory(commands: bool = True) -> Iterator[Callable[[], int]]:
+    """Gives, afterwards, the most bytes that this process, or one of its commands, held beyond what it held before.
+
+    Commands are looked at every few milliseconds, which slows the work.
+    """
     import psutil
 
-    def held() -> int:
-        total = process.memory_info().rss
-        for child in process.children():
-            with suppress(psutil.Error):
-                total += child.memory_info().rss
-        return total
-
     def watch() -> None:
-        while not over.wait(0.005):
-            sizes.append(held())
+        while commands and not over.wait(0.005):
+            for child in psutil.Process().children():
+                with suppress(OSError, TypeError):
+                    sizes.append(_high_water(child.pid) * (child.pid not in older))
 
-    process, over = psutil.Process(), threading.Event()
-    sizes, watcher = [held()], threading.Thread(target=watch)
+    # Memory that earlier work has freed would otherwise be used again unseen.
+    ctypes.CDLL(None).malloc_trim(0)
+    Path("/proc/self/clear_refs").write_text("5")
+    older = {child.pid for child in psutil.Process().children()} if commands else set()
+    before, sizes, over, watcher = _high_water("self"), [], threading.Event(), threading.Thread(target=watch)
     watcher.start()
     try:
-        yield lambda: max(sizes) - sizes[0]
+        yield lambda: max(sizes)
     finally:
         over.set()
         watcher.join()
+        sizes.append(_high_water("self") - before)
+
+
+def _high_water(process: int | str) -> int:
+    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[1])
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.0f} MB" if size > 5e6 else ""
 
 
 def _may_have_compiled(since: float) -> bool:
@@ -131,8 +148,11 @@ def saved(data: Dataset, suffix: str = ".arff") -> Path:
 def command(*words: object) -> Any:
     """Run a whole `saracura` command, and give its JSON if it was asked for any."""
     line = [str(Path(sys.executable).with_name("saracura")), *map(str, words)]
-    output = subprocess.run(line, capture_output=True, check=True, env=ENVIRONMENT).stdout
-    return json.loads(output) if "--json" in words else None
+    done = subprocess.run(line, capture_output=True, env=ENVIRONMENT)
+    if done.returncode == 1 and b"Traceback" not in done.stderr:
+        raise SaracuraError(done.stderr.decode())
+    done.check_returncode()
+    return json.loads(done.stdout) if "--json" in words else None
 
 
 def scikit_folds(estimator: Any, data: Dataset, folds: int = 10) -> Callable[[], None]:
