@@ -1,8 +1,6 @@
 """Work done ahead of need, in idle workers, so that a click finds libraries loaded and kernels compiled."""
 
-import hashlib
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -14,7 +12,7 @@ import numpy as np
 
 from saracura.data import Attribute, Dataset
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.kernels import cache_folder, compiling, load_compiler
+from saracura.runtime.kernels import cache_folder, compiling, edition, load_compiler
 from saracura.schemes import Classifier, Filter, Scheme
 from saracura.schemes.tree_working import TreeLearner
 
@@ -88,5 +86,4 @@ def _plane() -> Dataset:
 
 def _marker() -> Path:
     """A file whose name changes with the installed code."""
-    stamps = [(str(file), file.stat().st_mtime_ns) for file in sorted(Path(__file__).parent.rglob("*.py"))]
-    return cache_folder() / f"all-{hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]}"
+    return cache_folder() / f"all-{edition(Path(__file__).parent.rglob('*.py'))}"

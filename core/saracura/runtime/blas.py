@@ -1,10 +1,9 @@
 """Keeping the matrix library to one thread."""
 
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
 from typing import Any
 
-from saracura.runtime.jobs import cores
+from saracura.runtime.jobs import cores, library_threads
 
 FEW_CELLS = 20_000
 
@@ -14,11 +13,4 @@ def one_blas_thread(cells: int) -> AbstractContextManager[Any]:
 
     BLAS's threads meet after every product. On a busy machine, that waiting can take fifty times as long as the work.
     """
-    return nullcontext() if cells < FEW_CELLS or cores() == 1 else _controller().limit(limits=1, user_api="blas")
-
-
-@cache
-def _controller() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
+    return nullcontext() if cells < FEW_CELLS or cores() == 1 else library_threads().limit(limits=1, user_api="blas")

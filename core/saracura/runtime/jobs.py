@@ -1,11 +1,12 @@
 """Jobs: calls to ordinary core functions, which report their progress to whoever is listening."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic, ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -72,6 +73,19 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def library_threads() -> Any:
+    """The controller of the threads that BLAS and OpenMP start."""
+    return _controller(len(sys.modules))
+
+
+@lru_cache(1)
+def _controller(modules: int) -> Any:
+    # Finding the libraries takes milliseconds, so it is done again only after an import may have loaded another.
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 def parallel_map(function: Callable[[T], R], items: Iterable[T], text: str = "", total: int = 0) -> Iterator[R]:
     """Yield `function` of each item, in order, using every core. With a `text`, report progress out of `total`.
 
@@ -94,10 +108,10 @@ def _results(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if threads == 1:
         yield from map(run, items)
         return
-    from threadpoolctl import threadpool_limits
+    from concurrent.futures import ThreadPoolExecutor
 
     # BLAS's own threads inside ours would fight for the same cores.
-    with threadpool_limits(1), ThreadPoolExecutor(threads) as pool:
+    with library_threads().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         running = []
         try:
             for item in items:

@@ -5,13 +5,12 @@ directly, by their bare names, and must not recurse. Loading numba takes a fifth
 several seconds, so small jobs run the very same function uncompiled.
 """
 
-import hashlib
 import math
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -19,7 +18,6 @@ from types import CodeType, FunctionType
 from typing import Any, TypeVar, cast
 
 import numpy as np
-import platformdirs
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -93,15 +91,25 @@ def _nothing() -> None:
 
 def cache_folder() -> Path:
     """Where compiled kernels are kept."""
+    import platformdirs
+
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("saracura"), "kernels")
+
+
+def edition(files: Iterable[str | Path]) -> str:
+    """A name that changes with Python and with any of these files."""
+    import hashlib
+
+    stamps = [(str(file), os.stat(file).st_mtime_ns) for file in sorted(files)]
+    return hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]
 
 
 def _worth_compiling(function: Any, steps: float) -> bool:
     # Go on uncompiled until that has cost as much as the wait would: never more than twice the best choice.
     loading = 0.0 if _compiled else SECONDS_TO_LOAD
-    wait = loading if _is_on_disk(function) else SECONDS_TO_COMPILE
     seconds = steps * SECONDS_A_STEP
-    return max(_seconds_uncompiled + seconds, _repeats * seconds) >= wait
+    spent = max(_seconds_uncompiled + seconds, _repeats * seconds)
+    return spent >= SECONDS_TO_COMPILE or (spent >= loading and _is_on_disk(function))
 
 
 def _run_uncompiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -120,9 +128,7 @@ def _is_on_disk(function: Any) -> bool:
 @cache
 def _folder(function: Any) -> Path:
     # numba notices a change in the kernel's own file only, so the name covers every file that the kernel reaches.
-    stamps = [(file, os.stat(file).st_mtime_ns) for file in sorted(_files(function))]
-    digest = hashlib.sha256(repr((sys.version, stamps)).encode()).hexdigest()[:16]
-    return cache_folder() / f"{function.__name__.strip('_')}-{digest}"
+    return cache_folder() / f"{function.__name__.strip('_')}-{edition(_files(function))}"
 
 
 @cache
