@@ -97,13 +97,17 @@ def test_a_test_set_may_have_the_old_name_or_the_one_given_by_hand(name):
         assert "went through Normalize" in " ".join(result.notes)
 
 
-def test_a_row_counter_in_a_file_in_class_order_is_named():
-    def notes(*filters):
-        document = Document(sample("iris"))
-        for text in filters:
-            document = document.apply(Filter.parse(text))
-        return " ".join(saracura.cross_validate("OneR", document).notes)
+def test_a_test_file_that_was_rescaled_by_hand_is_not_rescaled_again():
+    for text in ("Normalize", "Standardize"):
+        document = Document(sample("iris")).apply(Filter.parse(text))
+        for rows in (document.data, document.source):
+            result = saracura.evaluate_on("J48", document, rows)
+            assert result.figures()["correct"] == 147
+            assert ("not filtered again" in " ".join(result.notes)) == (rows is document.data)
 
-    assert "'ID' only counts the rows" in notes("AddID")
-    assert "counts the rows" not in notes("Randomize", "AddID")
-    assert "50 test rows are of a class" in notes("ClassBalancer", "RemoveWithValues -C last -L 1")
+
+def test_rows_of_a_class_that_was_removed_late_are_counted():
+    document = Document(sample("iris"))
+    for text in ("ClassBalancer", "RemoveWithValues -C last -L 1"):
+        document = document.apply(Filter.parse(text))
+    assert "50 test rows are of a class" in " ".join(saracura.cross_validate("OneR", document).notes)

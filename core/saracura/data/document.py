@@ -93,7 +93,7 @@ class Document:
         leak = next((i for i, each in enumerate(leaks) if each), len(steps))
         split = len(steps) if as_shown else leak
         leaky = split > leak or (as_shown and step_that_copies_class(stages, self.data) is not None)
-        return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky)
+        return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky, as_shown)
 
     def _table(self, steps: int) -> Dataset:
         """The table after this many steps, made from the nearest one that is at hand."""

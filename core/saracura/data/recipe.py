@@ -1,9 +1,10 @@
 """A document's steps, parted into those that run once and those that each training fold must fit again."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from saracura.data.dataset import Dataset
+from saracura.data.serial_numbers import NameRowsBy, telling_serial_numbers
 from saracura.data.steps import Step, Transform
 
 
@@ -26,11 +27,29 @@ class Recipe:
     early: tuple[Stage, ...] = ()
     late: tuple[Stage, ...] = ()
     leaky: bool = False
-    """Whether a step that leaks was run only once, because the user asked for the rows as shown."""
+    """Whether something may give the answers away, because the user asked for the rows as shown."""
+    as_shown: bool = False
 
     @property
     def stages(self) -> tuple[Stage, ...]:
         return self.early + self.late
+
+    def without_serial_numbers(self) -> "Recipe":
+        """With one more step, before any that learns, if a serial number among the inputs gives the class away."""
+        found = telling_serial_numbers(self._base_with_class())
+        names = tuple(name for name in found if self.shown.positions.get(name) in self.shown.inputs)
+        if not names or self.as_shown:
+            return replace(self, leaky=True) if names else self
+        base, naming = fit_steps([NameRowsBy(names)], self.base)
+        shown, late = fit_steps((stage.step for stage in self.late), base)
+        return Recipe(base, shown, self.early + naming, late)
+
+    def _base_with_class(self) -> Dataset:
+        """The class may have been chosen by a later step."""
+        if not self.late:
+            return self.base
+        name = None if self.shown.class_index is None else self.shown.class_attribute.name
+        return self.base.with_class(name) if name in self.base.positions else self.base
 
 
 def step_that_copies_class(stages: Sequence[Stage], shown: Dataset) -> Step | None:

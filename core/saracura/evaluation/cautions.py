@@ -1,15 +1,15 @@
 """Things about a table that make a result mean something other than it seems."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.serial_numbers import tells
 from saracura.evaluation.modes import SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.numbers import counted
-
-FEWEST_ROWS = 20
 
 
 def cautions(result: Evaluation) -> Iterator[str]:
@@ -17,7 +17,7 @@ def cautions(result: Evaluation) -> Iterator[str]:
     if not scored.attribute.is_nominal:
         return
     if counter := _telling_counter(training):
-        yield f"'{counter}' only counts the rows, and they are in class order, so it gives the class away. Remove it."
+        yield f"'{counter}' rises by one from row to row, in class order. If it only counts the rows, remove it."
     if result.recipe.late and not isinstance(result.mode, SuppliedSet):
         removed = int((~np.isin(scored.actual, np.append(training.target, -1))).sum())
         if removed:
@@ -29,12 +29,11 @@ def cautions(result: Evaluation) -> Iterator[str]:
 
 
 def _telling_counter(data: Dataset) -> str:
-    """The name of an input that rises by one from row to row, if the class changes far more seldom than by chance."""
-    if len(data) < FEWEST_ROWS:
-        return ""
-    shares = np.bincount(data.target + 1) / len(data)
-    if np.mean(np.diff(data.target) != 0) >= (1 - (shares**2).sum()) / 3:
-        return ""
-    numeric = (j for j in data.inputs if data.attributes[j].is_numeric)
-    starts_so = (j for j in numeric if (np.diff(data.cells(j, np.arange(3))) == 1).all())
-    return next((data.attributes[j].name for j in starts_so if (np.diff(data.column(j)) == 1).all()), "")
+    """The name of an input that rises by one from row to row, while the classes come in runs."""
+    head = data.take(range(min(3, len(data))))
+    starts_so = (j for j in data.inputs if data.attributes[j].is_numeric and _counts(head.column(j).tolist()))
+    return next((data.attributes[j].name for j in starts_so if _counts(data.column(j).tolist()) and tells(data, j)), "")
+
+
+def _counts(values: list[float]) -> bool:
+    return all(after - before == 1 for before, after in pairwise(values))

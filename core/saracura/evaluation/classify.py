@@ -13,6 +13,7 @@ import numpy as np
 from saracura import formats
 from saracura.data import Dataset
 from saracura.data.recipe import Recipe
+from saracura.data.serial_numbers import NameRowsBy
 from saracura.evaluation.cautions import cautions
 from saracura.evaluation.copies import CopyFinder, copies_between, copies_note
 from saracura.evaluation.metrics import Scored, prior_of
@@ -28,6 +29,8 @@ from saracura.runtime.numbers import counted
 from saracura.schemes import Classifier, Filter, Model
 from saracura.schemes.pipeline import Pipeline, behind
 from saracura.schemes.predictions import Predictions
+
+FEWEST_TO_JUDGE = 5
 
 
 def cross_validate(
@@ -107,6 +110,10 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
     progress("Testing")
     facing = model.facing(mode.data)
     rows, notes = facing.matched(mode.data)
+    if type(facing) is Pipeline and _is_filtered_already(rows, facing.prepared(rows), recipe.shown):
+        facing = facing.model
+        rows, notes = facing.matched(mode.data)
+        notes.append("The test rows are on the scale of the filtered table already, so they were not filtered again.")
     scored = _score(facing, rows, prior_of(recipe.shown))
     stages = facing.stages if type(facing) is Pipeline else ()
     if filters := [stage.step.name for stage in stages if isinstance(stage.step, Filter) and stage.transform]:
@@ -119,6 +126,20 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
         notes += copies_note(copies_between(recipe.shown, prepared))
     positions = np.arange(len(rows))
     return Evaluation(scheme, mode, model, recipe, mode.data, positions, scored, seconds, (*mode.notes, *notes))
+
+
+def _is_filtered_already(given: Dataset, filtered: Dataset, training: Dataset) -> bool:
+    """Weka's users rescale a test file by hand. A second time would throw its values out of range."""
+
+    def within(data: Dataset, j: int) -> float:
+        values, known = data.column(j), training.column(j)
+        return float(np.mean((values >= np.fmin.reduce(known)) & (values <= np.fmax.reduce(known))))
+
+    if len(given) < FEWEST_TO_JUDGE or given.attributes != training.attributes:
+        return False
+    changed = [j for j in given.inputs if given.attributes[j].is_numeric and given.stored[j] is not filtered.stored[j]]
+    gains = np.array([within(given, j) - within(filtered, j) for j in changed[:200]])
+    return bool((gains > 0.5).any() and gains.min() > -0.1 and gains.mean() > 0.25)
 
 
 def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
@@ -150,13 +171,19 @@ def _score(model: Model, rows: Dataset, prior: Floats) -> Scored:
 
 def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
     if recipe.leaky:
-        return ["Evaluated as shown: a step may have seen the answers, so these figures may be too good."]
+        return ["Evaluated as shown: a step or a serial number may give the answers away, and flatter these figures."]
+    notes = [
+        f"'{name}' numbers the rows in class order, which gives the class away, so it was not learned from."
+        for stage in recipe.early
+        if isinstance(stage.step, NameRowsBy)
+        for name in stage.step.names
+    ]
     if not recipe.late or isinstance(mode, SuppliedSet):
-        return []
+        return notes
     first = recipe.late[0].step.describe()
     if isinstance(mode, TrainingSet):
-        return [f"The rows were tested as they stood before '{first}'."]
-    return [f"The steps from '{first}' on were fitted again on each training set, so that nothing leaks."]
+        return [*notes, f"The rows were tested as they stood before '{first}'."]
+    return [*notes, f"The steps from '{first}' on were fitted again on each training set, so that nothing leaks."]
 
 
 def _classifier(scheme: Classifier | str) -> Classifier:

@@ -23,15 +23,16 @@ class CannotReplay(SaracuraError):
 
 
 def recipe_of(source: Source) -> Recipe:
+    """What to learn from and to test on, with nothing among its inputs that gives the class away."""
     if isinstance(source, Dataset):
-        return Recipe(source, source)
+        source = Recipe(source, source)
     recipe = source.recipe() if isinstance(source, Document) else source
     if not recipe.leaky and (step := step_that_copies_class(recipe.stages, recipe.shown)):
         raise CannotReplay(
             f"'{step.describe()}' made an attribute out of '{recipe.shown.class_attribute.name}', which is the class, "
             "and so gives the answer away. Remove that attribute, or evaluate the rows as shown."
         )
-    return recipe
+    return recipe.without_serial_numbers()
 
 
 @dataclass(frozen=True, eq=False)
