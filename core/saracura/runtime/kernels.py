@@ -10,6 +10,7 @@ import os
 import sys
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -23,13 +24,16 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 SECONDS_A_STEP = 3e-7
 SECONDS_TO_LOAD = 0.2
-SECONDS_TO_COMPILE = 3.0
+# Compiling takes some seconds, but only once for each install, whereas a slow job is slow each time.
+SECONDS_WORTH_COMPILING = 0.5
+SECONDS_TO_COMPILE = 4.0
 
 _kernels: set[Any] = set()
 _borrowing: set[Any] = set()
 _compiled: dict[Any, Any] = {}
 _lock = threading.Lock()
-_seconds_uncompiled = 0.0
+_seconds_uncompiled: defaultdict[Any, float] = defaultdict(float)
+_patience = SECONDS_WORTH_COMPILING
 _forced: bool | None = None
 _repeats = 1
 
@@ -78,6 +82,12 @@ def repeating(times: int) -> Iterator[None]:
         _repeats = before
 
 
+def leave_compiling_to_others() -> None:
+    """Say that another process is filling the cache, so that only a job that is longer than compiling should wait."""
+    global _patience
+    _patience = SECONDS_TO_COMPILE
+
+
 def load_compiler() -> None:
     """Pay for loading numba now, while idle, unless nothing has been compiled yet for it to load."""
     if _forced or _is_on_disk(_nothing):
@@ -106,18 +116,20 @@ def edition(files: Iterable[str | Path]) -> str:
 
 def _worth_compiling(function: Any, steps: float) -> bool:
     # Go on uncompiled until that has cost as much as the wait would: never more than twice the best choice.
-    loading = 0.0 if _compiled else SECONDS_TO_LOAD
-    seconds = steps * SECONDS_A_STEP
-    spent = max(_seconds_uncompiled + seconds, _repeats * seconds)
-    return spent >= SECONDS_TO_COMPILE or (spent >= loading and _is_on_disk(function))
+    def cost(so_far: float) -> float:
+        return max(so_far + steps * SECONDS_A_STEP, _repeats * steps * SECONDS_A_STEP)
+
+    # Loading numba serves every kernel, and compiling only this one.
+    if not _compiled and cost(sum(list(_seconds_uncompiled.values()))) < SECONDS_TO_LOAD:
+        return False
+    return _is_on_disk(function) or cost(_seconds_uncompiled[function]) >= _patience
 
 
 def _run_uncompiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    global _seconds_uncompiled
     start = time.thread_time()
     with np.errstate(all="ignore"):
         result = function(*arguments)
-    _seconds_uncompiled += time.thread_time() - start
+    _seconds_uncompiled[function] += time.thread_time() - start
     return result
 
 
