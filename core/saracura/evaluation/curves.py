@@ -20,15 +20,15 @@ class Curve:
 
     @classmethod
     def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "Curve":
-        order = np.argsort(-scores)
-        scores, weights = scores[order], weights[order]
-        hits = np.where(positive[order], weights, 0.0)
-        last = np.flatnonzero(np.diff(scores, append=-np.inf))
-        return cls(
-            np.append(np.inf, scores[last]),
-            np.append(0.0, np.cumsum(hits)[last]),
-            np.append(0.0, np.cumsum(weights - hits)[last]),
-        )
+        negated = -scores
+        order = np.argsort(negated)
+        # A first row of no weight, above every score, makes the first point.
+        scores = np.append(np.inf, -negated.take(order))
+        weights = np.append(0.0, weights if (weights == weights[:1]).all() else weights.take(order))
+        hits = weights * np.append(False, positive.take(order))
+        is_last = np.append(scores[1:] != scores[:-1], True)
+        is_last[0] = True
+        return cls(scores[is_last], np.cumsum(hits)[is_last], np.cumsum(weights - hits)[is_last])
 
     @property
     def recall(self) -> Floats:

@@ -31,8 +31,12 @@ def prior(attribute: Attribute, classes: Array, weights: Floats) -> Floats:
         classes, weights = classes[~missing], weights[~missing]
     if not attribute.is_nominal:
         return ratio((classes * weights).sum(), weights.sum()).reshape(1)
-    counts = np.bincount(classes, weights, len(attribute.labels)).astype(np.float64) + 1
-    return ratio(counts, counts.sum())
+    return smoothed(np.bincount(classes, weights, len(attribute.labels)))
+
+
+def smoothed(counts: Array) -> Floats:
+    """Shares by Laplace's rule."""
+    return ratio(counts + 1.0, (counts + 1.0).sum())
 
 
 def prior_of(data: Dataset) -> Floats:
@@ -62,12 +66,12 @@ class Scored:
     @cached_property
     def summary(self) -> dict[str, float]:
         """The figures of Weka's summary. NaN stands for 0/0."""
-        known = ~self.attribute.missing(self.actual)
-        judged = self._judged()
-        weights, total = self.weights[judged], float(self.weights[known].sum())
-        actual, predicted = self.actual[judged], self.predictions.values[judged]
+        known, judged = ~self.attribute.missing(self.actual), self._judged
+        total = float(_only(known, self.weights).sum())
+        columns = self.weights, self.actual, self.predictions.values, self.folds
+        weights, actual, predicted, folds = (_only(judged, each) for each in columns)
         errors = _errors(self.predictions.scores.compress(judged, axis=0), actual, weights, self.attribute)
-        baseline = _errors(self.priors.take(self.folds[judged], axis=0), actual, weights, self.attribute)
+        baseline = _errors(self.priors.take(folds, axis=0), actual, weights, self.attribute)
         # Weka spreads the prior's error over the unclassified rows too.
         mean, prior_mean = ratio(errors, weights.sum()), ratio(baseline, total)
         figures = {
@@ -82,7 +86,7 @@ class Scored:
         if not self.attribute.is_nominal:
             return figures | {"correlation": _correlation(predicted, actual, weights)}
         right = predicted == actual
-        counts = {"correct": float(weights[right].sum()), "incorrect": float(weights[~right].sum())}
+        counts = {"correct": float(weights.compress(right).sum()), "incorrect": float(weights.compress(~right).sum())}
         return figures | counts | {"kappa": _kappa(self.confusion)}
 
     @property
@@ -97,9 +101,9 @@ class Scored:
     @cached_property
     def confusion(self) -> Floats:
         """Weights, with a line for each actual class and a column for each predicted one."""
-        size, judged = len(self.attribute.labels), self._judged()
-        cells = self.actual[judged].astype(np.int64) * size + self.predictions.values[judged]
-        return np.bincount(cells, self.weights[judged], size * size).astype(np.float64).reshape(size, size)
+        size, judged = len(self.attribute.labels), self._judged
+        cells = _only(judged, self.actual.astype(np.int64) * size + self.predictions.values)
+        return np.bincount(cells, _only(judged, self.weights), size * size).astype(np.float64).reshape(size, size)
 
     @cached_property
     def rates(self) -> dict[str, Floats]:
@@ -142,21 +146,26 @@ class Scored:
         return np.flatnonzero((self.actual == actual) & (self.predictions.values == predicted))
 
     def wrong(self) -> Bools:
-        wrong: Bools = self._judged() & (self.actual != self.predictions.values)
+        wrong: Bools = self._judged & (self.actual != self.predictions.values)
         return wrong
 
     def _areas(self, label: int) -> tuple[float, float]:
         curve = self.curve(label)
         return curve.roc_area, curve.prc_area
 
+    @cached_property
     def _judged(self) -> Bools:
         return ~(self.attribute.missing(self.actual) | self.attribute.missing(self.predictions.values))
+
+
+def _only(chosen: Bools, values: Array) -> Array:
+    return values if chosen.all() else values[chosen]
 
 
 def _errors(scores: Floats, actual: Array, weights: Floats, attribute: Attribute) -> Floats:
     """The summed absolute and squared error, for one class on average. `scores` is used up."""
     if attribute.is_nominal:
-        scores[np.arange(len(actual)), actual] -= 1
+        scores.reshape(-1)[np.arange(len(actual)) * scores.shape[1] + actual] -= 1
     else:
         scores[:, 0] -= actual
     np.abs(scores, out=scores)

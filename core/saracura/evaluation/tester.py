@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from saracura.data import Attribute, Dataset, Document
+from saracura.data import MISSING, Attribute, Dataset, Document
 from saracura.data.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
-from saracura.evaluation.metrics import Scored, prior, prior_of
+from saracura.evaluation.metrics import Scored, prior, prior_of, smoothed
 from saracura.evaluation.splits import Split
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -71,7 +72,7 @@ class Tester:
     def run(self, split: Split) -> Fold:
         base = self.recipe.base
         if self._train:
-            return Fold(split.test, self._scores(self._train(split.train), split.test), self._prior(split.train))
+            return Fold(split.test, self._scores(self._train(split.train), split.test), self._prior(split))
         training, stages = fit_steps((stage.step for stage in self.recipe.late), base.take(split.train))
         scores = self.scheme.fit(training).scores_in_order(pass_through(stages, base.take(split.test)))
         theirs = training.class_attribute
@@ -98,11 +99,19 @@ class Tester:
         scores[rising] = found
         return scores
 
-    def _prior(self, rows: Ints) -> Floats:
-        weights = self.recipe.base.weights
-        return prior(
-            self.attribute, self.actual[rows], weights[rows] if self.recipe.base.is_weighted else weights[: len(rows)]
-        )
+    def _prior(self, split: Split) -> Floats:
+        base = self.recipe.base
+        if self.classes is None or base.is_weighted or len(split.train) + len(split.test) != len(base):
+            return prior(self.attribute, self.actual[split.train], base.weights[split.train])
+        # Whole counts can be subtracted exactly, and the test rows are far fewer.
+        return smoothed(self._class_counts - self._counts(self.actual[split.test]))
+
+    def _counts(self, classes: Ints) -> Ints:
+        return np.bincount(classes - MISSING, minlength=len(self.attribute.labels) + 1)[1:]
+
+    @cached_property
+    def _class_counts(self) -> Ints:
+        return self._counts(self.actual)
 
     def _relabelled(self, scores: Floats, theirs: Attribute) -> Floats:
         # A step that makes the class's labels may find only some of them in a fold.
