@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from saracura.data.attribute import MISSING, Attribute, Kind
-from saracura.data.dataset import Dataset
+from saracura.data.dataset import Column, Dataset
 from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted, exact, parse_number
@@ -29,7 +29,9 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
     columns, notes = [], []
     for attribute, j in pairs:
         if j == MISSING:
-            column: Array = np.full(len(data), attribute.blank, attribute.dtype)
+            column: Column = np.full(len(data), attribute.blank, attribute.dtype)
+        elif (data.attributes[j].kind, data.attributes[j].labels) == (attribute.kind, attribute.labels):
+            column = data.stored[j]
         else:
             column = _converted(data.attributes[j], data.column(j), attribute)
             if (lost := attribute.missing(column) & ~data.missing(j)).any():
@@ -45,8 +47,6 @@ def unseen_note(name: str, data: Dataset, j: int, lost: Bools) -> str:
 
 
 def _converted(source: Attribute, column: Array, target: Attribute) -> Array:
-    if source.kind is target.kind and source.labels == target.labels:
-        return column
     if source.is_nominal:
         values, codes = np.arange(len(source.labels)), column
     else:
