@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication, QColorDialog, QInputDialog, QPushBut
 
 import saracura
 from saracura.data import Document
-from saracura.project import load_project, save_project
+from saracura.project import save_project
 from saracura.runtime.jobs import Job
 from saracura.schemes import Filter
 from saracura_app import theme
@@ -242,7 +242,9 @@ def test_edits_keep_their_history(user, tmp_path):
     user.click((3, 2))
     user.wait(lambda: "no fair estimate" in user.pane.estimate.text)
     save_project(user.window.session.keeper.unsaved(), tmp_path / "kept.saracura")
-    assert len(load_project(tmp_path / "kept.saracura").document.data) == 301
+    # As after a crash, it is read by a process that has never seen this window.
+    program = "from saracura.project import *; print(len(load_project(Path('kept.saracura')).document.data))"
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).split() == [b"301"]
     user.window.send_to_explorer()
     document = Window.open_windows[-1].session.document
     assert len(document.data) == 301 and document.steps[0].leaks and len(document.undo().data) == 300

@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from saracura.boundary import edits
-from saracura.boundary.edits import Gesture, Spot
+from saracura.boundary.edits import Spot
 from saracura.boundary.plane import Plane
 from saracura.data import Applied, Dataset
+from saracura.data.edit import Gesture
 from saracura.data.edit_rows import DeleteRows
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError

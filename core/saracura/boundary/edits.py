@@ -1,7 +1,7 @@
 """Changing points by hand. Each function gives a new table, and a whole gesture becomes one step to undo."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from saracura.boundary.plane import MOST_CLASSES, Plane
 from saracura.data import Applied, Dataset, Document
-from saracura.data.edit import Edit, edited
+from saracura.data.edit import Gesture, edited
 from saracura.data.edit_attributes import AddLabels
 from saracura.data.steps import SetClass
 from saracura.runtime.arrays import Floats, Ints, frozen
@@ -19,23 +19,6 @@ from saracura.runtime.errors import SaracuraError
 
 # An edit copies the table, and must keep up with a hand.
 MOST_CELLS = 20_000_000
-
-
-@dataclass(frozen=True)
-class Gesture(Edit):
-    """The name of an edit that was made bit by bit. A Document is given its outcome."""
-
-    name: str
-
-    def fit(self, data: Dataset) -> Applied:
-        raise SaracuraError(f"'{self.name}' was done by hand, and cannot be done again.")
-
-    def describe(self) -> str:
-        return self.name
-
-    @property
-    def replayable(self) -> bool:
-        return False
 
 
 def continued(origin: Document, data: Dataset) -> Document:

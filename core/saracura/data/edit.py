@@ -10,6 +10,7 @@ from saracura.data.recipe import Stage, fit_steps, pass_through
 from saracura.data.sparse import SparseColumn
 from saracura.data.steps import Applied, Step, Transform
 from saracura.runtime.arrays import frozen
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
 
 
@@ -26,6 +27,23 @@ class AttributeEdit(Edit, Transform):
 
     def fit(self, data: Dataset) -> Applied:
         return Applied.of(self, data)
+
+
+@dataclass(frozen=True)
+class Gesture(Edit):
+    """The name of an edit that was made bit by bit. A Document is given its outcome."""
+
+    name: str
+
+    def fit(self, data: Dataset) -> Applied:
+        raise SaracuraError(f"'{self.name}' was done by hand, and cannot be done again.")
+
+    def describe(self) -> str:
+        return self.name
+
+    @property
+    def replayable(self) -> bool:
+        return False
 
 
 @dataclass(frozen=True, eq=False)
