@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from saracura import formats
-from saracura.formats import arff_reader, delimited
+from saracura.formats import arff_reader, cells, delimited
 from saracura.runtime.errors import SaracuraError
 
 CASES = Path(__file__).parent / "cases"
@@ -43,12 +43,24 @@ def garbled(suffix, seed, count):
         yield text
 
 
-@pytest.mark.parametrize("suffix", [".arff", ".csv"])
-def test_garbled_text(suffix, monkeypatch):
+FOUND = {
+    ".arff": [
+        "@relation r\n@attribute s string\n@data\n\ufeff\n",
+        "@relation r\n@attribute s string\n@data\n{0 ''}\xa0\n",
+        "@relation r\n@attribute s string\n@data\n{0 ''}{5}\x85\n",
+    ],
+    ".csv": ["x\n23456789012345678\n2.5\n1\n", "x,y\n9999999999999999,\n2.5,\n1,\n"],
+}
+
+
+@pytest.mark.parametrize("wide", [1, cells.WIDE])
+@pytest.mark.parametrize("suffix", FOUND)
+def test_garbled_text(suffix, wide, monkeypatch):
     # The tail in which footers are sought is cut short below.
     monkeypatch.setattr(delimited, "footer_rows", lambda *_: (0, []))
-    texts = list(garbled(suffix, 1, 100))
+    texts = [*garbled(suffix, wide, 80), *FOUND[suffix]]
     by_row = [outcome(text) for text in texts]
+    monkeypatch.setattr(cells, "WIDE", wide)
     monkeypatch.setattr(arff_reader, "BULK_BYTES", 2)
     monkeypatch.setattr(delimited, "BULK_BYTES", 0)
     monkeypatch.setattr(delimited, "_TAIL_BYTES", 1)

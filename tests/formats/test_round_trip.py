@@ -131,11 +131,13 @@ def test_the_bulk_path_agrees_with_liac_arff(folder, data, as_sparse, block):
         "1, a,{2}\n% x\n\n2,a\n",
         "1\ta\n2 'b, c'\n",
         "{0 1,1 'b, c'},{3}\n{}\n{1 ?}\n",
+        "{0 1, 1 a}\r\n{}\n{0 ?,1 a}\n",
     ],
 )
 def test_usual_rows_do_take_the_bulk_path(rows):
     attributes, is_sparse = [Attribute("x"), Attribute.nominal("y", ["a", "b, c"])], rows[0] == "{"
-    quick, slow = BulkReader(attributes, is_sparse).read(rows.encode()), RowReader(attributes, is_sparse).read(rows, 1)
+    quick = BulkReader(attributes, [[0], [1]], is_sparse).read(rows.encode())
+    slow = RowReader(attributes, [[0], [1]], is_sparse).read(rows, 1)
     np.testing.assert_equal(vars(quick), vars(slow))
 
 
@@ -143,7 +145,7 @@ def test_usual_rows_do_take_the_bulk_path(rows):
     "rows", ["1,a\n2\n", "1,a\n2,a,a\n", "1,a\n2,z\n", "1,a\nx,a\n", "1,a\n,a\n", "1,a\n2,a,{-1}\n"]
 )
 def test_the_bulk_path_leaves_bad_rows_alone(rows):
-    assert BulkReader([Attribute("x"), Attribute.nominal("y", "a")], False).read(rows.encode()) is None
+    assert BulkReader([Attribute("x"), Attribute.nominal("y", "a")], [[0], [1]], False).read(rows.encode()) is None
 
 
 def test_baskets_stay_sparse(folder):

@@ -6,106 +6,117 @@ Polars only finds the commas and parses the numbers. Every other word goes throu
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from saracura.data import Attribute, Kind
 from saracura.formats import java_dates
-from saracura.formats.arff_rows import Rows, decode_words
+from saracura.formats.arff_rows import Rows, by_attribute, decode_words
+from saracura.formats.cells import Group, Irregular, split_block
 from saracura.formats.text import count
-from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.arrays import Array, Floats, Ints
 
-_WEIGHT = r",?\s*\{([^{}]*)\}\s*$"
+_GAP = r"[ \t\r]*"
+_WEIGHT = rf",?{_GAP}\{{([^{{}}]*)\}}{_GAP}$"
 _WORD = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{},%'"]+)"""
-
-
-class _NotPlain(Exception):
-    pass
+_AS_COMMAS = bytes.maketrans(b"\n", b",")
 
 
 class BulkReader:
-    def __init__(self, attributes: Sequence[Attribute], sparse: bool) -> None:
-        self._attributes = attributes
+    def __init__(self, attributes: Sequence[Attribute], groups: list[list[int]], sparse: bool) -> None:
         self._attempts = (self._sparse,) if sparse else (self._dense, self._tidied)
-        self._schema = {str(j): pl.Float64 if a.kind is Kind.NUMERIC else pl.String for j, a in enumerate(attributes)}
-        # Attributes of one type are decoded together: ten thousand items are all {f,t}.
-        types: dict[Attribute, int] = {}
-        self._keys = np.array([types.setdefault(replace(each, name=""), len(types)) for each in attributes], np.int32)
-        self._types = list(types)
-        self._members: list[list[int]] = [[] for _ in types]
-        for j, key in enumerate(self._keys):
-            self._members[key].append(j)
-        self._strings = [j for j, each in enumerate(attributes) if each.is_string]
+        self._types = [attributes[members[0]] for members in groups]
+        self._groups = [
+            Group(members, pl.Float64() if each.kind is Kind.NUMERIC else pl.String())
+            for each, members in zip(self._types, groups, strict=True)
+        ]
+        self._keys = np.empty(len(attributes), np.min_scalar_type(len(groups)))
+        """Each attribute's group."""
+        for key, members in enumerate(groups):
+            self._keys[members] = key
 
     def read(self, block: bytes) -> Rows | None:
         for attempt in self._attempts:
-            with suppress(_NotPlain, pl.exceptions.PolarsError, UnicodeError):
+            with suppress(Irregular, pl.exceptions.PolarsError, UnicodeError):
                 return attempt(block)
         return None
 
     def _dense(self, block: bytes, separator: str = ",") -> Rows:
-        frame = pl.read_csv(
-            block, has_header=False, schema=self._schema, separator=separator, quote_char=None, null_values="?"
-        )
-        series = frame.get_columns()
-        nulls = sum(each.null_count() for each in series)
-        columns: dict[int, Array] = {}
-        marks = 0
-        for attribute, members in zip(self._types, self._members, strict=True):
-            if attribute.kind is Kind.NUMERIC:
-                columns |= {j: series[j].to_numpy() for j in members}
-                continue
-            words = pl.concat([series[j].rename("") for j in members], rechunk=True)
-            marks += int(words.str.count_matches("?", literal=True).sum()) if nulls else 0
-            # A comment after a word would hide the values that follow it.
-            if b"%" in block and not words.str.contains(rf"^\s*{_WORD}\s*$").all():
-                raise _NotPlain
-            columns |= dict(zip(members, _values(attribute, words).reshape(len(members), -1), strict=True))
-        # Polars also makes nulls of empty values, short rows and blank lines.
-        if nulls and nulls + marks != count(block, "?"):
-            raise _NotPlain
-        return Rows(np.ones(frame.height), columns)
+        cells = split_block(block, self._groups, separator)
+        words = [each for each in cells if each.dtype == pl.String]
+        # Polars also makes nulls of empty values and blank lines.
+        if nulls := sum(each.null_count() for each in cells):
+            marks = count(block, "?") - nulls
+            if marks and marks != sum(each.str.count_matches("?", literal=True).sum() for each in words):
+                raise Irregular
+        # A comment after a word would hide the values that follow it.
+        if b"%" in block and not all(each.str.contains(f"^{_GAP}{_WORD}{_GAP}$").all() for each in words):
+            raise Irregular
+        matrices = [
+            _values(attribute, each).reshape(len(group.members), -1)
+            for attribute, group, each in zip(self._types, self._groups, cells, strict=True)
+        ]
+        return Rows(np.ones(matrices[0].shape[1]), dict(enumerate(matrices)))
 
     def _tidied(self, block: bytes) -> Rows:
         """Rows with comments between them, weights, padding, other separators, or commas inside quotes."""
         lines, weights = _lines(block, rf"^[ \t]*{_WORD}(?:(?:[ \t]*,[ \t]*|[ \t]+){_WORD})*[ \t\r,]*$")
         words = lines.str.extract_all(_WORD)
-        if (words.list.len() != len(self._attributes)).any() or b"\x1f" in block:
-            raise _NotPlain
+        if (words.list.len() != len(self._keys)).any() or b"\x1f" in block:
+            raise Irregular
         return Rows(weights, self._dense(words.list.join("\x1f").str.join("\n").item().encode(), "\x1f").columns)
 
     def _sparse(self, block: bytes) -> Rows:
-        pair = rf"[0-9]+ +{_WORD}"
-        lines, weights = _lines(block, rf"^\s*\{{ *(?:{pair} *(?:, *{pair} *)*)?\}}\s*$")
-        has_quotes = b"'" in block or b'"' in block
-        pairs = lines.str.extract_all(pair) if has_quotes else lines.str.strip_chars("{} \t\r").str.split(",")
-        pairs_by_row = pl.DataFrame({"pair": pairs}).with_row_index("row").explode("pair")
-        entries = (
-            pairs_by_row.filter(pl.col("pair") != "")
-            .select("row", pl.col("pair").str.strip_chars_start(" ").str.splitn(" ", 2).struct.unnest())
-            .select("row", index=pl.nth(1).cast(pl.Int32), word=pl.nth(2).str.strip_chars(" ").replace("?", None))
-        )
-        places, indices = entries["row"].to_numpy().astype(np.int32), entries["index"].to_numpy()
+        weights, places, indices, words = _plain_entries(block) or _entries(block)
         is_rising = (np.diff(indices) > 0) | (np.diff(places) > 0)
-        if indices.max(initial=0) >= len(self._attributes) or not is_rising.all():
-            raise _NotPlain
+        if indices.max(initial=0) >= len(self._keys) or not is_rising.all():
+            raise Irregular
         values = np.empty(len(indices), float if any(each.is_numeric for each in self._types) else np.int32)
-        is_kept = np.ones(len(indices), bool)
-        columns = {j: np.full(len(lines), "", object) for j in self._strings}
-        groups = entries.select("word", type=self._keys[indices]).with_row_index("entry")
-        for (key,), group in groups.partition_by("type", as_dict=True).items():
-            members, stored = group["entry"].to_numpy(), _values(self._types[key], group["word"])
-            if self._types[key].is_string:
-                is_kept[members] = False
-                for entry, text in zip(members, stored, strict=True):
-                    columns[indices[entry]][places[entry]] = text
+        columns = {}
+        keys = self._keys.take(indices)
+        by_type = np.split(np.argsort(keys, kind="stable"), np.bincount(keys, minlength=len(self._types)).cumsum())
+        for key, (attribute, entries) in enumerate(zip(self._types, by_type, strict=False)):
+            stored = _values(attribute, words.gather(entries)) if len(entries) else np.empty(0)
+            if attribute.is_string:
+                members = self._groups[key].members
+                columns[key] = np.full((len(members), len(weights)), "", object)
+                columns[key][np.searchsorted(members, indices[entries]), places[entries]] = stored
             else:
-                values[members] = stored
-        # Numbers of 16 bits take less room, and are sorted by counting.
-        indices = indices.astype(np.uint16 if len(self._attributes) < 2**16 else np.int32)
-        return Rows(weights, columns, (places[is_kept], indices[is_kept], values[is_kept]))
+                values[entries] = stored
+        if columns:
+            is_kept = ~np.isin(keys, list(columns))
+            places, indices, values = places[is_kept], indices[is_kept], values[is_kept]
+        return Rows(weights, columns, by_attribute(places, indices, values))
+
+
+def _plain_entries(block: bytes) -> tuple[Floats, Ints, Ints, pl.Series] | None:
+    """As `_entries`, for rows with no quotes, weights or padding, whose pairs polars can take for lines."""
+    pair = r"[0-9]+ [!#$&(-+\--z|~]+"
+    if not pl.Series([block.decode()]).str.contains(rf"^(?:\{{(?:{pair}(?:, ?{pair})*)?\}}\r?\n)+$").item():
+        return None
+    # The position -1 marks the start of a row.
+    pairs = block.translate(_AS_COMMAS, b"}\r").replace(b"{", b"-1 ?,").replace(b", ", b",")
+    schema = {"index": pl.Int32, "word": pl.String}
+    frame = pl.read_csv(pairs, has_header=False, schema=schema, separator=" ", eol_char=",", null_values="?")
+    indices = frame["index"].fill_null(-2).to_numpy()
+    places, is_entry = np.cumsum(indices == -1, dtype=np.int32) - 1, indices >= 0
+    return np.ones(places[-1] + 1), places[is_entry], indices[is_entry], frame["word"].filter(is_entry)
+
+
+def _entries(block: bytes) -> tuple[Floats, Ints, Ints, pl.Series]:
+    """The weights of sparse rows, and the row, the attribute and the word of each entry."""
+    pair = rf"[0-9]+ +{_WORD}"
+    lines, weights = _lines(block, rf"^{_GAP}\{{ *(?:{pair} *(?:, *{pair} *)*)?\}}{_GAP}$")
+    entries = (
+        pl.DataFrame({"pair": lines.str.extract_all(pair)})
+        .with_row_index("row")
+        .explode("pair")
+        .drop_nulls()
+        .select("row", pl.col("pair").str.splitn(" ", 2).struct.unnest())
+        .select("row", index=pl.nth(1).cast(pl.Int32), word=pl.nth(2).str.strip_chars(" ").replace("?", None))
+    )
+    return weights, entries["row"].to_numpy().astype(np.int32), entries["index"].to_numpy(), entries["word"]
 
 
 def _lines(block: bytes, form: str) -> tuple[pl.Series, Floats]:
@@ -114,10 +125,10 @@ def _lines(block: bytes, form: str) -> tuple[pl.Series, Floats]:
     lines = lines.filter(~lines.str.contains(r"^[ \t\r]*(?:%|$)"))
     weights = np.ones(len(lines))
     if not lines.str.contains(form).all():
-        weights = lines.str.extract(r"[^\s]\s*" + _WEIGHT).cast(pl.Float64).fill_null(1).to_numpy()
-        lines = lines.str.replace(r"([^\s,])\s*" + _WEIGHT, "$1")
+        weights = lines.str.extract(rf"\S{_GAP}{_WEIGHT}").cast(pl.Float64).fill_null(1).to_numpy()
+        lines = lines.str.replace(rf"([^\s,]){_GAP}{_WEIGHT}", "$1")
         if not (lines.str.contains(form).all() and np.isfinite(weights).all() and (weights >= 0).all()):
-            raise _NotPlain
+            raise Irregular
     return lines, weights
 
 
@@ -136,6 +147,6 @@ def _values(attribute: Attribute, words: pl.Series) -> Array:
     codes = words.cast(pl.Enum(spellings)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
     values = decode_words(attribute, spellings.to_list())
     if values is None:
-        raise _NotPlain
+        raise Irregular
     stored: Array = np.array([*values, attribute.blank], attribute.dtype)[codes]
     return stored

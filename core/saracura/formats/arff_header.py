@@ -1,5 +1,6 @@
 """The part of an ARFF file that comes before its rows."""
 
+import re
 from dataclasses import dataclass, field
 
 from saracura.data import Attribute, Kind
@@ -10,6 +11,7 @@ from saracura.formats.text import Text, decoded
 from saracura.runtime.errors import SaracuraError
 
 _KINDS = {"numeric": Kind.NUMERIC, "real": Kind.NUMERIC, "integer": Kind.NUMERIC, "string": Kind.STRING}
+_PLAIN = re.compile(rb"(?i)@attribute[ \t]+([\w.-]+)([ \t].*)", re.DOTALL)
 
 
 @dataclass
@@ -32,7 +34,14 @@ def read_header(text: Text, joins_words: bool) -> Header:
     text.rewind()
     header = Header(joins_words)
     words: list[str] = []
+    types: dict[bytes, Attribute] = {}
     for number, raw in enumerate(iter(text.stream.readline, b""), 1):
+        # A wide table declares one type thousands of times, and it is worked out once.
+        plain = None if words else _PLAIN.match(raw)
+        if plain and (like := types.get(plain[2])) and (name := plain[1].decode()) not in header.attributes:
+            header.attributes[name] = Attribute(name, like.kind, like.labels, like.date_format)
+            limits.check_table(0, len(header.attributes))
+            continue
         line = decoded(raw, first_line=number).strip(" \t\r\n")
         if line.startswith("%") and not (header.name or header.attributes):
             header.comments.append(line[1:].removeprefix(" "))
@@ -54,6 +63,8 @@ def read_header(text: Text, joins_words: bool) -> Header:
             _declare(header, words)
         except SaracuraError as error:
             raise SaracuraError(f"On line {header.line}, {error}.") from None
+        if plain and not header.notes:
+            types[plain[2]] = header.attributes[plain[1].decode()]
         limits.check_table(0, len(header.attributes))
         words = []
     raise SaracuraError("The file has no @data line.")

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,16 +11,13 @@ from saracura.data import Attribute, Dataset, SparseColumn
 from saracura.data.dataset import Column
 from saracura.formats import limits
 from saracura.formats.arff_header import Header, read_header
-from saracura.formats.arff_rows import RowReader, Rows
+from saracura.formats.arff_rows import RowReader, Rows, alike
 from saracura.formats.growing import Growing
 from saracura.formats.options import Reading
 from saracura.formats.text import Text, ahead, count, decoded
 from saracura.runtime.errors import SaracuraError
 
-if TYPE_CHECKING:
-    from saracura.formats.arff_bulk import BulkReader
-
-BULK_BYTES = 100_000
+BULK_BYTES = 500_000
 """Below this, loading polars would take longer than it saves."""
 
 
@@ -41,22 +36,27 @@ def read_arff(text: Text, name: str, first_block: bool = False) -> Reading:
 def _read(text: Text, header: Header, name: str, first_block: bool) -> Reading:
     attributes = list(header.attributes.values())
     body = _Body(text, header, attributes)
-    weights = Growing(np.float64)
-    dense = {j: Growing(each.dtype) for j, each in enumerate(attributes) if each.is_string or not body.is_sparse}
+    weights = Growing(1, np.float64)
+    dense = {
+        key: Growing(len(group), attributes[group[0]].dtype)
+        for key, group in enumerate(body.groups)
+        if attributes[group[0]].is_string or not body.is_sparse
+    }
     parts = []
     for part, expected in body.parts():
-        weights.add(part.weights, expected)
+        weights.add(part.weights[None], expected)
         while part.columns:
-            j, values = part.columns.popitem()
-            dense[j].add(values, expected)
+            key, values = part.columns.popitem()
+            dense[key].add(values, expected)
         parts += [part] * body.is_sparse
         if first_block and len(part.weights):
             break
     columns = _sparse_columns(parts, attributes) if parts else {}
-    columns |= {j: column.finished() for j, column in dense.items()}
+    for key, matrix in dense.items():
+        columns.update(zip(body.groups[key], matrix.finished(), strict=True))
     stored = [columns[j] for j in range(len(attributes))]
-    comment = "\n".join(header.comments)
-    data = Dataset.build(attributes, stored, weights=weights.finished(), name=header.name or name, comment=comment)
+    name, comment = header.name or name, "\n".join(header.comments)
+    data = Dataset.build(attributes, stored, weights=weights.finished()[0], name=name, comment=comment)
     return Reading(data, notes=(*header.notes, *body.rows.notes.values()))
 
 
@@ -67,7 +67,8 @@ class _Body:
         lines = chain([header.rest.encode()], iter(text.stream.readline, b""))
         self.is_sparse = next((line.lstrip() for line in lines if re.match(rb"\s*[^%\s]", line)), b"")[:1] == b"{"
         text.stream.seek(start)
-        self.rows = RowReader(attributes, self.is_sparse)
+        self.groups = alike(attributes)
+        self.rows = RowReader(attributes, self.groups, self.is_sparse)
         self._bytes = max(1, text.size - start)
         self._width = 1 + sum(each.is_string for each in attributes) if self.is_sparse else len(attributes)
 
@@ -75,7 +76,7 @@ class _Body:
         """The rows of each block, and how many the whole file seems to have."""
         line, rows, entries, done = self._header.line, 0, 0, 0
         yield self.rows.read(self._header.rest, line), 0
-        for block, part in ahead(self._in_bulk, self._text.blocks(0 if self.is_sparse else self._width)):
+        for block, part in self._blocks():
             part = part or self.rows.read(decoded(block, first_line=line + 1), line + 1)
             line, done = line + count(block, "\n"), done + len(block)
             rows += len(part.weights)
@@ -84,20 +85,23 @@ class _Body:
             limits.check_table((rows + entries / self._width) * self._bytes / done, self._width)
             yield part, int(rows * (1 + 1.1 * (self._bytes - done) / done))
 
-    def _in_bulk(self, block: bytes) -> Rows | None:
-        # A sparse row of two bytes may stand for many cells.
-        limits.check_table(count(block, "{") if b"{" in block else 0, self._width)
-        return self._bulk.read(block) if len(block) >= BULK_BYTES else None
-
-    @cached_property
-    def _bulk(self) -> "BulkReader":
+    def _blocks(self) -> Iterator[tuple[bytes, Rows | None]]:
+        """Each block, with its rows if they could be read in bulk."""
+        blocks = map(self._checked, self._text.blocks(len(self.groups)))
+        if self._bytes < BULK_BYTES:
+            return ((block, None) for block in blocks)
         from saracura.formats.arff_bulk import BulkReader
 
-        return BulkReader(self._attributes, self.is_sparse)
+        return ahead(BulkReader(self._attributes, self.groups, self.is_sparse).read, blocks)
+
+    def _checked(self, block: bytes) -> bytes:
+        # A sparse row of two bytes may stand for many cells.
+        limits.check_table(count(block, "{") if b"{" in block else 0, self._width)
+        return block
 
 
 def _sparse_columns(parts: list[Rows], attributes: Sequence[Attribute]) -> dict[int, Column]:
-    """Deal the entries, which come row by row, out to their attributes."""
+    """Deal the entries, which come a block of rows at a time, out to their attributes."""
     width, length = len(attributes), sum(len(part.weights) for part in parts)
     totals = sum(
         (np.bincount(part.entries[1], minlength=width) for part in parts if part.entries), np.zeros(width, int)
@@ -110,9 +114,8 @@ def _sparse_columns(parts: list[Rows], attributes: Sequence[Attribute]) -> dict[
         assert part.entries
         places, indices, stored = part.entries
         counts = np.bincount(indices, minlength=width)
-        order = np.argsort(indices, kind="stable")
-        targets = np.arange(len(order)) + np.repeat(free - (np.cumsum(counts) - counts), counts)
-        rows[targets], values[targets] = places[order] + first_row, stored[order]
+        targets = np.arange(len(places)) + np.repeat(free - (np.cumsum(counts) - counts), counts)
+        rows[targets], values[targets] = places + first_row, stored
         free += counts
         first_row += len(part.weights)
         part.entries = None

@@ -1,7 +1,7 @@
 """ARFF's rows, one by one: each is put in normal form and decoded by liac-arff."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -26,8 +26,24 @@ class Rows:
 
     weights: Floats
     columns: dict[int, Array] = field(default_factory=dict)
+    """For each group of attributes that are `alike`, by its position, a matrix with a line for each."""
     entries: tuple[Ints, Ints, Floats] | None = None
-    """The row, the attribute and the stored value of each."""
+    """The row, the attribute and the stored value of each, as `by_attribute` orders them."""
+
+
+def by_attribute(places: Ints, indices: Ints, values: Floats) -> tuple[Ints, Ints, Floats]:
+    # Numbers of 16 bits take less room, and are sorted by counting.
+    indices = indices.astype(np.uint16 if indices.max(initial=0) < 2**16 else np.int32)
+    order = np.argsort(indices, kind="stable")
+    return places.take(order), indices.take(order), values.take(order)
+
+
+def alike(attributes: Sequence[Attribute]) -> list[list[int]]:
+    """The positions of the attributes of each type, which are handled together: ten thousand items are all {f,t}."""
+    groups = defaultdict(list)
+    for j, each in enumerate(attributes):
+        groups[each.kind, each.labels, each.date_format].append(j)
+    return list(groups.values())
 
 
 class Decoder:
@@ -59,8 +75,8 @@ def decode_words(attribute: Attribute, words: Sequence[str]) -> list[Any] | None
 
 
 class RowReader:
-    def __init__(self, attributes: Sequence[Attribute], sparse: bool) -> None:
-        self.attributes, self.is_sparse = attributes, sparse
+    def __init__(self, attributes: Sequence[Attribute], groups: list[list[int]], sparse: bool) -> None:
+        self.attributes, self._groups, self.is_sparse = attributes, groups, sparse
         self.notes: dict[str, str] = {}
         self._decoders: dict[bool, Decoder] = {}
 
@@ -138,15 +154,22 @@ class RowReader:
         return "the row cannot be read"
 
     def _columns(self, rows: list[list[Any]], weights: Floats) -> Rows:
-        columns = zip(self.attributes, zip(*rows, strict=True), strict=False)
-        return Rows(weights, {j: np.array(values, each.dtype) for j, (each, values) in enumerate(columns)})
+        if not rows:
+            return Rows(weights)
+        columns = list(zip(*rows, strict=True))
+        matrices = (np.array([columns[j] for j in group], self.attributes[group[0]].dtype) for group in self._groups)
+        return Rows(weights, dict(enumerate(matrices)))
 
     def _entries(self, rows: list[dict[int, Any]], weights: Floats) -> Rows:
-        strings = [j for j, each in enumerate(self.attributes) if each.is_string]
-        columns = {j: np.array([row.pop(j, "") for row in rows], object) for j in strings}
+        columns = {
+            key: np.array([[row.pop(j, "") for row in rows] for j in group], object)
+            for key, group in enumerate(self._groups)
+            if self.attributes[group[0]].is_string
+        }
         places = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row) for row in rows])
         indices = np.array([j for row in rows for j in row], np.int32)
-        return Rows(weights, columns, (places, indices, np.array([v for row in rows for v in row.values()], float)))
+        values = np.array([value for row in rows for value in row.values()], float)
+        return Rows(weights, columns, by_attribute(places, indices, values))
 
 
 def _pop_weight(words: list[str]) -> float:

@@ -10,6 +10,7 @@ _BARE = re.compile(r"""[^\s\x00-\x20{},%'"\\]+""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "a": "\a", "v": "\v"}
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+_ESCAPES[0] = r"\000"  # a file with this character in it does not pass for text
 
 
 def tokens(line: str) -> list[str]:

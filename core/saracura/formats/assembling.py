@@ -1,7 +1,7 @@
 """Making a table of the columns that were found in a text or a sheet."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from saracura.data import Attribute, Dataset
 from saracura.formats.column_typing import Typing
 from saracura.formats.layout import Layout, is_value
 from saracura.formats.options import Reading, ReadOptions, brief
+from saracura.formats.words import Coded
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 
@@ -41,7 +42,7 @@ def column_names(layout: Layout, options: ReadOptions) -> list[str]:
 def assemble(
     name: str,
     layout: Layout,
-    columns: list[pl.Series | tuple[Attribute, Array]],
+    columns: Sequence[pl.Series | Coded | tuple[Attribute, Array]],
     options: ReadOptions,
     place: Callable[[int], str],
     decimals: tuple[str, str | None] = (".", None),
@@ -51,9 +52,9 @@ def assemble(
     for unknown in options.types.keys() - set(names) if options.like is None else ():
         raise SaracuraError(f"There is no column named {brief(unknown)} to give a type to.")
     typing = Typing(options, decimals[0], place)
-    texts = {name: column for name, column in zip(names, columns, strict=True) if isinstance(column, pl.Series)}
+    texts = {name: column for name, column in zip(names, columns, strict=True) if not isinstance(column, tuple)}
     typed = iter(typing.columns(texts, decimals[1]))
-    pairs = [next(typed) if isinstance(column, pl.Series) else column for column in columns]
+    pairs = [column if isinstance(column, tuple) else next(typed) for column in columns]
     notes, weights = [*layout.notes, *typing.notes], None
     if remarks := _remarks(pairs, layout, options):
         attribute, values = pairs[remarks[0]]

@@ -123,10 +123,11 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _has_heading(lines: list[str], separator: str) -> bool:
-    first, *others = [{word for cell in line.split(separator) if (word := _unquoted(cell))} for line in lines] or [
-        set()
-    ]
-    return bool(first) and all(map(_HEADING.fullmatch, first)) and first.isdisjoint(set().union(*others))
+    def words(some: list[str]) -> set[str]:
+        return {word for line in some for cell in line.split(separator) if (word := _unquoted(cell))}
+
+    first = words(lines[:1])
+    return bool(first) and all(map(_HEADING.fullmatch, first)) and first.isdisjoint(words(lines[1:]))
 
 
 def _has_typed_columns(rows: list[list[str]]) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -11,7 +12,7 @@ from saracura.data import Attribute, Kind
 from saracura.data.pictures import names_pictures
 from saracura.formats import spellings
 from saracura.formats.options import DATE_ORDERS, ReadOptions, brief, listed
-from saracura.formats.words import Column, Words
+from saracura.formats.words import Coded, Column, Words
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import counted, exact
@@ -36,9 +37,14 @@ class Typing:
         self._remarks: dict[str, tuple[str, list[str]]] = {}
         self._shown: set[str] = set()
 
-    def columns(self, texts: Mapping[str, pl.Series], decimal: str | None = None) -> list[tuple[Attribute, Array]]:
+    def columns(
+        self, texts: Mapping[str, pl.Series | Coded], decimal: str | None = None
+    ) -> list[tuple[Attribute, Array]]:
         """`decimal` is a mark that the table's other columns have shown."""
-        columns = list(self._examined(texts))
+        plain = {name: each for name, each in texts.items() if isinstance(each, pl.Series)}
+        coded = {name: each for name, each in texts.items() if isinstance(each, Coded)}
+        examined = {each.name: each for each in chain(self._examined(plain), self._examined_once(coded))}
+        columns = [examined[name] for name in texts]
         self._shown = {decimal} if decimal else set()
         for column in columns:
             for fits in (column.marks, column.orders):
@@ -63,10 +69,16 @@ class Typing:
         for start in range(0, len(names), step):
             progress("Finding the columns' types", start, len(names))
             batch = names[start : start + step]
-            pieces = [texts[name].cast(pl.String) for name in batch] if batch[1:] else [texts[batch[0]]]
-            words = Words(pl.concat([piece.rename("") for piece in pieces], rechunk=True), self._asked.missing)
+            words = Words(pl.concat([texts[name] for name in batch], rechunk=len(batch) > 1), self._asked.missing)
             ends = np.cumsum([len(texts[name]) for name in batch])
             yield from (Column(n, words, codes) for n, codes in zip(batch, np.split(words.codes, ends), strict=False))
+
+    def _examined_once(self, texts: Mapping[str, Coded]) -> Iterator[Column]:
+        if texts:
+            words = Words(next(iter(texts.values())).texts, self._asked.missing)
+            are_merged = len(words.texts) < len(words.codes)
+            for name, each in texts.items():
+                yield Column(name, words, words.codes.take(each.codes) if are_merged else each.codes)
 
     def _typed(self, column: Column) -> tuple[Attribute, Array]:
         kind = self._kinds.get(column.name) or self._kind(column)
@@ -109,12 +121,7 @@ class Typing:
         return Kind.NOMINAL
 
     def _nominal(self, column: Column) -> tuple[Attribute, Array]:
-        """Labels are in order of first appearance, as in Weka. Nearly always, the first rows show them all."""
-        used, firsts = np.unique(column.codes[:1000], return_index=True)
-        if len(used) < len(column.seen):
-            used, firsts = np.unique(column.codes, return_index=True)
-        used = used[np.argsort(firsts)]
-        used = used[~column.words.is_blank[used]]
+        used = column.in_order()
         places: dict[str, int] = {}
         labels: list[str] = []
         for code, text in zip(used, column.words.strings[used], strict=True):

@@ -14,8 +14,9 @@ from saracura.formats import limits
 from saracura.formats.assembling import WEIGHT
 from saracura.formats.column_typing import Typing
 from saracura.formats.frames_out import frames
-from saracura.formats.options import ReadOptions, listed
+from saracura.formats.options import ReadOptions, brief, listed
 from saracura.formats.spellings import guarded
+from saracura.runtime.errors import SaracuraError
 
 
 def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
@@ -101,4 +102,6 @@ def _date_form(data: Dataset, j: int) -> str:
 
 
 def _in_quotes(text: str) -> str:
+    if "\0" in text:
+        raise SaracuraError(f"A text file cannot hold the null character in {brief(text)}. Save as ARFF or Parquet.")
     return '"' + guarded(text).replace('"', '""') + '"'

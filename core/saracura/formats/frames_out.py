@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
-from saracura.data import Attribute, Dataset, Kind, SparseColumn
+from saracura.data import Dataset, Kind, SparseColumn
 from saracura.data.frames import to_series
 from saracura.runtime.arrays import Array
 from saracura.runtime.jobs import progress
@@ -18,7 +18,9 @@ def frames(
     data: Dataset, spell: Callable[[str], str], date: Callable[[int, pl.Series], pl.Series]
 ) -> Iterator[pl.DataFrame]:
     """The rows, a slice at a time, with texts as `spell` gives them and attribute j's dates as `date` does."""
-    step = max(1, _CELLS_AT_ONCE // max(1, len(data.attributes)))
+    # Each column costs time in each slice, so a wide table gets larger ones.
+    width = max(1, len(data.attributes))
+    step = max(1, _CELLS_AT_ONCE * min(8, 1 + width // 2000) // width)
     spelled = lru_cache(1024)(lambda labels: pl.Series([*map(spell, labels), None], dtype=pl.String))
     for start in range(0, len(data), step):
         progress("Saving", start, len(data))
@@ -39,10 +41,10 @@ def frames(
 
 def numbers(values: Array) -> pl.Series:
     """Numbers that print as Java reads them, and with no decimals if all are whole."""
-    series = to_series(Attribute(""), values)
-    largest = np.fmax.reduce(np.abs(values), initial=0)
-    if largest == np.inf:
-        return series.cast(pl.String).str.replace("inf", "Infinity")
-    if largest >= 1e15 or (np.trunc(values) != values)[values == values].any():
+    if np.isinf(values).any():
+        return pl.Series(values, nan_to_null=True).cast(pl.String).str.replace("inf", "Infinity")
+    series = pl.Series("", values, nan_to_null=True)
+    # The first value mostly settles it.
+    if values[0] % 1 > 0 or (np.trunc(values) != values)[values == values].any() or (np.abs(values) >= 1e15).any():
         return series
     return series.cast(pl.Int64)

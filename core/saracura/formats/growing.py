@@ -1,4 +1,4 @@
-"""A column that is filled a block at a time, so that a table is never in memory twice."""
+"""Columns that are filled a block of rows at a time, so that a table is never in memory twice."""
 
 from typing import Any
 
@@ -8,20 +8,22 @@ from saracura.runtime.arrays import Array
 
 
 class Growing:
-    def __init__(self, dtype: Any) -> None:
-        self._values: Array = np.empty(0, dtype)
+    """Columns of one type. They are the lines of one matrix, so that thousands cost no more steps than one."""
+
+    def __init__(self, columns: int, dtype: Any) -> None:
+        self._values: Array = np.empty((columns, 0), dtype)
         self._length = 0
 
     def add(self, values: Array, expected: int) -> None:
         """`expected` is a guess at the final length. Room that is never written to costs no memory."""
-        end = self._length + len(values)
-        if end > len(self._values):
-            larger = np.empty(max(end + self._length // 2, expected), self._values.dtype)
-            larger[: self._length] = self._values[: self._length]
+        end = self._length + values.shape[1]
+        dtype = np.promote_types(self._values.dtype, values.dtype)
+        if end > self._values.shape[1] or dtype != self._values.dtype:
+            larger = np.empty((len(values), max(end + self._length // 2, expected)), dtype)
+            larger[:, : self._length] = self._values[:, : self._length]
             self._values = larger
-        self._values[self._length : end] = values
+        self._values[:, self._length : end] = values
         self._length = end
 
-    def finished(self) -> Array:
-        self._values.resize(self._length, refcheck=False)
-        return self._values
+    def finished(self) -> list[Array]:
+        return list(self._values[:, : self._length])

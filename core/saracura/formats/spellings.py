@@ -47,7 +47,7 @@ _TIME = (
     r"(?:(?:t|,? +)(?P<hour>[0-9]{1,2}):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
     r"\s?(?:(?P<half>[ap])\.?m\.?)? ?(?:z|utc|gmt|(?P<sign>[+-])(?P<ahead>[0-9]{2}):?(?P<more>[0-9]{2})?)?)?$"
 )
-_PLAIN_TIME = r"^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-5][0-9]:[0-5][0-9]$"
+PLAIN_TIME = r"^[12][0-9]{3}-[0-9]{2}-[0-9]{2}[ T][0-9]{2}:[0-5][0-9]:[0-5][0-9]$"
 DATE = rf"(?i)^{_WEEKDAY}(?:{_DIGITS}|{_DAY_MONTH}|{_MONTH_DAY}){_TIME}"
 
 
@@ -89,19 +89,25 @@ def dates(texts: pl.Series, order: str) -> Floats:
 
 
 def dates_by_order(texts: pl.Series, orders: Iterable[str]) -> dict[str, Floats]:
-    # Programs write their times in one way, which polars reads far faster.
-    is_plain = texts.str.contains(_PLAIN_TIME).fill_null(False)
-    times = texts.filter(is_plain).str.replace("T", " ", literal=True)
-    plain = np.full(len(texts), np.nan)
-    plain[is_plain.to_numpy()] = times.str.to_datetime("%F %T", time_unit="ms", strict=False).dt.epoch("ms").to_numpy()
+    plain = plain_times(texts)
     found = {order: plain.copy() for order in orders}
-    others = np.flatnonzero(~is_plain.to_numpy())
+    others = np.flatnonzero(np.isnan(plain))
     for start in range(0, len(others), _DATES_AT_ONCE):
         places = others[start : start + _DATES_AT_ONCE]
         parts = _date_parts(texts.gather(places))
         for order, values in found.items():
             values[places] = _moments(parts, order)
     return found
+
+
+def plain_times(texts: pl.Series) -> Floats:
+    """The times that are spelled as programs write them, which polars reads far faster; NaN for any other text."""
+    is_plain = texts.str.contains(PLAIN_TIME).fill_null(False)
+    times = texts.filter(is_plain).str.replace("T", " ", literal=True)
+    times = times.str.to_datetime("%Y-%m-%d %H:%M:%S", time_unit="ms", strict=False, cache=False)
+    values = np.full(len(texts), np.nan)
+    values[is_plain.to_numpy()] = times.dt.epoch("ms").to_numpy()
+    return values
 
 
 def _date_parts(texts: pl.Series) -> pl.DataFrame:

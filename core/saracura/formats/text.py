@@ -4,7 +4,6 @@ import codecs
 import gzip
 import io
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +19,7 @@ from saracura.runtime.jobs import progress
 T = TypeVar("T")
 R = TypeVar("R")
 
-BLOCK_BYTES = 2 * 2**20
+BLOCK_BYTES = 4 * 2**20
 PARSERS = 2
 _EVIDENCE_BYTES = 2**20
 _OTHER_FILES = {
@@ -59,9 +58,9 @@ class Text:
         if self.stream.read(3) != codecs.BOM_UTF8:
             self.stream.seek(0)
 
-    def blocks(self, columns: int) -> Iterator[bytes]:
-        """The lines from here on, with progress. A column costs time in each block, so wide tables get larger ones."""
-        for block in _blocks(self.stream, BLOCK_BYTES * min(16, 1 + bool(columns) + columns // 1000)):
+    def blocks(self, groups: int) -> Iterator[bytes]:
+        """The lines from here on, with progress. Each group of columns costs time in each block, so many get larger."""
+        for block in _blocks(self.stream, min(self.size + 1, BLOCK_BYTES * min(8, 1 + groups // 200))):
             yield block
             progress("Reading", self.stream.tell(), self.size)
 
@@ -97,6 +96,8 @@ def count(block: bytes, character: str) -> int:
 
 def ahead(parse: Callable[[T], R], blocks: Iterable[T]) -> Iterator[tuple[T, R]]:
     """Each block with its result. The next are parsed while this one is put away."""
+    from concurrent.futures import ThreadPoolExecutor
+
     # Polars keeps only about one core busy on a block this small.
     with ThreadPoolExecutor(PARSERS) as pool:
         waiting = []
@@ -148,8 +149,9 @@ def _has_mac_line_ends(start: bytes) -> bool:
 
 
 def _blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
-    while block := stream.read(size):
+    room = bytearray(size)
+    while length := cast(io.BufferedIOBase, stream).readinto(room):
         rest = stream.readline(limits.MAX_LINE_BYTES)
         if len(rest) == limits.MAX_LINE_BYTES:
             raise SaracuraError(f"A line is longer than {limits.MAX_LINE_BYTES // 2**20} MB, which is the limit.")
-        yield block + rest
+        yield b"".join((memoryview(room)[:length], rest))

@@ -12,6 +12,19 @@ from saracura.formats import spellings
 from saracura.formats.options import DATE_ORDERS
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 
+_LONGEST_MARK = max(len(mark.encode()) for mark in spellings.NO_NUMBER)
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column of texts, as their positions in a list that it shares with other columns."""
+
+    texts: pl.Series
+    codes: Array
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
 
 class Words:
     """The different texts of some columns. Each is examined once, however wide or tall the table is."""
@@ -22,9 +35,11 @@ class Words:
             self.texts, codes = _distinct(trimmed)
             self.codes = codes[self.codes]
         self.is_blank: Bools = self.texts.is_in([*spellings.ALWAYS_MISSING, *missing]).to_numpy()
-        lower = self.texts.str.to_lowercase()
-        self.is_mark: Bools = lower.is_in(spellings.NO_NUMBER).to_numpy()
-        self.is_doubtful: Bools = lower.is_in(spellings.MAYBE_MISSING).to_numpy()
+        self.is_mark, self.is_doubtful = np.zeros((2, len(self.texts)), bool)
+        short = (self.texts.str.len_bytes() <= _LONGEST_MARK).arg_true()
+        lower = self.texts.gather(short).str.to_lowercase()
+        self.is_mark[short.to_numpy()] = lower.is_in(spellings.NO_NUMBER).to_numpy()
+        self.is_doubtful[short.to_numpy()] = lower.is_in(spellings.MAYBE_MISSING).to_numpy()
         self._matches: dict[str, Bools] = {}
         self.scratch = np.full(len(self.texts), MISSING, np.int32)
         """Each word's position among the labels of the column in hand."""
@@ -55,7 +70,6 @@ class Column:
 
     def __post_init__(self) -> None:
         used, counts = _tally(self.codes, len(self.words.texts))
-        self.seen = used
         self.used = used[~self.words.is_blank[used]]
         is_value = ~(self.words.is_blank[used] | self.words.is_mark[used])
         self.values, self.counts = used[is_value], counts[is_value]
@@ -67,6 +81,16 @@ class Column:
     def _fits(self, readings: Mapping[str, Floats]) -> dict[str, int]:
         """How many cells each reading understands."""
         return {way: int(self.counts[~np.isnan(read[self.values])].sum()) for way, read in readings.items()}
+
+    def in_order(self) -> Ints:
+        """The words in order of first appearance, which is Weka's order of labels."""
+        # Nearly always, the first rows show them all.
+        for codes in (self.codes[:1000], self.codes):
+            seen, firsts = np.unique(codes, return_index=True)
+            seen = seen[np.argsort(firsts)]
+            if len(seen := seen[~self.words.is_blank[seen]]) == len(self.used):
+                break
+        return seen
 
     def code_words(self) -> Bools:
         """The words that only look like numbers. One address among amounts is an amount."""
@@ -90,11 +114,9 @@ def _tally(codes: Ints, words: int) -> tuple[Ints, Ints]:
 def _distinct(cells: pl.Series) -> tuple[pl.Series, Ints]:
     """The different texts, and each cell's position among them."""
     cells = cells.fill_null("") if cells.has_nulls() else cells
-    if isinstance(cells.dtype, pl.Categorical):
-        texts, keys = cells.unique(), cells.to_physical().to_numpy()
-        places = np.zeros(keys.max(initial=0) + 1, np.min_scalar_type(len(texts)))
-        places[texts.to_physical().to_numpy()] = np.arange(len(texts))
-        return texts.cast(pl.String), places.take(keys)
+    # Names all differ, which is quick to see.
+    if np.diff(np.sort(cells.hash().to_numpy())).all():
+        return cells, np.arange(len(cells), dtype=np.int32)
     # Only texts that come again are looked up, since a list of a million names is dear to look in.
     is_first = cells.is_first_distinct()
     texts, again = cells.filter(is_first), cells.filter(~is_first)
