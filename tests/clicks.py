@@ -1,8 +1,12 @@
 """Using the windows as a person does."""
 
+from unittest.mock import patch
+
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLabel
+from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QMainWindow
+
+from saracura_app.widgets.runner import Runner
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 120_000
@@ -13,6 +17,55 @@ def press(parent, text):
     (found,) = (each for each in parent.findChildren(QAbstractButton) if each.text() == text and each.isVisible())
     assert found.isEnabled()
     found.click()
+
+
+def pick(menu, *texts):
+    """Pick an entry of a menu, or of a window's menu bar, through the submenus named before it."""
+    menu = menu.menuBar() if isinstance(menu, QMainWindow) else menu
+    for text in texts:
+        (entry,) = (each for each in menu.actions() if each.text().replace("&", "") == text)
+        assert entry.isEnabled()
+        if entry.menu():
+            (menu := entry.menu()).aboutToShow.emit()
+    entry.trigger()
+
+
+def choose(combo, text):
+    assert combo.findText(text) >= 0
+    combo.setCurrentText(text)
+    combo.activated.emit(combo.currentIndex())
+
+
+def turn(bar, title):
+    """Click a tab."""
+    index = [bar.tabText(i) for i in range(bar.count())].index(title)
+    QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+
+
+def type_in(edit, text):
+    edit.selectAll()
+    QTest.keyClicks(edit, text)
+
+
+def choose_scheme(editor, name):
+    chooser = editor.choose()
+    QTest.keyClicks(chooser.search, name)
+    QTest.keyClick(chooser.search, Qt.Key.Key_Return)
+    assert editor.scheme.name == name
+
+
+def settle(qtbot, parent):
+    """Wait until nothing in a window or widget is at work."""
+    qtbot.wait(1)
+    qtbot.waitUntil(lambda: not any(each.is_busy for each in parent.findChildren(Runner)), timeout=PATIENCE)
+
+
+def export(qtbot, parent, path):
+    """Press the one "Export…" in a widget, answer with this path, and give the file's bytes."""
+    with patch.object(QFileDialog, "getSaveFileName", return_value=(str(path), "")):
+        press(parent, "Export…")
+    qtbot.waitUntil(path.exists, timeout=PATIENCE)
+    return path.read_bytes()
 
 
 def start(qtbot, tab):

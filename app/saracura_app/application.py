@@ -37,6 +37,7 @@ def start(offscreen: bool = False) -> Any:
         from PySide6.QtWidgets import QApplication
 
         from saracura_app import theme
+        from saracura_app.widgets.tab_order import TabOrder
     except ImportError as error:
         raise SaracuraError(f"Qt cannot be loaded ({error}).\n{_INSTALL}") from None
     application = QApplication.instance()
@@ -45,7 +46,9 @@ def start(offscreen: bool = False) -> Any:
         qInstallMessageHandler(_explain_abort)
         application = QApplication(["saracura", *(["-platform", "offscreen"] if offscreen else [])])
         qInstallMessageHandler(None)
-    theme.install()
+    if isinstance(application, QApplication) and not application.findChild(TabOrder):
+        TabOrder(application)
+        theme.install()
     return application
 
 

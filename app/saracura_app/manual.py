@@ -5,11 +5,21 @@ from importlib.metadata import files
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QColor, QImage, QTextCursor, QTextDocument, QTextFormat, QTextTable
-from PySide6.QtWidgets import QListWidget, QTextBrowser
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeySequence,
+    QPainter,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextFrameFormat,
+    QTextTable,
+)
+from PySide6.QtWidgets import QListWidget, QTextBrowser, QTextEdit
 
 from saracura_app import theme
-from saracura_app.widgets.basics import MARGIN, panel, splitter
+from saracura_app.widgets.basics import MARGIN, action, panel, search_box, splitter
 from saracura_app.widgets.window import Window
 
 CONTENTS = "index.md"
@@ -28,58 +38,123 @@ class Manual(Window):
     def __init__(self) -> None:
         super().__init__(1080, 760)
         self.setWindowTitle("Manual — Saracura")
-        self.pages, self.text = QListWidget(), _Browser(openLinks=True)
+        home = folder()
+        self.pages, self.text, self.search = QListWidget(), _Browser(home), search_box("Search the manual")
         self.pages.setAccessibleName("Pages")
-        self.text.setAccessibleName("Manual")
-        links = re.findall(r"\[([^]]+)\]\(([\w-]+\.md)\)", (folder() / CONTENTS).read_text("utf-8"))
-        self._names = [CONTENTS, *(name for _, name in links)]
-        self.pages.addItems(["Contents", *(title for title, _ in links)])
-        halves = splitter(self.pages, self.text, sizes=(220, 860))
+        links = re.findall(r"\[([^]]+)\]\(([\w-]+\.md)\)", (home / CONTENTS).read_text("utf-8"))
+        titles = {home / CONTENTS: "Contents"} | {home / name: title for title, name in links}
+        self._paths = list(titles)
+        self.pages.addItems(list(titles.values()))
+        halves = splitter(panel(self.search, self.pages), self.text, sizes=(220, 860))
         halves.setStretchFactor(1, 1)
         self.setCentralWidget(panel(halves, margin=MARGIN))
         self.pages.currentRowChanged.connect(self._turn)
         self.text.sourceChanged.connect(self._follow)
+        self.search.textChanged.connect(self._narrow)
+        self.search.returnPressed.connect(self._find_next)
+        theme.events.changed.connect(self._repaint)
+        action(self, "Search", self.search.setFocus, QKeySequence.StandardKey.Find)
+        action(self, "Close", self.close, "Ctrl+W")
         self.pages.setCurrentRow(0)
 
+    def turn_to(self, page: str) -> None:
+        self.search.clear()
+        self.pages.setCurrentRow([path.stem for path in self._paths].index(page))
+
     def _turn(self, row: int) -> None:
-        if self.text.source().fileName() != self._names[row]:
-            self.text.setSource(QUrl.fromLocalFile(folder() / self._names[row]))
+        if row >= 0 and self.text.source().fileName() != self._paths[row].name:
+            self.text.setSource(QUrl.fromLocalFile(self._paths[row]))
 
     def _follow(self, source: QUrl) -> None:
         self.text.dress()
-        if source.fileName() in self._names:
-            self.pages.setCurrentRow(self._names.index(source.fileName()))
+        self.text.mark(self.search.text().strip())
+        if (path := Path(source.toLocalFile())) in self._paths:
+            self.pages.setCurrentRow(self._paths.index(path))
+
+    def _narrow(self) -> None:
+        """List only the pages that have the text, and show one of them."""
+        text = self.search.text().strip()
+        found = [text.lower() in " ".join(path.read_text("utf-8").lower().split()) for path in self._paths]
+        for row, has_it in enumerate(found):
+            self.pages.setRowHidden(row, not has_it)
+        if any(found) and not found[self.pages.currentRow()]:
+            self.pages.setCurrentRow(found.index(True))
+        self.text.mark(text)
+
+    def _find_next(self) -> None:
+        if not self.text.find(self.search.text().strip()):
+            self.text.mark(self.search.text().strip())
+
+    def _repaint(self) -> None:
+        self.text.reload()
 
 
 class _Browser(QTextBrowser):
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self._home = home
+        self.setAccessibleName("Manual")
+
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource:
             return super().loadResource(kind, name)
-        picture = QImage(str(folder() / "pictures" / QUrl(name).fileName()))
-        picture.setDevicePixelRatio(self.devicePixelRatioF())
-        width = round(PICTURE_WIDTH * self.devicePixelRatioF())
-        return picture.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        ratio, picture = self.devicePixelRatioF(), QImage(str(self._home / "pictures" / QUrl(name).fileName()))
+        picture = picture.scaledToWidth(round(PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
+        # Without a frame, a picture of a window looks like part of this one.
+        with QPainter(picture) as painter:
+            painter.setPen(QColor(theme.LIGHT.faint))
+            painter.drawRect(picture.rect().adjusted(0, 0, -1, -1))
+        picture.setDevicePixelRatio(ratio)
+        return picture
 
     def dress(self) -> None:
         """Qt sets Markdown tightly. Give headings, paragraphs and tables some air."""
-        document = self.document()
+        document, colours = self.document(), theme.current()
         document.setDocumentMargin(20)
+        edit = QTextCursor(document)
+        edit.beginEditBlock()  # or the page would be laid out again for each block
         block = document.begin()
         while block.isValid():
-            cursor, look = QTextCursor(block), block.blockFormat()
+            look = block.blockFormat()
             if look.hasProperty(QTextFormat.Property.BlockCodeLanguage):
-                look.setBackground(QColor(theme.current().window))
+                look.setBackground(QColor(colours.window))
             elif look.headingLevel() > 1:
                 look.setTopMargin(20)
-            cursor.setBlockFormat(look)
+            QTextCursor(block).setBlockFormat(look)
             block = block.next()
         for table in document.rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                grid = table.format()
-                grid.setCellPadding(5)
-                grid.setBorderBrush(QColor(theme.current().line))
-                grid.setBottomMargin(10)
-                table.setFormat(grid)
+                _rule(table, QColor(colours.line))
+        edit.endEditBlock()
+
+    def mark(self, text: str) -> None:
+        """Highlight a text wherever the page has it, and go to the first."""
+        marks, found = [], self.document().find(text)
+        while not found.isNull():
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = found
+            mark.format.setBackground(theme.faded("#e69f00", 0.4))
+            found = self.document().find(text, found)
+        self.setExtraSelections(marks)
+        if marks:
+            self.setTextCursor(marks[0].cursor)
+
+
+def _rule(table: QTextTable, colour: QColor) -> None:
+    """Draw a line under each row, and no other."""
+    grid = table.format()
+    grid.setCellPadding(5)
+    grid.setBorder(0)
+    grid.setTopMargin(6)
+    grid.setBottomMargin(10)
+    table.setFormat(grid)
+    for cell in (table.cellAt(i, j) for i in range(table.rows()) for j in range(table.columns())):
+        look = cell.format().toTableCellFormat()
+        look.setRightPadding(14)
+        look.setBottomBorder(1)
+        look.setBottomBorderBrush(colour)
+        look.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        cell.setFormat(look)
 
 
 def open_manual() -> Manual:

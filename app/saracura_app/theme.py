@@ -48,12 +48,13 @@ DARK = Theme(
     error="#ff8a7e", error_ground="#472826", warning_ground="#433a1e",
 )  # fmt: skip
 
-# Okabe and Ito's colours for colour-blind readers, then Paul Tol's.
+# Okabe and Ito's colours for colour-blind readers, then Paul Tol's, then eight that are only far from those.
 CLASS_COLOURS = (
     "#2f86c9", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9",
     "#c9bd1e", "#7a68c9", "#882255", "#44aa99", "#999933", "#a5704f",
+    "#e8384f", "#7fd04f", "#c93fd6", "#3b4fc0", "#f4a6a0", "#117733", "#00cfd6", "#b9a5f0",
 )  # fmt: skip
-# Seven shapes against twelve colours, so that a pair comes round again only after 84 classes.
+GOLDEN_TURN = 0.381966
 MARKERS = ("o", "s", "t1", "d", "t", "p", "star")
 
 
@@ -64,7 +65,6 @@ class _Events(QObject):
 
 events = _Events()
 _current = LIGHT
-_installed = False
 _chosen: dict[str, QColor] = {}
 
 
@@ -78,7 +78,10 @@ def class_colours(attribute: Attribute) -> list[QColor]:
 
 
 def series_colour(k: int) -> QColor:
-    return QColor(CLASS_COLOURS[k % len(CLASS_COLOURS)])
+    if k < len(CLASS_COLOURS):
+        return QColor(CLASS_COLOURS[k])
+    # The golden angle never comes back to a hue, and keeps neighbours far apart.
+    return QColor.fromHslF(k * GOLDEN_TURN % 1, (0.7, 0.45)[k % 2], (0.4, 0.55, 0.7)[k % 3])
 
 
 def marker(k: int) -> str:
@@ -118,20 +121,18 @@ def preference() -> str:
 
 
 def prefer(choice: str) -> None:
+    os.environ.pop("SARACURA_THEME", None)
     settings.remember("theme", choice)
     _apply()
 
 
 def install() -> None:
     """Style the running application, and follow the system from now on."""
-    global _installed
-    if not _installed:
-        _installed = True
-        QApplication.setApplicationName("Saracura")
-        QApplication.setStyle("Fusion")
-        QApplication.setWindowIcon(QIcon(str(FOLDER / "icons/saracura.svg")))
-        QGuiApplication.styleHints().colorSchemeChanged.connect(_apply)
-        _apply()
+    QApplication.setApplicationName("Saracura")
+    QApplication.setStyle("Fusion")
+    QApplication.setWindowIcon(QIcon(str(FOLDER / "icons/saracura.svg")))
+    QGuiApplication.styleHints().colorSchemeChanged.connect(_apply)
+    _apply()
 
 
 def _apply() -> None:

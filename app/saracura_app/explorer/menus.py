@@ -6,32 +6,31 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtGui import QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QTabBar
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar
 
-import saracura
 from saracura import formats
 from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.explorer.projects import Projects
+from saracura_app.explorer.tabs import Tabs
 from saracura_app.session import Session
 from saracura_app.widgets.basics import action
 from saracura_app.widgets.data_bars import DataBars
+from saracura_app.widgets.help_menu import add_help_menu
 from saracura_app.widgets.open_menus import add_open_menus
 
 Key = QKeySequence.StandardKey
 
 
-def add_menus(window: QMainWindow, session: Session, projects: Projects, bars: DataBars, tabs: QTabBar) -> None:
+def add_menus(window: QMainWindow, session: Session, projects: Projects, bars: DataBars, tabs: Tabs) -> None:
     bar = window.menuBar()
     _file_menu(bar.addMenu("&File"), window, session, projects, bars)
     _edit_menu(bar.addMenu("&Edit"), session)
-    _view_menu(bar.addMenu("&View"), tabs)
+    _view_menu(bar.addMenu("&View"), tabs.bar)
     boundary = _later("boundary.window", "open_boundary")
     action(bar.addMenu("V&isualization"), "&Boundary Visualizer", lambda: boundary(session), "Ctrl+B")
     action(bar.addMenu("&Tools"), "&ARFF viewer", _later("viewer.window", "open_viewer"), "Ctrl+Shift+A")
-    help_menu = bar.addMenu("&Help")
-    action(help_menu, "&Manual", _later("manual", "open_manual"), "F1")
-    action(help_menu, "&About Saracura", lambda: _about(window))
+    add_help_menu(window, lambda: tabs.current if session.is_open else "index")
 
 
 def _later(module: str, function: str) -> Callable[..., Any]:
@@ -92,13 +91,3 @@ def _view_menu(menu: QMenu, tabs: QTabBar) -> None:
         item = group.addAction(action(menu, text, partial(theme.prefer, choice)))
         item.setCheckable(True)
         item.setChecked(choice == theme.preference())
-
-
-def _about(window: QMainWindow) -> None:
-    QMessageBox.about(
-        window,
-        "About Saracura",
-        f"<h3>Saracura {saracura.__version__}</h3>"
-        "<p>A data-mining explorer that gives Weka's numbers.</p>"
-        "<p>Free software under the MIT licence. It is an independent work, and contains none of Weka's code.</p>",
-    )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
 from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, Scrolled, button, column, label, literal, panel, row
+from saracura_app.widgets.help_menu import show_manual
 from saracura_app.widgets.open_menus import recent_files
 from saracura_data import SAMPLES, Sample
 from saracura_resources import FOLDER
@@ -23,6 +24,8 @@ class StartPage(QWidget):
         hint = label("Open a spreadsheet, a CSV or an ARFF file, or drop one on this window.", "muted")
         open_button = button("Open file…", session.ask_open, "primary")
         open_button.setMinimumSize(130, 36)
+        lessons = button("Manual and lessons", show_manual)
+        lessons.setMinimumSize(160, 36)
         self.samples = {name: self._card(sample) for name, sample in SAMPLES.items()}
         grid = QGridLayout()
         grid.setSpacing(8)
@@ -32,8 +35,9 @@ class StartPage(QWidget):
             button(literal(path.name[:32]), partial(session.open, path), "link", str(path))
             for path in recent_files()[:4]
         ]
+        name = column(STRETCH, label("Saracura", "title"), hint, STRETCH, gap=0)
         page = panel(
-            row(logo, column(STRETCH, label("Saracura", "title"), hint, STRETCH, gap=0), STRETCH, open_button, gap=16),
+            row(logo, name, STRETCH, open_button, lessons, gap=12),
             *([row(label("Recent", "heading"), *recent, STRETCH)] if recent else []),
             label("Samples", "heading"),
             grid,

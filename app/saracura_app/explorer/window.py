@@ -17,6 +17,7 @@ from saracura_app.explorer.projects import Projects
 from saracura_app.explorer.start_page import StartPage
 from saracura_app.explorer.tabs import TITLES, Tabs
 from saracura_app.session import Session
+from saracura_app.widgets import files
 from saracura_app.widgets.basics import label, panel, row
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.run_bar import add_activity
@@ -42,11 +43,12 @@ class Explorer(Window):
         self.setCentralWidget(panel(self._strip, self.projects.offer, self.bars, (self.tabs, 1), gap=0))
         self._size = label()
         self._add_status_bar()
-        add_menus(self, session, self.projects, self.bars, self.tab_bar)
+        add_menus(self, session, self.projects, self.bars, self.tabs)
         # The note on how the file was read has been seen by then, and the other tabs need its room.
         self.tab_bar.currentChanged.connect(self.bars.choices.hide)
         session.changed.connect(self._describe)
         session.saved.connect(self._describe)
+        self.tabs.results_changed.connect(self._describe)
         self._describe()
         # The window comes first. What the first click will need is loaded while the user looks at it.
         QTimer.singleShot(0, self, self.projects.offer_leftovers)
@@ -73,12 +75,12 @@ class Explorer(Window):
         status.addPermanentWidget(self._size)
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)
-        self.session.said.connect(lambda text: status.showMessage(text, 8000))
+        self.session.said.connect(partial(files.say, self))
 
     def _describe(self) -> None:
         session, data = self.session, self.session.data
         self._strip.setVisible(session.is_open)
-        mark = "*" if session.is_modified else ""
+        mark = "*" if session.is_modified or (self.projects.path and self.projects.has_new_results) else ""
         name = self.projects.path.name if self.projects.path else session.name
         self.setWindowTitle(f"{name}{mark} — Saracura" if session.is_open else "Saracura")
         size = f"{counted(len(data), 'row')}, {counted(len(data.attributes), 'attribute')}"

@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QInputDialog, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QInputDialog, QTableView, QWidget
 
 from saracura.data import Dataset
 from saracura_app import theme
-from saracura_app.widgets.basics import ElidedLabel, button, column, row, tip
+from saracura_app.widgets.basics import ElidedLabel, button, column, row, search_box, tip
 from saracura_app.widgets.table_model import NO_PARENT, Index, Role
 
 NUMBER, NAME, KIND = range(3)
@@ -29,8 +29,7 @@ class AttributeList(QWidget):
         self.model, self.view = _Model(self), _View(self, draggable)
         self.current: int | None = None
         self._heading = ElidedLabel(role="heading")
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the attributes")
+        self.search = search_box("Search the attributes")
         self.search.textChanged.connect(lambda: self._list(self.current))
         self.view.set_model(self.model)
         self.view.selectionModel().currentRowChanged.connect(self._moved)

@@ -4,20 +4,24 @@ import html
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
     QComboBox,
+    QDialog,
+    QDialogButtonBox,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QScrollArea,
     QSizePolicy,
     QSlider,
     QSplitter,
+    QStyle,
     QTabBar,
     QVBoxLayout,
     QWidget,
@@ -130,9 +134,42 @@ def tab_bar(name: str, titles: Iterable[str] = (), role: str = "pages") -> QTabB
     return widget
 
 
-def slider(name: str, low: int, high: int, value: int, moved: Callable[[], object]) -> QSlider:
-    widget = QSlider(Qt.Orientation.Horizontal)
+def search_box(name: str, placeholder: str = "Search") -> QLineEdit:
+    widget = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
     widget.setAccessibleName(name)
+    return widget
+
+
+def dialog_buttons(dialog: QDialog, ok: str = "OK") -> QDialogButtonBox:
+    """A button that accepts the dialog, and Cancel."""
+    box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+    box.button(QDialogButtonBox.StandardButton.Ok).setText(ok)
+    set_role(box.button(QDialogButtonBox.StandardButton.Ok), "primary")
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
+class Slider(QSlider):
+    """Its handle comes to the mouse, where Qt's would take one step towards it."""
+
+    HANDLE = 16
+
+    def __init__(self, name: str) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        low, high, span = self.minimum(), self.maximum(), self.width() - self.HANDLE
+        at = round(event.position().x()) - self.HANDLE // 2
+        if abs(at - QStyle.sliderPositionFromValue(low, high, self.value(), span)) > self.HANDLE // 2:
+            self.setValue(QStyle.sliderValueFromPosition(low, high, at, span))
+        if abs(at - QStyle.sliderPositionFromValue(low, high, self.value(), span)) <= self.HANDLE // 2:
+            super().mousePressEvent(event)
+
+
+def slider(name: str, low: int, high: int, value: int, moved: Callable[[], object]) -> QSlider:
+    widget = Slider(name)
     widget.setRange(low, high)
     widget.setValue(value)
     widget.setSingleStep(max(1, (high - low) // 100))

@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QFont, QKeyEvent, QPainter
 from PySide6.QtWidgets import (
     QApplication,
     QFrame,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QStyle,
@@ -18,9 +17,10 @@ from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Scheme
 from saracura_app import theme
-from saracura_app.widgets.basics import column, tip
+from saracura_app.widgets.basics import column, search_box, tip
 from saracura_app.widgets.table_model import Index
 
+JUDGED = 200
 _LINE, _SUITS, _GROUP = (Qt.ItemDataRole.UserRole + i for i in range(3))
 
 
@@ -33,14 +33,13 @@ class Chooser(QFrame):
         super().__init__(parent, Qt.WindowType.Popup)
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName(f"Search for a {family.family}")
+        self.search = search_box(f"Search for a {family.family}")
         self.list = QListWidget()
         self.list.setAccessibleName("Schemes")
         self.list.setItemDelegate(_TwoLines(self))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         column(self.search, self.list, parent=self, margin=8)
-        head = data.take(range(min(len(data), 200))) if data is not None and len(data) > 200 else data
+        head = None if data is None else _corner(data)
         for scheme in family.available():
             self._add(scheme, _objection(scheme, head), scheme.name == current)
         self.search.textChanged.connect(self._narrow)
@@ -122,6 +121,14 @@ class _TwoLines(QStyledItemDelegate):
 def unwrapped(text: str) -> str:
     """Paragraphs without the line breaks that a docstring has inside them."""
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
+
+
+def _corner(data: Dataset) -> Dataset:
+    """Enough of a table to tell which schemes suit it: its first rows and attributes, each kind, and the class."""
+    if len(data.attributes) > JUDGED:
+        of_each_kind = {each.kind: j for j, each in enumerate(data.attributes) if j != data.class_index}
+        data = data.select(sorted({*range(JUDGED), *of_each_kind.values(), data.class_index or 0}))
+    return data.take(range(JUDGED)) if len(data) > JUDGED else data
 
 
 def _objection(scheme: type[Scheme], data: Dataset | None) -> str:

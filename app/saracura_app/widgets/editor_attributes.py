@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from saracura.data import Dataset
 from saracura.data.ranges import parse_range, write_briefly
 from saracura.runtime.errors import SaracuraError
 from saracura_app.widgets.attribute_list import AttributeList
-from saracura_app.widgets.basics import MARGIN, column
+from saracura_app.widgets.basics import MARGIN, column, dialog_buttons
 
 
 def edit(text: str, data: Dataset | None, parent: QWidget) -> str | None:
@@ -20,10 +20,7 @@ def edit(text: str, data: Dataset | None, parent: QWidget) -> str | None:
     attributes.show_data(data)
     with suppress(SaracuraError):
         attributes.tick(parse_range(text, data.positions))
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    buttons.accepted.connect(dialog.accept)
-    buttons.rejected.connect(dialog.reject)
-    column((attributes, 1), buttons, parent=dialog, margin=MARGIN)
+    column((attributes, 1), dialog_buttons(dialog), parent=dialog, margin=MARGIN)
     dialog.resize(420, 480)
     dialog.finished.connect(dialog.deleteLater)
     return write_briefly(attributes.ticked, list(data.positions)) if dialog.exec() else None

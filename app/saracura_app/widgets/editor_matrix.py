@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QScrollAre
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.costs import costs_text, equal_costs, parse_costs
-from saracura_app.widgets.basics import GAP, MARGIN, STRETCH, ElidedLabel, button, column, label, row
+from saracura_app.widgets.basics import GAP, MARGIN, STRETCH, ElidedLabel, button, column, dialog_buttons, label, row
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.value_edit import number_edit
 
@@ -31,9 +31,7 @@ class MatrixDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Cost matrix")
         self.notice = Notice()
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = dialog_buttons(self)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         if not 0 < len(labels) <= MOST_CLASSES:
             many = f"This editor takes up to {MOST_CLASSES} classes. Type the matrix in its box, like [0 1; 5 0]."

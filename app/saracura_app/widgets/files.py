@@ -1,11 +1,11 @@
-"""Dialogs that ask for a file, or for a decision."""
+"""Asking for a file or a decision, and saying what was saved or copied."""
 
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QWidget
 
 from saracura.formats.saving import replacing
 from saracura_app import settings
@@ -41,6 +41,22 @@ def save_text(parent: QWidget, title: str, name: str, text: str, kinds: Kinds | 
     if path := ask_save(parent, title, kinds or {"Text": (".txt",)}, name):
         with replacing(path) as temporary:
             temporary.write_text(text, "utf-8")
+        say_saved(parent, path)
+
+
+def say_saved(widget: QWidget, path: Path) -> None:
+    say(widget, f"Saved {path}")
+
+
+def say(widget: QWidget, text: str) -> None:
+    """Put a line in the status bar of the widget's window, for a few seconds."""
+    if isinstance(window := widget.window(), QMainWindow):
+        window.statusBar().showMessage(text, 8000)
+
+
+def copy_text(widget: QWidget, text: str) -> None:
+    QApplication.clipboard().setText(text)
+    say(widget, "Copied to the clipboard.")
 
 
 def ask(parent: QWidget, question: str, *answers: str) -> str | None:

@@ -12,7 +12,7 @@ from saracura.formats.options import DATE_ORDERS, ENCODINGS, SEPARATORS
 from saracura.formats.saving import stamp
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
-from saracura_app.widgets.basics import MARGIN, STRETCH, card, column, combo, label, row, set_role
+from saracura_app.widgets.basics import MARGIN, STRETCH, card, column, combo, dialog_buttons, label, row
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import Table
@@ -49,14 +49,10 @@ class ImportPreview(QDialog):
         self.missing.textEdited.connect(self._set_missing)
         self.columns = combo("Column", chosen=self._show_type)
         self.kinds = combo("Type", (kind.capitalize() for kind in Kind), self._set_type)
-        self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-        self._ok = self._buttons.button(QDialogButtonBox.StandardButton.Ok)
-        self._ok.setText("Read the file")
-        set_role(self._ok, "primary")
-        self._buttons.accepted.connect(self.accept)
-        self._buttons.rejected.connect(self.reject)
+        buttons = dialog_buttons(self, "Read the file")
+        self._ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         shown = column(self.notice, (self.table, 1))
-        column((row(self._settings(reading), (shown, 1), gap=MARGIN), 1), self._buttons, parent=self, margin=MARGIN)
+        column((row(self._settings(reading), (shown, 1), gap=MARGIN), 1), buttons, parent=self, margin=MARGIN)
         self._show(reading)
 
     def options(self) -> ReadOptions:

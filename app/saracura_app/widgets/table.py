@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
 
 from saracura import formats
 from saracura.data import Dataset
@@ -74,12 +74,13 @@ class Table(QWidget):
         """Copy the selected rows, if there are several, or else the whole table, for pasting into a spreadsheet."""
         rows = self.selected_rows()
         job = Job(_as_text, self.model.table, self.model.look, rows if len(rows) > 1 else self.model.order)
-        self._runner.start(job, QApplication.clipboard().setText)
+        self._runner.start(job, lambda text: files.copy_text(self, text))
 
     def export(self) -> None:
         kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1])) | TYPESET
         if path := files.ask_save(self, "Export the table", kinds, self._title):
-            self._runner.start(Job(_write, self.model.table, self.model.look, self.model.order, path), lambda _: None)
+            job = Job(_write, self.model.table, self.model.look, self.model.order, path)
+            self._runner.start(job, lambda _: files.say_saved(self, path))
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid():

@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSlider
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import exact
 from saracura.schemes.options import Field, Option
-from saracura_app.widgets.basics import set_role, tip
+from saracura_app.widgets.basics import Slider, set_role, tip
 
 STOPS = 200
 
@@ -60,15 +60,14 @@ def number_edit(name: str, value: float, low: float = -math.inf, high: float = m
     return ValueEdit(Field(name, Option(help, low=low, high=high, label=name), type(value), value), value)
 
 
-class ValueSlider(QSlider):
+class ValueSlider(Slider):
     """Moves a box's number over its option's `slider` range."""
 
     def __init__(self, edit: ValueEdit, span: tuple[float, float]) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
+        super().__init__(edit.field.label)
         self.setMaximum(STOPS)
         self._edit, self._span = edit, span
         self._is_logarithmic = edit.field.option.logarithmic
-        self.setAccessibleName(edit.field.label)
         if edit.field.type is int and not self._is_logarithmic:
             self.setMaximum(int(span[1] - span[0]))
         self._follow()

@@ -16,7 +16,7 @@ from saracura.schemes.associator import METRICS
 from saracura.schemes.options import Field, Option
 from saracura_app.explorer.pages import Page
 from saracura_app.session import Session
-from saracura_app.widgets.basics import STRETCH, check_box, column, label, row, tip
+from saracura_app.widgets.basics import STRETCH, check_box, column, label, row, search_box, tip
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.value_edit import ValueEdit
 
@@ -59,8 +59,7 @@ class SieveBar(QWidget):
             self.hide_implied.setChecked(sieve.hide_implied)
 
     def _item_box(self, name: str) -> QLineEdit:
-        box = QLineEdit(placeholderText="any item", clearButtonEnabled=True)
-        box.setAccessibleName(name)
+        box = search_box(name, "any item")
         box.setToolTip(tip(ITEM_HELP))
         box.textChanged.connect(self.changed)
         return box

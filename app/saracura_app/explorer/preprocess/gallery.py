@@ -136,7 +136,7 @@ class _View(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setStyleSheet("QListView { border: none; }")
+        self.setStyleSheet("QListView:!focus { border-color: transparent; }")
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         room = self.viewport().width() - 2
