@@ -176,6 +176,35 @@ def test_bad_positions_never_reach_a_kernel(path, scheme, kind, field, change):
         load_model(path)
 
 
+def header_change(old, new):
+    def apply(_, members):
+        members["arrays/4.npy"] = members["arrays/4.npy"].replace(old, new, 1)
+
+    return apply
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        header_change(b"'shape': (", b"'shape': (" + b"9" * 12),
+        header_change(b"), }", b"(, }"),
+        header_change(b"'descr': '<", b"'descr': ',"),
+        array_change("Tree", "attribute", lambda values: np.where(values < 0, 2**31 - 1, values)),
+        array_change("Tree", "counts", lambda values: values[:, :0]),
+    ],
+    ids=["claims terabytes", "open bracket", "no type", "a leaf's attribute", "only described"],
+)
+def test_what_fuzzing_found_is_refused(path, change):
+    rewrite(path, change)
+    with pytest.raises(SaracuraError, match="damaged"):
+        load_model(path)
+
+
+def test_only_a_model_can_be_saved_as_one(tmp_path):
+    with pytest.raises(SaracuraError, match="Only a fitted classifier"):
+        save_model(saracura.J48(), tmp_path / "scheme.model")
+
+
 def test_an_oversized_file_is_neither_read_nor_written(path, monkeypatch):
     model, before = load_model(path), path.read_bytes()
     monkeypatch.setattr(archive, "MOST_BYTES", 1000)

@@ -4,9 +4,9 @@ import hashlib
 import io
 import json
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,11 +24,6 @@ VERSION = 1
 CONTENTS, CHECKSUM = "saracura.json", "checksum.txt"
 MOST_BYTES = 8 << 30
 MOST_JSON_BYTES = 512 << 20
-
-_FLAWS = (
-    ArithmeticError, AttributeError, EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError,
-    zipfile.BadZipFile, zlib.error,
-)  # fmt: skip
 
 
 def write_archive(path: Path, kind: str, value: object) -> None:
@@ -80,10 +75,12 @@ def read_archive(path: Path, kind: str, root: type[T]) -> T:
 
 @contextmanager
 def refusing_flaws(path: Path) -> Iterator[None]:
-    """Whatever goes wrong in here is put down to the file."""
+    """Whatever goes wrong in here, short of a fault of the machine or the install, is put down to the file."""
     try:
         yield
-    except _FLAWS as error:
+    except (SaracuraError, MemoryError, ImportError):
+        raise
+    except Exception as error:
         raise _damaged(path) from error
 
 
@@ -93,11 +90,8 @@ def _opened(path: Path, kind: str) -> zipfile.ZipFile:
             start = file.read(30 + len(CONTENTS))
     except OSError as error:
         raise SaracuraError(f"Cannot open '{path}': {error.strerror}.") from None
-    try:
+    with suppress(SaracuraError), refusing_flaws(path):
         archive = zipfile.ZipFile(path)
-    except _FLAWS:
-        pass
-    else:
         if CONTENTS in archive.namelist():
             return archive
         archive.close()
@@ -133,8 +127,17 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes:
 
 
 def _array(content: bytes) -> Array:
-    array: Array = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    return array.astype(array.dtype.newbyteorder("="), copy=False)
+    """The array in a .npy file. numpy's own reader would first set aside all the memory that the header claims."""
+    start = content.index(b"\n", 10) + 1
+    shape, is_by_column, dtype = _array_head(content[:start])
+    array = np.frombuffer(content, dtype, offset=start).reshape(shape, order="F" if is_by_column else "C")
+    return array.astype(dtype.newbyteorder("="))
+
+
+@lru_cache(256)
+def _array_head(head: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
+    # Parsing is slow, and the columns of a table have the same few headers.
+    return np.lib.format.read_array_header_1_0(io.BytesIO(head[8:]))
 
 
 def _damaged(path: Path) -> SaracuraError:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.soundness import columns_fit, within
 from saracura.data.sparse import SparseColumn
-from saracura.runtime.arrays import Array
-from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, Tree
+from saracura.schemes.tree import CUT, EACH_LABEL, LEAF, ONE_LABEL, Tree
 
 
 def is_sound(value: Any) -> bool:
@@ -15,7 +15,7 @@ def is_sound(value: Any) -> bool:
     if isinstance(value, Dataset):
         return _table_is_sound(value)
     if isinstance(value, SparseColumn):
-        return value.rows.shape == value.values.shape and _within(value.rows, 0, value.length)
+        return value.rows.shape == value.values.shape and within(value.rows, 0, value.length)
     if isinstance(tree := getattr(value, "tree", None), Tree) and not tree_is_sound(tree, value.header):
         return False
     return bool(getattr(value, "is_sound", lambda: True)())
@@ -31,6 +31,7 @@ def tree_is_sound(tree: Tree, header: Dataset) -> bool:
     labels = labels[tree.attribute[splits]]
     return bool(
         tree.output.shape == (size, len(header.class_attribute.labels) or 1)
+        and within(tree.attribute, LEAF, len(header.attributes))
         and np.isin(tests, (CUT, ONE_LABEL, EACH_LABEL)).all()
         and np.isin(tree.attribute[splits], header.inputs).all()
         and np.where(tests == EACH_LABEL, branches == labels, branches >= 2).all()
@@ -43,15 +44,8 @@ def tree_is_sound(tree: Tree, header: Dataset) -> bool:
 def _table_is_sound(table: Dataset) -> bool:
     if table.class_index is not None and not 0 <= table.class_index < len(table.attributes):
         return False
-    for attribute, column in zip(table.attributes, table.stored, strict=True):
-        values = column.values if isinstance(column, SparseColumn) else column
-        if len(column) != len(table) or values.ndim != 1 or values.dtype != attribute.dtype:
-            return False
-        codes = np.append(values, column.default) if isinstance(column, SparseColumn) else values
-        if attribute.is_nominal and not _within(codes, -1, len(attribute.labels)):
-            return False
-    return table.weights.shape == table.row_numbers.shape == (len(table),)
-
-
-def _within(values: Array, low: int, end: int) -> bool:
-    return not len(values) or bool(low <= values.min() and values.max() < end)
+    return (
+        columns_fit(table.attributes, table.stored)
+        and all(len(column) == len(table) for column in table.stored)
+        and table.weights.shape == table.row_numbers.shape == (len(table),)
+    )

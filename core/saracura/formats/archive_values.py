@@ -38,9 +38,11 @@ class Packer:
         self.objects: list[dict[str, Any]] = []
         self.arrays: dict[str, Array] = {}
         # The objects are kept too, or a new one could take the id of one that has gone.
-        self._places: dict[int, tuple[int, object]] = {}
+        self._places: dict[int, tuple[dict[str, int], object]] = {}
 
     def pack(self, value: Any) -> Any:
+        if known := self._places.get(id(value)):
+            return known[0]
         if isinstance(value, np.generic | Enum):
             value = value.value if isinstance(value, Enum) else value.item()
         if isinstance(value, float) and not math.isfinite(value):
@@ -53,10 +55,9 @@ class Packer:
             return {"pairs": [self.pack(pair) for pair in value.items()]}
         if type(value) is tuple:
             return [self.pack(each) for each in value]
-        if id(value) not in self._places:
-            self.objects.append(self._entry(value))
-            self._places[id(value)] = len(self.objects) - 1, value
-        return {"object": self._places[id(value)][0]}
+        self.objects.append(self._entry(value))
+        self._places[id(value)] = (reference := {"object": len(self.objects) - 1}), value
+        return reference
 
     def _entry(self, value: Any) -> dict[str, Any]:
         if isinstance(value, Scheme):
@@ -78,8 +79,19 @@ class Unpacker:
     def __init__(self, objects: list[dict[str, Any]], read_array: Callable[[str], Array]) -> None:
         self._objects, self._read_array = objects, read_array
         self._built: dict[int, Any] = {}
+        self._taken: dict[tuple[int, int], Any] = {}
 
     def unpack(self, stored: Any, annotation: Any) -> Any:
+        if type(stored) is annotation:
+            return stored
+        if type(stored) is not dict or "object" not in stored:
+            return self._checked(stored, annotation)
+        # Every header of a wide table refers to the same attributes, whose type needs checking only once.
+        if (key := (stored["object"], id(annotation))) not in self._taken:
+            self._taken[key] = self._checked(stored, annotation)
+        return self._taken[key]
+
+    def _checked(self, stored: Any, annotation: Any) -> Any:
         kinds = _alternatives(annotation)
         if isinstance(stored, list):
             return self._tuple(stored, kinds)

@@ -1,0 +1,24 @@
+"""Whether columns hold what their attributes say. Kernels take that on trust, and a file may be doctored."""
+
+from collections.abc import Sequence
+
+from saracura.data.attribute import MISSING, Attribute
+from saracura.data.dataset import Column
+from saracura.data.sparse import SparseColumn
+from saracura.runtime.arrays import Array
+
+
+def columns_fit(attributes: Sequence[Attribute], columns: Sequence[Column]) -> bool:
+    return len(attributes) == len(columns) and all(map(_fits, attributes, columns))
+
+
+def within(values: Array, low: int, end: int) -> bool:
+    return not values.size or bool(low <= values.min() and values.max() < end)
+
+
+def _fits(attribute: Attribute, column: Column) -> bool:
+    values, default = (column.values, column.default) if isinstance(column, SparseColumn) else (column, MISSING)
+    if values.ndim != 1 or values.dtype != attribute.dtype:
+        return False
+    labels = len(attribute.labels)
+    return not attribute.is_nominal or (within(values, MISSING, labels) and MISSING <= default < labels)
