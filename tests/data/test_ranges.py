@@ -26,10 +26,18 @@ def test_reads_numbers_and_names(text, positions):
     assert parse_range(text, NAMES) == positions
 
 
-@pytest.mark.parametrize("text", ["0", "8", "2-9", "3-", "wage", "'2'", "9" * 5000], ids=lambda text: text[:9])
+@pytest.mark.parametrize(
+    "text", ["0", "8", "2-9", "3-", "wage", "'2'", "9" * 5000, "-" * 10**6], ids=lambda text: text[:9]
+)
 def test_refuses_what_is_not_there(text):
     with pytest.raises(SaracuraError, match="There is no attribute"):
         parse_range(text, NAMES)
+
+
+def test_a_span_of_numbers_is_never_taken_for_a_name():
+    bands = ["0-1", "2-3", "4-5", "18-25"]
+    assert parse_range(write_range([1, 2]), bands) == [1, 2]
+    assert parse_range("'2-3',0-1,18-25", bands) == [1, 0, 3]
 
 
 def test_a_choice_is_rising_and_can_be_inverted():

@@ -41,6 +41,8 @@ def test_options_after_two_dashes_go_to_the_inner_scheme():
         ("IBk -W 5", "only at Weka's default"),
         ('SMO -K "RBFKernel', "never closed"),
         pytest.param("Bagging" + " -W Bagging --" * 2000, "more than 20 schemes", id="nested"),
+        # As it is written out, this one has a scheme more.
+        pytest.param("Bagging" + " -W Bagging --" * 20, "more than 20 schemes", id="nested when written"),
         ("", "Name a classifier"),
     ],
 )
@@ -49,9 +51,22 @@ def test_a_bad_option_string_is_refused_with_its_cause(text, cause):
         Classifier.parse(text)
 
 
-def test_python_checks_options_too():
-    with pytest.raises(SaracuraError, match="-C"):
-        saracura.J48(confidence=7)
+@pytest.mark.parametrize(
+    ("scheme", "option", "value"),
+    [("J48", "confidence", 7), ("SMO", "c", 10**400), ("Vote", "classifiers", 1)],
+    ids=lambda each: str(each)[:12],
+)
+def test_python_checks_options_too(scheme, option, value):
+    with pytest.raises(SaracuraError, match="must be"):
+        getattr(saracura, scheme)(**{option: value})
+
+
+def test_one_scheme_may_stand_for_a_list_of_them():
+    assert saracura.Vote(classifiers=saracura.J48()) == Classifier.parse("Vote -B J48")
+
+
+def test_a_long_negative_seed_keeps_its_digits():
+    assert Classifier.parse("Bagging -S -9007199254740993").seed == -9007199254740993
 
 
 @given(st.lists(st.text("ab \"'\\\n\t%-n")))

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
 
 # A quoted name is always a name, even if it holds a comma or looks like a number. A quote inside it is doubled.
 _ITEM = re.compile(r"\s*(?:'((?:[^']|'')*)'\s*(?=,|\Z)|([^,]+))")
+MOST_DASHES = 100
+"""In the name that begins a span."""
 
 
 def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> list[int]:
@@ -71,9 +74,13 @@ def write_briefly(positions: Sequence[int], names: Sequence[str]) -> str:
 
 
 def _span(item: str, places: dict[str, int]) -> tuple[int, int] | None:
-    if (only := _place(item, places)) is not None:
-        return only, only
-    for dash in re.finditer("-", item):
+    # As with one number, positions come first: 2-3 is two attributes even if an age band has that name.
+    ends = [_position(word.strip(), len(places)) for word in item.split("-", 2)]
+    if len(ends) <= 2 and ends[0] is not None and ends[-1] is not None:
+        return ends[0], ends[-1]
+    if item in places:
+        return places[item], places[item]
+    for dash in islice(re.finditer("-", item), MOST_DASHES):
         first, last = _place(item[: dash.start()].strip(), places), _place(item[dash.end() :].strip(), places)
         if first is not None and last is not None:
             return first, last
@@ -82,6 +89,10 @@ def _span(item: str, places: dict[str, int]) -> tuple[int, int] | None:
 
 def _place(word: str, places: dict[str, int]) -> int | None:
     # As in Weka, a number is a position. Only one that cannot be, such as 2024, is tried as a name.
-    ends = {"first": 1, "last": len(places)}
-    number = int(word) if word.isdecimal() and len(word) < 10 else ends.get(word.lower(), 0)
-    return number - 1 if 1 <= number <= len(places) else places.get(word)
+    position = _position(word, len(places))
+    return places.get(word) if position is None else position
+
+
+def _position(word: str, count: int) -> int | None:
+    number = int(word) if word.isdecimal() and len(word) < 10 else {"first": 1, "last": count}.get(word.lower(), 0)
+    return number - 1 if 1 <= number <= count else None

@@ -157,7 +157,7 @@ class Formula:
             raise self._error("'regexp' must be followed by a pattern in quotes")
         try:
             compiled = re.compile(pattern.texts[0])
-        except re.error as error:
+        except (re.error, OverflowError, RecursionError, ValueError) as error:
             raise self._error(f"its pattern is faulty: {error}") from None
         return lambda text: compiled.fullmatch(text) is not None
 

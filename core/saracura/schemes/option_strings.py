@@ -66,8 +66,7 @@ def read(
     name: str, fields: Iterable[Field], words: list[str], fixed: Mapping[str, str], ignored: Mapping[str, bool]
 ) -> dict[str, Any]:
     """The option values that these words set, by field name."""
-    if words.count("--") > DEEPEST:
-        raise SaracuraError(f"{name} holds more than {DEEPEST} schemes, one inside the other, which is the limit.")
+    check_depth(name, words)
     flags: dict[str, Field] = {}
     for field in fields:
         flags |= dict.fromkeys(filter(None, [field.option.flag] if field.option.flag else field.option.words), field)
@@ -84,7 +83,7 @@ def read(
         if word in flags:
             field = flags[word]
             if field.repeated:
-                values[field.name] = (*values.get(field.name, ()), field.parse(value_of(word)))
+                values.setdefault(field.name, []).append(field.parse(value_of(word)))
             elif field.name in values:
                 raise SaracuraError(f"{name}'s option {word} sets '{field.label}' a second time.")
             elif field.type is bool:
@@ -103,6 +102,11 @@ def read(
             known = f"Its options are {' '.join(flags)}." if flags else "It has no options."
             raise SaracuraError(f"{name} does not take the option {word}. {known}")
     return values
+
+
+def check_depth(name: str, words: list[str]) -> None:
+    if words.count("--") > DEEPEST:
+        raise SaracuraError(f"{name} holds more than {DEEPEST} schemes, one inside the other, which is the limit.")
 
 
 def _plain(text: str) -> object:

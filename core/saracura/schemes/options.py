@@ -3,6 +3,8 @@
 import dataclasses
 import math
 import numbers
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -87,19 +89,20 @@ class Field:
         if self.optional and not text.strip():
             return None
         try:
-            return self._one(int(text) if text.isdecimal() and len(text) < 20 else parse_number(text))
+            return self._one(int(text) if re.fullmatch(r"-?\d{1,19}", text) else parse_number(text))
         except SaracuraError:
             raise self._refusal(text) from None
 
     def checked(self, value: Any) -> Any:
         """The value in its field's own type, if it is allowed."""
         if self.repeated:
-            return tuple(map(self._one, [value] if isinstance(value, str) else value))
+            several = isinstance(value, Iterable) and not isinstance(value, str)
+            return tuple(map(self._one, value if several else [value]))
         return None if value is None and self.optional else self._one(value)
 
     def _one(self, value: Any) -> Any:
         if self.type in (int, float):
-            real = isinstance(value, numbers.Real) and math.isfinite(value)
+            real = isinstance(value, numbers.Real) and _is_finite(value)
             if real and self.option.low <= value <= self.option.high and (self.type is float or value == int(value)):
                 return self.type(value)
         elif self.is_scheme and isinstance(value, str):
@@ -111,6 +114,13 @@ class Field:
     def _refusal(self, value: Any) -> SaracuraError:
         flag = f" ({self.option.flag})" if self.option.flag else ""
         return SaracuraError(f"{self.label}{flag} must be {self.limits}, not '{value}'.")
+
+
+def _is_finite(value: numbers.Real) -> bool:
+    try:
+        return math.isfinite(value)
+    except OverflowError:
+        return False
 
 
 @cache

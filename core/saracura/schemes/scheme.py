@@ -38,6 +38,9 @@ class Scheme(ABC):
     def __post_init__(self) -> None:
         for field in self.fields():
             object.__setattr__(self, field.name, field.checked(getattr(self, field.name)))
+        # Files store a scheme as its option string, so that must read back.
+        if any(field.option.trailing for field in self.fields()):
+            option_strings.check_depth(self.name, self.words())
 
     def __str__(self) -> str:
         return option_strings.join(self.words())
