@@ -118,7 +118,7 @@ def _write(project: "Project", folder: Path) -> None:
     from saracura.project import save_project
 
     try:
-        (folder / NAME).write_text(project.document.data.name[:80], "utf-8")
+        (folder / NAME).write_text(project.document.data.name[:80], "utf-8", "replace")
     except OSError as error:
         raise SaracuraError(str(error)) from None
     save_project(project, folder / COPY)

@@ -61,6 +61,14 @@ def test_python_checks_options_too(scheme, option, value):
         getattr(saracura, scheme)(**{option: value})
 
 
+def test_python_may_give_a_scheme_its_class_or_its_option_string():
+    assert Classifier.of(saracura.J48) == Classifier.of("J48") == Classifier.of(saracura.J48()) == saracura.J48()
+    with pytest.raises(SaracuraError, match="A classifier is needed, and Apriori is an associator"):
+        Classifier.of(saracura.Apriori())
+    with pytest.raises(SaracuraError, match="of the type int"):
+        Classifier.of(48)
+
+
 def test_one_scheme_may_stand_for_a_list_of_them():
     assert saracura.Vote(classifiers=saracura.J48()) == Classifier.parse("Vote -B J48")
 

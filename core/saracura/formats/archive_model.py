@@ -1,5 +1,6 @@
 """Model files."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def load_model(path: str | Path) -> Model:
 
 
 def open_model(path: str | Path) -> SavedModel:
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))
     saved = read_archive(path, "model", SavedModel)
     with refusing_flaws(path):
         # A model whose parts do not agree fails here, with a message, and not later on the user's rows.

@@ -5,6 +5,7 @@ from typing import Any
 
 from saracura.data import Dataset, Kind
 from saracura.data.summary import Summary
+from saracura.reports.layout import one_line
 from saracura.runtime.numbers import rounded
 
 MOST_LABELS = 6
@@ -19,7 +20,7 @@ def data_report(data: Dataset, summaries: Sequence[Summary]) -> str:
     rows = [("No.", "Name", "Type", "Missing", "Distinct", "Unique", "Values")]
     for j, each in enumerate(summaries, 1):
         counts = share(each.missing, each.rows), str(each.distinct), str(each.unique)
-        rows.append((str(j), each.attribute.name, each.attribute.kind.value, *counts, _values(each)))
+        rows.append((str(j), one_line(each.attribute.name), each.attribute.kind.value, *counts, _values(each)))
     widths = [min(max(map(len, column)), WIDEST_NAME) for column in zip(*rows, strict=True)]
     lines = [f"{name + ':':<16}{value}" for name, value in facts.items()]
     table = ("  ".join(map("{:{}{}}".format, row, "><<>>><", widths)).rstrip() for row in rows)
@@ -66,7 +67,7 @@ def _values(summary: Summary) -> str:
         words = "{Minimum} to {Maximum}, mean {Mean}, deviation {StdDev}"
         return words.format_map(statistics(summary)) if summary.distinct else ""
     pairs = zip(summary.labels[:MOST_LABELS], summary.counts.tolist(), strict=False)
-    shown = [f"{' '.join(label.split())[:WIDEST_NAME]} ({count})" for label, count in pairs]
+    shown = [f"{one_line(label)[:WIDEST_NAME]} ({count})" for label, count in pairs]
     more = (len(summary.attribute.labels) or summary.distinct) - len(shown)
     return ", ".join(shown) + (f" and {more} more" if more else "")
 

@@ -7,7 +7,7 @@ from saracura.evaluation.labelling import Labelled
 from saracura.formats.archive import refusing_flaws
 from saracura.formats.archive_model import SavedModel, open_model
 from saracura.reports.classification import key_figures
-from saracura.reports.layout import section
+from saracura.reports.layout import one_line, section
 from saracura.runtime.numbers import rounded
 from saracura.schemes.pipeline import Pipeline
 
@@ -42,7 +42,7 @@ def _lines(labelled: Labelled) -> Iterator[str]:
     shown = [(each, rows.column(j)) for j, each in enumerate(rows.attributes) if each.is_string]
     for each, values in shown + [pair for pair in labelled.columns() if pair[0].name in ("Actual", "Predicted")]:
         texts = (rounded(value, 4) if each.kind == "numeric" else each.text(value) for value in values.tolist())
-        columns.append([each.name, *(" ".join((text or "?").split()) for text in texts)])
+        columns.append([one_line(text or "?") for text in (each.name, *texts)])
     if attribute.is_nominal:
         columns.append(["Probability", *(rounded(best, 3) for best in predictions.scores.max(axis=1).tolist())])
     widths = [min(40, max(map(len, column))) for column in columns]

@@ -23,6 +23,11 @@ def run_information(scheme: object, data: Dataset, **more: str) -> str:
     return section("Run information", (f"{label:<14}{text}" for label, text in lines))
 
 
+def one_line(text: str) -> str:
+    """A user's text as a cell of a table, which a line break would tear apart."""
+    return " ".join(text.split())
+
+
 def aligned(value: float, width: int, decimals: int) -> str:
     """A rounded number, padded so that the decimal points of a column line up."""
     whole, point, fraction = rounded(value, decimals).partition(".")

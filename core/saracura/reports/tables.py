@@ -9,17 +9,18 @@ from typing import Any
 from saracura import formats
 from saracura.data import Attribute, Dataset, Kind
 from saracura.formats.saving import replacing
+from saracura.reports.layout import one_line
 from saracura.runtime.numbers import fixed, rounded
 
 TYPESET = {"Markdown": (".md",), "LaTeX": (".tex",)}
 Decimals = Mapping[str, int]
 """Exactly this many decimals, by attribute name. Other numbers show up to six."""
 
-_LATEX = {
+_LATEX = str.maketrans({
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}", "−": "$-$",
     **{sign: "\\" + sign for sign in "&%$#_{}"},
-}  # fmt: skip
+})  # fmt: skip
 
 
 def cell_text(attribute: Attribute, value: Any, decimals: int | None = None) -> str:
@@ -57,7 +58,8 @@ def as_markdown(table: Dataset, decimals: Decimals) -> str:
 
 
 def as_latex(table: Dataset, decimals: Decimals) -> str:
-    head, *body = (" & ".join(line) + r" \\" for line in _escaped(_lines(table, decimals)))
+    lines = ([cell.translate(_LATEX) for cell in line] for line in _lines(table, decimals))
+    head, *body = (" & ".join(line) + r" \\" for line in lines)
     columns = "".join("r" if right else "l" for right in _right_aligned(table))
     return "\n".join(
         [rf"\begin{{tabular}}{{{columns}}}", r"\hline", head, r"\hline", *body, r"\hline", "\\end{tabular}\n"]
@@ -80,11 +82,7 @@ def _lines(table: Dataset, decimals: Decimals) -> list[list[str]]:
         [each.name, *(cell_text(each, value, decimals.get(each.name)) for value in table.column(j).tolist())]
         for j, each in enumerate(table.attributes)
     ]
-    return [[" ".join(cell.split()) for cell in line] for line in zip(*columns, strict=True)]
-
-
-def _escaped(lines: list[list[str]]) -> list[list[str]]:
-    return [[cell.translate(str.maketrans(_LATEX)) for cell in line] for line in lines]
+    return [list(map(one_line, line)) for line in zip(*columns, strict=True)]
 
 
 def _right_aligned(table: Dataset) -> list[bool]:

@@ -83,9 +83,25 @@ class Scheme(ABC):
             names = {scheme.name.lower(): scheme for scheme in candidates()}
             if found := next((names[each] for each in wanted if each in names), None):
                 return found
-        close = [names[each].name for each in difflib.get_close_matches(last, names)]
-        hint = f"Did you mean {' or '.join(close)}?" if close else "`saracura schemes` lists them all."
+        if other := next((each for each in Scheme.available() if each.name.lower() == last), None):
+            hint = f"{other.name} is {_with_article(other.family)}."
+        elif close := [names[each].name for each in difflib.get_close_matches(last, names)]:
+            hint = f"Did you mean {' or '.join(close)}?"
+        else:
+            hint = "`saracura schemes` lists them all."
         raise SaracuraError(f"There is no {cls.family} named '{name}'. {hint}")
+
+    @classmethod
+    def of(cls, given: Self | str) -> Self:
+        """The scheme that a Python program hands over: itself, its option string, or its class for its defaults."""
+        if isinstance(given, str):
+            return cls.parse(given)
+        scheme = given() if isinstance(given, type) and issubclass(given, Scheme) else given
+        if not isinstance(scheme, cls):
+            found = f"{scheme.name} is {_with_article(scheme.family)}" if isinstance(scheme, Scheme) else ""
+            found = found or f"this is of the type {type(scheme).__name__}"
+            raise SaracuraError(f"{_with_article(cls.family).capitalize()} is needed, and {found}.")
+        return scheme
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -104,3 +120,7 @@ class Scheme(ABC):
             for each in _defined
             if issubclass(each, cls) and not inspect.isabstract(each) and not each.__name__.startswith("_")
         ]
+
+
+def _with_article(family: str) -> str:
+    return f"{'an' if family[0] in 'aeiou' else 'a'} {family}"
