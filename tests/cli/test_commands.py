@@ -3,7 +3,9 @@ import os
 import shlex
 import subprocess
 import sys
+from argparse import Namespace
 
+import numpy as np
 import pytest
 
 import saracura
@@ -14,7 +16,9 @@ from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.reports.scripts import as_command, as_python
 from saracura.schemes import Filter
+from saracura_app.cli.common import show
 from saracura_app.main import main
+from support import sample
 
 SUPPLIED = SuppliedSet(saracura.read("weather.numeric"), "weather.numeric")
 
@@ -69,21 +73,46 @@ def test_schemes_describes_the_options(answer):
         ("classify iris -s J48 --test tempo", "lack"),
         ("compare cpu -s J48", "needs a nominal class"),
         ("compare iris -s J48 --runs 0", "repetitions"),
+        ("classify iris -s Normalize", "Normalize is a filter"),
+        ("predict ~nobody_here/iris.model iris", "Cannot open"),
+        # An output that cannot be written is refused before the data is even read.
+        ("classify broken.arff -s J48 --save-model absent/iris.model", "its folder does not exist"),
+        ("compare broken.arff -s J48 --report .", "it is a folder"),
+        ("compare iris -s J48 --out same.md --report same.md", "different names"),
+        ("classify broken.arff -s J48 --save-model=~/broken.arff", "would replace"),
     ],
 )
 def test_bad_input_exits_with_one_message(line, cause, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "empty.csv").touch()
     (tmp_path / "broken.arff").write_text("@relation r\n@attribute x numeric\n@data\nabc\n")
     assert main(shlex.split(line)) == 1
     printed = capsys.readouterr()
     assert cause.lower() in printed.err.lower()
     assert not printed.out
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["broken.arff", "empty.csv"]
 
 
-def test_bad_usage_exits_with_2():
+@pytest.mark.parametrize(
+    "line", ["classify iris -s J48 --cv 5 --training-set", "classify iris -s J48 -s OneR", "cluster iris -s EM -s EM"]
+)
+def test_bad_usage_exits_with_2(line):
     with pytest.raises(SystemExit, match="2"):
-        main(["classify", "iris", "-s", "J48", "--cv", "5", "--training-set"])
+        main(line.split())
+
+
+@pytest.mark.parametrize("flags", ["--keep-order", "--training-set --group class"])
+def test_a_flag_that_does_nothing_says_so(flags, capsys):
+    assert main(f"classify iris -s ZeroR {flags}".split()) == 0
+    assert "was ignored" in capsys.readouterr().err
+
+
+def check_copies(result, reading, answer):
+    assert answer(as_command(result, reading).removeprefix("saracura "))["mae"] == result.figures()["mae"]
+    names = {}
+    exec(as_python(result, reading), names)
+    assert names["result"].figures()["mae"] == result.figures()["mae"]
 
 
 @pytest.mark.parametrize(
@@ -95,10 +124,28 @@ def test_a_copied_command_and_copied_python_give_the_result_again(mode, as_shown
     document = Document(reading.data).apply(saracura.SetClass("windy")).apply(Filter.parse("Resample -S 3"))
     document = document.apply(DeleteAttributes(("humidity",))).apply(MoveAttribute("play", 0))
     result = evaluate("IBk -K 2", document.recipe(as_shown), mode)
-    assert answer(as_command(result, reading).removeprefix("saracura "))["mae"] == result.figures()["mae"]
-    names = {}
-    exec(as_python(result, reading), names)
-    assert names["result"].figures()["mae"] == result.figures()["mae"]
+    check_copies(result, reading, answer)
+
+
+@pytest.mark.parametrize("as_shown", [False, True])
+def test_a_copy_leaves_serial_numbers_to_the_evaluation(as_shown, answer, tmp_path):
+    saracura.write(sample("iris").inserted(0, saracura.Attribute("Id"), range(1, 151)), tmp_path / "numbered.arff")
+    reading = formats.load(tmp_path / "numbered.arff")
+    result = evaluate("OneR", Document(reading.data).recipe(as_shown), CrossValidation())
+    assert result.model.describe().startswith("Id") == as_shown
+    check_copies(result, reading, answer)
+
+
+def test_a_copy_takes_a_class_that_a_filter_made(answer):
+    reading = formats.load("iris")
+    document = Document(reading.data).apply(Filter.parse("AddExpression -E a1*a2 -N '-area <b>'"))
+    result = evaluate("IBk", document.apply(saracura.SetClass("-area <b>")), CrossValidation())
+    check_copies(result, reading, answer)
+
+
+def test_json_has_null_for_what_is_not_a_number(capsys):
+    show(Namespace(json=True), str, lambda: {"many": np.array([[2.0, np.nan], [-np.inf, 0.5]]), "one": np.nan})
+    assert capsys.readouterr().out == '{"many": [[2, null], [null, 0.5]], "one": null}\n'
 
 
 def test_a_small_command_loads_no_heavy_library():

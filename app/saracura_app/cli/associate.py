@@ -11,13 +11,14 @@ from saracura.reports.association import notes, report_lines
 from saracura.runtime.jobs import Job
 from saracura.schemes import Filter
 from saracura.schemes.associator import Associator, RuleSet
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, with_progress
+from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, with_progress
+from saracura_app.cli.reading import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", default="Apriori", help='an associator, such as "Apriori -N 50 -C 0.8 -M 0.05"'
+        "-s", "--scheme", action=Once, default="Apriori", help='an associator, such as "Apriori -N 50 -C 0.8 -M 0.05"'
     )
     parser.add_argument("--ignore-absent", action="store_true", help="in columns of yes and no, count only the yes")
     parser.add_argument("--as-table", action="store_true", help="do not make baskets of a list of receipts")
@@ -27,12 +28,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     scheme = Associator.parse(args.scheme)
     scheme = replace(scheme, ignore_absent=scheme.ignore_absent or args.ignore_absent)
-    data = load_document(args.file, args).data
+    data = load_document(args.file, args).document.data
     if not args.as_table and (fix := receipts_fix(data)):
         data = with_progress(Job(Filter.parse(fix.filter).apply, data))
-        print(
-            f'saracura: Read as a list of receipts, with -f "{fix.filter}". --as-table prevents that.', file=sys.stderr
-        )
+        say("saracura", (f'Read as a list of receipts, with -f "{fix.filter}". --as-table prevents that.',))
     rules = with_progress(Job(scheme.fit, data))
     # Millions of rules are printed as they are written, so that their text is never all in memory.
     sys.stdout.writelines(_json(rules) if args.json else (f"{line}\n" for line in report_lines(rules)))

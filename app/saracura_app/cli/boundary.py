@@ -1,4 +1,4 @@
-"""Open the Boundary Visualizer or, with --out, only write its picture."""
+"""Open the Boundary Visualizer or, with --out or --json, only write its picture or its figures."""
 
 import argparse
 import math
@@ -14,7 +14,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
 from saracura_app import application
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, check_output, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,11 +36,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    check_output(args.out, args.file)
     if len(args.schemes) > 2:
         raise SaracuraError("At most two classifiers can be shown side by side.")
     schemes = [Classifier.parse(text) for text in args.schemes]
     if args.file:
-        document = load_document(args.file, args)
+        document = load_document(args.file, args).document
     elif args.filters or args.class_name:
         raise SaracuraError("Filters and --class need a FILE.")
     else:

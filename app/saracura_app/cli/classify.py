@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from saracura.data import Dataset
 from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.evaluation.result import Evaluation
@@ -15,10 +14,12 @@ from saracura.schemes import Classifier
 from saracura_app.cli import reading
 from saracura_app.cli.common import (
     FILE_HELP,
+    Loaded,
+    Once,
     add_data_arguments,
     add_estimate_arguments,
+    check_output,
     load_document,
-    refuse_overwriting,
     show,
     with_progress,
 )
@@ -26,7 +27,9 @@ from saracura_app.cli.common import (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
-    parser.add_argument("-s", "--scheme", required=True, help='a classifier with its options, such as "J48 -C 0.1"')
+    parser.add_argument(
+        "-s", "--scheme", action=Once, required=True, help='a classifier with its options, such as "J48 -C 0.1"'
+    )
     modes = parser.add_mutually_exclusive_group()
     modes.add_argument("--cv", type=int, metavar="K", help="cross-validate with K folds (default: 10)")
     modes.add_argument("--split", metavar="PERCENT", help="train on this share of the rows, and test on the rest")
@@ -42,22 +45,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    refuse_overwriting(args.save_model, args.file, args.test)
+    check_output(args.save_model, args.file, args.test)
     scheme = Classifier.parse(args.scheme)
-    document = load_document(args.file, args)
-    result = with_progress(Job(evaluate, scheme, document.recipe(args.as_shown), _mode(args, document.source)))
+    loaded = load_document(args.file, args)
+    result = with_progress(Job(evaluate, scheme, loaded.document.recipe(args.as_shown), _mode(args, loaded)))
     if args.save_model:
         from saracura.formats.archive_model import save_model
 
-        save_model(result.model, args.save_model, scheme, args.chosen)
+        save_model(result.model, args.save_model, scheme, loaded.choices)
     show(args, lambda: report(result, args.predictions), lambda: _values(result, args))
 
 
-def _mode(args: argparse.Namespace, source: Dataset) -> Mode:
+def _mode(args: argparse.Namespace, training: Loaded) -> Mode:
+    if args.keep_order and args.split is None:
+        reading.say("saracura", ("--keep-order concerns only --split, and was ignored.",))
+    if args.group and (args.training_set or args.test is not None):
+        reading.say("saracura", ("--group concerns only folds and splits, and was ignored.",))
     if args.training_set:
         return TrainingSet()
     if args.test is not None:
-        return SuppliedSet(reading.load_file(args.test, args, like=source), args.test)
+        return SuppliedSet(reading.load_like(args.test, args, training.document.source, training.choices), args.test)
     if args.split is not None:
         return PercentageSplit(parse_number(args.split.removesuffix("%")), args.seed, args.group, args.keep_order)
     if args.leave_one_out:

@@ -8,12 +8,14 @@ from saracura.reports.clustering import elbow_report, notes, report
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes.clusterer import Clusterer
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
-    parser.add_argument("-s", "--scheme", default="SimpleKMeans", help='a clusterer, such as "SimpleKMeans -N 3" or EM')
+    parser.add_argument(
+        "-s", "--scheme", action=Once, default="SimpleKMeans", help='a clusterer, such as "SimpleKMeans -N 3" or EM'
+    )
     parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
     parser.add_argument("--elbow", action="store_true", help="also try from 1 to 10 clusters")
     add_data_arguments(parser)
@@ -23,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
     scheme = Clusterer.parse(args.scheme)
     if args.elbow and not scheme.takes_count:
         raise SaracuraError(f"{scheme.name} cannot be told how many clusters to find, so it has no elbow.")
-    result = with_progress(Job(cluster, scheme, load_document(args.file, args).data, args.ignore))
+    result = with_progress(Job(cluster, scheme, load_document(args.file, args).document.data, args.ignore))
     curve = with_progress(Job(elbow, result)) if args.elbow else None
     show(args, lambda: report(result) + (f"\n{elbow_report(curve)}" if curve else ""), lambda: _values(result, curve))
 

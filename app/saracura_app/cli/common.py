@@ -3,13 +3,20 @@
 import argparse
 import json
 import math
+import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from saracura.data import Dataset, Document
+from saracura.data.ranges import parse_position
 from saracura.data.steps import SetClass
+from saracura.formats import ReadOptions
+from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job, Partial, Progress
 from saracura.schemes import Filter
@@ -18,6 +25,25 @@ from saracura_app.cli import reading
 R = TypeVar("R")
 
 FILE_HELP = "a table, or the name of a sample such as iris"
+
+
+class Loaded(NamedTuple):
+    document: Document
+    choices: ReadOptions
+    """How the file was read."""
+
+
+class Once(argparse.Action):
+    """For -s, where only one scheme can run. Left to argparse, the last would silently win."""
+
+    def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
+        if getattr(args, self.dest) is not self.default:
+            parser.error(f"give {flag} only once: this command runs one scheme")
+        setattr(args, self.dest, value)
+
+
+class _Rehearsed(Exception):
+    """Ends a save before it has replaced anything."""
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,11 +74,11 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object in place of the report")
 
 
-def load_document(path: str, args: argparse.Namespace) -> Document:
+def load_document(path: str, args: argparse.Namespace) -> Loaded:
     """The file with its class chosen and its filters applied."""
     filters = [Filter.parse(text) for text in args.filters]
-    data = with_progress(Job(reading.load_file, path, args))
-    wanted = args.class_name
+    read = with_progress(Job(reading.load, path, args))
+    data, wanted = read.data, args.class_name
     # Supervised filters need the class first, but a filter may also be what makes it.
     chosen = wanted is not None and (not filters or _is_there(data, wanted))
     document = Document(data.with_class(_class_position(data, wanted)) if chosen else data)
@@ -62,14 +88,21 @@ def load_document(path: str, args: argparse.Namespace) -> Document:
     if (wanted is not None and not chosen) or (wanted is None and data.class_index is None and data.attributes):
         position = _class_position(data, wanted or "last")
         document = document.apply(SetClass(None if position is None else data.attributes[position].name))
-    return document
+    return Loaded(document, read.options)
 
 
-def refuse_overwriting(out: Path | str | None, *inputs: str | None) -> None:
-    """A result must not take the place of the data that it came from."""
-    for each in inputs:
-        if out and each and Path(out).exists() and Path(each).exists() and Path(out).samefile(each):
-            raise SaracuraError(f"That would replace {each}, which this command reads. Give the output another name.")
+def check_output(out: Path | str | None, *inputs: str | None) -> None:
+    """Refuse, before the work is done, an output that cannot be written or that would replace an input."""
+    if out is None:
+        return
+    for each in filter(None, inputs):
+        with suppress(OSError):
+            if os.path.samefile(os.path.expanduser(out), os.path.expanduser(each)):
+                raise SaracuraError(
+                    f"That would replace {each}, which this command reads. Give the output another name."
+                )
+    with suppress(_Rehearsed), replacing(out):
+        raise _Rehearsed
 
 
 def with_progress(job: Job[R]) -> R:
@@ -97,11 +130,10 @@ def _is_there(data: Dataset, wanted: str) -> bool:
 
 def _class_position(data: Dataset, wanted: str) -> int | None:
     if wanted not in data.positions:
-        places = {"none": None, "first": 0, "last": len(data.attributes) - 1}
-        if wanted.lower() in places:
-            return places[wanted.lower()]
-        if wanted.isdecimal() and 1 <= int(wanted) <= len(data.attributes):
-            return int(wanted) - 1
+        if wanted.lower() == "none":
+            return None
+        with suppress(SaracuraError):
+            return parse_position(wanted, data.positions)
     return data.index(wanted)
 
 
@@ -120,4 +152,8 @@ def _plain(value: Any) -> Any:
         return {key: _plain(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(each) for each in value]
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        cells, is_whole = value.astype(object), (value == np.rint(value)) & (abs(value) < 1e15)
+        cells[is_whole], cells[~np.isfinite(value)] = value[is_whole].astype(np.int64), None
+        return cells.tolist()
     return _plain(value.tolist()) if hasattr(value, "tolist") else value

@@ -10,6 +10,7 @@ from saracura.comparison.design import MEASURES, Design
 from saracura.reports import comparison as words
 from saracura.reports.comparison_page import write_page
 from saracura.reports.tables import write_table
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
 from saracura.schemes import Classifier
@@ -18,8 +19,8 @@ from saracura_app.cli.common import (
     FILE_HELP,
     add_data_arguments,
     add_estimate_arguments,
+    check_output,
     load_document,
-    refuse_overwriting,
     show,
     with_progress,
 )
@@ -35,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--measure", choices=MEASURES, default="error", help="what is compared (default: error)")
     parser.add_argument("--level", default="0.05", metavar="ALPHA", help="the level of significance (default: 0.05)")
     parser.add_argument("--classical", choices=get_args(Side), help="add the classical tests, with this alternative")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write the result of every fold as a table")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="write every fold's result as a table, .md or .tex")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML report with all tables and plots")
     parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
     add_estimate_arguments(parser)
@@ -44,11 +45,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     for out in (args.out, args.report):
-        refuse_overwriting(out, *args.files)
+        check_output(out, *args.files)
+    if args.out and args.out == args.report:
+        raise SaracuraError("The report would replace the table. Give --out and --report different names.")
     schemes = [Classifier.parse(text) for text in args.scheme]
     percent = None if args.split is None else parse_number(args.split.removesuffix("%"))
     design = Design(args.runs, args.cv, percent, args.measure, parse_number(args.level), args.group)
-    recipes = [load_document(path, args).recipe(args.as_shown) for path in args.files]
+    recipes = [load_document(path, args).document.recipe(args.as_shown) for path in args.files]
     comparison = with_progress(Job(run_comparison, schemes, recipes, design, {}, args.scheduler))
     show(args, lambda: words.comparison_report(comparison, args.classical), lambda: _values(comparison, args))
     if args.out:

@@ -16,7 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    data = common.load_document(args.file, args).data
+    common.check_output(args.out)
+    data = common.load_document(args.file, args).document.data
     notes = common.with_progress(Job(formats.save, data, args.out))
     reading.say(args.out, notes)
     rows, width = len(data), len(data.attributes)

@@ -6,7 +6,9 @@ from saracura_app.application import launch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE", help="a table, or the name of a sample such as iris")
+    parser.add_argument(
+        "file", nargs="?", metavar="FILE", help="a table, a project, or the name of a sample such as iris"
+    )
 
 
 def run(args: argparse.Namespace) -> None:

@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    common.check_output(args.out)
     options = {
         field.name: given if field.type is bool else field.parse(given)
         for kind in KINDS.values()

@@ -14,6 +14,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    data = load_document(args.file, args).data
+    data = load_document(args.file, args).document.data
     summaries = with_progress(Job(summarize_all, data))
     show(args, lambda: data_report(data, summaries), lambda: data_figures(data, summaries))

@@ -9,12 +9,14 @@ from saracura.reports.clustering import class_note
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
 from saracura.schemes.detector import Detector
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
-    parser.add_argument("-s", "--scheme", default="LOF", help='a detector, such as IsolationForest or "LOF -K 10"')
+    parser.add_argument(
+        "-s", "--scheme", action=Once, default="LOF", help='a detector, such as IsolationForest or "LOF -K 10"'
+    )
     parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
     parser.add_argument("--threshold", metavar="SCORE", help="rows above it are outliers (default: the detector's own)")
     parser.add_argument("--outlier-class", metavar="LABEL", help="marks the true outliers (default: the rarest label)")
@@ -24,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     scheme = Detector.parse(args.scheme)
     threshold = scheme.threshold if args.threshold is None else parse_number(args.threshold)
-    result = with_progress(Job(find_outliers, scheme, load_document(args.file, args).data, args.ignore))
+    result = with_progress(Job(find_outliers, scheme, load_document(args.file, args).document.data, args.ignore))
     label = result.rarest if args.outlier_class is None else result.label_named(args.outlier_class)
     show(args, lambda: report(result, threshold, label), lambda: _values(result, threshold, label))
 

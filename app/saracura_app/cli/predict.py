@@ -10,7 +10,7 @@ from saracura.reports.labelling import report
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.cli import reading
-from saracura_app.cli.common import FILE_HELP, add_json_argument, refuse_overwriting, show, with_progress
+from saracura_app.cli.common import FILE_HELP, add_json_argument, check_output, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,10 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    refuse_overwriting(args.out, args.file, args.model)
+    check_output(args.out, args.file, args.model)
     saved = open_model(args.model)
-    args.chosen = saved.choices
-    data = with_progress(Job(reading.load_file, args.file, args, saved.model.header))
+    data = with_progress(Job(reading.load_like, args.file, args, saved.model.header, saved.choices))
     labelled = with_progress(Job(label_rows, saved.model, data))
     reading.say(args.file, labelled.notes)
     if args.out:

@@ -27,24 +27,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )  # fmt: skip
 
 
-def load_reading(path: str, args: argparse.Namespace, like: Dataset | None = None) -> formats.Reading:
-    """Read a file as the flags say, and tell on standard error what was chosen."""
-    given: dict[str, Any] = {each.name: getattr(args, each.name, None) for each in fields(formats.ReadOptions)}
-    given |= {"types": dict(args.types), "like": None if like is None else like.header}
-    if like is not None and (earlier := getattr(args, "chosen", None)):
-        given |= {"decimal": args.decimal or earlier.decimal, "date_order": args.date_order or earlier.date_order}
-    reading = formats.load(path, formats.ReadOptions(**given))
-    if like is None:
-        # A file that goes with this one is read the same way wherever it is ambiguous.
-        args.chosen = reading.options
+def load(path: str, args: argparse.Namespace, **settled: Any) -> formats.Reading:
+    """Read a file as the flags say or, where they are silent, as `settled`. Tell on standard error what was chosen."""
+    flags = {each.name: getattr(args, each.name, None) for each in fields(formats.ReadOptions)}
+    flags["types"] = dict(args.types)
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    reading = formats.load(path, formats.ReadOptions(**settled | given))
     say(path, reading.notes)
     if reading.notes and reading.options.header_row is not None:
         say(path, ("To read it another way, see the reading flags under --help.",))
     return reading
 
 
-def load_file(path: str, args: argparse.Namespace, like: Dataset | None = None) -> Dataset:
-    return load_reading(path, args, like).data
+def load_like(path: str, args: argparse.Namespace, training: Dataset, choices: formats.ReadOptions) -> Dataset:
+    """A file that goes with the training file, and is read as that was wherever it is ambiguous."""
+    return load(path, args, like=training.header, decimal=choices.decimal, date_order=choices.date_order).data
 
 
 def say(path: str, notes: tuple[str, ...]) -> None:

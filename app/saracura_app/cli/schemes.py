@@ -13,8 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.name:
-        scheme = Scheme.named(args.name)
+    # A whole option string may be pasted.
+    if words := (args.name or "").split():
+        scheme = Scheme.named(words[0])
         show(args, lambda: details(scheme), lambda: values_of(scheme))
     else:
         schemes = Scheme.available()

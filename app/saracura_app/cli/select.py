@@ -6,13 +6,13 @@ from typing import Any
 from saracura.evaluation.select import Selection, select_attributes
 from saracura.reports.selection import report
 from saracura.runtime.jobs import Job
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", default="CfsSubsetEval",
+        "-s", "--scheme", action=Once, default="CfsSubsetEval",
         help='an evaluator, such as InfoGainAttributeEval, or a whole "AttributeSelection -E ... -S ..." '
         "(default: CfsSubsetEval)",
     )  # fmt: skip
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    document = load_document(args.file, args)
+    document = load_document(args.file, args).document
     result = with_progress(Job(select_attributes, args.scheme, document, args.search, args.cv, args.seed))
     show(args, lambda: report(result), lambda: _values(result))
 

@@ -1,15 +1,18 @@
 """A result as the command, or the Python, that gives it again."""
 
 import shlex
+from collections.abc import Sequence
 from pathlib import Path
 
 from saracura.data import Dataset, Step
 from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute
 from saracura.data.ranges import write_range
+from saracura.data.recipe import Stage
+from saracura.data.serial_numbers import NameRowsBy
 from saracura.data.steps import SetClass
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
-from saracura.formats import Reading
+from saracura.formats import Reading, ReadOptions
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import exact
 from saracura.schemes import Filter
@@ -19,51 +22,74 @@ _CURE = "Save the data, open the saved file, and start again."
 
 
 def as_command(result: Evaluation, reading: Reading | None) -> str:
-    source, reading = _source(reading)
-    steps = _steps(result)
-    words = ["saracura", "classify", source, *reading.asked.flags()]
-    if any(isinstance(step, SetClass) for step in steps):
-        name = result.training.class_attribute.name
-        # The command line has one class for all its filters.
-        headers = (stage.before for stage in result.recipe.stages if isinstance(stage.step, Filter))
-        if any(header.class_index is None or header.class_attribute.name != name for header in headers):
-            raise SaracuraError("A command cannot change the class after a filter. Copy this result as Python.")
-        words += ["--class", name]
-    words += [word for step in steps if isinstance(step, Filter) for word in ("-f", str(step))]
+    words = _data_words(reading, result.recipe.stages, result.training)
     words += ["-s", str(result.scheme), *_flags(result.mode), *["--as-shown"] * result.recipe.leaky]
-    return shlex.join(words)
+    return shlex.join(["saracura", "classify", *words])
 
 
 def as_python(result: Evaluation, reading: Reading | None) -> str:
-    source, reading = _source(reading)
-    lines = ["import saracura", "", f"data = saracura.read({source!r}{_keywords(reading.asked.keywords())})"]
-    if isinstance(result.mode, SuppliedSet):
+    lines = _data_lines(reading, result.recipe.stages)
+    if reading and isinstance(result.mode, SuppliedSet):
         settled = {name: value for name in ("decimal", "date_order") if (value := getattr(reading.options, name))}
-        lines.append(f"test = saracura.read({result.mode.path!r}, like=data{_keywords(settled)})")
-    if steps := _steps(result):
+        lines.insert(1, f"test = saracura.read({result.mode.path!r}, like=data{_keywords(settled)})")
+    if result.recipe.leaky:
+        lines.append(
+            f"data = {'data' if _steps(result.recipe.stages) else 'saracura.Document(data)'}.recipe(as_shown=True)"
+        )
+    function, arguments = _call(result.mode)
+    return _program(lines, f"{function}({', '.join([repr(str(result.scheme)), 'data', *arguments])})")
+
+
+def _data_words(reading: Reading | None, stages: Sequence[Stage], shown: Dataset) -> list[str]:
+    """The part of a command that leads from the file to the table as shown."""
+    source, asked = _source(reading)
+    steps = _steps(stages)
+    words = [source, *asked.flags()]
+    if any(isinstance(step, SetClass) for step, _ in steps):
+        name = _class_name(shown)
+        # A command chooses the class before all its filters or, if one of them makes it, after them all.
+        wanted = name if name is None or name in steps[0][1].positions else _class_name(steps[0][1])
+        if any(isinstance(step, Filter) and _class_name(before) != wanted for step, before in steps):
+            raise SaracuraError("A command cannot change the class after a filter. Copy this result as Python.")
+        words.append(f"--class={'none' if name is None else name}")
+    return words + [word for step, _ in steps if isinstance(step, Filter) for word in ("-f", str(step))]
+
+
+def _data_lines(reading: Reading | None, stages: Sequence[Stage]) -> list[str]:
+    """The same in Python."""
+    source, asked = _source(reading)
+    lines = [f"data = saracura.read({source!r}{_keywords(asked.keywords())})"]
+    if steps := _steps(stages):
         lines.append("data = saracura.Document(data)")
-    for step in steps:
+    for step, _ in steps:
         made = f"SetClass({step.name!r})" if isinstance(step, SetClass) else f"Filter.parse({str(step)!r})"
         lines.append(f"data = data.apply(saracura.{made})")
-    function, arguments = _call(result.mode)
-    data = "data.recipe(as_shown=True)" if result.recipe.leaky else "data"
-    lines.append(f"result = saracura.{function}({', '.join([repr(str(result.scheme)), data, *arguments])})")
-    return "\n".join([*lines, "print(saracura.report(result))", ""])
+    return lines
+
+
+def _program(lines: list[str], call: str) -> str:
+    return "\n".join(["import saracura", "", *lines, f"result = saracura.{call}", "print(saracura.report(result))", ""])
+
+
+def _class_name(data: Dataset) -> str | None:
+    return None if data.class_index is None else data.class_attribute.name
 
 
 def _keywords(values: dict[str, object]) -> str:
     return "".join(f", {name}={value!r}" for name, value in values.items())
 
 
-def _source(reading: Reading | None) -> tuple[str, Reading]:
+def _source(reading: Reading | None) -> tuple[str, ReadOptions]:
     if not reading or not reading.path:
         raise SaracuraError(f"These rows came from no file. {_CURE}")
     sample = next((each.name for each in SAMPLES.values() if each.path == reading.path), None)
-    return sample or str(Path(reading.path).absolute()), reading
+    return sample or str(Path(reading.path).absolute()), reading.asked
 
 
-def _steps(result: Evaluation) -> list[Filter | SetClass]:
-    return [_written(stage.step, stage.before) for stage in result.recipe.stages]
+def _steps(stages: Sequence[Stage]) -> list[tuple[Filter | SetClass, Dataset]]:
+    """The user's steps, each with the header before it. Evaluation sets serial numbers aside again by itself."""
+    own = (stage for stage in stages if not isinstance(stage.step, NameRowsBy))
+    return [(_written(stage.step, stage.before), stage.before) for stage in own]
 
 
 def _written(step: Step, before: Dataset) -> Filter | SetClass:
@@ -79,14 +105,14 @@ def _written(step: Step, before: Dataset) -> Filter | SetClass:
 
 def _flags(mode: Mode) -> list[str]:
     if isinstance(mode, SuppliedSet):
-        return ["--test", mode.path]
+        return [f"--test={mode.path}"]
     if isinstance(mode, PercentageSplit):
         words = ["--split", exact(mode.percent), *["--keep-order"] * mode.keep_order]
     elif isinstance(mode, CrossValidation):
         words = ["--leave-one-out"] if isinstance(mode, LeaveOneOut) else ["--cv", str(mode.folds)]
     else:
         return ["--training-set"]
-    return [*words, "--seed", str(mode.seed), *([] if mode.group is None else ["--group", mode.group or "none"])]
+    return [*words, "--seed", str(mode.seed), *([] if mode.group is None else [f"--group={mode.group or 'none'}"])]
 
 
 def _call(mode: Mode) -> tuple[str, list[str]]:
