@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from saracura.project import Project
 
 PROJECT = ".saracura"
+# Up to this many cells, undo and redo are done at once rather than on a thread.
+FEW_CELLS = 500_000
 
 
 class Session(QObject):
@@ -41,6 +43,8 @@ class Session(QObject):
         super().__init__(window)
         self._window = window
         self.runner = runner or Runner(self, warm=warm_up.get_ready_to_read)
+        self._mover = Runner(self, process=False)
+        self._bound_for: int | None = None
         self.document = Document(Dataset.build([], []))
         self.is_open = False
         self.classifiers: Callable[[], list[Classifier]] = list
@@ -52,6 +56,7 @@ class Session(QObject):
         self._is_own_file = False
         self.open_project: Callable[[Path], None] = _open_in_explorer
         self.keeper = Keeper(self, self._unsaved)
+        self.changed.connect(self._stay)
         self.changed.connect(self.keeper.touch)
         self.saved.connect(self.keeper.touch)
 
@@ -147,15 +152,34 @@ class Session(QObject):
         fix: Fix | None = error.fix
         return {fix.label: lambda: self.apply(Filter.parse(fix.filter))} if fix else {}
 
+    @property
+    def cursor(self) -> int:
+        """How many steps count as done. While an undo or redo is under way, the document has yet to get there."""
+        return self.document.cursor if self._bound_for is None else self._bound_for
+
     def undo(self) -> None:
-        self.set_document(self.document.undo())
+        self.go_to(self.cursor - 1)
 
     def redo(self) -> None:
-        self.set_document(self.document.redo())
+        self.go_to(self.cursor + 1)
+
+    def go_to(self, cursor: int) -> None:
+        """Undo or redo until this many steps are done."""
+        document = self.document
+        if max(rows * attributes for rows, attributes in document.sizes) <= FEW_CELLS:
+            self.set_document(document.at(cursor))
+        else:
+            self._bound_for = max(0, min(cursor, len(document.history)))
+            self._mover.start(Job(document.at, cursor), self.set_document, key="move")
 
     def set_document(self, document: Document) -> None:
         self.document = document
         self.changed.emit()
+
+    def _stay(self) -> None:
+        """Any change overtakes an undo or redo that is still under way."""
+        self._mover.drop("move")
+        self._bound_for = None
 
     # Saving
 

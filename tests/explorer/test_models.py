@@ -27,7 +27,7 @@ def test_a_model_is_saved_loaded_and_labels_rows(explorer, qtbot, tmp_path, monk
     monkeypatch.setattr(files, "ask_open", lambda *_: path)
     tab.session.apply_now(Filter.parse("Normalize"))
     ask_save_model(tab, saracura.evaluate_on_training("J48", tab.session.document))
-    idle(qtbot, tab.runner)
+    tab.session.finish_saving()
     ask_load_model(tab)
     dialog = tab.findChild(ModelDialog)
     idle(qtbot, dialog.runner)
@@ -66,7 +66,7 @@ def test_the_chart_ranks_the_attributes_and_says_when_it_is_cut_short(desktop):
     assert page.sides.isHidden()
 
     page.display(saracura.evaluate_on_training("SMO", random_table(0, numeric=30, nominal=0)))
-    assert [page.sides.itemText(i) for i in range(3)] == ["c1 against c0", "c2 against c0", "c2 against c1"]
+    assert [page.sides.menu.itemText(i) for i in range(3)] == ["c1 against c0", "c2 against c0", "c2 against c1"]
     assert [key.text for key in page.plot.legend.keys] == ["for c0", "for c1"]
     assert page.caption.text() == "The 20 that count most, of 30"
     page.as_table.click()

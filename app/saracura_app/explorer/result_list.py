@@ -3,36 +3,33 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QHeaderView, QMenu, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QItemSelectionModel, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
+from saracura_app import theme
 from saracura_app.explorer.pages import Entry
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, action, button, column, label, row, tip
+from saracura_app.widgets.lines import Lines
 
 _Flag = QItemSelectionModel.SelectionFlag
 
 
 class ResultList(QWidget):
-    """`extend_menu` adds a tab's own commands for a result."""
+    """`line` gives a result's name and a detail that tells it from its like. `extend_menu` adds a tab's commands."""
 
     changed = Signal()
 
-    def __init__(self, extend_menu: Callable[[QMenu, Entry[Any]], None]) -> None:
+    def __init__(
+        self, line: Callable[[Entry[Any]], tuple[str, str]], extend_menu: Callable[[QMenu, Entry[Any]], None]
+    ) -> None:
         super().__init__()
         self.entries: list[Entry[Any]] = []
-        self._extend_menu = extend_menu
-        self.view = _View(columnCount=3)
-        self.view.setHeaderHidden(True)
-        self.view.setRootIsDecorated(False)
-        self.view.setAccessibleName("Result list")
+        self._line, self._extend_menu = line, extend_menu
+        self.view = Lines("Result list", columns=3)
         self.view.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        header = self.view.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.view.itemSelectionChanged.connect(self._selection_changed)
         self.view.customContextMenuRequested.connect(lambda at: self._pop_up(self.view.viewport().mapToGlobal(at)))
         delete = action(self.view, "Delete", self.delete, QKeySequence.StandardKey.Delete)
@@ -41,6 +38,7 @@ class ResultList(QWidget):
         self.tools = row(label("Result list", "heading"), STRETCH, self._more, gap=2)
         column(self.tools, (self.view, 1), parent=self, gap=2)
         self._more.hide()
+        theme.events.changed.connect(self._colour)
 
     @property
     def selected(self) -> list[Entry[Any]]:
@@ -50,18 +48,19 @@ class ResultList(QWidget):
         """Add entries, and select the last."""
         self.entries += entries
         for entry in entries:
-            item = QTreeWidgetItem(self.view, [entry.time, entry.title, entry.headline])
+            item = QTreeWidgetItem(self.view, [*self._line(entry), entry.headline])
             item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            item.setToolTip(1, tip(f"{entry.title}\n{entry.subtitle}"))
+            for j in range(3):
+                item.setToolTip(j, tip(f"{entry.title}\n{entry.subtitle}\nFinished at {entry.time}"))
+        self._colour()
         if entries:
             self.view.setCurrentItem(item, 0, _Flag.ClearAndSelect | _Flag.Rows)
 
     def delete(self) -> None:
         for entry in self.selected:
             place = self.entries.index(entry)
-            self.view.blockSignals(True)
-            self.view.takeTopLevelItem(place)
-            self.view.blockSignals(False)
+            with QSignalBlocker(self.view):
+                self.view.takeTopLevelItem(place)
             del self.entries[place]
         if item := self.view.currentItem():
             item.setSelected(True)
@@ -75,11 +74,16 @@ class ResultList(QWidget):
             entry = self.selected[0]
             self._extend_menu(menu, entry)
             menu.addSeparator()
-            action(menu, "Copy the report", lambda: QApplication.clipboard().setText(entry.report))
+            action(menu, "Copy the report", lambda: files.copy_text(self, entry.report))
             action(menu, "Save the report…", lambda: files.save_text(self, "Save the report", "report", entry.report))
             menu.addSeparator()
         action(menu, "Delete", self.delete)
         return menu
+
+    def _colour(self) -> None:
+        for item in map(self.view.topLevelItem, range(len(self.entries))):
+            assert item
+            item.setForeground(1, QColor(theme.current().muted))
 
     def _pop_up(self, at: QPoint) -> None:
         if self.selected:
@@ -88,11 +92,3 @@ class ResultList(QWidget):
     def _selection_changed(self) -> None:
         self._more.setVisible(bool(self.selected))
         self.changed.emit()
-
-
-class _View(QTreeWidget):
-    def sizeHint(self) -> QSize:
-        return QSize(200, 70)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(100, 70)

@@ -1,19 +1,22 @@
 """The skeleton of every working tab: settings, Start and the result list on the left; the result on the right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
+from saracura.formats import Reading
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job, with_text
 from saracura_app.explorer.pages import Entry, ResultView, pages_in
 from saracura_app.explorer.result_list import ResultList
 from saracura_app.explorer.tab import Tab
 from saracura_app.session import Session
-from saracura_app.widgets.basics import MARGIN, Item, card, column, splitter
+from saracura_app.widgets import files
+from saracura_app.widgets.basics import MARGIN, Item, action, card, column, splitter
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.run_bar import RunBar
 from saracura_app.widgets.runner import Runner
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from saracura.project import TabState
 
 R = TypeVar("R")
+Script = Callable[[R, Reading | None], str]
 
 
 class WorkTab(Tab, Generic[R]):
@@ -38,7 +42,7 @@ class WorkTab(Tab, Generic[R]):
         self.runner.warm_up()
         self.notice = Notice(narrow=True)
         self.run_bar = RunBar(self.runner, self.start)
-        self.results = ResultList(self.extend_menu)
+        self.results = ResultList(self.line, self.extend_menu)
         self.view = ResultView(session, pages_in(type(self).__module__.rpartition(".")[0]), self.invitation)
         self.results.changed.connect(lambda: self.view.show_entries(self.results.selected))
         self.results.changed.connect(self.results_changed)
@@ -55,6 +59,10 @@ class WorkTab(Tab, Generic[R]):
 
     def entry(self, result: R, report: str) -> Entry[R]:
         raise NotImplementedError
+
+    def line(self, entry: Entry[R]) -> tuple[str, str]:
+        """What the result list calls an entry, and a word or two that tells it from others of that name."""
+        return entry.title, entry.time
 
     def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
         """Add commands for one result."""
@@ -105,6 +113,19 @@ class WorkTab(Tab, Generic[R]):
         reading = self.session.reading
         self.review()
         self.runner.start(Job(with_text, job, self._report), finished, self.show_error, partial)
+
+    def offer_scripts(self, menu: QMenu, entry: Entry[R], scripts: Mapping[str, Script[R]]) -> None:
+        """Add commands that copy how to get a result again without the window."""
+
+        def copy(script: Script[R]) -> None:
+            try:
+                files.copy_text(self, script(entry.result, entry.reading))
+            except SaracuraError as error:
+                self.show_error(error)
+
+        menu.addSeparator()
+        for kind, script in scripts.items():
+            action(menu, f"Copy as {kind}", partial(copy, script))
 
     def show_error(self, error: SaracuraError) -> None:
         self.notice.say(str(error), "error", self.cures(error))

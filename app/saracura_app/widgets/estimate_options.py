@@ -19,8 +19,9 @@ class MoreOptions(QPushButton):
         self.groups = GroupMenu(session)
         self.as_shown = check_box(
             "Evaluate the rows as shown, as Weka does",
-            help="Normally a step that learns from the class or repeats rows is done again inside each fold. "
-            "Tick this to reproduce Weka's figures, which may then be too good.",
+            help="Normally a step that learns from the class or repeats rows is done again inside each fold, and a "
+            "serial number that gives the class away is not learned from. Tick this to reproduce Weka's figures, which "
+            "may then be too good.",
         )
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.popup.setProperty("role", "popup")

@@ -24,6 +24,8 @@ from saracura_app.widgets.table_model import Decorate, Look, Role
 
 PICTURE = 42
 MANY_CELLS = 2_000_000
+# An attribute costs about as much as this many cells, however few rows it has.
+SHORT = 1000
 
 
 class RowsTable(Table):
@@ -48,46 +50,25 @@ class RowsTable(Table):
         look: Look | None = None,
     ) -> None:
         """List the rows at `positions`, or all. Each `extra` column has a value for each row listed."""
-        show = partial(self._show, data, heading, extra, look)
+        job, show = Job(_listing, data, positions, extra), partial(self._show, look or Look())
+        count = len(data if positions is None else positions)
+        self.heading.setText(f"{heading}: {counted(count, 'row')}" if heading else counted(count, "row"))
         self._runner.drop("rows")
-        if positions is not None and len(positions) * len(data.attributes) > MANY_CELLS:
-            self.heading.setText("Listing the rows…")
-            self.set_table(data.header)
-            self._runner.start(Job(data.take, positions), show, key="rows")
+        if max(count, SHORT) * len(data.attributes) <= MANY_CELLS:
+            show(job.run())
         else:
-            show(data if positions is None else data.take(positions))
+            self.set_table(Dataset.build([], []))
+            self._runner.start(job, show, key="rows")
 
-    def _show(
-        self,
-        data: Dataset,
-        heading: str,
-        extra: Sequence[tuple[Attribute, ArrayLike]],
-        look: Look | None,
-        rows: Dataset,
-    ) -> None:
-        own = list(zip(rows.attributes, rows.stored, strict=True))
-        columns = [
-            (Attribute("Row"), rows.row_numbers),
-            *(pair for pair in own if pair[0].is_string),
-            *extra,
-            *(pair for pair in own if not pair[0].is_string),
-            *([(Attribute("Weight"), rows.weights)] if rows.is_weighted else []),
-        ]
-        names = distinct_names(attribute.name for attribute, _ in columns)
-        named = [
-            (attribute if name == attribute.name else replace(attribute, name=name), values)
-            for name, (attribute, values) in zip(names, columns, strict=True)
-        ]
-        self.heading.setText(f"{heading}: {counted(len(rows), 'row')}" if heading else counted(len(rows), "row"))
-        self._pictures = RowPictures.of(rows, data)
+    def _show(self, look: Look, listing: tuple[Dataset, RowPictures | None]) -> None:
+        table, self._pictures = listing
         icon, height = (QSize(PICTURE, PICTURE), PICTURE + 6) if self._pictures else self._plain_sizes
         self.view.setIconSize(icon)
         self.view.verticalHeader().setDefaultSectionSize(height)
         self._look_for_files()
-        look = look or Look()
         if self._pictures:
             look = replace(look, decorate=self._with_pictures(look.decorate))
-        self.set_table(rows.with_columns(named, None), look)
+        self.set_table(table, look)
 
     def picture(self, row: int) -> QImage | None:
         """A listed row's image or object. Until the file is read, or without it, its pixel attributes stand in."""
@@ -119,3 +100,23 @@ class RowsTable(Table):
         if self._pictures and (folder := QFileDialog.getExistingDirectory(self, "The folder of the images")):
             thumbnails.remember_home(thumbnails.home_key(self._pictures.rows), Path(folder))
             self._look_for_files()
+
+
+def _listing(
+    data: Dataset, positions: Ints | None, extra: Sequence[tuple[Attribute, ArrayLike]]
+) -> tuple[Dataset, RowPictures | None]:
+    rows = data if positions is None else data.take(positions)
+    own = list(zip(rows.attributes, rows.stored, strict=True))
+    columns = [
+        (Attribute("Row"), rows.row_numbers),
+        *(pair for pair in own if pair[0].is_string),
+        *extra,
+        *(pair for pair in own if not pair[0].is_string),
+        *([(Attribute("Weight"), rows.weights)] if rows.is_weighted else []),
+    ]
+    names = distinct_names(attribute.name for attribute, _ in columns)
+    named = [
+        (attribute if name == attribute.name else replace(attribute, name=name), values)
+        for name, (attribute, values) in zip(names, columns, strict=True)
+    ]
+    return rows.with_columns(named, None), RowPictures.of(rows, data)

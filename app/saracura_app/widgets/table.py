@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from saracura import formats
 from saracura.data import Dataset
@@ -17,7 +17,7 @@ from saracura.runtime.jobs import Job
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import ElidedLabel, action, button, column, row
 from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table_model import Look, TableModel, as_shown
+from saracura_app.widgets.table_model import Index, Look, TableModel, as_shown
 
 # Up to this many cells, work is done at once rather than on a thread.
 FEW = 20_000
@@ -105,14 +105,30 @@ class Table(QWidget):
         rows = self.model.rowCount()
         texts = [self.model.text(i, j)[:100] for i in {*range(min(rows, 24)), *range(max(rows - 4, 0), rows)}]
         widest = max(map(self.fontMetrics().horizontalAdvance, [self.model.table.attributes[j].name, *texts]))
+        widest += self.fontMetrics().horizontalAdvance(self.model.gap_after(j))
         has_icon = rows and self.model.index(0, j).data(Qt.ItemDataRole.DecorationRole) is not None
         return min(widest + 20 + (self.view.iconSize().width() + 8 if has_icon else 0), WIDEST_COLUMN)
+
+
+class _Header(QHeaderView):
+    def sizeHint(self) -> QSize:
+        # Qt would measure two thousand titles to find their height.
+        return QSize(0, self.fontMetrics().height() + 9)
+
+
+class _Spaced(QStyledItemDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if isinstance(model := index.model(), TableModel):
+            option.text += model.gap_after(index.column())
 
 
 class _View(QTableView):
     def __init__(self) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setProperty("role", "results")
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, sectionsClickable=True))
+        self.setItemDelegate(_Spaced(self))
         self.setAlternatingRowColors(True)
         self.setTabKeyNavigation(False)
         self.widths: list[int] = []

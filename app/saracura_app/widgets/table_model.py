@@ -80,7 +80,7 @@ class TableModel(QAbstractTableModel):
             return self._alignment(section)
         if role == Role.ToolTipRole:
             return tip(self.look.help.get(name, name))
-        return name if role == Role.DisplayRole else None
+        return name + self.gap_after(section) if role == Role.DisplayRole else None
 
     def text(self, row: int, j: int) -> str:
         attribute = self.table.attributes[j]
@@ -88,14 +88,19 @@ class TableModel(QAbstractTableModel):
             return self.look.texts[attribute.name](row)
         return cell_text(attribute, self.table.cells(j, np.array([row]))[0], self.look.decimals.get(attribute.name))
 
-    def _alignment(self, j: int) -> Qt.AlignmentFlag:
+    def gap_after(self, j: int) -> str:
+        """Blanks that keep a number, set to the right, from touching a text in the next column, set to the left."""
+        is_close = j + 1 < len(self.table.attributes) and self._is_number(j) and not self._is_number(j + 1)
+        return "\N{NO-BREAK SPACE}" * 4 * (is_close and not self.look.centred)
+
+    def _is_number(self, j: int) -> bool:
         attribute = self.table.attributes[j]
-        is_number = attribute.kind is Kind.NUMERIC and attribute.name not in self.look.texts
-        if is_number and self.look.centred:
-            return Qt.AlignmentFlag.AlignCenter
-        return Qt.AlignmentFlag.AlignVCenter | (
-            Qt.AlignmentFlag.AlignRight if is_number else Qt.AlignmentFlag.AlignLeft
-        )
+        return attribute.kind is Kind.NUMERIC and attribute.name not in self.look.texts
+
+    def _alignment(self, j: int) -> Qt.AlignmentFlag:
+        align = Qt.AlignmentFlag
+        numbers = align.AlignHCenter if self.look.centred else align.AlignRight
+        return align.AlignVCenter | (numbers if self._is_number(j) else align.AlignLeft)
 
 
 def class_swatches(attribute: Attribute) -> Decorate:

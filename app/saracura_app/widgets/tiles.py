@@ -1,10 +1,10 @@
 """A row of headline figures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtWidgets import QWidget
 
-from saracura_app.widgets.basics import ElidedLabel, clear, panel, row
+from saracura_app.widgets.basics import ElidedLabel, clear, panel, row, tip
 
 
 class Tiles(QWidget):
@@ -12,9 +12,13 @@ class Tiles(QWidget):
         super().__init__()
         self._row = row(parent=self)
 
-    def set_figures(self, figures: Iterable[tuple[str, str]]) -> None:
-        """Show each figure in large type, with its caption under it."""
+    def set_figures(self, figures: Iterable[tuple[str, str]], help: Mapping[str, str] | None = None) -> None:
+        """Show each figure in large type, with its caption under it. `help` has tooltips, by caption."""
         clear(self._row)
         for figure, caption in figures:
-            tile = panel(ElidedLabel(figure, "figure"), ElidedLabel(caption, "muted"), role="tile", margin=10, gap=0)
+            lines = ElidedLabel(figure, "figure"), ElidedLabel(caption, "muted")
+            if help and caption in help:
+                for line in lines:
+                    line.setToolTip(tip(help[caption]))
+            tile = panel(*lines, role="tile", margin=10, gap=0)
             self._row.addWidget(tile, tile.sizeHint().width() + 30)

@@ -9,6 +9,7 @@ from saracura.data import Attribute, Dataset
 from saracura.evaluation.associate import RuleTable
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.jobs import Job
+from saracura.runtime.numbers import counted
 from saracura_app.explorer.associate.sieve import SiftedPage
 from saracura_app.session import Session
 from saracura_app.widgets.basics import button, column, label, splitter
@@ -69,7 +70,7 @@ class RulesPage(SiftedPage):
             rows, holds = found
             outcome = Attribute.nominal("Rule", ["fails", "holds"]), holds.astype(np.int32)
             self.rows.show_rows(rows, extra=[outcome])
-            counts = f"holds in {holds.sum():,} of the {self.rows.heading.text()} that it covers"
+            counts = f"holds in {holds.sum():,} of the {counted(len(rows), 'row')} that it covers"
             self.rows.heading.setText(f"Rule {rule + 1:,} {counts}: {result.rule_text(rule)}")
             self.rows.show()
 
@@ -84,7 +85,9 @@ class RulesPage(SiftedPage):
         model, view, metrics = self.table.model, self.table.view, self.fontMetrics()
         sample = range(0, model.rowCount(), model.rowCount() // 40 + 1)
         widths = [
-            18 + max(map(metrics.horizontalAdvance, [each.name, *(model.text(row, j)[:200] for row in sample)]))
+            18
+            + max(map(metrics.horizontalAdvance, [each.name, *(model.text(row, j)[:200] for row in sample)]))
+            + metrics.horizontalAdvance(model.gap_after(j))
             for j, each in enumerate(model.table.attributes)
         ]
         wanted = sum(widths[1:3])

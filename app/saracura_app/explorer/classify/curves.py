@@ -13,12 +13,13 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import fixed, rounded
 from saracura_app import theme
+from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.pages import Entry, Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import Marker
 from saracura_app.session import Session
-from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row, slider
+from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row, slider, tip
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import Table
 from saracura_app.widgets.table_model import Look, count_shading
@@ -41,6 +42,7 @@ class CurvesPage(Page[Evaluation]):
         self.kind = combo("Kind of curve", ["ROC", "Precision and recall"], self._draw)
         self.label = combo("Class", chosen=self._compute)
         self.slider = slider("Threshold", 0, STOPS, STOPS // 2, self._slid)
+        self.slider.setToolTip(tip("A row is accepted as the class if its probability is at least this."))
         self._threshold = label(role="heading")
         self.miss, self.alarm = number_edit("Cost of a miss", 1.0), number_edit("Cost of a false alarm", 1.0)
         form = QFormLayout()
@@ -67,7 +69,10 @@ class CurvesPage(Page[Evaluation]):
 
     def _compute(self) -> None:
         def done(curves: dict[int, Curve]) -> None:
-            self._curves, self._titles = list(curves.values()), [entries[i].title for i in curves]
+            self._curves, self._titles = (
+                list(curves.values()),
+                [", ".join(short_names(entries[i].result)) for i in curves],
+            )
             self._draw()
 
         entries, self._curves = self._entries, []
@@ -78,7 +83,7 @@ class CurvesPage(Page[Evaluation]):
     def _draw(self) -> None:
         is_roc, name = self.kind.currentIndex() == 0, self.label.currentText()
         keys = [
-            Key(f"{fixed(curve.roc_area if is_roc else curve.prc_area, 3)}  {title}", theme.series_colour(k), "-")
+            Key(f"{fixed(curve.roc_area if is_roc else curve.prc_area, 3)}: {title}", theme.series_colour(k), "-")
             for k, (curve, title) in enumerate(zip(self._curves, self._titles, strict=True))
         ]
         self.plot.reset(*(("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")), keys)

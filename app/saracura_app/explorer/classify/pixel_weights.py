@@ -8,34 +8,37 @@ from saracura.evaluation.result import Evaluation
 from saracura.runtime.numbers import rounded
 from saracura.schemes.weights import weights_of
 from saracura_app import theme
-from saracura_app.explorer.classify.weights import WeightsPage as _Bars
+from saracura_app.explorer.classify.sides import Sides
+from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.picture import PicturePlot
 from saracura_app.session import Session
+from saracura_app.widgets.basics import STRETCH, column, row
 
 
-class PixelWeightsPage(_Bars):
-    """Shares the choice of classes, and their colours, with the bar chart."""
-
+class PixelWeightsPage(Page[Evaluation]):
     title, order = "Pixel weights", 36
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.picture = PicturePlot("Pixel weights", zoom=False)
-        self._views.setCurrentIndex(self._views.addWidget(self.picture))
-        self.as_table.hide()
+        self.sides, self.picture = Sides(self._draw), PicturePlot("Pixel weights", zoom=False)
+        column(row((self.sides, 1), STRETCH), (self.picture, 1), parent=self, gap=2)
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
         weights = weights_of(result.model)
         return weights is not None and PixelGrid.among(weights.names) is not None
 
+    def display(self, result: Evaluation) -> None:
+        self.sides.show_model(result.model)
+        self._draw()
+
     def _draw(self) -> None:
-        line, grid = max(0, self.sides.currentIndex()), PixelGrid.among(self._weights.names)
+        grid = PixelGrid.among(self.sides.weights.names)
         assert grid
-        values = grid.picture(self._weights.values[line][grid.positions])
+        values = grid.picture(self.sides.values[grid.positions])
         strongest = np.abs(values).max()
-        keys = self._keys(line) or [Key("counts", theme.series_colour(0))]
+        keys = self.sides.keys or [Key("counts", theme.series_colour(0))]
         ground, low, high = (
             np.array([each.red(), each.green(), each.blue()])
             for each in (QColor(theme.current().window), keys[0].colour, keys[-1].colour)
@@ -46,8 +49,8 @@ class PixelWeightsPage(_Bars):
         self.picture.heading.setText(f"The stronger the colour, the more a pixel counts: up to {rounded(strongest, 3)}")
 
         def describe(x: float, y: float) -> str:
-            row, column = round(y), round(x)
-            is_inside = 1 <= row <= values.shape[0] and 1 <= column <= values.shape[1]
-            return f"Row {row}, column {column}: {rounded(values[row - 1, column - 1], 4)}" if is_inside else ""
+            i, j = round(y), round(x)
+            is_inside = 1 <= i <= values.shape[0] and 1 <= j <= values.shape[1]
+            return f"Row {i}, column {j}: {rounded(values[i - 1, j - 1], 4)}" if is_inside else ""
 
         self.picture.describe = describe

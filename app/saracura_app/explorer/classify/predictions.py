@@ -1,9 +1,11 @@
 """The prediction for each test row."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtGui import QColor
 
+from saracura.data import Attribute
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import prediction_columns
 from saracura.runtime.arrays import Ints
@@ -13,6 +15,10 @@ from saracura_app.session import Session
 from saracura_app.widgets.basics import check_box, column
 from saracura_app.widgets.rows import RowsTable
 from saracura_app.widgets.table_model import Look, Role
+
+
+def prediction_decimals(columns: Iterable[tuple[Attribute, object]]) -> dict[str, int]:
+    return {attribute.name: 3 for attribute, _ in columns if attribute.name.startswith(("P(", "Error"))}
 
 
 class PredictionsTable(RowsTable):
@@ -29,8 +35,8 @@ class PredictionsTable(RowsTable):
             is_marked = wrong is not None and wrong[row] and self.model.table.attributes[j].name == "Predicted"
             return QColor(theme.current().error) if role == Role.ForegroundRole and is_marked else None
 
-        decimals = {attribute.name: 3 for attribute, _ in columns if attribute.name.startswith(("P(", "Error"))}
-        self.show_rows(result.rows, result.positions[listed], heading, columns, Look(decimals, decorate=decorate))
+        look = Look(prediction_decimals(columns), decorate=decorate)
+        self.show_rows(result.rows, result.positions[listed], heading, columns, look)
 
 
 class PredictionsPage(Page[Evaluation]):

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QDialog, QStackedWidget
 
 from saracura import formats
 from saracura.evaluation.labelling import Labelled, label_file, label_rows, rows_for
@@ -15,10 +14,11 @@ from saracura.reports.labelling import figures, open_described
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
+from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab
 from saracura_app.session import Session
 from saracura_app.widgets import files
-from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, panel, row
+from saracura_app.widgets.basics import MARGIN, STRETCH, ElidedLabel, button, card, column, panel, row, tab_bar
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.rows import RowsTable
 from saracura_app.widgets.run_bar import Activity
@@ -35,7 +35,7 @@ def ask_save_model(tab: WorkTab[Any], result: Evaluation) -> None:
         # A result outlives the file that it came from, and another file's choices say nothing about it.
         is_open = result.model.header.name == tab.session.document.source.name
         job = Job(save_model, result.model, path, result.scheme, tab.session.choices if is_open else None)
-        tab.runner.start(job, lambda _: tab.session.said.emit(f"Saved the model as {path.name}."), tab.show_error)
+        tab.session.write(job, path)
 
 
 def ask_load_model(tab: WorkTab[Any]) -> None:
@@ -47,17 +47,14 @@ class ModelDialog(QDialog):
     def __init__(self, session: Session, path: Path, parent: WorkTab[Any]) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"{path.name} – Saracura")
+        self.setWindowTitle(f"{path.name} — Saracura")
         self._session, self.runner = session, Runner(self)
         self._title, self._about = ElidedLabel(path.name, "subtitle"), ElidedLabel(role="muted")
         self.notice, self.text, self.tiles, self.table = Notice(), TextView("Model"), Tiles(), RowsTable("Predictions")
         self.open_button = button("Label the open data", self.label_open_data, "primary")
         self.file_button = button("Label a file…", self._ask_file)
         self._stop = button("Stop", self.runner.stop)
-        self.bar, pages = QTabBar(expanding=False), QStackedWidget()
-        self.bar.setProperty("role", "pages")
-        self.bar.setAccessibleName("Views of the model")
-        self.bar.addTab("Model")
+        self.bar, pages = tab_bar("Views of the model", ["Model"]), QStackedWidget()
         self.bar.currentChanged.connect(pages.setCurrentIndex)
         pages.addWidget(self.text)
         pages.addWidget(panel(self.tiles, (self.table, 1)))
@@ -66,7 +63,7 @@ class ModelDialog(QDialog):
             row((column(self._title, self._about, gap=2), 1), self.open_button, self.file_button),
             self.notice,
             (self._body, 1),
-            row(Activity(self.runner, flat=True), self._stop, None, button("Close", self.close)),
+            row(Activity(self.runner, flat=True), self._stop, STRETCH, button("Close", self.close)),
             parent=self,
             margin=MARGIN,
         )
@@ -103,8 +100,7 @@ class ModelDialog(QDialog):
 
     def _show(self, labelled: Labelled, name: str) -> None:
         columns = labelled.columns()
-        decimals = {each.name: 3 for each, _ in columns if each.name.startswith(("P(", "Error"))}
-        self.table.show_rows(labelled.rows, np.arange(len(labelled.rows)), name, columns, Look(decimals))
+        self.table.show_rows(labelled.rows, None, name, columns, Look(prediction_decimals(columns)))
         self.tiles.set_figures(figures(labelled))
         self.tiles.setVisible(labelled.has_truth)
         self.notice.say(" ".join(labelled.notes))

@@ -18,6 +18,15 @@ from saracura_app.widgets.table_model import Look, Role, class_swatches, count_s
 from saracura_app.widgets.text_view import TextView
 from saracura_app.widgets.tiles import Tiles
 
+HELP = {
+    "Kappa": "Agreement with the actual classes beyond chance: 1 is perfect, and 0 is no better than chance.",
+    "Correlation": "How closely the predictions rise and fall with the actual values, from -1 to 1.",
+    "Mean abs. error": "How far a prediction is from the truth, on average. For labels, it is their probabilities.",
+    "RMS error": "The root of the mean squared error, in which large errors count for more.",
+    "Relative abs. error": "The mean absolute error against that of ignoring the attributes. Below 100% is better.",
+    "Relative RMS error": "The RMS error against that of ignoring the attributes. Below 100% is better.",
+}
+
 
 class SummaryPage(Page[Evaluation]):
     title, order = "Summary", 0
@@ -42,7 +51,7 @@ class SummaryPage(Page[Evaluation]):
 
     def display(self, result: Evaluation) -> None:
         self._result, scored = result, result.scored
-        self.tiles.set_figures(key_figures(scored))
+        self.tiles.set_figures(key_figures(scored), HELP)
         self.model.set_text(result.model_text.strip("\n"))
         self._close_rows()
         self.matrix.setVisible(scored.has_classes)

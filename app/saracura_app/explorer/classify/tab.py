@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QMenu
 
 from saracura import formats
 from saracura.evaluation.classify import evaluate, evaluate_on_file
@@ -14,6 +14,7 @@ from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
+from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.classify.saved_model import ask_load_model, ask_save_model
 from saracura_app.explorer.classify.test_options import TestOptions
 from saracura_app.explorer.pages import Entry
@@ -33,7 +34,9 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.editor = SchemeEditor(Classifier, "ZeroR", lambda: session.data, memory="classifier")
         self.options = TestOptions(session)
         self.lay_out(self.editor, self.options, ClassMenu(session))
-        self.results.tools.insertWidget(2, button("Load model…", lambda: ask_load_model(self), "link"))
+        self.results.tools.insertWidget(
+            2, button("Load model…", lambda: ask_load_model(self), "link", "Label rows with a saved model")
+        )
         session.classifiers = lambda: [entry.result.scheme for entry in self.results.entries]
         options = self.options
         self.controls = {"scheme": self.editor, "mode": options, "as_shown": options.as_shown}
@@ -53,6 +56,9 @@ class ClassifyTab(WorkTab[Evaluation]):
         about = f"{result.training.name}, {result.mode.describe()}" + (", as shown" if result.recipe.leaky else "")
         return Entry(result, report, str(result.scheme), about, headline(result.scored), result.notes)
 
+    def line(self, entry: Entry[Evaluation]) -> tuple[str, str]:
+        return short_names(entry.result)
+
     def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         return (
             {"Evaluate the rows as shown": self._start_as_shown}
@@ -67,9 +73,7 @@ class ClassifyTab(WorkTab[Evaluation]):
         action(menu, "Restore the settings", lambda: self.restore(result))
         action(menu, "Test the model on another file…", lambda: self._ask_retest(result))
         action(menu, "Save the model…", lambda: ask_save_model(self, result))
-        menu.addSeparator()
-        action(menu, "Copy as a command", lambda: self._copy(as_command, entry))
-        action(menu, "Copy as Python", lambda: self._copy(as_python, entry))
+        self.offer_scripts(menu, entry, {"a command": as_command, "Python": as_python})
 
     def restore(self, result: Evaluation) -> None:
         self.editor.set_scheme(result.scheme)
@@ -85,10 +89,3 @@ class ClassifyTab(WorkTab[Evaluation]):
     def _start_as_shown(self) -> None:
         self.options.as_shown.setChecked(True)
         self.start()
-
-    def _copy(self, script: Callable[[Evaluation, formats.Reading | None], str], entry: Entry[Evaluation]) -> None:
-        try:
-            QApplication.clipboard().setText(script(entry.result, entry.reading))
-            self.session.said.emit("Copied to the clipboard.")
-        except SaracuraError as error:
-            self.show_error(error)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QMenu, QRadioButton, QWidget
 
 from saracura import formats
 from saracura.evaluation.classify import read_new_rows
@@ -11,8 +11,9 @@ from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, Percen
 from saracura.runtime.jobs import Job
 from saracura_app.session import Session
 from saracura_app.widgets import files
-from saracura_app.widgets.basics import STRETCH, button, check_box, column, label, literal, row, tip
+from saracura_app.widgets.basics import STRETCH, action, button, check_box, column, label, literal, row, tip
 from saracura_app.widgets.estimate_options import MoreOptions
+from saracura_app.widgets.open_menus import add_open_menus
 from saracura_app.widgets.value_edit import number_edit
 
 MODES = {
@@ -40,7 +41,11 @@ class TestOptions(QWidget):
         more.form.insertRow(0, "Random seed", self.seed)
         more.form.insertRow(1, self.keep_order)
         self.groups, self.as_shown = more.groups, more.as_shown
-        self._set_button = button("Set…", self._ask_file, "link", "Choose the file of test rows")
+        self._set_button = button("Set…", role="link", help="Choose the file of test rows")
+        self.sources = QMenu(self._set_button)
+        action(self.sources, "&Open file…", self._ask_file)
+        add_open_menus(self.sources, self.supply)
+        self._set_button.setMenu(self.sources)
         column(row(label("Test options", "heading"), STRETCH, more), self._grid(), parent=self, gap=0)
         self.radios[CrossValidation].setChecked(True)
         for edit, kind in ((self.folds, CrossValidation), (self.percent, PercentageSplit)):
@@ -113,12 +118,18 @@ class TestOptions(QWidget):
             together.addButton(radio)
             grid.addWidget(radio, i, 0)
             grid.setRowMinimumHeight(i, 23)
-        together.buttonToggled.connect(lambda: self.changed.emit())
+        together.buttonToggled.connect(self._switched)
         grid.addWidget(self._set_button, 1, 1, 1, 2, Qt.AlignmentFlag.AlignRight)
         for i, (text, edit) in enumerate((("Folds", self.folds), ("%", self.percent)), 2):
             grid.addWidget(label(text, "muted"), i, 1, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(edit, i, 2)
         return grid
+
+    def _switched(self) -> None:
+        # Tab stops at the chosen mode, and the arrows lead to the others.
+        for radio in self.radios.values():
+            radio.setFocusPolicy(Qt.FocusPolicy.StrongFocus if radio.isChecked() else Qt.FocusPolicy.ClickFocus)
+        self.changed.emit()
 
     def _ask_file(self) -> None:
         if path := files.ask_open(self, "Supplied test set", formats.READ_SUFFIXES):

@@ -1,5 +1,8 @@
 """Show the working: how a tree chose its tests and was pruned, and how OneR chose its attribute."""
 
+from functools import partial
+
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from saracura.data import Dataset
@@ -14,13 +17,14 @@ from saracura.schemes.tree_working import NodeWorking, OneAttributeLearner, Tree
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.tree_view import TreeView
 from saracura_app.session import Session
-from saracura_app.widgets.basics import STRETCH, ElidedLabel, check_box, column, combo, label, panel, row, splitter
+from saracura_app.widgets.basics import STRETCH, ElidedLabel, check_box, column, combo, label, row, splitter
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import Table
 from saracura_app.widgets.table_model import Look
 
 TESTS, PRUNING, ROOT = "How a test is chosen", "Before and after pruning", "From another root"
+MOST_TESTS = 6
 
 
 class Gains(QWidget):
@@ -30,9 +34,11 @@ class Gains(QWidget):
         super().__init__()
         self._runner = runner
         self.view, self.table = TreeView("Tree", "Click a node, then a test in the table."), Table("Gains")
-        self.entropy, self.sums, self.verdict = ElidedLabel(), ElidedLabel(), label(role="muted", wrap=True)
-        figures = panel((self.table, 1), self.entropy, self.sums, self.verdict, gap=3)
-        column(splitter(self.view, figures, sizes=(270, 250), vertical=True), parent=self)
+        self.entropy, self.sums, self.verdict = ElidedLabel(), ElidedLabel(), ElidedLabel(role="muted")
+        self.table.tools.setStretch(0, 0)
+        self.table.tools.insertWidget(1, self.verdict, 1)
+        self.table.tools.insertSpacing(1, 12)
+        column((self.view, 1), self.table, self.entropy, self.sums, parent=self, gap=2)
         self.view.canvas.picked.connect(self._work)
         self.table.clicked.connect(lambda line, _: self.sums.setText(candidate_sums(self._working, line)))
 
@@ -49,12 +55,16 @@ class Gains(QWidget):
         self.table.set_table(Dataset.build([], []))
         for line in (self.entropy, self.sums, self.verdict):
             line.setText("")
-        self._runner.start(Job(node_working, self._scheme, self._model, self._data, node), self._show, key="gains")
+        self._runner.start(Job(node_working, self._scheme, self._model, self._data, node), self._tabulate, key="gains")
 
-    def _show(self, working: NodeWorking) -> None:
+    def _tabulate(self, working: NodeWorking) -> None:
+        self._runner.start(Job(candidate_table, working), partial(self._show, working), key="gains")
+
+    def _show(self, working: NodeWorking, table: Dataset) -> None:
         self._working = working
         self.table.heading.setText(path_text(self._model, working.node))
-        self.table.set_table(candidate_table(working), Look(DECIMALS, help=HELP))
+        self.table.set_table(table, Look(DECIMALS, help=HELP))
+        self.table.fit_height(MOST_TESTS)
         self.entropy.setText(node_sums(working))
         self.verdict.setText(verdict_on(working, self._scheme, self._model))
         if working.candidates:
@@ -63,6 +73,8 @@ class Gains(QWidget):
 
 class GrownTree(QWidget):
     """A tree that is grown for the occasion, under a heading."""
+
+    grown = Signal()
 
     def __init__(self, runner: Runner, key: str) -> None:
         super().__init__()
@@ -82,6 +94,7 @@ class GrownTree(QWidget):
         self.summary.setText(size_text(model))
         self.view.show_tree(model)
         self.view.canvas.unfold_all()
+        self.grown.emit()
 
     def _refuse(self, error: SaracuraError) -> None:
         self.summary.setText("")
@@ -102,7 +115,9 @@ class TreeWorkingPage(Page[Evaluation]):
         self.gains, self.left, self.right = Gains(runner), GrownTree(runner, "left"), GrownTree(runner, "right")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.gains)
-        self._stack.addWidget(splitter(self.left, self.right, sizes=(400, 400)))
+        self._pair = splitter(self.left, self.right, sizes=(400, 400))
+        self._stack.addWidget(self._pair)
+        self.right.grown.connect(self._share_room)
         controls = row(self.topic, self.root, self.pruned, STRETCH, self.gains.view.tools, gap=12)
         column(controls, self.notice, (self._stack, 1), parent=self, gap=4)
 
@@ -141,6 +156,13 @@ class TreeWorkingPage(Page[Evaluation]):
             root, pruned = data.inputs[self.root.currentIndex()], self.pruned.isChecked()
             self.left.grow(f"{scheme.name}'s own root", scheme, data, None, pruned)
             self.right.grow(f"From {self.root.currentText()}", scheme, data, root, pruned)
+
+    def _share_room(self) -> None:
+        """The wider tree gets more of the room, so that the two come out at about one scale."""
+        left, right = self.left.view.canvas.picture, self.right.view.canvas.picture
+        if left and right:
+            share = min(max(left.bounds.width() / (left.bounds.width() + right.bounds.width()), 0.35), 0.65)
+            self._pair.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
 
 
 class RuleWorkingPage(Page[Evaluation]):

@@ -1,13 +1,14 @@
 """The steps that made the table, with undo and redo."""
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from saracura.runtime.numbers import counted
 from saracura_app import theme
 from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, button, column, label, row, tip
+from saracura_app.widgets.lines import Lines
 
 REFITTED = "↻"
 
@@ -18,16 +19,7 @@ class StepList(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.view = _View(columnCount=2)
-        self.view.setHeaderHidden(True)
-        self.view.setRootIsDecorated(False)
-        self.view.setUniformRowHeights(True)
-        self.view.setAccessibleName("Steps")
-        self.view.setStyleSheet("QTreeView { outline: none; } QTreeView::item { padding: 3px 2px; }")
-        header = self.view.header()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self.view = Lines("Steps", columns=2)
         self.view.currentItemChanged.connect(self._picked)
         self.undo_button = button("Undo", session.undo, "link", "Take back the last step (Ctrl+Z)")
         self.redo_button = button("Redo", session.redo, "link", "Do the next step again (Ctrl+Y)")
@@ -59,14 +51,5 @@ class StepList(QWidget):
         self.note.setVisible(bool(refitted))
 
     def _picked(self, item: QTreeWidgetItem | None) -> None:
-        document = self._session.document
-        if item and (cursor := self.view.indexOfTopLevelItem(item)) != document.cursor:
-            self._session.set_document(document.at(cursor))
-
-
-class _View(QTreeWidget):
-    def sizeHint(self) -> QSize:
-        return QSize(200, 84)
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(100, 84)
+        if item and (cursor := self.view.indexOfTopLevelItem(item)) != self._session.cursor:
+            self._session.go_to(cursor)

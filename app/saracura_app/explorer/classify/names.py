@@ -1,0 +1,22 @@
+"""What a result is called where there is little room."""
+
+from saracura.boundary.fitting import brief
+from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet
+from saracura.evaluation.result import Evaluation
+from saracura.runtime.numbers import rounded
+
+
+def short_names(result: Evaluation) -> tuple[str, str]:
+    """Its scheme, and how it was tested."""
+    match result.mode:
+        case LeaveOneOut():
+            test = "leave one out"
+        case CrossValidation(folds=folds):
+            test = f"{folds} folds"
+        case PercentageSplit(percent=percent):
+            test = f"{rounded(percent, 1)}% split"
+        case SuppliedSet():
+            test = "test set"
+        case _:
+            test = "training set"
+    return brief(result.scheme), test

@@ -1,0 +1,52 @@
+"""The choice of which of a model's linear functions to look at."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QWidget
+
+from saracura.runtime.arrays import Floats
+from saracura.schemes import Model
+from saracura.schemes.weights import weights_of
+from saracura_app import theme
+from saracura_app.plots.legend import Key
+from saracura_app.widgets.basics import combo, row
+
+
+class Sides(QWidget):
+    """A model has a function for each pair of classes, or each class against the rest. With only one, this hides."""
+
+    def __init__(self, chosen: Callable[[], object]) -> None:
+        super().__init__()
+        self.menu = combo("Classes", chosen=chosen)
+        row(self.menu, parent=self)
+
+    def show_model(self, model: Model) -> None:
+        weights = weights_of(model)
+        assert weights is not None
+        self.weights, self._class = weights, model.class_attribute
+        self.menu.clear()
+        self.menu.addItems([f"{self._name(high)} against {self._name(low)}" for low, high in weights.sides])
+        self.setVisible(len(weights.sides) > 1)
+
+    @property
+    def values(self) -> Floats:
+        """The weight of each attribute in the chosen function."""
+        values: Floats = self.weights.values[max(0, self.menu.currentIndex())]
+        return values
+
+    @property
+    def keys(self) -> list[Key]:
+        """What negative and positive weights speak for; nothing for importances, which have no sign."""
+        if not self.weights.sides:
+            name = self._class.name
+            pair = [Key(f"lowers {name}", theme.series_colour(1)), Key(f"raises {name}", theme.series_colour(0))]
+            return pair if (self.weights.values < 0).any() else []
+        colours = theme.class_colours(self._class)
+        return [
+            Key(f"for {self._name(k)}", QColor(theme.current().faint) if k is None else colours[k])
+            for k in self.weights.sides[self.menu.currentIndex()]
+        ]
+
+    def _name(self, label: int | None) -> str:
+        return "the other classes" if label is None else self._class.labels[label]
