@@ -9,6 +9,7 @@ import pytest
 
 from saracura.data import Dataset
 from saracura.evaluation.classify import cross_validate
+from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job, Partial, hand_over, parallel_map
 from saracura.runtime.worker import Unexpected, Worker
@@ -53,6 +54,23 @@ def test_a_table_crosses_the_pipe_once(worker, monkeypatch):
     changed = data.replaced({0: (data.attributes[0], np.ones(len(data)))})
     assert worker.run(Job(Dataset.numbers, changed, 0), ignore).sum() == len(data)
     assert len(sent) == first + 1
+
+
+def test_a_job_that_cannot_be_sent_does_not_spoil_the_next(worker):
+    data = random_table(0, rows=200)
+    with pytest.raises(TypeError, match="pickle"):
+        worker.run(Job(print, data, threading.Lock()), ignore)
+    assert worker.run(Job(len, data), ignore) == 200
+
+
+def test_arrays_may_be_let_go_while_a_job_is_being_sent(worker, monkeypatch):
+    arrays = [frozen(np.zeros(1000)) for _ in range(3)]
+    worker.run(Job(len, arrays), ignore)
+    # The window's thread can drop its last reference at any moment, such as between listing and looking up.
+    monkeypatch.setattr(
+        worker._channel._sent, "keys", lambda keys=worker._channel._sent.keys: (list(keys()), arrays.clear())[0]
+    )
+    assert worker.run(Job(divmod, 7, 2), ignore) == (3, 1)
 
 
 def test_bad_input_keeps_its_message_and_its_cure(worker):

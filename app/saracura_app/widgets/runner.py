@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from saracura import warm_up
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job, Partial, Progress
+from saracura.runtime.kernels import leave_compiling_to_others
 from saracura.runtime.worker import Abandoned, Worker, explained
 
 R = TypeVar("R")
@@ -125,7 +126,10 @@ class Runner(QObject):
         def listen(message: Progress | Partial) -> None:
             if task.wanted and isValid(self):
                 self._heard.emit(task, message)
-            elif not worker:
+            elif worker:
+                # It may have been dropped before the worker had begun it, and so have missed the request.
+                worker.abandon()
+            else:
                 raise Abandoned
 
         result, error = None, None
@@ -174,6 +178,7 @@ def _kill(workers: list[Worker]) -> None:
 
 def compile_when_idle(parent: QObject) -> None:
     """Fill the cache of compiled kernels in a process of low priority, so that nobody waits for the compiler."""
+    leave_compiling_to_others()
     if not warm_up.is_compiled():
         runner = Runner(parent)
         QTimer.singleShot(300, runner, lambda: runner.start(Job(warm_up.compile_all), lambda _: runner.close()))

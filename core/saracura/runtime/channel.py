@@ -21,9 +21,6 @@ class Channel:
     def __init__(self, connection: "Connection[Any, Any]") -> None:
         self._connection = connection
 
-    def close(self) -> None:
-        self._connection.close()
-
     def _send(self, head: Any, body: Any, key_of: Callable[[Array], int | None]) -> None:
         """Send `body` with keys in place of the arrays that have one. `head` goes first, but is pickled last."""
         parts = [_pickled(body, key_of)]
@@ -61,7 +58,8 @@ class WindowEnd(Channel):
         self._numbers = count()
 
     def send(self, message: Any) -> None:
-        alive = dict(self._sent)
+        # Only `items` skips an array that the window's thread lets go of meanwhile.
+        alive = dict(self._sent.items())
         keys = {id(array): key for key, array in alive.items()}
         new: dict[int, Array] = {}
 
@@ -71,10 +69,11 @@ class WindowEnd(Channel):
                 return None
             if id(array) not in keys:
                 keys[id(array)] = key = next(self._numbers)
-                self._sent[key] = new[key] = array
+                new[key] = array
             return keys[id(array)]
 
         self._send((list(alive), new), message, key_of)
+        self._sent.update(new)
 
     def receive(self) -> Any:
         _, body = self._receive()

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from saracura.runtime.channel import WindowEnd, WorkerEnd
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job, Listener, Partial, Progress
+from saracura.runtime.kernels import leave_compiling_to_others
 
 R = TypeVar("R")
 
@@ -81,6 +82,7 @@ class Worker:
 def _serve(connection: Any, abandoned: Any, warm_up: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    leave_compiling_to_others()
     channel = WorkerEnd(connection)
     last_report = 0.0
 
