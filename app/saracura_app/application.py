@@ -37,7 +37,7 @@ def start(offscreen: bool = False) -> Any:
         from PySide6.QtWidgets import QApplication
 
         from saracura_app import theme
-        from saracura_app.widgets.tab_order import TabOrder
+        from saracura_app.widgets.keyboard import Keyboard
     except ImportError as error:
         raise SaracuraError(f"Qt cannot be loaded ({error}).\n{_INSTALL}") from None
     application = QApplication.instance()
@@ -46,8 +46,8 @@ def start(offscreen: bool = False) -> Any:
         qInstallMessageHandler(_explain_abort)
         application = QApplication(["saracura", *(["-platform", "offscreen"] if offscreen else [])])
         qInstallMessageHandler(None)
-    if isinstance(application, QApplication) and not application.findChild(TabOrder):
-        TabOrder(application)
+    if isinstance(application, QApplication) and not application.findChild(Keyboard):
+        Keyboard(application)
         theme.install()
     return application
 

@@ -137,6 +137,7 @@ class _Browser(QTextBrowser):
             found = self.document().find(text, found)
         self.setExtraSelections(marks)
         if marks:
+            self.moveCursor(QTextCursor.MoveOperation.End)  # coming from below puts it at the top of the view
             self.setTextCursor(marks[0].cursor)
 
 

@@ -97,7 +97,7 @@ class ResultView(QFrame):
         self._filled: set[type[Page[Any]]] = set()
         self._wanted = ""
         self._title, self._subtitle = ElidedLabel(role="subtitle"), ElidedLabel(role="muted")
-        self.notes, self.bar, self._stack = Notice(), tab_bar("Views of the result"), QStackedWidget()
+        self.notes, self.bar, self._stack = Notice(closable=True), tab_bar("Views of the result"), QStackedWidget()
         self.bar.currentChanged.connect(self._turned)
         self._empty = label(invitation, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -62,7 +62,7 @@ class WorkTab(Tab, Generic[R]):
 
     def line(self, entry: Entry[R]) -> tuple[str, str]:
         """What the result list calls an entry, and a word or two that tells it from others of that name."""
-        return entry.title, entry.time
+        return entry.title, entry.time[:5]
 
     def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
         """Add commands for one result."""

@@ -231,6 +231,10 @@ class Scrolled(QScrollArea):
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        self.verticalScrollBar().rangeChanged.connect(self._mark_the_cut)
+
+    def _mark_the_cut(self) -> None:
+        set_role(self, "cut" if self.verticalScrollBar().maximum() else "")
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest:
@@ -238,7 +242,7 @@ class Scrolled(QScrollArea):
         return super().eventFilter(watched, event)
 
     def sizeHint(self) -> QSize:
-        return self._content.sizeHint()
+        return self._content.sizeHint() + QSize(0, 1)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(60, min(40, self.sizeHint().height()))

@@ -1,11 +1,13 @@
 """The one table of results: it sorts, copies and exports."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from saracura import formats
@@ -42,9 +44,14 @@ class Table(QWidget):
         self.view.setAccessibleName(title)
         self.view.selectionModel().currentChanged.connect(self._picked)
         self.view.horizontalHeader().sortIndicatorChanged.connect(self._sort)
-        copy = action(self.view, "Copy", self.copy, QKeySequence.StandardKey.Copy)
-        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action(self.view, "Export…", self.export)
+        commands: dict[str, tuple[Callable[[], None], str]] = {
+            "Sort up by this column": (partial(self._sort_by_key, Qt.SortOrder.AscendingOrder), "Alt+Up"),
+            "Sort down by this column": (partial(self._sort_by_key, Qt.SortOrder.DescendingOrder), "Alt+Down"),
+            "Copy": (self.copy, "Ctrl+C"),
+            "Export…": (self.export, ""),
+        }
+        for text, (command, key) in commands.items():
+            action(self.view, text, command, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         links = button("Copy", self.copy, "link"), button("Export…", self.export, "link")
         self.tools = row((self.heading, 1), *links, gap=2)
         column(self.tools, (self.view, 1), parent=self, gap=4)
@@ -85,6 +92,10 @@ class Table(QWidget):
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid():
             self.clicked.emit(self.model.position(index.row()), index.column())
+
+    def _sort_by_key(self, direction: Qt.SortOrder) -> None:
+        if (j := self.view.currentIndex().column()) >= 0:
+            self.view.horizontalHeader().setSortIndicator(j, direction)
 
     def _sort(self, j: int, direction: Qt.SortOrder) -> None:
         def show(order: Ints | None) -> None:

@@ -27,7 +27,7 @@ class TextView(QWidget):
         self._view.setAccessibleName(name)
         self._view.document().setDocumentMargin(10)
         copy = button("Copy", lambda: files.copy_text(self, self.text), "link")
-        self.tools = row(STRETCH, copy, button("Save…", self.save, "link"), gap=2)
+        self.tools = row(STRETCH, copy, button("Save text…", self.save, "link"), gap=2)
         column(self.tools, (self._view, 1), parent=self, gap=4)
 
     def set_text(self, text: str) -> None:

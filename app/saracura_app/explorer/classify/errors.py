@@ -69,7 +69,9 @@ class ErrorsPage(Page[Evaluation]):
             cross = Key("misclassified", QColor(theme.current().text), "x")
             self.plot.reset(across, up, [*keys, cross])
             points = Points(self.plot, x, y, keys, scored.actual, size=10)
-            Points(self.plot, x[wrong], y[wrong], [cross], size=9)
+            # The arms of a cross stand out from behind its marker, whose class can then still be seen.
+            Points(self.plot, x[wrong], y[wrong], [cross], size=20 if wrong.sum() < 100 else 14)
+            Points(self.plot, x[wrong], y[wrong], keys, scored.actual[wrong], size=8)
         else:
             keys = [Key("predicted too low", theme.series_colour(0), "o"), Key("too high", theme.series_colour(1), "s")]
             self.plot.reset(across, up, keys)

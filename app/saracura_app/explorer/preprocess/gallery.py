@@ -29,7 +29,7 @@ from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import FEW
 from saracura_app.widgets.table_model import NO_PARENT, Index
 
-NARROWEST = 170
+NARROWEST = 156
 IN_VIEW = 24
 MOST_EXPORTED = 60
 
