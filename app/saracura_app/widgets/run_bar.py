@@ -62,5 +62,10 @@ class RunBar(QWidget):
         self._update()
 
     def _update(self) -> None:
-        self.start_button.setEnabled(self._allowed and not self._runner.is_busy)
-        self.stop_button.setEnabled(self._runner.is_busy)
+        busy = self._runner.is_busy
+        usable, other = (self.stop_button, self.start_button) if busy else (self.start_button, self.stop_button)
+        usable.setEnabled(busy or self._allowed)
+        # Qt would pass a disabled button's focus to whatever comes next.
+        if other.hasFocus():
+            usable.setFocus()
+        other.setEnabled(False)
