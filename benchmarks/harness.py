@@ -29,6 +29,8 @@ from saracura.runtime.errors import SaracuraError
 
 PEERS = Path(platformdirs.user_cache_dir("saracura-peers"))
 SCRATCH = tempfile.TemporaryDirectory(prefix="saracura-benchmark-")
+# The windows must neither read the user's own settings nor leave unsaved work among theirs.
+os.environ.update(XDG_CONFIG_HOME=SCRATCH.name, XDG_STATE_HOME=SCRATCH.name)
 # Start-up is measured as users meet it, with Python's bytecode cached.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 

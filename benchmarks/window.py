@@ -1,14 +1,23 @@
-"""The Explorer: how soon it appears, and the longest that a click holds up its event loop."""
+"""The Explorer: how soon it appears, how long its work takes, and the longest that a click holds up its event loop."""
 
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from functools import partial
 from pathlib import Path
+from unittest import mock
 
-from benchmarks.harness import ENVIRONMENT, Case, Timed, saved, table, weka_line
+from PySide6.QtCore import QObject
+
+import saracura
+from benchmarks.harness import ENVIRONMENT, SCRATCH, Case, Timed, saved, table, weka_line
 from saracura.schemes import Filter
 from saracura_app import application
+from saracura_app.explorer.tabs import TITLES
+from saracura_app.explorer.window import open_explorer
+from saracura_app.widgets.runner import Runner, compile_when_idle
 
 SCHEMES = {"Classify": "J48 -M 200", "Cluster": "SimpleKMeans -N 3", "Anomalies": "InterquartileRange"}
 
@@ -34,19 +43,27 @@ class Watch:
     """Does things in a window, and notes the longest turn of the event loop until all work has ended."""
 
     def __init__(self, qt, window):
-        self.qt, self.window, self.stalls = qt, window, {}
+        self.qt, self.window, self.stalls, self.waits = qt, window, {}, {}
 
     def do(self, name, action):
-        from saracura_app.widgets.runner import Runner
-
-        longest, quiet_turns, turn = 0, 0, action
+        longest, quiet_turns, turn, begun = 0, 0, action, time.perf_counter()
         while quiet_turns < 3:
             start = time.perf_counter()
             turn()
             longest, turn = max(longest, time.perf_counter() - start), self.qt.processEvents
             quiet_turns = 0 if any(runner.is_busy for runner in self.window.findChildren(Runner)) else quiet_turns + 1
             time.sleep(0.002)
-        self.stalls[name] = longest
+        self.stalls[name], self.waits[name] = longest, time.perf_counter() - begun
+
+    def close(self):
+        self.window.may_close = lambda: True
+        self.window.close()
+
+    def pause(self, seconds):
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            self.qt.processEvents()
+            time.sleep(0.001)
 
     def pages(self, title, bar):
         for i in range(bar.count()):
@@ -55,6 +72,8 @@ class Watch:
     def work_in(self, title):
         self.do(title, lambda: self.window.tab(title))
         tab = self.window.tab(title)
+        # The tab's worker warms up while a person reads the options.
+        self.pause(1)
         if title in SCHEMES:
             self.do(f"{title}, choosing", lambda: tab.editor.enter(SCHEMES[title]))
         if title == "Compare":
@@ -67,16 +86,11 @@ class Watch:
             self.pages(title, tab.pages if title == "Preprocess" else tab.bar)
 
 
-def stalls(qt, rows):
-    from saracura_app.explorer.tabs import TITLES
-    from saracura_app.explorer.window import open_explorer
-
+def watched(qt, data):
     window = open_explorer()
-    watch, session, path = Watch(qt, window), window.session, saved(table(rows, 16, 4), ".parquet")
+    watch, session, path = Watch(qt, window), window.session, saved(data, ".parquet")
     # A person takes a moment over the start page, and the window uses it.
-    for _ in range(1500):
-        qt.processEvents()
-        time.sleep(0.001)
+    watch.pause(1.5)
     watch.do("Open", lambda: session.open(path))
     for title in TITLES.values():
         if title == "Associate":
@@ -84,20 +98,45 @@ def stalls(qt, rows):
         watch.work_in(title)
         if title == "Associate":
             watch.do("Undo", session.undo)
-    window.may_close = lambda: True
-    window.close()
-    return watch.stalls
+    watch.do("Normalize", lambda: session.apply(Filter.parse("Normalize")))
+    watch.close()
+    return watch
+
+
+def first_start(qt, scheme, sample):
+    """From Start to the result, just after an install: nothing is compiled, and the window is five seconds old."""
+
+    def run():
+        with mock.patch.dict(os.environ, NUMBA_CACHE_DIR=tempfile.mkdtemp(dir=SCRATCH.name)):
+            watch = Watch(qt, open_explorer(saracura.read(sample)))
+            compile_when_idle(idle := QObject())
+            tab = watch.window.tab("Classify")
+            tab.editor.enter(scheme)
+            watch.pause(5)
+            watch.do("Start", tab.start)
+            idle.findChild(Runner).close()
+            watch.close()
+        return Timed(watch.waits["Start"])
+
+    return run
 
 
 def cases(large):
+    qt = application.start(offscreen=True)
     if not large:
         if os.environ.get("DISPLAY"):
             ours = appears([Path(sys.executable).with_name("saracura")], "^Saracura$")
             weka = appears(weka_line("weka.gui.explorer.Explorer"), "Weka Explorer")
             yield Case("The Explorer's window appears", ours, {"Weka": weka}, "1x")
-        return
-    found = stalls(application.start(offscreen=True), 1_000_000)
-    over = sum(seconds > 0.1 for seconds in found.values())
-    for name in sorted(found, key=found.get, reverse=True)[: max(over, 1)]:
-        title = f"Longest stall of {len(found)} clicks on 1,000,000 rows: {name}"
-        yield Case(title, lambda name=name: Timed(found[name]), goal="100 ms")
+        for scheme, sample in (("J48", "iris"), ("J48", "credit-g"), ("SMO", "diabetes")):
+            yield Case(f"First Start after an install, {scheme}, {sample}", first_start(qt, scheme, sample))
+    for data in (table(1_000_000, 16, 4), table(200, 20_000)) if large else (table(100_000, 16, 4),):
+        size = f"{len(data):,} x {len(data.inputs):,}"
+        watch = watched(qt, data)
+        stalls = sorted(watch.stalls.items(), key=lambda pair: -pair[1])
+        for name, seconds in stalls[: max(sum(seconds > 0.1 for _, seconds in stalls), 1)]:
+            yield Case(f"Longest stall of {len(stalls)} clicks, {size}: {name}", partial(Timed, seconds), goal="100 ms")
+        for name, seconds in watch.waits.items():
+            if name in ("Open", "Normalize") or name.endswith("Start"):
+                scheme = SCHEMES.get(name.partition(",")[0])
+                yield Case(f"{name}{f' ({scheme})' if scheme else ''} in the window, {size}", partial(Timed, seconds))
