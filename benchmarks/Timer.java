@@ -2,6 +2,7 @@ import java.io.BufferedReader;
 import java.io.BufferedWriter;
 import java.io.FileReader;
 import java.io.FileWriter;
+import java.io.InputStreamReader;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.concurrent.Callable;
@@ -12,6 +13,7 @@ import weka.attributeSelection.AttributeSelection;
 import weka.classifiers.Classifier;
 import weka.classifiers.Evaluation;
 import weka.clusterers.Clusterer;
+import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
 import weka.filters.Filter;
@@ -21,30 +23,61 @@ import weka.filters.Filter;
  *
  *   read       FILE                            rows
  *   write      FILE
- *   filter     FILE  SCHEME                    rows
+ *   filter     FILE  SCHEME                    a checksum of the table that comes out
  *   fit        FILE  SCHEME
  *   classify   FILE  SCHEME                    errors in 10 folds, after a fit on all rows, as in the Explorer
  *   compare    FILE  RUNS  SCHEME...           errors in all the runs of 10 folds
  *   associate  FILE  SCHEME
  *   cluster    FILE  SCHEME
- *   select     FILE  EVALUATOR  SEARCH
+ *   select     FILE  EVALUATOR  SEARCH         a checksum of the chosen attributes
+ *   several    FILE                            the jobs on standard input, one a line, with tabs and without FILE
  */
 public class Timer {
     public static void main(String[] args) throws Exception {
-        Callable<Double> job = job(args, args[0].equals("read") ? null : read(args[1]));
-        double best = Double.MAX_VALUE, spent = 0, answer = 0;
+        Instances data = args[0].equals("read") ? null : read(args[1]);
+        if (!args[0].equals("several")) {
+            time(job(args, data), 1.5);
+            return;
+        }
+        BufferedReader in = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = in.readLine()) != null; ) {
+            String[] words = line.replaceFirst("\t", "\t\t").split("\t");
+            words[1] = args[1];
+            time(job(words, data), 0.5);
+        }
+    }
+
+    static void time(Callable<Object> job, double enough) throws Exception {
+        double best = Double.MAX_VALUE, spent = 0;
+        Object answer = null;
         // The first run pays for Java's compiler and for fresh memory, so all but long jobs get at least two more.
-        for (int run = 0; run < 30 && spent < (run < 3 ? 10 : 1.5); run++) {
+        for (int run = 0; run < 30 && spent < (run < 3 ? enough * 20 / 3 : enough); run++) {
             long start = System.nanoTime();
             answer = job.call();
             double seconds = (System.nanoTime() - start) / 1e9;
             best = Math.min(best, seconds);
             spent += seconds;
         }
-        System.out.println(best + " " + answer);
+        System.out.println(best + " " + (answer instanceof Instances table ? checksum(table) : answer));
     }
 
-    static Callable<Double> job(String[] args, Instances data) {
+    /** As in filters.py. */
+    static double checksum(Instances data) {
+        double sum = 0;
+        for (int i = 0; i < data.numInstances(); i++) {
+            Instance row = data.instance(i);
+            double cells = 1;
+            for (int j = 0; j < data.numAttributes(); j++) {
+                boolean isText = data.attribute(j).isString();
+                double size = row.isMissing(j) ? 0.5 : isText ? row.stringValue(j).length() : Math.abs(row.value(j));
+                cells += (1 + j % 5) * size;
+            }
+            sum += (1 + i % 7) * row.weight() * cells;
+        }
+        return sum;
+    }
+
+    static Callable<Object> job(String[] args, Instances data) {
         return () -> {
             switch (args[0]) {
                 case "read":
@@ -58,7 +91,7 @@ public class Timer {
                 case "filter":
                     Filter filter = make(Filter.class, args[2]);
                     filter.setInputFormat(data);
-                    return (double) Filter.useFilter(data, filter).numInstances();
+                    return Filter.useFilter(data, filter);
                 case "fit":
                     make(Classifier.class, args[2]).buildClassifier(data);
                     break;
@@ -83,7 +116,9 @@ public class Timer {
                     selection.setEvaluator(make(ASEvaluation.class, args[2]));
                     selection.setSearch(make(ASSearch.class, args[3]));
                     selection.SelectAttributes(data);
-                    break;
+                    // The first ten, in any order: beyond them a ranking is mostly ties. The class comes last.
+                    int[] chosen = selection.selectedAttributes();
+                    return Arrays.stream(chosen).limit(Math.min(10, chosen.length - 1)).mapToDouble(Math::sqrt).sum();
                 default:
                     throw new IllegalArgumentException("unknown job " + args[0]);
             }

@@ -32,7 +32,7 @@ def mixed_storage(rows=30):
 @pytest.mark.parametrize(("cells", "long", "compiled"), [(1, 1, True), (40, 100, False), (10_000, 100, True)])
 def test_blocks_of_any_size(monkeypatch, name, cells, long, compiled):
     monkeypatch.setattr(blocks, "BLOCK_CELLS", cells)
-    monkeypatch.setattr(blocks, "LONG_COLUMN", long)
+    monkeypatch.setattr(blocks, "WORTH_THREADS", long)
     data = mixed_storage()
     with compiling(compiled):
         filtered = Filter.parse(name).apply(data)

@@ -99,7 +99,7 @@ def test_many_labels_give_sparse_indicators():
 
 def test_long_columns_are_binned_like_short_ones():
     values, cuts = np.tile([0.5, 1, 1.5, 2, 9, NAN], 1000), np.array([1.0, 2.0])
-    assert binned(values, cuts).tolist() == [0, 0, 1, 1, 2, -1] * 1000
+    assert binned(values[None], [cuts])[0].tolist() == [0, 0, 1, 1, 2, -1] * 1000
 
 
 def test_close_cuts_get_labels_that_differ():

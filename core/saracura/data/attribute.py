@@ -21,6 +21,11 @@ class Kind(StrEnum):
     DATE = "date"  # float64 milliseconds since 1970, as in Weka; NaN is missing
 
 
+# Looking a member up in its enum costs more than all the rest of a question about an attribute.
+_NUMERIC, _NOMINAL, _STRING, _DATE = Kind
+_DTYPES = {_NUMERIC: np.float64, _NOMINAL: np.int32, _STRING: object, _DATE: np.float64}
+
+
 @dataclass(frozen=True)
 class Attribute:
     name: str
@@ -31,24 +36,24 @@ class Attribute:
 
     @classmethod
     def nominal(cls, name: str, labels: Iterable[str]) -> "Attribute":
-        return cls(name, Kind.NOMINAL, tuple(labels))
+        return cls(name, _NOMINAL, tuple(labels))
 
     @property
     def is_nominal(self) -> bool:
-        return self.kind is Kind.NOMINAL
+        return self.kind is _NOMINAL
 
     @property
     def is_numeric(self) -> bool:
         """True for dates too: every scheme treats them as numbers."""
-        return self.kind is Kind.NUMERIC or self.kind is Kind.DATE
+        return self.kind is _NUMERIC or self.kind is _DATE
 
     @property
     def is_string(self) -> bool:
-        return self.kind is Kind.STRING
+        return self.kind is _STRING
 
     @property
     def dtype(self) -> Any:
-        return np.int32 if self.is_nominal else object if self.is_string else np.float64
+        return _DTYPES[self.kind]
 
     @property
     def blank(self) -> Any:
@@ -68,7 +73,7 @@ class Attribute:
             return None if value is None else str(value)
         if value != value:
             return None
-        if self.kind is Kind.DATE:
+        if self.kind is _DATE:
             moment = str(np.datetime64(int(value), "ms"))
             return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
         return exact(value)

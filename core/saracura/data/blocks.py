@@ -5,32 +5,80 @@ equally many go together.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from saracura.data.columns import entries, known, with_entries
 from saracura.data.dataset import Column, Dataset
+from saracura.data.room import MOST_CELLS as MOST_CELLS
+from saracura.data.room import need_matrix_room as need_matrix_room
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
-from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map
 
 T = TypeVar("T")
 
-BLOCK_CELLS = 1 << 15
-LONG_COLUMN = 100_000
-MOST_CELLS = 500_000_000
+BLOCK_CELLS = 1 << 17
+# Threads would only wait for each other over blocks with fewer cells than this.
+WORTH_THREADS = 50_000
 
 
-def need_matrix_room(data: Dataset) -> None:
-    """Refuse to spell out every cell of a table that may have fitted in memory only by being sparse."""
-    if len(data) * len(data.inputs) > MOST_CELLS:
-        raise SaracuraError(
-            f"{len(data):,} rows of {len(data.inputs):,} attributes are over the limit of {MOST_CELLS:,} cells to "
-            "learn from. Take a sample, or remove attributes."
-        )
+class Block(NamedTuple):
+    data: Dataset
+    places: Ints
+    """Of its attributes, among the positions that were asked for."""
+    positions: list[int]
+    is_sparse: bool
+
+    @property
+    def columns(self) -> list[Column]:
+        stored = self.data.stored
+        return [stored[j] for j in self.positions]
+
+    def stacked(self) -> Array:
+        """The values, which must be of one type. Of a sparse block, only the `entries`."""
+        lines: list[Any] = self.columns
+        if SparseColumn in map(type, lines):
+            lines = list(map(entries, lines) if self.is_sparse else map(self.data.column, self.positions))
+        return np.concatenate(lines).reshape(len(lines), -1) if lines[1:] else lines[0][None]
+
+
+def by_block(
+    work: Callable[[Block], T], data: Dataset, positions: Sequence[int], dense: bool = False, text: str = ""
+) -> Iterator[tuple[Ints, T]]:
+    """Each block's places, and what `work` makes of it. With `dense`, sparse columns count as any others."""
+    given, blocks, cells = np.array(positions, np.intp), [], 0
+    is_plain = dense or SparseColumn not in map(type, data.stored)
+    for stored, places in ({None: np.arange(len(given))} if is_plain else _by_entries(data, positions)).items():
+        length = len(data) if stored is None else stored
+        size = 1 + BLOCK_CELLS // (length + 1)
+        parts = (places[start : start + size] for start in range(0, len(places), size))
+        blocks += [Block(data, part, given[part].tolist(), stored is not None) for part in parts]
+        cells += length * len(places)
+    is_heavy = len(blocks) > 1 and cells >= WORTH_THREADS * len(blocks)
+    done = parallel_map(work, blocks, text, len(blocks)) if is_heavy else map(work, blocks)
+    return zip((block.places for block in blocks), done, strict=True)
+
+
+def gathered(done: Iterable[tuple[Ints, Array]], count: int) -> Floats:
+    """The figure, or the line, that blocks gave for each of `count` attributes, in the order of the positions."""
+    found = np.empty(0)
+    for places, part in done:
+        found = found if len(found) else np.empty((count, *part.shape[1:]))
+        found[places] = part
+    return found
+
+
+def listed(done: Iterable[tuple[Ints, list[T]]]) -> list[T]:
+    """Likewise, for blocks that gave lists."""
+    places: list[int] = []
+    found: list[T] = []
+    for own, part in done:
+        places += own.tolist()
+        found += part
+    return found if places == sorted(places) else [found[i] for i in np.argsort(places).tolist()]
 
 
 def measured(data: Dataset, positions: Sequence[int], measure: Callable[[Floats, Floats], Floats]) -> Floats:
@@ -38,57 +86,39 @@ def measured(data: Dataset, positions: Sequence[int], measure: Callable[[Floats,
 
     In the block, NaN stands for all that is not finite, since one infinity would spoil a mean or a range.
     """
-    if data.is_weighted and positions:
+
+    def of_block(block: Block) -> Floats:
+        values, weights = block.stacked(), data.weights
+        if block.is_sparse:
+            # The default comes last, for all the other rows.
+            stored = values.shape[1] - 1
+            weights = np.append(weights[:stored], len(data) - stored)[: len(data)]
+            values = np.ascontiguousarray(values[:, : len(data)])
+        return measure(np.where(infinite, np.nan, values) if (infinite := np.isinf(values)).any() else values, weights)
+
+    if not positions:
+        return measure(np.empty((0, 0)), np.empty(0))
+    if data.is_weighted:
         columns = (known(data, j, finite=True) for j in positions)
         return np.concatenate([measure(values[None], weights) for values, weights in columns])
-
-    def of_block(columns: list[Column], _: Ints) -> Floats:
-        block, weights = _stacked(columns), data.weights
-        if isinstance(columns[0], SparseColumn):
-            # The default comes last, for all the other rows.
-            stored = len(columns[0].rows)
-            weights = np.append(weights[:stored], len(data) - stored)[: len(data)]
-            block = np.ascontiguousarray(block[:, : len(data)])
-        return measure(np.where(infinite, np.nan, block) if (infinite := np.isinf(block)).any() else block, weights)
-
-    # A block of no lines shows the shape of a line's result.
-    found = np.empty((len(positions), *measure(np.empty((0, 0)), np.empty(0)).shape[1:]))
-    for places, lines in _by_block(of_block, data, positions):
-        found[places] = lines
-    return found
+    return gathered(by_block(of_block, data, positions), len(positions))
 
 
 def converted(data: Dataset, positions: Sequence[int], convert: Callable[[Array, Ints], Array]) -> list[Column]:
     """These columns, which are of one type, after `convert(block, its lines' places among the positions)`."""
 
-    def of_block(columns: list[Column], places: Ints) -> list[Column]:
-        block = _stacked(columns)
-        changed = convert(block, places)
-        return columns if changed is block else list(map(with_entries, columns, frozen(changed)))
+    def of_block(block: Block) -> list[Column]:
+        changed = convert(values := block.stacked(), block.places)
+        if changed is values:
+            return block.columns
+        return list(map(with_entries, block.columns, frozen(changed)) if block.is_sparse else frozen(changed))
 
-    found: dict[int, Column] = {}
-    for places, columns in _by_block(of_block, data, positions):
-        found.update(zip(places.tolist(), columns, strict=True))
-    return [found[place] for place in range(len(positions))]
+    return listed(by_block(of_block, data, positions))
 
 
-def _stacked(columns: list[Column]) -> Array:
-    return entries(columns[0])[None] if len(columns) == 1 else np.array([entries(column) for column in columns])
-
-
-def _by_block(
-    work: Callable[[list[Column], Ints], T], data: Dataset, positions: Sequence[int]
-) -> Iterator[tuple[Ints, T]]:
-    """The places of each block's columns among the positions, and what `work` makes of the block."""
-
-    def done(places: Ints) -> tuple[Ints, T]:
-        return places, work([columns[place] for place in places.tolist()], places)
-
-    columns, alike = [data.stored[j] for j in positions], defaultdict(list)
-    for place, column in enumerate(columns):
-        alike[(len(column.rows), True) if isinstance(column, SparseColumn) else (len(column), False)].append(place)
-    parts = []
-    for (length, _), places in alike.items():
-        size = 1 + BLOCK_CELLS // (length + 1)
-        parts += [np.array(places[start : start + size]) for start in range(0, len(places), size)]
-    return (parallel_map if any(length >= LONG_COLUMN for length, _ in alike) else map)(done, parts)
+def _by_entries(data: Dataset, positions: Sequence[int]) -> dict[int | None, Ints]:
+    """The places of the attributes, by how many rows they store. Dense ones go under None."""
+    alike = defaultdict(list)
+    for place, j in enumerate(positions):
+        alike[len(column.rows) if isinstance(column := data.stored[j], SparseColumn) else None].append(place)
+    return {stored: np.array(places) for stored, places in alike.items()}

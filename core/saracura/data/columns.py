@@ -47,16 +47,17 @@ def label_weights(data: Dataset, j: int) -> Floats:
 
 
 def mean(values: Floats, weights: Floats) -> float:
-    """The weighted mean; NaN if there is no weight."""
+    """The weighted mean of known values; NaN if there is no weight."""
     return float(means(values[None], weights)[0])
 
 
 def means(block: Floats, weights: Floats) -> Floats:
     """The weighted mean of each line's known values; NaN if they have no weight."""
     products, totals = block * weights, np.full(len(block), weights.sum())
-    if (gaps := np.isnan(block)).any():
-        products[gaps] = 0
-        totals = (~gaps * weights).sum(axis=1)
+    if len(gaps := np.flatnonzero(np.isnan(block))):
+        lines, rows = np.divmod(gaps, len(weights))
+        products[lines, rows] = 0
+        totals -= np.bincount(lines, weights[rows], len(block))
     # Summed in row order, as in Weka: the last bit of a mean that fills gaps can decide a tie later.
     sums = products.cumsum(axis=1, out=products)[:, -1] if len(weights) else totals
     centres: Floats = sums / np.where(totals > 0, totals, np.nan)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from saracura.data.attribute import MISSING, Attribute
+from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.sparse import RowPicker, SparseColumn
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
@@ -18,6 +19,7 @@ from saracura.runtime.jobs import parallel_map
 Column: TypeAlias = Array | SparseColumn
 
 WORTH_THREADS = 200_000
+_OF_ATTRIBUTES = ("positions", "kinds", "inputs", "header")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,11 +48,11 @@ class Dataset:
     ) -> "Dataset":
         """A table whose class is its last attribute. Arrays of the right type are taken over, not copied."""
         attributes = tuple(attributes)
-        stored = tuple(_stored(attribute, column) for attribute, column in zip(attributes, columns, strict=True))
+        stored = tuple(starmap(_stored, zip(attributes, columns, strict=True)))
         row_weights = np.ones(len(stored[0]) if stored else 0) if weights is None else np.asarray(weights, np.float64)
         last = len(attributes) - 1 if attributes else None
         numbers = frozen(np.arange(1, len(row_weights) + 1))
-        return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._checked()
+        return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._checked(stored)
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -71,6 +73,18 @@ class Dataset:
     @cached_property
     def positions(self) -> dict[str, int]:
         return {attribute.name: j for j, attribute in enumerate(self.attributes)}
+
+    @cached_property
+    def kinds(self) -> dict[Kind, Bools]:
+        """Which attributes are of each kind."""
+        codes = {kind: code for code, kind in enumerate(Kind)}
+        found = np.array([codes[attribute.kind] for attribute in self.attributes], np.int8)
+        return {kind: frozen(found == code) for kind, code in codes.items()}
+
+    def numeric(self, positions: Sequence[int]) -> list[int]:
+        """Those of these attributes that hold numbers or dates."""
+        given = np.array(positions, np.intp)
+        return given[(self.kinds[Kind.NUMERIC] | self.kinds[Kind.DATE])[given]].tolist()  # type: ignore[no-any-return]
 
     def column(self, j: int) -> Array:
         """One attribute's values, read-only, stored as its `Kind` says."""
@@ -97,8 +111,7 @@ class Dataset:
     def by_attribute(self, indices: Sequence[int]) -> Floats:
         """A fresh matrix of `numbers`, with a line for each of these attributes. Its `.T` has a line for each row."""
         matrix, stored = np.empty((len(indices), len(self))), [self.stored[j] for j in indices]
-        if stored and all(type(column) is np.ndarray and column.itemsize == 8 for column in stored):
-            # Plain numbers need no look at their attributes, which is most of the time on a wide table.
+        if stored and SparseColumn not in map(type, stored) and len(self.numeric(indices)) == len(stored):
             np.concatenate(cast(list[Floats], stored), out=matrix.reshape(-1))
         else:
             for line, j in zip(matrix, indices, strict=True):
@@ -142,11 +155,12 @@ class Dataset:
     def take(self, rows: ArrayLike) -> "Dataset":
         """The rows at these positions, or those that a mask marks."""
         given = np.asarray(rows)
+        if given.dtype == bool and given.shape != (len(self),):
+            raise SaracuraError(f"A mask must have one mark for each of the {len(self):,} rows.")
         positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
         each = parallel_map if len(positions) >= WORTH_THREADS else map
-        return replace(
-            self,
-            stored=tuple(each(RowPicker(positions, len(self)), self.stored)),
+        return self._alike(
+            stored=tuple(each(RowPicker(positions, len(self)).pick, self.stored)),
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
         )
@@ -158,38 +172,54 @@ class Dataset:
 
     def select(self, indices: Iterable[int]) -> "Dataset":
         """These attributes, in this order. If the class is not among them, there is none."""
-        kept = list(indices)
+        kept = list(map(range(len(self.attributes)).__getitem__, indices))
         class_index = None if self.class_index is None or self.class_index not in kept else kept.index(self.class_index)
-        return self.with_columns([(self.attributes[j], self.stored[j]) for j in kept], class_index)
+        attributes, stored = tuple([self.attributes[j] for j in kept]), tuple([self.stored[j] for j in kept])
+        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked()
 
     def with_columns(
         self, columns: Iterable[tuple[Attribute, ArrayLike | SparseColumn]], class_index: int | None
     ) -> "Dataset":
         """The same rows with other attributes."""
-        pairs = list(columns)
-        attributes = tuple(attribute for attribute, _ in pairs)
-        stored = tuple(_stored(attribute, column) for attribute, column in pairs)
-        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked()
+        attributes, stored = [], []
+        for attribute, column in columns:
+            attributes.append(attribute)
+            stored.append(_stored(attribute, column))
+        return replace(self, attributes=tuple(attributes), stored=tuple(stored), class_index=class_index)._checked(
+            stored
+        )
 
     def replaced(self, changes: Mapping[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
-        """The table with other columns at these positions."""
-        pairs = zip(self.attributes, self.stored, strict=True)
-        return self.with_columns((changes.get(j, pair) for j, pair in enumerate(pairs)), self.class_index)
+        """The table with other attributes and columns at these positions."""
+        attributes, stored = list(self.attributes), list(self.stored)
+        for j, (attribute, column) in changes.items():
+            attributes[j], stored[j] = attribute, _stored(attribute, column)
+        return replace(self, attributes=tuple(attributes), stored=tuple(stored))._checked(stored[j] for j in changes)
+
+    def with_stored(self, positions: Iterable[int], columns: Iterable[Column]) -> "Dataset":
+        """The same attributes with other values. The columns are taken on trust: read-only, and of the right type."""
+        stored = list(self.stored)
+        for j, column in zip(positions, columns, strict=True):
+            stored[j] = column
+        return self._alike(stored=tuple(stored))
 
     def inserted(self, position: int, attribute: Attribute, column: ArrayLike | SparseColumn) -> "Dataset":
         """The table with one more attribute. The class stays what it was."""
-        pairs = list(zip(self.attributes, self.stored, strict=True))
+        attributes = (*self.attributes[:position], attribute, *self.attributes[position:])
+        stored = (*self.stored[:position], new := _stored(attribute, column), *self.stored[position:])
         class_index = None if self.class_index is None else self.class_index + (position <= self.class_index)
-        return self.with_columns([*pairs[:position], (attribute, column), *pairs[position:]], class_index)
+        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked([new])
 
     def with_class(self, attribute: int | str | None) -> "Dataset":
         """The table with the class given by position or by name, or with none."""
         if isinstance(attribute, str):
             attribute = self.index(attribute)
+        if attribute is not None and not -len(self.attributes) <= attribute < len(self.attributes):
+            raise SaracuraError(f"There is no position {attribute} among {len(self.attributes):,} attributes, from 0.")
         return replace(self, class_index=None if attribute is None else range(len(self.attributes))[attribute])
 
     def with_weights(self, weights: ArrayLike) -> "Dataset":
-        return replace(self, weights=frozen(np.array(weights, np.float64)))._checked()
+        return self._alike(weights=frozen(np.array(weights, np.float64)))._checked(self.stored[:1])
 
     # To and from other libraries
 
@@ -217,11 +247,17 @@ class Dataset:
 
         return frames.to_frame(self.attributes, map(self.column, range(len(self.attributes))))
 
-    def _checked(self) -> "Dataset":
+    def _alike(self, **changes: Any) -> "Dataset":
+        """A version with the same attributes and class, which need not be gone through again."""
+        version = replace(self, **changes)
+        vars(version).update({name: vars(self)[name] for name in _OF_ATTRIBUTES if name in vars(self)})
+        return version
+
+    def _checked(self, new: Iterable[Column] = ()) -> "Dataset":
         if len(self.positions) < len(self.attributes):
             name, _ = Counter(attribute.name for attribute in self.attributes).most_common(1)[0]
             raise SaracuraError(f"Two attributes would have the name '{name}'.")
-        if any(len(column) != len(self) for column in self.stored):
+        if set(map(len, new)) - {len(self)}:
             raise SaracuraError("The columns and the weights are not all of one length.")
         return self
 

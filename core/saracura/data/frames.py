@@ -15,23 +15,37 @@ Columns = tuple[list[Attribute], list[Array]]
 
 
 def from_numpy(x: ArrayLike, y: ArrayLike | None, names: Sequence[str] | None) -> Columns:
-    matrix = np.asarray(x, np.float64)
+    try:
+        matrix = np.asarray(x, np.float64)
+    except (TypeError, ValueError) as error:
+        raise SaracuraError("x must hold only numbers, in lines of one length. For labels, use from_frame.") from error
     if matrix.ndim != 2 or (names is not None and len(names) != matrix.shape[1]):
         raise SaracuraError("x must be a matrix with a line for each row and, if names are given, a column for each.")
     attributes = [Attribute(name) for name in names or (f"x{j + 1}" for j in range(matrix.shape[1]))]
     columns: list[Array] = [column.copy() for column in matrix.T]
     if y is not None:
-        target = np.array(y)
-        if target.dtype.kind == "f":
-            attributes.append(Attribute("class"))
-        else:
-            labels, target = np.unique(target, return_inverse=True)
-            attributes.append(Attribute.nominal("class", map(str, labels)))
+        attribute, target = _class_of(y, len(matrix))
+        attributes.append(attribute)
         columns.append(target)
     return attributes, columns
 
 
+def _class_of(y: ArrayLike, rows: int) -> tuple[Attribute, Array]:
+    try:
+        target = np.array(y).reshape(rows)
+        if target.dtype.kind == "f":
+            return Attribute("class"), target
+        labels, codes = np.unique(target, return_inverse=True)
+    except (TypeError, ValueError) as error:
+        raise SaracuraError(
+            f"y must hold one number or label, not None, for each of the {rows:,} rows of x."
+        ) from error
+    return Attribute.nominal("class", map(str, labels)), codes
+
+
 def from_frame(frame: Any) -> Columns:
+    if not isinstance(frame, pl.DataFrame) and not hasattr(frame, "iloc"):
+        raise SaracuraError(f"A polars or pandas data frame is needed, and this is of the type {type(frame).__name__}.")
     table = frame if isinstance(frame, pl.DataFrame) else pl.from_pandas(frame)
     pairs = [from_series(series) for series in table.iter_columns()]
     return [attribute for attribute, _ in pairs], [column for _, column in pairs]

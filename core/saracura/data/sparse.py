@@ -46,7 +46,7 @@ class RowPicker:
     rows: Ints
     length: int
 
-    def __call__(self, column: Array | SparseColumn) -> Array | SparseColumn:
+    def pick(self, column: Array | SparseColumn) -> Array | SparseColumn:
         if not isinstance(column, SparseColumn):
             return frozen(column.take(self.rows))
         order, starts = self._destinations

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from saracura.data import Dataset, Document
+from saracura.data.given import table_of
 from saracura.evaluation.modes import CrossValidation
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -74,7 +75,7 @@ def select_attributes(
 ) -> Selection:
     """Rank or choose attributes. `evaluator` may also be a whole AttributeSelection filter."""
     mode = None if folds is None else CrossValidation(folds, seed)
-    return select(*method(evaluator, search), data.data if isinstance(data, Document) else data, mode)
+    return select(*method(evaluator, search), table_of(data), mode)
 
 
 def method(scheme: Evaluator | Filter | str, search: Search | str | None = None) -> tuple[Evaluator, Search]:

@@ -1,15 +1,21 @@
 """Turning cuts into nominal attributes, labelled as in Weka."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import chain, islice, pairwise, zip_longest
+from typing import Self, TypeAlias
 
 import numpy as np
 
-from saracura.data import MISSING, Attribute
+from saracura.data import MISSING, Attribute, Dataset
+from saracura.data.blocks import converted
+from saracura.data.dataset import Column
 from saracura.filters.recoding import Recoder
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.numbers import rounded
+
+Cuts: TypeAlias = Sequence[float]
+"""Rising places at which to cut one attribute."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,43 +24,68 @@ class Bins(Recoder):
 
     cuts: tuple[float, ...]
 
-    def convert(self, values: Array) -> Iterator[Array]:
-        for cuts in [self.cuts] if len(self.attributes) == 1 else zip(self.cuts):
-            yield binned(values, np.array(cuts))
+    def convert(self, values: Array) -> Iterable[Array]:
+        lines = [self.cuts] if len(self.attributes) == 1 else list(zip(self.cuts))
+        return binned(np.broadcast_to(values, (len(lines), len(values))), lines)
+
+    @classmethod
+    def columns_of_all(cls, recoders: Sequence[Self], data: Dataset) -> Iterable[Iterable[Column]]:
+        def convert(block: Floats, places: Ints) -> Ints:
+            return binned(block, [recoders[place].cuts for place in places.tolist()])
+
+        if any(len(each.attributes) > 1 for each in recoders):
+            return super().columns_of_all(recoders, data)
+        return zip(converted(data, [each.position for each in recoders], convert))
 
 
-def binned(values: Floats, cuts: Floats) -> Ints:
-    """Each value's bin. One that equals a cut goes below it."""
-    if len(cuts) < 50 and len(values) > 5000:
+def binned(block: Floats, cuts: Sequence[Cuts]) -> Ints:
+    """Each value's bin, by the cuts of its line. One that equals a cut goes below it."""
+    if max(map(len, cuts)) < 50 and block.size > 5000:
         # A few passes without branches beat a binary search for each value.
-        above = np.zeros(len(values), np.int8)
-        for cut in cuts:
-            above += (values > cut).view(np.int8)
+        above = np.zeros(block.shape, np.int8)
+        for cut in zip_longest(*cuts, fillvalue=np.inf):
+            above += (block > np.array(cut)[:, None]).view(np.int8)
         codes = above.astype(np.int32)
     else:
-        codes = cuts.searchsorted(values).astype(np.int32)
-    codes[np.isnan(values)] = MISSING
+        codes = np.array([np.searchsorted(own, line) for own, line in zip(cuts, block, strict=True)], np.int32)
+    codes[np.isnan(block)] = MISSING
     return codes
 
 
-def bins(position: int, name: str, cuts: Floats, binary: bool, numbered: bool, decimals: int) -> Bins:
-    """The recoder that cuts an attribute at these rising places."""
-    places = tuple(dict.fromkeys(cuts.tolist()))
-    parts = {f"{name}_{k}": (cut,) for k, cut in enumerate(places, 1)} if binary and places else {name: places}
-    attributes = (Attribute.nominal(part, _labels(own, numbered, decimals)) for part, own in parts.items())
-    return Bins(position, tuple(attributes), places)
+def bins(
+    data: Dataset, positions: Sequence[int], cuts: Iterable[Cuts], binary: bool, numbered: bool, decimals: int
+) -> Iterator[Bins]:
+    """The recoders that cut these attributes. The class stays one attribute, even with `binary`."""
+    places = [tuple(dict.fromkeys(own)) for own in cuts]
+    texts = iter(rounded_all(np.fromiter(chain.from_iterable(places), np.float64), decimals))
+    for j, own in zip(positions, places, strict=True):
+        name, ends = data.attributes[j].name, list(islice(texts, len(own)))
+        if binary and own and j != data.class_index:
+            parts = (Attribute.nominal(f"{name}_{k}", _labels([end], numbered)) for k, end in enumerate(ends, 1))
+            yield Bins(j, tuple(parts), own)
+        else:
+            ends = ends if numbered or len(set(ends)) == len(ends) else _told_apart(np.array(own), decimals)
+            yield Bins(j, (Attribute.nominal(name, _labels(ends, numbered)),), own)
 
 
-def _labels(cuts: tuple[float, ...], numbered: bool, decimals: int) -> list[str]:
-    if not cuts:
+def rounded_all(values: Floats, decimals: int) -> list[str]:
+    return [rounded(value, decimals) for value in values.tolist()]
+
+
+def _labels(ends: list[str], numbered: bool) -> list[str]:
+    if not ends:
         return ["'All'"]
     if numbered:
-        return [f"'B{k + 1}of{len(cuts) + 1}'" for k in range(len(cuts) + 1)]
-    # Weka gives up when two labels come out the same. More decimals tell them apart.
-    attempts = (_ranges(cuts, more) for more in count(decimals))
-    return next(labels for labels in attempts if len(set(labels)) == len(labels))
+        return [f"'B{k + 1}of{len(ends) + 1}'" for k in range(len(ends) + 1)]
+    return [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *ends])] + [f"'({ends[-1]}-inf)'"]
 
 
-def _ranges(cuts: tuple[float, ...], decimals: int) -> list[str]:
-    ends = ["-inf", *(rounded(cut, decimals) for cut in cuts)]
-    return [*(f"'({low}-{high}]'" for low, high in pairwise(ends)), f"'({ends[-1]}-inf)'"]
+def _told_apart(cuts: Floats, decimals: int) -> list[str]:
+    """The cuts with as many more decimals as it takes for no two labels to be the same. Weka gives up instead."""
+    while len(set(labels := _labels(ends := rounded_all(cuts, decimals), False))) < len(labels):
+        # Until the closest three cuts part, which may take hundreds of decimals, the others need no new look.
+        first = int(np.argmin(cuts[2:] - cuts[:-2]))
+        decimals += 1
+        while rounded(cuts[first], decimals) == rounded(cuts[first + 2], decimals):
+            decimals += 1
+    return ends

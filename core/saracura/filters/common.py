@@ -28,7 +28,8 @@ def picked(data: Dataset, attributes: str = "first-last", invert: bool = False, 
     """The positions of the listed attributes. The class is left out unless asked for."""
     everything = attributes == "first-last" and not invert
     listed = range(len(data.attributes)) if everything else chosen(attributes, data.positions, invert)
-    return [j for j in listed if with_class or j != data.class_index]
+    skipped = None if with_class else data.class_index
+    return [j for j in listed if j != skipped]
 
 
 def class_groups(data: Dataset) -> list[Ints]:

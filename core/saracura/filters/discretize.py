@@ -1,6 +1,5 @@
 """Cutting numeric attributes into ranges."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -9,15 +8,20 @@ import numpy as np
 from saracura.data import Applied, Dataset
 from saracura.data.blocks import measured
 from saracura.data.columns import ends, known
-from saracura.filters.binning import binned, bins
+from saracura.filters.binning import Cuts, binned, bins
 from saracura.filters.common import ATTRIBUTE_WEIGHTS, Attributes, IncludeClass, Invert, picked
 from saracura.filters.entropy_cuts import entropy_cuts
 from saracura.filters.recoding import recoded
+from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import fast, kernel
 from saracura.schemes import Filter, Handles, Option
 
 MOST_BINS = 100_000
+MOST_LABELS = 10_000_000
+# The best number of bins is found by trying each.
+MOST_TRIED = 1000
 
 Binary = Annotated[
     bool, Option("Make a two-label attribute for each cut, which keeps the order.", flag="-D", label="Make binary")
@@ -62,16 +66,28 @@ class Discretize(Filter):
     include_class: IncludeClass = False
 
     def _fit(self, data: Dataset) -> Applied:
-        numeric = _numeric(data, picked(data, self.attributes, self.invert, self.include_class))
-        return _cut(self, data, numeric, self._cuts(data, numeric))
-
-    def _cuts(self, data: Dataset, numeric: list[int]) -> Iterable[Floats]:
-        columns = (known(data, j, finite=True) for j in numeric)
+        numeric = data.numeric(picked(data, self.attributes, self.invert, self.include_class))
         if self.equal_frequency:
-            return (_equal_frequency(*column, self.bins, self.rows_a_bin) for column in columns)
-        steps, ranges = np.arange(1.0, self.bins), measured(data, numeric, ends).tolist()
-        cuts = (low + (high - low) / self.bins * steps if low < high else steps[:0] for low, high in ranges)
-        return map(_worth_keeping, cuts, columns) if self.find_bins else cuts
+            cuts = [_equal_frequency(*known(data, j, finite=True), self.bins, self.rows_a_bin) for j in numeric]
+        else:
+            cuts = self._equal_widths(data, numeric)
+        return _cut(self, data, numeric, cuts)
+
+    def _equal_widths(self, data: Dataset, numeric: list[int]) -> list[Cuts]:
+        if (count := self.bins * len(numeric)) > MOST_LABELS:
+            raise SaracuraError(
+                f"That would make {count:,} bins in all, and the limit is {MOST_LABELS:,}. Ask for fewer."
+            )
+        if self.find_bins and min(self.bins, data.weights.sum() / 2) > MOST_TRIED:
+            raise SaracuraError(f"Discretize can look for the best number among at most {MOST_TRIED:,} bins.")
+        lows, highs = measured(data, numeric, ends).T[:, :, None]
+        with np.errstate(over="ignore"):
+            cuts: list[Cuts] = (lows + (highs - lows) / self.bins * np.arange(1.0, self.bins)).tolist()
+        for place in np.flatnonzero(lows == highs).tolist():
+            cuts[place] = []
+        if not self.find_bins:
+            return cuts
+        return [_worth_keeping(own, *known(data, j, finite=True)) for j, own in zip(numeric, cuts, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -105,27 +121,21 @@ class SupervisedDiscretize(Filter):
         return True
 
     def _fit(self, data: Dataset) -> Applied:
-        numeric = _numeric(data, picked(data, self.attributes, self.invert))
+        numeric = data.numeric(picked(data, self.attributes, self.invert))
         return _cut(self, data, numeric, entropy_cuts(data, numeric, self.better_encoding, self.kononenko))
 
 
-def _numeric(data: Dataset, positions: list[int]) -> list[int]:
-    return [j for j in positions if data.attributes[j].is_numeric]
+def _cut(how: Discretize | SupervisedDiscretize, data: Dataset, positions: list[int], cuts: list[Cuts]) -> Applied:
+    if how.binary and (count := sum(map(len, cuts))) > MAX_ATTRIBUTES:
+        raise SaracuraError(f"That would make {count:,} attributes, and the limit is {MAX_ATTRIBUTES:,}.")
+    return recoded(data, bins(data, positions, cuts, how.binary, how.numbered, how.decimals))
 
 
-def _cut(
-    how: Discretize | SupervisedDiscretize, data: Dataset, positions: list[int], cuts: Iterable[Floats]
-) -> Applied:
-    recoders = (
-        bins(j, data.attributes[j].name, own, how.binary and j != data.class_index, how.numbered, how.decimals)
-        for j, own in zip(positions, cuts, strict=True)
-    )
-    return recoded(data, recoders)
-
-
-def _worth_keeping(cuts: Floats, column: tuple[Floats, Floats]) -> Floats:
+def _worth_keeping(cuts: Cuts, values: Floats, weights: Floats) -> Cuts:
+    # A bin with less than two rows rules a number out, so there is no need to try more than the rows can fill.
+    most = int(min(len(cuts), weights.sum() / 2))
     # Weka does not widen the bins that it keeps: the top one takes all the rest.
-    return cuts[: min(range(len(cuts) + 1), key=lambda kept: _surprise(*column, kept + 1))] if len(cuts) else cuts
+    return cuts[: min(range(most + 1), key=lambda kept: _surprise(values, weights, kept + 1))] if most else []
 
 
 def _surprise(values: Floats, weights: Floats, count: int) -> float:
@@ -133,13 +143,14 @@ def _surprise(values: Floats, weights: Floats, count: int) -> float:
     low, high = values.min(), values.max()
     width = (high - low) / count
     # As in Weka, the largest value is lost where rounding leaves it above the top bin.
-    filled = np.bincount(binned(values, low + width * np.arange(1.0, count + 1)), weights, count)[:count]
+    (codes,) = binned(values[None], [(low + width * np.arange(1.0, count + 1)).tolist()])
+    filled = np.bincount(codes, weights, count)[:count]
     return np.inf if filled.min() < 2 else float(-(filled * np.log((filled - 1) / width)).sum())
 
 
-def _equal_frequency(values: Floats, weights: Floats, count: int, rows_a_bin: float) -> Floats:
+def _equal_frequency(values: Floats, weights: Floats, count: int, rows_a_bin: float) -> Cuts:
     if not len(values):
-        return values
+        return []
     if (weights == 1).all():
         distinct, repeats = np.unique(values, return_counts=True)
         totals = repeats.astype(np.float64)
@@ -150,7 +161,7 @@ def _equal_frequency(values: Floats, weights: Floats, count: int, rows_a_bin: fl
     target, count = (rows_a_bin, int(min(total / rows_a_bin, 1e15)) + 1) if rows_a_bin > 0 else (total / count, count)
     places = np.empty(len(distinct), np.int64)
     places = places[: fast(_close_bins, 5 * len(totals))(totals, total, target, count, places)]
-    return (distinct[places] + distinct[places + 1]) / 2
+    return tuple(((distinct[places] + distinct[places + 1]) / 2).tolist())
 
 
 @kernel

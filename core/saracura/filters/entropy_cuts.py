@@ -10,82 +10,85 @@ from collections.abc import Sequence
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.jobs import parallel_map
+from saracura.data.blocks import listed
+from saracura.data.class_blocks import ClassBlock, by_class_block
+from saracura.filters.binning import Cuts
+from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, kernel
 
 LN2 = math.log(2)
-CELLS_A_BLOCK = 200_000
 
 
 def entropy_cuts(
     data: Dataset, positions: Sequence[int], count_candidates: bool = False, kononenko: bool = False
-) -> list[Floats]:
+) -> list[Cuts]:
     """The rising cuts of each of these numeric attributes, for a nominal class. Rows with no class take no part.
 
     A cut must pay for saying where it is: among the rows or, with `count_candidates`, among the distinct values.
     """
     data = data.labelled()
-    classes, weights, size = data.target, data.weights, len(data.class_attribute.labels)
+    size = len(data.class_attribute.labels)
     # Without weights every count is whole, and n ln n can be looked up.
     counts = np.arange(0 if data.is_weighted else len(data) + 1, dtype=np.float64)
     table = counts * np.log(np.maximum(counts, 1))
-    search = fast(_mark_cuts, len(positions) * len(data) * (10 + 6 * size))
+    search = fast(_find_cuts, len(positions) * len(data) * (10 + 6 * size))
 
-    def cuts_of(block: Sequence[int]) -> list[Floats]:
-        values = data.by_attribute(block)
-        order = values.argsort(axis=1)
-        values = np.take_along_axis(values, order, axis=1)
-        marks = np.zeros(values.shape, np.bool_)
-        search(values, classes[order], weights[order], size, table, count_candidates, kononenko, marks)
-        lines, places = np.nonzero(marks)
-        cuts = (values[lines, places - 1] + values[lines, places]) / 2
-        return np.split(cuts, np.searchsorted(lines, np.arange(1, len(block))))
+    def cuts_of(block: ClassBlock) -> list[Cuts]:
+        places, values, classes, weights = block
+        # numpy sorts far faster without NaN, but ties then come in another order, which changes sums of weights.
+        order = (values if data.is_weighted else np.fmin(values, np.inf)).argsort(axis=1)
+        found, counts = np.empty(values.shape), np.zeros(len(places), np.int64)
+        search(values, order, classes, weights, size, table, count_candidates, kononenko, found, counts)
+        return [found[line, :count].tolist() if count else [] for line, count in enumerate(counts.tolist())]
 
-    step = max(1, CELLS_A_BLOCK // max(len(data), 1))
-    blocks = [positions[start : start + step] for start in range(0, len(positions), step)]
-    found = parallel_map(cuts_of, blocks, "Finding cuts", len(blocks)) if len(blocks) > 1 else map(cuts_of, blocks)
-    return [cuts for block in found for cuts in block]
+    return listed(by_class_block(cuts_of, data, positions, "Finding cuts"))
 
 
 @kernel
-def _mark_cuts(
+def _find_cuts(
     values: Floats,
+    order: Ints,
     classes: Ints,
     weights: Floats,
     size: int,
     table: Floats,
     count_candidates: bool,
     kononenko: bool,
-    marks: Bools,
+    cuts: Floats,
+    counts: Ints,
 ) -> None:
-    """In each sorted line, whose missing values come last, mark the first value above each cut."""
-    whole, left, right = np.zeros(size), np.zeros(size), np.zeros(size)
+    """Put each line's cuts, rising, at the start of its line of `cuts`, and count them."""
+    whole, left, right, length = np.zeros(size), np.zeros(size), np.zeros(size), values.shape[1]
+    x, y, w, ends = np.empty(length), np.empty(length, np.int32), np.empty(length), np.empty(length + 1, np.int64)
     for line in range(len(values)):
-        x, y, w = values[line], classes[line], weights[line]
-        known = len(x)
-        while known and math.isnan(x[known - 1]):
-            known -= 1
-        # The marks are the stack: go on with the lower part of a cut, and from a finished part to the next mark.
-        start, end = 0, known
+        known, own = 0, line % len(classes)
+        for row in order[line]:
+            x[known], y[known], w[known] = values[line, row], classes[own, row], weights[own, row]
+            known += not math.isnan(x[known])
+        # Go on with the lower part of a cut, while `ends` stacks the ends of the parts above it.
+        start, depth, ends[0] = 0, 0, known
         while start < known:
+            end = ends[depth]
             _count(y, w, start, end, whole)
             place, candidates = _best_cut(x, y, w, start, end, whole, left, right, table)
             worth = False
             if place:
                 _count(y, w, start, place, left)
                 _count(y, w, place, end, right)
-                choices = candidates if count_candidates else end - start - 1
+                rows = int(_weight_and_classes(whole)[0]) if len(table) else end - start
+                choices = candidates if count_candidates else rows - 1
                 if kononenko:
                     worth = _kononenko_accepts(whole, left, right, choices)
                 else:
                     worth = _fayyad_irani_accepts(whole, left, right, choices, table)
             if worth:
-                marks[line, place], end = True, place
+                depth += 1
+                ends[depth] = place
             else:
-                start, end = end, end + 1
-                while end < known and not marks[line, end]:
-                    end += 1
+                if depth:
+                    cuts[line, counts[line]] = (x[end - 1] + x[end]) / 2
+                    counts[line] += 1
+                start, depth = end, depth - 1
 
 
 @kernel

@@ -8,9 +8,11 @@ import numpy as np
 
 from saracura.data import MISSING, Applied, Attribute, Dataset, SparseColumn
 from saracura.data.dataset import Column
+from saracura.data.room import need_room
 from saracura.filters.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, picked
-from saracura.filters.recoding import Recoder, need_room, recoded
+from saracura.filters.recoding import Recoder, recoded
 from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Handles, Option
 
 AsNominal: TypeAlias = Annotated[
@@ -23,6 +25,8 @@ SplitPairs: TypeAlias = Annotated[
 # Past both of these, an attribute's indicators are nearly all zeros and worth keeping sparse.
 MANY_LABELS = 32
 MANY_CELLS = 4_000_000
+# Each name on a ladder lists all the later labels, so their length grows with the square of this.
+MOST_RUNGS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,8 +120,11 @@ class SupervisedNominalToBinary(Filter):
 
     def _ladder(self, data: Dataset, j: int) -> Ladder:
         old, order = data.attributes[j], _by_class_mean(data, j)
-        # Each name lists all the later labels.
-        need_room(len(order), 10 * len(order))
+        if len(order) > MOST_RUNGS:
+            raise SaracuraError(
+                f"{self.name} takes at most {MOST_RUNGS:,} labels, and '{old.name}' has {len(order):,}. "
+                "If it only names the rows, remove it."
+            )
         labels = [old.labels[code] for code in order.tolist()]
         names = (f"{old.name}={','.join(labels[k:])}" for k in range(1, len(labels)))
         return Ladder(j, tuple(_binary(name, self.as_nominal) for name in names), np.argsort(order))

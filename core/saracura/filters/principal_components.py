@@ -10,9 +10,9 @@ from saracura.data.columns import known, mean
 from saracura.data.components import check_size, components_of
 from saracura.data.projection import Projection, bystanders
 from saracura.data.recipe import fit_steps
+from saracura.data.room import need_room
 from saracura.data.tabulate import distinct_names
 from saracura.filters.nominal_to_binary import NominalToBinary
-from saracura.filters.recoding import need_room
 from saracura.filters.replace_missing_values import ReplaceMissingValues
 from saracura.filters.standardize import Standardize
 from saracura.runtime.arrays import Floats
@@ -49,7 +49,7 @@ class ComponentOptions:
         progress("Finding the components")
         width = sum(size if (size := len(data.attributes[j].labels)) > 2 else 1 for j in data.inputs)
         check_size(len(data), width)
-        need_room(3 * len(data), width)
+        need_room(len(data), width)
         steps = [ReplaceMissingValues(), NominalToBinary(), *[Standardize()] * self.standardize]
         prepared, stages = fit_steps(steps, data)
         columns, points = _varying(prepared)

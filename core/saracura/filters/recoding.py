@@ -1,17 +1,18 @@
 """Transforms that put other attributes in the place of some, each made from the one that it replaces."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
+from typing import Self
 
 import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Transform
 from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column
-from saracura.formats.limits import MAX_CELLS
+from saracura.data.room import need_room
 from saracura.runtime.arrays import Array
-from saracura.runtime.errors import SaracuraError
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,11 @@ class Recoder(ABC):
         need_room(len(old), len(self.attributes))
         return (with_entries(column, values) for values in self.convert(old))
 
+    @classmethod
+    def columns_of_all(cls, recoders: Sequence[Self], data: Dataset) -> Iterable[Iterable[Column]]:
+        """Each one's `columns`. Some kinds can make them for many attributes at a time."""
+        return (each.columns(data.stored[each.position]) for each in recoders)
+
 
 @dataclass(frozen=True, eq=False)
 class Lookup(Recoder):
@@ -45,19 +51,18 @@ class Lookup(Recoder):
 @dataclass(frozen=True, eq=False)
 class Recode(Transform):
     recoders: tuple[Recoder, ...]
+    """All of one kind."""
 
     def apply(self, data: Dataset) -> Dataset:
-        recoders = {recoder.position: recoder for recoder in self.recoders}
-        columns: list[tuple[Attribute, Column]] = []
-        class_index = None
-        for j, (attribute, column) in enumerate(zip(data.attributes, data.stored, strict=True)):
-            if j == data.class_index:
-                class_index = len(columns)
-            if j in recoders:
-                columns += zip(recoders[j].attributes, recoders[j].columns(column), strict=True)
-            else:
-                columns.append((attribute, column))
-        return data.with_columns(columns, class_index) if recoders else data
+        if not self.recoders:
+            return data
+        attributes: list[Iterable[Attribute]] = list(zip(data.attributes))
+        columns: list[Iterable[Column]] = list(zip(data.stored))
+        made = self.recoders[0].columns_of_all(self.recoders, data)
+        for recoder, own in zip(self.recoders, made, strict=True):
+            attributes[recoder.position], columns[recoder.position] = recoder.attributes, own
+        class_index = None if data.class_index is None else len([*chain(*attributes[: data.class_index])])
+        return data.with_columns(zip(chain(*attributes), chain(*columns), strict=True), class_index)
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         origins = {new.name: before.attributes[each.position].name for each in self.recoders for new in each.attributes}
@@ -66,12 +71,3 @@ class Recode(Transform):
 
 def recoded(data: Dataset, recoders: Iterable[Recoder]) -> Applied:
     return Applied.of(Recode(tuple(recoders)), data)
-
-
-def need_room(rows: int, attributes: int) -> None:
-    """Refuse, before any is made, more new cells than a file may have."""
-    if rows * attributes > MAX_CELLS:
-        raise SaracuraError(
-            f"This would make {rows:,} rows of {attributes:,} attributes, and a filter makes at most "
-            f"{MAX_CELLS:,} cells."
-        )

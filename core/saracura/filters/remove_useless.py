@@ -6,7 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Applied, Dataset
-from saracura.data.columns import known
+from saracura.data.blocks import measured
+from saracura.data.columns import ends, known
 from saracura.filters.remove import selected
 from saracura.schemes import Filter, Option
 
@@ -31,14 +32,17 @@ class RemoveUseless(Filter):
     ] = 99.0
 
     def _fit(self, data: Dataset) -> Applied:
-        useless = {j for j in data.inputs if self._is_useless(data, j)}
+        # Weights play no part, and without them `known` counts the rows.
+        rows = data.with_weights(np.ones(len(data)))
+        numeric = data.numeric(data.inputs)
+        lows, highs = measured(rows, numeric, ends).T
+        varying = set(np.compress(lows < highs, numeric).tolist())
+        useless = {j for j in data.inputs if j not in varying and self._is_useless(rows, j)}
         return selected(data, (j for j in range(len(data.attributes)) if j not in useless))
 
     def _is_useless(self, data: Dataset, j: int) -> bool:
-        values, _ = known(data, j)
-        if not len(values) or values.min() == values.max():
-            return True
+        values, counts = known(data, j)
         if not data.attributes[j].is_nominal:
-            return False
+            return not len(values) or bool(values.min() == values.max())
         distinct = np.count_nonzero(np.bincount(values))
-        return bool(distinct / np.count_nonzero(~data.missing(j)) * 100 > self.most_variety)
+        return bool(distinct < 2 or distinct / counts.sum() * 100 > self.most_variety)

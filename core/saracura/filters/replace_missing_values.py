@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.data import Applied, Attribute, Dataset, Transform
+from saracura.data import Applied, Dataset, Kind, Transform
 from saracura.data.blocks import converted, measured
 from saracura.data.columns import label_weights, means
-from saracura.data.dataset import Column
 from saracura.filters.common import IncludeClass, picked
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.schemes import Filter
@@ -19,20 +18,21 @@ class Fill(Transform):
     values: Floats
 
     def apply(self, data: Dataset) -> Dataset:
-        nominal = _are_nominal(data, self.positions)
-        changes = self._changes(data, nominal) | self._changes(data, ~nominal)
-        return data.replaced(changes) if changes else data
+        nominal = data.kinds[Kind.NOMINAL][self.positions]
+        return self._filled(self._filled(data, nominal), ~nominal)
 
-    def _changes(self, data: Dataset, chosen: Bools) -> dict[int, tuple[Attribute, Column]]:
-        """The chosen attributes, which are of one kind, with their gaps filled."""
-        positions, values = self.positions[chosen].tolist(), self.values[chosen, None]
+    def _filled(self, data: Dataset, chosen: Bools) -> Dataset:
+        """With the gaps filled in the chosen attributes, which are of one kind."""
+        positions, values = self.positions[chosen].tolist(), self.values[chosen]
 
         def filled(block: Array, places: Ints) -> Array:
-            missing = data.attributes[positions[0]].missing(block)
-            return np.where(missing, values[places].astype(block.dtype), block) if missing.any() else block
+            if not len(gaps := np.flatnonzero(data.attributes[positions[0]].missing(block))):
+                return block
+            block = block.copy()
+            block.reshape(-1)[gaps] = values[places][gaps // block.shape[1]]
+            return block
 
-        columns = zip(positions, converted(data, positions, filled), strict=True)
-        return {j: (data.attributes[j], column) for j, column in columns if column is not data.stored[j]}
+        return data.with_stored(positions, converted(data, positions, filled)) if positions else data
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,11 @@ class ReplaceMissingValues(Filter):
         return self.include_class
 
     def _fit(self, data: Dataset) -> Applied:
-        listed = picked(data, with_class=self.include_class)
-        positions = np.array(
-            [j for j in listed if data.attributes[j].labels or data.attributes[j].is_numeric], np.int64
-        )
+        listed = np.array(picked(data, with_class=self.include_class), np.int64)
+        fillable = ~data.kinds[Kind.STRING]
+        nominal = np.flatnonzero(data.kinds[Kind.NOMINAL])
+        fillable[nominal] = [bool(data.attributes[j].labels) for j in nominal.tolist()]
+        positions = listed[fillable[listed]]
         fill = Fill(positions, _typical(data, positions))
         # A new row must never be scored against a class that was made up for it.
         inputs = fill.positions != data.class_index
@@ -62,11 +63,7 @@ class ReplaceMissingValues(Filter):
 
 
 def _typical(data: Dataset, positions: Ints) -> Floats:
-    nominal, values = _are_nominal(data, positions), np.empty(len(positions))
+    nominal, values = data.kinds[Kind.NOMINAL][positions], np.empty(len(positions))
     values[nominal] = [label_weights(data, j).argmax() for j in positions[nominal].tolist()]
     values[~nominal] = measured(data, positions[~nominal].tolist(), means)
     return np.where(np.isnan(values), 0.0, values)
-
-
-def _are_nominal(data: Dataset, positions: Ints) -> Bools:
-    return np.array([data.attributes[j].is_nominal for j in positions.tolist()], np.bool_)

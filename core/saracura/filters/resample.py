@@ -6,12 +6,16 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Applied, Dataset
+from saracura.data.room import need_room
 from saracura.filters.common import Seed, class_groups
-from saracura.filters.recoding import need_room
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.java_random import JavaRandom
 from saracura.schemes import Filter, Handles, Option
+
+# More copies teach a learner nothing, and a slip of the finger must not make everything after it take hours.
+MOST_COPIES = 100
+ALWAYS_ALLOWED = 100_000
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,12 @@ class _Sampler(Filter):
         if not self.with_replacement and self.percent > 100:
             raise SaracuraError("Without replacement, a sample cannot be more than 100% of the rows.")
         if self.percent > 100:
-            need_room(int(len(data) * min(self.percent, 1e15) / 100), len(data.attributes))
+            rows = int(len(data) * min(self.percent, 1e15) / 100)
+            if rows > max(MOST_COPIES * len(data), ALWAYS_ALLOWED):
+                raise SaracuraError(
+                    f"A sample of over {ALWAYS_ALLOWED:,} rows can be at most {100 * MOST_COPIES:,}% of the table."
+                )
+            need_room(rows, len(data.attributes), "Take a smaller sample.")
 
     def _draw(self, rows: Ints, size: int, random: JavaRandom) -> Ints:
         if self.with_replacement:

@@ -23,10 +23,11 @@ class Rescale(Transform):
 
     def apply(self, data: Dataset) -> Dataset:
         positions = self.positions.tolist()
-        olds = (data.attributes[j] for j in positions)
-        attributes = (Attribute(old.name) if old.kind is Kind.DATE else old for old in olds)
-        columns = converted(data, positions, self._converted)
-        return data.replaced(dict(zip(positions, zip(attributes, columns, strict=True), strict=True)))
+        data = data.with_stored(positions, converted(data, positions, self._converted))
+        dates = self.positions[data.kinds[Kind.DATE][self.positions]].tolist()
+        return (
+            data.replaced({j: (Attribute(data.attributes[j].name), data.stored[j]) for j in dates}) if dates else data
+        )
 
     def _converted(self, old: Floats, places: Ints) -> Floats:
         units = self.units[places]
@@ -47,6 +48,6 @@ def rescaled(
     shift: float = 0.0,
 ) -> Applied:
     """Rescale every numeric attribute by the origin and unit that `measure` finds in each line of a block."""
-    positions = [j for j in picked(data, with_class=with_class) if data.attributes[j].is_numeric]
+    positions = data.numeric(picked(data, with_class=with_class))
     origins, units = measured(data, positions, measure).T.copy()
     return Applied.of(Rescale(np.array(positions, np.int64), origins, units, scale, shift), data)

@@ -38,15 +38,20 @@ class Standardize(Filter):
 @kernel
 def _fill_moments(block: Floats, weights: Floats, moments: Floats) -> None:
     """Each line's mean and deviation. Welford's (1962) recurrence, in row order, gives Weka's last bit."""
-    for line in range(len(block)):
-        total = summed = running = squares = 0.0
-        for i in range(len(weights)):
-            x, weight = block[line, i], weights[i]
+    count = len(block)
+    total, summed, running, squares = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count)
+    # The lines advance together, so that one need not wait for its own division.
+    for i in range(len(weights)):
+        weight = weights[i]
+        for j in range(count):
+            x = block[j, i]
             if x == x and weight > 0:
-                running = running if total else x
-                total, summed = total + weight, summed + x * weight
-                step = weight * (x - running)
-                running += step / total
-                squares += step * (x - running)
-        moments[line, 0] = summed / total if total else 0.0
-        moments[line, 1] = math.sqrt(squares / (total - 1)) if total > 1 and squares > 0 else 1.0
+                before = running[j] if total[j] else x
+                total[j] += weight
+                summed[j] += x * weight
+                step = weight * (x - before)
+                running[j] = before + step / total[j]
+                squares[j] += step * (x - running[j])
+    for j in range(count):
+        moments[j, 0] = summed[j] / total[j] if total[j] else 0.0
+        moments[j, 1] = math.sqrt(squares[j] / (total[j] - 1)) if total[j] > 1 and squares[j] > 0 else 1.0

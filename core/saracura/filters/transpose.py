@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Kind
+from saracura.data.room import need_room
 from saracura.data.tabulate import distinct_names
-from saracura.filters.recoding import need_room
 from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter

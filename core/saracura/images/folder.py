@@ -40,7 +40,7 @@ class Folder:
 
 def scan(path: Path | str, labelling: Labelling = "automatic") -> Folder:
     """List a folder and those inside it. Where there is no folder named `tissues`, that is the sample."""
-    folder = Path(path).expanduser()
+    folder = Path(os.path.expanduser(path))
     if str(path) == "tissues" and not folder.is_dir():
         folder = TISSUES
     if not os.path.isdir(folder):

@@ -3,7 +3,8 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 
-from saracura.data import Applied, Dataset, Step
+from saracura.data import Applied, Dataset, Document, Step
+from saracura.data.given import table_of
 from saracura.schemes.scheme import Scheme
 
 
@@ -17,9 +18,9 @@ class Filter(Scheme, Step):
         self.check(data)
         return self._fit(data)
 
-    def apply(self, data: Dataset) -> Dataset:
+    def apply(self, data: Dataset | Document) -> Dataset:
         """The filtered table."""
-        return self.fit(data).data
+        return self.fit(table_of(data)).data
 
     def describe(self) -> str:
         return str(self)

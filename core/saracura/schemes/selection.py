@@ -119,6 +119,8 @@ class SubsetEvaluator(Evaluator):
 
     group = "subsets"
     natural_search = "BestFirst"
+    most_for_all: ClassVar[int] = 3000
+    """The most attributes for a search that passes through the set of all of them, which takes the square in work."""
 
     def judge(self, data: Dataset) -> Judge:
         self._check_rows(data)

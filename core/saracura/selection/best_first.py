@@ -7,12 +7,15 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
 from saracura.schemes import Option
 from saracura.schemes.selection import Choice, Evaluator, Judge, toggled
 from saracura.selection.searching import Start, SubsetSearch, first_subset, found
 
 LEAST_GAIN = 1e-5
+# Subsets may come again, so nothing but its patience ends a search.
+MOST_PATIENCE = 1000
 
 
 @dataclass(frozen=True)
@@ -30,8 +33,10 @@ class BestFirst(SubsetSearch):
 
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
+        if self.patience > MOST_PATIENCE:
+            raise SaracuraError(f"BestFirst can wait for at most {MOST_PATIENCE:,} steps that bring nothing.")
         if self.direction == "backward" and not self.start:
-            self._need_few(data, "go backwards from")
+            self._need_few(evaluator, data, "go backwards from")
 
     def _search(self, judge: Judge, data: Dataset) -> Choice:
         best = first_subset(data, self.start, self.direction == "backward")
@@ -46,8 +51,9 @@ class BestFirst(SubsetSearch):
                 changes = np.flatnonzero(subset != adding)
                 merits = judge.neighbours(subset, changes)
                 evaluated += len(changes)
-                for i in np.flatnonzero(merits >= top):
-                    if _improves(merits[i] - top, adding, bool(subset.sum() - 1 < best.sum())):
+                size = np.count_nonzero(subset)
+                for i in np.flatnonzero(merits > top if adding else merits >= top):
+                    if _improves(merits[i] - top, adding, bool(size - 1 < np.count_nonzero(best))):
                         top, best, stale = merits[i], toggled(subset, changes[i]), 0
                 # As in Weka the queue is short, older subsets win ties, and one may come again by another way.
                 queue += [

@@ -8,10 +8,10 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.schemes import Option
 from saracura.schemes.selection import Judge, SubsetEvaluator
-from saracura.selection.blocks import need_room
 from saracura.selection.entropy import Bits, Coded, MissingApart, class_cuts
 from saracura.selection.pearson import Columns
 
@@ -37,7 +37,7 @@ class CfsSubsetEval(SubsetEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_room(self.name, data, len(data.inputs))
+        need_matrix_room(data)
 
     def _judge(self, data: Dataset) -> Judge:
         data = data.labelled()
@@ -45,10 +45,9 @@ class CfsSubsetEval(SubsetEvaluator):
 
     def _by_entropy(self, data: Dataset) -> Judge:
         def uncertainty(codes: Ints, size: int) -> Floats:
-            return _symmetric(coded.against(codes, size, data.weights, self.missing_apart))
+            return _symmetric(coded.against(codes[None], size, data.weights[None], self.missing_apart))
 
-        cuts = class_cuts(data)
-        coded = Coded.of(data, data.inputs, cuts)
+        coded = Coded.of_inputs(data, class_cuts(data))
         relevance = uncertainty(data.target, len(data.class_attribute.labels))
         return _Cfs(
             relevance,

@@ -6,10 +6,10 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.blocks import Block, by_block, gathered
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Option
 from saracura.schemes.selection import AttributeEvaluator, Choice
-from saracura.selection.blocks import by_blocks
 from saracura.selection.pearson import Columns
 
 
@@ -37,7 +37,12 @@ class CorrelationAttributeEval(AttributeEvaluator):
         return "Negative correlations come last, as in Weka, though they tell as much. 'Ignore the sign' ranks by size."
 
     def _scores(self, data: Dataset) -> Floats:
+        def correlations(block: Block) -> Floats:
+            return Columns.of(data, block.positions).correlations(target)
+
         data = data.with_weights(np.ones(len(data))) if data.is_weighted else data
         target = Columns.of(data, [data.class_position])[0]
-        scores = by_blocks(lambda block: Columns.of(data, block).correlations(target), data)
+        scores = gathered(
+            by_block(correlations, data, data.inputs, True, "Going through the attributes"), len(data.inputs)
+        )
         return np.abs(scores) if self.unsigned else scores

@@ -1,19 +1,22 @@
 """What attributes tell of each other, in bits. Numeric ones are first cut where they part the classes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
-from saracura.data import MISSING, Dataset
+from saracura.data import MISSING, Dataset, Kind
+from saracura.data.blocks import Block, by_block, gathered
+from saracura.data.class_blocks import ClassBlock, by_class_block
+from saracura.filters.binning import Cuts, binned
 from saracura.filters.entropy_cuts import entropy_cuts
-from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.arrays import Array, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import fast, kernel
 from saracura.schemes import Option
-from saracura.selection.blocks import by_blocks
 
 MissingApart: TypeAlias = Annotated[
     bool,
@@ -44,18 +47,35 @@ class Coded:
     sizes: Ints
 
     @classmethod
-    def of(cls, data: Dataset, positions: Sequence[int], cuts: dict[int, Floats]) -> "Coded":
-        sizes = [len(cuts[j]) + 1 if j in cuts else len(data.attributes[j].labels) for j in positions]
-        codes = np.zeros((len(positions), len(data)), np.int32)
-        for line, j, size in zip(codes, positions, sizes, strict=True):
-            values = data.column(j)
-            if size > 1:
-                line[:] = cuts[j].searchsorted(values) if j in cuts else values
-            line[data.attributes[j].missing(values)] = MISSING
-        return cls(codes, np.array(sizes, np.int64))
+    def of_values(cls, data: Dataset, positions: Sequence[int], values: Array, cuts: dict[int, Cuts]) -> "Coded":
+        """From a block of these attributes, which are all nominal or all have cuts."""
+        if positions[0] in cuts:
+            own = [cuts[j] for j in positions]
+            codes, sizes = binned(values, own), np.array([len(each) + 1 for each in own])
+        else:
+            codes, sizes = values.copy(), np.array([len(data.attributes[j].labels) for j in positions])
+        # Labels that no row has count for nothing, and there may be thousands.
+        for line in np.flatnonzero(sizes > codes.shape[1]).tolist():
+            used = np.union1d(codes[line], [MISSING])
+            codes[line], sizes[line] = used.searchsorted(codes[line]) - 1, len(used) - 1
+        return cls(codes, sizes)
 
-    def against(self, other: Ints, size: int, weights: Floats, missing_apart: bool) -> Bits:
-        """Compare each attribute with another, which has `size` labels."""
+    @classmethod
+    def of_inputs(cls, data: Dataset, cuts: dict[int, Cuts]) -> "Coded":
+        def code(block: Block) -> Coded:
+            return cls.of_values(data, block.positions, block.stacked(), cuts)
+
+        codes, sizes = np.empty((len(data.inputs), len(data)), np.int32), np.empty(len(data.inputs), np.int64)
+        for lines, positions in _by_type(data):
+            for places, part in by_block(code, data, positions, dense=True):
+                codes[lines[places]], sizes[lines[places]] = part.codes, part.sizes
+        return cls(codes, sizes)
+
+    def against(self, others: Ints, size: int, weights: Floats, missing_apart: bool) -> Bits:
+        """Compare each attribute with another, which has `size` labels.
+
+        The other's codes and the weights have one line for all the attributes, or one for each.
+        """
         widest = int(self.sizes.max())
         if widest * size > MOST_PAIRS:
             raise SaracuraError(
@@ -64,32 +84,43 @@ class Coded:
             )
         own, theirs, joint = np.empty((3, len(self.sizes)))
         steps = 3 * self.codes.size + 10 * int(self.sizes.sum() + len(self.sizes)) * size
-        arguments = self.codes, self.sizes, other.copy(), size, weights.copy(), missing_apart
+        arguments = self.codes, self.sizes, frozen(others), size, frozen(weights), missing_apart
         fast(_entropies, steps)(*arguments, np.empty((widest + 1, size + 1)), own, theirs, joint)
         shared = own + theirs - joint
         return Bits(own, theirs, np.where(shared > NEGLIGIBLE, shared, 0.0))
 
 
-def class_cuts(data: Dataset) -> dict[int, Floats]:
-    numeric = [j for j in data.inputs if data.attributes[j].is_numeric]
+def class_cuts(data: Dataset) -> dict[int, Cuts]:
+    numeric = data.numeric(data.inputs)
     return dict(zip(numeric, entropy_cuts(data, numeric, count_candidates=True), strict=True))
 
 
-def class_bits(data: Dataset, cuts: dict[int, Floats], missing_apart: bool) -> Bits:
+def class_bits(data: Dataset, cuts: dict[int, Cuts], missing_apart: bool) -> Bits:
     """Each input against the class."""
 
-    def measure(block: Sequence[int]) -> Floats:
-        return np.array(Coded.of(data, block, cuts).against(data.target, classes, data.weights, missing_apart)).T
+    def measure(positions: list[int], block: ClassBlock) -> Floats:
+        coded = Coded.of_values(data, [positions[place] for place in block.places.tolist()], block.values, cuts)
+        return np.array(coded.against(block.classes, len(data.class_attribute.labels), block.weights, missing_apart)).T
 
-    classes = len(data.class_attribute.labels)
-    return Bits(*by_blocks(measure, data).T)
+    bits = np.empty((len(data.inputs), 3))
+    for lines, positions in _by_type(data):
+        done = by_class_block(partial(measure, positions), data, positions, "Going through the attributes")
+        bits[lines] = gathered(done, len(positions))
+    return Bits(*bits.T)
+
+
+def _by_type(data: Dataset) -> Iterator[tuple[Ints, list[int]]]:
+    """The nominal inputs and then the others, if there are any: their places among the inputs, and their positions."""
+    inputs = np.array(data.inputs)
+    nominal = data.kinds[Kind.NOMINAL][inputs]
+    return ((np.flatnonzero(chosen), inputs[chosen].tolist()) for chosen in (nominal, ~nominal) if chosen.any())
 
 
 @kernel
 def _entropies(
     codes: Ints,
     sizes: Ints,
-    other: Ints,
+    others: Ints,
     columns: int,
     weights: Floats,
     missing_apart: bool,
@@ -105,8 +136,9 @@ def _entropies(
         for a in range(rows + 1):
             for b in range(columns + 1):
                 table[a, b] = 0
-        for i in range(len(other)):
-            table[codes[line, i] + 1, other[i] + 1] += weights[i]
+        beside = line % len(others)
+        for i in range(codes.shape[1]):
+            table[codes[line, i] + 1, others[beside, i] + 1] += weights[beside, i]
         if not missing_apart:
             _share_out(table, rows, columns, down, across)
         total = _margins(table, 0, rows, columns, down, across)

@@ -34,7 +34,7 @@ class GreedyStepwise(SubsetSearch, RankingSearch):
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
         if self.ranking or (self.backward and not self.start):
-            self._need_few(data, "rank" if self.ranking else "go backwards from")
+            self._need_few(evaluator, data, "rank" if self.ranking else "go backwards from")
 
     def _search(self, judge: Judge, data: Dataset) -> Choice:
         best = first_subset(data, self.start, self.backward)

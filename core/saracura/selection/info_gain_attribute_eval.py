@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.columns import entries, with_entries
+from saracura.data.blocks import converted
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Handles, Option
 from saracura.schemes.selection import AttributeEvaluator
@@ -32,11 +32,6 @@ class InfoGainAttributeEval(AttributeEvaluator):
     def _scores(self, data: Dataset) -> Floats:
         if not self.binarize:
             return class_bits(data, class_cuts(data), self.missing_apart).shared
-        numeric = [j for j in data.inputs if data.attributes[j].is_numeric]
-        flags = {
-            j: (data.attributes[j], with_entries(data.stored[j], abs(np.sign(entries(data.stored[j])))))
-            for j in numeric
-        }
-        return class_bits(
-            data.replaced(dict(flags)), dict.fromkeys(numeric, np.array([0.5])), self.missing_apart
-        ).shared
+        numeric = data.numeric(data.inputs)
+        flags = data.with_stored(numeric, converted(data, numeric, lambda block, _: abs(np.sign(block))))
+        return class_bits(flags, dict.fromkeys(numeric, (0.5,)), self.missing_apart).shared

@@ -1,16 +1,16 @@
 """Each row's nearest neighbours in every class, by the sum of the attributes' differences, as ReliefF needs them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from saracura.classifiers.distance import difference
-from saracura.data import Dataset
+from saracura.data import Dataset, Kind
+from saracura.data.blocks import Block, by_block, gathered
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast, kernel
-from saracura.selection.blocks import by_blocks
 
 # The distances from this many probes to this many rows stay in the processor's cache while the attributes go by.
 PROBES, ROWS = 16, 256
@@ -28,10 +28,10 @@ class Space:
     """A table's inputs, with a line for each: numbers scaled from 0 to 1, and labels as their positions."""
 
     def __init__(self, data: Dataset) -> None:
-        def lines(block: Sequence[int]) -> Floats:
-            return scaled(data.by_attribute(block), np.array([data.attributes[j].is_numeric for j in block]))
+        def lines(block: Block) -> Floats:
+            return scaled(data.by_attribute(block.positions), ~data.kinds[Kind.NOMINAL][block.positions])
 
-        self._values = by_blocks(lines, data)
+        self._values = gathered(by_block(lines, data, data.inputs, dense=True), len(data.inputs))
         self._gaps = np.isnan(self._values.sum(axis=1))
         self._labels = np.array([len(data.attributes[j].labels) for j in data.inputs], np.int64)
 

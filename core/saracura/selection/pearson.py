@@ -6,6 +6,7 @@ Missing values are first replaced by the mean or the most common label.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,16 +31,16 @@ class Labels:
         codes = np.where(codes == MISSING, len(counts) if missing_apart or not len(counts) else counts.argmax(), codes)
         return cls(codes, np.bincount(codes, data.weights) / data.weights.sum())
 
-    @property
+    @cached_property
     def deviations(self) -> Floats:
         return np.sqrt(np.maximum(self.shares * (1 - self.shares), 0))
 
-    @property
+    @cached_property
     def scales(self) -> Floats:
         """One over each label's deviation; 0 for a constant."""
         return 1 / np.where(self.deviations > 1e-7, self.deviations, np.inf)
 
-    @property
+    @cached_property
     def factors(self) -> Floats:
         """What turns a label's covariance into its part of the correlation."""
         return self.shares * self.scales
@@ -92,9 +93,15 @@ class Columns:
         return (np.abs(covariances) * labels.factors).sum(axis=1)  # type: ignore[no-any-return]
 
     def _nominal(self, one: Labels, other: Labels, jointly: bool) -> float:
-        pairs, which = np.unique(one.codes.astype(np.int64) * len(other.shares) + other.codes, return_inverse=True)
+        cells = one.codes.astype(np.int64) * len(other.shares) + other.codes
+        if len(one.shares) * len(other.shares) <= len(cells):
+            pairs = np.flatnonzero(np.bincount(cells))
+            shares = np.bincount(cells, self.weights)[pairs]
+        else:
+            pairs, which = np.unique(cells, return_inverse=True)
+            shares = np.bincount(which, self.weights)
         a, b = np.divmod(pairs, len(other.shares))
-        shares, chance = np.bincount(which, self.weights), one.shares[a] * other.shares[b]
+        chance = one.shares[a] * other.shares[b]
         if jointly:
             return float((shares * np.abs(shares - chance) * one.scales[a]) @ other.scales[b])
         # A pair of labels that no row has differs from chance by just the product of their shares.

@@ -10,11 +10,11 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.data.columns import label_weights
+from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.java_random import JavaRandom
 from saracura.schemes import Option
 from saracura.schemes.selection import AttributeEvaluator
-from saracura.selection.blocks import need_room
 from saracura.selection.nearest import Neighbours, Space, scaled
 
 
@@ -45,7 +45,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_room(self.name, data, len(data.inputs))
+        need_matrix_room(data)
 
     def _scores(self, data: Dataset) -> Floats:
         data = data if data.weights.all() else data.take(data.weights > 0)

@@ -18,8 +18,6 @@ Start: TypeAlias = Annotated[
     str,
     Option("The attributes to start from, by number or by name.", flag="-P", label="Start set", editor="attributes"),
 ]
-# A search that passes through the set of all attributes needs a figure for every pair of them.
-MOST_FOR_ALL = 3000
 
 
 @dataclass(frozen=True)
@@ -61,10 +59,12 @@ class SubsetSearch(Search):
     @abstractmethod
     def _search(self, judge: Judge, data: Dataset) -> Choice: ...
 
-    def _need_few(self, data: Dataset, doing: str) -> None:
-        if len(data.inputs) > MOST_FOR_ALL:
+    def _need_few(self, evaluator: Evaluator, data: Dataset, doing: str) -> None:
+        assert isinstance(evaluator, SubsetEvaluator)
+        if len(data.inputs) > evaluator.most_for_all:
             raise SaracuraError(
-                f"{self.name} can {doing} at most {MOST_FOR_ALL:,} attributes, and there are {len(data.inputs):,}. "
+                f"With {evaluator.name}, {self.name} can {doing} at most {evaluator.most_for_all:,} attributes, "
+                f"and there are {len(data.inputs):,}. "
                 "Search forwards for a subset, or first keep a sample of the best attributes with Ranker."
             )
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
+from saracura.data.recipe import Recipe
 from saracura.evaluation.groups import group_numbers, natural_group
 from saracura.evaluation.metrics import Scored
 from saracura.evaluation.splits import Split, fold_splits, group_splits
-from saracura.evaluation.tester import Tester, recipe_of
+from saracura.evaluation.tester import Tester
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.java_random import JavaRandom
@@ -29,6 +30,8 @@ class WrapperSubsetEval(SubsetEvaluator):
     This suits the choice to the classifier, at the price of training it very many times. The best merit flatters the
     subset, because it is the best of many: for a fair figure, apply the selection and test in the Classify tab.
     """
+
+    most_for_all = 500
 
     classifier: Annotated[Classifier, Option("The classifier to try.", flag="-B", trailing=True)] = field(
         default_factory=ZeroR
@@ -76,12 +79,14 @@ class _Trials(Judge):
         return self._known[key]
 
     def neighbours(self, subset: Bools, changes: Ints) -> Floats:
+        if isinstance(self._scheme.classifier, ZeroR):
+            return np.full(len(changes), self.merit(np.zeros_like(subset)))
         text = f"Trying subsets next to one of {subset.sum():,}"
         return np.fromiter(parallel_map(self.merit, (toggled(subset, j) for j in changes), text, len(changes)), float)
 
     def _try(self, subset: Bools) -> float:
         data = self._data.select([*(self._data.inputs[j] for j in np.flatnonzero(subset)), self._data.class_position])
-        tester = Tester(self._scheme.classifier if subset.any() else ZeroR(), recipe_of(data))
+        tester = Tester(self._scheme.classifier if subset.any() else ZeroR(), Recipe(data, data))
         figures: list[float] = []
         for splits in self._runs:
             figures.append(self._figure(tester.scored([tester.run(split) for split in splits])))

@@ -1,0 +1,21 @@
+"""The limit on what may be spelled out cell by cell. A table may have fitted in memory only by being sparse."""
+
+from saracura.data.dataset import Dataset
+from saracura.runtime.errors import Fix, SaracuraError
+
+MOST_CELLS = 500_000_000
+
+
+def need_room(
+    rows: int, columns: int, cure: str = "Take a sample, or remove attributes.", fix: Fix | None = None
+) -> None:
+    """Refuse, before any is made, too many cells."""
+    if rows * columns > MOST_CELLS:
+        raise SaracuraError(
+            f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells. {cure}", fix
+        )
+
+
+def need_matrix_room(data: Dataset) -> None:
+    """For a scheme that holds all the inputs at once."""
+    need_room(len(data), len(data.inputs))
