@@ -1,9 +1,10 @@
 import math
 
+import numpy as np
 import pytest
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import fixed, java_text, parse_number, rounded
+from saracura.runtime.numbers import fixed, java_text, parse_number, rounded, rounded_all
 
 
 @pytest.mark.parametrize(
@@ -11,6 +12,7 @@ from saracura.runtime.numbers import fixed, java_text, parse_number, rounded
 )
 def test_rounds_as_weka_prints(value, text):
     assert rounded(value, 2) == text
+    assert rounded_all(np.array([1.5, value]), 2) == ["1.5", text]
 
 
 def test_tables_round_the_shortest_decimal_form():

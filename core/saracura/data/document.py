@@ -9,6 +9,7 @@ from saracura.data.edit_differences import Difference, Whole, differences
 from saracura.data.pictures import BOX, IMAGE
 from saracura.data.recipe import Recipe, Stage, step_that_copies_class
 from saracura.data.steps import Applied, SetClass, Step, Transform
+from saracura.runtime.errors import SaracuraError
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,8 @@ class Document:
 
     def apply(self, step: Step, outcome: Applied | None = None) -> "Document":
         """Add a step. Its `outcome` is given when a worker has already fitted it on `data`."""
+        if not isinstance(step, Step):
+            raise SaracuraError("A step is a filter, such as saracura.Filter.parse('Normalize'), or SetClass.")
         outcome = outcome or step.fit(self.data)
         before, after = self.data, outcome.data
         change = Change(*_ways(step, before, after), outcome.transform, _size(after), self._header())

@@ -1,6 +1,6 @@
 """Fitting new rows to the attributes of a training table, by name and by label text."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any
 
@@ -10,6 +10,7 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Column, Dataset
 from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import listed
 from saracura.runtime.numbers import counted, exact, parse_number
 
 
@@ -25,7 +26,7 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
     found = [find(attribute.name) for attribute in header.attributes]
     pairs = list(zip(header.attributes, found, strict=True))
     if absent := [attribute.name for attribute, j in pairs if j == MISSING and attribute.name in required]:
-        raise SaracuraError(f"The new rows lack {counted(len(absent), 'attribute')} of the model: {_listed(absent)}.")
+        raise SaracuraError(f"The new rows lack {counted(len(absent), 'attribute')} of the model: {listed(absent)}.")
     columns, notes = [], []
     for attribute, j in pairs:
         if j == MISSING:
@@ -42,7 +43,7 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
 
 def unseen_note(name: str, data: Dataset, j: int, lost: Bools) -> str:
     """Say that these cells of attribute `j` count as missing."""
-    examples = _listed(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist())
+    examples = listed(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist())))
     return f"'{name}' has {counted(int(lost.sum()), 'value')} not seen in training, counted as missing: {examples}."
 
 
@@ -88,8 +89,3 @@ def _plain(text: str) -> str:
     with suppress(SaracuraError):
         return exact(parse_number(text))
     return text.strip().casefold()
-
-
-def _listed(texts: Iterable[str], most: int = 5) -> str:
-    distinct = list(dict.fromkeys(texts))
-    return ", ".join(distinct[:most]) + (", …" if len(distinct) > most else "")

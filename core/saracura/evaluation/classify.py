@@ -12,6 +12,7 @@ import numpy as np
 
 from saracura import formats
 from saracura.data import Dataset
+from saracura.data.given import table_of
 from saracura.data.recipe import Recipe
 from saracura.data.serial_numbers import NameRowsBy
 from saracura.evaluation.cautions import cautions
@@ -59,7 +60,7 @@ def percentage_split(
 
 def evaluate_on(scheme: Classifier | str, data: Source, test: Dataset) -> Evaluation:
     """Train on `data` and test on other rows, matched by attribute name and label text."""
-    return evaluate(scheme, data, SuppliedSet(test))
+    return evaluate(scheme, data, SuppliedSet(table_of(test)))
 
 
 def evaluate_on_training(scheme: Classifier | str, data: Source) -> Evaluation:
@@ -70,12 +71,12 @@ def evaluate_on_training(scheme: Classifier | str, data: Source) -> Evaluation:
 def train(scheme: Classifier | str, data: Source) -> Model:
     """Fit on all the rows. The model of a Document takes new rows through the same steps."""
     recipe = recipe_of(data)
-    return behind(recipe.stages, _classifier(scheme).fit(recipe.shown))
+    return behind(recipe.stages, Classifier.of(scheme).fit(recipe.shown))
 
 
 def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
     """Fit on all the rows, and test in the given mode."""
-    scheme, recipe = _classifier(scheme), recipe_of(data)
+    scheme, recipe = Classifier.of(scheme), recipe_of(data)
     if isinstance(mode, CrossValidation | PercentageSplit):
         result = _on_splits(scheme, recipe, mode)
     else:
@@ -184,10 +185,6 @@ def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
     if isinstance(mode, TrainingSet):
         return [*notes, f"The rows were tested as they stood before '{first}'."]
     return [*notes, f"The steps from '{first}' on were fitted again on each training set, so that nothing leaks."]
-
-
-def _classifier(scheme: Classifier | str) -> Classifier:
-    return Classifier.parse(scheme) if isinstance(scheme, str) else scheme
 
 
 def _timed(fit: Callable[[], Model]) -> tuple[Model, float]:

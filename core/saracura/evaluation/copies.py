@@ -34,7 +34,11 @@ def copies_between(training: Dataset, test: Dataset) -> int:
 
 def copies_note(count: int) -> tuple[str, ...]:
     verb = "has an exact copy" if count == 1 else "have exact copies"
-    return (f"{counted(count, 'test row')} {verb} among the training rows.",) if count else ()
+    return (
+        (f"{counted(count, 'test row')} {verb} among the training rows, which may flatter the figures.",)
+        if count
+        else ()
+    )
 
 
 def fingerprints(data: Dataset) -> Array:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset, Document
+from saracura.data.given import table_of
 from saracura.data.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
 from saracura.evaluation.metrics import Scored, prior, prior_of, smoothed
 from saracura.evaluation.splits import Split
@@ -25,8 +26,8 @@ class CannotReplay(SaracuraError):
 
 def recipe_of(source: Source) -> Recipe:
     """What to learn from and to test on, with nothing among its inputs that gives the class away."""
-    if isinstance(source, Dataset):
-        source = Recipe(source, source)
+    if not isinstance(source, Document | Recipe):
+        source = Recipe(table_of(source), source)
     recipe = source.recipe() if isinstance(source, Document) else source
     if not recipe.leaky and (step := step_that_copies_class(recipe.stages, recipe.shown)):
         raise CannotReplay(

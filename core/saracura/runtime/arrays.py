@@ -13,5 +13,5 @@ Bools: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[np.bool_]]
 
 def frozen(array: Array) -> Array:
     """Mark an array read-only, which makes it safe to share between versions of a table."""
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array

@@ -2,11 +2,15 @@
 
 import math
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
 
+import numpy as np
+
+from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 
-# Wide enough for the largest double with its decimals.
-_ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
+# Wide enough for the largest double with the decimals of the smallest.
+_ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
 
 
 def parse_number(text: str) -> float:
@@ -27,10 +31,20 @@ def exact(value: float) -> str:
 
 def rounded(value: float, decimals: int) -> str:
     """A number as Weka usually prints it: half away from zero on the binary value, without trailing zeros."""
-    # Python's own format is quicker, and differs only on an exact half.
-    special = not abs(value) < 1e15 or value * 2.0 ** (decimals + 1) % 2 == 1
-    text = _quantized(Decimal(float(value)), decimals) if special else f"{value:.{decimals}f}"
+    value = float(value)
+    text = _quantized(Decimal(value), decimals) if _is_special(value, decimals) else f"{value:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def rounded_all(values: Floats, decimals: int) -> list[str]:
+    """`rounded` of each, for very many."""
+    numbers = values.tolist()
+    texts = (f"%.{decimals}f " * len(numbers) % tuple(numbers)).split()
+    texts = [text.rstrip("0").rstrip(".") for text in texts] if decimals else texts
+    with np.errstate(all="ignore"):
+        for i in np.flatnonzero(_is_special(values, decimals)).tolist():
+            texts[i] = rounded(numbers[i], decimals)
+    return texts
 
 
 def fixed(value: float, decimals: int) -> str:
@@ -52,6 +66,11 @@ def counted(count: float, noun: str, plural: str = "") -> str:
     """A count with its noun: 1 row, 1,200 rows."""
     number = f"{count:,.0f}" if count == int(count) else rounded(count, 2)
     return f"{number} {noun if count == 1 else plural or noun + 's'}"
+
+
+def _is_special(value: Any, decimals: int) -> Any:
+    """Python's own format is quicker, and differs only on an exact half and on what is huge or no number."""
+    return (value != value) | (abs(value) >= 1e15) | (value * 2.0 ** (decimals + 1) % 2 == 1)
 
 
 def _quantized(value: Decimal, decimals: int) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from saracura.data import Attribute, Dataset
+from saracura.data.given import table_of
 from saracura.data.matching import match
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -38,6 +39,7 @@ class Model(ABC):
 
     def predict(self, data: Dataset) -> Predictions:
         """Label new rows. They are matched to the training table by attribute name and label text."""
+        data = table_of(data)
         model = self.facing(data)
         rows, notes = model.matched(data)
         return Predictions(self.class_attribute, model.scores(rows), tuple(notes))
@@ -62,6 +64,11 @@ class Model(ABC):
     def class_attribute(self) -> Attribute:
         return self.header.class_attribute
 
+    @property
+    def inner(self) -> "Model | None":
+        """The one model whose predictions this one passes on, if it has such."""
+        return None
+
     def __str__(self) -> str:
         return self.describe()
 
@@ -77,7 +84,7 @@ class Classifier(Scheme):
 
     def fit(self, data: Dataset) -> Model:
         """Learn from the rows whose class is known."""
-        self.check(data)
+        self.check(data := table_of(data))
         known = data.labelled()
         self._need_rows(len(known), data)
         return self._fit(known)

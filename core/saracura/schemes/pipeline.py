@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from saracura.data import Attribute, Dataset
 from saracura.data.recipe import Stage, pass_through
+from saracura.data.soundness import columns_fit
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.classifier import Model
@@ -20,10 +21,10 @@ class Pipeline(Model):
     model: Model
 
     def scores(self, data: Dataset) -> Floats:
-        return self.model.scores(self.prepared(data))
+        return self.model.scores(self._sound(data))
 
     def scores_in_order(self, data: Dataset) -> Floats:
-        return self.model.scores_in_order(self.prepared(data))
+        return self.model.scores_in_order(self._sound(data))
 
     def prepared(self, data: Dataset) -> Dataset:
         return pass_through(self.stages, data)
@@ -65,6 +66,17 @@ class Pipeline(Model):
     def class_attribute(self) -> Attribute:
         return self.model.class_attribute
 
+    @property
+    def inner(self) -> Model:
+        return self.model
+
+    def _sound(self, data: Dataset) -> Dataset:
+        """Kernels take the codes of labels on trust, and the steps may have come from a damaged file."""
+        rows = self.prepared(data)
+        if not columns_fit(self.model.header.attributes, rows.stored):
+            raise SaracuraError("This model is damaged: its steps give rows that its classifier cannot take.")
+        return rows
+
 
 def _misfit(model: Model, data: Dataset) -> float:
     try:
@@ -83,4 +95,4 @@ def behind(stages: tuple[Stage, ...], model: Model) -> Model:
 
 def innermost(model: Model) -> Model:
     """The model that does the predicting, without the steps before it."""
-    return innermost(model.model) if isinstance(model, Pipeline) else model
+    return innermost(model.inner) if model.inner else model
