@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.schemes import Model
-from saracura.schemes.tree import TIE, Condition, branch_of
+from saracura.schemes.tree import TIE, Condition, branch_of, scores_by
 
 CONDITION = np.dtype([("attribute", "i8"), ("test", "i8"), ("value", "f8"), ("branch", "i8"), ("share", "f8")])
 """`share` is how far a row that lacks the value meets the condition."""
@@ -31,16 +32,9 @@ class RuleList(Model):
         conditions = np.empty(len(lines), CONDITION)
         for name, column in zip(FIELDS, (lines, *self.conditions.T[1:]), strict=True):
             conditions[name] = column
-        scores = np.zeros((len(data), self.output.shape[1]))
         predict = fast(_predict, len(data) * len(self.edges) * 5)
-        predict(
-            conditions,
-            np.array(self.edges, np.int64),
-            np.array(self.output, np.float64),
-            data.by_attribute(tested.tolist()),
-            scores,
-        )
-        return scores
+        edges, output = np.array(self.edges, np.int64), np.array(self.output, np.float64)
+        return scores_by(partial(predict, conditions, edges, output), data, tested, output.shape[1])
 
     def is_sound(self) -> bool:
         """Whether the positions in a model that came from a file are safe for the kernel."""
@@ -72,11 +66,13 @@ def coverage(conditions: Array, start: int, end: int, values: Floats, row: int) 
 
 
 @kernel
-def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, scores: Floats) -> None:
+def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, start: int, scores: Floats) -> None:
     for row in range(len(scores)):
         left = 1.0
+        for k in range(output.shape[1]):
+            scores[row, k] = 0.0
         for rule in range(len(output)):
-            covered = coverage(conditions, edges[rule], edges[rule + 1], values, row)
+            covered = coverage(conditions, edges[rule], edges[rule + 1], values, start + row)
             if covered > TIE:
                 for k in range(output.shape[1]):
                     scores[row, k] += left * (output[rule, k] * covered)

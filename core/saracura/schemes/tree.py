@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from saracura.data import Attribute, Dataset, Kind
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import rounded
+from saracura.runtime.sorting import in_batches
 from saracura.schemes.classifier import Model
 
 # The kinds of test. The first two may have a third branch, for missing values.
@@ -24,7 +25,9 @@ LEAF = -1
 TIE = 1e-6
 """Weights that differ by less than this are equal."""
 
-_WALK = np.dtype([("line", "i4"), ("test", "i4"), ("first", "i4"), ("branches", "i4"), ("value", "f8")])
+CELLS_AT_ONCE = 20_000_000
+
+_WALK = np.dtype([("line", "u4"), ("test", "u4"), ("first", "u4"), ("branches", "u4"), ("value", "f8")])
 
 
 def threshold_text(value: float) -> str:
@@ -131,11 +134,9 @@ class TreeModel(Model):
         nodes["line"] = np.searchsorted(tested, tree.attribute)
         for name in ("test", "first", "branches", "value"):
             nodes[name] = getattr(tree, name)
-        scores = np.empty((len(data), tree.output.shape[1]))
-        predict = fast(_predict, len(data) * (5 * np.log2(len(tree)) + scores.shape[1]))
-        values = data.by_attribute(tested.tolist())
-        predict(nodes, np.array(tree.share, np.float64), np.array(tree.output, np.float64, order="C"), values, scores)
-        return scores
+        predict = fast(_predict, len(data) * (5 * np.log2(len(tree)) + tree.output.shape[1]))
+        share, output = np.array(tree.share, np.float64), np.array(tree.output, np.float64, order="C")
+        return scores_by(partial(predict, nodes, share, output), data, tested, output.shape[1])
 
     def condition(self, node: int) -> Condition:
         """What leads to a node from its parent."""
@@ -192,6 +193,26 @@ class TreeModel(Model):
         )
 
 
+def scores_by(predict: Callable[[Floats, int, Floats], None], data: Dataset, tested: Ints, width: int) -> Floats:
+    """Have `predict(values, start, scores)` write the scores of some rows, whose values begin at `start`.
+
+    The values have a line for each tested attribute. Those of a sparse table may not all fit in memory at once.
+    """
+
+    def score(values: Floats, block: Floats) -> None:
+        in_batches(lambda part: predict(values, part.start, block[part]), len(block))
+
+    scores, step = np.empty((len(data), width)), 1 + CELLS_AT_ONCE // (len(tested) + 1)
+    if len(data) <= step:
+        score(data.by_attribute(tested.tolist()), scores)
+        return scores
+    data = data.select(tested.tolist())
+    for start in range(0, len(data), step):
+        rows = data.take(np.arange(start, min(start + step, len(data))))
+        score(rows.by_attribute(range(len(tested))), scores[start : start + step])
+    return scores
+
+
 def frequencies(counts: Floats) -> Floats:
     """Each line as shares of its sum. A line of zeros stays so."""
     totals = counts.sum(axis=-1, keepdims=True)
@@ -203,8 +224,8 @@ def frequencies(counts: Floats) -> Floats:
 def branch_of(test: int, value: float, known: Any) -> Any:
     """The branch that a known value takes, as a number of any type. It serves for an array of values too."""
     if test == CUT:
-        return (known > value) * 1.0
-    return (known != value) * 1.0 if test == ONE_LABEL else known
+        return known > value
+    return known != value if test == ONE_LABEL else known
 
 
 @inner_kernel
@@ -218,19 +239,20 @@ def majority(counts: Floats) -> int:
 
 
 @kernel
-def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, scores: Floats) -> None:
+def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, start: int, scores: Floats) -> None:
     forks, taken = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
     parts, sums = np.empty(len(nodes)), np.empty(output.shape)
-    for row in range(len(scores)):
+    for i in range(len(scores)):
+        row = max(start, 0) + i
         index = _descend(nodes, 0, values, row)
         if nodes[index]["branches"]:
             forks[0], taken[0], parts[0] = index, 0, 1.0
             _spread(nodes, share, output, values, row, forks, taken, parts, sums)
             for k in range(output.shape[1]):
-                scores[row, k] = sums[0, k]
+                scores[i, k] = sums[0, k]
         else:
             for k in range(output.shape[1]):
-                scores[row, k] = output[index, k]
+                scores[i, k] = output[index, k]
 
 
 @inner_kernel

@@ -23,7 +23,7 @@ KNOWN, BELOW, STALE, TERM, BLOCKS = range(5)
 
 @inner_kernel
 def block_size(classes: int) -> int:
-    return 24 + 4 * classes
+    return 24 + 8 * max(classes, 0)
 
 
 @inner_kernel
@@ -34,7 +34,7 @@ def x_log_x(x: float, logs: Floats) -> float:
 
 
 @inner_kernel
-def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tuple[int, int, int]:
+def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tuple[int, int, float]:
     """The first and last rows after which a cut leaves enough weight on each side, and the cuts between them."""
     first, below = 0, weight[order[0]]
     while below <= least and first < len(order) - 1:
@@ -44,10 +44,11 @@ def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tup
     while above <= least and last >= first:
         above += weight[order[last]]
         last -= 1
-    cuts, value = 0, column[order[first]]
-    for row in order[first + 1 : last + 2]:
-        cuts += value + CLOSE < column[row]
-        value = column[row]
+    # Counted as a float, which keeps the compiler from fetching the values with slower vector instructions.
+    cuts, value, following = 0.0, column[order[first]], order[first + 1 : last + 2]
+    for i in range(len(following)):
+        previous, value = value, column[following[i]]
+        cuts += previous + CLOSE < value
     return first, last, cuts
 
 
@@ -61,12 +62,12 @@ def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, co
             cells[line, k] = 0.0
     # A row of each block in turn, so that no sum has to wait for the one before.
     for start in range(0, len(order), 8 * span):
-        stop, first = min(start + 8 * span, len(order)), BLOCKS + 1 + start // span
-        for offset in range(start, start + span):
-            i, line = offset, first
-            while i < stop:
-                row = order[i]
-                cells[line, classes[row]] += weight[row]
+        part, lines = order[start : start + 8 * span], cells[BLOCKS + 1 + start // span :]
+        for offset in range(min(span, len(part))):
+            i, line = offset, 0
+            while i < len(part):
+                row = part[i]
+                lines[line, classes[row]] += weight[row]
                 i, line = i + span, line + 1
     for line in range(BLOCKS + 1, BLOCKS + blocks + 1):
         for k in range(count):
@@ -80,7 +81,8 @@ def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, co
         cells[STALE, k], cells[TERM, k] = 0.0, x_log_x(cells[KNOWN, k], logs)
         before -= cells[TERM, k]
     cells[KNOWN, count + 1] = before
-    for line in range(BLOCKS, BLOCKS + blocks):
+    cells[BLOCKS, count], cells[BLOCKS, count + 1] = 0.0, 0.0
+    for line in range(BLOCKS + 1, BLOCKS + blocks):
         below, gain = 0.0, before
         for k in range(count):
             below += cells[line, k]
@@ -107,7 +109,8 @@ def best_cut(
     A cut must beat the best before it by `step`. One that gains less than `floor` is of no interest.
     """
     span, (first, last) = block_size(count), places
-    known, before = cells[KNOWN, count], cells[KNOWN, count + 1]
+    totals, crossed, stale, terms = cells[KNOWN], cells[BELOW], cells[STALE], cells[TERM]
+    known, before = totals[count], totals[count + 1]
     for block in range(first // span + 1, (last + 1) // span + 1):
         if column[order[block * span - 1]] + CLOSE < column[order[block * span]]:
             floor = max(floor, cells[BLOCKS + block, count + 1])
@@ -120,28 +123,29 @@ def best_cut(
         highest = ceiling
         for k in range(count):
             moved = cells[line + 1, k] - cells[line, k]
-            most = rise(moved, cells[line + 1, k], cells[KNOWN, k], below + moved, known) if moved > 0 else 0.0
+            most = rise(moved, cells[line + 1, k], totals[k], below + moved, known) if moved > 0 else 0.0
             highest += 0.0 if most < 0 else most
         if highest <= to_beat:
             continue
         for k in range(count):
-            cells[BELOW, k] = cells[line, k]
-        for i in range(block * span, min(block * span + span, last + 1)):
-            row = order[i]
+            crossed[k] = cells[line, k]
+        start = block * span
+        part = order[start : min(start + span, last + 1)]
+        for i in range(len(part)):
+            row = part[i]
             k, moved = classes[row], weight[row]
-            cells[BELOW, k] += moved
-            below += moved
-            ceiling += rise(moved, cells[BELOW, k], cells[KNOWN, k], below, known)
-            if not ceiling <= to_beat and i >= first and column[row] + CLOSE < column[order[i + 1]]:
+            same_below, below = crossed[k] + moved, below + moved
+            crossed[k] = same_below
+            ceiling += rise(moved, same_below, totals[k], below, known)
+            if not ceiling <= to_beat and start + i >= first and column[row] + CLOSE < column[order[start + i + 1]]:
                 ceiling = before - x_log_x(below, logs) - x_log_x(known - below, logs)
                 for each in range(count):
-                    same = cells[BELOW, each]
-                    if cells[STALE, each] != same:
-                        cells[STALE, each] = same
-                        cells[TERM, each] = x_log_x(same, logs) + x_log_x(cells[KNOWN, each] - same, logs)
-                    ceiling += cells[TERM, each]
+                    same = crossed[each]
+                    if stale[each] != same:
+                        stale[each], terms[each] = same, x_log_x(same, logs) + x_log_x(totals[each] - same, logs)
+                    ceiling += terms[each]
                 if ceiling > to_beat:
-                    best, best_below, best_gain, to_beat = i, below, ceiling, ceiling + step
+                    best, best_below, best_gain, to_beat = start + i, below, ceiling, ceiling + step
     return best, best_below, best_gain
 
 

@@ -50,6 +50,10 @@ class Table(NamedTuple):
     labels: Ints
     """How many each input has; 0 if it is numeric."""
     classes: Array
+    starts: Ints
+    """Where each input's lines start in a tally: one for each of its labels, and one for its missing values."""
+    lines: Array
+    """For each row, the line of the tally that it counts in for each nominal input."""
     order: Array
     """A line for each numeric input: the rows by rising value, with the missing ones last."""
     x_log_x: Floats
@@ -71,6 +75,13 @@ class Space(NamedTuple):
     """Which rows are learned from."""
     given: Bools
     """Those, and any others of the training set, whose class is missing."""
+    taken: Array
+    """While a node's rows are shared out: the branch of each. One more than the last stands for a missing value."""
+    sums: Floats
+    """Meanwhile, the weight on each branch."""
+    shares: Floats
+    places: Ints
+    """First the number of rows on each branch, and then where its next row goes."""
 
 
 @inner_kernel
@@ -115,85 +126,91 @@ def share_out(table: Table, space: Space, index: int) -> bool:
     A row that lacks the tested value goes to all of them, in proportion to the weight of the known rows. Sums are
     taken in Weka's order, known rows first, since their last bit settles ties between predictions.
     """
-    nodes, counts, rows, weights, classes = space.nodes, space.counts, space.rows, space.weights, table.classes
-    node = nodes[index]
-    column, test, value = table.values[node["attribute"]], node["test"], node["value"]
-    first, last, start, stop = (
-        node["first"],
-        node["first"] + node["branches"],
-        node["start"],
-        node["start"] + node["size"],
-    )
-    for child in range(first, last):
-        nodes[child]["size"], nodes[child]["weight"] = 0, 0.0
-        for k in range(counts.shape[1]):
-            counts[child, k] = 0.0
-    known, lacking = 0.0, 0
-    for k in range(counts.shape[1]):
-        counts[index, k] = 0.0
-    for i in range(start, stop):
-        x = column[rows[i]]
-        if math.isnan(x):
-            lacking += 1
-        else:
-            target = nodes[first + int(branch_of(test, value, x))]
-            target["size"] += 1
-            target["weight"] += weights[i]
-            known += weights[i]
-            counts[index, classes[rows[i]]] += weights[i]
-
-    # The shares are taken again once the lacking rows are in. That changes only their last bit, to Weka's.
-    total = known
-    for child in range(first, last):
-        nodes[child]["share"] = nodes[child]["weight"] / known if known > TIE else 1 / node["branches"]
-    for i in range(start, stop if lacking else start):
-        if math.isnan(column[rows[i]]):
-            total += weights[i]
-            counts[index, classes[rows[i]]] += weights[i]
-            for child in range(first, last):
-                nodes[child]["weight"] += nodes[child]["share"] * weights[i]
-    node["weight"], end = total, node["free"]
-    for child in range(first, last):
-        target = nodes[child]
-        share = target["weight"] / total if total > 0 else target["share"]
-        target["share"] = share if share > TIE else 0.0
-        target["parent"], target["visited"], target["start"] = index, 0, end
-        end += target["size"] + (lacking if share > TIE else 0)
-        target["size"], target["weight"] = 0, 0.0
+    node, rows, weights = space.nodes[index], space.rows, space.weights
+    first, branches, start, size = node["first"], node["branches"], node["start"], node["size"]
+    column, test, value, taken = table.values[node["attribute"]], node["test"], node["value"], space.taken
+    own, own_weights = rows[start : start + size], weights[start : start + size]
+    # In a loop of their own, the values of many rows are fetched at once.
+    for i in range(size):
+        x = column[own[i]]
+        taken[i] = branches if math.isnan(x) else branch_of(test, value, x)
+    node["weight"] = _weigh_branches(space, own, own_weights, table.classes, space.counts[index], branches)
+    lacking, end = space.places[branches], node["free"]
+    for branch in range(branches):
+        child, share = space.nodes[first + branch], space.shares[branch]
+        child["parent"], child["visited"], child["share"], child["start"] = index, 0, share, end
+        child["size"] = space.places[branch] + (lacking if share else 0)
+        space.places[branch], end = end, end + child["size"]
     if end > len(rows):
         return False
-
-    for i in range(start, stop):
-        row = rows[i]
-        x = column[row]
-        if math.isnan(x):
-            for child in range(first, last):
-                target = nodes[child]
-                if target["share"]:
-                    place, part = target["start"] + target["size"], weights[i] * target["share"]
-                    rows[place], weights[place] = row, part
-                    target["size"] += 1
-                    target["weight"] += part
-                    counts[child, classes[row]] += part
-        else:
-            child = first + int(branch_of(test, value, x))
-            target = nodes[child]
-            place = target["start"] + target["size"]
-            rows[place], weights[place] = row, weights[i]
-            target["size"] += 1
-            target["weight"] += weights[i]
-            counts[child, classes[row]] += weights[i]
+    _hand_down(space, own, own_weights, table.classes, space.counts[first : first + branches])
 
     # Far down a deep tree, the children's rows take the place of their parent's, which are the same in another order.
     shift = node["free"] - start if not lacking and node["free"] > len(rows) // 4 else 0
-    if shift:
-        for i in range(start, stop):
-            rows[i], weights[i] = rows[i + shift], weights[i + shift]
-    for child in range(first, last):
-        nodes[child]["start"] -= shift
-        nodes[child]["free"] = node["free"] if shift else end
-        count_errors(space, child)
+    for i in range(size if shift else 0):
+        own[i], own_weights[i] = rows[start + shift + i], weights[start + shift + i]
+    for branch in range(branches):
+        child = space.nodes[first + branch]
+        child["weight"], child["start"] = space.sums[branch], child["start"] - shift
+        child["free"] = node["free"] if shift else end
+        count_errors(space, first + branch)
     return True
+
+
+@inner_kernel
+def _weigh_branches(space: Space, rows: Array, weights: Floats, classes: Array, counts: Floats, branches: int) -> float:
+    """Find each branch's rows and share, and the node's `counts`. Returns its weight."""
+    taken, sums, shares, places = space.taken, space.sums, space.shares, space.places
+    for branch in range(branches + 1):
+        sums[branch], places[branch] = 0.0, 0
+    for k in range(len(counts)):
+        counts[k] = 0.0
+    total = 0.0
+    for i in range(len(rows)):
+        branch, weight = taken[i], weights[i]
+        places[branch] += 1
+        if branch < branches:
+            sums[branch] += weight
+            counts[classes[rows[i]]] += weight
+            total += weight
+    for branch in range(branches):
+        shares[branch] = sums[branch] / total if total > TIE else 1 / branches
+    # The shares are taken again once the lacking rows are in. That changes only their last bit, to Weka's.
+    for i in range(len(rows) if places[branches] else 0):
+        if taken[i] == branches:
+            total += weights[i]
+            counts[classes[rows[i]]] += weights[i]
+            for branch in range(branches):
+                sums[branch] += shares[branch] * weights[i]
+    for branch in range(branches):
+        share = sums[branch] / total if total > 0 else shares[branch]
+        shares[branch] = share if share > TIE else 0.0
+    return total
+
+
+@inner_kernel
+def _hand_down(space: Space, own: Array, own_weights: Floats, classes: Array, counts: Floats) -> None:
+    """Copy rows to their branches' places, and count them in `counts`, which has a line for each branch."""
+    rows, weights, taken, sums, places = space.rows, space.weights, space.taken, space.sums, space.places
+    branches = len(counts)
+    for branch in range(branches):
+        sums[branch] = 0.0
+        for k in range(counts.shape[1]):
+            counts[branch, k] = 0.0
+    for i in range(len(own)):
+        row, weight, branch = own[i], own_weights[i], taken[i]
+        if branch < branches:
+            place = places[branch]
+            rows[place], weights[place], places[branch] = row, weight, place + 1
+            sums[branch] += weight
+            counts[branch, classes[row]] += weight
+            continue
+        for each in range(branches):
+            if space.shares[each]:
+                place, part = places[each], weight * space.shares[each]
+                rows[place], weights[place], places[each] = row, part, place + 1
+                sums[each] += part
+                counts[each, classes[row]] += part
 
 
 @inner_kernel

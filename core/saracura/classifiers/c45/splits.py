@@ -20,6 +20,7 @@ from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
 CANDIDATE = np.dtype(
     [
         ("possible", "i8"),  # enough rows go down at least two branches
+        ("tallied", "i8"),
         ("test", "i8"),
         ("value", "f8"),
         ("gain", "f8"),  # in bits, before the charge
@@ -48,9 +49,17 @@ class Bench(NamedTuple):
     candidates: Array
     weight: Floats
     """By row."""
+    kind: Array
+    """By row: its class's place among those that the node has. Far down a tree these are few."""
     member: Bools
+    places: Array
+    """Of each class."""
+    counts: Floats
+    """The weight of the class in each place."""
+    tally: Floats
+    """Weight by label and place."""
     cells: Floats
-    """Weight by label and class. A cut has its own use for it."""
+    """For a cut."""
 
 
 @inner_kernel
@@ -81,38 +90,47 @@ def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index
     node = space.nodes[index]
     size, block, total = node["size"], node["block"], node["weight"]
     rows, weights = space.rows[node["start"] :][:size], space.weights[node["start"] :][:size]
-    values, classes, logs, counts = table.values, table.classes, table.x_log_x, space.counts[index]
-    weight, cells = bench.weight, bench.cells
-    for i in range(size):
-        weight[rows[i]] = weights[i]
+    values, starts, logs, tally = table.values, table.starts, table.x_log_x, bench.tally
+    weight, kind, cells = bench.weight, bench.kind, bench.cells
+    counts = bench.counts[: _number_classes(rows, table.classes, space.counts[index], bench.places, bench.counts)]
     for j in range(len(table.labels)):
-        found, labels, column = bench.candidates[j], table.labels[j], values[j]
+        found, labels = bench.candidates[j], table.labels[j]
         found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
-        if labels > size and _is_scattered(rows, weights, column, cells, settings):
-            # Going through thousands of labels, such as names, at every small node would take quadratic time.
-            continue
-        if labels:
-            for label in range(labels + 1):
-                for k in range(len(counts)):
-                    cells[label, k] = 0.0
-            for i in range(size):
-                x = column[rows[i]]
-                cells[labels if math.isnan(x) else int(x), classes[rows[i]]] += weights[i]
-            _split_labels(cells, labels, counts, total, logs, settings, found)
-        else:
-            _cut(
-                space.order[block : block + size],
-                column,
-                classes,
-                weight,
-                cells,
-                len(counts),
-                total,
-                logs,
-                settings,
-                found,
-            )
-            block += size
+        # Going through thousands of labels, such as names, at every small node would take quadratic time.
+        found["tallied"] = labels > 0 and not (
+            labels > size and _is_scattered(rows, weights, values[j], tally[starts[j] :], settings)
+        )
+        for line in range(starts[j], starts[j] + (labels + 1) * found["tallied"]):
+            for k in range(len(counts)):
+                tally[line, k] = 0.0
+    for i in range(size):
+        row = rows[i]
+        moved, k = weights[i], bench.places[table.classes[row]]
+        weight[row], kind[row] = moved, k
+        for n in range(table.lines.shape[1]):
+            tally[table.lines[row, n], k] += moved
+    for j in range(len(table.labels)):
+        found = bench.candidates[j]
+        if found["tallied"]:
+            _split_labels(tally[starts[j] :], table.labels[j], counts, total, logs, settings, found)
+        elif not table.labels[j]:
+            order, block = space.order[block : block + size], block + size
+            _cut(order, values[j], kind, weight, cells, len(counts), total, logs, settings, found)
+
+
+@inner_kernel
+def _number_classes(rows: Array, classes: Array, counts: Floats, places: Array, kept: Floats) -> int:
+    """Give a place to each class that these rows have, in order, and return how many they are."""
+    for k in range(len(places)):
+        places[k] = 0
+    for row in rows:
+        places[classes[row]] = 1
+    count = 0
+    for k in range(len(places)):
+        if places[k]:
+            places[k], kept[count] = count, counts[k]
+            count += 1
+    return count
 
 
 @inner_kernel
@@ -235,7 +253,7 @@ def _cut(
     while size and math.isnan(column[order[size - 1]]):
         size -= 1
         known -= weight[order[size]]
-    least = 0.1 * known / count
+    least = 0.1 * known / (cells.shape[1] - 2)
     least = settings.minimum if least - settings.minimum < TIE else min(least, 25.0)
     if size < 2 or size < 2 * least - TIE:
         return

@@ -38,9 +38,12 @@ class Training:
             order[line] = rows
         whole = np.arange(len(data) + 1.0)
         self.labelled = ~data.missing(data.class_position)
-        self.table = Table(
-            values, labels, np.maximum(data.target, 0).astype(np.uint32), order, whole * np.log(np.maximum(whole, 1))
-        )
+        starts = np.append(0, (labels + (labels > 0)).cumsum())
+        lines = np.empty((len(data), len(labels) - len(numeric)), np.uint32)
+        for n, j in enumerate(np.flatnonzero(labels)):
+            lines[:, n] = starts[j] + np.fmin(values[j], labels[j])
+        classes = np.maximum(data.target, 0).astype(np.uint32)
+        self.table = Table(values, labels, classes, starts, lines, order, whole * np.log(np.maximum(whole, 1)))
 
     def reweighed(self, weights: Floats) -> "Training":
         other = copy(self)
@@ -62,9 +65,16 @@ class Training:
 
     def bench(self) -> Bench:
         rows = len(self.weights)
-        lines = max(BLOCKS + 2 + rows // block_size(self.classes), int(self.table.labels.max(initial=0)) + 1)
-        candidates = np.zeros(len(self.inputs), CANDIDATE)
-        return Bench(candidates, np.empty(rows), np.zeros(rows, bool), np.empty((lines, self.classes + 2)))
+        return Bench(
+            np.zeros(len(self.inputs), CANDIDATE),
+            np.empty(rows),
+            np.empty(rows, np.uint32),
+            np.zeros(rows, bool),
+            np.empty(self.classes, np.uint32),
+            np.empty(self.classes),
+            np.zeros((self.table.starts[-1], self.classes)),
+            np.empty((BLOCKS + 2 + rows // block_size(0), self.classes + 2)),
+        )
 
     def run(self, rows: Ints, work: Callable[[Space], int]) -> Space:
         """Let `work` fill a space that holds the labelled rows, with more room each time that it asks for it."""
@@ -75,6 +85,7 @@ class Training:
         # The system gives a page of memory only when it is first used, so it costs little to be generous.
         nodes, order = 2 * len(rows) + 4 * int(self.table.labels.max(initial=1)), 6 * len(self.table.order) * len(rows)
         room = [nodes, 32 * len(rows), order + 1]
+        widest = int(self.table.labels.max(initial=2)) + 1
         while True:
             space = Space(
                 np.empty(room[0], NODE),
@@ -84,6 +95,10 @@ class Training:
                 np.empty(room[2], np.uint32),
                 given & self.labelled,
                 given,
+                np.empty(len(rows), np.uint32),
+                np.empty(widest),
+                np.empty(widest),
+                np.empty(widest, np.int64),
             )
             space.rows[: len(rows)], space.weights[: len(rows)] = rows, self.weights[rows]
             if (outcome := work(space)) >= 0:
