@@ -8,12 +8,15 @@ import numpy as np
 
 from saracura.data import Dataset, Document
 from saracura.data.baskets import basket_table, receipt_columns
+from saracura.data.given import table_of
+from saracura.data.recipe import Stage
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.implied import implied
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.errors import Fix
 from saracura.runtime.jobs import progress
-from saracura.runtime.sorting import lexical_order
+from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.sorting import distinct_lines, in_batches
 from saracura.schemes.associator import Associator, RuleSet
 from saracura.schemes.items import NO_ITEM
 
@@ -23,8 +26,7 @@ MOST_COLUMNS = 300
 
 def associate(scheme: Associator | str, data: Dataset | Document) -> RuleSet:
     """The rules that a scheme, or an option string such as "Apriori -N 20", finds in a table."""
-    scheme = Associator.parse(scheme) if isinstance(scheme, str) else scheme
-    return scheme.fit(data.data if isinstance(data, Document) else data)
+    return Associator.of(scheme).fit(table_of(data))
 
 
 def receipts_fix(data: Dataset) -> Fix | None:
@@ -57,20 +59,18 @@ class RuleTable:
     sides: Ints
     """The distinct sides in lexical order, as padded lines of items."""
     is_implied: Bools
+    stages: tuple[Stage, ...] | None = None
+    """The steps that led from the file to these rows, if they are known."""
 
     @classmethod
-    def of(cls, rules: RuleSet) -> "RuleTable":
+    def of(cls, rules: RuleSet, stages: tuple[Stage, ...] | None = None) -> "RuleTable":
         progress("Indexing the rules")
-        both = np.concatenate([_side(rules, rules.in_premise), _side(rules, ~rules.in_premise)])
-        order = lexical_order(both)
-        both = both[order]
-        is_new = np.append(True, (both[1:] != both[:-1]).any(axis=1))[: len(both)]
-        numbers = np.empty(len(both), np.int32)
-        numbers[order] = is_new.cumsum() - 1
-        premises, consequents, sides = numbers[: len(rules)], numbers[len(rules) :], both[is_new]
-        return cls(
-            rules, premises, consequents, sides, implied(sides, premises, consequents, rules.figures["confidence"])
-        )
+        # Each side is made distinct by itself first, which takes half the memory.
+        (ifs, premises), (thens, consequents) = (distinct_lines(_side(rules, each)) for each in (True, False))
+        sides, places = distinct_lines(np.concatenate([ifs, thens]))
+        premises, consequents = places[premises], places[len(ifs) :][consequents]
+        is_implied = implied(sides, premises, consequents, rules.figures["confidence"])
+        return cls(rules, premises, consequents, sides, is_implied, stages)
 
     def side_text(self, side: int) -> str:
         return ", ".join(self.rules.items[item].text for item in self.sides[side].tolist() if item != NO_ITEM)
@@ -130,8 +130,8 @@ class RuleTable:
         return found
 
 
-def mine_table(scheme: Associator, data: Dataset) -> RuleTable:
-    return RuleTable.of(scheme.fit(data))
+def mine_table(scheme: Associator, data: Dataset, stages: tuple[Stage, ...] | None = None) -> RuleTable:
+    return RuleTable.of(scheme.fit(data), stages)
 
 
 def exercises() -> Iterator[Callable[[], object]]:
@@ -143,12 +143,19 @@ def exercises() -> Iterator[Callable[[], object]]:
         yield partial(mine_table, Associator.parse("Apriori -C 0 -M 0"), data)
 
 
-def _side(rules: RuleSet, masks: Ints) -> Ints:
-    """The members that the masks pick, moved to the front of their lines."""
-    side = np.full_like(rules.members, NO_ITEM)
-    filled = np.zeros(len(rules), np.intp)
-    for k, column in enumerate(rules.members.T):
-        picked = np.flatnonzero((masks >> k & 1).astype(bool) & (column != NO_ITEM))
-        side[picked, filled[picked]] = column[picked]
-        filled[picked] += 1
+def _side(rules: RuleSet, is_premise: bool) -> Ints:
+    """The members on one side of each rule, at the front of their lines."""
+    side, pick = np.empty_like(rules.members), fast(_pick, 2 * rules.members.size)
+    in_batches(lambda part: pick(rules.members[part], rules.in_premise[part], is_premise, side[part]), len(side))
     return side
+
+
+@kernel
+def _pick(members: Ints, in_premise: Ints, is_premise: bool, side: Ints) -> None:
+    for rule in range(len(side)):
+        filled, mask = 0, in_premise[rule] if is_premise else ~in_premise[rule]
+        for k in range(side.shape[1]):
+            side[rule, filled] = members[rule, k]
+            filled += mask >> k & 1
+        for k in range(filled, side.shape[1]):
+            side[rule, k] = NO_ITEM

@@ -74,6 +74,19 @@ def lexical_order(*keys: Ints) -> Ints:
     return order
 
 
+def distinct_lines(lines: Ints) -> tuple[Ints, Ints]:
+    """The distinct lines in lexical order, and each line's place among them."""
+
+    def compare(part: slice) -> None:
+        rising = lines.take(order[part.start : part.stop + 1], axis=0)
+        is_new[1:][part] = (rising[1:] != rising[:-1]).any(axis=1)
+
+    order, is_new, places = lexical_order(lines), np.ones(len(lines), bool), np.empty(len(lines), np.int32)
+    in_batches(compare, len(lines))
+    places[order] = is_new.cumsum(dtype=np.int32) - 1
+    return taken(lines, order[is_new]), places
+
+
 def _digits(keys: Iterable[Ints], width: int) -> list[list[tuple[Ints, int]]]:
     """The keys' columns with the bits that each takes, in groups of at most `width` bits and a sign."""
     digits: list[list[tuple[Ints, int]]] = []

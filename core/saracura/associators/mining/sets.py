@@ -58,9 +58,9 @@ def frequent_sets(baskets: Baskets, items: Ints, need: int, longest: int, expect
         return nodes
 
     made = np.zeros(PIECES, np.int64)
-    for room in (FEW_SETS, 64 * FEW_SETS):
+    for room in (FEW_SETS // 16, FEW_SETS, 64 * FEW_SETS):
         if steps < FEW_STEPS and 4 * expected < room:
-            nodes = grow(0, 0, len(items), room, 10 * steps + 30 * baskets.words * min(2 ** len(items), room))
+            nodes = grow(0, 0, len(items), room, 10 * steps + 10 * baskets.words * min(2 ** len(items), room))
             if nodes is not None:
                 return nodes, sizes
             sizes[:], made[:] = 0, 0
