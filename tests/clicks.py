@@ -2,14 +2,38 @@
 
 from unittest.mock import patch
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QMainWindow
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMainWindow
 
+from saracura_app.explorer.window import open_explorer
 from saracura_app.widgets.runner import Runner
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 120_000
+
+
+def begin(qtbot, name):
+    """Open the Explorer, and click a sample."""
+    window = open_explorer()
+    with qtbot.waitSignal(window.session.opened, timeout=PATIENCE):
+        QTest.mouseClick(window.start_page.samples[name], LEFT)
+    return window
+
+
+def turn_to(parent, title):
+    """Click a tab of the Explorer or a page of a result, and give it."""
+    is_window = isinstance(parent, QMainWindow)
+    turn(parent.tab_bar if is_window else parent.bar, title)
+    QApplication.processEvents()
+    return parent.tabs.currentWidget() if is_window else parent.current
+
+
+def field(parent, name):
+    """The one visible box with this name."""
+    QApplication.processEvents()
+    (found,) = (each for each in parent.findChildren(QLineEdit) if each.accessibleName() == name and each.isVisible())
+    return found
 
 
 def press(parent, text):
@@ -82,6 +106,13 @@ def click_cell(table, row, column):
     QTest.mouseClick(view.viewport(), LEFT, pos=view.visualRect(view.model().index(row, column)).center())
 
 
+def click_header(table, name):
+    header, j = table.view.horizontalHeader(), table.model.table.index(name)
+    QTest.mouseClick(
+        header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(j) + header.sectionSize(j) // 2, 9)
+    )
+
+
 def cells(table, name):
     """One column of a Table, as it reads on screen."""
     j = table.model.table.index(name)
@@ -89,6 +120,7 @@ def cells(table, name):
 
 
 def labels(parent):
+    QApplication.processEvents()
     return [each.text() for each in parent.findChildren(QLabel) if each.isVisible()]
 
 

@@ -2,7 +2,6 @@
 
 import sys
 import traceback
-from types import TracebackType
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
@@ -14,10 +13,11 @@ _dialog: QMessageBox | None = None
 
 
 def catch_unexpected() -> None:
-    sys.excepthook = _show
+    sys.excepthook = lambda _kind, error, _trace: show(error)
 
 
-def _show(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+def show(error: BaseException) -> None:
+    """Bad input gets its own sentence. Anything else is our fault."""
     global _dialog
     details = f"Saracura {saracura.__version__}, Python {sys.version}\n\n{''.join(traceback.format_exception(error))}"
     expected = isinstance(error, SaracuraError)

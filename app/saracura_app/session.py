@@ -138,7 +138,12 @@ class Session(QObject):
                 self.failed.emit(SaracuraError(f"The data changed while '{step.describe()}' ran. Apply it again."))
 
         data = self.data
-        self.runner.start(Job(step.fit, data), done, failed or self.failed.emit)
+        self.runner.start(Job(step.fit, data), done, self.for_this_table(failed or self.failed.emit))
+
+    def for_this_table(self, failed: Callable[[SaracuraError], object]) -> Callable[[SaracuraError], object]:
+        """Passes on a job's error. If the table has changed by then, it says so, and drops the cure."""
+        data = self.data
+        return lambda error: failed(error if self.data is data else SaracuraError(f"On the earlier table: {error}"))
 
     def apply_now(self, step: Step) -> None:
         """Add a step that takes no time, such as choosing the class."""

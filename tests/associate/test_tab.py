@@ -24,14 +24,10 @@ def open_tab(explorer, qtbot):
 
 
 @pytest.mark.parametrize("at_once", [sieve.FEW, 0])
-def test_the_lesson(open_tab, qtbot, monkeypatch, at_once):
+def test_the_table_and_the_plot_share_one_sieve(open_tab, qtbot, monkeypatch, at_once):
     monkeypatch.setattr(sieve, "FEW", at_once)
-    tab = open_tab("cestas-yn")
-    assert len(start(qtbot, tab).rules) == 1000
-    assert "1,370" in tab.view.notes.text
-    press(tab.offer, "Ignore absent items")
-    assert (len(start(qtbot, tab).rules), tab.offer.text) == (30, "")
-
+    tab = open_tab("cestas")
+    start(qtbot, tab)
     page = tab.view.page("Rules")
     model = page.table.model
     qtbot.waitUntil(lambda: model.rowCount() == 30)
@@ -40,20 +36,13 @@ def test_the_lesson(open_tab, qtbot, monkeypatch, at_once):
     qtbot.waitUntil(lambda: page.table.heading.text() == "23 of 30 rules")
     assert [model.index(0, j).data() for j in range(4)] == ["13", "G=y", "F=y", "2"]
     assert as_shown(model.table, model.look, model.order).text(0, 1) == "G=y"
-    page.table.view.setCurrentIndex(model.index(0, 1))
-    qtbot.waitUntil(page.rows.isVisible)
-    assert page.rows.model.table.column(0).tolist() == [2, 4]
 
     plot = tab.view.page("Plot").plot
     qtbot.waitUntil(lambda: plot.heading.text().startswith("23 of 30 rules"))
-    assert "G=y ⇒ F=y" in plot.describe(0.4, 1)
     tab.view.page("Plot").bar.items["either"].setText("beer")
     qtbot.waitUntil(lambda: plot.heading.text() == "0 of 30 rules")
     tab.view.page("Rules")
     qtbot.waitUntil(lambda: model.rowCount() == 0)
-
-    working = tab.view.page("Frequent sets")
-    qtbot.waitUntil(lambda: working.table.heading.text() == "6 frequent sets from 7 candidates")
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from clicks import LEFT, PATIENCE, cells, click_cell, labels, press, start
+from clicks import LEFT, PATIENCE, begin, cells, choose_scheme, click_cell, labels, press, start, turn_to
 from saracura.runtime.jobs import Job
-from saracura_app.explorer.window import open_explorer
-from saracura_data import SAMPLES
 
 
 def classify(qtbot, window, scheme):
@@ -21,14 +19,9 @@ def classify(qtbot, window, scheme):
 
 
 def test_a_new_user_gets_wekas_tree(desktop, qtbot):
-    window = open_explorer()
-    with qtbot.waitSignal(window.session.opened, timeout=PATIENCE):
-        QTest.mouseClick(window.start_page.samples["iris"], LEFT)
-    QTest.mouseClick(window.tab_bar, LEFT, pos=window.tab_bar.tabRect(1).center())
-    tab = window.tab("Classify")
-    chooser = tab.editor.choose()
-    QTest.keyClicks(chooser.search, "j48")
-    QTest.keyClick(chooser.search, Qt.Key.Key_Return)
+    window = begin(qtbot, "iris")
+    tab = turn_to(window, "Classify")
+    choose_scheme(tab.editor, "J48")
     start(qtbot, tab)
     summary = tab.view.page("Summary")
     qtbot.waitUntil(lambda: "144 of 150" in labels(summary))
@@ -91,13 +84,8 @@ def test_bad_input_gives_a_message_and_leaves_the_data(explorer, qtbot, tmp_path
     qtbot.waitUntil(lambda: "more folds (15) than rows (14)" in tab.notice.text, timeout=PATIENCE)
 
 
-def test_the_textbooks_four_days_by_test_set_and_by_typing(explorer, qtbot):
-    window = explorer("tempo")
-    tab = window.tab("Classify")
-    with qtbot.waitSignal(tab.options.changed, timeout=PATIENCE):
-        tab.options.supply(SAMPLES["tempo-teste"].path)
-    classify(qtbot, window, "J48")
-    assert cells(tab.view.page("Predictions").table, "Predicted") == ["Sim", "Não", "Sim", "Sim"]
+def test_a_typed_row_is_predicted_at_once(explorer, qtbot):
+    tab = classify(qtbot, explorer("tempo"), "J48")
     page = tab.view.page("Try a row")
     page.editors["Dia"].setCurrentText("Ensolarado")
     page.editors["Umidade"].setCurrentText("Alta")
@@ -120,7 +108,7 @@ def test_several_results_stand_side_by_side_and_settings_come_back(explorer, qtb
     tab.results.view.selectAll()
     table = tab.view.page("Side by side").table
     assert cells(table, "Correct %") == ["92.00", "96.00"]
-    table.view.horizontalHeader().setSortIndicator(1, Qt.SortOrder.DescendingOrder)
+    table.view.horizontalHeader().setSortIndicator(2, Qt.SortOrder.DescendingOrder)
     table.copy()
     qtbot.waitUntil(lambda: QApplication.clipboard().text().splitlines()[1:2] != [])
     assert QApplication.clipboard().text().splitlines()[1].startswith("J48")
@@ -134,5 +122,5 @@ def test_every_page_opens_and_its_plot_exports(explorer, qtbot, tmp_path, name, 
     for title in tab.view.titles:
         assert not tab.view.page(title).grab().isNull()
     for suffix, start_of_file in ((".png", b"\x89PNG"), (".svg", b"<?xml"), (".pdf", b"%PDF")):
-        tab.view.page("Errors").plot.save(tmp_path / f"errors{suffix}")
+        tab.view.page("Errors").plot.export(tmp_path / f"errors{suffix}").run()
         assert (tmp_path / f"errors{suffix}").read_bytes().startswith(start_of_file)

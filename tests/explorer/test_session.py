@@ -1,7 +1,7 @@
 import pytest
 
 import saracura
-from clicks import PATIENCE
+from clicks import PATIENCE, settle
 from saracura.schemes import Filter
 from saracura_app.widgets import files
 from support import sample
@@ -57,3 +57,18 @@ def test_a_failed_save_leaves_the_table_unsaved(changed, qtbot, tmp_path):
     changed.session.save_to(tmp_path / "no folder" / "copy.arff")
     qtbot.waitUntil(lambda: bool(changed.bars.error.text), timeout=PATIENCE)
     assert changed.session.is_modified
+
+
+def test_a_large_table_is_undone_on_a_thread_and_a_new_step_overtakes_that(changed, qtbot, monkeypatch):
+    monkeypatch.setattr("saracura_app.session.FEW_CELLS", 0)
+    session = changed.session
+    session.apply_now(Filter.parse("Remove -R 1"))
+    for move in (session.undo, session.undo, session.undo, session.redo):
+        move()
+    assert len(session.data.attributes) == 3
+    settle(qtbot, session)
+    assert len(session.data.attributes) == 4
+    session.undo()
+    session.apply_now(Filter.parse("Normalize"))
+    settle(qtbot, session)
+    assert [step.name for step in session.document.steps] == ["Remove", "Normalize"]

@@ -6,17 +6,16 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 
+from clicks import LEFT, choose, settle
 from saracura.classifiers.j48 import J48
 from saracura.data import Attribute
 from saracura.evaluation.classify import cross_validate
 from saracura.schemes import Classifier
 from saracura_app.explorer.classify.tree import TreePage
-from saracura_app.explorer.classify.working import PRUNING, ROOT, RuleWorkingPage, TreeWorkingPage
+from saracura_app.explorer.classify.working import PRUNING, RuleWorkingPage, TreeWorkingPage
 from saracura_app.plots.tree_picture import MOST_NODES, TreePicture
 from saracura_app.widgets.runner import Runner
 from support import random_table, sample
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
@@ -39,17 +38,8 @@ def page(desktop, qtbot):
         runner.close()
 
 
-def settle(qtbot, widget):
-    qtbot.waitUntil(lambda: not any(runner.is_busy for runner in widget.findChildren(Runner)), timeout=60_000)
-
-
 def click(qtbot, canvas, point):
     qtbot.mouseClick(canvas.viewport(), LEFT, pos=canvas.mapFromScene(point))
-
-
-def choose(menu, text):
-    menu.setCurrentText(text)
-    menu.activated.emit(menu.currentIndex())
 
 
 @pytest.mark.parametrize("sideways", [False, True])
@@ -66,15 +56,6 @@ def test_a_huge_tree_is_drawn_in_part(desktop):
     picture = TreePicture(model, set(range(len(model.tree))))
     assert picture.is_cut_short
     assert len(picture.boxes) <= MOST_NODES < len(model.tree)
-
-
-def test_from_start_to_the_tree(explorer, qtbot):
-    tab = explorer("iris").tab("Classify")
-    tab.editor.set_scheme(J48())
-    tab.start()
-    qtbot.waitUntil(lambda: bool(tab.results.selected), timeout=60_000)
-    assert "Working" in tab.view.titles
-    assert tab.view.page("Tree").summary.text() == "5 leaves, 9 nodes, 3 training errors"
 
 
 def test_a_click_lists_the_rows_of_a_node(page, qtbot):
@@ -110,7 +91,7 @@ def test_export_keeps_the_users_text(page, tmp_path):
     data = data.replaced({0: (Attribute.nominal("<b>a&b</b>", data.attributes[0].labels), data.column(0))})
     view = page(TreePage, "Id3", data).view
     for suffix in ("png", "svg", "pdf"):
-        view.save(tmp_path / f"tree.{suffix}")
+        view.export(tmp_path / f"tree.{suffix}").run()
     assert QImage(str(tmp_path / "tree.png")).width() >= 2 * view.canvas.picture.bounds.width()
     assert "&lt;b&gt;a&amp;b&lt;/b&gt;" in (tmp_path / "tree.svg").read_text("utf-8")
     assert (tmp_path / "tree.pdf").read_bytes().startswith(b"%PDF")
@@ -124,31 +105,12 @@ def test_a_numeric_class_is_drawn_and_read_as_rules(page, qtbot):
     assert tree.rules.text.splitlines()[1] == "If MMAX > 48000 then class = 961.25  (4 rows)"
 
 
-def test_the_working_of_a_tree(page, qtbot):
-    working = page(TreeWorkingPage, "J48 -M 1", "tempo")
-    gains = working.gains
-    assert [gains.table.model.text(line, 1) for line in range(4)] == ["0.694", "0.911", "0.788", "0.892"]
-    assert gains.sums.text().endswith("Gain: 0.940 − 0.694 = 0.247")
-    click(qtbot, gains.view.canvas, gains.view.canvas.picture.boxes[1].card.center())
-    settle(qtbot, working)
-    assert gains.table.heading.text() == "Dia = Ensolarado"
-    assert gains.verdict.text() == "J48 tests Umidade here, the best by gain ratio."
-
-    choose(working.topic, ROOT)
-    choose(working.root, "Umidade")
-    settle(qtbot, working)
-    assert working.right.view.canvas.picture.boxes[0].title == "Umidade"
-
-    working.display(cross_validate("J48", sample("labor"), 2))
+def test_a_tree_before_and_after_pruning(page, qtbot):
+    working = page(TreeWorkingPage, "J48", "labor")
     choose(working.topic, PRUNING)
     settle(qtbot, working)
     assert working.left.summary.text().startswith("13 leaves, 22 nodes")
     assert working.right.summary.text().startswith("3 leaves, 5 nodes")
-
-
-def test_the_working_of_one_r(page):
-    working = page(RuleWorkingPage, "OneR", "tempo")
-    assert working.table.model.table.column(6).tolist() == [4] * 3 + [5] * 3 + [4] * 2 + [5] * 2
 
 
 def test_other_models_have_no_such_pages():

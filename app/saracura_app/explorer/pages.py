@@ -133,6 +133,10 @@ class ResultView(QFrame):
     def page(self, title: str) -> Any:
         """Turn to the page with this title, and give it."""
         self.bar.setCurrentIndex(self.titles.index(title))
+        return self.current
+
+    @property
+    def current(self) -> Any:
         return self._stack.currentWidget()
 
     def _offer(self, titles: list[str]) -> None:

@@ -12,7 +12,7 @@ from saracura_app import recovery, theme
 from saracura_app.explorer.tabs import Tabs
 from saracura_app.session import PROJECT, Session
 from saracura_app.widgets import files
-from saracura_app.widgets.notice import Notice
+from saracura_app.widgets.leftovers import LeftoverOffer
 from saracura_app.widgets.open_menus import remember_file
 
 if TYPE_CHECKING:
@@ -27,9 +27,8 @@ class Projects(QObject):
         self._session, self._tabs = session, tabs
         self.path: Path | None = None
         self._stamp: object = None
-        self.offer = Notice()
+        self.offer = LeftoverOffer(lambda leftover: self.open(leftover.path, leftover))
         self._saved_results: set[object] = set()
-        self._leftovers: list[recovery.Leftover] = []
         session.keeper.unsaved = lambda: self.snapshot() if session.is_modified or self.has_new_results else None
         session.open_project = self.open
         session.opened.connect(self._forget_path)
@@ -96,34 +95,12 @@ class Projects(QObject):
             if asked_about == (session.document, self._tabs.results()) or self.may_discard():
                 self._show(project, None if leftover else path)
                 if leftover:
-                    self._take_over(leftover)
+                    self.offer.hand_to(leftover, session.keeper)
 
         session = self._session
         if self.may_discard():
             asked_about = session.document, self._tabs.results()
             session.runner.start(Job(load_project, path), done, session.failed.emit)
-
-    def offer_leftovers(self) -> None:
-        self._leftovers = recovery.leftovers()
-        self._offer_next()
-
-    def _offer_next(self) -> None:
-        if not self._leftovers:
-            self.offer.hide()
-            return
-        first = self._leftovers[0]
-        actions = {"Restore it": lambda: self.open(first.path, first), "Discard it": lambda: self._discard(first)}
-        self.offer.say(f"Saracura did not close properly. {first.describe()}", "warning", actions)
-
-    def _discard(self, leftover: recovery.Leftover) -> None:
-        leftover.discard()
-        self._leftovers.remove(leftover)
-        self._offer_next()
-
-    def _take_over(self, leftover: recovery.Leftover) -> None:
-        self._session.keeper.adopt(leftover)
-        self._leftovers.remove(leftover)
-        self._offer_next()
 
     def _show(self, project: "Project", path: Path | None) -> None:
         for label, colour in project.colours.items():

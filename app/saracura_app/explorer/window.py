@@ -51,7 +51,6 @@ class Explorer(Window):
         self.tabs.results_changed.connect(self._describe)
         self._describe()
         # The window comes first. What the first click will need is loaded while the user looks at it.
-        QTimer.singleShot(0, self, self.projects.offer_leftovers)
         QTimer.singleShot(30, self, session.runner.warm_up)
         QTimer.singleShot(60, self, partial(self._load_ahead, list(NEEDED_SOON)))
 

@@ -112,7 +112,9 @@ class WorkTab(Tab, Generic[R]):
 
         reading = self.session.reading
         self.review()
-        self.runner.start(Job(with_text, job, self._report), finished, self.show_error, partial)
+        self.runner.start(
+            Job(with_text, job, self._report), finished, self.session.for_this_table(self.show_error), partial
+        )
 
     def offer_scripts(self, menu: QMenu, entry: Entry[R], scripts: Mapping[str, Script[R]]) -> None:
         """Add commands that copy how to get a result again without the window."""

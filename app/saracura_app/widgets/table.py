@@ -16,6 +16,7 @@ from saracura.data.ordering import sort_order
 from saracura.reports.tables import TYPESET, write_table
 from saracura.runtime.arrays import Ints
 from saracura.runtime.jobs import Job
+from saracura_app import faults
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import ElidedLabel, action, button, column, row
 from saracura_app.widgets.runner import Runner
@@ -37,7 +38,7 @@ class Table(QWidget):
         super().__init__()
         self.model, self.view = TableModel(self), _View()
         self._runner = Runner(self, process=False)
-        self._runner.failed.connect(_raise)
+        self._runner.failed.connect(faults.show)
         self._title = title
         self.heading = ElidedLabel(title if heading else "", "heading")
         self.view.setModel(self.model)
@@ -87,7 +88,7 @@ class Table(QWidget):
         kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1])) | TYPESET
         if path := files.ask_save(self, "Export the table", kinds, self._title):
             job = Job(_write, self.model.table, self.model.look, self.model.order, path)
-            self._runner.start(job, lambda _: files.say_saved(self, path))
+            self._runner.start(job, lambda _: files.say_saved(self, path), precious=True)
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid():
@@ -181,7 +182,3 @@ def _as_text(table: Dataset, look: Look, rows: Ints | None) -> str:
 def _write(table: Dataset, look: Look, rows: Ints | None, path: Path) -> None:
     shown = as_shown(table, look, rows)
     write_table(replace(shown, name=path.stem).with_weights(np.ones(len(shown))), path, look.decimals)
-
-
-def _raise(error: Exception) -> None:
-    raise error

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import QByteArray, QEventLoop, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -41,6 +41,8 @@ class Window(QMainWindow):
         if not self.may_close():
             event.ignore()
             return
+        while any(runner.has_precious_work for runner in self.findChildren(Runner)):
+            QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         settings.remember(self._key, self.saveGeometry().toBase64().toStdString())
         for keeper in self.findChildren(Keeper):
             keeper.release()

@@ -19,11 +19,12 @@ from PySide6.QtWidgets import (
 from saracura.data import MISSING, Dataset
 from saracura.data.histogram import Histogram, histogram
 from saracura.runtime.jobs import Job
-from saracura_app import theme
+from saracura_app import faults, theme
 from saracura_app.explorer.preprocess.thumbnail import describe_at, paint_thumbnail
-from saracura_app.plots.export import export_button, save_picture
+from saracura_app.plots.export import export_button, saving
 from saracura_app.plots.histogram import keys_of
 from saracura_app.plots.legend_bar import LegendBar
+from saracura_app.widgets import files
 from saracura_app.widgets.basics import ElidedLabel, column, row, tip
 from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.table import FEW
@@ -46,6 +47,7 @@ class Gallery(QWidget):
         self.view.activated.connect(self._pick)
         self.model.dataChanged.connect(self._show_legend)
         self._exporter = Runner(self, process=False)
+        self._exporter.failed.connect(faults.show)
         hint = ElidedLabel("Click a histogram to see it large.", "muted")
         top = row((hint, 1), export_button(self, "Histograms", self.save))
         column(top, (self.view, 1), self.legend, parent=self, gap=4)
@@ -68,12 +70,15 @@ class Gallery(QWidget):
             painter.translate(0, area.height() - self.legend.height())
             self.legend.legend.paint(painter)
 
+        def write(found: list[Histogram]) -> None:
+            job = saving(path, size, partial(draw, found))
+            self._exporter.start(job, lambda _: files.say_saved(self, path), precious=True)
+
         data, cell = self.model.table, self.view.gridSize()
         first = max(self.view.indexAt(QPoint(9, 9)).row(), 0) if len(data.attributes) > MOST_EXPORTED else 0
         shown, across = range(len(data.attributes))[first:][:MOST_EXPORTED], self.view.width() // cell.width()
         size = QSize(self.view.width(), -(-len(shown) // across) * cell.height() + self.legend.height() + 4)
-        job = Job(lambda: [histogram(data, j) for j in shown])
-        self._exporter.start(job, lambda found: save_picture(path, size, partial(draw, found)))
+        self._exporter.start(Job(lambda: [histogram(data, j) for j in shown]), write, precious=True)
 
     def _show_legend(self, index: QModelIndex) -> None:
         if bars := self.model.histogram(index.row()):
