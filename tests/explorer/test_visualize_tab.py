@@ -40,6 +40,20 @@ def test_a_lasso_takes_the_points_inside_it_however_many_there_are(explorer, qtb
     assert (tab.scatter.selected == (points.sum(axis=1) < 1))[clear].all()
 
 
+def test_a_rectangle_is_drawn_with_the_keys_and_given_up(explorer, qtbot):
+    tab = explorer(Dataset.from_numpy(np.array([[0, 0], [0.51, 0.51], [1, 1]]))).tab("Visualize")
+    tab.bar.setCurrentIndex(1)
+    view = tab.scatter
+    press(view, "Rectangle")
+    qtbot.wait(10)
+    for key in ("Left", "Down", "Space", *["Right", "Up"] * 4, "Space"):
+        QTest.keySequence(view.plot.canvas, key)
+    assert view.selected.tolist() == [False, True, False]
+    qtbot.wait(10)
+    press(view, "Select none")
+    assert not view.selected.any()
+
+
 def test_a_wide_table_draws_only_what_is_in_view(explorer, qtbot):
     matrix = explorer(random_table(0, numeric=400)).tab("Visualize").matrix.matrix
     qtbot.waitUntil(lambda: not matrix.is_drawing, timeout=PATIENCE)
@@ -64,7 +78,7 @@ def test_boxes_and_lines_give_fishers_figures(explorer, qtbot):
 )
 def test_every_view_copes_with_awkward_tables(explorer, qtbot, table, tmp_path):
     tab = explorer(sample(table) if table == "vote" else table).tab("Visualize")
-    tab.matrix.matrix.save(tmp_path / "matrix.png")
+    tab.matrix.matrix.export(tmp_path / "matrix.png").run()
     for index in range(tab.bar.count()):
         tab.bar.setCurrentIndex(index)
         qtbot.wait(30)

@@ -383,3 +383,9 @@ def test_painting_and_selecting_touch_only_the_cells_in_sight(edit, monkeypatch,
         hands.window.grab()
     assert 0 < len(calls) < 5_000
     assert (len(hands.grid.selected_rows()), len(hands.grid.selected_columns())) == (rows, width + 1)
+
+
+def test_tab_leaves_the_cells_at_the_end_of_a_row(edit):
+    hands = edit("tempo")
+    hands.press("Ctrl+Right", "Tab")
+    assert QApplication.focusWidget().text() == "Cancel"

@@ -37,6 +37,10 @@ class Tool(Enum):
     def title(self) -> str:
         return self.name.capitalize()
 
+    @property
+    def keys(self) -> str:
+        return f"Ctrl+{list(Tool).index(self) + 1}"
+
 
 class Hand(QObject):
     """Holds a draft of the points during a gesture, and gives it to the session as one step at the end."""

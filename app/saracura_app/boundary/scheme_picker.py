@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from saracura.data import Dataset
 from saracura.schemes import Classifier
-from saracura_app.widgets.basics import MARGIN, STRETCH, check_box, column, label, row
+from saracura_app.widgets.basics import MARGIN, STRETCH, check_box, column, label, row, tab_bar
 from saracura_app.widgets.scheme_editor import SchemeEditor
 
 DEFAULTS = {"Left": "SMO", "Right": "J48"}
@@ -24,14 +24,11 @@ class SchemePicker(QFrame):
             for side, scheme in DEFAULTS.items()
         ]
         self.compare = check_box("Side by side", False, self._split, "Show a second classifier on the same points.")
-        self.sides, stack = QTabBar(expanding=False), QStackedWidget()
-        self.sides.setProperty("role", "pages")
-        self.sides.setAccessibleName("Whose options are shown")
+        self.sides, stack = tab_bar("Whose options are shown", DEFAULTS), QStackedWidget()
         self.sides.hide()
         self._problem = label(role="problem", wrap=True)
         self._problem.hide()
-        for side, editor in zip(DEFAULTS, self.editors, strict=True):
-            self.sides.addTab(side)
+        for editor in self.editors:
             stack.addWidget(editor)
             editor.changed.connect(self._announce)
         self.sides.currentChanged.connect(stack.setCurrentIndex)

@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QColorDialog,
     QFrame,
     QGridLayout,
@@ -55,11 +54,10 @@ class Toolbox(QFrame):
         self._session, self._hand = session, hand
         self._attribute = Attribute("")
         self.tools = {tool: self._tool_button(tool) for tool in Tool}
-        grid, group = QGridLayout(), QButtonGroup(self)
+        grid = QGridLayout()
         grid.setSpacing(4)
         for place, each in enumerate(self.tools.values()):
             grid.addWidget(each, *divmod(place, 3))
-            group.addButton(each)
         self.undo, self.redo = button("Undo", session.undo, "link"), button("Redo", session.redo, "link")
         self.clear = button("Clear", self._clear, "link", "Remove every point")
         self.classes = QListWidget()
@@ -96,7 +94,9 @@ class Toolbox(QFrame):
         return Layers(**{name: box.isChecked() for name, box in self.shown.items()})
 
     def choose(self, tool: Tool) -> None:
-        self.tools[tool].setChecked(True)
+        # In a QButtonGroup, Tab would reach only the one that is down.
+        for each, widget in self.tools.items():
+            widget.setChecked(each is tool)
         self._hand.tool = tool
         self.tool_changed.emit()
 
@@ -144,7 +144,7 @@ class Toolbox(QFrame):
     def _tool_button(self, tool: Tool) -> QToolButton:
         widget = QToolButton()
         widget.setText(tool.title)
-        widget.setToolTip(tip(tool.help))
+        widget.setToolTip(tip(f"{tool.help} ({tool.keys})"))
         widget.setCheckable(True)
         widget.setIconSize(QSize(ICON, ICON))
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)

@@ -17,15 +17,18 @@ from saracura_app.boundary.pane import Pane
 from saracura_app.boundary.plane_picker import PlanePicker
 from saracura_app.boundary.scheme_picker import SchemePicker
 from saracura_app.boundary.toolbox import Toolbox
-from saracura_app.plots.boundary_export import save_plots
-from saracura_app.plots.export import KINDS
+from saracura_app.plots.boundary_export import saving_plots
+from saracura_app.plots.export import ask_path
 from saracura_app.session import Session
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import MARGIN, STRETCH, action, button, card, label, panel, row, splitter
 from saracura_app.widgets.data_bars import DataBars
+from saracura_app.widgets.help_menu import add_help_menu
+from saracura_app.widgets.leftovers import TableOffer
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.open_menus import add_open_menus
 from saracura_app.widgets.run_bar import add_activity
+from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.window import Window
 from saracura_data import SAMPLES
 
@@ -56,6 +59,8 @@ class BoundaryWindow(Window):
         self.schemes = SchemePicker(self._training)
         self.panes: list[Pane] = []
         self.reason, self._help = Notice(), label()
+        self.offer = TableOffer(session.runner, lambda: session)
+        self._writer = Runner(self, process=False)
         self._origin: Document | None = None
         self._is_canvas = False
         self._axes: object = None
@@ -65,7 +70,7 @@ class BoundaryWindow(Window):
         self._add_menus()
         session.opened.connect(self._begin)
         session.saved.connect(self._name)
-        session.said.connect(lambda text: self.statusBar().showMessage(text, 8000))
+        session.said.connect(partial(files.say, self))
         for signal in (session.changed, self.planes.changed, self.schemes.changed, self.toolbox.layers_changed):
             signal.connect(self._update)
         self.hand.drafted.connect(self._show_draft)
@@ -100,7 +105,7 @@ class BoundaryWindow(Window):
             session.resume(continued(self._origin, self.session.data), None, is_saved=False)
 
     def ask_export(self) -> None:
-        if self.shown_panes and (path := files.ask_save(self, "Export the picture", KINDS, "boundary")):
+        if self.shown_panes and (path := ask_path(self, "Boundary")):
             self.export(path)
 
     def export(self, path: Path) -> None:
@@ -109,13 +114,11 @@ class BoundaryWindow(Window):
             if waiting:
                 return
             captions = ["; ".join(filter(None, (pane.errors.text, pane.estimate.text))) for pane in panes]
-            try:
-                save_plots(path, [pane.plot for pane in panes], [pane.title.text() for pane in panes], captions)
-                self.session.said.emit(f"Saved {path}")
-            except SaracuraError as error:
-                self.session.failed.emit(error)
+            job = saving_plots(path, [pane.plot for pane in panes], [pane.title.text() for pane in panes], captions)
+            self._writer.start(job, lambda _: files.say_saved(self, path), self.session.failed.emit, precious=True)
 
-        panes, waiting = self.shown_panes, self.shown_panes
+        panes = self.shown_panes
+        waiting = list(panes)
         self.session.said.emit("Painting the picture for export…")
         for pane in panes:
             pane.sharpen(save)
@@ -141,7 +144,7 @@ class BoundaryWindow(Window):
         split = splitter(side, panel(self._stage), sizes=(280, 760))
         split.setStretchFactor(1, 1)
         body = row((split, 1), self.toolbox, gap=10)
-        self.setCentralWidget(panel(DataBars(self.session), (body, 1), margin=MARGIN - 2, gap=0))
+        self.setCentralWidget(panel(self.offer, DataBars(self.session), (body, 1), margin=MARGIN - 2, gap=0))
         status = self.statusBar()
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)
@@ -174,8 +177,9 @@ class BoundaryWindow(Window):
         action(edit, "&Undo", session.undo, Key.Undo)
         action(edit, "&Redo", session.redo).setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         edit.addSeparator()
-        for number, tool in enumerate(Tool, 1):
-            action(edit, tool.title, partial(self.toolbox.choose, tool), f"Ctrl+{number}")
+        for tool in Tool:
+            action(edit, tool.title, partial(self.toolbox.choose, tool), tool.keys)
+        add_help_menu(self, lambda: "boundary")
 
     def _add_pane(self) -> None:
         self.panes.append(pane := Pane())

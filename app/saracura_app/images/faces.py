@@ -60,6 +60,8 @@ class FacesDialog(QDialog):
     def _open(self, data: Dataset) -> None:
         self._session.open_data(data)
         if self._session.document.source is data:
+            # The same settings give the same faces again, so there is nothing to ask about until they are changed.
+            self._session.mark_saved(data)
             self.accept()
 
 

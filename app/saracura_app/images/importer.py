@@ -224,6 +224,9 @@ class Importer(QDialog):
         self._session.open_data(imported.data)
         if self._session.document.source is not imported.data:
             return
+        if self.folder.path == TISSUES and not self._markers():
+            # Like any other sample, it needs no saving.
+            self._session.mark_saved(imported.data)
         if len(imported.notes) <= FEW_NOTES:
             self.accept()
             if imported.notes:

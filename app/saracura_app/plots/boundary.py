@@ -17,7 +17,7 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
 from saracura_app.plots.boundary_items import Regions, Stamp, Stamps, Strokes
-from saracura_app.plots.legend import Key, class_keys
+from saracura_app.plots.legend import Key, class_keys, missing_key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import MOST_MARKERS, Points
 
@@ -97,7 +97,7 @@ class BoundaryPlot(Plot):
         elif layers.points:
             # A point lies on ground of its own colour, so it needs an outline. The last key is for a missing class.
             outline = theme.faded(colours.text, 0.6 if len(data) <= FEW_POINTS else 0.3).rgba()
-            shapes = [*keys, Key("", QColor(colours.faint), "o")]
+            shapes = [*keys, missing_key()]
             stamps = [Stamp(key.symbol, self._point_size, key.colour.rgba(), outline) for key in shapes]
             self._points.show_stamps(x, y, stamps, data.target)
         self._list_keys()
@@ -164,18 +164,17 @@ class BoundaryPlot(Plot):
             self.pressed.emit(spot, event.button() == Qt.MouseButton.RightButton)
         return self.is_held
 
-    def save(self, path: Path) -> None:
+    def export(self, path: Path) -> None:
         self.export_asked.emit(path)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         self._brush.hide()
-        self._draw(painter, area)
+        super().draw(painter, area)
 
     def link(self, other: "BoundaryPlot") -> None:
         """Have each of the two show what the other is zoomed to."""
         for one, follower in ((self, other), (other, self)):
-            one.item.vb.sigRangeChangedManually.connect(partial(follower._zoom_like, one))
-            one._reset.clicked.connect(follower.reset_zoom)
+            one.zoomed.connect(partial(follower._zoom_like, one))
             one.legend.geometryChanged.connect(partial(follower._line_up, one))
             follower._line_up(one)
 
@@ -183,8 +182,8 @@ class BoundaryPlot(Plot):
         """Leave as much room for the legend as the other does, so that both pictures have one size."""
         self.canvas.ci.layout.setRowMinimumHeight(1, other.legend.maximumHeight())
 
-    def _zoom_like(self, other: "BoundaryPlot", *_: object) -> None:
-        self.set_range(*self._home, zoomed=other.item.vb.viewRect())
+    def _zoom_like(self, other: "BoundaryPlot") -> None:
+        self.zoom_to(other.zoomed_range())
 
     @property
     def _point_size(self) -> int:

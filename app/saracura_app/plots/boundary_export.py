@@ -10,16 +10,19 @@ from PySide6.QtWidgets import QApplication, QLayout
 
 from saracura.boundary.fitting import brief
 from saracura.boundary.painting import Scene, paint, paint_finely
+from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.plots.boundary import BoundaryPlot, Layers
-from saracura_app.plots.export import PNG_SCALE, save_picture
+from saracura_app.plots.export import PNG_SCALE, saving
 
 BORDER = 12
 LONE_SIZE = QSize(680, 690)
 
 
-def save_plots(path: Path, plots: Sequence[BoundaryPlot], titles: Sequence[str], captions: Sequence[str]) -> None:
-    """Save plots side by side, each under its title and its caption."""
+def saving_plots(
+    path: Path, plots: Sequence[BoundaryPlot], titles: Sequence[str], captions: Sequence[str]
+) -> Job[None]:
+    """Paint plots side by side, each under its title and its caption, and give the job of writing them."""
 
     def draw(painter: QPainter, area: QRectF) -> None:
         painter.fillRect(area, QColor(theme.current().surface))
@@ -34,7 +37,7 @@ def save_plots(path: Path, plots: Sequence[BoundaryPlot], titles: Sequence[str],
     line = plots[0].fontMetrics().height() + 3
     top, sizes = BORDER + 2 * line, [plot.canvas.viewport().size() for plot in plots]
     width, height = sum(size.width() + BORDER for size in sizes), max(size.height() for size in sizes)
-    save_picture(path, QSize(width + BORDER, top + height + BORDER), draw)
+    return saving(path, QSize(width + BORDER, top + height + BORDER), draw)
 
 
 def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], square: bool) -> None:
@@ -56,7 +59,7 @@ def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], sq
     QApplication.processEvents()
     for plot, scene in zip(plots, scenes, strict=True):
         plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
-    save_plots(path, plots, [brief(scene.scheme) for scene in scenes], captions)
+    saving_plots(path, plots, [brief(scene.scheme) for scene in scenes], captions).run()
 
 
 def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:

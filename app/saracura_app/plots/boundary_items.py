@@ -20,20 +20,10 @@ from PySide6.QtGui import (
 
 from saracura.boundary.picture import Palette, Picture
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura_app.plots.points import Backdrop
 
 
-class _Backdrop(pg.GraphicsObject):  # type: ignore[misc]
-    """Fills whatever is in view."""
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.viewRect() or QRectF())
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
-
-
-class Regions(_Backdrop):
+class Regions(Backdrop):
     """A picture in its place on the plane, so that it follows a zoom until the next one comes."""
 
     def __init__(self) -> None:
@@ -61,7 +51,7 @@ class Regions(_Backdrop):
         painter.setWorldTransform(place)
 
 
-class Strokes(_Backdrop):
+class Strokes(Backdrop):
     """Lines whose width grows with the resolution, as that of pyqtgraph's pens does not."""
 
     def __init__(self, width: float, connect: str) -> None:
@@ -100,7 +90,7 @@ class Stamp(NamedTuple):
         painter.restore()
 
 
-class Stamps(_Backdrop):
+class Stamps(Backdrop):
     """Symbols that change at every frame. pyqtgraph's scatter plot takes longer to set up than a picture to paint."""
 
     def __init__(self) -> None:

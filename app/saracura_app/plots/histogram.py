@@ -8,6 +8,7 @@ from saracura.data.histogram import Histogram
 from saracura.runtime.arrays import Floats
 from saracura.runtime.numbers import counted, rounded
 from saracura_app import theme
+from saracura_app.plots.axis import Whole
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 
@@ -23,15 +24,14 @@ class HistogramPlot(Plot):
         keys, totals = keys_of(bars, data), bars.heights.sum(axis=1)
         is_coloured = bars.classes != (MISSING,)
         axis = Attribute.nominal(bars.attribute.name, bars.bars) if bars.edges is None else bars.attribute
-        self.reset(axis, "Weight" if data.is_weighted else "Rows", keys if is_coloured else ())
+        self.reset(axis, "Weight" if data.is_weighted else Whole("Rows"), keys if is_coloured else ())
         self.heading.setText(
             "Histogram"
             + (f", coloured by {data.class_attribute.name}" if is_coloured else "")
             + (f" ({counted(bars.left_out, 'rarer value')} not shown)" if bars.left_out else "")
         )
         if not totals.any():
-            self.text(0.5, 0.5, why_empty(bars))
-            self.set_range((0, 1), (0, 1))
+            self.say(why_empty(bars))
             return
         lefts, rights = sides(bars)
         tops = bars.heights.cumsum(axis=1)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsWidget
 from saracura.data import Attribute
 from saracura_app import theme
 
-MOST_LINES = 3
+MOST_LINES, MOST_ON_PAPER = 3, 40
 WIDEST_TEXT = 220
 SWATCH = 18
 
@@ -32,19 +32,29 @@ def missing_key() -> Key:
     return Key("missing", QColor(theme.current().faint), "o")
 
 
-class Legend(QGraphicsWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.keys: Sequence[Key] = ()
-        self._placed: list[tuple[Key, QRectF]] = []
-        self.widthChanged.connect(self._arrange)
-        self._arrange()
+class KeyLines:
+    """Keys set in lines of some width. It is no widget, so any thread can paint it."""
 
-    def set_keys(self, keys: Sequence[Key]) -> None:
+    def __init__(self, keys: Sequence[Key], room: float, most_lines: int = MOST_LINES) -> None:
         self.keys = keys
-        self._arrange()
+        self._placed: list[tuple[Key, QRectF]] = []
+        metrics = QFontMetricsF(QApplication.font())
+        x, line, height = 8.0, 0, metrics.height() + 2
+        for key in keys:
+            text = metrics.elidedText(" ".join(key.text.split()), Qt.TextElideMode.ElideMiddle, WIDEST_TEXT)
+            width = SWATCH + metrics.horizontalAdvance(text) + 14
+            if x > 8 and x + width > room:
+                if line + 1 == most_lines:
+                    _, area = self._placed.pop()
+                    more = Key(f"{len(keys) - len(self._placed)} more", QColor(Qt.GlobalColor.transparent))
+                    self._placed.append((more, area.adjusted(0, 0, 60, 0)))
+                    break
+                x, line = 8.0, line + 1
+            self._placed.append((key._replace(text=text), QRectF(x, line * height, width, height)))
+            x += width
+        self.height = round((line + 1) * height) if keys else 0
 
-    def paint(self, painter: QPainter, *_: Any) -> None:
+    def paint(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(QApplication.font())
         for key, area in self._placed:
@@ -52,26 +62,21 @@ class Legend(QGraphicsWidget):
             painter.setPen(QColor(theme.current().text))
             painter.drawText(area.adjusted(SWATCH, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, key.text)
 
-    def _arrange(self) -> None:
-        metrics = QFontMetricsF(QApplication.font())
-        height, room = metrics.height() + 2, self.size().width()
-        x, line, self._placed = 8.0, 0, []
-        for key in self.keys:
-            text = metrics.elidedText(" ".join(key.text.split()), Qt.TextElideMode.ElideMiddle, WIDEST_TEXT)
-            width = SWATCH + metrics.horizontalAdvance(text) + 14
-            if x > 8 and x + width > room:
-                if line + 1 == MOST_LINES:
-                    _, area = self._placed.pop()
-                    more = Key(f"{len(self.keys) - len(self._placed)} more", QColor(Qt.GlobalColor.transparent))
-                    self._placed.append((more, area.adjusted(0, 0, 60, 0)))
-                    break
-                x, line = 8.0, line + 1
-            self._placed.append((key._replace(text=text), QRectF(x, line * height, width, height)))
-            x += width
-        total = (line + 1) * height if self.keys else 0
-        self.setMinimumHeight(total)
-        self.setMaximumHeight(total)
+
+class Legend(QGraphicsWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.widthChanged.connect(lambda: self.set_keys(self.keys))
+        self.set_keys(())
+
+    def set_keys(self, keys: Sequence[Key]) -> None:
+        self.keys, self._lines = keys, KeyLines(keys, self.size().width())
+        self.setMinimumHeight(self._lines.height)
+        self.setMaximumHeight(self._lines.height)
         self.update()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        self._lines.paint(painter)
 
 
 def draw_symbol(painter: QPainter, centre: QPointF, key: Key, size: float = 10) -> None:

@@ -1,16 +1,28 @@
 """A scatter plot for every pair of attributes. Only the cells in view are drawn, and those on a thread."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHelpEvent,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
 from saracura.runtime.jobs import Job, hand_over
 from saracura_app import theme
 from saracura_app.plots.export import save_picture
-from saracura_app.plots.legend import Legend
+from saracura_app.plots.legend import MOST_ON_PAPER, KeyLines
 from saracura_app.plots.matrix_cells import CellPainter
 from saracura_app.plots.styling import Styling
 from saracura_app.widgets.basics import tip
@@ -36,6 +48,7 @@ class ScatterMatrix(QAbstractScrollArea):
         self._runner = Runner(self, process=False)
         self._styling: Styling | None = None
         self._shown: Sequence[int] = ()
+        self._names: Sequence[str] = ()
         self._zoom, self._cell = 1.0, QSize(SMALLEST, SMALLEST)
         self._edge = self.fontMetrics().height() + 6
         self._pictures: dict[Cell, QImage] = {}
@@ -51,35 +64,33 @@ class ScatterMatrix(QAbstractScrollArea):
         if not self._styling or styling.data is not self._styling.data or shown != self._shown:
             self._pictures, self._current = {}, None
         self._styling, self._shown, self._zoom = styling, shown, zoom
+        self._names = [styling.data.attributes[j].name for j in shown]
         self._lay_out()
 
     def area_of(self, cell: Cell) -> QRect:
         return self._area(cell, QPoint(self.horizontalScrollBar().value(), self.verticalScrollBar().value()))
 
-    def save(self, path: Path) -> None:
-        """Export the whole matrix or, if it is very large, the part in view."""
+    def export(self, path: Path) -> Job[None] | None:
+        """The whole matrix or, if it is very large, the part in view."""
 
-        def draw(painter: QPainter, _: QRectF) -> None:
-            painter.fillRect(QRect(QPoint(), size), QColor(theme.current().surface))
-            for cell in cells:
-                area = self._area(cell, origin)
-                cell_painter.paint(painter, area, *(self._shown[i] for i in cell))
-            self._paint_names(painter, cells, origin)
+        def draw(painter: QPainter, whole: QRectF) -> None:
+            painter.fillRect(whole, QColor(theme.current().surface))
+            cell_painter = CellPainter(styling)
+            for (i, k), area in areas.items():
+                cell_painter.paint(painter, area, shown[i], shown[k])
+            _paint_names(painter, areas, names, edge)
             painter.translate(0, corner.y() + GAP)
             legend.paint(painter)
 
         if not (self._styling and self._shown):
-            return
-        cell_painter, count = CellPainter(self._styling), len(self._shown)
-        cells = (
-            [(i, k) for i in range(count) for k in range(count)] if count <= MOST_EXPORTED else list(self._in_view())
-        )
-        origin = self._area(cells[0], QPoint()).topLeft() - QPoint(self._edge, self._edge)
-        corner, legend = self._area(cells[-1], origin).bottomRight(), Legend()
-        legend.resize(corner.x(), 0)
-        legend.set_keys(self._styling.round_legend)
-        size = QSize(corner.x() + GAP, corner.y() + 2 * GAP + round(legend.maximumHeight()))
-        save_picture(path, size, draw)
+            return None
+        styling, shown, names, edge = self._styling, self._shown, self._names, self._edge
+        cells = list(product(range(len(shown)), range(len(shown))) if len(shown) <= MOST_EXPORTED else self._in_view())
+        origin = self._area(cells[0], QPoint()).topLeft() - QPoint(edge, edge)
+        areas = {cell: self._area(cell, origin) for cell in cells}
+        corner = areas[cells[-1]].bottomRight()
+        legend = KeyLines(styling.round_legend, corner.x(), MOST_ON_PAPER)
+        return Job(save_picture, path, QSize(corner.x() + GAP, corner.y() + 2 * GAP + legend.height), draw)
 
     def _lay_out(self) -> None:
         count, room = max(len(self._shown), 1), self.maximumViewportSize() - QSize(self._edge, self._edge)
@@ -130,24 +141,6 @@ class ScatterMatrix(QAbstractScrollArea):
         cell = self._under(point)
         return cell if min(point.x(), point.y()) >= self._edge and max(cell) < len(self._shown) else None
 
-    def _name(self, place: int) -> str:
-        return self._styling.data.attributes[self._shown[place]].name if self._styling else ""
-
-    def _paint_names(self, painter: QPainter, cells: Sequence[Cell], origin: QPoint) -> None:
-        def write(area: QRect, place: int) -> None:
-            text = self.fontMetrics().elidedText(self._name(place), Qt.TextElideMode.ElideMiddle, area.width())
-            painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
-
-        painter.setPen(QColor(theme.current().text))
-        for place in {cell[0] for cell in cells}:
-            area = self._area((place, 0), origin)
-            write(QRect(area.left(), 0, area.width(), self._edge), place)
-        painter.rotate(-90)
-        for place in {cell[1] for cell in cells}:
-            area = self._area((0, place), origin)
-            write(QRect(-area.bottom(), 0, area.height(), self._edge), place)
-        painter.rotate(90)
-
     def _point_at(self, cell: Cell | None) -> None:
         if cell != self._current:
             self._current = cell
@@ -164,10 +157,10 @@ class ScatterMatrix(QAbstractScrollArea):
                 else:
                     painter.fillRect(self.area_of(cell), QColor(theme.current().stripe))
             if self._current:
-                painter.setPen(QColor(theme.current().accent))
-                painter.drawRect(self.area_of(self._current).adjusted(0, 0, -1, -1))
+                painter.setPen(QPen(QColor(theme.current().accent), 2, j=Qt.PenJoinStyle.MiterJoin))
+                painter.drawRect(self.area_of(self._current).adjusted(1, 1, -1, -1))
             painter.setClipping(False)
-            self._paint_names(painter, cells, QPoint(self._edge, self._edge) - self.area_of((0, 0)).topLeft())
+            _paint_names(painter, {cell: self.area_of(cell) for cell in cells}, self._names, self._edge)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
@@ -179,8 +172,14 @@ class ScatterMatrix(QAbstractScrollArea):
         self._point_at(self._cell_at(event.position().toPoint()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if cell := self._cell_at(event.position().toPoint()):
+        if (cell := self._cell_at(event.position().toPoint())) and event.button() == Qt.MouseButton.LeftButton:
             self.opened.emit(self._shown[cell[0]], self._shown[cell[1]])
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._point_at(self._current or next(self._in_view(), None))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         moves = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -191,17 +190,36 @@ class ScatterMatrix(QAbstractScrollArea):
             centre = self._area(cell, QPoint()).center() - self.viewport().rect().center()
             self.horizontalScrollBar().setValue(centre.x())
             self.verticalScrollBar().setValue(centre.y())
-        elif self._shown and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+        elif self._shown and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self.opened.emit(self._shown[i], self._shown[k])
         else:
             super().keyPressEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (cell := self._cell_at(event.pos())):
-            text = f"X: {self._name(cell[0])}\nY: {self._name(cell[1])}\nClick to open"
+            text = f"X: {self._names[cell[0]]}\nY: {self._names[cell[1]]}\nClick to open"
             QToolTip.showText(event.globalPos(), tip(text), self.viewport(), self.area_of(cell))
             return True
+        if event.type() == QEvent.Type.Leave and not self.hasFocus():
+            self._point_at(None)
         return super().viewportEvent(event)
+
+
+def _paint_names(painter: QPainter, areas: dict[Cell, QRect], names: Sequence[str], edge: int) -> None:
+    """Along the top and down the left."""
+
+    def write(area: QRect, name: str) -> None:
+        text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, area.width())
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, text)
+
+    painter.setFont(QApplication.font())
+    painter.setPen(QColor(theme.current().text))
+    for i, area in {i: area for (i, _), area in areas.items()}.items():
+        write(QRect(area.left(), 0, area.width(), edge), names[i])
+    painter.rotate(-90)
+    for k, area in {k: area for (_, k), area in areas.items()}.items():
+        write(QRect(-area.bottom(), 0, area.height(), edge), names[k])
+    painter.rotate(90)
 
 
 def _draw_cells(styling: Styling, wanted: dict[Cell, tuple[int, int]], size: QSize, ratio: float) -> None:

@@ -1,6 +1,5 @@
 """The one plot: axes with titles, a legend, tooltips and export, in the colours of the theme."""
 
-import html
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,23 +7,30 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from saracura.data import Attribute, Kind
+from saracura.data import Attribute
+from saracura.runtime.jobs import Job
 from saracura_app import theme
-from saracura_app.plots.export import export_button, picture_bytes, save_picture
-from saracura_app.plots.legend import Key, Legend
+from saracura_app.plots.axis import Axis
+from saracura_app.plots.export import Draw, export_button, picture_bytes, saving
+from saracura_app.plots.legend import MOST_ON_PAPER, Key, KeyLines, Legend
+from saracura_app.plots.pointer import Pointer
 from saracura_app.widgets.basics import ElidedLabel, button, column, row, tip
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
 
 Span = tuple[float, float]
+BORDER = 10
 
 
 class Plot(QWidget):
     """Draw with the methods here, or add pyqtgraph items to `item`. Set `describe` to give tooltips."""
+
+    zoomed = Signal()
+    """The user has zoomed, panned or gone back to the whole."""
 
     def __init__(self, title: str, zoom: bool = True, heading: bool = True) -> None:
         super().__init__()
@@ -33,7 +39,7 @@ class Plot(QWidget):
         self.canvas = pg.GraphicsLayoutWidget()
         self.canvas.setAccessibleName(title)
         self.canvas.setMinimumSize(160, 120)
-        self.canvas.ci.setContentsMargins(0, 4, 8, 0)
+        self.canvas.ci.setContentsMargins(0, 6, 16, 0)
         self.axes = {side: Axis(side) for side in ("bottom", "left")}
         self.item = self.canvas.addPlot(0, 0, axisItems=self.axes, enableMenu=False)
         self.item.hideButtons()
@@ -43,10 +49,13 @@ class Plot(QWidget):
         self.heading = ElidedLabel(title if heading else "", "heading")
         self._home: tuple[Any, Any] = (None, None)
         self._reset = button("Reset zoom", self.reset_zoom, "link")
-        self.tools = row((self.heading, 1), self._reset, export_button(self, title, self.save), gap=2)
+        self.tools = row((self.heading, 1), self._reset, export_button(self, title, self.export), gap=2)
         column(self.tools, (self.canvas, 1), parent=self, gap=2)
+        self.pointer = Pointer(self.canvas, self.item.vb)
         self._reset.hide()
         self.item.vb.sigRangeChangedManually.connect(self._reset.show)
+        for signal in (self.item.vb.sigRangeChangedManually, self._reset.clicked):
+            signal.connect(lambda *_: self.zoomed.emit())
         self.canvas.viewport().installEventFilter(self)
         theme.events.changed.connect(self._colour)
         self._colour()
@@ -60,12 +69,24 @@ class Plot(QWidget):
         self.legend.set_keys(keys)
         self.set_range()
 
-    def set_range(self, x: Span | None = None, y: Span | None = None, zoomed: QRectF | None = None) -> None:
-        """The view to return to and, unless `zoomed`, to start from. An axis with no range fits what is drawn."""
+    def say(self, text: str) -> None:
+        """Put a text where the picture would be."""
+        self.text(0.5, 0.5, text)
+        self.set_range((0, 1), (0, 1))
+        for axis in self.axes.values():
+            axis.show_attribute(Attribute.nominal(axis.attribute.name, ()))
+
+    def set_range(self, x: Span | None = None, y: Span | None = None) -> None:
+        """The view to start from and return to. An axis with no range fits what is drawn."""
         self._home = (x, y)
         self.reset_zoom()
-        if zoomed:
-            self.item.setRange(zoomed, padding=0)
+
+    def zoom_to(self, area: QRectF | None) -> None:
+        """Take on a `zoomed_range`."""
+        if area is None:
+            self.reset_zoom()
+        else:
+            self.item.setRange(area, padding=0)
             self._reset.show()
 
     def zoomed_range(self) -> QRectF | None:
@@ -113,8 +134,8 @@ class Plot(QWidget):
         self.item.addItem(item)
         return item
 
-    def save(self, path: Path) -> None:
-        save_picture(path, self.canvas.viewport().size(), self._draw)
+    def export(self, path: Path) -> Job[None] | None:
+        return saving(path, *self._on_paper())
 
     def picture(self, suffix: str = ".png") -> bytes:
         # Axes find the room that they need only by being painted.
@@ -122,7 +143,18 @@ class Plot(QWidget):
             self.grab()
             self.item.layout.activate()
             self.canvas.ci.layout.activate()
-        return picture_bytes(suffix, self.canvas.viewport().size(), self._draw)
+        return picture_bytes(suffix, *self._on_paper())
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        scene = self.canvas.scene()
+        # Told that it is an export, pyqtgraph draws markers as shapes rather than from cached pixels.
+        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
+        scene.prepareForPaint()
+        self.canvas.render(painter, area, self.canvas.viewport().rect())
+        for item in items:
+            item.setExportMode(False)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove and not event.buttons():
@@ -137,60 +169,24 @@ class Plot(QWidget):
             text = self.describe(point.x(), point.y())
         QToolTip.showText(self.canvas.mapToGlobal(at), tip(text), self.canvas)
 
-    def _draw(self, painter: QPainter, area: QRectF) -> None:
-        scene = self.canvas.scene()
-        # Told that it is an export, pyqtgraph draws markers as shapes rather than from cached pixels.
-        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
-        scene.prepareForPaint()
-        self.canvas.render(painter, area, self.canvas.viewport().rect())
-        for item in items:
-            item.setExportMode(False)
+    def _on_paper(self) -> tuple[QSize, Draw]:
+        """The picture with a border, and with the keys that the legend had no room for."""
+
+        def draw(painter: QPainter, area: QRectF) -> None:
+            painter.fillRect(area, QColor(theme.current().surface))
+            painter.translate(BORDER, BORDER)
+            self.legend.setOpacity(0)
+            self.draw(painter, QRectF(canvas))
+            self.legend.setOpacity(1)
+            painter.translate(0, top)
+            keys.paint(painter)
+
+        canvas, top = self.canvas.viewport().rect(), round(self.legend.y())
+        keys = KeyLines(self.legend.keys, canvas.width(), MOST_ON_PAPER)
+        return QSize(canvas.width() + 2 * BORDER, top + keys.height + 2 * BORDER), draw
 
     def _colour(self) -> None:
         self.canvas.setBackground(theme.current().surface)
         for axis in self.axes.values():
             axis.setPen(theme.current().border)
             axis.setTextPen(theme.current().muted)
-
-
-class Axis(pg.AxisItem):  # type: ignore[misc]
-    """Numbers, dates or labels."""
-
-    def __init__(self, side: str) -> None:
-        self.attribute = Attribute("")
-        super().__init__(side, maxTickLength=4)
-        self.enableAutoSIPrefix(False)
-        self.setStyle(maxTickLevel=1, tickTextOffset=4, hideOverlappingLabels=False)
-
-    def show_attribute(self, attribute: Attribute | str) -> None:
-        self.attribute = Attribute(attribute) if isinstance(attribute, str) else attribute
-        self.setLabel(html.escape(self.attribute.name[:80]), color=theme.current().muted)
-        self.picture = None
-
-    def tickValues(self, low: float, high: float, pixels: float) -> Any:
-        low, high = sorted((low, high))
-        if self.attribute.is_nominal:
-            first, last = max(int(np.ceil(low)), 0), min(int(high // 1), len(self.attribute.labels) - 1)
-            widest = max((len(text) for text in self.attribute.labels[first : last + 1][:200]), default=1)
-            needed = 15 if self.orientation == "left" else 7 * min(widest, 12) + 10
-            stride = max(1, int(np.ceil(needed * (high - low) / max(pixels, 1))))
-            return [(stride, list(range(first, last + 1, stride)))]
-        if self.attribute.kind is Kind.DATE:
-            units = (1e3, 1e4, 6e4, 6e5, 36e5, 216e5, 864e5)
-            wanted = (high - low) * (50 if self.orientation == "left" else 140) / max(pixels, 1)
-            step = next((unit for unit in units if unit >= wanted), np.ceil(wanted / 864e5) * 864e5)
-            return [(step, np.arange(np.ceil(low / step) * step, high, step).tolist())]
-        return super().tickValues(low, high, pixels)
-
-    def tickStrings(self, values: list[float], scale: float, spacing: float) -> Any:
-        if self.attribute.kind is Kind.DATE:
-            return [self.attribute.text(value) for value in values]
-        if not self.attribute.is_nominal:
-            return super().tickStrings(values, scale, spacing)
-        low, high = sorted(self.range)
-        room = 230 if self.orientation == "left" else self.width() * spacing / max(high - low, 1e-9) - 6
-        metrics = QFontMetrics(self.font())
-        texts = (" ".join(self.attribute.labels[int(value)].split()) for value in values)
-        return [metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(min(room, 300))) for text in texts]

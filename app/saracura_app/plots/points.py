@@ -62,14 +62,8 @@ def nearest(plot: Plot, x: Floats, y: Floats, at_x: float, at_y: float) -> int |
     return int(near[distances.argmin()]) if len(near) and distances.min() <= REACH else None
 
 
-class _Raster(pg.GraphicsObject):  # type: ignore[misc]
-    def __init__(self, x: Floats, y: Floats, colours: Any, size: float) -> None:
-        super().__init__()
-        self._x, self._y, self._colours, self._size = x, y, colours, size
-        self._bounds = (float(x.min()), float(x.max())), (float(y.min()), float(y.max()))
-
-    def dataBounds(self, axis: int, **_: Any) -> tuple[float, float]:
-        return self._bounds[axis]
+class Backdrop(pg.GraphicsObject):  # type: ignore[misc]
+    """An item that fills whatever is in view."""
 
     def boundingRect(self) -> QRectF:
         return QRectF(self.viewRect() or QRectF())
@@ -77,6 +71,16 @@ class _Raster(pg.GraphicsObject):  # type: ignore[misc]
     def viewTransformChanged(self) -> None:
         super().viewTransformChanged()
         self.prepareGeometryChange()
+
+
+class _Raster(Backdrop):
+    def __init__(self, x: Floats, y: Floats, colours: Any, size: float) -> None:
+        super().__init__()
+        self._x, self._y, self._colours, self._size = x, y, colours, size
+        self._bounds = (float(x.min()), float(x.max())), (float(y.min()), float(y.max()))
+
+    def dataBounds(self, axis: int, **_: Any) -> tuple[float, float]:
+        return self._bounds[axis]
 
     def paint(self, painter: Any, *_: Any) -> None:
         place = painter.transform()

@@ -79,19 +79,16 @@ class RowScatter(Plot):
             self._redraw()
 
         def failed(error: SaracuraError) -> None:
+            self.reset()
             self.say(f"{error}\nChoose attributes for the axes.".replace(". ", ".\n"))
 
         space, job = self._space, Job(Projection.of, self._space, self._data)
         if len(self._data) * len(space.owners()) <= FEW:
             done(job.run())
         else:
+            self.reset()
             self.say("Finding the principal components…")
             self._runner.start(job, done, failed, key="project")
-
-    def say(self, text: str) -> None:
-        self.reset()
-        self.text(0.5, 0.5, text)
-        self.set_range((0, 1), (0, 1))
 
     def _axis(self, index: int, seed: int) -> tuple[Attribute, Floats]:
         if index < 2:

@@ -10,6 +10,8 @@ from saracura_app import theme
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.raster import pixel_places
 
+PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
+
 
 class Selector(QObject):
     """While `shape` is "rectangle" or "lasso", a drag with the left button outlines an area rather than panning."""
@@ -25,6 +27,7 @@ class Selector(QObject):
         self._outline = QGraphicsPolygonItem()
         self._outline.setZValue(1000)
         self._outline.hide()
+        plot.canvas.setRenderHint(QPainter.RenderHint.Antialiasing)
         plot.canvas.scene().addItem(self._outline)
         plot.canvas.viewport().installEventFilter(self)
 
@@ -50,7 +53,7 @@ class Selector(QObject):
         if not (isinstance(event, QMouseEvent) and self.shape):
             return False
         place = self._plot.canvas.mapToScene(event.position().toPoint())
-        if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
+        if event.type() in PRESSES and event.button() == Qt.MouseButton.LeftButton:
             self._path = [place]
             self._outline.setPen(QPen(QColor(theme.current().accent), 1.5))
             self._outline.setBrush(theme.faded(theme.current().accent, 0.12))

@@ -28,8 +28,8 @@ class Styling:
         if colour is None:
             return cls(data, None, [Key("", theme.series_colour(0), "o")], np.zeros(len(data), np.int32), [])
         if data.attributes[colour].is_nominal:
-            keys = class_keys(data.attributes[colour])
-            keys, kinds, legend = keys, data.column(colour), keys
+            keys = legend = class_keys(data.attributes[colour])
+            kinds = data.column(colour)
         else:
             keys, kinds, legend = shaded(data.column(colour))
         return cls(data, colour, keys, kinds, [*legend, missing_key()] if (kinds < 0).any() else legend)

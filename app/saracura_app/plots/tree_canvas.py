@@ -38,6 +38,8 @@ class TreeCanvas(QGraphicsView):
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
         self.setResizeAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
         self.setMinimumSize(120, 110)
+        # Or the frame that shows the focus would scroll with the tree.
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
 
     def show_tree(self, model: TreeModel | None) -> None:
         if self.picture and self.picture.model is model:
@@ -145,6 +147,12 @@ class TreeCanvas(QGraphicsView):
         painter.fillRect(area, QColor(theme.current().surface))
         if self.picture:
             self.picture.paint(painter, QRectF(area), self.chosen, on_screen=True)
+
+    def drawForeground(self, painter: QPainter, area: QRectF | QRect) -> None:
+        if self.hasFocus() and self.chosen is None:
+            painter.resetTransform()
+            painter.setPen(QColor(theme.current().accent))
+            painter.drawRoundedRect(QRectF(self.viewport().rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

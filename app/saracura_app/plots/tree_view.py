@@ -7,10 +7,11 @@ from PySide6.QtCore import QRectF, QSize
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QWidget
 
+from saracura.runtime.jobs import Job
 from saracura.schemes.tree import TreeModel
 from saracura_app import theme
 from saracura_app.plots.export import export_button, save_picture
-from saracura_app.plots.legend import Legend, class_keys
+from saracura_app.plots.legend import MOST_ON_PAPER, KeyLines, class_keys
 from saracura_app.plots.legend_bar import LegendBar
 from saracura_app.plots.tree_canvas import STEP, TreeCanvas
 from saracura_app.plots.tree_picture import MOST_NODES
@@ -31,7 +32,7 @@ class TreeView(QWidget):
         zoom_out.setAccessibleName("Zoom out")
         zoom_in.setAccessibleName("Zoom in")
         fit = button("Fit", self.canvas.fit, "link", "Fit the tree to the window")
-        export = export_button(self, name, self.save)
+        export = export_button(self, name, self.export)
         self.tools = panel(row(self.fold_button, zoom_out, zoom_in, fit, export, gap=0))
         column((self.canvas, 1), row((self.legend, 1), self.caption), parent=self, gap=2)
         self.canvas.redrawn.connect(self._report)
@@ -41,14 +42,12 @@ class TreeView(QWidget):
         self.caption.setText("")
         self.canvas.show_tree(model)
 
-    def save(self, path: Path) -> None:
+    def export(self, path: Path) -> Job[None] | None:
         """Save all that is unfolded, whatever the zoom."""
         if not (picture := self.canvas.picture):
-            return
-        bounds, legend = picture.bounds, Legend()
-        width = max(bounds.width(), 260)
-        legend.resize(width, 0)
-        legend.set_keys(self.legend.legend.keys)
+            return None
+        bounds, width = picture.bounds, max(picture.bounds.width(), 260)
+        legend = KeyLines(self.legend.legend.keys, width, MOST_ON_PAPER)
 
         def draw(painter: QPainter, area: QRectF) -> None:
             painter.fillRect(area, QColor(theme.current().surface))
@@ -57,7 +56,7 @@ class TreeView(QWidget):
             painter.translate(width / 2 - bounds.center().x(), -bounds.bottom())
             picture.paint(painter, bounds)
 
-        save_picture(path, QSize(math.ceil(width), math.ceil(bounds.height() + legend.maximumHeight() + 8)), draw)
+        return Job(save_picture, path, QSize(math.ceil(width), math.ceil(bounds.height()) + legend.height + 8), draw)
 
     def _fold(self) -> None:
         (self.canvas.unfold_all if self.fold_button.text() == "Unfold all" else self.canvas.fold_up)()

@@ -43,6 +43,7 @@ class Grid(QTableView):
         self.rows.setSectionResizeMode(self.rows.ResizeMode.Fixed)
         self.setModel(self.cells)
         self.setAccessibleName("Cells")
+        self.setTabKeyNavigation(False)
         self.setStyleSheet("QTableView { border-radius: 0; }")
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -168,8 +169,10 @@ class Grid(QTableView):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
-            across = {Key.Key_Tab.value: 1, Key.Key_Backtab.value: -1}.get(event.key())
-            if across and not event.modifiers() & Modifier.ControlModifier:
+            across = {Key.Key_Tab.value: 1, Key.Key_Backtab.value: -1}.get(event.key(), 0)
+            # At the end of a row, Tab goes on to the window's other controls.
+            is_inside = 0 <= self.cursor_at[1] + across < self.cells.columnCount()
+            if across and is_inside and not event.modifiers() & Modifier.ControlModifier:
                 self._finish_and_move(0, across)
                 return True
         return super().event(event)

@@ -36,7 +36,9 @@ def paint_cells(grid: QTableView, view: View, area: QRect, sought: str) -> None:
             painter.fillRect(first.right(), whole.top(), 1, whole.height(), line)
         for y in range(whole.top() + height - 1, whole.bottom() + 1, height):
             painter.fillRect(whole.left(), y, whole.width(), 1, line)
-        painter.setPen(QPen(QColor(colours.accent), 2, j=Qt.PenJoinStyle.MiterJoin))
+        painter.setPen(
+            QPen(QColor(colours.accent if grid.hasFocus() else colours.faint), 2, j=Qt.PenJoinStyle.MiterJoin)
+        )
         painter.drawRect(grid.visualRect(grid.currentIndex()).adjusted(1, 1, -1, -1))
 
 

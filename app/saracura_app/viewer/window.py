@@ -16,6 +16,8 @@ from saracura_app.viewer.sheet import Sheet
 from saracura_app.viewer.status import Status
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import GAP, STRETCH, action, button, label, literal, panel, row, tip
+from saracura_app.widgets.help_menu import add_help_menu
+from saracura_app.widgets.leftovers import TableOffer
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.open_menus import add_open_menus
 from saracura_app.widgets.run_bar import add_activity
@@ -30,6 +32,7 @@ class Viewer(Window):
         super().__init__(1100, 700)
         self.runner = Runner(self, warm=warm_up.get_ready_to_read)
         self.commands, self.status, self.problem = Commands(self), Status(), Notice(closable=True)
+        self.offer = TableOffer(self.runner, self._session)
         self.tabs = QTabWidget(tabsClosable=True, movable=True, documentMode=True)
         self.tabs.setAccessibleName("Files")
         self._stack = QStackedWidget()
@@ -39,11 +42,12 @@ class Viewer(Window):
         opener, saver, sender = self._add_file_menu(self.menuBar().addMenu("&File"))
         for menu in self.commands.menus():
             self.menuBar().addMenu(menu)
+        add_help_menu(self, lambda: "viewer")
         tools = tool(opener, "Open"), tool(saver, "Save"), *self.commands.tools()
         top = row(*tools, STRETCH, tool(sender, "Send to the Explorer"), gap=4)
         for place in (7, 4, 2):
             top.insertSpacing(place, GAP)
-        self.setCentralWidget(panel(top, self.problem, (self._stack, 1), margin=GAP, gap=4))
+        self.setCentralWidget(panel(top, self.offer, self.problem, (self._stack, 1), margin=GAP, gap=4))
         add_activity(self.status, self.runner)
         self.setStatusBar(self.status)
         self.tabs.currentChanged.connect(self._turn)

@@ -46,7 +46,7 @@ class Fitted:
     @classmethod
     def of(cls, scheme: Classifier, data: Dataset, plane: Plane) -> "Fitted":
         # A filter may have repeated rows, numbers and all, and support vectors are told by their numbers.
-        training = replace(plane.apply(data), row_numbers=np.arange(len(data)))
+        training = replace(plane.apply(data), row_numbers=np.arange(1, len(data) + 1))
         return cls(scheme.fit(training), training)
 
     @cached_property
@@ -57,7 +57,7 @@ class Fitted:
     def marks(self) -> Marks:
         known, answered = self.data.target != MISSING, self.predicted != MISSING
         wrong = np.flatnonzero(known & answered & (self.predicted != self.data.target))
-        support = self.model.support_rows() if isinstance(self.model, MarginModel) else None
+        support = self.model.support_rows() - 1 if isinstance(self.model, MarginModel) else None
         return Marks(int(known.sum()), wrong, int((known & ~answered).sum()), support)
 
     @property

@@ -16,6 +16,9 @@ from saracura.runtime.numbers import counted
 from saracura_app import theme
 from saracura_app.explorer.anomalies.threshold import ThresholdBar
 from saracura_app.explorer.pages import Page
+from saracura_app.plots.legend import Key
+from saracura_app.plots.row_scatter import RowScatter
+from saracura_app.plots.scores import ScorePlot
 from saracura_app.session import Session
 from saracura_app.widgets.basics import ElidedLabel, column, combo, label, panel, row, splitter
 from saracura_app.widgets.rows import RowsTable
@@ -28,9 +31,6 @@ class RankingPage(Page[Anomalies]):
     title, order = "Outliers", 0
 
     def __init__(self, session: Session) -> None:
-        from saracura_app.plots.row_scatter import RowScatter
-        from saracura_app.plots.scores import ScorePlot
-
         super().__init__(session)
         self.runner = Runner(self, process=False)
         self.threshold, self.table = ThresholdBar(session), RowsTable("Outliers")
@@ -47,8 +47,6 @@ class RankingPage(Page[Anomalies]):
         self.table.clicked.connect(lambda place, _: self.scatter.point_at(int(self.result.order[place])))
 
     def display(self, result: Anomalies) -> None:
-        from saracura_app.plots.legend import Key
-
         self.result, data = result, result.data
         usual = Key("Other rows", theme.series_colour(0), "o")
         self._odd = Key("Outlier", QColor(theme.current().error), "d")

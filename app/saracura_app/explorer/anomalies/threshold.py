@@ -27,7 +27,7 @@ class ThresholdBar(QWidget):
         self.edit.changed.connect(self._follow)
         flag = button("Flag outliers", lambda: self._apply("FlagOutliers"), help=FLAG_HELP)
         remove = button("Remove outliers", lambda: self._apply("RemoveOutliers"), help=REMOVE_HELP)
-        self.row = row(label("Threshold"), (self.slider, 1), self.edit, flag, remove, parent=self)
+        row(label("Threshold"), (self.slider, 1), self.edit, flag, remove, parent=self)
 
     @property
     def value(self) -> float:

@@ -1,13 +1,13 @@
 """Pages for choosing the number of clusters: the elbow plot and the dendrogram."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saracura.data import Attribute
 from saracura.evaluation.clustering import ClassTable, Clustering, Elbow, elbow
 from saracura.runtime.arrays import Floats
 from saracura.runtime.jobs import Job
@@ -16,11 +16,13 @@ from saracura.schemes.dendrogram import HierarchyModel
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import tab_of
 from saracura_app.explorer.pages import Page
+from saracura_app.plots.axis import Whole
+from saracura_app.plots.dendrogram import DendrogramPlot
+from saracura_app.plots.legend import Key
+from saracura_app.plots.plot import Plot
+from saracura_app.plots.points import Points
 from saracura_app.session import Session
 from saracura_app.widgets.basics import ElidedLabel, button, column, label, row, slider
-
-if TYPE_CHECKING:
-    from saracura_app.plots.plot import Plot
 
 MOST_ON_SLIDER = 50
 
@@ -37,10 +39,9 @@ class CountPage(Page[Clustering]):
 
     def offer(self, result: Clustering, most: int) -> None:
         self.result = result
-        self.count.blockSignals(True)
-        self.count.setRange(1, max(most, result.model.count))
-        self.count.setValue(result.model.count)
-        self.count.blockSignals(False)
+        with QSignalBlocker(self.count):
+            self.count.setRange(1, max(most, result.model.count))
+            self.count.setValue(result.model.count)
         self._moved()
 
     def show_count(self, count: int) -> None:
@@ -58,8 +59,6 @@ class ElbowPage(CountPage):
     title, order = "Elbow", 30
 
     def __init__(self, session: Session) -> None:
-        from saracura_app.plots.plot import Plot
-
         super().__init__(session)
         self.errors, self.silhouettes = (
             Plot("Squared error: look for the bend", False),
@@ -73,8 +72,8 @@ class ElbowPage(CountPage):
         return result.scheme.takes_count
 
     def display(self, result: Clustering) -> None:
-        self.errors.reset("Clusters", "Squared error")
-        self.silhouettes.reset("Clusters", "Silhouette")
+        self.errors.reset(Whole("Clusters"), "Squared error")
+        self.silhouettes.reset(Whole("Clusters"), "Silhouette")
         if curve := self.elbows.get(result):
             self._rules = [self._draw(self.errors, "Squared error", curve, curve.squared_errors)]
             self._rules.append(self._draw(self.silhouettes, "Silhouette", curve, curve.silhouettes))
@@ -103,10 +102,7 @@ class ElbowPage(CountPage):
         result, tab = self.result, tab_of(self)
         tab.runner.start(Job(elbow, result), done, tab.show_error, key="elbow")
 
-    def _draw(self, plot: "Plot", name: str, curve: Elbow, figures: Floats) -> Any:
-        from saracura_app.plots.legend import Key
-        from saracura_app.plots.points import Points
-
+    def _draw(self, plot: Plot, name: str, curve: Elbow, figures: Floats) -> Any:
         def describe(x: float, _: float) -> str:
             i = np.abs(curve.counts - x).argmin()
             return f"{counted(curve.counts[i], 'cluster')}\n{name}: {figures[i]:.4g}" if np.isfinite(figures[i]) else ""
@@ -116,7 +112,7 @@ class ElbowPage(CountPage):
             self.show_count(self.count.value())
 
         colour, last = theme.series_colour(0), int(curve.counts[-1])
-        plot.reset(Attribute.nominal("Clusters", map(str, range(last + 1))), name)
+        plot.reset(Whole("Clusters"), name)
         plot.line(curve.counts, figures, colour)
         Points(plot, curve.counts.astype(float), figures, [Key(name, colour, "o")], size=9)
         known = np.nan_to_num(figures)
@@ -129,8 +125,6 @@ class DendrogramPage(CountPage):
     title, order = "Dendrogram", 20
 
     def __init__(self, session: Session) -> None:
-        from saracura_app.plots.dendrogram import DendrogramPlot
-
         super().__init__(session)
         self.plot = DendrogramPlot()
         self.plot.heading.setText("Drag the dashed line to cut the tree")

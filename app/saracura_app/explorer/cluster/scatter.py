@@ -2,6 +2,8 @@
 
 from saracura.evaluation.clustering import Clustering
 from saracura_app.explorer.pages import Page
+from saracura_app.plots.legend import class_keys, missing_key
+from saracura_app.plots.row_scatter import RowScatter
 from saracura_app.session import Session
 from saracura_app.widgets.basics import column
 
@@ -10,15 +12,11 @@ class ScatterPage(Page[Clustering]):
     title, order = "Plot", 10
 
     def __init__(self, session: Session) -> None:
-        from saracura_app.plots.row_scatter import RowScatter
-
         super().__init__(session)
         self.plot = RowScatter("Clusters", size=9)
         column(self.plot, parent=self)
 
     def display(self, result: Clustering) -> None:
-        from saracura_app.plots.legend import class_keys, missing_key
-
         # Noise is cluster -1, and so takes the last key.
         keys = class_keys(result.attribute) + [missing_key()._replace(text="Noise")] * bool(result.noise)
         self.plot.show_rows(result.data, result.model.space, keys, result.assignments, keys)

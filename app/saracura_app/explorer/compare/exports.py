@@ -1,22 +1,37 @@
 """Saving a comparison's raw results and its report."""
 
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from saracura import formats
 from saracura.comparison.analysis import Comparison
 from saracura.reports.comparison import folds_table
 from saracura.reports.comparison_page import write_page
+from saracura.reports.tables import write_table
 from saracura.runtime.jobs import Job
-from saracura_app.plots.comparison_report import draw_all
+from saracura_app.plots.comparison_report import Figures, draw_one_by_one
 from saracura_app.session import Session
 from saracura_app.widgets import files
 
+# The folds are for a spreadsheet or a statistics program, so CSV comes first.
+FOLD_KINDS = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1]))
+
 
 def ask_folds(parent: QWidget, session: Session, comparison: Comparison) -> None:
-    if path := files.ask_save(parent, "Export the result of every fold", formats.WRITE_SUFFIXES, "folds"):
-        session.write(Job(formats.save, folds_table(comparison), path), path)
+    if path := files.ask_save(parent, "Export the result of every fold", FOLD_KINDS, "folds"):
+        session.write(Job(write_table, folds_table(comparison), path, {}), path)
 
 
 def ask_report(parent: QWidget, session: Session, comparison: Comparison) -> None:
+    def carry_on(path: Path, so_far: Figures) -> None:
+        if (more := next(drawing, None)) is None:
+            session.write(Job(write_page, comparison, so_far, path), path)
+        else:
+            QTimer.singleShot(0, session, lambda: carry_on(path, more))
+
     if path := files.ask_save(parent, "Export a report", {"Web page": (".html",)}, "comparison"):
-        session.write(Job(write_page, comparison, draw_all(comparison), path), path)
+        session.said.emit("Drawing the report's figures…")
+        drawing = draw_one_by_one(comparison)
+        carry_on(path, {})

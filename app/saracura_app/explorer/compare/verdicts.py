@@ -1,5 +1,6 @@
 """The answer, in words."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from saracura.reports import comparison as words
@@ -25,7 +26,11 @@ class VerdictsPage(OneTablePage):
         folds = button("Export the folds…", lambda: ask_folds(self, session, self.comparison), "link")
         report = button("Export a report…", lambda: ask_report(self, session, self.comparison), "link")
         top = row(self.tables, self._heading, STRETCH, folds, report)
-        column(top, self._tiles, self.baseline, (Scrolled(content), 1), self._method, parent=self, gap=6)
+        scrolled = Scrolled(content)
+        # Nothing in it takes the focus, and the keys must be able to scroll it.
+        scrolled.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        scrolled.setAccessibleName("Verdicts")
+        column(top, self._tiles, self.baseline, (scrolled, 1), self._method, parent=self, gap=6)
 
     def display_table(self, table: int) -> None:
         comparison, experiment = self.comparison, self.comparison.experiment

@@ -42,9 +42,10 @@ class BoxView(View):
         by, groups, keys = grouping(self._styling)
 
         def show(found: dict[int, Box]) -> None:
+            is_cut = len(found) > MOST_BOXES
             self.boxes = found = dict(list(found.items())[:MOST_BOXES])
             self.plot.reset(by, data.attributes[j or 0], keys if by.name else ())
-            self.plot.heading.setText(f"  Only the first {MOST_BOXES} labels" if len(found) == MOST_BOXES else "")
+            self.plot.heading.setText(f"  Only the first {MOST_BOXES} labels" if is_cut else "")
             self.plot.set_range((-0.7, max(found, default=0) + 0.7))
             for k, box in found.items():
                 self.plot.bars(k - HALF, k + HALF, box.first, box.third, theme.faded(keys[k].colour, 0.35))
@@ -57,8 +58,9 @@ class BoxView(View):
 
         self._runner.drop("boxes")
         self.plot.reset()
+        self.plot.heading.setText("")
         if j is None:
-            self.plot.heading.setText("  Box plots need a numeric attribute.")
+            self.plot.say("Box plots need a numeric attribute.")
         else:
             self._runner.start(Job(boxes, data.column(j), groups), show, key="boxes")
 

@@ -43,7 +43,8 @@ class LineView(View):
         self.plot.reset()
         data, series = self._styling.data, self._numeric[:MOST_ATTRIBUTES]
         if len(series) < 2:
-            self.plot.heading.setText("Lines need at least two numeric attributes.")
+            self.plot.heading.setText("Lines")
+            self.plot.say("Lines need at least two numeric attributes.")
             return
         by, groups, _ = grouping(self._styling)
         most_rows = min(MOST_SEGMENTS // len(series), 1000) * self.with_rows.isChecked()

@@ -20,7 +20,7 @@ class MatrixView(View):
         self.plot_size.setFixedWidth(130)
         hint = label("Click a cell to open it.", "muted")
         tools = row(
-            label("Plot size"), self.plot_size, hint, STRETCH, export_button(self, self.title, self.matrix.save)
+            label("Plot size"), self.plot_size, hint, STRETCH, export_button(self, self.title, self.matrix.export)
         )
         column(tools, (self.matrix, 1), self._legend, parent=self, gap=4)
 

@@ -1,10 +1,11 @@
 """One pair of attributes at full size, on which rows can be selected."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QButtonGroup
 
 from saracura import formats
 from saracura.data import Dataset
@@ -21,11 +22,12 @@ from saracura_app.plots.selector import Selector
 from saracura_app.plots.styling import Styling
 from saracura_app.session import Session
 from saracura_app.widgets import files
-from saracura_app.widgets.basics import button, column, label, row, splitter
+from saracura_app.widgets.basics import GAP, button, column, label, row, splitter
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.rows import RowsTable
 
-TOOLS = {"Pan": "", "Rectangle": "rectangle", "Lasso": "lasso"}
+HOW_TO_SELECT = "Drag around points to select them. Hold Shift to add more."
+TOOLS = {"Pan": "Drag to pan. The wheel zooms.", "Rectangle": HOW_TO_SELECT, "Lasso": HOW_TO_SELECT}
 
 
 class ScatterView(View):
@@ -40,19 +42,17 @@ class ScatterView(View):
         self.across, self.up = AttributeMenu("X", self._turn), AttributeMenu("Y", self._turn)
         self._selector = Selector(self.plot)
         self._selector.outlined.connect(self._select)
-        self.tools, together = {}, QButtonGroup(self)
-        for name in TOOLS:
-            help = "Drag around points to select them. Hold Shift to add more." if TOOLS[name] else "The wheel zooms."
-            self.tools[name] = button(name, self._take_tool, help=help)
-            self.tools[name].setCheckable(True)
-            together.addButton(self.tools[name])
-        self.tools["Pan"].setChecked(True)
+        self.tools = {name: button(name, partial(self._take, name), help=help) for name, help in TOOLS.items()}
+        for tool in self.tools.values():
+            tool.setCheckable(True)
         menus = row(
             label("X"), (self.across.widget, 1), label("Y"), (self.up.widget, 1), row(*self.tools.values(), gap=2)
         )
+        menus.addSpacing(GAP)
         self.plot.tools.insertLayout(0, menus, 3)
         self.rows.hide()
         column((splitter(self.plot, self.rows, sizes=(700, 450)), 1), self.notice, parent=self)
+        self._take("Pan")
 
     def draw(self, styling: Styling, shown: Sequence[int]) -> None:
         data, is_new = styling.data, styling.data is not self._data
@@ -69,10 +69,10 @@ class ScatterView(View):
         self.up.choose(up)
         self._turn()
 
-    def keep(self) -> None:
+    def _keep(self) -> None:
         self._session.apply(DeleteRows(np.flatnonzero(~self.selected)))
 
-    def remove(self) -> None:
+    def _remove(self) -> None:
         self._session.apply(DeleteRows(np.flatnonzero(self.selected)))
 
     def _turn(self) -> None:
@@ -86,23 +86,36 @@ class ScatterView(View):
         (self._x, x_range), (self._y, y_range) = styling.places(across, 0), styling.places(up, 1)
         zoomed = self.plot.zoomed_range() if keep_view else None
         self.plot.reset(data.attributes[across], data.attributes[up], styling.legend)
-        self.plot.set_range(x_range, y_range, zoomed)
+        self.plot.set_range(x_range, y_range)
+        self.plot.zoom_to(zoomed)
+        x = self._x
         if self.selected.any():
-            rest = ~self.selected
-            grey = Key("", QColor(theme.current().border), "o")
-            Points(self.plot, self._x[rest], self._y[rest], [grey], size=styling.size * 1.1)
-        x = np.where(self.selected, self._x, np.nan) if self.selected.any() else self._x
+            rest, grey = ~self.selected, Key("not selected", QColor(theme.current().faint), "o")
+            Points(self.plot, x[rest], self._y[rest], [grey], size=styling.size * 0.9)
+            self.plot.legend.set_keys([*styling.legend, grey])
+            x = np.where(rest, np.nan, x)
         Points(self.plot, x, self._y, styling.keys, styling.kinds, styling.size * 1.4)
         unplaced = int((np.isnan(self._x) | np.isnan(self._y)).sum())
-        self.plot.heading.setText(f"  {counted(unplaced, 'row')} with a missing value not shown" if unplaced else "")
+        self.plot.heading.setText(f"{counted(unplaced, 'row')} with a missing value not shown" if unplaced else "")
         self.plot.describe = self._describe
 
     def _describe(self, x: float, y: float) -> str:
         found = nearest(self.plot, self._x, self._y, x, y)
         return "" if found is None else row_details(self._styling.data, found)
 
-    def _take_tool(self) -> None:
-        self._selector.shape = next(TOOLS[name] for name, tool in self.tools.items() if tool.isChecked())
+    def _take(self, name: str) -> None:
+        # In a QButtonGroup, Tab would reach only the one that is down.
+        for each, tool in self.tools.items():
+            tool.setChecked(each == name)
+        self._selector.shape = "" if name == "Pan" else name.lower()
+        self.plot.canvas.viewport().setCursor(
+            Qt.CursorShape.CrossCursor if self._selector.shape else Qt.CursorShape.ArrowCursor
+        )
+        self._set_selected(self.selected)
+
+    def _clear(self) -> None:
+        self._set_selected(np.zeros_like(self.selected))
+        self._paint()
 
     def _select(self, adding: bool) -> None:
         if self.across.chosen is not None:
@@ -114,10 +127,14 @@ class ScatterView(View):
         actions = {
             "Show as a table": self._list,
             "Save…": self._save,
-            "Keep only these": self.keep,
-            "Remove": self.remove,
+            "Keep only these": self._keep,
+            "Remove": self._remove,
+            "Select none": self._clear,
         }
-        self.notice.say(f"{counted(count, 'row')} selected" if count else "", "info", actions)
+        if count:
+            self.notice.say(f"{counted(count, 'row')} selected", "info", actions)
+        else:
+            self.notice.say(HOW_TO_SELECT if self._selector.shape else "")
         self.rows.setVisible(self.rows.isVisible() and count > 0)
         if self.rows.isVisible():
             self._list()

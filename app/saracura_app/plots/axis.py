@@ -1,0 +1,78 @@
+"""An axis of numbers, dates or labels."""
+
+import html
+import math
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
+
+from saracura.data import Attribute, Kind
+from saracura_app import theme
+
+NARROWEST_LABEL = 56
+DAY = 864e5
+TIME_STEPS = (1e3, 1e4, 6e4, 6e5, 36e5, 216e5, DAY)
+
+
+class Whole(str):
+    """The title of an axis that counts, and so has ticks at whole numbers only."""
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    def __init__(self, side: str) -> None:
+        self.attribute, self._is_upright = Attribute(""), side == "left"
+        super().__init__(side, maxTickLength=4)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickTextOffset=4, hideOverlappingLabels=False)
+
+    def show_attribute(self, attribute: Attribute | str) -> None:
+        self.attribute = Attribute(attribute) if isinstance(attribute, str) else attribute
+        self.setLabel(html.escape(self.attribute.name[:80]), color=theme.current().muted)
+        self.picture = None
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        pixel, labels = (high - low) / max(pixels, 1), self.attribute.labels
+        if not 1e-300 < pixel < 1e305:
+            return []
+        if self.attribute.is_nominal:
+            first, last = max(math.ceil(low), 0), min(math.floor(high), len(labels) - 1)
+            widest = max(map(len, labels[first : last + 1][:200]), default=1)
+            stride = math.ceil(pixel * (15 if self._is_upright else min(7 * widest + 10, NARROWEST_LABEL)))
+            return [(stride, list(range(first, last + 1, stride)))]
+        if self.attribute.kind is Kind.DATE:
+            least = pixel * (50 if self._is_upright else 140)
+            step = next((step for step in TIME_STEPS if step >= least), math.ceil(least / DAY) * DAY)
+        else:
+            widest = max(len(_number(end, _round_step(pixel * 50))) for end in (low, high))
+            step = _round_step(pixel * (30 if self._is_upright else 32 + 7 * widest))
+            step = max(step, 1) if isinstance(self.attribute.name, Whole) else step
+        return [(step, [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)])]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.attribute.is_nominal:
+            room = 230 if self._is_upright else self.width() * spacing / max(np.ptp(self.range), 1e-9) - 6
+            elided, middle = QFontMetrics(self.font()).elidedText, Qt.TextElideMode.ElideMiddle
+            texts = [
+                elided(" ".join(self.attribute.labels[int(k)].split()), middle, int(min(room, 300))) for k in values
+            ]
+        elif self.attribute.kind is Kind.DATE:
+            texts = [self.attribute.text(value) or "" for value in values]
+        else:
+            texts = [_number(value, spacing) for value in values]
+        # pyqtgraph sets an upright axis's title right against them.
+        return [f"  {text}" for text in texts] if self._is_upright else texts
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least))
+    return next((power * times for times in (1, 2, 5) if power * times >= least), power * 10)
+
+
+def _number(value: float, step: float) -> str:
+    """With as many decimals as the step has, so that all along the axis are alike."""
+    if step < 1e-6 or step > 1e9 or abs(value) > 1e13:
+        return f"{value:.{max(math.floor(math.log10(max(abs(value) / step, 1))), 0) + 1}g}"
+    return f"{value:{',' * (step >= 1000)}.{max(-math.floor(math.log10(step) + 1e-9), 0)}f}"

@@ -1,0 +1,48 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from clicks import export
+from saracura.data import Attribute
+from saracura_app.plots.axis import Axis, Whole
+from saracura_app.plots.legend import class_keys
+from saracura_app.plots.plot import Plot
+
+
+def ticks(title, low, high):
+    axis = Axis("bottom")
+    axis.show_attribute(title)
+    return [text for step, values in axis.tickValues(low, high, 300) for text in axis.tickStrings(values, 1, step)]
+
+
+@pytest.mark.parametrize(
+    ("title", "low", "high", "expected"),
+    [
+        ("x", -0.6, 1.1, ["-0.5", "0.0", "0.5", "1.0"]),
+        (Whole("Runs"), 0, 2.2, ["0", "1", "2"]),
+        ("x", 1999.5, 2003, ["2000", "2001", "2002", "2003"]),
+        ("x", 0, 2.1e6, ["0", "1,000,000", "2,000,000"]),
+        ("x", 1234567, 1234568, ["1234567.0", "1234567.5", "1234568.0"]),
+        ("x", 0, 2.1e200, ["0", "1e+200", "2e+200"]),
+        ("x", 1, 1, []),
+        ("x", -1e308, 1e308, []),
+    ],
+)
+def test_the_numbers_along_an_axis_are_alike_and_distinct(desktop, title, low, high, expected):
+    assert ticks(title, low, high) == expected
+
+
+def test_the_keys_zoom_and_an_export_has_every_key_and_a_font_that_others_know(desktop, qtbot, tmp_path):
+    plot = Plot("Plot")
+    qtbot.addWidget(plot)
+    plot.reset("across", "up", class_keys(Attribute.nominal("class", (f"label {k}" for k in range(60)))))
+    plot.set_range((0, 10), (0, 10))
+    plot.show()
+    QTest.keyClick(plot.canvas, Qt.Key.Key_Plus)
+    assert plot.pointer.isVisible() and plot.zoomed_range().width() < 9
+    svg = export(qtbot, plot, tmp_path / "plot.svg").decode()
+    assert "across" in svg and "Arrows" not in svg
+    assert svg.count("label ") == 60 and " more" not in svg
+    assert all(family.endswith("sans-serif") for family in re.findall('font-family="(.*?)"', svg))
