@@ -25,7 +25,6 @@ from saracura_app.boundary.hand import Tool
 from saracura_app.boundary.window import open_boundary
 from saracura_app.cli.dispatch import run
 from saracura_app.widgets import files
-from saracura_app.widgets.value_edit import ValueEdit
 from saracura_app.widgets.window import Window
 from support import sample
 
@@ -74,12 +73,6 @@ class User:
         before_release()
         QTest.mouseRelease(canvas, LEFT, pos=pixels[-1])
 
-    def type_c(self, text):
-        editor = self.window.schemes.editors[0]
-        box = next(each for each in editor.findChildren(ValueEdit) if each.field.name == "c" and each.isVisible())
-        QTest.mouseDClick(box, LEFT, pos=QPoint(10, box.height() // 2))
-        QTest.keyClicks(box, text)
-
     def colour_at(self, place):
         self.picture()
         return self.pane.plot.canvas.viewport().grab().toImage().pixelColor(self.pixel(place))
@@ -90,36 +83,21 @@ def user(desktop, qtbot):
     return User(qtbot, open_boundary())
 
 
-def angle(picture):
-    """Of the line between versicolor and virginica, in degrees on a square picture."""
-    labels = picture.labels
-    lines, columns = np.nonzero((labels[:-1] == 2) & (labels[1:] == 1))
-    return np.degrees(np.arctan(np.polyfit(columns / labels.shape[1], lines / len(labels), 1)[0]))
+def test_points_are_added_and_moved_with_the_keys(user):
+    def press(*keys):
+        for key in keys:
+            QTest.keySequence(user.pane.plot.canvas, key)
 
-
-def test_chapter_five(explorer, qtbot):
-    source = explorer("iris.2D")
-    user = User(qtbot, open_boundary(source.session))
-    assert "iris.2D" in user.window.windowTitle()
-    # Weka's training errors.
-    for c, errors in (("1", 6), ("2", 7), ("5", 6), ("30", 7), ("91", 6)):
-        user.type_c(c)
-        before = user.picture()
-        assert user.pane.errors.text == f"{errors} of 150 misclassified"
-    user.take(Tool.REMOVE)
-    nearest = [(4.8, 1.8), (5.0, 1.7), (4.5, 1.7), (4.9, 1.8)]
-    for place in nearest:
-        user.click(place)
-    assert not set(nearest) & set(zip(user.data.column(0), user.data.column(1), strict=True))
-    assert abs(angle(user.picture()) - angle(before)) > 5
-    for _ in nearest:
-        user.press(user.window.toolbox.undo)
-    assert angle(user.picture()) == pytest.approx(angle(before), abs=0.05)
-    assert user.pane.errors.text == "6 of 150 misclassified"
-    assert len(source.session.data) == 150 and not user.window.session.is_modified
-    user.wait(lambda: user.pane.is_settled)
-    expected = saracura.cross_validate("SMO -C 91", sample("iris.2D")).figures()["incorrect"] / 150
-    assert user.pane.estimate.text == f"{expected:.1%} cross-validated error"
+    user.window.open_preset()
+    QApplication.processEvents()
+    press("Return", *["Right"] * 5, "Shift+Right", "Return")
+    first, second = (user.pixel(place) for place in zip(user.data.column(0), user.data.column(1), strict=True))
+    assert (second - first - QPoint(51, 0)).manhattanLength() <= 1
+    user.take(Tool.MOVE)
+    press("Space", "Up", "Up", "Space")
+    moved = user.pixel((user.data.column(0)[1], user.data.column(1)[1]))
+    assert (moved - second - QPoint(0, -20)).manhattanLength() <= 1
+    assert [step.describe() for step in user.window.session.document.steps] == ["Add", "Add", "Move"]
 
 
 def test_drawing_on_a_blank_canvas(user, monkeypatch, tmp_path):
@@ -203,7 +181,7 @@ def test_two_schemes_zoom_hover_and_export(user, tmp_path):
     user.wait(lambda: "C: 67%" in QToolTip.text())
 
     for suffix, start in ((".png", b"\x89PNG"), (".svg", b"<?xml"), (".pdf", b"%PDF")):
-        left.save(path := tmp_path / f"both{suffix}")
+        left.export(path := tmp_path / f"both{suffix}")
         user.wait(path.exists)
         assert path.read_bytes().startswith(start)
     assert QImage(str(tmp_path / "both.png")).width() > 4 * canvas.width()

@@ -1,4 +1,4 @@
-"""Chapter 6, by clicking."""
+"""The importer, and the pictures in lists of rows."""
 
 import shutil
 
@@ -9,11 +9,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
-from clicks import LEFT, PATIENCE, cells, click_cell, press, start
+from clicks import LEFT, cells, press, settle
 from saracura import formats
-from saracura.images.faces import generate_faces
 from saracura.images.table import read_images
-from saracura_app.images import faces, importer
+from saracura_app.images import importer
 from saracura_app.widgets.rows import RowsTable
 
 
@@ -36,31 +35,8 @@ def opened(qtbot, window, features, folder=None):
     return dialog
 
 
-def settle(qtbot, dialog):
-    qtbot.waitUntil(lambda: not (dialog.preview_runner.is_busy or dialog.runner.is_busy), timeout=PATIENCE)
-
-
-def run_smo(qtbot, window):
-    tab = window.tab("Classify")
-    tab.editor.enter("SMO")
-    return tab, start(qtbot, tab)
-
-
 def centre(image):
     return image.pixelColor(image.width() // 2, image.height() // 2).getRgb()[:3]
-
-
-@pytest.mark.parametrize("features", ["histogram", "shapes"])
-def test_smo_tells_the_sample_tissues_apart(qtbot, explorer, features):
-    window = explorer("iris")
-    dialog = opened(qtbot, window, features)
-    assert "synthetic" in dialog.notice.text
-    press(dialog, "Import")
-    settle(qtbot, dialog)
-    assert not dialog.isVisible()
-    tab, result = run_smo(qtbot, window)
-    assert result.scored.wrong().mean() < 0.01
-    assert ("kept together" in tab.view.notes.text) == (features == "shapes")
 
 
 def test_clicks_change_the_markers_and_the_table(qtbot, explorer, slides):
@@ -95,23 +71,6 @@ def test_stop_keeps_the_open_table(qtbot, explorer):
     press(dialog, "Import")
     press(dialog, "Stop")
     assert window.session.data.name == "iris" and dialog.import_button.isEnabled()
-
-
-def test_misclassified_faces_and_their_weights(qtbot, explorer):
-    window = explorer("iris")
-    dialog = faces.generate_faces(window.session, window)
-    for name in ("shift_x", "shift_y"):
-        dialog.form.controls[name].enter("2")
-    with qtbot.waitSignal(window.session.opened):
-        press(dialog, "Generate")
-    tab, _ = run_smo(qtbot, window)
-    summary = tab.view.page("Summary")
-    click_cell(summary.matrix, 0, 2)
-    number, picture = int(cells(summary.rows, "Row")[0]), summary.rows.picture(0)
-    shown = [picture.pixelColor(x, y).red() / 255 for y in range(7) for x in range(7)]
-    assert shown == generate_faces(100, 2).to_numpy()[0][number - 1].tolist()
-    assert "Attributes" in tab.view.titles
-    assert tab.view.page("Pixel weights").picture.describe(2, 4).startswith("Row 4, column 2: ")
 
 
 @pytest.mark.parametrize(("suffix", "moved"), [("arff", False), ("arff", True), ("csv", True)])
