@@ -4,6 +4,7 @@ import shlex
 import subprocess
 import sys
 from argparse import Namespace
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ import saracura
 from saracura import formats
 from saracura.data import Document
 from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute
+from saracura.evaluation.associate import mine_table
 from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.reports.scripts import as_command, as_python
@@ -141,6 +143,26 @@ def test_a_copy_takes_a_class_that_a_filter_made(answer):
     document = Document(reading.data).apply(Filter.parse("AddExpression -E a1*a2 -N '-area <b>'"))
     result = evaluate("IBk", document.apply(saracura.SetClass("-area <b>")), CrossValidation())
     check_copies(result, reading, answer)
+
+
+@pytest.mark.parametrize("receipts", [False, True])
+def test_copies_of_an_associate_result_give_its_rules_again(receipts, answer, tmp_path):
+    bought = [f"T{basket},{item}" for basket in range(30) for item in ("tea", "jam", "egg")[: 2 + basket % 2]]
+    (tmp_path / "receipts.csv").write_text("\n".join(["receipt,item", *bought]))
+    reading = formats.load(tmp_path / "receipts.csv" if receipts else "iris")
+    document = Document(reading.data)
+    if not receipts:
+        document = document.apply(DeleteAttributes(("sepalwidth",))).apply(Filter.parse("Discretize -B 3"))
+    result = mine_table(saracura.Apriori.parse("Apriori -N 7 -C 0.3 -M 0.01"), document.data, document.recipe().stages)
+    rules = [result.rules[rule] for rule in range(7)]
+    command = as_command(result, reading)
+    assert ("--as-table" in command) == receipts
+    assert answer(command.removeprefix("saracura "))["rules"] == rules
+    names = {}
+    exec(as_python(result, reading), names)
+    assert str(names["result"]) == str(result.rules)
+    with pytest.raises(saracura.SaracuraError, match="does not record the steps"):
+        as_command(replace(result, stages=None), reading)
 
 
 def test_json_has_null_for_what_is_not_a_number(capsys):

@@ -3,7 +3,6 @@
 import pytest
 
 import saracura
-from saracura.data.given import table_of
 from saracura_app.main import main
 from support import sample
 
@@ -20,4 +19,4 @@ def test_a_name_with_a_line_break_keeps_to_its_line():
 
 def test_what_is_no_table_is_told_how_to_become_one():
     with pytest.raises(saracura.SaracuraError, match=r"type str\. Make one with saracura\.read"):
-        table_of("iris")
+        saracura.cross_validate("J48", "iris")

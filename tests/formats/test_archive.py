@@ -176,6 +176,14 @@ def test_bad_positions_never_reach_a_kernel(path, scheme, kind, field, change):
         load_model(path)
 
 
+def test_labels_that_a_doctored_step_makes_up_never_reach_a_kernel(path):
+    data = Document(sample("labor")).apply(Filter.parse("NumericToNominal -R 1"))
+    save_model(saracura.train("NaiveBayes", data), path)
+    rewrite(path, array_change("NumberLabels", "codes", lambda values: np.where(values == 1, 10**6, values)))
+    with pytest.raises(SaracuraError, match="damaged"):
+        load_model(path).predict(sample("labor"))
+
+
 def header_change(old, new):
     def apply(_, members):
         members["arrays/4.npy"] = members["arrays/4.npy"].replace(old, new, 1)

@@ -10,6 +10,7 @@ from saracura.data.ranges import write_range
 from saracura.data.recipe import Stage
 from saracura.data.serial_numbers import NameRowsBy
 from saracura.data.steps import SetClass
+from saracura.evaluation.associate import RuleTable, receipts_fix
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.formats import Reading, ReadOptions
@@ -21,13 +22,20 @@ from saracura_data import SAMPLES
 _CURE = "Save the data, open the saved file, and start again."
 
 
-def as_command(result: Evaluation, reading: Reading | None) -> str:
+def as_command(result: Evaluation | RuleTable, reading: Reading | None) -> str:
+    if isinstance(result, RuleTable):
+        rules = result.rules
+        words = [*_data_words(reading, _stages(result), rules.data), "-s", str(rules.scheme)]
+        # The window makes baskets of receipts only when it is told to.
+        return shlex.join(["saracura", "associate", *words, *["--as-table"] * bool(receipts_fix(rules.data))])
     words = _data_words(reading, result.recipe.stages, result.training)
     words += ["-s", str(result.scheme), *_flags(result.mode), *["--as-shown"] * result.recipe.leaky]
     return shlex.join(["saracura", "classify", *words])
 
 
-def as_python(result: Evaluation, reading: Reading | None) -> str:
+def as_python(result: Evaluation | RuleTable, reading: Reading | None) -> str:
+    if isinstance(result, RuleTable):
+        return _program(_data_lines(reading, _stages(result)), f"associate({str(result.rules.scheme)!r}, data)")
     lines = _data_lines(reading, result.recipe.stages)
     if reading and isinstance(result.mode, SuppliedSet):
         settled = {name: value for name in ("decimal", "date_order") if (value := getattr(reading.options, name))}
@@ -38,6 +46,12 @@ def as_python(result: Evaluation, reading: Reading | None) -> str:
         )
     function, arguments = _call(result.mode)
     return _program(lines, f"{function}({', '.join([repr(str(result.scheme)), 'data', *arguments])})")
+
+
+def _stages(result: RuleTable) -> tuple[Stage, ...]:
+    if result.stages is None:
+        raise SaracuraError("This result does not record the steps that led to its rows. Start it again.")
+    return result.stages
 
 
 def _data_words(reading: Reading | None, stages: Sequence[Stage], shown: Dataset) -> list[str]:
