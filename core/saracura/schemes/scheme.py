@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Self
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import exact
 from saracura.schemes import discovery, option_strings
 from saracura.schemes.handles import Handles, check
 from saracura.schemes.options import Field, fields_of
@@ -48,6 +49,22 @@ class Scheme(ABC):
     def words(self) -> list[str]:
         """Its option string, word by word."""
         return [self.name, *option_strings.write(self.fields(), self)]
+
+    def brief(self) -> str:
+        """Its name, with the options that are not at their defaults, for a title."""
+        parts = [self.name]
+        for field in self.fields():
+            if (value := getattr(self, field.name)) == field.default:
+                continue
+            if field.is_scheme:
+                parts += (each.brief() for each in (value if field.repeated else [value]))
+            elif field.type is bool:
+                parts.append(field.label if value else f"no {field.label.lower()}")
+            else:
+                # A label such as "Complexity (C)" ends in its symbol.
+                name = field.label.rpartition("(")[2].removesuffix(")")
+                parts.append(f"{name} = {exact(value) if isinstance(value, float) else value}")
+        return " · ".join(parts)
 
     def check(self, data: Dataset) -> None:
         """Raise, with the reason and any cure, if it cannot take this data. Windows call this, so keep it quick."""
