@@ -80,6 +80,8 @@ def test_schemes_describes_the_options(answer):
         # An output that cannot be written is refused before the data is even read.
         ("classify broken.arff -s J48 --save-model absent/iris.model", "its folder does not exist"),
         ("compare broken.arff -s J48 --report .", "it is a folder"),
+        ("compare broken.arff -s J48 --out folds.doc", "its name must end in"),
+        ("predict absent.model iris --out labelled.doc", "its name must end in"),
         ("compare iris -s J48 --out same.md --report same.md", "different names"),
         ("classify broken.arff -s J48 --save-model=~/broken.arff", "would replace"),
     ],

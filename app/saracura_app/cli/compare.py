@@ -9,7 +9,7 @@ from saracura.comparison.classical import Side
 from saracura.comparison.design import MEASURES, Design
 from saracura.reports import comparison as words
 from saracura.reports.comparison_page import write_page
-from saracura.reports.tables import write_table
+from saracura.reports.tables import check_table_name, write_table
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
@@ -44,6 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.out:
+        check_table_name(args.out)
     for out in (args.out, args.report):
         check_output(out, *args.files)
     if args.out and args.out == args.report:

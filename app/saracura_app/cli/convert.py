@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    formats.check_name(args.out)
     common.check_output(args.out)
     data = common.load_document(args.file, args).document.data
     notes = common.with_progress(Job(formats.save, data, args.out))

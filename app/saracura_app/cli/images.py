@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    formats.check_name(args.out)
     common.check_output(args.out)
     options = {
         field.name: given if field.type is bool else field.parse(given)

@@ -22,6 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.out is not None:
+        formats.check_name(args.out)
     check_output(args.out, args.file, args.model)
     saved = open_model(args.model)
     data = with_progress(Job(reading.load_like, args.file, args, saved.model.header, saved.choices))

@@ -32,6 +32,12 @@ def cell_text(attribute: Attribute, value: Any, decimals: int | None = None) -> 
     return rounded(value, 6) if decimals is None else fixed(value, decimals)
 
 
+def check_table_name(path: Path) -> None:
+    """Refuse a name under which `write_table` could not save."""
+    if (path.suffix.lower(),) not in TYPESET.values():
+        formats.check_name(path)
+
+
 def write_table(table: Dataset, path: Path, decimals: Decimals) -> None:
     """Save in any format of data, or in one of `TYPESET`."""
     if typeset := {".md": as_markdown, ".tex": as_latex}.get(path.suffix.lower()):
