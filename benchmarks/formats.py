@@ -1,14 +1,24 @@
-"""Reading and writing: tall, wide and sparse tables."""
+"""Reading and writing each format, beside Weka or the bare library, on tables of several shapes."""
 
+import tempfile
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import polars as pl
+import xlsxwriter
+from python_calamine import CalamineWorkbook
 
-import saracura
 from benchmarks.harness import SCRATCH, Case, Weka, saved, table
 from saracura import formats
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
+
+NEAR = "within 1.5x"
+ODS = (
+    '<office:document-content xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0" '
+    'xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"><office:body><office:spreadsheet>'
+    '<table:table table:name="Data">{}</table:table></office:spreadsheet></office:body></office:document-content>'
+)
 
 
 def baskets(rows, items, size=10):
@@ -34,27 +44,135 @@ def whole_numbers(rows):
     return Dataset.build([Attribute(f"count{j}") for j in range(20)], columns)
 
 
-def read(name, path, goal=""):
-    peers = {"Weka": Weka("read", path)} if path.suffix == ".arff" else {"polars": lambda: pl.read_csv(path).height}
+def scratch(suffix):
+    return Path(tempfile.mkdtemp(dir=SCRATCH.name), f"table{suffix}")
+
+
+def as_in_brazil(data):
+    """As a spreadsheet saves it there: semicolons, decimal commas, Windows' encoding and line ends."""
+    frame, path = data.to_frame().with_columns(pl.col("class").cast(pl.String) + "ão"), scratch(".csv")
+    path.write_bytes(frame.write_csv(separator=";", decimal_comma=True, line_terminator="\r\n").encode("cp1252"))
+    return path
+
+
+def as_from_r(data):
+    data.to_frame().write_csv(path := scratch(".csv"), null_value="NA", quote_style="non_numeric")
+    return path
+
+
+def as_ods(data):
+    def cell(value):
+        kind, place = ("string", "string-value") if isinstance(value, str) else ("float", "value")
+        return f'<table:table-cell office:value-type="{kind}" office:{place}="{value}"/>'
+
+    frame = data.to_frame()
+    rows = (f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in [frame.columns, *frame.rows()])
+    with zipfile.ZipFile(path := scratch(".ods"), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest/>")
+        book.writestr("content.xml", ODS.format("".join(rows)))
+    return path
+
+
+def as_lists(rows, items):
+    """One basket a line."""
+    bought = pl.DataFrame(np.random.default_rng(0).integers(items, size=(rows, 10)))
+    words = pl.concat_list("item" + pl.all().cast(pl.String)).list.head(3 + pl.row_index() % 8)
+    bought.select(words.list.join(",")).write_csv(path := scratch(".basket"), include_header=False, quote_style="never")
+    return path
+
+
+def read(name, path, goal="", **peers):
     return Case(f"Read {name}", lambda: len(formats.load(path).data), peers, goal)
 
 
-def write(name, data):
-    path = Path(SCRATCH.name, "written.arff")
-    return Case(f"Write {name}", lambda: saracura.write(data, path), {"Weka": Weka("write", data)})
+def read_arff(name, data, goal="2x", suffix=".arff"):
+    return read(name, saved(data, suffix), goal, Weka=Weka("read", saved(data, suffix)))
+
+
+def read_csv(name, path, **settings):
+    return read(name, path, NEAR, polars=lambda: pl.read_csv(path, **settings).height)
+
+
+def read_and_type(name, path, labels):
+    """Twice: beside polars alone, which only splits the text, and beside polars making labels and dates of it too."""
+
+    def typed():
+        return pl.read_csv(path, try_parse_dates=True, schema_overrides=dict.fromkeys(labels, pl.Categorical)).height
+
+    yield read_csv(name, path)
+    yield read(f"{name}, both typing them", path, NEAR, polars=typed)
+
+
+def read_sheet(name, path):
+    def rows():
+        with CalamineWorkbook.from_path(path) as book:
+            return len(book.get_sheet_by_index(0, load_merged_cells=False).to_python()) - 1
+
+    return read(name, path, calamine=rows)
+
+
+def write(name, data, suffix, goal="", **peers):
+    def ours():
+        formats.save(data, path)
+
+    path = scratch(suffix)
+    return Case(f"Write {name}", ours, peers, goal)
+
+
+def write_arff(name, data):
+    return write(name, data, ".arff", "2x", Weka=Weka("write", data))
+
+
+def write_csv(name, data, suffix=".csv", separator=","):
+    frame, path = data.to_frame(), scratch(suffix)
+    return write(name, data, suffix, polars=lambda: frame.write_csv(path, separator=separator))
+
+
+def write_sheet(name, data):
+    def bare():
+        with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
+            sheet = book.add_worksheet()
+            for i, row in enumerate([frame.columns, *frame.rows()]):
+                sheet.write_row(i, 0, row)
+
+    frame, path = data.to_frame(), scratch(".xlsx")
+    return write(name, data, ".xlsx", XlsxWriter=bare)
 
 
 def cases(large):
     rows, width = (1_000_000, 20_000) if large else (50_000, 2_000)
-    tall, wide, sparse = table(rows), table(200, width), baskets(rows, width // 2)
-    yield read(f"ARFF, {rows:,} x 20", saved(tall), "3x")
-    yield read(f"ARFF, {rows:,} x 20, labels and gaps", saved(table(rows, 10, 10, missing=0.05)))
-    yield read(f"ARFF, 200 x {width:,}", saved(wide))
-    yield read(f"sparse ARFF, {rows:,} x {width // 2:,}", saved(sparse))
-    yield read(f"CSV, {rows:,} x 20", saved(tall, ".csv"), "within 1.5x")
-    yield read(f"CSV, {rows:,} x 20, whole numbers", saved(whole_numbers(rows), ".csv"), "within 1.5x")
-    yield read(f"CSV, {rows:,} x 20, labels", saved(table(rows, 0, 20), ".csv"), "within 1.5x")
-    yield read(f"CSV, {rows:,} x 10, names and times", saved(register(rows), ".csv"), "within 1.5x")
-    yield read(f"CSV, 200 x {width:,}", saved(wide, ".csv"))
-    yield write(f"ARFF, {rows:,} x 20", tall)
-    yield write(f"ARFF, 200 x {width:,}", wide)
+    size, across = f"{rows:,} x 20", f"200 x {width:,}"
+    tall, wide, mixed = table(rows), table(200, width), table(rows, 10, 10, missing=0.05)
+    sparse, labels, people = baskets(rows, width // 2), table(rows, 0, 20), register(rows)
+    yield read_arff(f"ARFF, {size}", tall, "3x")
+    yield read_arff(f"ARFF, {size}, labels and gaps", mixed, "3x")
+    yield read_arff(f"ARFF, {across}", wide)
+    yield read_arff(f"sparse ARFF, {rows:,} x {width // 2:,}", sparse)
+    few = table(rows // 5, 10, 10)
+    yield read_arff(f"ARFF, {len(few):,} x 20, weighted", few.with_weights(np.arange(len(few)) % 7 + 0.5))
+    yield read_arff(f"compressed ARFF, {len(few):,} x 20", few, suffix=".arff.gz")
+    yield read_csv(f"CSV, {size}", saved(tall, ".csv"))
+    yield read_csv(f"CSV, {size}, whole numbers", saved(whole_numbers(rows), ".csv"))
+    yield from read_and_type(f"CSV, {size}, labels", saved(labels, ".csv"), labels.positions)
+    yield from read_and_type(f"CSV, {rows:,} x 10, names and times", saved(people, ".csv"), ["class"])
+    yield read_csv(f"CSV, {size}, gaps as NA", as_from_r(table(rows, missing=0.1)), null_values="NA")
+    brazil = {"separator": ";", "decimal_comma": True, "encoding": "cp1252"}
+    yield read_csv(f"CSV, {size}, decimal commas, Windows-1252", as_in_brazil(tall), **brazil)
+    yield read_csv(f"CSV, {across}", saved(wide, ".csv"))
+    yield read_csv(f"TSV, {size}", saved(tall, ".tsv"), separator="\t")
+    yield read(f"{rows:,} baskets, one a line", as_lists(rows, width // 2))
+    packed = saved(mixed, ".parquet")
+    yield read(f"Parquet, {size}, labels and gaps", packed, polars=lambda: pl.read_parquet(packed).height)
+    sheet = table(rows // 25, 10, 10)
+    yield read_sheet(f"xlsx, {len(sheet):,} x 20", saved(sheet, ".xlsx"))
+    yield read_sheet(f"ods, {len(sheet):,} x 20", as_ods(sheet))
+    yield write_arff(f"ARFF, {size}", tall)
+    yield write_arff(f"ARFF, {across}", wide)
+    yield write_arff(f"sparse ARFF, {rows:,} x {width // 2:,}", sparse)
+    yield write_csv(f"CSV, {size}", tall)
+    yield write_csv(f"TSV, {size}, labels and gaps", mixed, ".tsv", "\t")
+    yield write_csv(f"CSV, {rows:,} x 10, names and times", people)
+    frame, path = mixed.to_frame(), scratch(".parquet")
+    yield write(f"Parquet, {size}, labels and gaps", mixed, ".parquet", polars=lambda: frame.write_parquet(path))
+    yield write_sheet(f"xlsx, {len(sheet):,} x 20", sheet)

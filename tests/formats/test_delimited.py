@@ -3,16 +3,21 @@
 from datetime import date
 
 import numpy as np
+import polars as pl
 import pytest
 import xlsxwriter
 
 from saracura import formats
 from saracura.data import Kind
 from saracura.formats import ReadOptions, delimited, text
-from saracura.formats.column_typing import type_texts
+from saracura.formats.column_typing import Typing
 from saracura.runtime.errors import SaracuraError
 
 TABLE = [["tree", "height", "age"], ["oak", "2.5", "3"], ["elm", "1200.25", "4"], ["oak", "0.5", "5"]]
+
+
+def type_texts(name, texts):
+    return Typing(ReadOptions()).columns({name: pl.Series(texts)})[0]
 
 
 def cells(data):
@@ -127,6 +132,36 @@ def test_what_comes_far_below_the_head(large, line, expected, said):
     assert (len(reading.data), [reading.data.text(4000, j) for j in range(3)]) == (8001, expected)
     assert said in " ".join(reading.notes)
     np.testing.assert_array_equal(reading.data.column(1)[4001:], np.arange(4000) % 7 + 0.5)
+
+
+@pytest.mark.parametrize(
+    ("odd", "expected"),
+    [
+        ("?", None),
+        ("2021-03-04T05:06:07", "2021-03-04 05:06:07"),
+        ("25/12/2021", "2021-12-25"),
+        ("2021-02-30 05:06:07", None),
+    ],
+)
+def test_times_far_below_the_head(odd, expected):
+    rows = "".join(f"2020-01-02 03:04:0{i % 10},7\n" for i in range(5000))
+    data = formats.load_text(f"when,n\n{rows}{odd},7\n{rows}").data
+    assert (data.attributes[0].kind, data.text(5000, 0), data.text(9006, 0)) == (
+        Kind.DATE,
+        expected,
+        "2020-01-02 03:04:05",
+    )
+
+
+def test_labels_keep_their_order_when_many_more_come_late():
+    labels = ["b", "a"] * 30_000 + [f"w{i}" for i in range(300, 0, -1)] + [" a"]
+    data = formats.load_text("c,n\n" + "".join(f"{label},1\n" for label in labels)).data
+    assert data.attributes[0].labels == ("b", "a", *labels[60_000:-1])
+    assert data.column(0)[-3:].tolist() == [300, 301, 1]
+
+
+def test_a_number_may_be_named_as_missing():
+    assert cells(formats.load_text("a,b\n1,2\n-999,3\n", ReadOptions(missing=[-999])).data)[2] == [None, "3"]
 
 
 @pytest.mark.parametrize("first", ["1", "1,5"])

@@ -3,6 +3,7 @@
 import gzip
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -72,5 +73,10 @@ def test_no_table(tmp_path, content, said):
 
 
 def test_a_small_arff_loads_no_heavy_library():
-    script = "import sys, saracura; saracura.read('iris'); print({'polars', 'chardet'} & set(sys.modules))"
+    script = "import sys, saracura; saracura.read('credit-g'); print({'polars', 'chardet'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_model_is_no_table():
+    with pytest.raises(SaracuraError, match="model or project"):
+        formats.load(next((Path(__file__).parent / "models_1").glob("*.model")))

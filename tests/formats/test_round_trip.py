@@ -21,7 +21,7 @@ HOSTILE = [
     "?",
     "it's",
     "{a}",
-    "50%",
+    "50% up",
     "a,b",
     'say "x"',
     "back\\",
@@ -39,7 +39,7 @@ HOSTILE = [
 PLAIN_TEXTS = st.sampled_from(HOSTILE) | st.text("ab'\"\\,;%{}=?\n\t é", min_size=1, max_size=5).map(lambda t: t + "z")
 ANY_TEXTS = (
     PLAIN_TEXTS
-    | st.sampled_from(["", " ", "007", "1.5", "NA", "a\r"])
+    | st.sampled_from(["", " ", "007", "1.5", "50%", "NA", "a\r"])
     | st.text(st.characters(codec="utf-8"), max_size=4)
 )
 NUMBERS = st.floats(allow_infinity=False) | st.integers(-9, 9).map(float)
@@ -128,6 +128,8 @@ def test_the_bulk_path_agrees_with_liac_arff(folder, data, as_sparse, block):
     [
         "1,a\n?,'b, c'\n",
         "1,a\r\n2,?\r\n",
+        "1,a,{2}\r\n2,a\r\n",
+        "1,a % it's\n2,'b, c' % x\n",
         "1, a,{2}\n% x\n\n2,a\n",
         "1\ta\n2 'b, c'\n",
         "{0 1,1 'b, c'},{3}\n{}\n{1 ?}\n",

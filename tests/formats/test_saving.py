@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from saracura import formats
+from saracura.data import Attribute, Dataset
 from saracura.formats.saving import replacing, stamp
 from saracura.runtime.errors import SaracuraError
 from support import sample
@@ -71,3 +72,22 @@ def test_links_and_permissions_are_kept(old):
     formats.write(sample("tempo"), link)
     assert (link.is_symlink(), old.stat().st_mode & 0o777, len(formats.read(old))) == (True, 0o640, 14)
     assert stamp(link) != before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+@pytest.mark.parametrize("name", ["~$book", "n\udcff"])
+def test_odd_file_names(tmp_path, monkeypatch, name, suffix):
+    monkeypatch.chdir(tmp_path)
+    formats.save(sample("iris"), name + suffix)
+    formats.save(formats.load(name + suffix).data, "again.arff")
+    assert len(formats.load("again.arff").data) == 150
+
+
+def test_a_null_character_is_kept_or_refused(tmp_path):
+    data = Dataset.build([Attribute.nominal("a\0", ["x\0001", "y"])], [[0, 1]])
+    formats.save(data, tmp_path / "t.arff")
+    back = formats.load(tmp_path / "t.arff").data
+    assert (back.attributes, back.text(0, 0)) == (data.attributes, "x\0001")
+    with pytest.raises(SaracuraError, match="null character"):
+        formats.save(data, tmp_path / "t.csv")

@@ -1,5 +1,7 @@
 """What stands above, below and beside a table is left out with a note, and real rows never are."""
 
+import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,7 @@ import xlsxwriter
 
 from saracura import formats
 
+WORKBOOKS = Path(__file__).parent / "workbooks"
 MARKS = "name,a,b\nAna,1,2\nBia,2,3\nCid,6,4\n"
 
 
@@ -92,9 +95,33 @@ def test_merged_cells(tmp_path):
 
 @pytest.mark.parametrize("name", ["trees.xls", "trees.ods"])
 def test_other_workbooks(name):
-    assert lines(formats.load(Path(__file__).parent / "workbooks" / name)) == [
+    assert lines(formats.load(WORKBOOKS / name)) == [
         "plot,height,seen,alive",
         "São Brás,2.5,2023-04-03,TRUE",
         "São Brás,?,2023-04-25,FALSE",
         "North,7,2024-02-29,TRUE",
     ]
+
+
+def test_merged_cells_of_an_ods(tmp_path):
+    def row(*cells, more=""):
+        return f"<table:table-row {more}>{''.join(cells)}</table:table-row>"
+
+    def cell(text, more=""):
+        return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+
+    margin, covered = '<table:table-cell table:number-columns-repeated="2"/>', "<table:covered-table-cell/>"
+    rows = [
+        row("<table:table-cell/>", more='table:number-rows-repeated="2"'),
+        row(margin, cell("group"), cell("mark")),
+        row(margin, cell("G1", 'table:number-rows-spanned="2"'), cell(1)),
+        row(margin, covered, cell(2)),
+        row(margin, "<table:table-cell/>", cell(3)),
+    ]
+    sheets = {"Cover": row(cell("Marks", 'table:number-rows-spanned="9"')), "Rows": "".join(rows)}
+    tables = "".join(f'<table:table table:name="{name}">{body}</table:table>' for name, body in sheets.items())
+    with zipfile.ZipFile(WORKBOOKS / "trees.ods") as old, zipfile.ZipFile(tmp_path / "b.ods", "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            new.writestr(name, re.sub(b"(?s)<table:table .*</table:table>", tables.encode(), content))
+    assert lines(formats.load(tmp_path / "b.ods")) == ["group,mark", "G1,1", "G1,2", "?,3"]

@@ -1,6 +1,7 @@
 """Reading and writing tables. Each format's module, and the libraries behind it, load on first use."""
 
 import gzip
+import os
 import re
 import warnings
 import zlib
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from saracura.data import Dataset
+from saracura.data.given import table_of
 from saracura.formats.options import ENCODINGS, Reading, ReadOptions
 from saracura.formats.saving import replacing
 from saracura.formats.text import Text, opened
@@ -16,7 +18,8 @@ from saracura.runtime.errors import SaracuraError
 from saracura_data import SAMPLES
 
 __all__ = [
-    "READ_SUFFIXES", "WRITE_SUFFIXES", "ReadOptions", "Reading", "load", "load_text", "read", "save", "to_text", "write"
+    "READ_SUFFIXES", "WRITE_SUFFIXES", "ReadOptions", "Reading", "check_name", "load", "load_text", "read", "save",
+    "to_text", "write",
 ]  # fmt: skip
 
 READ_SUFFIXES = {
@@ -53,7 +56,7 @@ def write(data: Dataset, path: str | Path) -> None:
 
 def load(path: str | Path, options: ReadOptions = _AUTOMATIC, head: bool = False) -> Reading:
     """Read a file by its contents, whatever its suffix. With `head`, its first rows are enough."""
-    path = Path(path).expanduser()
+    path = Path(os.path.expanduser(path))
     try:
         if not path.is_file() and (sample := SAMPLES.get(str(path).removesuffix(".arff"))):
             path = sample.path
@@ -80,18 +83,24 @@ def load_text(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
 
 def save(data: Dataset, path: str | Path) -> tuple[str, ...]:
     """Like `write`, but return a sentence on each thing that will not read back as it is."""
+    data, suffix = table_of(data), check_name(path)
+    if not data.attributes:
+        raise SaracuraError(f"{path} cannot be saved: the table has no attributes.")
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        if not str(path).lower().endswith(".gz"):
+            return _write_as(suffix, data, file)
+        with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
+            return _write_as(suffix, data, cast(IO[bytes], packed))
+
+
+def check_name(path: str | Path) -> str:
+    """The suffix that names the format in which a table would be saved there. Any other name is refused."""
     name = Path(path).name.lower()
     suffix = Path(name.removesuffix(".gz")).suffix
     if suffix not in (".arff", ".csv", ".tsv") and not name.endswith((".xlsx", ".parquet")):
         known = ", ".join(suffixes[0] for suffixes in WRITE_SUFFIXES.values())
         raise SaracuraError(f"{path} cannot be saved: its name must end in one of {known}.")
-    if not data.attributes:
-        raise SaracuraError(f"{path} cannot be saved: the table has no attributes.")
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        if not name.endswith(".gz"):
-            return _write_as(suffix, data, file)
-        with gzip.GzipFile("", "wb", 4, file, mtime=0) as packed:
-            return _write_as(suffix, data, cast(IO[bytes], packed))
+    return suffix
 
 
 def to_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
@@ -102,17 +111,19 @@ def to_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
 
 
 def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
-    name = Path(path.name.removesuffix(".gz")).stem
+    name = os.fsencode(Path(path.name.removesuffix(".gz")).stem).decode(errors="replace")
     with path.open("rb") as file:
-        start = file.read(5)
+        start = file.read(43)
+    if start.startswith(b"PK") and start.endswith(b"saracura.json"):
+        raise SaracuraError("It is a Saracura model or project, not a table.")
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from saracura.formats.workbooks import read_workbook
 
-        return read_workbook(path, options, head)
-    if start.startswith(b"PAR1") and (path.suffix.lower() == ".parquet" or start == b"PAR1\x15"):
+        return read_workbook(path, name, options, head)
+    if start.startswith(b"PAR1") and (path.suffix.lower() == ".parquet" or start.startswith(b"PAR1\x15")):
         from saracura.formats.parquet import read_parquet
 
-        return read_parquet(path, head)
+        return read_parquet(path, name, head)
     with opened(path, options.encoding) as text:
         reading = _load_text(text, name, options, head, ".arff" in map(str.lower, path.suffixes[-2:]))
     notes = reading.notes

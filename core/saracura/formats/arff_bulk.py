@@ -1,6 +1,6 @@
 """Large blocks of ARFF rows, split by polars. Whatever is not plain is left to be read row by row.
 
-Polars only finds the commas and parses the numbers. Every other word goes through liac-arff, once for each spelling.
+Polars only finds the commas and parses the numbers. Other words are decoded once for each spelling.
 """
 
 import re
@@ -13,19 +13,25 @@ import polars as pl
 from saracura.data import Attribute, Kind
 from saracura.formats import java_dates
 from saracura.formats.arff_rows import Rows, by_attribute, decode_words
+from saracura.formats.arff_syntax import ESCAPES
 from saracura.formats.cells import Group, Irregular, split_block
 from saracura.formats.text import count
 from saracura.runtime.arrays import Array, Floats, Ints
 
 _GAP = r"[ \t\r]*"
 _WEIGHT = rf",?{_GAP}\{{([^{{}}]*)\}}{_GAP}$"
-_WORD = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{},%'"]+)"""
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_BARE = r"""[^\s{},%'"]+"""
+_WORD = f"(?:{_QUOTED}|{_BARE})"
+_UNESCAPED = {escape: character for character, escape in ESCAPES.items()}
+_USUAL_STRING = rf"^(?:'(?:[^'\\]|{'|'.join(map(re.escape, _UNESCAPED))})*'|{_BARE})$"
+_FEW_WORDS = 1000
 _AS_COMMAS = bytes.maketrans(b"\n", b",")
 
 
 class BulkReader:
     def __init__(self, attributes: Sequence[Attribute], groups: list[list[int]], sparse: bool) -> None:
-        self._attempts = (self._sparse,) if sparse else (self._dense, self._tidied)
+        self._attempts = (self._sparse,) if sparse else (self._dense, self._weighted, self._tidied)
         self._types = [attributes[members[0]] for members in groups]
         self._groups = [
             Group(members, pl.Float64() if each.kind is Kind.NUMERIC else pl.String())
@@ -59,8 +65,20 @@ class BulkReader:
         ]
         return Rows(np.ones(matrices[0].shape[1]), dict(enumerate(matrices)))
 
+    def _weighted(self, block: bytes) -> Rows:
+        """Rows that are plain but for a weight at their end, as Weka writes them."""
+        if b"{" not in block:
+            raise Irregular
+        lines = pl.Series([block.decode().removesuffix("\n")]).str.split("\n").explode()
+        rows, ends = lines.str.splitn(",{", 2).struct.unnest()
+        ends = ends.fill_null("1}").str.strip_suffix("\r")
+        weights = ends.str.strip_suffix("}").cast(pl.Float64).to_numpy()
+        if not (ends.str.ends_with("}").all() and _are_weights(weights)):
+            raise Irregular
+        return Rows(weights, self._dense(rows.str.join("\n").item().encode() + b"\n").columns)
+
     def _tidied(self, block: bytes) -> Rows:
-        """Rows with comments between them, weights, padding, other separators, or commas inside quotes."""
+        """Rows with comments, weights, padding, other separators, or commas inside quotes."""
         lines, weights = _lines(block, rf"^[ \t]*{_WORD}(?:(?:[ \t]*,[ \t]*|[ \t]+){_WORD})*[ \t\r,]*$")
         words = lines.str.extract_all(_WORD)
         if (words.list.len() != len(self._keys)).any() or b"\x1f" in block:
@@ -125,11 +143,17 @@ def _lines(block: bytes, form: str) -> tuple[pl.Series, Floats]:
     lines = lines.filter(~lines.str.contains(r"^[ \t\r]*(?:%|$)"))
     weights = np.ones(len(lines))
     if not lines.str.contains(form).all():
+        if b"%" in block:
+            lines = lines.str.replace(rf"""^((?:[^'"%]|{_QUOTED})*)%.*""", "$1")
         weights = lines.str.extract(rf"\S{_GAP}{_WEIGHT}").cast(pl.Float64).fill_null(1).to_numpy()
         lines = lines.str.replace(rf"([^\s,]){_GAP}{_WEIGHT}", "$1")
-        if not (lines.str.contains(form).all() and np.isfinite(weights).all() and (weights >= 0).all()):
+        if not (lines.str.contains(form).all() and _are_weights(weights)):
             raise Irregular
     return lines, weights
+
+
+def _are_weights(values: Floats) -> bool:
+    return bool((np.isfinite(values) & (values >= 0)).all())
 
 
 def _values(attribute: Attribute, words: pl.Series) -> Array:
@@ -141,12 +165,23 @@ def _values(attribute: Attribute, words: pl.Series) -> Array:
         # Polars also takes years of fewer than four digits.
         if dates.null_count() == words.null_count() and (dates.dt.year() >= 1000).all():
             return dates.dt.epoch("ms").cast(pl.Float64).to_numpy()
-    if attribute.is_string and words.str.contains(r"""^(?:'[^'\\]*'|[^\s{},%'"]+)$""").all():
-        return words.str.strip_prefix("'").str.strip_suffix("'").to_numpy()
-    spellings = words.drop_nulls().unique()
-    codes = words.cast(pl.Enum(spellings)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
-    values = decode_words(attribute, spellings.to_list())
+    if attribute.is_string and words.str.contains(_USUAL_STRING).all():
+        inner = words.str.strip_prefix("'").str.strip_suffix("'").str.replace_many(_UNESCAPED)
+        return inner.zip_with(words.str.starts_with("'").fill_null(False), words).to_numpy()
+    spellings, codes = _spellings(words)
+    values = decode_words(attribute, spellings)
     if values is None:
         raise Irregular
     stored: Array = np.array([*values, attribute.blank], attribute.dtype)[codes]
     return stored
+
+
+def _spellings(words: pl.Series) -> tuple[list[str], Ints]:
+    """The different words, and each word's position among them; -1 if it is missing."""
+    # A table may have thousands of types, and each call of polars takes as long as hundreds of words.
+    if len(words) < _FEW_WORDS:
+        places: dict[str | None, int] = {None: -1}
+        codes = np.array([places.setdefault(word, len(places) - 1) for word in words.to_list()], np.int32)
+        return [word for word in places if word is not None], codes
+    spellings = words.drop_nulls().unique()
+    return spellings.to_list(), words.cast(pl.Enum(spellings)).to_physical().cast(pl.Int32).fill_null(-1).to_numpy()

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from saracura.data import Attribute, Kind
 from saracura.formats import java_dates, limits
 from saracura.formats.arff_syntax import fields, tokens, unquoted
-from saracura.formats.options import brief
 from saracura.formats.text import Text, decoded
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
 
 _KINDS = {"numeric": Kind.NUMERIC, "real": Kind.NUMERIC, "integer": Kind.NUMERIC, "string": Kind.STRING}
 _PLAIN = re.compile(rb"(?i)@attribute[ \t]+([\w.-]+)([ \t].*)", re.DOTALL)

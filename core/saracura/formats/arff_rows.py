@@ -12,9 +12,9 @@ import numpy as np
 from saracura.data import Attribute, Kind
 from saracura.formats import java_dates
 from saracura.formats.arff_syntax import fields, normal, quoted, tokens, unquoted
-from saracura.formats.options import brief, listed
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief, listed
 from saracura.runtime.numbers import counted
 
 _REFUSALS = (arff.ArffException, ValueError)
@@ -67,6 +67,9 @@ class Decoder:
 
 def decode_words(attribute: Attribute, words: Sequence[str]) -> list[Any] | None:
     """One attribute's stored values; None unless each text is a single word that is right for it."""
+    labels = {quoted(label): k for k, label in enumerate(attribute.labels)}
+    if all(word in labels for word in words):
+        return [labels[word] for word in words]
     decoder = Decoder([attribute], sparse=False)
     try:
         return [decoder.dense([word])[0] for [word] in map(tokens, words)]

@@ -1,6 +1,7 @@
 """ARFF's words: splitting a line as Weka does, and the normal form that both Weka and liac-arff read."""
 
 import re
+from functools import lru_cache
 
 from saracura.runtime.errors import SaracuraError
 
@@ -9,8 +10,9 @@ _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[{},'"]|%.*|[^\x00
 _BARE = re.compile(r"""[^\s\x00-\x20{},%'"\\]+""")
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "a": "\a", "v": "\v"}
-_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
-_ESCAPES[0] = r"\000"  # a file with this character in it does not pass for text
+ESCAPES = {"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r"\r", "\t": r"\t", "\0": r"\000"}
+"""What is escaped in writing."""
+_ESCAPING = str.maketrans(ESCAPES)
 
 
 def tokens(line: str) -> list[str]:
@@ -39,9 +41,10 @@ def unquoted(word: str) -> str:
 
 
 def quoted(text: str) -> str:
-    return text if text != "?" and _BARE.fullmatch(text) else f"'{text.translate(_ESCAPES)}'"
+    return text if text != "?" and _BARE.fullmatch(text) else f"'{text.translate(_ESCAPING)}'"
 
 
+@lru_cache(4096)
 def normal(word: str) -> str:
     return word if _BARE.fullmatch(word) else quoted(unquoted(word))
 

@@ -10,10 +10,11 @@ import polars as pl
 from saracura.data import Attribute, Dataset
 from saracura.formats.column_typing import Typing
 from saracura.formats.layout import Layout, is_value
-from saracura.formats.options import Reading, ReadOptions, brief
+from saracura.formats.options import Reading, ReadOptions
 from saracura.formats.words import Coded
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
 
 WEIGHT = "{weight}"
 """The name of a column that holds the rows' weights."""

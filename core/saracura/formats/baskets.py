@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 import numpy as np
+import polars as pl
 
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
@@ -22,7 +23,7 @@ _HEADING = re.compile(
 )
 
 
-def recognise(text: str | bytes, separator: str = "") -> bool:
+def recognise(text: str, separator: str = "") -> bool:
     """Whether the lines are lists, whose words move from place to place as no table's do."""
     lines = _head(text)
     separator = separator or _separator(lines)
@@ -49,7 +50,7 @@ def recognise(text: str | bytes, separator: str = "") -> bool:
     return moving >= 0.5 and not repeats and max(lengths) > 2 and all(map(_LETTER.search, uses))
 
 
-def read(text: str | bytes, separator: str = "") -> tuple[Dataset, str]:
+def read(text: str, separator: str = "") -> tuple[Dataset, str]:
     """A sparse column for each item, and a note that says how the text was read."""
     head = _head(text)
     separator = separator or _separator(head)
@@ -70,11 +71,9 @@ def read(text: str | bytes, separator: str = "") -> tuple[Dataset, str]:
     return data, note + " The first word of a line names its basket." * bool(titles)
 
 
-def _split(text: str | bytes, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
+def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
     """The number of words in each line that has any; every word as a position in the names; and the names."""
-    import polars as pl
-
-    whole = (text if isinstance(text, str) else text.decode()).removeprefix("\ufeff")
+    whole = text.removeprefix("\ufeff")
     lines = pl.Series([whole.replace("\r", "\n")]).str.split("\n").explode().str.strip_chars(f" \t{separator}")
     lines = lines.filter(lines != "").slice(skip)
     if lines.is_empty():
@@ -102,8 +101,8 @@ def _rows(lines: list[str], separator: str) -> list[list[str]]:
     return rows
 
 
-def _head(text: str | bytes) -> list[str]:
-    start = text[:HEAD] if isinstance(text, str) else text[:HEAD].decode(errors="ignore")
+def _head(text: str) -> list[str]:
+    start = text[:HEAD]
     lines = [line.strip(" ") for line in re.split("[\r\n]", start.removeprefix("\ufeff")) if line.strip(" \t;,|")]
     return lines[:-1] if len(text) > HEAD and len(lines) > 1 else lines
 

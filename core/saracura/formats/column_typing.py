@@ -1,7 +1,7 @@
 """Deciding what each column of texts holds. Text files, workbooks and the clipboard all come through here."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -11,10 +11,11 @@ import polars as pl
 from saracura.data import Attribute, Kind
 from saracura.data.pictures import names_pictures
 from saracura.formats import spellings
-from saracura.formats.options import DATE_ORDERS, ReadOptions, brief, listed
-from saracura.formats.words import Coded, Column, Words
+from saracura.formats.options import DATE_ORDERS, ReadOptions
+from saracura.formats.words import Coded, Column, Words, by_first_appearance
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.jobs import progress
+from saracura.runtime.messages import brief, listed
 from saracura.runtime.numbers import counted, exact
 
 FEWEST_NAMES = 50
@@ -121,7 +122,8 @@ class Typing:
         return Kind.NOMINAL
 
     def _nominal(self, column: Column) -> tuple[Attribute, Array]:
-        used = column.in_order()
+        """Labels are in order of first appearance, as in Weka."""
+        used = by_first_appearance(column.codes, column.used)
         places: dict[str, int] = {}
         labels: list[str] = []
         for code, text in zip(used, column.words.strings[used], strict=True):
@@ -200,11 +202,6 @@ class Typing:
 
     def _note(self, topic: str, column: Column, sentence: str) -> None:
         self._remarks.setdefault(topic, (sentence, []))[1].append(column.name)
-
-
-def type_texts(name: str, texts: Sequence[str | None], options: ReadOptions | None = None) -> tuple[Attribute, Array]:
-    """One column, typed as it would be in a file."""
-    return Typing(options or ReadOptions()).columns({name: pl.Series(texts, dtype=pl.String)})[0]
 
 
 def dated(name: str, values: Floats) -> Attribute:

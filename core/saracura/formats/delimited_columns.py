@@ -16,7 +16,6 @@ from saracura.formats.cells import Group, Irregular, picked, split_block
 from saracura.formats.column_typing import dated
 from saracura.formats.growing import Growing
 from saracura.formats.options import ReadOptions
-from saracura.formats.splitting import ONE_COLUMN
 from saracura.formats.words import Coded
 from saracura.runtime.arrays import Array, Bools, Floats
 
@@ -102,10 +101,13 @@ class Columns:
     def split(self, block: bytes) -> list[pl.Series] | None:
         """The block's cells by group, if each row is one line and has every value. Any thread may call this."""
         quote = '"' if b'"' in block else None
-        if self._separator == ONE_COLUMN or (quote and _has_padded_quotes(block, self._separator)):
+        if quote and _has_padded_quotes(block, self._separator):
             return None
         for whole, fraction in self._number_types(block):
             groups = self._groups(whole, fraction)
+            # Polars would keep a line of spaces as a row of text.
+            if len(self._names) == 1 and not any(group.members and group.dtype.is_numeric() for group in groups):
+                return None
             with suppress(Irregular):
                 cells = split_block(block, groups, self._separator, quote, self.decimal == ",")
                 if any(map(_may_be_rounded, cells[:2])):
@@ -217,12 +219,12 @@ def _has_empty_rows(groups: list[tuple[Sequence[int], pl.Series]]) -> bool:
 
 
 def _has_padded_quotes(block: bytes, separator: str) -> bool:
-    """Whether a space stands between a separator and a quote, which polars would then take for text."""
+    """Whether a space stands between a cell's start and a quote, which polars would then take for text."""
     if b" " not in block:
         return False
     codes = np.frombuffer(block, np.uint8)
     places = np.flatnonzero((codes[1:-1] == ord(" ")) & (codes[2:] == ord('"')))
-    return bool((codes[places] == ord(separator)).any())
+    return block.startswith(b' "') or bool(np.isin(codes[places], [ord(separator), ord("\n")]).any())
 
 
 def _has_padded_digits(block: bytes, separator: str) -> bool:

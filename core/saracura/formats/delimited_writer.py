@@ -14,9 +14,11 @@ from saracura.formats import limits
 from saracura.formats.assembling import WEIGHT
 from saracura.formats.column_typing import Typing
 from saracura.formats.frames_out import frames
-from saracura.formats.options import ReadOptions, brief, listed
+from saracura.formats.options import ReadOptions
 from saracura.formats.spellings import guarded
+from saracura.formats.words import by_first_appearance
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief, listed
 
 
 def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
@@ -67,8 +69,8 @@ def _first_seen(data: Dataset, j: int) -> list[str]:
     attribute, values = data.attributes[j], entries(data.stored[j])
     if attribute.is_string:
         return [text for text in dict.fromkeys(values) if text is not None]
-    codes, firsts = np.unique(values, return_index=True)
-    return [attribute.labels[code] for code in codes[np.argsort(firsts)] if code >= 0]
+    used = np.flatnonzero(np.bincount(values + 1)[1:])
+    return [attribute.labels[code] for code in by_first_appearance(values, used)]
 
 
 def _write(

@@ -10,8 +10,9 @@ import polars as pl
 
 from saracura.formats import spellings
 from saracura.formats.layout import HEAD_ROWS, Row, filled_cells, is_empty, is_heading, is_value, next_gap
-from saracura.formats.options import ReadOptions, brief
+from saracura.formats.options import ReadOptions
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import brief
 from saracura.runtime.numbers import counted
 
 Statistic = Callable[[Floats], Any]

@@ -4,8 +4,8 @@ import re
 from datetime import UTC, datetime
 from functools import cache
 
-from saracura.formats.options import brief
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
 
 ISO = "yyyy-MM-dd'T'HH:mm:ss"
 _PIECE = re.compile(r"'((?:[^']|'')+)'|''|([A-Za-z])\2*|.", re.DOTALL)

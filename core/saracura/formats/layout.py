@@ -10,8 +10,9 @@ from itertools import zip_longest
 import numpy as np
 
 from saracura.formats import spellings
-from saracura.formats.options import ReadOptions, brief
+from saracura.formats.options import ReadOptions
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
 from saracura.runtime.numbers import counted
 
 HEAD_ROWS = 60

@@ -6,7 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from saracura.data import Dataset, Kind
+from saracura.data.given import table_of
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief as brief
+from saracura.runtime.messages import listed as listed
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -50,7 +53,8 @@ class ReadOptions:
         plain = {
             "separator": SEPARATORS.get(self.separator or "", "\t" if self.separator == r"\t" else self.separator),
             "decimal": DECIMAL_MARKS.get(self.decimal or "", self.decimal),
-            "missing": (self.missing,) if isinstance(self.missing, str) else tuple(self.missing),
+            "missing": tuple(map(str, [self.missing] if isinstance(self.missing, str | int | float) else self.missing)),
+            "like": None if self.like is None else table_of(self.like),
             "types": {name: Kind(kind) for name, kind in self.types.items()},
         }
         for name, value in plain.items():
@@ -94,15 +98,3 @@ class Reading:
     """What was chosen. An option that does not concern this file is None."""
     asked: ReadOptions = field(default_factory=ReadOptions)
     sheets: tuple[str, ...] = ()
-
-
-def brief(text: str, length: int = 40) -> str:
-    """A user's text, quoted and cut short for a message."""
-    text = " ".join(text.splitlines())
-    return f"'{text if len(text) <= length else text[:length] + '…'}'"
-
-
-def listed(names: list[str], most: int = 4) -> str:
-    """A few of these names, for a message."""
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(map(brief, names[:most])) + more

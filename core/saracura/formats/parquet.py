@@ -14,10 +14,11 @@ from saracura.data.frames import from_series, to_series
 from saracura.formats import limits
 from saracura.formats.column_typing import FEWEST_NAMES
 from saracura.formats.delimited_writer import flat
-from saracura.formats.options import Reading, listed
+from saracura.formats.options import Reading
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
+from saracura.runtime.messages import listed
 
 _KEY = "saracura"
 
@@ -33,21 +34,22 @@ def write_parquet(data: Dataset, file: IO[bytes]) -> None:
     file.write(packed.getbuffer())
 
 
-def read_parquet(path: Path, head: bool = False) -> Reading:
+def read_parquet(path: Path, name: str, head: bool = False) -> Reading:
     progress("Reading")
     try:
-        table = pl.scan_parquet(path, glob=False)
-        limits.check_table(table.select(pl.len()).collect().item(), len(table.collect_schema()))
-        columns = (table.head(1000) if head else table).collect().get_columns()
         with path.open("rb") as file:
             about = _about(pl.read_parquet_metadata(file).get(_KEY, ""))
+            file.seek(0)
+            table = pl.scan_parquet(file)
+            limits.check_table(table.select(pl.len()).collect().item(), len(table.collect_schema()))
+            columns = (table.head(1000) if head else table).collect().get_columns()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise SaracuraError("The Parquet file is damaged or cut short.") from error
     weights = columns.pop(0).to_numpy() if about.get("weighted") and columns and columns[0].dtype.is_float() else None
     if not columns:
         raise SaracuraError("The table is empty.")
     pairs = [_column(series, about) for series in columns]
-    name, comment = str(about.get("name", path.stem)), str(about.get("comment", ""))
+    name, comment = str(about.get("name", name)), str(about.get("comment", ""))
     data = Dataset.build(*zip(*pairs, strict=True), weights=weights, name=name, comment=comment)
     strings = [] if about else [each.name for each in data.attributes if each.is_string]
     return Reading(data, notes=(f"{listed(strings)} became strings, which name the rows.",) if strings else ())

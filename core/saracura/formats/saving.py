@@ -17,7 +17,7 @@ _ABANDONED_SECONDS = 3600
 @contextmanager
 def replacing(path: str | Path) -> Iterator[Path]:
     """Yield a temporary path, with the same suffix, which takes the place of `path` once it has been written."""
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = Path(os.path.realpath(os.path.expanduser(path)))
     start = f".{target.stem[:40]}-saving-"
     temporary = target.with_name(f"{start}{os.urandom(4).hex()}{Path(path).suffix}")
     _remove_leftovers(target.parent, f"{glob.escape(start)}{'[0-9a-f]' * 8}{glob.escape(Path(path).suffix)}")

@@ -82,16 +82,6 @@ class Column:
         """How many cells each reading understands."""
         return {way: int(self.counts[~np.isnan(read[self.values])].sum()) for way, read in readings.items()}
 
-    def in_order(self) -> Ints:
-        """The words in order of first appearance, which is Weka's order of labels."""
-        # Nearly always, the first rows show them all.
-        for codes in (self.codes[:1000], self.codes):
-            seen, firsts = np.unique(codes, return_index=True)
-            seen = seen[np.argsort(firsts)]
-            if len(seen := seen[~self.words.is_blank[seen]]) == len(self.used):
-                break
-        return seen
-
     def code_words(self) -> Bools:
         """The words that only look like numbers. One address among amounts is an amount."""
         is_address = self.words.match(spellings.ADDRESS)
@@ -101,6 +91,18 @@ class Column:
         """The row and the text of the first cell whose word is marked."""
         row = int(marked[self.codes].argmax())
         return row, self.words.texts[int(self.codes[row])]
+
+
+def by_first_appearance(codes: Ints, wanted: Ints) -> Ints:
+    """Some of the codes, which are given in rising order, in the order in which they first occur."""
+    # Nearly always, the first rows show them all.
+    for rows in (1000, len(codes)):
+        seen, firsts = np.unique(codes[:rows], return_index=True)
+        places = seen.searchsorted(wanted)
+        if rows >= len(codes) or np.array_equal(seen.take(places, mode="clip"), wanted):
+            break
+    ordered: Ints = wanted[np.argsort(firsts[places])]
+    return ordered
 
 
 def _tally(codes: Ints, words: int) -> tuple[Ints, Ints]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
+from xml.etree.ElementTree import ParseError
 
 import numpy as np
 import polars as pl
@@ -18,39 +19,35 @@ from saracura.formats import limits, spellings
 from saracura.formats.assembling import assemble, column_names, is_left_to_typing
 from saracura.formats.delimited import holds_baskets, read_baskets
 from saracura.formats.footers import footer_rows
-from saracura.formats.layout import HEAD_ROWS, find_layout, is_value
-from saracura.formats.options import Reading, ReadOptions, brief, listed
+from saracura.formats.layout import HEAD_ROWS, Row, find_layout, is_value
+from saracura.formats.options import Reading, ReadOptions
+from saracura.formats.workbook_xml import Merged, check_size, merged_in_ods
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
+from saracura.runtime.messages import brief, listed
 from saracura.runtime.numbers import exact
 
-_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})(\d+)"')
-_FILLED_CELL = re.compile(
-    rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>|<c r="([A-Z]{1,3})(\d+)"[^>]*(?<!/)>'
-)
 _FEW_ROWS = 5_000
 
-_Range = tuple[tuple[int, int], tuple[int, int]]
 
-
-def read_workbook(path: Path, options: ReadOptions, head: bool = False) -> Reading:
+def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = False) -> Reading:
     progress("Reading")
     try:
-        _check_size(path)
+        check_size(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             names = [each.name for each in sorted(sheets, key=lambda each: each.visible != SheetVisibleEnum.Visible)]
             sheet = _chosen(book, names, options.sheet)
             limits.check_table(sheet.total_height + 1, sheet.total_width + 1, limits.MAX_SHEET_CELLS)
             rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
-    except (CalamineError, zipfile.BadZipFile, RuntimeError) as error:
+            merged = _merged(sheet, path)
+    except (CalamineError, zipfile.BadZipFile, ParseError, RuntimeError) as error:
         raise SaracuraError("It is not a workbook, or it is damaged or locked by a password.") from error
-    reading = _table(rows, _merged(sheet), path.stem, options)
-    others = [name for name in names if name != sheet.name]
-    notes = [f"The sheet {brief(sheet.name)} was read; there is also {listed(others)}."] * bool(
-        others and not options.sheet
-    )
+    reading = _table(rows, merged, name, options)
+    others = [each for each in names if each != sheet.name]
+    is_guess = others and not options.sheet
+    notes = [f"The sheet {brief(sheet.name)} was read; there is also {listed(others)}."] if is_guess else []
     chosen = replace(reading.options, sheet=sheet.name)
     return replace(reading, notes=(*notes, *reading.notes), options=chosen, sheets=tuple(names))
 
@@ -78,13 +75,13 @@ def _sheet(book: CalamineWorkbook, name: str) -> Any:
     return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
-def _merged(sheet: Any) -> list[_Range]:
+def _merged(sheet: Any, path: Path) -> list[Merged]:
     with suppress(MergedCellsNotSupported):
         return list(sheet.merged_cell_ranges)
-    return []
+    return merged_in_ods(path, sheet.name)
 
 
-def _table(rows: list[list[Any]], merged: list[_Range], name: str, options: ReadOptions) -> Reading:
+def _table(rows: list[list[Any]], merged: list[Merged], name: str, options: ReadOptions) -> Reading:
     first = rows[: 4 * HEAD_ROWS + (options.header_row or 0)]
     if holds_baskets(_as_lines(first), replace(options, separator="\t")):
         return read_baskets(_as_lines(rows), name, replace(options, separator="\t"))
@@ -94,7 +91,7 @@ def _table(rows: list[list[Any]], merged: list[_Range], name: str, options: Read
     is_marked = is_marked and any(map(is_value, rows[0]))
     layout = find_layout([[_text(cell) for cell in row] for row in first], options, {0} if is_marked else ())
     last = rows[layout.first :][-(_FEW_ROWS if len(rows) * len(layout.names) < 10**6 else HEAD_ROWS) :]
-    footer, notes = footer_rows([[_text(cell) for cell in row] for row in last], layout.names, options)
+    footer, notes = footer_rows(_AsTexts(last), layout.names, options)
     places = [i for i in range(layout.first, len(rows) - footer) if any(cell != "" and cell != " " for cell in rows[i])]
     notes += _fill_down(rows, [each for each in merged if layout.first <= each[0][0] < len(rows) - footer])
     cells = list(zip(*(rows[i] for i in places), strict=True)) or [()] * len(layout.names)
@@ -103,7 +100,20 @@ def _table(rows: list[list[Any]], merged: list[_Range], name: str, options: Read
     return assemble(name, layout, columns, options, lambda row: f"row {places[row] + 1}")
 
 
-def _fill_down(rows: list[list[Any]], merged: list[_Range]) -> list[str]:
+class _AsTexts(Sequence[Row]):
+    """Rows that become text only when they are looked at, as few of them are."""
+
+    def __init__(self, rows: list[list[Any]]) -> None:
+        self._rows = rows
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __getitem__(self, i: Any) -> Any:
+        return [*_AsTexts(self._rows[i])] if isinstance(i, slice) else [*map(_text, self._rows[i])]
+
+
+def _fill_down(rows: list[list[Any]], merged: list[Merged]) -> list[str]:
     """A cell that is merged over several rows, such as a group's label, is the value of each."""
     notes: list[str] = []
     for (top, j), (bottom, _) in sorted(merged):
@@ -119,10 +129,15 @@ def _as_lines(rows: list[list[Any]]) -> str:
 
 
 def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> pl.Series | tuple[Attribute, Array]:
+    types = set(map(type, cells))
+    if types == {str}:
+        return pl.Series(cells, dtype=pl.String)
+    is_numeric = types <= {float, int, str} and not is_left_to_typing(name, options)
+    if is_numeric and cells and str not in types:
+        return Attribute(name), np.array(cells, np.float64)
     texts = {cell.strip() for cell in cells if type(cell) is str}
-    is_numeric = set(map(type, cells)) <= {float, int, str} and not is_left_to_typing(name, options)
     marks = {*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER}
-    if is_numeric and all(text.lower() in marks for text in texts) and any(type(cell) is not str for cell in cells):
+    if is_numeric and cells and all(text.lower() in marks for text in texts):
         return Attribute(name), np.array([np.nan if type(cell) is str else cell for cell in cells], np.float64)
     # Real numbers among numbers that were typed as text take the decimal mark of those.
     comma = options.decimal == "," or (
@@ -139,35 +154,3 @@ def _text(cell: Any, decimal: str = ".") -> str:
     if isinstance(cell, datetime):
         return cell.isoformat(" ")
     return cell.isoformat() if isinstance(cell, date) else str(cell)
-
-
-def _check_size(path: Path) -> None:
-    """Calamine sets aside room for the whole rectangle between a sheet's corners, and cannot fail gently."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        size = sum(each.file_size for each in archive.infolist())
-        limits.check_unpacked(size, path.stat().st_size, limits.MAX_WORKBOOK_BYTES)
-        for name in archive.namelist():
-            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-                with archive.open(name) as sheet:
-                    limits.check_table(*_extent(sheet), limits.MAX_SHEET_CELLS)
-
-
-def _extent(sheet: IO[bytes]) -> tuple[int, int]:
-    """The rows and columns up to a sheet's last value. The stated extent also covers cells that are only styled."""
-    rows = columns = 0
-    block = sheet.read(2**20)
-    stated = _LAST_CELL.search(block)
-    if len(block) == 2**20 and stated and int(stated[2]) * _column_number(stated[1]) <= limits.MAX_SHEET_CELLS:
-        return 0, 0
-    while block:
-        for cell in _FILLED_CELL.finditer(block):
-            rows = max(rows, int(cell[2] or cell[4]))
-            columns = max(columns, _column_number(cell[1] or cell[3]))
-        block = block[-100:] + more if (more := sheet.read(2**20)) else b""
-    return rows, columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
