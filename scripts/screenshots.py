@@ -14,6 +14,7 @@ def main() -> None:
     os.environ.update(XDG_CONFIG_HOME=home.name, XDG_STATE_HOME=home.name, SARACURA_THEME="light")
     from PySide6.QtGui import QImage
 
+    from saracura.evaluation.modes import CrossValidation, PercentageSplit, TrainingSet
     from saracura_app import application
     from saracura_app.boundary.window import open_boundary
     from saracura_app.explorer.window import open_explorer
@@ -41,6 +42,8 @@ def main() -> None:
         tab = explorer.tab(title)
         if scheme:
             tab.editor.enter(scheme)
+        if title == "Classify":
+            tab.options.set_mode(TrainingSet())
         if title == "Compare":
             tab.schemes.use_thesis()
         if hasattr(tab, "run_bar"):
@@ -53,7 +56,6 @@ def main() -> None:
     explorer = open_explorer()
     for name, *job in (
         ("preprocess", "iris", "Preprocess"),
-        ("classify", "iris", "Classify", "J48 -C 0.25 -M 2"),
         ("trees", "tempo", "Classify", "J48 -C 0.25 -M 2", "Tree"),
         ("associate", "cestas", "Associate", "Apriori -N 1000 -M 0.4"),
         ("visualize", "iris", "Visualize"),
@@ -64,6 +66,18 @@ def main() -> None:
     ):
         work(*job)
         take(explorer, name)
+    explorer.session.open("tempo")
+    settle(explorer)
+    tab = explorer.tab("Classify")
+    tab.results.delete()
+    for scheme in ("Prism", "OneR -B 6"):
+        tab.editor.enter(scheme)
+        for mode in (CrossValidation(), PercentageSplit(), TrainingSet()):
+            tab.options.set_mode(mode)
+            tab.start()
+            settle(explorer)
+    tab.view.page("Summary")
+    take(explorer, "classify")
     explorer.session.open("iris.2D")
     settle(explorer)
     boundary = open_boundary(explorer.session)

@@ -10,10 +10,12 @@ from PySide6.QtGui import (
     QImage,
     QKeySequence,
     QPainter,
+    QTextBlock,
     QTextCursor,
     QTextDocument,
     QTextFormat,
     QTextFrameFormat,
+    QTextLength,
     QTextTable,
 )
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QTextEdit
@@ -24,6 +26,7 @@ from saracura_app.widgets.window import Window
 
 CONTENTS = "index.md"
 PICTURE_WIDTH = 760
+MOST_MARKS = 300
 
 
 def folder() -> Path:
@@ -120,6 +123,9 @@ class _Browser(QTextBrowser):
                 look.setBackground(QColor(colours.window))
             elif look.headingLevel() > 1:
                 look.setTopMargin(20)
+            elif block.text() == "\N{OBJECT REPLACEMENT CHARACTER}":
+                look.setTopMargin(12)
+                _shrink_to_fit(block)
             QTextCursor(block).setBlockFormat(look)
             block = block.next()
         for table in document.rootFrame().childFrames():
@@ -129,8 +135,9 @@ class _Browser(QTextBrowser):
 
     def mark(self, text: str) -> None:
         """Highlight a text wherever the page has it, and go to the first."""
-        marks, found = [], self.document().find(text)
-        while not found.isNull():
+        marks: list[QTextEdit.ExtraSelection] = []
+        found = self.document().find(text)
+        while not found.isNull() and len(marks) < MOST_MARKS:
             marks.append(mark := QTextEdit.ExtraSelection())
             mark.cursor = found
             mark.format.setBackground(theme.faded("#e69f00", 0.4))
@@ -139,6 +146,14 @@ class _Browser(QTextBrowser):
         if marks:
             self.moveCursor(QTextCursor.MoveOperation.End)  # coming from below puts it at the top of the view
             self.setTextCursor(marks[0].cursor)
+
+
+def _shrink_to_fit(picture: QTextBlock) -> None:
+    cursor = QTextCursor(picture)
+    cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
+    look = cursor.charFormat().toImageFormat()
+    look.setMaximumWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+    cursor.setCharFormat(look)
 
 
 def _rule(table: QTextTable, colour: QColor) -> None:

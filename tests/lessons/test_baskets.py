@@ -2,7 +2,7 @@
 
 import csv
 
-from clicks import begin, cells, click_cell, click_header, export, field, press, settle, start, turn_to, type_in
+from clicks import begin, cells, click_cell, click_header, export, field, pick, press, settle, start, turn_to, type_in
 
 
 def test_five_baskets(desktop, qtbot, tmp_path):
@@ -38,3 +38,6 @@ def test_five_baskets(desktop, qtbot, tmp_path):
     assert "G=y ⇒ F=y" in plot.describe(0.4, 1)
     assert b"Lift 2.5" in export(qtbot, plot, tmp_path / "rules.svg")
     assert window.statusBar().currentMessage().endswith("rules.svg")
+
+    pick(tab.results.menu(), "Copy as a command")
+    assert desktop.clipboard().text().startswith("saracura associate cestas-yn -s ")

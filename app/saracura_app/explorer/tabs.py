@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -41,6 +41,7 @@ class Tabs(QStackedWidget):
         self.addWidget(start_page)
         self.bar.currentChanged.connect(self._show)
         session.opened.connect(self._show)
+        session.classifiers = lambda: [result.scheme for result in self._results_of("classify")]
 
     @property
     def current(self) -> str:
@@ -52,11 +53,7 @@ class Tabs(QStackedWidget):
         return self.currentWidget()
 
     def results(self) -> set[object]:
-        lists = [
-            *(tab.kept_results() for tab in self._built.values()),
-            *(each.results for each in self._waiting.values()),
-        ]
-        return {entry.result for entries in lists for entry in entries}
+        return {result for name in (*self._built, *self._waiting) for result in self._results_of(name)}
 
     def states(self) -> dict[str, "TabState"]:
         return self._waiting | {name: tab.state() for name, tab in self._built.items()}
@@ -67,6 +64,11 @@ class Tabs(QStackedWidget):
             tab.retire()
             self.removeWidget(tab)
         self._built, self._waiting = {}, dict(states)
+
+    def _results_of(self, name: str) -> list[Any]:
+        if name in self._built:
+            return [entry.result for entry in self._built[name].kept_results()]
+        return [kept.result for kept in self._waiting[name].results] if name in self._waiting else []
 
     def _show(self) -> None:
         if not self._session.is_open:

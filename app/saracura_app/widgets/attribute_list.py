@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QTableView, QWidget
 
@@ -33,7 +33,6 @@ class AttributeList(QWidget):
         self.search.textChanged.connect(lambda: self._list(self.current))
         self.view.set_model(self.model)
         self.view.selectionModel().currentRowChanged.connect(self._moved)
-        self.view.installEventFilter(self)
         self.model.dataChanged.connect(self._ticked)
         links = (
             button("All", lambda: self.tick(self.ticked + self.model.listed), "link", "Tick every attribute listed"),
@@ -76,13 +75,6 @@ class AttributeList(QWidget):
         if j not in self.model.listed:
             self.search.clear()
         self.view.selectRow(self.model.listed.index(j))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if is_key and event.key() == Qt.Key.Key_Space and self.current is not None:  # type: ignore[attr-defined]
-            self.tick(set(self.ticked) ^ {self.current})
-            return True
-        return False
 
     def _list(self, current: int | None) -> None:
         text, table = self.search.text().strip().casefold(), self.model.table
@@ -206,6 +198,12 @@ class _View(QTableView):
 
     def sizeHint(self) -> QSize:
         return QSize(300, 300)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and (current := self._owner.current) is not None:
+            self._owner.tick(set(self._owner.ticked) ^ {current})
+        else:
+            super().keyPressEvent(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
         listed: Sequence[int] = self._owner.model.listed

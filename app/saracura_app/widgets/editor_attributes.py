@@ -21,6 +21,7 @@ def edit(text: str, data: Dataset | None, parent: QWidget) -> str | None:
     with suppress(SaracuraError):
         attributes.tick(parse_range(text, data.positions))
     column((attributes, 1), dialog_buttons(dialog), parent=dialog, margin=MARGIN)
+    attributes.view.setFocus()
     dialog.resize(420, 480)
     dialog.finished.connect(dialog.deleteLater)
     return write_briefly(attributes.ticked, list(data.positions)) if dialog.exec() else None

@@ -33,6 +33,7 @@ from saracura_app.widgets.value_edit import ValueEdit, ValueSlider
 
 S = TypeVar("S", bound=Scheme)
 DataSource = Callable[[], Dataset | None]
+EXAMPLES = {"attributes": "such as 1-3,last", "matrix": "such as [0 1; 5 0]"}
 
 
 class SchemeEditor(QWidget, Generic[S]):
@@ -205,6 +206,7 @@ class SchemeEditor(QWidget, Generic[S]):
             if (text := dialog.edit(edit.text(), self._data(), self)) is not None:
                 edit.enter(text)
 
+        edit.setPlaceholderText(EXAMPLES.get(field.option.editor, ""))
         return [button("Edit…", open_dialog)] if field.option.editor else []
 
 

@@ -9,6 +9,7 @@ from saracura.boundary.fitting import brief
 from saracura.data.baskets import spells_out_absence
 from saracura.evaluation.associate import RuleTable, mine_table, receipts_fix
 from saracura.reports.association import notes, support_text, window_report
+from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
@@ -58,7 +59,8 @@ class AssociateTab(WorkTab[RuleTable]):
             raise SaracuraError(RECEIPTS, self._receipts) if self._receipts else error from None
 
     def job(self) -> Job[RuleTable]:
-        return Job(mine_table, self.editor.scheme, self.session.data)
+        stages = self.session.document.recipe(as_shown=True).stages
+        return Job(mine_table, self.editor.scheme, self.session.data, stages)
 
     def entry(self, result: RuleTable, report: str) -> Entry[RuleTable]:
         rules = result.rules
@@ -79,6 +81,7 @@ class AssociateTab(WorkTab[RuleTable]):
 
     def extend_menu(self, menu: QMenu, entry: Entry[RuleTable]) -> None:
         action(menu, "Restore the settings", lambda: self.editor.set_scheme(entry.result.rules.scheme))
+        self.offer_scripts(menu, entry, {"a command": as_command, "Python": as_python})
 
     def ignore_absent(self) -> None:
         self.editor.set_scheme(replace(self.editor.scheme, ignore_absent=True))

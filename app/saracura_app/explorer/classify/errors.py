@@ -7,6 +7,7 @@ from saracura.data import Attribute
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import most_telling
 from saracura.runtime.arrays import Floats
+from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key, class_keys
@@ -14,6 +15,10 @@ from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import MOST_MARKERS, Points, placed, row_details
 from saracura_app.session import Session
 from saracura_app.widgets.basics import column, combo, label, row
+from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.table import FEW
+
+ACTUAL, PREDICTED = -2, -1
 
 
 class ErrorsPage(Page[Evaluation]):
@@ -21,6 +26,7 @@ class ErrorsPage(Page[Evaluation]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._runner = Runner(self, process=False)
         self.plot = Plot("Errors", heading=False)
         self.across, self.up = combo("X", chosen=self._draw), combo("Y", chosen=self._draw)
         self.plot.tools.insertLayout(0, row(label("X"), (self.across, 1), label("Y"), (self.up, 1)), 2)
@@ -32,31 +38,30 @@ class ErrorsPage(Page[Evaluation]):
 
     def display(self, result: Evaluation) -> None:
         self._result, rows = result, result.rows
-        self._shown = [j for j, each in enumerate(rows.attributes) if not each.is_string]
+        self._sources = [ACTUAL, PREDICTED, *(j for j, each in enumerate(rows.attributes) if not each.is_string)]
         name = result.scored.attribute.name
-        names = [f"Actual {name}", f"Predicted {name}", *(rows.attributes[j].name for j in self._shown)]
+        names = [f"Actual {name}", f"Predicted {name}", *(rows.attributes[j].name for j in self._sources[2:])]
         telling = most_telling(result) if result.scored.attribute.is_nominal else []
-        start = [self._shown.index(j) + 2 for j in sorted(telling[:2])] if len(telling) > 1 else (0, 1)
+        start = map(self._sources.index, sorted(telling[:2]) if len(telling) > 1 else (ACTUAL, PREDICTED))
         for menu, index in zip((self.across, self.up), start, strict=True):
             menu.clear()
             menu.addItems(names)
             menu.setCurrentIndex(index)
         self._draw()
 
-    def _axis(self, index: int, title: str, seed: int) -> tuple[Attribute, Floats]:
-        result, target = self._result, self._result.scored.attribute
-        if index < 2:
-            attribute = Attribute(title, target.kind, target.labels)
-            values = result.predictions.values if index else result.scored.actual
-        else:
-            j = self._shown[index - 2]
-            attribute, values = result.rows.attributes[j], result.rows.cells(j, result.positions)
-        return attribute, placed(attribute, values, seed)
-
     def _draw(self) -> None:
+        result, menus = self._result, (self.across, self.up)
+        job = Job(_axes, result, [(menu.currentText(), self._sources[menu.currentIndex()]) for menu in menus])
+        self._runner.drop("axes")
+        if len(result.positions) <= FEW:
+            self._plot(job.run())
+        else:
+            self.plot.reset()
+            self._runner.start(job, self._plot, key="axes")
+
+    def _plot(self, axes: list[tuple[Attribute, Floats]]) -> None:
         result, scored = self._result, self._result.scored
-        across, x = self._axis(self.across.currentIndex(), self.across.currentText(), 0)
-        up, y = self._axis(self.up.currentIndex(), self.up.currentText(), 1)
+        (across, x), (up, y) = axes
         if scored.attribute.is_nominal and len(x) > MOST_MARKERS:
             # So many crosses would be one black patch. The errors keep their class's colour, and the rest go grey.
             keys, wrong = class_keys(scored.attribute), scored.wrong()
@@ -87,3 +92,16 @@ class ErrorsPage(Page[Evaluation]):
             return f"{row_details(result.rows, int(result.positions[i]))}\nPredicted: {predicted}"
 
         self.plot.describe = describe
+
+
+def _axes(result: Evaluation, wanted: list[tuple[str, int]]) -> list[tuple[Attribute, Floats]]:
+    """Each row's place on each axis, which is given by its title and an attribute's position, ACTUAL or PREDICTED."""
+    axes, target = [], result.scored.attribute
+    for seed, (title, j) in enumerate(wanted):
+        if j in (ACTUAL, PREDICTED):
+            attribute = Attribute(title, target.kind, target.labels)
+            values = result.scored.actual if j == ACTUAL else result.predictions.values
+        else:
+            attribute, values = result.rows.attributes[j], result.rows.cells(j, result.positions)
+        axes.append((attribute, placed(attribute, values, seed)))
+    return axes

@@ -37,7 +37,6 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.results.tools.insertWidget(
             2, button("Load model…", lambda: ask_load_model(self), "link", "Label rows with a saved model")
         )
-        session.classifiers = lambda: [entry.result.scheme for entry in self.results.entries]
         options = self.options
         self.controls = {"scheme": self.editor, "mode": options, "as_shown": options.as_shown}
         self.controls |= {"folds": options.folds, "percent": options.percent, "seed": options.seed}
