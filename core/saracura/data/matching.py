@@ -43,7 +43,7 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
 
 def unseen_note(name: str, data: Dataset, j: int, lost: Bools) -> str:
     """Say that these cells of attribute `j` count as missing."""
-    examples = listed(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist())))
+    examples = listed(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist()))[:4])
     return f"'{name}' has {counted(int(lost.sum()), 'value')} not seen in training, counted as missing: {examples}."
 
 
