@@ -155,5 +155,6 @@ def _apply() -> None:
     QApplication.setPalette(palette)
     sheet = Template((FOLDER / "style.qss").read_text("utf-8"))
     if isinstance(application := QApplication.instance(), QApplication):
+        application.setStyleSheet("")  # Qt replaces a sheet four times as slowly as it drops one and takes another
         application.setStyleSheet(sheet.substitute(asdict(theme), icons=(FOLDER / "icons").as_posix()))
     events.changed.emit()

@@ -53,12 +53,12 @@ class RowsTable(Table):
         job, show = Job(_listing, data, positions, extra), partial(self._show, look or Look())
         count = len(data if positions is None else positions)
         self.heading.setText(f"{heading}: {counted(count, 'row')}" if heading else counted(count, "row"))
-        self._runner.drop("rows")
+        self.runner.drop("rows")
         if max(count, SHORT) * len(data.attributes) <= MANY_CELLS:
             show(job.run())
         else:
             self.set_table(Dataset.build([], []))
-            self._runner.start(job, show, key="rows")
+            self.runner.start(job, show, key="rows")
 
     def _show(self, look: Look, listing: tuple[Dataset, RowPictures | None]) -> None:
         table, self._pictures = listing

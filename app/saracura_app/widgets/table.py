@@ -37,8 +37,8 @@ class Table(QWidget):
     def __init__(self, title: str, heading: bool = True) -> None:
         super().__init__()
         self.model, self.view = TableModel(self), _View()
-        self._runner = Runner(self, process=False)
-        self._runner.failed.connect(faults.show)
+        self.runner = Runner(self, process=False)
+        self.runner.failed.connect(faults.show)
         self._title = title
         self.heading = ElidedLabel(title if heading else "", "heading")
         self.view.setModel(self.model)
@@ -58,7 +58,7 @@ class Table(QWidget):
         column(self.tools, (self.view, 1), parent=self, gap=4)
 
     def set_table(self, table: Dataset, look: Look | None = None) -> None:
-        self._runner.drop("sort")
+        self.runner.drop("sort")
         self.model.set_table(table, look or Look())
         self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.view.measure([self._width(j) for j in range(min(len(table.attributes), MEASURED_COLUMNS))])
@@ -82,13 +82,13 @@ class Table(QWidget):
         """Copy the selected rows, if there are several, or else the whole table, for pasting into a spreadsheet."""
         rows = self.selected_rows()
         job = Job(_as_text, self.model.table, self.model.look, rows if len(rows) > 1 else self.model.order)
-        self._runner.start(job, lambda text: files.copy_text(self, text))
+        self.runner.start(job, lambda text: files.copy_text(self, text))
 
     def export(self) -> None:
         kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1])) | TYPESET
         if path := files.ask_save(self, "Export the table", kinds, self._title):
             job = Job(_write, self.model.table, self.model.look, self.model.order, path)
-            self._runner.start(job, lambda _: files.say_saved(self, path), precious=True)
+            self.runner.start(job, lambda _: files.say_saved(self, path), precious=True)
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid():
@@ -105,13 +105,13 @@ class Table(QWidget):
             self.view.viewport().update()
 
         table = self.model.table
-        self._runner.drop("sort")
+        self.runner.drop("sort")
         if not 0 <= j < len(table.attributes):
             show(None)
         elif len(table) <= FEW:
             show(sort_order(table, j, direction == Qt.SortOrder.DescendingOrder))
         else:
-            self._runner.start(Job(sort_order, table, j, direction == Qt.SortOrder.DescendingOrder), show, key="sort")
+            self.runner.start(Job(sort_order, table, j, direction == Qt.SortOrder.DescendingOrder), show, key="sort")
 
     def _width(self, j: int) -> int:
         rows = self.model.rowCount()

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QMenu
 
-from saracura.boundary.fitting import brief
 from saracura.data.baskets import spells_out_absence
 from saracura.evaluation.associate import RuleTable, mine_table, receipts_fix
 from saracura.reports.association import notes, support_text, window_report
@@ -68,7 +67,7 @@ class AssociateTab(WorkTab[RuleTable]):
         return Entry(result, report, str(rules.scheme), about, counted(len(rules), "rule"), tuple(notes(rules)))
 
     def line(self, entry: Entry[RuleTable]) -> tuple[str, str]:
-        return brief(entry.result.rules.scheme), ""
+        return entry.result.rules.scheme.brief(), ""
 
     def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         # Columns of 0 and 1 need no converting once absent items are ignored.

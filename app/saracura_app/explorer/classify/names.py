@@ -1,6 +1,5 @@
 """What a result is called where there is little room."""
 
-from saracura.boundary.fitting import brief
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.numbers import rounded
@@ -19,4 +18,4 @@ def short_names(result: Evaluation) -> tuple[str, str]:
             test = "test set"
         case _:
             test = "training set"
-    return brief(result.scheme), test
+    return result.scheme.brief(), test

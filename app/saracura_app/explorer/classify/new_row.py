@@ -18,7 +18,9 @@ from saracura_app.widgets.basics import STRETCH, ElidedLabel, Scrolled, clear, c
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.runner import Runner
 
-MOST_ATTRIBUTES = 300
+# Qt makes about this many boxes in the time that it may keep the user waiting.
+MOST_ATTRIBUTES = 100
+MOST_LISTED_LABELS = 500
 MOST_BARS = 20
 
 
@@ -63,7 +65,7 @@ class NewRowPage(Page[Evaluation]):
         self._predict()
 
     def _editor(self, attribute: Attribute, text: str | None) -> QComboBox | QLineEdit:
-        if attribute.is_nominal:
+        if attribute.is_nominal and len(attribute.labels) <= MOST_LISTED_LABELS:
             menu = combo(attribute.name, ["", *attribute.labels])
             menu.setCurrentText(text or "")
             menu.currentIndexChanged.connect(self._predict)

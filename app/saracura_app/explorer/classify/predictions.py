@@ -1,20 +1,32 @@
 """The prediction for each test row."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
+from numpy.typing import ArrayLike
 from PySide6.QtGui import QColor
 
-from saracura.data import Attribute
+from saracura.data import Attribute, Dataset
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import prediction_columns
-from saracura.runtime.arrays import Ints
+from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.session import Session
 from saracura_app.widgets.basics import check_box, column
-from saracura_app.widgets.rows import RowsTable
+from saracura_app.widgets.rows import MANY_CELLS, RowsTable
 from saracura_app.widgets.table_model import Look, Role
+
+Listed = tuple[Ints, Sequence[tuple[Attribute, ArrayLike]], Bools | None]
+
+
+def _listed(result: Evaluation, chosen: Ints | None) -> Listed:
+    """The rows' positions, the columns of their predictions, and which of those are wrong."""
+    listed, scored = result.in_row_order(chosen), result.scored
+    wrong = scored.wrong()[listed] if scored.attribute.is_nominal else None
+    return result.positions[listed], prediction_columns(scored, listed), wrong
 
 
 def prediction_decimals(columns: Iterable[tuple[Attribute, object]]) -> dict[str, int]:
@@ -27,16 +39,24 @@ class PredictionsTable(RowsTable):
 
     def show_predictions(self, result: Evaluation, chosen: Ints | None = None, heading: str = "") -> None:
         """List these of the result's predictions, or all, in the order of the rows."""
-        listed = result.in_row_order(chosen)
-        columns = prediction_columns(result.scored, listed)
-        wrong = result.scored.wrong()[listed] if result.scored.attribute.is_nominal else None
+        job, show = Job(_listed, result, chosen), partial(self._show_listed, result, heading)
+        self.runner.drop("rows")
+        if result.predictions.scores.size <= MANY_CELLS // 10:
+            show(job.run())
+        else:
+            self.heading.setText("Listing the rows…")
+            self.set_table(Dataset.build([], []))
+            self.runner.start(job, show, key="rows")
+
+    def _show_listed(self, result: Evaluation, heading: str, found: Listed) -> None:
+        positions, columns, wrong = found
 
         def decorate(row: int, j: int, role: int) -> Any:
             is_marked = wrong is not None and wrong[row] and self.model.table.attributes[j].name == "Predicted"
             return QColor(theme.current().error) if role == Role.ForegroundRole and is_marked else None
 
         look = Look(prediction_decimals(columns), decorate=decorate)
-        self.show_rows(result.rows, result.positions[listed], heading, columns, look)
+        self.show_rows(result.rows, positions, heading, columns, look)
 
 
 class PredictionsPage(Page[Evaluation]):
