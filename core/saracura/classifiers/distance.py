@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.classifiers.encoding import finite_inputs
+from saracura.classifiers.encoding import finite_inputs, inputs_of_kind
 from saracura.data import Dataset, Kind
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.kernels import kernel
@@ -29,7 +29,7 @@ class Ranges:
     @classmethod
     def of(cls, header: Dataset, points: Floats) -> "Ranges":
         """The ranges of `points`, which has a line for each row and a column for each of the header's inputs."""
-        nominal = np.array([header.attributes[j].is_nominal for j in header.inputs], np.bool_)
+        nominal = inputs_of_kind(header, Kind.NOMINAL)
         return cls(nominal, np.full(len(nominal), np.inf), np.full(len(nominal), -np.inf)).including(points)
 
     def including(self, points: Floats) -> "Ranges":
@@ -43,7 +43,7 @@ class Ranges:
 def points_of(data: Dataset) -> Floats:
     """A table's inputs, with a line for each row. As in Weka, a date adds nothing to a distance, even if missing."""
     columns = finite_inputs(data)
-    columns[np.array([data.attributes[j].kind is Kind.DATE for j in data.inputs], np.bool_)] = 0
+    columns[inputs_of_kind(data, Kind.DATE)] = 0
     return columns.T
 
 

@@ -63,30 +63,35 @@ def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -
     used = np.flatnonzero(~labelled & (width > 1e-30) & (width < 1e30) & (high >= low))
     centre, width = (low / 2 + high / 2)[used], width[used]
     reach = ((high - low)[used] / width / 2).astype(np.float32)
-    q, p = (_scaled(each, used, centre, width) for each in (queries, points))
-    q_missing, p_missing = np.isnan(q), np.isnan(p)
-    np.copyto(q, 0, where=q_missing)
-    np.copyto(p, 0, where=p_missing)
-    pairs = [(-2 * q, p), (np.ones((len(q), 1), np.float32), np.einsum("ij,ij->i", p, p)[:, None])]
-    # A missing value is as far from the other one as the farther end of the range is.
-    if len(j := np.flatnonzero(p_missing.any(axis=0))):
-        pairs.append((np.where(q_missing[:, j], 1, (np.abs(q[:, j]) + reach[j]) ** 2 - q[:, j] ** 2), p_missing[:, j]))
-    if len(j := np.flatnonzero(q_missing.any(axis=0))):
-        pairs.append((q_missing[:, j], np.where(p_missing[:, j], 0, (np.abs(p[:, j]) + reach[j]) ** 2 - p[:, j] ** 2)))
+    # The rows' features are made in place, since on a wide table each copy costs as much as the product itself.
+    q, numbers = np.empty((len(queries), len(used)), np.float32), np.empty((len(points), len(used) + 1), np.float32)
+    p, squares, pairs = numbers[:, :-1], numbers[:, -1], []
+    for values, scaled in (queries, q), (points, p):
+        np.subtract(values if len(used) == values.shape[1] else values.take(used, axis=1), centre, out=scaled)
+        scaled /= width.astype(np.float32)
+    squares[:] = np.einsum("ij,ij->i", p, p)
+    if np.isnan(squares).any() or np.isnan(q).any():
+        pairs = _gap_features(q, p, reach)
+        squares[:] = np.einsum("ij,ij->i", p, p)
     # Each attribute with more labels adds 1, less 1 where they match. Labels that share a feature only lower the bound.
     for column in np.flatnonzero(labelled):
         size = min(int(widest.high[column]) + 1, LABEL_FEATURES)
         pairs.append((-_indicators(queries[:, column], size), _indicators(points[:, column], size)))
     own = np.einsum("ij,ij->i", q, q, dtype=np.float64) + labelled.sum()
-    left, right = (np.concatenate(side, axis=1, dtype=np.float32) for side in zip(*pairs, strict=True))
-    return left, right, own
+    left = np.hstack([-2 * q, np.ones((len(q), 1)), *(each for each, _ in pairs)], dtype=np.float32)
+    return left, np.hstack([numbers, *(each for _, each in pairs)], dtype=np.float32) if pairs else numbers, own
 
 
-def _scaled(values: Floats, used: Array, centre: Floats, width: Floats) -> Array:
-    values = values if len(used) == values.shape[1] else values.take(used, axis=1)
-    scaled = np.subtract(values, centre, out=np.empty(values.shape, np.float32))
-    scaled /= width.astype(np.float32)
-    return scaled
+def _gap_features(q: Array, p: Array, reach: Array) -> list[tuple[Array, Array]]:
+    """Put 0 in the gaps, and make up for it: a gap is as far from a value as the farther end of the range is."""
+    q_missing, p_missing, pairs = np.isnan(q), np.isnan(p), []
+    np.copyto(q, 0, where=q_missing)
+    np.copyto(p, 0, where=p_missing)
+    if len(j := np.flatnonzero(p_missing.any(axis=0))):
+        pairs.append((np.where(q_missing[:, j], 1, (np.abs(q[:, j]) + reach[j]) ** 2 - q[:, j] ** 2), p_missing[:, j]))
+    if len(j := np.flatnonzero(q_missing.any(axis=0))):
+        pairs.append((q_missing[:, j], np.where(p_missing[:, j], 0, (np.abs(p[:, j]) + reach[j]) ** 2 - p[:, j] ** 2)))
+    return pairs
 
 
 def _indicators(codes: Floats, size: int) -> Array:

@@ -1,17 +1,18 @@
 """A table as a matrix of numbers with no gaps, for learners that can take nothing else."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from saracura.data import Dataset, Transform
-from saracura.data.blocks import MOST_CELLS, need_matrix_room
+from saracura.data import Dataset, Kind, Transform
+from saracura.data.room import need_matrix_room, need_room
 from saracura.filters.nominal_to_binary import NominalToBinary
 from saracura.filters.normalize import Normalize
 from saracura.filters.replace_missing_values import ReplaceMissingValues
 from saracura.filters.standardize import Standardize
-from saracura.runtime.arrays import Floats
+from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from saracura.schemes.handles import need_finite
@@ -36,7 +37,7 @@ class Encoding:
         """New rows as numbers, laid out as `encode` does."""
         for transform in self.transforms:
             data = transform.apply(data)
-        return _inputs(data)
+        return finite_inputs(data).T
 
 
 def encode(data: Dataset, scaling: Scaling = "normalize") -> tuple[Encoding, Floats]:
@@ -44,26 +45,32 @@ def encode(data: Dataset, scaling: Scaling = "normalize") -> tuple[Encoding, Flo
 
     The matrix is fresh, has a line for each row, and is stored column by column: its `.T` is contiguous.
     """
-    return encode_with(data, *FILTERS[scaling])
+    filters = FILTERS[scaling]
+    if any(each.is_nominal and not each.labels for each in data.attributes):
+        # With no commonest label to fill its gaps, such an attribute can be filled only once it is a number.
+        filters += (ReplaceMissingValues(),)
+    return encode_with(data, *filters)
 
 
 def encode_with(data: Dataset, *filters: Filter) -> tuple[Encoding, Floats]:
     """`encode` by other filters, which must keep the rows. A label that they leave becomes its position."""
+    encoding, data = fit_encoding(data, *filters)
+    return encoding, finite_inputs(data).T
+
+
+def fit_encoding(data: Dataset, *filters: Filter) -> tuple[Encoding, Dataset]:
+    """`encode_with`, for a learner that lays the filtered table out in its own way."""
     transforms = []
     for each in filters:
         applied = each.fit(data)
         data = applied.data
         transforms += [applied.transform] if applied.transform else []
-    return Encoding(tuple(transforms), tuple(data.attributes[j].name for j in data.inputs)), _inputs(data)
+    need_room(len(data), len(data.inputs), "Take a sample, or remove attributes that have very many labels.")
+    return Encoding(tuple(transforms), tuple(data.attributes[j].name for j in data.inputs)), data
 
 
-def _inputs(data: Dataset) -> Floats:
-    if len(data) * len(data.inputs) > MOST_CELLS:
-        raise SaracuraError(
-            f"With a column for each label, the {len(data):,} rows have {len(data.inputs):,} columns, which is over "
-            f"the limit of {MOST_CELLS:,} cells. Remove the attributes that have very many labels."
-        )
-    return finite_inputs(data).T
+def inputs_of_kind(data: Dataset, kind: Kind) -> Bools:
+    return data.kinds[kind][np.array(data.inputs, np.intp)]
 
 
 def finite_inputs(data: Dataset) -> Floats:
@@ -73,3 +80,9 @@ def finite_inputs(data: Dataset) -> Floats:
     if np.isinf(columns).any():
         need_finite("The model", data, data.inputs)
     return columns
+
+
+def need_finite_spreads(scheme: str, names: Sequence[str], spreads: Floats) -> None:
+    """Refuse numbers whose squares have overflowed."""
+    if len(places := np.flatnonzero(~np.isfinite(spreads))):
+        raise SaracuraError(f"The values of '{names[places[0]]}' are too large for {scheme}. Normalize them first.")

@@ -46,7 +46,7 @@ class IBk(Classifier):
         header, points, target = data.header, np.ascontiguousarray(points_of(data)), data.numbers(data.class_position)
 
         def train(rows: Ints) -> Model:
-            kept = points.take(rows, axis=0)
+            kept = points if np.array_equal(rows, np.arange(len(points))) else points.take(rows, axis=0)
             search = NeighbourSearch(kept, Ranges.of(header, kept))
             return IBkModel(header, self.k, WEIGHTINGS.index(self.weighting), search, target[rows], data.weights[rows])
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from saracura.classifiers.encoding import Encoding, encode_with
+from saracura.classifiers.encoding import Encoding, fit_encoding, need_finite_spreads
 from saracura.data import Dataset
 from saracura.filters.nominal_to_binary import SupervisedNominalToBinary
 from saracura.filters.replace_missing_values import ReplaceMissingValues
@@ -48,21 +48,18 @@ class LinearRegression(Classifier):
     ridge: Annotated[float, Option("A penalty on large weights, which steadies them.", flag="-R", low=0)] = 1e-8
 
     def _fit(self, data: Dataset) -> Model:
-        encoding, x = encode_with(data, SupervisedNominalToBinary(), ReplaceMissingValues())
-        weights = data.weights if data.weights.any() else np.ones(len(data))
-        varying = np.flatnonzero(np.ptp(x, axis=0) > 0)
+        encoding, encoded = fit_encoding(data, SupervisedNominalToBinary(), ReplaceMissingValues())
+        # A line for each input, and one for the class.
+        table = encoded.by_attribute((*encoded.inputs, encoded.class_position))
+        varying = np.flatnonzero(table[:-1].max(axis=1) > table[:-1].min(axis=1))
         if len(varying) > MOST_COLUMNS:
             raise SaracuraError(
                 f"LinearRegression takes up to {MOST_COLUMNS:,} columns, and with one for each label there are "
                 f"{len(varying):,}. Remove some attributes first."
             )
-        # A line for each input, and one for the class.
-        table = np.vstack((x.T[varying], data.target))
-        means = table @ weights / weights.sum()
-        table -= means[:, None]
-        weighted = table * np.sqrt(weights) if data.is_weighted else table
-        products = weighted @ weighted.T
-        deviations = np.sqrt(products.diagonal() / (weights.sum() - 1 if weights.sum() > 1 else 1))
+        table = table if len(varying) == len(table) - 1 else table[np.append(varying, -1)]
+        means, products, deviations = _centre(table, data)
+        need_finite_spreads(self.name, [*(encoding.names[j] for j in varying), data.class_attribute.name], deviations)
         units = np.append(np.where(deviations[:-1] > 0, deviations[:-1], 1), 1)
         products /= np.outer(units, units)
 
@@ -76,6 +73,17 @@ class LinearRegression(Classifier):
         coefficients = fit.coefficients / units[fit.kept]
         constant = float(means[-1] - coefficients @ means[fit.kept])
         return LinearModel(data.header, encoding, varying[fit.kept], coefficients, constant, deviations[fit.kept])
+
+
+@np.errstate(all="ignore")
+def _centre(table: Floats, data: Dataset) -> tuple[Floats, Floats, Floats]:
+    """Take each line's mean off it. Return the means, the weighted sums of products, and the deviations."""
+    weights = data.weights if data.weights.any() else np.ones(len(data))
+    means = table @ weights / weights.sum()
+    table -= means[:, None]
+    weighted = table * np.sqrt(weights) if data.is_weighted else table
+    products = weighted @ weighted.T
+    return means, products, np.sqrt(products.diagonal() / (weights.sum() - 1 if weights.sum() > 1 else 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.encoding import Encoding
+from saracura.classifiers.encoding import Encoding, need_finite_spreads
 from saracura.classifiers.library import quietly, softmax, training_rows
 from saracura.data import Dataset
 from saracura.data.columns import deviation, mean
@@ -49,9 +49,11 @@ class Logistic(Classifier):
 
     def _fit(self, data: Dataset) -> Model:
         encoding, x, y, weights = training_rows(data, "none")
-        kept = np.flatnonzero(np.ptp(x, axis=0) > 0)
+        kept = np.flatnonzero(x.max(axis=0) > x.min(axis=0))
         x = x if len(kept) == x.shape[1] else x[:, kept]
-        centres, units = _standardize(x, weights)
+        with np.errstate(all="ignore"):
+            centres, units = _standardize(x, weights)
+        need_finite_spreads(self.name, [encoding.names[j] for j in kept], units)
         present, y = np.unique(y, return_inverse=True)
         # A line for each class: its coefficients, and last its intercept.
         table = np.zeros((len(data.class_attribute.labels), len(kept) + 1))

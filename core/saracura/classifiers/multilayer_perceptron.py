@@ -1,6 +1,7 @@
 """Rumelhart, Hinton and Williams (1986), "Learning representations by back-propagating errors"."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from saracura.runtime.numbers import rounded
 from saracura.schemes import Classifier, Handles, Model, Option
 
 MOST_NODES = 10_000
+MOST_WEIGHTS = 50_000_000
 MOST_PRINTED_WEIGHTS = 20_000
 STEPS_A_PASS = 4
 LARGEST_BATCH = 200
@@ -26,7 +28,7 @@ class MultilayerPerceptron(Classifier):
     """A neural network: layers of small weighted sums that together can draw boundaries, or curves, of any shape.
 
     Missing values are filled in, labels become zeros and ones, and every attribute is scaled from −1 to 1. Training
-    ends early when the error has stopped falling.
+    ends early when the error has stopped falling. A network may have up to 50 million weights.
 
     It is trained by scikit-learn, on small batches of rows rather than one row at a time, so its numbers are not
     Weka's.
@@ -76,8 +78,19 @@ class MultilayerPerceptron(Classifier):
     def _train(self, x: Floats, y: Array, weights: Floats, classes: int) -> Any:
         from sklearn.neural_network import MLPClassifier, MLPRegressor
 
+        def check_weights(*_: object) -> None:
+            # The library would go through all its passes with weights that have overflowed, and only then say so.
+            if not all(np.isfinite(layer).all() for layer in getattr(network, "coefs_", ())):
+                raise ValueError
+
+        sizes = self._sizes(x.shape[1], classes or 1)
+        if (count := sum(a * b for a, b in pairwise((x.shape[1], *sizes, classes or 1)))) > MOST_WEIGHTS:
+            raise SaracuraError(
+                f"The network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+                "Ask for fewer nodes in the hidden layers (-H), or remove attributes."
+            )
         network = (MLPClassifier if classes else MLPRegressor)(
-            hidden_layer_sizes=self._sizes(x.shape[1], classes or 1),
+            hidden_layer_sizes=sizes,
             activation="tanh",
             solver="sgd",
             momentum=self.momentum,
@@ -90,7 +103,7 @@ class MultilayerPerceptron(Classifier):
         # Steps that are too long make the error grow. As in Weka, training then starts again with shorter ones.
         for halvings in range(MOST_HALVINGS):
             try:
-                with quietly():
+                with quietly(), np.errstate(over="call", invalid="call", call=check_weights):
                     network.set_params(learning_rate_init=self.learning_rate / 2**halvings).fit(x, y, weights)
             except ValueError:
                 continue

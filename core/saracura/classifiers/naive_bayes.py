@@ -10,9 +10,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from saracura.classifiers.encoding import finite_inputs
-from saracura.classifiers.naive_bayes_tally import DEVIATION, MEAN, PRECISION, WEIGHT, Tally, nominal_inputs
-from saracura.data import Dataset
+from saracura.classifiers.encoding import finite_inputs, inputs_of_kind
+from saracura.classifiers.naive_bayes_tally import DEVIATION, MEAN, PRECISION, WEIGHT, Tally
+from saracura.data import Dataset, Kind
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import java_text, rounded
@@ -72,7 +72,7 @@ class NaiveBayesModel(Model):
     def scores(self, data: Dataset) -> Floats:
         columns = finite_inputs(data)
         scores = np.repeat(self.priors[:, None], len(data), axis=1)
-        nominal = nominal_inputs(self.header)
+        nominal = inputs_of_kind(self.header, Kind.NOMINAL)
         weigh = fast(_weigh_evidence, scores.size * np.where(nominal, 1.5, 5).sum())
         weigh(columns, nominal, self.starts.copy(), self.table.copy(), scores)
         return scores.T

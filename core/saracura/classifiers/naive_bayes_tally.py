@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from saracura.data import Dataset
-from saracura.data.blocks import need_matrix_room
+from saracura.classifiers.encoding import inputs_of_kind
+from saracura.data import Dataset, Kind
+from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast, kernel
@@ -23,7 +24,7 @@ class Tally:
 
     def __init__(self, data: Dataset, lanes: int) -> None:
         need_matrix_room(data)
-        self.nominal, self.lanes = nominal_inputs(data), lanes
+        self.nominal, self.lanes = inputs_of_kind(data, Kind.NOMINAL), lanes
         self.order = np.argsort(
             data.target.astype(np.min_scalar_type(-len(data.class_attribute.labels))), kind="stable"
         )
@@ -54,10 +55,6 @@ class Tally:
             *rows, precisions, self.lanes, starts, table
         )
         return table, np.array([weights[start:end].sum() for start, end in pairwise(self.edges)])
-
-
-def nominal_inputs(data: Dataset) -> Bools:
-    return np.array([data.attributes[j].is_nominal for j in data.inputs], np.bool_)
 
 
 @kernel

@@ -28,7 +28,7 @@ class Perceptron(Classifier):
     handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
 
     passes: Annotated[
-        int, Option("How many times to go through the rows.", "-I", low=1, high=1e9, slider=(1, 1000), logarithmic=True)
+        int, Option("How many times to go through the rows.", "-I", low=1, high=1e6, slider=(1, 1000), logarithmic=True)
     ] = 100
     seed: Annotated[int, Option("Decides the order of the rows in each pass.", flag="-S", slider=(1, 50))] = 1
 
@@ -57,7 +57,9 @@ class PerceptronModel(WeightedModel):
     def scores(self, data: Dataset) -> Floats:
         sums = self.encoding.matrix(data) @ self.coefficients.T + self.constants
         winners = (sums[:, 0] > 0).astype(np.int64) if len(self.labels) == 2 else sums.argmax(axis=1)
-        return np.eye(len(self.class_attribute.labels))[self.labels[winners]]
+        scores = np.zeros((len(data), len(self.class_attribute.labels)))
+        scores[np.arange(len(data)), self.labels[winners]] = 1
+        return scores
 
     def weights(self) -> Weights:
         labels = self.labels.tolist()

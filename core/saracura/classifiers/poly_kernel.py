@@ -19,7 +19,10 @@ class PolyKernel(Kernel):
     """
 
     exponent: Annotated[
-        float, Option("1 gives straight boundaries; higher values let them bend more.", flag="-E", low=0, slider=(1, 8))
+        float,
+        Option(
+            "1 gives straight boundaries; higher values let them bend more.", flag="-E", low=0, high=1000, slider=(1, 8)
+        ),
     ] = 1.0
     lower_order: Annotated[
         bool, Option("Add 1 to the dot product, which brings in the terms of every lower degree.", flag="-L")

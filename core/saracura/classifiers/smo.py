@@ -1,5 +1,6 @@
 """Support vector machines (Cortes and Vapnik, 1995), one a pair of classes. svm_sweeps and svm_dual train them."""
 
+import math
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Annotated, ClassVar
@@ -10,18 +11,20 @@ from saracura.classifiers.calibration import fit_curve
 from saracura.classifiers.encoding import Scaling, encode
 from saracura.classifiers.kernel import Kernel
 from saracura.classifiers.poly_kernel import PolyKernel
-from saracura.classifiers.smo_model import Machine, SMOModel
+from saracura.classifiers.smo_model import UNTRAINED, Machine, SMOModel
 from saracura.classifiers.svm_dual import solve
 from saracura.classifiers.svm_sweeps import sweep
 from saracura.data import Dataset
 from saracura.evaluation.splits import fold_splits
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.blas import one_blas_thread
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import parallel_map
 from saracura.schemes import Classifier, Handles, Model, Option
 
 MANY_ROWS = 2000
+MOST_CLASSES = 300
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,8 @@ class SMO(Classifier):
 
     The rows on or inside the margin are its support vectors, and the others have no say. C is the price of a row on
     the wrong side of its margin, and the kernel decides what shapes the boundary can take. With more than two classes,
-    a machine for each pair casts a vote. First, missing values are filled in and labels become zeros and ones.
+    a machine for each pair casts a vote, and it takes up to 300 classes. First, missing values are filled in and labels
+    become zeros and ones.
 
     On up to 500 rows a pair, training takes Weka's own steps. Beyond that, or where those are slow, it goes to the best
     boundary by a quicker path, so weights can differ slightly from Weka's and a borderline row can change sides.
@@ -78,20 +82,29 @@ class SMO(Classifier):
         ),
     ] = False
 
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        if (classes := len(data.class_attribute.labels)) > MOST_CLASSES:
+            raise SaracuraError(
+                f"SMO trains a machine for each pair of classes, so it takes up to {MOST_CLASSES}, and the {classes:,} "
+                f"labels of '{data.class_attribute.name}' make {math.comb(classes, 2):,} pairs. Try IBk or NaiveBayes."
+            )
+
     def _fit(self, data: Dataset) -> Model:
         data = data.take(data.weights > 0) if data.weights.any() and not data.weights.all() else data
         encoding, x = encode(data, self.scaling)
         members = [np.flatnonzero(data.target == label) for label in range(len(data.class_attribute.labels))]
-
         random = JavaRandom(self.seed)
 
         def rows_of(pair: tuple[int, int]) -> tuple[Ints, int]:
             rows = np.concatenate([members[label] for label in pair])
             # Weka shuffles each pair's rows, and the generator carries on from pair to pair.
-            return random.shuffled(rows), pair[1]
+            return random.shuffled(rows) if len(rows) > 1 else rows, pair[1]
 
         def train(task: tuple[Ints, int]) -> Machine:
             rows, later = task
+            if not len(rows):
+                return UNTRAINED
             signs = np.where(data.target[rows] == later, 1.0, -1.0)
             return self._machine(x.T.take(rows, axis=1).T, signs, data.weights[rows], rows)
 

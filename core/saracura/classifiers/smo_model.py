@@ -1,5 +1,6 @@
 """The machines that SMO trained: their votes, their probabilities and their text."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,6 +34,9 @@ class Machine:
     slope: float
     intercept: float
     """With the slope, this turns the output into the log odds of the earlier class."""
+
+
+UNTRAINED = Machine(np.empty(0, np.int64), np.empty(0), 0.0, 0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +74,10 @@ class SMOModel(MarginModel):
         places = used.cumsum() - 1
         kept = tuple(replace(machine, support=places[machine.support]) for machine in machines)
         return cls(data.header, encoding, scaling, kernel, vectors, data.row_numbers[used], kept, calibrated)
+
+    def is_sound(self) -> bool:
+        """Whether the positions in a model that came from a file are safe for the kernel."""
+        return len(self.machines) == math.comb(len(self.class_attribute.labels), 2)
 
     def scores(self, data: Dataset) -> Floats:
         x, size = self.encoding.matrix(data), max(1, BLOCK_CELLS // max(1, len(self.machines)))
@@ -136,13 +144,17 @@ class SMOModel(MarginModel):
     def describe(self) -> str:
         lines = ["SMO", "", "Kernel used:", f"  {self.kernel.describe()}", ""]
         labels = self.class_attribute.labels
+        listed = sum(len(each.support) for each in self.machines) * self.vectors.shape[1] <= MOST_PRINTED_VALUES
         for pair, ((earlier, later), machine) in enumerate(zip(self.pairs, self.machines, strict=True)):
             lines += [f"Classifier for classes: {labels[earlier]}, {labels[later]}", ""]
             if not machine.weight:
                 lines += ["BinarySMO: No model built yet.", "", ""]
                 continue
             lines += ["BinarySMO", ""]
-            lines += self._weight_lines(pair) if self.kernel.is_linear else self._vector_lines(machine)
+            if self.kernel.is_linear:
+                lines += self._weight_lines(pair)
+            else:
+                lines += self._vector_lines(machine) if listed else ["   [too many support vectors to list]"]
             lines += [f" {'-' if machine.constant < 0 else '+'} {aligned(abs(machine.constant), 12, 4)}", ""]
             if not self.kernel.is_linear:
                 lines += [f"Number of support vectors: {len(machine.support)}", ""]
@@ -159,9 +171,6 @@ class SMOModel(MarginModel):
             yield f" {'+' if place else ' '} {aligned(weights[j], 12, 4)} * {scaled}{self.encoding.names[j]}"
 
     def _vector_lines(self, machine: Machine) -> Iterator[str]:
-        if sum(len(each.support) for each in self.machines) * self.vectors.shape[1] > MOST_PRINTED_VALUES:
-            yield "   [too many support vectors to list]"
-            return
         for place, (i, coefficient) in enumerate(zip(machine.support, machine.coefficients, strict=True)):
             values = "".join(f"{rounded(value, 6)} " for value in self.vectors[i].tolist())
             sign = " - " if coefficient < 0 else " + " if place else ""

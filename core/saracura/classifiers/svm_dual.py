@@ -28,6 +28,7 @@ LARGEST_WORKING_SET = 4096
 FACTOR_CELLS = 1 << 22
 PAIRS_A_ROW = 10
 MOST_STALLS = 3
+MOST_PAIRS_A_ROW = 100_000
 
 # A row's position rides in the last bits of its score, so one integer maximum finds the best row. Unlike a maximum of
 # floats, that compiles to vector instructions.
@@ -40,11 +41,11 @@ def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: 
     dual = _Dual(
         function, tolerance, x, signs, np.minimum(bounds, 0), np.maximum(bounds, 0), np.zeros(len(x)), signs.copy()
     )
-    size, rank, effort, changes, stalls = FIRST_WORKING_SET, FIRST_RANK, 0.0, 0, 0
+    size, rank, effort, changes, stalls, spent = FIRST_WORKING_SET, FIRST_RANK, 0.0, 0, 0, 0
     kernel_effort = 0 if function.is_linear else 0.3
     last_turns = np.zeros(len(x), np.int64)
     for turn in count(1):
-        top, bottom = dual.extremes()
+        wishes, top, bottom = dual.survey()
         if top - bottom <= tolerance or stalls == MOST_STALLS:
             break
         # With a large C, pairs creep. Once they have cost as much as a leap would, try one.
@@ -52,8 +53,10 @@ def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: 
             rank = 0 if dual.leap(rank) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
             continue
         progress("Training a support vector machine")
-        rows, before = dual.working_set(size, last_turns), dual.objective()
+        rows, before = dual.working_set(wishes, size, last_turns), dual.objective()
         pairs, changed = dual.improve(rows, tolerance if len(rows) == len(x) else max(tolerance, (top - bottom) / 10))
+        if (spent := spent + pairs) > MOST_PAIRS_A_ROW * len(x):
+            raise SaracuraError("SMO's weights would not settle. Normalize, or lower C or the kernel's exponent.")
         effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * kernel_effort)
         # Rounding can put the tolerance out of reach.
         stalls = stalls + 1 if dual.objective() <= before else 0
@@ -89,25 +92,25 @@ class _Dual:
     def objective(self) -> float:
         return float(self.beta @ (self.signs + self.residuals)) / 2
 
-    def extremes(self) -> tuple[float, float]:
-        """The highest residual among rows that can rise, and the lowest among those that can fall."""
+    def survey(self) -> tuple[Floats, float, float]:
+        """The wishes, the highest residual among rows that can rise, and the lowest among those that can fall."""
         if not np.isfinite(self.residuals.sum()):
             raise SaracuraError("The kernel's values are too large to compute. Normalize, or lower the exponent.")
-        top = np.where(self.beta < self.high, self.residuals, -np.inf).max(initial=-np.inf)
-        return float(top), float(np.where(self.beta > self.low, self.residuals, np.inf).min(initial=np.inf))
+        wishes = np.empty((2, len(self.x)))
+        fast(_list_wishes, wishes.size)(self.low, self.high, self.beta, self.residuals, wishes)
+        rise, fall = wishes.min(axis=1, initial=np.inf).tolist()
+        return wishes, -rise, fall
 
-    def working_set(self, size: int, last_turns: Ints) -> Ints:
+    def working_set(self, wishes: Floats, size: int, last_turns: Ints) -> Ints:
         """The rows that most want to rise or fall, and as many as fit of those between their bounds."""
         if len(self.x) <= size:
             return np.arange(len(self.x))
-        can_rise, can_fall = self.beta < self.high, self.beta > self.low
         chosen = np.zeros(len(self.x), bool)
         half = max(FIRST_WORKING_SET, size // 8) // 2
-        for wishes in np.where(can_rise, -self.residuals, np.inf), np.where(can_fall, self.residuals, np.inf):
-            chosen[np.argpartition(wishes, half)[:half]] = True
+        chosen[np.argpartition(wishes, half)[:, :half]] = True
         # Rows between their bounds hold the boundary in place, so any move has to be squared with them.
-        free = np.flatnonzero(can_rise & can_fall & ~chosen)
-        chosen[free[np.argsort(last_turns[free], kind="stable")[: size - chosen.sum()]]] = True
+        free = np.flatnonzero((self.beta < self.high) & (self.beta > self.low) & ~chosen)
+        chosen[free[np.argsort(last_turns[free], kind="stable")[: size - np.count_nonzero(chosen)]]] = True
         return np.flatnonzero(chosen)
 
     def improve(self, rows: Ints, tolerance: float) -> tuple[int, Ints]:
@@ -152,6 +155,15 @@ class _Dual:
         if beta @ (self.signs + residuals) / 2 > self.objective():
             self.beta, self.residuals = beta, residuals
         return True
+
+
+@kernel
+def _list_wishes(low: Floats, high: Floats, beta: Floats, residuals: Floats, wishes: Floats) -> None:
+    """A line for rising and one for falling. The lower a row's entry, the more it wants to; infinity if it cannot."""
+    for t in range(len(beta)):
+        residual = residuals[t]
+        wishes[0, t] = -residual if beta[t] < high[t] else np.inf
+        wishes[1, t] = residual if beta[t] > low[t] else np.inf
 
 
 @kernel

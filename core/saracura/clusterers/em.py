@@ -126,8 +126,12 @@ class EM(Clusterer):
             label="Most clusters (-1: 20)",
         ),
     ] = -1
-    iterations: Annotated[int, Option("Stop after this many rounds.", flag="-I", low=1, label="Most iterations")] = 100
-    runs: Annotated[int, Option("It starts from the best of these.", flag="-K", low=1, label="Runs of k-means")] = 10
+    iterations: Annotated[
+        int, Option("Stop after this many rounds.", flag="-I", low=1, high=1e9, label="Most iterations")
+    ] = 100
+    runs: Annotated[
+        int, Option("It starts from the best of these.", flag="-K", low=1, high=1000, label="Runs of k-means")
+    ] = 10
     seed: Annotated[int, Option("Decides where k-means starts.", flag="-S")] = 100
 
     def __post_init__(self) -> None:

@@ -61,7 +61,10 @@ class SimpleKMeans(Clusterer):
 
     clusters: Annotated[int, Option("How many clusters to find.", flag="-N", low=1, high=MOST_CLUSTERS)] = 2
     iterations: Annotated[
-        int, Option("Stop after this many rounds, even if rows still move.", flag="-I", low=1, label="Most iterations")
+        int,
+        Option(
+            "Stop after this many rounds, even if rows still move.", flag="-I", low=1, high=1e9, label="Most iterations"
+        ),
     ] = 500
     seed: Annotated[int, Option("Decides at which rows the centres start.", flag="-S")] = 10
 

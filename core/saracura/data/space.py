@@ -7,14 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from saracura.data.attribute import Kind
 from saracura.data.columns import known, label_weights, mean
 from saracura.data.dataset import Dataset
 from saracura.data.matching import match
 from saracura.data.ranges import parse_range
+from saracura.data.room import MOST_CELLS, need_room
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 
-MOST_CELLS = 500_000_000
 USUAL_ROWS = 50_000
 FAR = 1000
 """In ranges."""
@@ -32,14 +33,12 @@ class Space:
 
     @classmethod
     def of(cls, data: Dataset) -> "Space":
-        _check_size(len(data), len(data.inputs))
-        fills, low, high = np.array([_extent(data, j) for j in data.inputs], np.float64).reshape(-1, 3).T.copy()
-        return cls(data.header.select(data.inputs), fills, low, high)
+        return cls._of_ranges(data)._checked()
 
     @classmethod
     def of_usual(cls, data: Dataset) -> "Space":
         """A space that odd values cannot bend: gaps get the median, and a range is that of the middle 90%."""
-        space = cls.of(data)
+        space = cls._of_ranges(data)
         # Where there is only one label, as in baskets, its absence is the other value.
         space.fills[[len(each.labels) == 1 for each in space.header.attributes]] = 1
         rows = some_rows(len(data), USUAL_ROWS)
@@ -50,7 +49,20 @@ class Space:
                 space.fills[j], low, high = np.median(rising), rising[trimmed], rising[-1 - trimmed]
                 if high > low:
                     space.low[j], space.high[j] = low, high
-        return space
+        return space._checked()
+
+    @classmethod
+    @np.errstate(all="ignore")
+    def _of_ranges(cls, data: Dataset) -> "Space":
+        _check_size(len(data), len(data.inputs))
+        fills, low, high = np.array([_extent(data, j) for j in data.inputs], np.float64).reshape(-1, 3).T.copy()
+        return cls(data.header.select(data.inputs), fills, low, high)
+
+    @np.errstate(over="ignore")
+    def _checked(self) -> "Space":
+        if len(wide := np.flatnonzero(np.isinf(self.high - self.low))):
+            raise SaracuraError(f"The values of '{self.names[wide[0]]}' lie too far apart to measure distances by.")
+        return self
 
     @property
     def names(self) -> list[str]:
@@ -58,7 +70,7 @@ class Space:
 
     @property
     def nominal(self) -> Bools:
-        return np.array([each.is_nominal for each in self.header.attributes], np.bool_)
+        return self.header.kinds[Kind.NOMINAL].copy()
 
     @property
     def widths(self) -> Floats:
@@ -72,15 +84,19 @@ class Space:
     def values(self, data: Dataset) -> Floats:
         """The values with no gaps. One that is farther than FAR, such as an infinity, is brought in to there."""
         values = self.raw(data)
-        reaches = np.where(self.nominal, np.inf, FAR * (self.high - self.low))
-        for line, fill, low, high, far in zip(values, self.fills, self.low, self.high, reaches, strict=True):
-            if len(line) and not (line.min() >= low - far and line.max() <= high + far):
-                line.clip(low - far, high + far, out=line)
-                line[np.isnan(line)] = fill
+        with np.errstate(over="ignore"):
+            reaches = np.where(self.nominal, np.inf, FAR * (self.high - self.low))
+            floors, ceilings = self.low - reaches, self.high + reaches
+        within = (values.min(axis=1, initial=np.inf) >= floors) & (values.max(axis=1, initial=-np.inf) <= ceilings)
+        for j in np.flatnonzero(~within):
+            line = values[j].clip(floors[j], ceilings[j], out=values[j])
+            line[np.isnan(line)] = self.fills[j]
         return values
 
     def scaled(self, values: Floats) -> Floats:
-        """Numbers from 0 to 1. Labels stay as they are."""
+        """Numbers from 0 to 1. Labels stay as they are, so with nothing else these are the `values` themselves."""
+        if self.nominal.all():
+            return values
         scaled: Floats = values - self.low[:, None]
         scaled /= self.widths[:, None]
         return scaled
@@ -151,11 +167,7 @@ def _extent(data: Dataset, j: int) -> tuple[float, float, float]:
 
 
 def _check_size(rows: int, columns: int, culprit: str = "") -> None:
-    if rows * columns > MOST_CELLS:
-        cure = (
-            f"Ignore '{culprit}', whose labels take a column each, or take a sample." if culprit else "Take a sample."
-        )
-        raise SaracuraError(
-            f"{rows:,} rows of {columns:,} columns are over the limit of {MOST_CELLS:,} cells. {cure}",
-            sample_fix(rows, max(1, MOST_CELLS // columns // 2)),
-        )
+    if rows * columns:
+        ignore = f"Ignore '{culprit}', whose labels take a column each, or take a sample."
+        fix = sample_fix(rows, max(1, MOST_CELLS // columns // 2))
+        need_room(rows, columns, ignore if culprit else "Take a sample.", fix)

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.data import Dataset, Document
+from saracura.data.given import table_of
 from saracura.data.space import without
 from saracura.evaluation.curves import Curve, ratio
 from saracura.runtime.arrays import Floats, Ints
@@ -79,9 +80,9 @@ class Anomalies:
         return Curve.of(self.scores[known], self.data.target[known] == label, self.data.weights[known])
 
 
-def find_outliers(scheme: Detector | str, data: Dataset, ignore: str = "") -> Anomalies:
+def find_outliers(scheme: Detector | str, data: Dataset | Document, ignore: str = "") -> Anomalies:
     """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
-    scheme = Detector.parse(scheme) if isinstance(scheme, str) else scheme
+    scheme, data = Detector.of(scheme), table_of(data)
     model, oddness = scheme.fit(without(data, ignore))
     return Anomalies(scheme, data, model, oddness.scores, oddness.reasons, np.argsort(-oddness.scores, kind="stable"))
 

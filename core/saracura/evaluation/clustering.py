@@ -7,7 +7,8 @@ from itertools import permutations
 
 import numpy as np
 
-from saracura.data import Attribute, Dataset
+from saracura.data import Attribute, Dataset, Document
+from saracura.data.given import table_of
 from saracura.data.space import Space, some_rows, without
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.jobs import progress
@@ -89,9 +90,9 @@ class Elbow:
     silhouettes: Floats
 
 
-def cluster(scheme: Clusterer | str, data: Dataset, ignore: str = "") -> Clustering:
+def cluster(scheme: Clusterer | str, data: Dataset | Document, ignore: str = "") -> Clustering:
     """Cluster the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
-    scheme = Clusterer.parse(scheme) if isinstance(scheme, str) else scheme
+    scheme, data = Clusterer.of(scheme), table_of(data)
     return _judged(scheme, data, scheme.fit(without(data, ignore)))
 
 

@@ -74,7 +74,13 @@ class InterquartileRange(Detector):
 
     factor: Annotated[
         float,
-        Option("Rows that score more are outliers. A box plot uses 1.5.", flag="-O", low=0, label="Outlier factor"),
+        Option(
+            "Rows that score more are outliers. A box plot uses 1.5.",
+            flag="-O",
+            low=0,
+            high=1e9,
+            label="Outlier factor",
+        ),
     ] = 3.0
 
     @property

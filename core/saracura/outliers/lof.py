@@ -34,7 +34,9 @@ class LocalDensityModel(DetectorModel):
     def _blame(self, queries: Floats, rows: Ints) -> Floats:
         """Each attribute's part in the squared distances to the neighbours."""
         blame = np.empty((len(rows), len(queries)))
-        scaled, nominal = np.ascontiguousarray(self.space.scaled(self.values).T), self.space.nominal
+        scaled = np.ascontiguousarray(self.space.scaled(self.values).T)
+        # Two labels differ just as the numbers 0 and 1 do.
+        nominal = np.flatnonzero([len(each.labels) > 2 for each in self.space.header.attributes])
         asked, step = self.space.scaled(queries).T, max(1, PIECE_CELLS // (len(queries) * rows.shape[1]))
         for start in range(0, len(rows), step):
             gaps = scaled[rows[start : start + step]]
