@@ -199,8 +199,9 @@ def header_change(old, new):
         header_change(b"'descr': '<", b"'descr': ',"),
         array_change("Tree", "attribute", lambda values: np.where(values < 0, 2**31 - 1, values)),
         array_change("Tree", "counts", lambda values: values[:, :0]),
+        array_change("Tree", "test", lambda values: values.astype("m8[s]")),
     ],
-    ids=["claims terabytes", "open bracket", "no type", "a leaf's attribute", "only described"],
+    ids=["claims terabytes", "open bracket", "no type", "a leaf's attribute", "only described", "spans of time"],
 )
 def test_what_fuzzing_found_is_refused(path, change):
     rewrite(path, change)

@@ -10,7 +10,7 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
 
-_TOKEN = re.compile(r"""(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|'[^']*'|"[^"]*"|\[[^\]]*\]|[<>!=]=|\S""")
+_TOKEN = re.compile(r"""(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|'[^']*'|"[^"]*"|\[[^\]]*\]?|[<>!=]=|\S""")
 _SPELLINGS = {"|": "or", "&": "and", "!": "not", "==": "="}
 _ARITHMETIC = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _COMPARISONS = {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
@@ -103,10 +103,12 @@ class Formula:
         data = self._data
         if re.fullmatch(r"[aA][1-9]\d{0,8}", token) and int(token[1:]) <= len(data.attributes):
             j = int(token[1:]) - 1
-        elif (name := token[1:-1] if token[0] == "[" and token[1:] else token) in data.positions:
+        elif (name := token[1:-1] if token[0] + token[-1] == "[]" else token) in data.positions:
             j = data.positions[name]
         else:
-            raise self._error(f"'{name}' is not one of the attributes a1 to a{len(data.attributes)}, nor a name of one")
+            raise self._error(
+                f"'{name[:200]}' is not one of the attributes a1 to a{len(data.attributes)}, nor a name of one"
+            )
         attribute, column, missing = data.attributes[j], data.column(j), data.missing(j)
         self.uses.add(attribute.name)
         if attribute.is_numeric:

@@ -215,7 +215,8 @@ def _fits(value: Any, kind: Any) -> bool:
 
 
 def _holds(array: Array, scalar: Any) -> bool:
-    return scalar is Any or np.issubdtype(array.dtype, get_origin(scalar) or scalar)
+    # To numpy, a span of time is a kind of integer.
+    return scalar is Any or (np.issubdtype(array.dtype, get_origin(scalar) or scalar) and array.dtype.kind != "m")
 
 
 def _texts(stored: list[Any]) -> Array:

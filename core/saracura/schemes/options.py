@@ -89,7 +89,7 @@ class Field:
         if self.optional and not text.strip():
             return None
         try:
-            return self._one(int(text) if re.fullmatch(r"-?\d{1,19}", text) else parse_number(text))
+            return self._one(int(text) if re.fullmatch(r"-?[1-9]\d{0,18}", text) else parse_number(text))
         except SaracuraError:
             raise self._refusal(text) from None
 
