@@ -23,7 +23,7 @@ import weka.filters.Filter;
  *
  *   read       FILE                            rows
  *   write      FILE
- *   filter     FILE  SCHEME                    a checksum of the table that comes out
+ *   filter     FILE  SCHEME  [no-class]        a checksum of the table that comes out
  *   fit        FILE  SCHEME
  *   classify   FILE  SCHEME                    errors in 10 folds, after a fit on all rows, as in the Explorer
  *   compare    FILE  RUNS  SCHEME...           errors in all the runs of 10 folds
@@ -90,6 +90,7 @@ public class Timer {
                     break;
                 case "filter":
                     Filter filter = make(Filter.class, args[2]);
+                    data.setClassIndex(args.length > 3 ? -1 : data.numAttributes() - 1);
                     filter.setInputFormat(data);
                     return Filter.useFilter(data, filter);
                 case "fit":

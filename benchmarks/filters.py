@@ -44,7 +44,7 @@ def cases(large: bool) -> Iterator[Case]:
     yield from beside_weka(table(200, 0, width // 4, missing=0.02), *FOR_BOTH, *FOR_LABELS, kind=", nominal")
     # These take Weka far longer, or need another kind of table.
     for shape in ((rows // 10, 20), (200, width // 40)):
-        data = table(*shape, classes=0)
+        data = table(shape[0], shape[1] - 1, classes=0).with_class(None)
         yield from beside_weka(data, "PrincipalComponents", "AddCluster", "Transpose", "NumericToNominal -R 1-10")
     for shape in ((rows // 10, 0, 20), (200, 0, width // 10)):
         texts = Filter.parse("NominalToString -C first-last").apply(table(*shape))
@@ -55,7 +55,9 @@ def beside_weka(data: Dataset, *texts: str, kind: str = "") -> Iterable[Case]:
     @cache
     def java() -> subprocess.Popen:
         line = weka_line(Path(__file__).with_name("Timer.java"), "several", saved(data))
-        return subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        return subprocess.Popen(
+            line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        )
 
     @dataclass(frozen=True)
     class InOneStart(Weka):
@@ -63,11 +65,13 @@ def beside_weka(data: Dataset, *texts: str, kind: str = "") -> Iterable[Case]:
             print(self.job, *self.arguments, sep="\t", file=java().stdin, flush=True)
             return Timed(*map(float, java().stdout.readline().split()))
 
+    no_class = ["no-class"] * (data.class_index is None)
+    size = f"{len(data):,} x {len(data.attributes) - (not no_class):,}{kind}"
     for text in texts:
         scheme = Filter.parse(text)
         in_weka = f"weka.filters.{scheme.group.replace(' ', '.')}.{text.removeprefix('supervised.')}"
-        name = f"{text.replace('weka.attributeSelection.', '')}, {len(data):,} x {len(data.attributes) - 1:,}{kind}"
-        yield Case(name, Applying(scheme, data), {"Weka": InOneStart("filter", data, [in_weka])}, goal="2x")
+        name = f"{text.replace('weka.attributeSelection.', '')}, {size}"
+        yield Case(name, Applying(scheme, data), {"Weka": InOneStart("filter", data, [in_weka, *no_class])}, goal="2x")
     if java.cache_info().currsize:
         java().communicate()
 

@@ -8,6 +8,7 @@ from saracura.data import Attribute, Dataset, Kind, SparseColumn
 from saracura.data.matching import match
 from saracura.data.ordering import sort_order
 from saracura.data.profiles import boxes
+from saracura.data.tabulate import distinct_names
 from saracura.runtime.errors import SaracuraError
 from support import random_table, sample
 
@@ -90,3 +91,29 @@ def test_a_box_has_tukeys_whiskers():
     box = boxes(np.array([1, 2, 3, 4, 100, np.nan]), np.zeros(6, int))[0]
     assert (box.count, box.low, box.first, box.median, box.third, box.high) == (5, 1, 2, 3, 4, 4)
     assert box.outliers.tolist() == [100]
+
+
+@pytest.mark.parametrize(
+    ("call", "reason"),
+    [
+        (lambda: Dataset.from_numpy([["a"]]), "only numbers"),
+        (lambda: Dataset.from_numpy([[1, 2], [3]]), "lines of one length"),
+        (lambda: Dataset.from_numpy(np.eye(2), np.eye(2)), "each of the 2 rows"),
+        (lambda: Dataset.from_numpy(np.eye(2), ["a", None]), "not None"),
+        (lambda: Dataset.from_frame({"a": [1]}), "of the type dict"),
+        (lambda: Dataset.from_numpy(np.eye(3)).take([True, False]), "each of the 3 rows"),
+        (lambda: Dataset.from_numpy(np.eye(3)).with_class(9), "no position 9"),
+    ],
+)
+def test_a_newcomers_slips_are_named(call, reason):
+    with pytest.raises(SaracuraError, match=reason):
+        call()
+
+
+def test_a_class_given_as_a_column_and_selected_from_the_end():
+    data = Dataset.from_numpy(np.eye(2), [["a"], ["b"]]).select([-1])
+    assert data.class_index == 0 and data.target.tolist() == [0, 1]
+
+
+def test_names_are_numbered_around_those_given():
+    assert distinct_names(["a", "a", "a_2", "a"], "{}_{}") == ["a", "a_3", "a_2", "a_4"]

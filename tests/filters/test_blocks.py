@@ -9,6 +9,7 @@ from saracura.data.sparse import SparseColumn
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import compiling
 from saracura.schemes import Filter
+from support import random_table
 
 EXPECTED = {
     "Normalize": lambda x: (x - np.nanmin(x)) / (np.nanmax(x) - np.nanmin(x)),
@@ -48,3 +49,37 @@ def test_a_sparse_table_too_large_to_spell_out_is_refused(scheme):
     attributes = [*(Attribute(f"x{j}") for j in range(width)), Attribute.nominal("class", "ab")]
     with pytest.raises(SaracuraError, match="over the limit of 500,000,000 cells"):
         saracura.train(scheme, Dataset.build(attributes, [*[empty] * width, np.arange(rows) % 2]))
+
+
+def sparse_and_dense(weighted):
+    """One table kept both ways. Its defaults are low, in the middle, missing, and held by no row."""
+    data, random = (
+        random_table(3, rows=200, numeric=8, nominal=2, missing=0.1, weighted=weighted),
+        np.random.default_rng(0),
+    )
+    columns = []
+    for j in data.inputs:
+        rows = np.flatnonzero((data.target != j % 3) | (random.random(200) < 0.2 + (j == 1))).astype(np.int32)
+        default = (-9, 0, np.nan, 0)[j % 4] if j < 8 else 0
+        columns.append(SparseColumn(200, rows, data.column(j)[rows], default))
+    return data.with_stored(data.inputs, columns), data.with_stored(data.inputs, map(SparseColumn.dense, columns))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+@pytest.mark.parametrize("weighted", [False, True])
+def test_cuts_and_gains_do_not_depend_on_storage(compiled, weighted):
+    sparse, dense = sparse_and_dense(weighted)
+    with compiling(compiled):
+        for text in ("supervised.Discretize", "supervised.Discretize -K -D", "Discretize -B 60"):
+            one, other = (Filter.parse(text).apply(each) for each in (sparse, dense))
+            assert one.attributes == other.attributes and any(len(each.labels) > 1 for each in one.attributes[:8])
+            np.testing.assert_array_equal(one.to_numpy()[0], other.to_numpy()[0])
+        for text in ("InfoGainAttributeEval", "GainRatioAttributeEval -M"):
+            assert saracura.select_attributes(text, sparse).scores == saracura.select_attributes(text, dense).scores
+
+
+def test_cuts_and_gains_spell_no_sparse_column_out(monkeypatch):
+    sparse, _ = sparse_and_dense(weighted=False)
+    monkeypatch.delattr(SparseColumn, "dense")
+    assert isinstance(Filter.parse("supervised.Discretize").apply(sparse).stored[0], SparseColumn)
+    assert max(saracura.select_attributes("InfoGainAttributeEval", sparse).scores.values()) > 0.1

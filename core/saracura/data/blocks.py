@@ -12,8 +12,6 @@ import numpy as np
 
 from saracura.data.columns import entries, known, with_entries
 from saracura.data.dataset import Column, Dataset
-from saracura.data.room import MOST_CELLS as MOST_CELLS
-from saracura.data.room import need_matrix_room as need_matrix_room
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
 from saracura.runtime.jobs import parallel_map

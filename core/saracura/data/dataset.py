@@ -158,9 +158,9 @@ class Dataset:
         if given.dtype == bool and given.shape != (len(self),):
             raise SaracuraError(f"A mask must have one mark for each of the {len(self):,} rows.")
         positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
-        each = parallel_map if len(positions) >= WORTH_THREADS else map
+        picker, is_long = RowPicker(positions, len(self)), len(positions) >= WORTH_THREADS
         return self._alike(
-            stored=tuple(each(RowPicker(positions, len(self)).pick, self.stored)),
+            stored=tuple(parallel_map(picker.pick, self.stored) if is_long else picker.pick_all(self.stored)),
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
         )

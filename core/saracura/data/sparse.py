@@ -1,7 +1,9 @@
 """Columns in which nearly every cell holds the same value, as in a table of baskets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import methodcaller
 
 import numpy as np
 
@@ -45,6 +47,15 @@ class RowPicker:
 
     rows: Ints
     length: int
+
+    def pick_all(self, columns: Sequence[Array | SparseColumn]) -> list[Array | SparseColumn]:
+        if SparseColumn in map(type, columns):
+            return list(map(self.pick, columns))
+        # With few rows, a call of `pick` would cost as much as its work.
+        taken = list(map(methodcaller("take", self.rows), columns))
+        for column in taken:
+            column.setflags(False)
+        return taken
 
     def pick(self, column: Array | SparseColumn) -> Array | SparseColumn:
         if not isinstance(column, SparseColumn):

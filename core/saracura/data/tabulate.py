@@ -19,14 +19,17 @@ def tabulate(columns: Mapping[str, ArrayLike], name: str = "table") -> Dataset:
     return Dataset.build(map(Attribute, columns, kinds), copies, name=name).with_class(None)
 
 
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each one that has come before."""
+def distinct_names(names: Iterable[str], form: str = "{} ({})") -> list[str]:
+    """The names, with a number after each one that has come before. A numbered name is never one of those given."""
+    names = list(names)
+    if len(given := set(names)) == len(names):
+        return names
     result: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for name in names:
         unused = name
-        while unused in result:
+        while unused in result or (unused != name and unused in given):
             repeats[name] = repeats.get(name, 1) + 1
-            unused = f"{name} ({repeats[name]})"
+            unused = form.format(name, repeats[name])
         result[unused] = None
     return list(result)

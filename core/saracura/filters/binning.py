@@ -12,7 +12,7 @@ from saracura.data.blocks import converted
 from saracura.data.dataset import Column
 from saracura.filters.recoding import Recoder
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import rounded, rounded_all
 
 Cuts: TypeAlias = Sequence[float]
 """Rising places at which to cut one attribute."""
@@ -66,10 +66,6 @@ def bins(
         else:
             ends = ends if numbered or len(set(ends)) == len(ends) else _told_apart(np.array(own), decimals)
             yield Bins(j, (Attribute.nominal(name, _labels(ends, numbered)),), own)
-
-
-def rounded_all(values: Floats, decimals: int) -> list[str]:
-    return [rounded(value, decimals) for value in values.tolist()]
 
 
 def _labels(ends: list[str], numbered: bool) -> list[str]:

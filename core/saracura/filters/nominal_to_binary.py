@@ -11,7 +11,7 @@ from saracura.data.dataset import Column
 from saracura.data.room import need_room
 from saracura.filters.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, picked
 from saracura.filters.recoding import Recoder, recoded
-from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.arrays import Array, Bools, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Handles, Option
 
@@ -35,10 +35,12 @@ class Indicators(Recoder):
 
     first: int = 0
 
-    def convert(self, values: Array) -> Iterator[Array]:
-        missing = np.flatnonzero(values == MISSING)
-        for code, attribute in enumerate(self.attributes, self.first):
-            yield _flags(attribute, values == code, missing)
+    def convert(self, values: Array) -> Iterable[Array]:
+        return _flags(
+            self.attributes,
+            values == np.arange(self.first, self.first + len(self.attributes), dtype=np.int32)[:, None],
+            values,
+        )
 
     def columns(self, column: Column) -> Iterable[Column]:
         count = len(self.attributes)
@@ -62,9 +64,9 @@ class Ladder(Recoder):
 
     ranks: Ints
 
-    def convert(self, values: Array) -> Iterator[Array]:
-        missing, ranks = np.flatnonzero(values == MISSING), np.append(self.ranks, 0)[values]
-        return (_flags(attribute, ranks > k, missing) for k, attribute in enumerate(self.attributes))
+    def convert(self, values: Array) -> Iterable[Array]:
+        ranks = np.append(self.ranks, 0)[values]
+        return _flags(self.attributes, ranks > np.arange(len(self.attributes))[:, None], values)
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,10 @@ def _binary(name: str, nominal: bool) -> Attribute:
     return Attribute.nominal(name, "ft") if nominal else Attribute(name)
 
 
-def _flags(attribute: Attribute, truths: Array, missing: Ints) -> Array:
-    flags = truths.astype(attribute.dtype)
-    flags[missing] = attribute.blank
-    return flags
+def _flags(attributes: tuple[Attribute, ...], truths: Bools, codes: Ints) -> Array:
+    """A line of 0 and 1 for each of the attributes, which are of one kind, missing where the old code is."""
+    if not attributes:
+        return truths
+    flags = truths.astype(attributes[0].dtype)
+    flags[:, np.flatnonzero(codes == MISSING)] = attributes[0].blank
+    return frozen(flags)

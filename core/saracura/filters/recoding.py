@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -51,18 +50,23 @@ class Lookup(Recoder):
 @dataclass(frozen=True, eq=False)
 class Recode(Transform):
     recoders: tuple[Recoder, ...]
-    """All of one kind."""
+    """All of one kind, in the order of their positions."""
 
     def apply(self, data: Dataset) -> Dataset:
         if not self.recoders:
             return data
-        attributes: list[Iterable[Attribute]] = list(zip(data.attributes))
-        columns: list[Iterable[Column]] = list(zip(data.stored))
-        made = self.recoders[0].columns_of_all(self.recoders, data)
-        for recoder, own in zip(self.recoders, made, strict=True):
-            attributes[recoder.position], columns[recoder.position] = recoder.attributes, own
-        class_index = None if data.class_index is None else len([*chain(*attributes[: data.class_index])])
-        return data.with_columns(zip(chain(*attributes), chain(*columns), strict=True), class_index)
+        attributes: list[Attribute] = []
+        columns: list[Column] = []
+        done, class_index = 0, data.class_index
+        for recoder, made in zip(self.recoders, self.recoders[0].columns_of_all(self.recoders, data), strict=True):
+            attributes += data.attributes[done : recoder.position] + recoder.attributes
+            columns += data.stored[done : recoder.position]
+            columns += made
+            done = recoder.position + 1
+            if class_index is not None and recoder.position < data.class_position:
+                class_index += len(recoder.attributes) - 1
+        attributes += data.attributes[done:]
+        return data.with_columns(zip(attributes, [*columns, *data.stored[done:]], strict=True), class_index)
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         origins = {new.name: before.attributes[each.position].name for each in self.recoders for new in each.attributes}

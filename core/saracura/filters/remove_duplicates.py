@@ -17,6 +17,9 @@ class RemoveDuplicates(Filter):
     group = "unsupervised instance"
 
     def _fit(self, data: Dataset) -> Applied:
+        # Rows that differ in their first few attributes are no copies, and measurements nearly always do.
+        if np.diff(np.sort(fingerprints(data.select(range(min(8, len(data.attributes))))))).all():
+            return Applied(data)
         coded = StringToNominal("first-last").apply(data)
         _, firsts, kinds = np.unique(fingerprints(coded), return_index=True, return_inverse=True)
         copies = np.flatnonzero(firsts[kinds] != np.arange(len(data)))

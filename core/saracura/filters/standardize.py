@@ -25,7 +25,7 @@ class Standardize(Filter):
     include_class: IncludeClass = False
 
     def _fit(self, data: Dataset) -> Applied:
-        fill = fast(_fill_moments, 3 * len(data) * len(data.attributes))
+        fill = fast(_fill_moments, 6 * len(data) * len(data.attributes))
 
         def measure(block: Floats, weights: Floats) -> Floats:
             moments = np.empty((len(block), 2))

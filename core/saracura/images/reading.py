@@ -35,6 +35,8 @@ def read_image(path: Path, most_pixels: int = MOST_PIXELS, at_least: int = 0) ->
             if at_least:
                 image.draft(None, (at_least, at_least))
             is_stack = image.format == "TIFF" and getattr(image, "is_animated", False)
+            # An uncompressed picture is read sooner in one piece than in Pillow's small ones.
+            image.decodermaxblock = 1 << 22
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
             plain = _plain(image)

@@ -11,6 +11,7 @@ import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset, Kind
 from saracura.data.pictures import BOX, IMAGE, Box, box_text, folder_comment
+from saracura.data.room import need_room
 from saracura.images.features import KINDS, Features, Histogram, Markers
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
 from saracura.images.reading import read_image
@@ -18,8 +19,6 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.numbers import counted
-
-MOST_CELLS = 250_000_000
 
 
 @dataclass(frozen=True)
@@ -75,8 +74,7 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
         return _Measured(rows, boxes, image.width * image.height, image.info["is_stack"])
 
     names, total = features.names(), len(folder.names)
-    if len(names) * total > MOST_CELLS:
-        raise SaracuraError(f"The table would have more than {MOST_CELLS:,} cells. Choose a smaller size.")
+    need_room(total, len(names), "Choose a smaller size.")
     columns = np.empty((len(names), total))
     sources: list[int] = []
     boxes: list[str] = []

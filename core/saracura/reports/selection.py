@@ -85,7 +85,8 @@ def weight_table(projection: Projection) -> Dataset:
 
 
 def _merits(result: Selection) -> Floats:
-    choice, merits = result.choice, np.zeros(len(result.data.attributes))
+    # A nominal attribute can give many components.
+    choice, merits = result.choice, np.zeros(max(len(result.data.attributes), len(result.choice.ranking)))
     merits[choice.ranking if result.is_ranked else choice.selected] = choice.merits
     return merits
 
