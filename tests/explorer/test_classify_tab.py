@@ -105,6 +105,9 @@ def test_several_results_stand_side_by_side_and_settings_come_back(explorer, qtb
     window = explorer("iris")
     classify(qtbot, window, "OneR")
     tab = classify(qtbot, window, "J48")
+    blank = tab.results.view.viewport()
+    QTest.mouseClick(blank, LEFT, pos=blank.rect().bottomRight())
+    assert len(tab.results.selected) == 1
     tab.results.view.selectAll()
     table = tab.view.page("Side by side").table
     assert cells(table, "Correct %") == ["92.00", "96.00"]

@@ -35,6 +35,10 @@ def test_tab_follows_the_layout_and_keys_press_and_sort(explorer, qtbot):
     table.view.setCurrentIndex(table.model.index(0, 0))
     key("Down", Qt.KeyboardModifier.AltModifier)
     assert cells(table, "Row")[:2] == ["14", "13"]
+    tab.results.view.setFocus()
+    QTest.keyClick(tab.results.view, Qt.Key.Key_F10, Qt.KeyboardModifier.ShiftModifier)
+    assert QApplication.activePopupWidget().actions()[-1].text() == "Delete"
+    QApplication.activePopupWidget().close()
 
 
 def test_help_opens_at_the_tab_in_view_and_can_be_searched(explorer):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 
@@ -30,6 +30,13 @@ class Keyboard(QObject):
                 QWidget.setTabOrder(first, second)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(watched, QPushButton):
             watched.click()
+            return True
+        elif event.key() == Qt.Key.Key_F10 and event.modifiers() == Qt.KeyboardModifier.ShiftModifier:
+            # For keyboards with no Menu key.
+            at = watched.rect().center()
+            QApplication.sendEvent(
+                watched, QContextMenuEvent(QContextMenuEvent.Reason.Keyboard, at, watched.mapToGlobal(at))
+            )
             return True
         return False
 
