@@ -100,3 +100,18 @@ def test_names_stay_text_in_every_typeset_table():
     assert as_markdown(table, {}).splitlines() == [r"| \<b\> | n |", "| --- | ---: |", r"| a\|b \& 5%\_x | 1.5 |"]
     assert r"a\textbar{}b \& 5\%\_x & 1.50 \\" in as_latex(table, {"n": 2})
     assert "<th>&lt;b&gt;</th>" in as_html(table, {})
+
+
+def test_intervals_stop_at_the_bounds_of_the_measure():
+    comparison = saracura.compare(["J48", "OneR"], sample("tempo"), runs=2, folds=2, level=1e-5)
+    assert (comparison.means[0, 0].low, comparison.means[0, 0].high) == (0, 100)
+    assert (comparison.pairs[0].estimate.low, comparison.pairs[0].estimate.high) == (-100, 100)
+    ends = re.findall(r"(-?[\d.]+) to (-?[\d.]+)", as_markdown(words.means_table(comparison, 0), {}))
+    assert len(ends) == 9 and all(0 <= float(low) <= float(high) <= 100 for low, high in ends)
+
+
+def test_a_lone_scheme_is_compared_and_a_refusal_keeps_its_cure():
+    assert saracura.compare("OneR", sample("tempo"), runs=1).experiment.titles == ["OneR", "Baseline"]
+    with pytest.raises(saracura.SaracuraError) as refusal:
+        saracura.compare("J48", sample("cpu"), runs=1)
+    assert "Discretize" in refusal.value.fix.filter

@@ -43,7 +43,7 @@ class Comparison:
 
 
 def compare(
-    schemes: Iterable[Classifier | str],
+    schemes: Iterable[Classifier | str] | Classifier | str,
     data: Source | Sequence[Source],
     runs: int = 10,
     folds: int = 10,
@@ -54,7 +54,8 @@ def compare(
     scheduler: str = "",
 ) -> Comparison:
     """Test the schemes on shared folds of one table or several, and say for each pair which is better."""
-    sources = data if isinstance(data, Sequence) else [data]
+    schemes = [schemes] if isinstance(schemes, str) or not isinstance(schemes, Iterable) else schemes
+    sources = data if isinstance(data, Sequence) and not isinstance(data, str) else [data]
     return run_comparison(schemes, sources, Design(runs, folds, percent, measure, level, group), {}, scheduler)
 
 
@@ -66,7 +67,7 @@ def run_comparison(
     scheduler: str = "",
 ) -> Comparison:
     """`compare`, without doing again the runs that are `finished`."""
-    classifiers = tuple(Classifier.parse(each) if isinstance(each, str) else each for each in (*schemes, "ZeroR"))
+    classifiers = tuple(map(Classifier.of, (*schemes, "ZeroR")))
     if len(classifiers) < 2 or not sources:
         raise SaracuraError("A comparison needs at least one scheme and one table.")
     notes, recipes = [], []
@@ -85,7 +86,7 @@ def run_comparison(
     experiment = carry_out(experiment, recipes, scheduler)
     tested = [run for task, run in experiment.runs.items() if task.scheme != experiment.baseline]
     if all(run.failure for run in tested):
-        raise SaracuraError(tested[0].failure)
+        raise SaracuraError(tested[0].failure, tested[0].fix)
     return analyse(experiment)
 
 
@@ -109,13 +110,21 @@ def analyse(experiment: Experiment) -> Comparison:
     return Comparison(experiment, means, tuple(pairs), tuple(baseline), ranking)
 
 
+def classical_estimate(experiment: Experiment, table: int, scheme: int, level: float) -> Estimate:
+    """A scheme's mean with Student's interval, as if its runs were independent."""
+    return corrected_t(experiment.run_means(table, scheme), 0, level).within(*experiment.measure(table).bounds)
+
+
 def _estimate(experiment: Experiment, table: int, *schemes: int) -> Estimate:
     """Of one scheme's measure, or of the difference between two."""
     runs = experiment.finished(table, *schemes)
     first, *other = (experiment.figures(table, scheme, runs).reshape(-1, 4) for scheme in schemes)
     values = first[:, 1] - (other[0][:, 1] if other else 0)
     test_share = first[:, 3].sum() / max(first[:, 2].sum(), 1)
-    return corrected_t(values * experiment.measure(table).scale, test_share, experiment.design.level)
+    measure = experiment.measure(table)
+    lowest, highest = measure.bounds
+    estimate = corrected_t(values * measure.scale, test_share, experiment.design.level)
+    return estimate.within(lowest - highest, highest - lowest) if other else estimate.within(lowest, highest)
 
 
 def _judge(experiment: Experiment, table: int, couples: Iterable[tuple[int, int]]) -> list[Pair]:

@@ -52,7 +52,7 @@ def lilliefors(values: Floats) -> Classical:
     from scipy import stats
 
     result = stats.goodness_of_fit(stats.norm, values, statistic="ks", rng=np.random.default_rng(1))
-    return Classical("Normality (Kolmogorov-Smirnov, Lilliefors)", "D", float(result.statistic), float(result.pvalue))
+    return Classical("Normality (KS, Lilliefors)", "D", float(result.statistic), float(result.pvalue))
 
 
 def paired_t(differences: Floats, side: Side, level: float) -> Classical:

@@ -1,5 +1,6 @@
 """What an experiment does, and what it measures."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -28,10 +29,16 @@ class Measure:
     """Whether people read it as a percentage."""
     needs: str = ""
     """The kind of class that it is defined for, if not both."""
+    limits: tuple[float, float] = (0, 1)
 
     @property
     def scale(self) -> float:
         return 100 if self.is_share else 1
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Its `limits`, as people read it."""
+        return self.limits[0] * self.scale, self.limits[1] * self.scale
 
     @property
     def decimals(self) -> int:
@@ -45,16 +52,18 @@ class Measure:
 MEASURES = {
     "error": Measure("Error", lambda scored: scored.error, is_share=True, needs="nominal"),
     "accuracy": Measure("Accuracy", lambda scored: 1 - scored.error, False, is_share=True, needs="nominal"),
-    "kappa": Measure("Kappa", lambda scored: scored.summary["kappa"], False, needs="nominal"),
+    "kappa": Measure("Kappa", lambda scored: scored.summary["kappa"], False, needs="nominal", limits=(-1, 1)),
     # A class that is never predicted has no precision. Its F counts as 0 here, so that every fold has a figure.
     "f": Measure(
         "F-measure", lambda scored: scored.average(nan_to_num(scored.rates["f_measure"])), False, needs="nominal"
     ),
     "roc": Measure("ROC area", lambda scored: scored.average(scored.per_class["roc_area"]), False, needs="nominal"),
-    "mae": Measure("Mean absolute error", lambda scored: scored.summary["mae"]),
-    "rmse": Measure("RMS error", lambda scored: scored.summary["rmse"]),
-    "correlation": Measure("Correlation", lambda scored: scored.summary["correlation"], False, needs="numeric"),
-    "time": Measure("Seconds", None),
+    "mae": Measure("Mean absolute error", lambda scored: scored.summary["mae"], limits=(0, math.inf)),
+    "rmse": Measure("RMS error", lambda scored: scored.summary["rmse"], limits=(0, math.inf)),
+    "correlation": Measure(
+        "Correlation", lambda scored: scored.summary["correlation"], False, needs="numeric", limits=(-1, 1)
+    ),
+    "time": Measure("Seconds", None, limits=(0, math.inf)),
 }
 
 

@@ -14,7 +14,7 @@ from saracura.data.recipe import Recipe
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.tester import Tester
 from saracura.runtime.arrays import Floats
-from saracura.runtime.errors import SaracuraError
+from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.jobs import hand_over, parallel_map, progress
 from saracura.runtime.kernels import repeating
 from saracura.schemes import Classifier
@@ -32,6 +32,7 @@ class Run:
 
     folds: Floats = field(default_factory=lambda: np.empty((0, 4)))
     failure: str = ""
+    fix: Fix | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,7 +134,7 @@ def _attempt(make_tester: Callable[[], Tester], design: Design, run: int) -> Run
     try:
         return _run(make_tester(), design, run)
     except SaracuraError as error:
-        return Run(failure=str(error))
+        return Run(failure=str(error), fix=error.fix)
     except Exception as error:  # hours of other schemes' work must not be lost to it
         return Run(failure=f"It failed unexpectedly: {error!r}")
 

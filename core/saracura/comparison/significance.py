@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,6 +19,10 @@ class Estimate:
     high: float
     t: float
     p: float
+
+    def within(self, lowest: float, highest: float) -> "Estimate":
+        """With an interval that stops where the measure does. That of a single result stays endless."""
+        return replace(self, low=max(self.low, lowest), high=min(self.high, highest)) if self.count > 1 else self
 
 
 def corrected_t(values: Floats, test_share: float, level: float) -> Estimate:

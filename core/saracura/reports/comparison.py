@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from saracura.comparison.analysis import Comparison, Pair
+from saracura.comparison.analysis import Comparison, Pair, classical_estimate
 from saracura.comparison.classical import CAVEAT, Classical, Side, classical_tests
-from saracura.comparison.significance import corrected_t
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.reports.layout import section
@@ -147,7 +146,8 @@ def means_table(comparison: Comparison, table: int) -> Dataset:
         folds = experiment.figures(table, scheme)[:, :, 1] * measure.scale
         intervals = {f"{confidence(experiment.design.level)} corrected": estimate}
         intervals |= {
-            f"{confidence(each)} classical": corrected_t(runs, 0, each) for each in classical_levels(comparison)
+            f"{confidence(each)} classical": classical_estimate(experiment, table, scheme, each)
+            for each in classical_levels(comparison)
         }
         return {
             "Scheme": experiment.titles[scheme],
