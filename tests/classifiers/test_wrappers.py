@@ -1,6 +1,7 @@
 """The wrappers, Logistic and SMOreg against Weka 3.9.7 (3 folds, seed 1), and what they add to it."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,11 +9,14 @@ import pytest
 
 import saracura
 from saracura.classifiers.wrapper import draw
+from saracura.reports.trees import rows_at
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.kernels import compiling
 from saracura.schemes import Classifier
 from saracura.schemes.costs import costs_text, parse_costs
+from saracura.schemes.pipeline import innermost
+from saracura.schemes.tree import TreeModel
 from support import random_table, sample
 
 RESULTS = [json.loads(line) for line in Path(__file__).with_name("weka_wrappers.jsonl").read_text().splitlines()]
@@ -81,3 +85,17 @@ def test_bad_settings_are_refused_with_the_reason(scheme, data, reason):
 @pytest.mark.parametrize("text", ["[0 1.5; 5 0]", "0 1,5; 5 0", "[0, 1.5; 5, 0]", "[0,1.5;5,0]", " [0.0  1.5 ; 5 0;] "])
 def test_cost_matrices_are_read_as_people_type_them(text):
     assert costs_text(parse_costs(text)) == "[0 1.5; 5 0]"
+
+
+def test_a_tree_that_was_trained_with_costs_can_be_looked_at():
+    text, data = 'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" {} -W J48', sample("tempo")
+    result = saracura.cross_validate(text.format(""), data, 2)
+    assert isinstance(innermost(result.model), TreeModel)
+    assert len(rows_at(result, 0)) == len(data)
+    assert not isinstance(innermost(saracura.train(text.format("-M"), data)), TreeModel)
+
+
+def test_a_committee_with_a_member_of_another_table_is_unsound():
+    model = saracura.train("Vote -B OneR", sample("tempo"))
+    assert model.is_sound()
+    assert not replace(model, members=(saracura.train("OneR", sample("iris")),)).is_sound()

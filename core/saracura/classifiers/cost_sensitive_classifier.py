@@ -79,6 +79,11 @@ class CostModel(Committee):
     scheme: CostSensitiveClassifier
     costs: Floats
 
+    @property
+    def inner(self) -> Model | None:
+        # By least expected cost, the predictions are not those that the member's own picture would show.
+        return None if self.scheme.least_expected_cost else self.members[0]
+
     def combined(self, answers: Iterable[Floats]) -> Floats:
         (scores,) = answers
         if not self.scheme.least_expected_cost:

@@ -70,7 +70,7 @@ class RandomForest(Classifier):
         grower = Grower.of(data)
         (rows, columns), inputs = grower.ranks.shape, max(1, len(data.inputs))
         # A nominal attribute has several columns, so the same share of the columns is tried.
-        tried = min(columns, round((self.tried or inputs.bit_length()) * columns / inputs))
+        tried = min(columns, round(min(self.tried or inputs.bit_length(), inputs) * columns / inputs))
         size, edges = max(1, rows * self.bag_size // 100), grower.weights.cumsum()
 
         def grow(turn: int) -> tuple[Tree, Floats]:

@@ -59,6 +59,10 @@ class Reweighable(ABC):
 class Committee(Model):
     members: tuple[Model, ...]
 
+    def is_sound(self) -> bool:
+        """Whether the members of a model that came from a file can read the rows that it is given."""
+        return bool(self.members) and all(each.header.attributes == self.header.attributes for each in self.members)
+
     def required(self) -> set[str]:
         return set().union(*(member.required() for member in self.members))
 

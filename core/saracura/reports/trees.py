@@ -29,8 +29,8 @@ def rows_at(result: Evaluation, node: int) -> Dataset:
     # The training rows have passed the document's steps, but not those that are part of the scheme.
     if result.recipe.stages and isinstance(model, Pipeline):
         model = model.model
-    while isinstance(model, Pipeline):
-        model, data = model.model, model.prepared(data)
+    while model.inner:
+        model, data = model.inner, model.prepared(data)
     assert isinstance(model, TreeModel)
     return model.rows_at(node, data)
 
