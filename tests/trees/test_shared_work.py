@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import saracura
-from saracura.data import Attribute
-from saracura.schemes import Classifier
+from saracura.data import Attribute, SparseColumn
+from saracura.schemes import Classifier, tree
 
 
 @pytest.mark.parametrize("name", ["J48", "PART", "DecisionStump"])
@@ -25,3 +25,20 @@ def test_an_attribute_with_more_labels_than_rows_is_still_split_on():
 
 def with_only(data, attribute, column):
     return data.select([data.class_index]).inserted(0, attribute, column)
+
+
+@pytest.mark.parametrize("name", ["J48 -U", "J48 -B", "PART", "Id3"])
+def test_sparse_columns_give_the_model_of_dense_ones(name, monkeypatch):
+    data = saracura.read("contact-lenses" if name == "Id3" else "labor")
+
+    def sparse(column):
+        rows = np.flatnonzero(column != column[1]).astype(np.int32)
+        return SparseColumn(len(column), rows, column[rows], column[1].item())
+
+    nominal = [j for j in data.inputs if data.attributes[j].is_nominal]
+    same = data.replaced({j: (data.attributes[j], sparse(data.column(j))) for j in nominal})
+    model = saracura.train(name, data)
+    scores = model.scores(data)
+    monkeypatch.setattr(tree, "CELLS_AT_ONCE", 40)
+    assert str(saracura.train(name, same)) == str(model)
+    np.testing.assert_array_equal(model.scores(same), scores)

@@ -116,3 +116,17 @@ def test_attributes_that_all_have_many_labels_still_compete():
     labels = np.arange(20) % 10
     data = Dataset.build([Attribute.nominal("n", "abcdefghij"), TWO_CLASSES], [labels, labels % 2])
     assert J48().fit(data).tree.leaves == 10
+
+
+@pytest.mark.parametrize("scheme", [J48(minimum=0, charge_cuts=False), J48()], ids=str)
+def test_parts_of_rows_are_not_split_for_ever(scheme):
+    random = np.random.default_rng(0)
+    columns = np.where(random.random((8, 300)) < 0.4, MISSING, random.integers(20, size=(8, 300)))
+    attributes = [Attribute.nominal(f"n{j}", map(str, range(20))) for j in range(8)]
+    data = Dataset.build([*attributes, TWO_CLASSES], [*columns, random.integers(2, size=300)])
+    with compiling(True), pytest.raises(SaracuraError, match="Raise the minimum rows"):
+        scheme.fit(data.with_weights(np.full(300, 1e6)))
+
+
+def test_one_r_takes_any_bucket_size():
+    assert "not ?" in str(Classifier.parse("OneR -B 1e308").fit(sample("iris")))

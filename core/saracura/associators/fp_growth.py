@@ -96,7 +96,7 @@ class FPGrowth(Associator):
             self.metric,
             self.least,
             best=None if self.find_all else self.rules,
-            most_rows=math.ceil(self.highest_support * (1 if self.highest_support > 1 else len(data))),
+            most_rows=math.ceil(min(self.highest_support, 2**53) * (1 if self.highest_support > 1 else len(data))),
             longest=self.most_items if self.most_items > 0 else LONGEST + 1,
             containing=tuple(places.get(j, -1) for j in _listed(self.rules_with, data)),
             containing_any=self.any_will_do,
@@ -114,7 +114,7 @@ class FPGrowth(Associator):
         return data.take(held >= (1 if self.any_will_do else len(listed)))
 
     def _cycles(self, size: int) -> Cycles:
-        lowest = self.lowest_support / (max(size, 1) if self.lowest_support > 1 else 1)
+        lowest = min(self.lowest_support, 2**53) / (max(size, 1) if self.lowest_support > 1 else 1)
         supports = np.array([lowest]) if self.find_all else falling(1.0, self.step, lowest)
         return Cycles(supports, np.ceil(supports * size).astype(np.int64))
 

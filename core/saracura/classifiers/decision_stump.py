@@ -12,7 +12,7 @@ from saracura.classifiers.c45.cuts import LN2, rise
 from saracura.classifiers.wrapper import Reweighable
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
-from saracura.data.blocks import need_matrix_room
+from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text

@@ -7,6 +7,7 @@ import numpy as np
 
 from saracura.classifiers.c45.cuts import LN2
 from saracura.classifiers.c45.nodes import ROOT, Space, Table, branch_out, plant
+from saracura.classifiers.c45.tally import Bench, tally_labels
 from saracura.classifiers.c45.training import Training
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
@@ -49,25 +50,26 @@ class Id3(TreeLearner):
         return lambda rows: self._learn(training, rows)
 
     def _learn(self, training: Training, rows: Ints, root: int = -1) -> Id3Model:
-        grow, cells = (
-            fast(_grow, training.steps(rows) / 2),
-            np.empty((training.table.labels.max(initial=1), training.classes)),
-        )
-        space = training.run(rows, lambda space: grow(training.table, space, cells, len(rows), root))
+        table, bench, steps = training.table, training.bench(), training.steps(rows)
+        space = training.run(rows, lambda space: fast(_grow, steps)(table, space, bench, len(rows), root))
         return Id3Model(training.header, training.tree(space, fill_empty=False))
 
 
 @kernel
-def _grow(table: Table, space: Space, cells: Floats, size: int, root: int) -> int:
+def _grow(table: Table, space: Space, bench: Bench, size: int, root: int) -> int:
     plant(table, space, size)
     index, made = ROOT, ROOT + 1
     while index >= 0:
         node = space.nodes[index]
         following, best, highest = node["next"], -1, 0.0
-        for j in range(len(table.labels) if node["errors"] else 0):
-            gain = _gain(table, space, cells, index, j)
-            if gain > highest:
-                best, highest = j, gain
+        if node["errors"]:
+            counts = bench.counts[: tally_labels(table, space, bench, index, 1.0, False)]
+            for j in range(len(table.labels)):
+                # An input with one label here gains nothing.
+                if bench.tallied[j]:
+                    gain = _gain(bench.tally[table.starts[j] :][: table.labels[j]], counts, node["weight"])
+                    if gain > highest:
+                        best, highest = j, gain
         if index == 0 and root >= 0:
             best, highest = root, 1.0
         if highest >= TIE:
@@ -82,21 +84,15 @@ def _grow(table: Table, space: Space, cells: Floats, size: int, root: int) -> in
 
 
 @inner_kernel
-def _gain(table: Table, space: Space, cells: Floats, index: int, j: int) -> float:
+def _gain(cells: Floats, counts: Floats, total: float) -> float:
     # Gains are compared exactly, so this order of operations settles ties, and settles them as Weka does.
-    node, column, classes, rows = space.nodes[index], table.values[j], table.classes, space.rows
-    for label in range(table.labels[j]):
-        for k in range(cells.shape[1]):
-            cells[label, k] = 0.0
-    for i in range(node["start"], node["start"] + node["size"]):
-        cells[int(column[rows[i]]), classes[rows[i]]] += 1
-    gain = _entropy(space.counts[index], node["weight"])
-    for label in range(table.labels[j]):
+    gain = _entropy(counts, total)
+    for label in range(len(cells)):
         size = 0.0
-        for k in range(cells.shape[1]):
+        for k in range(len(counts)):
             size += cells[label, k]
         if size:
-            gain -= size / node["weight"] * _entropy(cells[label], size)
+            gain -= size / total * _entropy(cells[label, : len(counts)], size)
     return gain
 
 

@@ -9,7 +9,6 @@ from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_wr
 from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
 from saracura.classifiers.c45.pruning import Confidence, collapse, prune
 from saracura.classifiers.c45.splits import (
-    Bench,
     Settings,
     can_split,
     choose_test,
@@ -20,6 +19,7 @@ from saracura.classifiers.c45.splits import (
     weigh_up,
     winner,
 )
+from saracura.classifiers.c45.tally import Bench
 from saracura.classifiers.c45.training import Training
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
@@ -90,7 +90,7 @@ class J48(C45Learner, TreeLearner):
         splits = can_split(space.nodes[ROOT], settings.minimum)
         best = winner(table.labels, bench.candidates, settings.many_labels) if splits else -1
         needed = gain_needed(table.labels, bench.candidates, settings.many_labels)
-        offers, everything = [], np.ones(len(data), bool)
+        offers, everything, lines = [], np.ones(len(data), bool), np.cumsum(table.labels == 0) - 1
         for j, found in enumerate(bench.candidates):
             test, value = int(found["test"]), float(found["value"])
             if not found["possible"]:
@@ -98,7 +98,7 @@ class J48(C45Learner, TreeLearner):
                 offers.append(Offer(data.inputs[j], None, obstacle=few))
                 continue
             if test == CUT and self.cut_at_values:
-                value = seen_value(table, everything, j, value)
+                value = seen_value(table.order[lines[j]], table.values[j], everything, value)
             obstacle = "" if net_gain(found) >= needed else "Gain below the average"
             if needed == np.inf:
                 obstacle = "Too many labels for so few rows"
@@ -110,18 +110,15 @@ class J48(C45Learner, TreeLearner):
     def _learn(self, training: Training, rows: Ints, root: int = -1) -> J48Model:
         size = int(training.labelled[rows].sum())
         self._need_rows(size, training.header)
-        table, settings, steps = (
-            training.table,
-            self._settings(training, len(rows), root, root >= 0),
-            training.steps(rows),
-        )
+        table, settings = training.table, self._settings(training, len(rows), root, root >= 0)
+        steps = training.steps(rows, self.minimum)
 
         def work(space: Space) -> int:
             made = fast(_grow, steps)(table, settings, space, training.bench(), size, self.collapse)
             if made < 0 or self.unpruned:
                 return made
             confidence = Confidence.at(self.confidence)
-            return fast(prune, steps)(table, space, made, confidence, self.raising, training.complete)
+            return fast(prune, steps / 4)(table, space, made, confidence, self.raising, training.complete)
 
         tree = training.tree(training.run(rows, work), fill_empty=True, prior=self.laplace)
         return J48Model(training.header, tree, not self.unpruned, self.binary_splits)

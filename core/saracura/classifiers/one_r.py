@@ -60,15 +60,16 @@ class OneR(OneAttributeLearner):
 
     def _rules(self, training: Training, rows: Ints) -> list[AttributeRule]:
         table, classes, rules = training.table, training.classes, []
+        least = min(self.bucket_size, len(rows) + 1)
         trained, orders, target = training.mask(rows), iter(table.order), table.classes[rows]
         for position, labels, column in zip(training.inputs.tolist(), table.labels, table.values, strict=True):
             if labels:
                 cuts, lines = np.empty(0), np.nan_to_num(column[rows], nan=labels).astype(np.int64)
                 counts = np.bincount(lines * classes + target, minlength=(labels + 1) * classes).reshape(-1, classes)
             else:
-                cuts, counts = np.empty(len(rows)), np.zeros((len(rows) // self.bucket_size + 3, classes), np.int64)
-                fill = fast(_fill_buckets, 8 * len(rows) * len(table.order))
-                ranges = fill(next(orders), trained, column, table.classes, self.bucket_size, cuts, counts)
+                cuts, counts = np.empty(len(rows)), np.zeros((len(rows) // least + 3, classes), np.int64)
+                fill = fast(_fill_buckets, 4 * len(rows) * len(table.order))
+                ranges = fill(next(orders), trained, column, table.classes, least, cuts, counts)
                 cuts, counts = cuts[: ranges - 1].copy(), counts[[*range(ranges), -1]]
             rules.append(AttributeRule(position, training.header.attributes[position], cuts, counts))
         return rules

@@ -10,7 +10,8 @@ from saracura.classifiers.c45.cuts import LN2, x_log_x
 from saracura.classifiers.c45.learner import C45Learner, leaf_text, threshold_writer
 from saracura.classifiers.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
 from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate
-from saracura.classifiers.c45.splits import Bench, Settings, can_split, choose_test
+from saracura.classifiers.c45.splits import Settings, can_split, choose_test
+from saracura.classifiers.c45.tally import Bench
 from saracura.classifiers.c45.training import Training
 from saracura.classifiers.rule_list import CONDITION, FIELDS, RuleList, coverage
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
@@ -50,17 +51,17 @@ class PART(C45Learner):
 
     def _learn(self, training: Training, rows: Ints) -> PartModel:
         settings, confidence = self._settings(training, len(rows)), Confidence.at(self.confidence)
+        steps = 3 * training.steps(rows, self.minimum)
         batches: list[_Rules] = []
 
         def work(space: Space) -> int:
             batches.clear()
             bench, size = training.bench(), len(rows)
-            next_rules = fast(_next_rules, 4 * training.steps(rows))
             while size:
                 progress("Learning rules", len(rows) - size, len(rows))
                 most = min(size, 1 + CELLS_A_CALL // (size * (len(training.inputs) + training.classes)))
                 rules = _Rules.empty(most, 2 * len(space.nodes), training.classes)
-                made, size = next_rules(
+                made, size = fast(_next_rules, steps)(
                     training.table, settings, space, bench, size, not batches, confidence, self.unpruned, rules
                 )
                 if made < 0:

@@ -82,16 +82,19 @@ def _next_rule(items: Ints, offsets: Ints, wanted: Bools, left: Bools, tally: In
                     best, best_input, right, covered = item, j, hits, total
         rule[length], used[best_input] = best, True
         length += 1
-        for item in range(offsets[inputs]):
+        # Count the rows that stay afresh, or take away those that go: whichever are fewer.
+        afresh = 2 * covered < size
+        for item in range(offsets[inputs] if afresh else 0):
             counts[0, item], counts[1, item] = 0, 0
         before, size = size, 0
         for i in range(before):
             row = rows[i]
-            if items[row, best_input] == best:
-                rows[size] = row
-                size += 1
+            stays = items[row, best_input] == best
+            rows[size] = row
+            size += stays
+            if stays == afresh:
                 for j in range(inputs):
-                    counts[int(wanted[row]), items[row, j]] += 1
+                    counts[int(wanted[row]), items[row, j]] += 1 if afresh else -1
     for i in range(size):
         left[rows[i]] = False
         for j in range(inputs):

@@ -6,7 +6,7 @@ Agrawal and Srikant, "Fast algorithms for mining association rules", VLDB 1994, 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, reduce
-from itertools import combinations, groupby, islice
+from itertools import combinations, groupby, islice, product
 
 import numpy as np
 
@@ -73,9 +73,11 @@ def _joined(rules: RuleSet, size: int) -> Iterator[tuple[int, ...]]:
         yield from ((item,) for item in range(len(rules.items)))
         return
     for _, group in groupby(_frequent(rules, size - 1), key=lambda members: members[:-1]):
-        for one, other in combinations(group, 2):
-            if rules.items[one[-1]].attribute != rules.items[other[-1]].attribute:
-                yield (*one, other[-1])
+        later = list(group)
+        for _, run in groupby(later, key=lambda members: rules.items[members[-1]].attribute):
+            same = list(run)
+            later = later[len(same) :]
+            yield from ((*one, other[-1]) for one, other in product(same, later))
 
 
 def _frequent(rules: RuleSet, size: int) -> list[tuple[int, ...]]:

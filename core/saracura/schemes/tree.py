@@ -150,7 +150,8 @@ class TreeModel(Model):
             return None
         while node and self.tree.weights[node] < TIE:
             node = self.tree.parents[node]
-        return int(majority(self.tree.counts[node]))
+        present = (self.tree.counts[node] > TIE).nonzero()[0]
+        return int(present[majority(self.tree.counts[node, present])]) if len(present) else 0
 
     def verdict(self, node: int) -> str:
         """What a node predicts, in words."""

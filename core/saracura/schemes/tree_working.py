@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -147,11 +148,11 @@ class AttributeRule:
         verdicts: Ints = self.counts.argmax(axis=1)
         return verdicts
 
-    @property
+    @cached_property
     def correct(self) -> int:
         return int(self.counts.max(axis=1).sum())
 
-    @property
+    @cached_property
     def errors(self) -> int:
         return int(self.counts.sum()) - self.correct
 

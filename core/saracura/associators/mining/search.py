@@ -43,7 +43,7 @@ class Mined(NamedTuple):
 
 def falling(start: float, step: float, lowest: float) -> Floats:
     """Supports from `start` down to a last one at `lowest`, with the rounding errors of repeated subtraction."""
-    steps = np.full(max(int((start - lowest) / step), 0) + 3, step)
+    steps = np.full(int(max(start - lowest, 0) / step) + 3, step)
     steps[0] = start
     supports = np.subtract.accumulate(steps)
     return np.append(supports[supports > lowest], lowest)

@@ -53,7 +53,11 @@ class Table(NamedTuple):
     starts: Ints
     """Where each input's lines start in a tally: one for each of its labels, and one for its missing values."""
     lines: Array
-    """For each row, the line of the tally that it counts in for each nominal input."""
+    """The lines of the tally that each row counts in, row after row."""
+    row_starts: Ints
+    """Where each row's are."""
+    usual: Ints
+    """For a sparse input, the line that its rows leave out, which is the rest of the weight; for any other, -1."""
     order: Array
     """A line for each numeric input: the rows by rising value, with the missing ones last."""
     x_log_x: Floats

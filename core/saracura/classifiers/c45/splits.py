@@ -13,6 +13,7 @@ import numpy as np
 
 from saracura.classifiers.c45.cuts import LN2, best_cut, cut_range, tally_blocks, x_log_x
 from saracura.classifiers.c45.nodes import Space, Table
+from saracura.classifiers.c45.tally import Bench, tally_labels
 from saracura.runtime.arrays import Array, Bools, Floats
 from saracura.runtime.kernels import inner_kernel
 from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
@@ -20,7 +21,6 @@ from saracura.schemes.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
 CANDIDATE = np.dtype(
     [
         ("possible", "i8"),  # enough rows go down at least two branches
-        ("tallied", "i8"),
         ("test", "i8"),
         ("value", "f8"),
         ("gain", "f8"),  # in bits, before the charge
@@ -43,25 +43,6 @@ class Settings(NamedTuple):
     """Find even the cuts that cannot pay their charge."""
 
 
-class Bench(NamedTuple):
-    """Scratch arrays for weighing up one node."""
-
-    candidates: Array
-    weight: Floats
-    """By row."""
-    kind: Array
-    """By row: its class's place among those that the node has. Far down a tree these are few."""
-    member: Bools
-    places: Array
-    """Of each class."""
-    counts: Floats
-    """The weight of the class in each place."""
-    tally: Floats
-    """Weight by label and place."""
-    cells: Floats
-    """For a cut."""
-
-
 @inner_kernel
 def can_split(node: Array, minimum: float) -> bool:
     return bool(node["errors"] >= TIE and node["weight"] >= 2 * minimum - TIE)
@@ -80,7 +61,10 @@ def choose_test(table: Table, settings: Settings, space: Space, bench: Bench, in
     node["attribute"], node["test"], node["value"] = best, chosen["test"], chosen["value"]
     node["branches"] = table.labels[best] if chosen["test"] == EACH_LABEL else 2
     if chosen["test"] == CUT and settings.cut_at_values:
-        node["value"] = seen_value(table, space.given, best, chosen["value"])
+        line = 0
+        for j in range(best):
+            line += table.labels[j] == 0
+        node["value"] = seen_value(table.order[line], table.values[best], space.given, chosen["value"])
     return True
 
 
@@ -89,48 +73,17 @@ def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index
     """Find each input's best test at a node."""
     node = space.nodes[index]
     size, block, total = node["size"], node["block"], node["weight"]
-    rows, weights = space.rows[node["start"] :][:size], space.weights[node["start"] :][:size]
-    values, starts, logs, tally = table.values, table.starts, table.x_log_x, bench.tally
-    weight, kind, cells = bench.weight, bench.kind, bench.cells
-    counts = bench.counts[: _number_classes(rows, table.classes, space.counts[index], bench.places, bench.counts)]
-    for j in range(len(table.labels)):
-        found, labels = bench.candidates[j], table.labels[j]
-        found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
-        # Going through thousands of labels, such as names, at every small node would take quadratic time.
-        found["tallied"] = labels > 0 and not (
-            labels > size and _is_scattered(rows, weights, values[j], tally[starts[j] :], settings)
-        )
-        for line in range(starts[j], starts[j] + (labels + 1) * found["tallied"]):
-            for k in range(len(counts)):
-                tally[line, k] = 0.0
-    for i in range(size):
-        row = rows[i]
-        moved, k = weights[i], bench.places[table.classes[row]]
-        weight[row], kind[row] = moved, k
-        for n in range(table.lines.shape[1]):
-            tally[table.lines[row, n], k] += moved
+    counts = bench.counts[: tally_labels(table, space, bench, index, settings.minimum, settings.binary)]
     for j in range(len(table.labels)):
         found = bench.candidates[j]
-        if found["tallied"]:
-            _split_labels(tally[starts[j] :], table.labels[j], counts, total, logs, settings, found)
+        found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
+        if bench.tallied[j]:
+            _split_labels(
+                bench.tally[table.starts[j] :], table.labels[j], counts, total, table.x_log_x, settings, found
+            )
         elif not table.labels[j]:
             order, block = space.order[block : block + size], block + size
-            _cut(order, values[j], kind, weight, cells, len(counts), total, logs, settings, found)
-
-
-@inner_kernel
-def _number_classes(rows: Array, classes: Array, counts: Floats, places: Array, kept: Floats) -> int:
-    """Give a place to each class that these rows have, in order, and return how many they are."""
-    for k in range(len(places)):
-        places[k] = 0
-    for row in rows:
-        places[classes[row]] = 1
-    count = 0
-    for k in range(len(places)):
-        if places[k]:
-            places[k], kept[count] = count, counts[k]
-            count += 1
-    return count
+            _cut(order, table.values[j], bench, len(counts), total, table.x_log_x, settings, found)
 
 
 @inner_kernel
@@ -171,12 +124,8 @@ def winner(labels: Array, candidates: Array, many_labels: float) -> int:
 
 
 @inner_kernel
-def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
+def seen_value(order: Array, column: Floats, given: Bools, midpoint: float) -> float:
     """The largest value of the whole training set that is not above the midpoint."""
-    line = 0
-    for before in range(j):
-        line += table.labels[before] == 0
-    order, column = table.order[line], table.values[j]
     low, high = 0, len(order)
     while high - low > 1:
         middle = (low + high) // 2
@@ -187,21 +136,6 @@ def seen_value(table: Table, given: Bools, j: int, midpoint: float) -> float:
     while not given[order[low]]:
         low -= 1
     return float(column[order[low]])
-
-
-@inner_kernel
-def _is_scattered(rows: Array, weights: Floats, column: Floats, cells: Floats, settings: Settings) -> bool:
-    """Whether too few labels come near the minimum weight for any split. Only the rows' own labels are looked at."""
-    for row in rows:
-        if not math.isnan(column[row]):
-            cells[int(column[row]), 0] = 0.0
-    large, least = 0, settings.minimum - 2 * TIE
-    for i in range(len(rows)):
-        if not math.isnan(column[rows[i]]):
-            label = int(column[rows[i]])
-            large += cells[label, 0] <= least < cells[label, 0] + weights[i]
-            cells[label, 0] += weights[i]
-    return least > 0 and large < (1 if settings.binary else 2)
 
 
 @inner_kernel
@@ -240,16 +174,14 @@ def _split_labels(
 def _cut(
     order: Array,
     column: Floats,
-    classes: Array,
-    weight: Floats,
-    cells: Floats,
+    bench: Bench,
     count: int,
     total: float,
     logs: Floats,
     settings: Settings,
     found: Array,
 ) -> None:
-    size, known = len(order), total
+    size, known, classes, weight, cells = len(order), total, bench.kind, bench.weight, bench.cells
     while size and math.isnan(column[order[size - 1]]):
         size -= 1
         known -= weight[order[size]]

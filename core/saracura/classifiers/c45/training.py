@@ -8,13 +8,16 @@ from functools import cached_property
 import numpy as np
 
 from saracura.classifiers.c45.cuts import BLOCKS, block_size
-from saracura.classifiers.c45.nodes import NODE, Space, Table, living
-from saracura.classifiers.c45.splits import CANDIDATE, Bench
-from saracura.data import Dataset
-from saracura.data.blocks import need_matrix_room
-from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.classifiers.c45.nodes import NO_NODES, NODE, Space, Table, living
+from saracura.classifiers.c45.splits import CANDIDATE
+from saracura.classifiers.c45.tally import Bench
+from saracura.data import Dataset, SparseColumn
+from saracura.data.room import need_matrix_room
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.kernels import fast
+from saracura.runtime.numbers import counted
 from saracura.schemes.tree import LEAF, TIE, Tree
 
 # With fewer cells than this, sorting is quicker than starting threads.
@@ -38,12 +41,8 @@ class Training:
             order[line] = rows
         whole = np.arange(len(data) + 1.0)
         self.labelled = ~data.missing(data.class_position)
-        starts = np.append(0, (labels + (labels > 0)).cumsum())
-        lines = np.empty((len(data), len(labels) - len(numeric)), np.uint32)
-        for n, j in enumerate(np.flatnonzero(labels)):
-            lines[:, n] = starts[j] + np.fmin(values[j], labels[j])
-        classes = np.maximum(data.target, 0).astype(np.uint32)
-        self.table = Table(values, labels, classes, starts, lines, order, whole * np.log(np.maximum(whole, 1)))
+        classes, logs = np.maximum(data.target, 0).astype(np.uint32), whole * np.log(np.maximum(whole, 1))
+        self.table = Table(values, labels, classes, *_tally_lines(data, values, labels), order, logs)
 
     def reweighed(self, weights: Floats) -> "Training":
         other = copy(self)
@@ -54,9 +53,10 @@ class Training:
     def complete(self) -> bool:
         return not np.isnan(self.table.values).any()
 
-    def steps(self, rows: Ints) -> float:
-        """About how long a tree takes, as `fast` counts."""
-        return 4 * len(rows) * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
+    def steps(self, rows: Ints, minimum: float = 1) -> float:
+        """About how long a tree takes, as `fast` counts. Rows that lack values are split down to the `minimum`."""
+        parts = max(len(rows), 0 if self.complete else float(self.weights[rows].sum()) / max(minimum, TIE))
+        return 3 * parts * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
 
     def mask(self, rows: Ints) -> Bools:
         mask = np.zeros(len(self.weights), bool)
@@ -66,14 +66,15 @@ class Training:
     def bench(self) -> Bench:
         rows = len(self.weights)
         return Bench(
-            np.zeros(len(self.inputs), CANDIDATE),
-            np.empty(rows),
-            np.empty(rows, np.uint32),
-            np.zeros(rows, bool),
-            np.empty(self.classes, np.uint32),
-            np.empty(self.classes),
-            np.zeros((self.table.starts[-1], self.classes)),
-            np.empty((BLOCKS + 2 + rows // block_size(0), self.classes + 2)),
+            candidates=np.zeros(len(self.inputs), CANDIDATE),
+            places=np.empty(self.classes, np.uint32),
+            counts=np.empty(self.classes),
+            tally=np.zeros((self.table.starts[-1], self.classes)),
+            tallied=np.empty(len(self.inputs), bool),
+            weight=np.empty(rows),
+            kind=np.empty(rows, np.uint32),
+            member=np.zeros(rows, bool),
+            cells=np.empty((BLOCKS + 2 + rows // block_size(0), self.classes + 2)),
         )
 
     def run(self, rows: Ints, work: Callable[[Space], int]) -> Space:
@@ -86,6 +87,8 @@ class Training:
         nodes, order = 2 * len(rows) + 4 * int(self.table.labels.max(initial=1)), 6 * len(self.table.order) * len(rows)
         room = [nodes, 32 * len(rows), order + 1]
         widest = int(self.table.labels.max(initial=2)) + 1
+        # Whole rows cannot come near this. The parts of rows that lack values can go on splitting almost for ever.
+        most_nodes = 100_000 + 2 * len(rows) * max(widest, 16)
         while True:
             space = Space(
                 np.empty(room[0], NODE),
@@ -103,7 +106,13 @@ class Training:
             space.rows[: len(rows)], space.weights[: len(rows)] = rows, self.weights[rows]
             if (outcome := work(space)) >= 0:
                 return space
+            if outcome == NO_NODES and room[0] >= most_nodes:
+                raise SaracuraError(
+                    f"The tree has passed {most_nodes:,} nodes for {counted(len(rows), 'row')}, because rows with "
+                    "missing values are split into ever smaller parts. Raise the minimum rows (-M)."
+                )
             room[-1 - outcome] *= 4
+            room[0] = min(room[0], most_nodes)
 
     def tree(self, space: Space, fill_empty: bool, prior: float = 0.0) -> Tree:
         """The tree in a space. An empty leaf may answer as its parent does, and each class may start at a `prior`."""
@@ -127,3 +136,16 @@ class Training:
             counts,
             (counts[source] + prior) / np.where(totals > 0, totals, 1),
         )
+
+
+def _tally_lines(data: Dataset, values: Floats, labels: Ints) -> tuple[Ints, Array, Array, Ints]:
+    """A table's `starts`, `lines`, `row_starts` and `usual`."""
+    starts, usual = np.append(0, (labels + (labels > 0)).cumsum()), np.full(len(labels), -1)
+    nominal = np.flatnonzero(labels)
+    lines = np.empty((len(nominal), len(data)), np.uint32)
+    for line, j in zip(lines, nominal.tolist(), strict=True):
+        line[:] = starts[j] + np.fmin(values[j], labels[j])
+        if isinstance(column := data.stored[data.inputs[j]], SparseColumn):
+            usual[j] = starts[j] + column.default % (labels[j] + 1)
+    kept = lines != usual[nominal, None]
+    return starts, lines.T[kept.T], np.append(0, kept.sum(axis=0).cumsum()).astype(np.uint64), usual
