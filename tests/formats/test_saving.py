@@ -84,10 +84,8 @@ def test_odd_file_names(tmp_path, monkeypatch, name, suffix):
     assert len(formats.load("again.arff").data) == 150
 
 
-def test_a_null_character_is_kept_or_refused(tmp_path):
+def test_a_null_character_is_kept(tmp_path):
     data = Dataset.build([Attribute.nominal("a\0", ["x\0001", "y"])], [[0, 1]])
     formats.save(data, tmp_path / "t.arff")
     back = formats.load(tmp_path / "t.arff").data
     assert (back.attributes, back.text(0, 0)) == (data.attributes, "x\0001")
-    with pytest.raises(SaracuraError, match="null character"):
-        formats.save(data, tmp_path / "t.csv")

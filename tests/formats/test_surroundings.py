@@ -32,6 +32,7 @@ def lines(reading):
         ("key,value\nrate,100\ngain,2\n\n" + MARKS, "3 rows above"),
         ("name,a,b,,\nAna,1,2,,check this\nBia,2,3,,\nCid,6,4,,\n", "column 5 ('check this')"),
         ("name,a,b,,check this\nAna,1,2,,\nBia,2,3,,\nCid,6,4,,\n", "column 5 ('check this')"),
+        (MARKS.replace("\n", "\n,-,-\n", 1), "units"),
         (MARKS.replace("\n", "\n,cm,cm\n", 1), "units"),
         (MARKS.replace("\n", "\n(text),(cm),(kg)\n", 1), "units"),
     ],
@@ -68,6 +69,11 @@ def test_rows_that_r_has_named(content):
     reading = formats.load_text(content)
     assert lines(reading) == ["column1,x,y", "g1,1.5,a", "g2,?,b"]
     assert "row's name" in reading.notes[0]
+
+
+@pytest.mark.parametrize("content", [MARKS.replace("\n", "\nEva,-,-\n", 1), "a,b\n-,-\n1,2\n3,-\n5,6\n"])
+def test_dashes_that_stand_for_gaps_leave_their_row(content):
+    assert lines(formats.load_text(content)) == content.replace("-", "?").split()
 
 
 def test_an_unnamed_column_is_kept_if_it_is_full_or_asked_for():

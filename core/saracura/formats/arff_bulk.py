@@ -14,7 +14,7 @@ from saracura.data import Attribute, Kind
 from saracura.formats import java_dates
 from saracura.formats.arff_rows import Rows, by_attribute, decode_words
 from saracura.formats.arff_syntax import ESCAPES
-from saracura.formats.cells import Group, Irregular, split_block
+from saracura.formats.cells import WIDE, Group, Irregular, block_scale, split_block
 from saracura.formats.text import count
 from saracura.runtime.arrays import Array, Floats, Ints
 
@@ -32,6 +32,7 @@ _AS_COMMAS = bytes.maketrans(b"\n", b",")
 class BulkReader:
     def __init__(self, attributes: Sequence[Attribute], groups: list[list[int]], sparse: bool) -> None:
         self._attempts = (self._sparse,) if sparse else (self._dense, self._weighted, self._tidied)
+        self.block_scale = block_scale(len(groups), WIDE if sparse else len(attributes))
         self._types = [attributes[members[0]] for members in groups]
         self._groups = [
             Group(members, pl.Float64() if each.kind is Kind.NUMERIC else pl.String())

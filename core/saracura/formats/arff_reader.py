@@ -87,12 +87,12 @@ class _Body:
 
     def _blocks(self) -> Iterator[tuple[bytes, Rows | None]]:
         """Each block, with its rows if they could be read in bulk."""
-        blocks = map(self._checked, self._text.blocks(len(self.groups)))
         if self._bytes < BULK_BYTES:
-            return ((block, None) for block in blocks)
+            return ((self._checked(block), None) for block in self._text.blocks())
         from saracura.formats.arff_bulk import BulkReader
 
-        return ahead(BulkReader(self._attributes, self.groups, self.is_sparse).read, blocks)
+        bulk = BulkReader(self._attributes, self.groups, self.is_sparse)
+        return ahead(bulk.read, map(self._checked, self._text.blocks(bulk.block_scale)))
 
     def _checked(self, block: bytes) -> bytes:
         # A sparse row of two bytes may stand for many cells.

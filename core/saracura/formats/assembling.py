@@ -1,6 +1,5 @@
 """Making a table of the columns that were found in a text or a sheet."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from saracura.data import Attribute, Dataset
+from saracura.data.tabulate import distinct_names
 from saracura.formats.column_typing import Typing
 from saracura.formats.layout import Layout, is_value
 from saracura.formats.options import Reading, ReadOptions
@@ -22,22 +22,13 @@ WEIGHT = "{weight}"
 
 def column_names(layout: Layout, options: ReadOptions) -> list[str]:
     """A name of its own for every column."""
-    if (
-        options.like is not None
-        and not layout.header_row
-        and 0 <= len(options.like.attributes) - len(layout.names) <= 1
-    ):
-        return [each.name for each in options.like.attributes][: len(layout.names)]
-    given = set(layout.names)
-    names: dict[str, None] = {}
-    copies: Counter[str] = Counter()
-    for j, wanted in enumerate(layout.names):
-        name = stem = wanted or f"column{j + 1}"
-        while name in names or (name != wanted and name in given):
-            copies[stem] += 1
-            name = f"{stem}_{copies[stem] + 1}"
-        names[name] = None
-    return list(names)
+    like, width = options.like, len(layout.names)
+    if like is not None and not layout.header_row and 0 <= len(like.attributes) - width <= 1:
+        return [each.name for each in like.attributes[:width]]
+    # The file's own names come first, so that none has to give way to a name that was made up.
+    order = sorted(range(width), key=lambda j: not layout.names[j])
+    names = distinct_names((layout.names[j] or f"column{j + 1}" for j in order), "{}_{}")
+    return [name for _, name in sorted(zip(order, names, strict=True))]
 
 
 def assemble(

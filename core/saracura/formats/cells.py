@@ -40,6 +40,11 @@ def split_block(
         raise Irregular from error
 
 
+def block_scale(groups: int, width: int) -> float:
+    """Each group costs time in each block, so many need large blocks. A wide table's cells take more room."""
+    return min(8, groups / 200 + (1 if width < WIDE else 0.25))
+
+
 def picked(cells: pl.Series, width: int, members: Sequence[int]) -> pl.Series:
     """Some columns, one after another, of cells that come row by row."""
     if len(members) == 0:

@@ -98,7 +98,7 @@ class _Body:
         for _ in range(line - 1):
             text.stream.readline()
         unfinished, rows, done = b"", 0, 0
-        blocks = _blocks(text, self._columns.text_count)
+        blocks = _blocks(text, self._columns.block_scale)
         for (block, is_last), cells in ahead(lambda each: None if each[1] else self._columns.split(each[0]), blocks):
             if cells is not None and not unfinished:
                 lines = np.arange(line, line + sum(map(len, cells)) // self._width, dtype=np.int32)
@@ -145,9 +145,9 @@ class _Body:
         return self._columns.grouped(cells), np.array(lines, np.int32)
 
 
-def _blocks(text: Text, groups: int) -> Iterator[tuple[bytes, bool]]:
+def _blocks(text: Text, scale: float) -> Iterator[tuple[bytes, bool]]:
     """Each block, and whether it is the last. That one is short, because remarks below the table may be in it."""
-    for block in text.blocks(groups):
+    for block in text.blocks(scale):
         if text.stream.tell() < text.size:
             yield block, False
             continue

@@ -12,7 +12,7 @@ import polars as pl
 from saracura.data import Attribute
 from saracura.formats import spellings
 from saracura.formats.assembling import is_left_to_typing
-from saracura.formats.cells import Group, Irregular, picked, split_block
+from saracura.formats.cells import Group, Irregular, block_scale, picked, split_block
 from saracura.formats.column_typing import dated
 from saracura.formats.growing import Growing
 from saracura.formats.options import ReadOptions
@@ -84,6 +84,7 @@ class Columns:
         self._empty = pl.Series([""], dtype=pl.Categorical(self._categories))
         self._codes = Growing(len(self._labels), np.uint8)
         self._are_small = bool(self._whole)
+        """Whether the whole numbers have so far fitted an integer, which is quicker to parse."""
 
     def _groups(self, whole: pl.DataType, fraction: pl.DataType) -> list[Group]:
         return [
@@ -95,8 +96,8 @@ class Columns:
         ]
 
     @property
-    def text_count(self) -> int:
-        return len(self._texts)
+    def block_scale(self) -> float:
+        return block_scale(len(self._texts), len(self._names))
 
     def split(self, block: bytes) -> list[pl.Series] | None:
         """The block's cells by group, if each row is one line and has every value. Any thread may call this."""
@@ -144,7 +145,8 @@ class Columns:
 
     def add(self, cells: list[pl.Series], rows: int, expected: int) -> None:
         """Keep some rows. `expected` is a guess at how many the file has."""
-        parsed = self._numbers(cells[0]), self._numbers(cells[1]), _times(cells[2])
+        whole, fractions, times, labels, texts = cells
+        parsed = self._numbers(whole), self._numbers(fractions), _times(times)
         unexpected = set()
         for members, store, (values, is_odd) in zip(self._parsed, self._values, parsed, strict=True):
             if is_odd is not None and is_odd.any():
@@ -152,11 +154,11 @@ class Columns:
             store.add(values.reshape(len(members), rows), expected)
         if unexpected:
             raise Unexpected(unexpected)
-        codes = cells[3].to_physical().fill_null(0).to_numpy() if self._labels else np.empty(0, np.uint8)
+        codes = labels.to_physical().fill_null(0).to_numpy() if self._labels else np.empty(0, np.uint8)
         codes = codes.astype(np.min_scalar_type(codes.max(initial=0)))
         self._codes.add(codes.reshape(len(self._labels), rows), expected)
         for k, pieces in enumerate(self._texts.values()):
-            pieces.append(cells[4].slice(k * rows, rows))
+            pieces.append(texts.slice(k * rows, rows))
 
     @property
     def _parsed(self) -> tuple[list[int], ...]:
@@ -166,10 +168,8 @@ class Columns:
         found: dict[int, pl.Series | Coded | tuple[Attribute, Array]] = {}
         for members, store in zip(self._parsed, self._values, strict=True):
             for j, values in zip(members, store.finished(), strict=True):
-                found[j] = (
-                    dated(self._names[j], values) if members is self._times else Attribute(self._names[j]),
-                    values,
-                )
+                name = self._names[j]
+                found[j] = dated(name, values) if members is self._times else Attribute(name), values
         texts = self._categories.to_series()
         for j, codes in zip(self._labels, self._codes.finished(), strict=True):
             # Each column that shares the list costs a pass over it.

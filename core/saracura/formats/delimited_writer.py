@@ -17,8 +17,7 @@ from saracura.formats.frames_out import frames
 from saracura.formats.options import ReadOptions
 from saracura.formats.spellings import guarded
 from saracura.formats.words import by_first_appearance
-from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief, listed
+from saracura.runtime.messages import listed
 
 
 def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
@@ -104,6 +103,4 @@ def _date_form(data: Dataset, j: int) -> str:
 
 
 def _in_quotes(text: str) -> str:
-    if "\0" in text:
-        raise SaracuraError(f"A text file cannot hold the null character in {brief(text)}. Save as ARFF or Parquet.")
     return '"' + guarded(text).replace('"', '""') + '"'

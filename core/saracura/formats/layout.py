@@ -190,6 +190,9 @@ def _joined(upper: Row, lower: Row) -> list[str]:
 
 def _are_units(row: Row, body: Sequence[Row]) -> bool:
     """Whether a row has words over the columns of numbers, and nothing that would make it somebody's row."""
+    # Dashes alone say that there are no units, or underline the names, unless they are the file's mark of a gap.
+    if len(row) > 1 and (cells := filled_cells(row)) and not any(cell.strip("-–—") for cell in cells):
+        return not any(cell in other for other in body for cell in set(cells))
     words = {j: cell for j, cell in enumerate(row) if not _is_missing(cell)}
     over = [cell for j, cell in words.items() if (below := _known(body, j)) and all(map(is_value, below))]
     if not over or len(row) < 2 or any(map(is_value, row)):

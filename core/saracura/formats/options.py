@@ -8,8 +8,6 @@ from typing import Any
 from saracura.data import Dataset, Kind
 from saracura.data.given import table_of
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief as brief
-from saracura.runtime.messages import listed as listed
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DECIMAL_MARKS = {"point": ".", "comma": ","}

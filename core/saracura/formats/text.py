@@ -58,9 +58,9 @@ class Text:
         if self.stream.read(3) != codecs.BOM_UTF8:
             self.stream.seek(0)
 
-    def blocks(self, groups: int) -> Iterator[bytes]:
-        """The lines from here on, with progress. Each group of columns costs time in each block, so many get larger."""
-        for block in _blocks(self.stream, min(self.size + 1, BLOCK_BYTES * min(8, 1 + groups // 200))):
+    def blocks(self, scale: float = 1) -> Iterator[bytes]:
+        """The lines from here on, with progress, in blocks of `scale` times the usual size."""
+        for block in _blocks(self.stream, 1 + min(self.size, int(scale * BLOCK_BYTES))):
             yield block
             progress("Reading", self.stream.tell(), self.size)
 

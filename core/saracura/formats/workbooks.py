@@ -43,7 +43,7 @@ def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = Fals
             rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
             merged = _merged(sheet, path)
     except (CalamineError, zipfile.BadZipFile, ParseError, RuntimeError) as error:
-        raise SaracuraError("It is not a workbook, or it is damaged or locked by a password.") from error
+        raise SaracuraError("It is not a workbook, or it is damaged, too large or locked by a password.") from error
     reading = _table(rows, merged, name, options)
     others = [each for each in names if each != sheet.name]
     is_guess = others and not options.sheet
