@@ -42,7 +42,7 @@ def main() -> None:
         tab = explorer.tab(title)
         if scheme:
             tab.editor.enter(scheme)
-        if title == "Classify":
+        if page == "Tree":
             tab.options.set_mode(TrainingSet())
         if title == "Compare":
             tab.schemes.use_thesis()
@@ -56,6 +56,7 @@ def main() -> None:
     explorer = open_explorer()
     for name, *job in (
         ("preprocess", "iris", "Preprocess"),
+        ("classify", "iris", "Classify", "J48 -C 0.25 -M 2"),
         ("trees", "tempo", "Classify", "J48 -C 0.25 -M 2", "Tree"),
         ("associate", "cestas", "Associate", "Apriori -N 1000 -M 0.4"),
         ("visualize", "iris", "Visualize"),
@@ -69,6 +70,7 @@ def main() -> None:
     explorer.session.open("tempo")
     settle(explorer)
     tab = explorer.tab("Classify")
+    tab.results.view.selectAll()
     tab.results.delete()
     for scheme in ("Prism", "OneR -B 6"):
         tab.editor.enter(scheme)
@@ -77,7 +79,7 @@ def main() -> None:
             tab.start()
             settle(explorer)
     tab.view.page("Summary")
-    take(explorer, "classify")
+    take(explorer, "rules")
     explorer.session.open("iris.2D")
     settle(explorer)
     boundary = open_boundary(explorer.session)

@@ -34,7 +34,7 @@ class AssociateTab(WorkTab[RuleTable]):
         self._receipts: Fix | None = None
         self._has_absent = False
         self.controls = {"scheme": self.editor}
-        self.lay_out((self.editor, 4), self.offer)
+        self.lay_out(self.editor, self.offer)
         self.editor.changed.connect(self.review)
 
     def refresh(self) -> None:
