@@ -83,11 +83,13 @@ class CurvesPage(Page[Evaluation]):
     def _draw(self) -> None:
         is_roc, name = self.kind.currentIndex() == 0, self.label.currentText()
         keys = [
-            Key(f"{fixed(curve.roc_area if is_roc else curve.prc_area, 3)}: {title}", theme.series_colour(k), "-")
+            Key(f"Area {fixed(curve.roc_area if is_roc else curve.prc_area, 3)}: {title}", theme.series_colour(k), "-")
             for k, (curve, title) in enumerate(zip(self._curves, self._titles, strict=True))
         ]
-        self.plot.reset(*(("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")), keys)
-        self.plot.heading.setText(f"{self.kind.currentText()} for {name}; the legend gives the area")
+        across, up = ("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")
+        # An export has no heading, so the axis names the class.
+        self.plot.reset(across, f"{up} for {name}", keys)
+        self.plot.heading.setText(f"{self.kind.currentText()} for {name}")
         self.plot.set_range((0, 1), (0, 1))
         if is_roc:
             self.plot.line([0, 1], [0, 1], theme.current().faint, 1, dashed=True)
