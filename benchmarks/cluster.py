@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
-from sklearn.cluster import DBSCAN
+from sklearn.cluster import DBSCAN, KMeans
 from sklearn.ensemble import IsolationForest
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import LocalOutlierFactor
@@ -14,6 +14,9 @@ from benchmarks.harness import Case, Weka, table
 from saracura.data import Dataset
 from saracura.data.space import Space
 from saracura.schemes import Scheme
+from saracura.schemes.clusterer import Clusterer
+
+TRAINING_ROWS = 5_000
 
 
 def cases(large: bool) -> Iterator[Case]:
@@ -27,6 +30,10 @@ def cases(large: bool) -> Iterator[Case]:
     yield beside("IsolationForest", table(rows), lambda x: IsolationForest().fit(x).score_samples(x))
     yield beside("LOF", table(rows // 10), LocalOutlierFactor(n_jobs=-1).fit)
     yield beside("LOF", table(rows // 5, 4), LocalOutlierFactor(n_jobs=-1).fit)
+    yield new_rows("SimpleKMeans -N 5", table(rows, classes=5), KMeans(5, random_state=0))
+    yield new_rows("EM -N 5", table(rows, classes=5), mixture)
+    yield new_rows("IsolationForest", table(rows // 5), IsolationForest())
+    yield new_rows("LOF", table(rows // 5), LocalOutlierFactor(novelty=True, n_jobs=-1))
 
 
 def k_means(data: Dataset, kind: str) -> Case:
@@ -42,10 +49,30 @@ def beside(text: str, data: Dataset, call: Callable[[Any], object]) -> Case:
     def bare() -> None:
         call(points)
 
-    space = Space.of(data)
-    points = np.ascontiguousarray(space.points(space.values(data)))
+    points = points_of(data)
     name = f"{text}, {len(data):,} x {len(data.inputs)}"
     return Case(name, fit(text, data), {"the library": bare}, goal="within 1.2x")
+
+
+def new_rows(text: str, data: Dataset, peer: Any) -> Case:
+    """Both learn from the first rows, and then place or score them all."""
+
+    def ours() -> None:
+        apply(data)
+
+    def bare() -> None:
+        peer.predict(points)
+
+    scheme, points = Scheme.parse(text), points_of(data)
+    fitted = scheme.fit(data.take(range(TRAINING_ROWS)))
+    apply = fitted.assign if isinstance(scheme, Clusterer) else fitted[0].judge
+    peer.fit(points[:TRAINING_ROWS])
+    return Case(f"{text}, new rows, {len(data):,} x {len(data.inputs)}", ours, {"the library": bare})
+
+
+def points_of(data: Dataset) -> np.ndarray:
+    space = Space.of(data)
+    return np.ascontiguousarray(space.points(space.values(data)))
 
 
 def fit(text: str, data: Dataset) -> Callable[[], None]:

@@ -26,7 +26,16 @@ def cases(large: bool) -> Iterator[Case]:
     yield from machines(8_000 if large else 1_000, with_weka=not large)
     if large:
         yield fit("SMO -K RBFKernel", table(25_000), SVC(gamma=0.01, cache_size=1000), "2x", with_weka=False)
-    yield fit("LinearRegression", table(1_000_000 if large else 10_000, classes=0), LinearRegression(), "")
+    yield fit("LinearRegression", table(1_000_000 if large else 10_000, classes=0), LinearRegression(), "2x")
+    yield from predictions(10 if large else 1)
+
+
+def predictions(scale: int) -> Iterator[Case]:
+    yield predict("NaiveBayes", table(100_000 * scale), 10_000, GaussianNB())
+    yield predict("IBk", table(5_000 * scale), 2_500 * scale, KNeighborsClassifier(1, algorithm="brute"))
+    yield predict("SMO", table(10_000 * scale), 1_000, SVC(kernel="linear"))
+    yield predict("SMO -K RBFKernel", table(2_000 * scale), 1_000, SVC(gamma=0.01))
+    yield predict("LinearRegression", table(100_000 * scale, classes=0), 10_000, LinearRegression())
 
 
 def neighbours(rows: int, with_weka: bool) -> Iterator[Case]:
@@ -35,9 +44,9 @@ def neighbours(rows: int, with_weka: bool) -> Iterator[Case]:
     yield folds("IBk", table(rows), brute, "2x", with_weka)
     yield folds("IBk -K 10", table(rows), KNeighborsClassifier(10, algorithm="brute"), "2x", with_weka)
     yield folds("IBk", table(rows, numeric=3), tree, "", with_weka)
-    yield folds("IBk", table(rows, numeric=12, nominal=8, missing=0.05), brute, "", with_weka, ", mixed, with gaps")
+    yield folds("IBk", table(rows, numeric=12, nominal=8, missing=0.05), brute, "2x", with_weka, ", mixed, with gaps")
     yield folds("IBk", table(rows, numeric=0, nominal=4), brute, "", with_weka, ", nominal, many ties")
-    yield folds("IBk", table(rows // 25, numeric=4_000), brute, "", with_weka)
+    yield folds("IBk", table(rows // 25, numeric=4_000), brute, "2x", with_weka)
 
 
 def machines(rows: int, with_weka: bool) -> Iterator[Case]:
@@ -79,6 +88,20 @@ def fit(text: str, data: Dataset, peer: Any, goal: str, with_weka: bool = True) 
 
     peers = {"scikit-learn": theirs} | ({"Weka": Weka("fit", data, [in_weka(text)])} if with_weka else {})
     return Case(f"{text}, one fit, {size(data)}", ours, peers, goal)
+
+
+def predict(text: str, data: Dataset, training_rows: int, peer: Any) -> Case:
+    """Both learn from the first rows, and label them all. The peer's rows are scaled already, and ours are not."""
+    model, x = Classifier.parse(text).fit(data.take(range(training_rows))), np.ascontiguousarray(encode(data)[1])
+    peer.fit(x[:training_rows], data.target[:training_rows])
+
+    def ours() -> None:
+        model.predict(data)
+
+    def theirs() -> None:
+        peer.predict(x)
+
+    return Case(f"{text}, predict, {size(data)}", ours, {"scikit-learn": theirs}, "2x")
 
 
 def encoded(data: Dataset) -> Dataset:

@@ -98,3 +98,12 @@ def test_a_document_can_be_clustered_and_searched_for_outliers():
     iris = sample("iris")
     assert saracura.cluster("SimpleKMeans", Document(iris)).sizes.tolist() == [100, 50]
     assert saracura.find_outliers("LOF", Document(iris)).data is iris
+
+
+def test_a_doctored_clusterer_or_detector_is_unsound():
+    iris = sample("iris")
+    means, (forest, _), (factors, _) = (fit(text, iris) for text in ("SimpleKMeans", "IsolationForest -I 2", "LOF"))
+    assert all(each.is_sound() for each in (means, forest, factors, means.space))
+    assert not replace(means, centres=means.centres[1:]).is_sound()
+    assert not replace(forest, links=forest.links + 1).is_sound()
+    assert not replace(factors, values=factors.values[1:]).is_sound()

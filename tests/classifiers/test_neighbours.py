@@ -118,3 +118,11 @@ def test_asking_about_repeated_rows_once_changes_nothing(scores, monkeypatch):
 def test_with_no_inputs_every_row_votes():
     data = Dataset.build([Attribute("class")], [[1.0, 2.0, 6.0]])
     assert IBk(weighting="1 / distance").fit(data).scores(data)[:, 0] == pytest.approx(3)
+
+
+def test_bounds_worked_out_on_threads_give_the_same_votes(monkeypatch):
+    data = random_table(3, rows=1500, numeric=9)
+    model = IBk(k=3).fit(data)
+    expected = model.scores(data)
+    monkeypatch.setattr(distance_bounds, "WORTH_THREADS", 0)
+    assert np.array_equal(model.scores(data), expected)

@@ -195,3 +195,14 @@ def test_a_model_on_the_cluster_labels_raw_rows():
     model = saracura.train("OneR", document.apply(Filter.parse("Remove -R 1-4")))
     predicted = model.predict(iris.select([3, 2])).values
     assert np.count_nonzero(predicted != iris.target) == cluster("SimpleKMeans -N 3", iris, "1,2").by_class.incorrect
+
+
+def test_each_differing_label_adds_one_to_a_squared_distance():
+    random = np.random.default_rng(0)
+    labelled = [Attribute.nominal(f"n{j}", "abcd"[: 2 + j % 3]) for j in range(300)]
+    codes = np.array([random.integers(len(each.labels), size=12) for each in labelled])
+    numbers = np.linspace(0, 1, 12)
+    data = Dataset.build([Attribute("x"), *labelled], [numbers, *codes]).with_class(None)
+    space = Space.of(data)
+    expected = np.square(numbers[:, None] - numbers) + (codes[:, :, None] != codes[:, None]).sum(axis=0)
+    assert space.distances(space.values(data), space.values(data)) == pytest.approx(np.sqrt(expected))

@@ -11,12 +11,14 @@ import numpy as np
 from saracura.classifiers.distance import Ranges
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.blas import one_blas_thread
+from saracura.runtime.jobs import parallel_map
 
 RUNS = 1024
 BLOCK_CELLS = 1 << 17
 LABEL_FEATURES = 32
 # Making the rows' features costs as much as measuring a few queries in full.
 FEW_QUERIES = 4
+WORTH_THREADS = 1_000_000_000
 
 
 class DistanceBounds:
@@ -44,14 +46,19 @@ class DistanceBounds:
     def blocks(self) -> Iterator[tuple[int, Array, Floats]]:
         """The first query of a block, its bounds, and its margins: distance² + margin ≥ bound."""
         size = max(BLOCK_CELLS // self.runs, min(self._queries.shape[1], 512), 32)
-        for first in range(0, len(self._queries), size):
+
+        def bound(first: int) -> tuple[int, Array, Floats]:
             block = self._queries[first : first + size]
             with one_blas_thread(len(block) * self.runs * (self.run > 1)):
                 lowest = block @ self._tiles[0].T
                 product = np.empty_like(lowest)
                 for tile in self._tiles[1:]:
                     np.minimum(lowest, np.matmul(block, tile.T, out=product), out=lowest)
-            yield first, lowest, self._margins[first : first + size]
+            return first, lowest, self._margins[first : first + size]
+
+        # With one tile, the matrix library brings threads of its own.
+        threaded = self.run > 1 and len(self._queries) * self._tiles.size > WORTH_THREADS
+        return (parallel_map if threaded else map)(bound, range(0, len(self._queries), size))
 
 
 def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -> tuple[Array, Array, Floats]:

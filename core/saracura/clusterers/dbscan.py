@@ -29,6 +29,9 @@ class DensityModel(ClusterModel):
     core_values: Floats
     core_clusters: Ints
 
+    def is_sound(self) -> bool:
+        return self.space.holds(self.core_values)
+
     def _assign(self, data: Dataset) -> Ints:
         if not self.count:
             return np.full(len(data), NOISE)

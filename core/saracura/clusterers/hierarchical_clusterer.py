@@ -25,6 +25,9 @@ MOST_LISTED = 10
 class LinkageModel(HierarchyModel):
     values: Floats
 
+    def is_sound(self) -> bool:
+        return self.space.holds(self.values)
+
     def _assign(self, data: Dataset) -> Ints:
         return self.assignments[closest(self.space, self.values, self.space.values(data), 1)[0][:, 0]]
 

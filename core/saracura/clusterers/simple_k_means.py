@@ -31,6 +31,9 @@ class KMeansModel(ClusterModel):
     iterations: int
     squared_error: float
 
+    def is_sound(self) -> bool:
+        return self.space.holds(self.centres) and self.centres.shape[1] > 0
+
     def _assign(self, data: Dataset) -> Ints:
         return _nearest(self.space, self.space.scaled(self.space.values(data)), self.centres)[0]
 

@@ -13,7 +13,7 @@ from saracura.data.dataset import Dataset
 from saracura.data.matching import match
 from saracura.data.ranges import parse_range
 from saracura.data.room import MOST_CELLS, need_room
-from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 
 USUAL_ROWS = 50_000
@@ -63,6 +63,14 @@ class Space:
         if len(wide := np.flatnonzero(np.isinf(self.high - self.low))):
             raise SaracuraError(f"The values of '{self.names[wide[0]]}' lie too far apart to measure distances by.")
         return self
+
+    def is_sound(self) -> bool:
+        """Whether a space that came from a file is safe for the kernels."""
+        return self.fills.shape == self.low.shape == self.high.shape == (len(self.header.attributes),)
+
+    def holds(self, values: Floats) -> bool:
+        """Whether a matrix that came from a file has a line for each attribute."""
+        return values.ndim == 2 and len(values) == len(self.fills)
 
     @property
     def names(self) -> list[str]:
@@ -128,9 +136,18 @@ class Space:
         squares += np.square(a).sum(axis=0)[:, None]
         squares += np.square(b).sum(axis=0)
         squares[squares < 1e-14 * len(a)] = 0
-        for j in np.flatnonzero(nominal):
-            squares += one[j, :, None] != other[j]
+        if nominal.any():
+            _add_ones(squares, self._mismatches(one, other))
         return np.sqrt(squares, out=squares)
+
+    def _mismatches(self, one: Floats, other: Floats) -> Array:
+        """In how many labels each row differs from each of the others."""
+        several = np.array([len(each.labels) > 2 for each in self.header.attributes], np.bool_)
+        a, b = (each[self.nominal & ~several].astype(np.float32) for each in (one, other))
+        counts = (np.vstack((a, 1 - a)).T @ np.vstack((1 - b, b))).astype(np.min_scalar_type(len(one)))
+        for j in np.flatnonzero(several):
+            counts += one[j, :, None].astype(np.int32) != other[j].astype(np.int32)
+        return counts
 
 
 def without(data: Dataset, ignored: str) -> Dataset:
@@ -154,6 +171,16 @@ def need_points(name: str, data: Dataset) -> None:
 def sample_fix(rows: int, wanted: int) -> Fix:
     percent = float(f"{100 * wanted / rows:.1g}")
     return Fix(f"Take a sample of {percent:g}%", f"Resample -no-replacement -Z {percent:g}")
+
+
+def _add_ones(sums: Floats, counts: Array) -> None:
+    """Add 1 so many times. A sum rounds only as it passes a power of 2, so the ones may go in by doubling steps."""
+    added = 0
+    while counts.any():
+        step = np.minimum(counts, max(1, added))
+        sums += step
+        counts -= step
+        added += max(1, added)
 
 
 def _extent(data: Dataset, j: int) -> tuple[float, float, float]:

@@ -17,7 +17,7 @@ from saracura.schemes.dendrogram import HierarchyModel
 
 # The silhouette needs the distance between every two rows, so past this many it comes from a sample.
 SILHOUETTE_ROWS = 2500
-MOST_CELLS = 4_000_000
+SILHOUETTE_CELLS = 4_000_000
 MOST_TRIED = 5040
 
 
@@ -150,7 +150,7 @@ def _spread(space: Space, values: Floats, weights: Floats, model: ClusterModel) 
 
 
 def _silhouette_rows(values: Floats) -> Ints:
-    return some_rows(values.shape[1], min(SILHOUETTE_ROWS, max(500, MOST_CELLS // len(values))))
+    return some_rows(values.shape[1], min(SILHOUETTE_ROWS, max(500, SILHOUETTE_CELLS // len(values))))
 
 
 def _widths(distances: Floats, assignments: Ints, weights: Floats, count: int) -> Floats:

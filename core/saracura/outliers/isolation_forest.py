@@ -7,6 +7,7 @@ import numpy as np
 
 from saracura.classifiers.library import library_seed
 from saracura.data import Dataset
+from saracura.data.soundness import within
 from saracura.data.space import Space, some_rows
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.jobs import parallel_map, progress
@@ -29,6 +30,17 @@ class IsolationModel(DetectorModel):
     """The coordinate on which a node cuts, the attribute that owns it, and the two children. A leaf is its own."""
     figures: Floats
     """Where it cuts, the path length of a row that ends here, and how few of the rows each child got."""
+
+    def is_sound(self) -> bool:
+        """Whether the positions in a model that came from a file are safe for the kernel."""
+        nodes = len(self.links)
+        return (
+            self.links.shape == self.figures.shape == (nodes, 4)
+            and within(self.roots, 0, nodes)
+            and within(self.links[:, LEFT:], 0, nodes)
+            and within(self.links[:, COORDINATE], 0, len(self.space.owners()))
+            and within(self.links[:, OWNER], 0, len(self.space.fills))
+        )
 
     def judge(self, data: Dataset) -> Oddness:
         values = self.space.values(data)

@@ -23,6 +23,9 @@ class LocalDensityModel(DetectorModel):
     k_distances: Floats
     densities: Floats
 
+    def is_sound(self) -> bool:
+        return self.space.holds(self.values) and 0 < self.neighbours <= self.values.shape[1]
+
     def judge(self, data: Dataset) -> Oddness:
         queries = self.space.values(data)
         return self.compared(queries, *_neighbours(self.space, self.values, queries, self.neighbours))
