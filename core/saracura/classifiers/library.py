@@ -38,10 +38,16 @@ def quietly() -> Iterator[None]:
                 _silence.close()
 
 
+def rows_that_weigh(data: Dataset) -> Dataset:
+    """The rows with a weight above 0 or, if there are none, all the rows with a weight of 1."""
+    if data.weights.all():
+        return data
+    return data.take(data.weights > 0) if data.weights.any() else data.with_weights(np.ones(len(data)))
+
+
 def training_rows(data: Dataset, scaling: Scaling) -> tuple[Encoding, Floats, Array, Floats]:
     """The encoding, and the inputs, classes and weights of the rows that weigh anything."""
-    if not data.weights.all():
-        data = data.take(data.weights > 0) if data.weights.any() else data.with_weights(np.ones(len(data)))
+    data = rows_that_weigh(data)
     encoding, x = encode(data, scaling)
     return encoding, x, np.array(data.target), np.array(data.weights)
 

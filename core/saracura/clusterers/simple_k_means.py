@@ -123,9 +123,10 @@ def _nearest(space: Space, scaled: Floats, centres: Floats) -> tuple[Ints, Float
 
 def _moved(space: Space, values: Floats, weights: Floats, assignments: Ints, sizes: Floats, order: Ints) -> Floats:
     centres = np.zeros((len(values), len(sizes)))
-    add_up = partial(fast(_add_up, values.size), values, weights, assignments, order, centres)
-    _share_out(add_up, len(values), values.size)
-    centres /= np.where(sizes > 0, sizes, 1)
+    if not space.nominal.all():
+        add_up = partial(fast(_add_up, values.size), values, weights, assignments, order, centres)
+        _share_out(add_up, len(values), values.size)
+        centres /= np.where(sizes > 0, sizes, 1)
     for j in np.flatnonzero(space.nominal):
         centres[j] = commonest(values[j], weights, assignments, len(sizes), len(space.header.attributes[j].labels) or 1)
     return centres
