@@ -1,212 +1,223 @@
 """A seeded user who clicks anything, in every window, on awkward tables.
 
-SHAKE_SEEDS=50-80 runs other seeds.
+SHAKE_SEEDS=50-80 runs other seeds. A failure lists the last actions, and the same seed takes them again.
 """
 
 import multiprocessing
 import os
-import random
+import sys
 import time
+from collections import Counter
 
 import numpy as np
+import psutil
 import pytest
-from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtTest import QTest
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractScrollArea,
-    QApplication,
-    QComboBox,
-    QDialog,
-    QLabel,
-    QLineEdit,
-    QMenu,
-    QPushButton,
-    QSlider,
-    QTabBar,
-    QWidget,
-)
-from shiboken6 import isValid
+from PIL import Image
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
 
 import saracura
-from clicks import LEFT, PATIENCE
-from saracura.data import Attribute, Dataset, Kind
+from awkward import awkward_tables
+from clicks import PATIENCE
+from explorer.onlooker import NUMBER, Onlooker, check_exports, marked
+from explorer.random_user import User
 from saracura.runtime.errors import SaracuraError
-from saracura_app.explorer.window import open_explorer
+from saracura.runtime.jobs import Job
+from saracura.schemes import Scheme
+from saracura_app.boundary.follower import Follower
+from saracura_app.explorer.tabs import TITLES
 from saracura_app.widgets import files
-from saracura_app.widgets.run_bar import RunBar
 from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.scheme_editor import SchemeEditor
 from saracura_app.widgets.window import Window
-from support import random_table, sample
 
-MARKUP = "<b>x</b>"
-NAMES = [MARKUP, "=1+1", "a'b\"c", "a&b"]
-TYPED = [*NAMES, "", "0", "1", "2", "3", "0,4", "-1", "1e308", "?", "2024-02-30"]
-KEYS = [Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Return, Qt.Key.Key_Space, Qt.Key.Key_Delete, Qt.Key.Key_Escape]
-ACTIONS = 500
-FIRST, LAST = map(int, os.environ.get("SHAKE_SEEDS", "2-3").split("-"))
-
-
-def awkward_tables():
-    plain, values = random_table(0, rows=30), np.arange(30)
-    kinds = [Kind.NUMERIC, Kind.STRING, Kind.DATE]
-    hostile = [*map(Attribute, NAMES[1:], kinds), Attribute.nominal(MARKUP, NAMES)]
-    extreme = {0: (Attribute("huge"), (values - 9) * 1e300), 1: (Attribute("tiny"), values * 1e-300)}
-    return [
-        plain.take([]),
-        plain.take([0]),
-        plain.take(plain.target == 0),
-        plain.select([plain.class_index]),
-        random_table(1, rows=20, missing=1),
-        random_table(2, rows=30, classes=0, missing=0.2, weighted=True),
-        plain.replaced(extreme),
-        plain.replaced({5: (Attribute.nominal("many", map(str, range(1000))), values * 33)}),
-        Dataset.build(hostile, [values, np.resize(NAMES, 30).astype(object), values * 1e10, values % 4], name=MARKUP),
-        sample("tempo"),
-        sample("iris.2D"),
-    ]
+ACTIONS = 2000
+FIRST, LAST = map(int, os.environ.get("SHAKE_SEEDS", "1-1").split("-"))
+# No job on these tables needs a tenth of this, but the first of its kind may have kernels to compile.
+MOST_CPU_SECONDS = 120
+# A window's timers up to this long belong to the action that started them.
+MOMENT_MS = 300
 
 
-class Monkey:
-    def __init__(self, seed, folder):
-        self.random, self.folder, self.tables, self.log = random.Random(seed), folder, awkward_tables(), []
-        # A dialog or a menu runs an event loop of its own, so it is answered from a timer.
-        self.timer = QTimer(interval=5)
-        self.timer.timeout.connect(self.answer)
-        self.timer.start()
+class Shake:
+    """Plays a user's actions from the event loop, which also turns inside dialogs.
 
-    def act(self):
-        if not Window.open_windows:
-            open_explorer(self.random.choice(self.tables))
-        window = self.random.choice(Window.open_windows)
-        moves = [self.touch] * 14 + [self.start, self.turn] * 3 + [self.command, self.choose] * 2 + [self.switch]
-        self.random.choice(moves)(window)
-        if self.random.random() < 0.01 or len(Window.open_windows) > 3:
-            self.random.choice(Window.open_windows).close()
-        # Either all work ends before the next action or none is heard from, so that a seed always plays alike.
-        if self.random.random() < 0.8:
-            self.settle()
+    Between two actions either all work ends or the loop does not turn at all, so a seed always plays alike.
+    """
 
-    def settle(self):
-        quiet, deadline = 0, time.monotonic() + 8
-        while quiet < 2:
-            QTest.qWait(1)
-            busy = [each for window in Window.open_windows for each in window.findChildren(Runner) if each.is_busy]
-            quiet = 0 if busy else quiet + 1
-            # Whoever has asked for a very long run presses Stop in the end.
-            for runner in busy if time.monotonic() > deadline else ():
-                runner.stop()
+    def __init__(self, user):
+        self.user, self.onlooker, self.log, self.seen = user, Onlooker(), [], Counter()
+        self._loop, self._fault, self._others = QEventLoop(), None, set(multiprocessing.active_children())
+        self.during_runs = set()
+        self._ticks = self._quiet = self._depth = 0
+        self._wait, self._waited_for = None, []
 
-    def pick(self, parent, *kinds):
-        found = [each for kind in kinds for each in parent.findChildren(kind) if each.isVisible() and each.isEnabled()]
-        return self.random.choice(found) if found else None
+    def play(self):
+        QTimer.singleShot(0, self._tick)
+        self._loop.exec()
+        if self._fault:
+            self._fault.add_note("\n".join(["The last actions:", *self.log[-25:]]))
+            raise self._fault
 
-    def switch(self, _):
-        self.log.append("switch")
-        open_explorer(self.random.choice(self.tables))
+    def note_fault(self, _kind, error, _trace):
+        # The program shows a SaracuraError that nobody caught in a message box, which bad input deserves.
+        if not isinstance(error, SaracuraError):
+            self._fault = self._fault or error
 
-    def turn(self, window):
-        if (bar := self.pick(window, QTabBar)) and bar.count():
-            bar.setCurrentIndex(self.random.randrange(bar.count()))
-            self.log.append(f"turn to {bar.tabText(bar.currentIndex())}")
+    def _tick(self):
+        self._ticks += 1
+        if self._fault or (len(self.log) >= ACTIONS and self._quiet > 1):
+            self._leave()
+            return
+        QTimer.singleShot(0, self._tick)
+        if self._quiet > 1:
+            self._quiet = 0
+            self.onlooker.look()
+            self._act()
+        elif waited_for := self._unfinished():
+            self._quiet, self._wait, self._waited_for = 0, self._wait or Wait(), waited_for
+            self._wait.go_on(waited_for)
+        else:
+            self._quiet, self._wait = self._quiet + 1, None
 
-    def choose(self, window):
-        if editor := self.pick(window, SchemeEditor):
-            editor.set_scheme(self.random.choice(editor._family.available())())
-            self.log.append(f"choose {editor.scheme.name}")
+    def _act(self):
+        running = []
+        while True:
+            before = self._ticks, _dialog()
+            # Whatever waits for a save lets the loop turn.
+            is_saving = any(each.has_precious_work for each in running)
+            # What is pasted must not bring one table's number into another.
+            if NUMBER.search(text := QApplication.clipboard().text()):
+                QApplication.clipboard().setText(NUMBER.sub("", text))
+            text, action = self.user.next_action()
+            self.log.append(text + "!" * self.user.is_hasty)
+            self.seen[type(_dialog() or self.user.window).__name__] += 1
+            self.during_runs |= {text} if running else set()
+            self._depth += 1
+            try:
+                action()
+            finally:
+                self._depth -= 1
+            if text == "press Start":
+                self.onlooker.note_start(self.user.window.tabs.currentWidget())
+            if not self.user.is_hasty or is_saving or self._fault or before != (self._ticks, _dialog()):
+                return
+            running = [each for each in _children(Runner) if each.is_busy]
 
-    def start(self, window):
-        if bar := self.pick(window, RunBar):
-            self.log.append("start")
-            bar.start_button.click()
+    def _unfinished(self):
+        if still := [each for each in self._waited_for if isinstance(each, Runner) and each.is_busy]:
+            return still
+        runners = _children(Runner)
+        owned = {each.pid for each in runners}
+        return [
+            *(each for each in runners if each.is_busy),
+            *(each for each in _children(QTimer) if each.isActive() and _is_brief(each)),
+            *(each for each in set(multiprocessing.active_children()) - self._others if each.pid not in owned),
+        ]
 
-    def command(self, window):
-        menus = [menu for menu in window.findChildren(QMenu) if isValid(menu)]
-        actions = [each for menu in menus for each in menu.actions() if each.isEnabled() and not each.menu()]
-        if actions and "Quit" not in (action := self.random.choice(actions)).text():
-            self.log.append(f"command {action.text()}")
-            action.trigger()
+    def _leave(self):
+        if dialog := _dialog():
+            dialog.hide()
+        if dialog or self._depth:
+            for runner in _children(Runner):
+                runner.close()
+            QTimer.singleShot(0, self._tick)
+        else:
+            self._loop.quit()
 
-    def touch(self, parent):
-        widget = self.pick(parent, QAbstractButton, QComboBox, QSlider, QLineEdit, QAbstractScrollArea)
-        self.log.append(
-            f"touch {type(widget).__name__} {widget and (widget.accessibleName() or widget.property('text'))}"
-        )
-        if isinstance(widget, QAbstractButton):
-            widget.click()
-        elif isinstance(widget, QComboBox) and widget.count():
-            widget.setCurrentIndex(self.random.randrange(widget.count()))
-            widget.activated.emit(widget.currentIndex())
-        elif isinstance(widget, QSlider):
-            widget.setValue(self.random.randint(widget.minimum(), widget.maximum()))
-        elif isinstance(widget, QLineEdit) and "scheduler" not in widget.accessibleName():
-            widget.selectAll()
-            QTest.keyClicks(widget, self.random.choice(TYPED))
-        elif isinstance(widget, QAbstractScrollArea):
-            area = widget.viewport()
-            start, end = (
-                QPoint(self.random.randint(0, area.width()), self.random.randint(0, area.height() // 2)) for _ in "se"
-            )
-            QTest.mouseMove(area, start)
-            for event, place in ((QTest.mousePress, start), (QTest.mouseRelease, self.random.choice([start, end]))):
-                if isValid(area):
-                    event(area, LEFT, pos=place)
-            if isValid(widget):
-                QTest.keyClick(widget, self.random.choice(KEYS))
 
-    def answer(self):
-        if popup := QApplication.activePopupWidget():
-            chosen = [each for each in popup.actions() if each.isEnabled()]
-            popup.hide()
-            if chosen:
-                action = self.random.choice(chosen)
-                QTimer.singleShot(0, action, action.trigger)
-        elif isinstance(dialog := QApplication.activeModalWidget(), QDialog):
-            self.look(dialog)
-            # What is touched may open another dialog, which the timer must be free to answer.
-            move = self.random.choice([type(dialog).reject, self.press, self.press, *[self.touch] * 3])
-            QTimer.singleShot(0, dialog, lambda: move(dialog))
+class Wait:
+    """Waiting is judged by the work done, not by the clock, so a slow or busy machine fails nothing."""
 
-    def press(self, dialog):
-        if found := self.pick(dialog, QPushButton):
-            found.click()
+    def __init__(self):
+        self._checked = self._last_work = time.monotonic()
+        self._used, self._total = {}, 0
 
-    def look(self, window):
-        """No name may be shown as markup."""
-        for widget in window.findChildren(QWidget):
-            assert MARKUP not in widget.toolTip()
-            if isinstance(widget, QLabel) and MARKUP in widget.text():
-                assert widget.textFormat() == Qt.TextFormat.PlainText
+    def go_on(self, waited_for):
+        time.sleep(0.003)
+        if (now := time.monotonic()) < self._checked + 1:
+            return
+        self._checked = now
+        for pid in {each.pid or os.getpid() for each in waited_for if isinstance(each, Runner)}:
+            used = sum(psutil.Process(pid).cpu_times()[:2])
+            if more := used - self._used.get(pid, used):
+                self._total, self._last_work = self._total + more, now
+            self._used[pid] = used
+        assert self._total < MOST_CPU_SECONDS, f"This does not end: {_named(waited_for)}"
+        assert now - self._last_work < PATIENCE / 1000, f"This hangs, or is left behind: {_named(waited_for)}"
 
-    def ask_save(self, parent, title, kinds, name):
-        return self.folder / f"{self.random.randrange(3)}{self.random.choice(list(kinds.values()))[0]}"
 
-    def ask_open(self, parent, title, kinds):
-        return self.random.choice(sorted(path for path in self.folder.iterdir() if not path.name.startswith(".")))
+def _named(waited_for):
+    def call(job):
+        arguments = (call(each) if isinstance(each, Job) else str(each)[:150] for each in job.arguments)
+        return f"{getattr(job.function, '__qualname__', job.function)}({', '.join(arguments)})"
+
+    return [call(each._running.job) if isinstance(each, Runner) else each for each in waited_for]
+
+
+def _children(kind):
+    return [each for window in Window.open_windows for each in window.findChildren(kind)]
+
+
+def _dialog():
+    return QApplication.activePopupWidget() or QApplication.activeModalWidget()
+
+
+def _is_brief(timer):
+    return timer.interval() <= MOMENT_MS and (timer.isSingleShot() or isinstance(timer.parent(), Follower))
+
+
+@pytest.fixture
+def quick_workers(monkeypatch):
+    """Workers that are forked with their imports done. Dozens of fresh interpreters would take most of the time."""
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        context = multiprocessing.get_context("forkserver")
+        schemes = {kind.__module__ for kind in Scheme.available()}
+        context.set_forkserver_preload([*schemes, "saracura.project", "numba", "scipy.stats", "sklearn.tree", "pytest"])
+        monkeypatch.setattr(multiprocessing, "get_context", lambda _: context)
+
+
+@pytest.fixture
+def user(desktop, quick_workers, tmp_path, monkeypatch, seed):
+    """A user with a folder of tables and pictures, in a program in which nothing depends on the clock or on chance."""
+    (folder := tmp_path / "files").mkdir()
+    tables = {name: marked(data, number) for number, (name, data) in enumerate(awkward_tables().items())}
+    for name, data in tables.items():
+        saracura.write(data, folder / f"{name}.arff")
+    for i, side in enumerate((1, 9, 20, 20)):
+        (folder / f"class {i % 2}").mkdir(exist_ok=True)
+        Image.fromarray(np.eye(side, dtype=np.uint8) * 80 * i).save(folder / f"class {i % 2}" / f"a&b {i}.png")
+    user = User(seed, tables, folder)
+
+    def ask(parent, question, *answers, slowly=files.ask):
+        return "Discard" if user.is_hurried and "Discard" in answers else slowly(parent, question, *answers)
+
+    for name, answer in {"ask": ask, "ask_open": user.ask_open, "ask_save": user.ask_save}.items():
+        monkeypatch.setattr(files, name, answer)
+    monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getExistingDirectory", lambda *_: str(folder))
+    monkeypatch.setattr("numpy.random.default_rng", lambda seed=0, make=np.random.default_rng: make(seed))
+    monkeypatch.setattr("saracura_app.viewer.sheet.PATIENCE", MOST_CPU_SECONDS)
+    monkeypatch.setattr("saracura_app.boundary.pane.REST_MS", 0)
+    monkeypatch.setattr("saracura_app.boundary.pane.SECONDS_AT_REST", 0)
+    QApplication.clipboard().clear()
+    return user
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
-def test_nothing_crashes_hangs_or_is_left_behind(desktop, qtbot, tmp_path, monkeypatch, seed):
-    (folder := tmp_path / "files").mkdir()
-    monkey = Monkey(seed, folder)
-    saracura.write(monkey.random.choice(monkey.tables), folder / "table.arff")
-    monkeypatch.setattr(files, "ask_save", monkey.ask_save)
-    monkeypatch.setattr(files, "ask_open", monkey.ask_open)
-    monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getExistingDirectory", lambda *_: str(folder))
-    try:
-        with qtbot.captureExceptions() as raised:
-            for step in range(ACTIONS):
-                monkey.act()
-                # Bad input may end in a message box, which is how the program shows a SaracuraError that nobody caught.
-                if faults := [error for _, error, _ in raised if not isinstance(error, SaracuraError)]:
-                    raise AssertionError(f"after {monkey.log[-8:]}") from faults[0]
-                if step % 25 == 0:
-                    for window in Window.open_windows:
-                        monkey.look(window)
-    finally:
-        monkey.timer.stop()
+def test_nothing_crashes_hangs_misleads_or_is_left_behind(user, qtbot, monkeypatch):
+    shake = Shake(user)
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "excepthook", shake.note_fault)
+        shake.play()
+    check_exports(user.folder)
     for window in list(Window.open_windows):
         window.may_close = lambda: True
         window.close()
     qtbot.waitUntil(lambda: not multiprocessing.active_children(), timeout=PATIENCE)
+
+    # A user who got nowhere would prove nothing.
+    assert {"Explorer", "Viewer", "BoundaryWindow", "Importer", "Manual"} <= shake.seen.keys()
+    done = {each.removesuffix("!") for each in shake.log}
+    assert {f"tab {title}" for title in TITLES.values()} | {"press Apply", "command Undo"} <= done
+    assert {"switch", "press Stop", "close Explorer"} <= shake.during_runs
+    assert sum(each.startswith("page") for each in done) >= 20
+    assert shake.onlooker.results >= 30

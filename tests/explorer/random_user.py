@@ -1,0 +1,355 @@
+"""What a seeded user does. Errands lead to results, and whatever has been tried least is tried next."""
+
+import os
+import random
+from collections import Counter
+from contextlib import suppress
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractScrollArea,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QMenu,
+    QMenuBar,
+    QPushButton,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from awkward import TYPED
+from clicks import LEFT
+from explorer.onlooker import MARK
+from saracura.comparison.design import Design
+from saracura.runtime.errors import SaracuraError
+from saracura_app.boundary.window import BoundaryWindow, open_boundary
+from saracura_app.explorer.compare.design_options import DesignOptions
+from saracura_app.explorer.pages import ResultView
+from saracura_app.explorer.result_list import ResultList
+from saracura_app.explorer.tabs import TITLES
+from saracura_app.explorer.window import Explorer, open_explorer
+from saracura_app.manual import open_manual
+from saracura_app.viewer.window import Viewer, open_viewer
+from saracura_app.widgets.run_bar import RunBar
+from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.widgets.window import Window
+from saracura_data import SAMPLES
+
+Key = Qt.Key
+KEYS = [Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, Key.Key_Delete, Key.Key_Escape, Key.Key_2]
+CONTROLS = QAbstractButton | QComboBox | QSlider | QLineEdit | QAbstractScrollArea | QTabBar
+WORK_TABS = ["Classify", "Cluster", "Associate", "Select attributes", "Anomalies", "Compare"]
+LONGEST_STAY = 25
+CONFIRMING = {"OK", "Import", "Generate", "Keep", "Discard", "Open"}
+
+# Each step is a method of User, with any argument after a colon. After a "!" the next follows before any work ends.
+BROWSE = ", page, study, study, study" * 4
+ERRANDS = [
+    *(f"tab:{title}, suit, choose, start{BROWSE}, touch, touch, start" for title in WORK_TABS),
+    *[f"tab:Classify, switch, suit, choose, start, choose, start{BROWSE}{BROWSE}, press:Actions"] * 2,
+    f"work_tab, suit, choose, start!, switch{BROWSE}, suit, start{BROWSE}",
+    "tab:Classify, switch:flat, choose:J48, start!, stop, start!, switch, switch:flat, start!, close",
+    "work_tab, suit, start!, stop, touch, start!, command:Undo!, tab:Preprocess!, choose!, start, press:Actions",
+    "tab:Preprocess, switch, choose, start, touch, touch, choose, start, command:Undo, command:Redo" + ", touch" * 8,
+    "tab:Preprocess, choose, start!, switch, choose, touch, start!, command:Undo, press:Edit…",
+    "tab:Visualize, switch" + ", touch" * 12 + ", switch" + ", touch" * 6,
+    "explorer" + ", command, touch" * 4,
+    *["explorer, command:Import images…, command:Generate faces…, command:Import images…, tab:Preprocess, touch"] * 2,
+    f"tab:Classify, switch:nominal, choose:PART, start{BROWSE}, choose:J48, start{BROWSE * 2}, together, page, study",
+    "tab:Classify, switch:flat, choose:NaiveBayes, start, result:Save the model…, switch, press:Load model…",
+    f"tab:Cluster, switch, choose:HierarchicalClusterer, suit, start{BROWSE}",
+    f"tab:Select attributes, switch, choose:PrincipalComponents, suit, start{BROWSE}",
+    "tab:Compare, suit, start!, switch, start, result:Export an HTML report…, start!, stop",
+    "boundary, switch:flat" + ", choose, draw!, draw, touch, draw, touch" * 5 + ", switch, choose, draw, command:Undo",
+    "work_tab, suit, start, command:Save project as…!, start!, close, explorer, command:Open project…, work_tab"
+    + BROWSE,
+    "boundary, choose" + ", touch, draw, draw" * 4 + ", switch" + ", command, touch, draw" * 3 + ", choose!, close",
+    "viewer, switch" + ", draw, command, touch" * 8 + ", command:Undo, switch" + ", draw, command" * 6,
+    "viewer" + ", draw, command" * 8 + ", command:Save as…!, close",
+    "manual, touch, touch, touch, touch, close",
+]
+
+
+class User:
+    """A step gives what to do as a description and a function, or None if it makes no sense just now."""
+
+    def __init__(self, seed, tables, folder):
+        self.random, self.tables, self.folder = random.Random(seed), tables, folder
+        self.tried = Counter()
+        self.window, self._steps, self._stay = None, [], 0
+        self.is_hasty = False
+        """Whether the next action will follow this one before any work ends."""
+        self.is_hurried = False
+        """Whether this action did so."""
+
+    def next_action(self):
+        self.is_hurried = self.is_hasty
+        while True:
+            if dialog := QApplication.activePopupWidget() or QApplication.activeModalWidget() or self._side_window():
+                self.is_hasty, action = False, self.answer(dialog)
+            else:
+                self._stay, action = 0, self._next_step()
+            if action:
+                return action
+
+    def _next_step(self):
+        self._steps = self._steps or ERRANDS[self.least(range(len(ERRANDS)), "errand {}".format)].split(", ")
+        step = self._steps.pop(0)
+        self.is_hasty = step.endswith("!") or self.random.random() < 0.1
+        name, *arguments = step.removesuffix("!").split(":")
+        if self.window not in Window.open_windows and name not in ("explorer", "viewer", "manual"):
+            self._steps.insert(0, step)
+            return self.explorer()
+        return getattr(self, name)(*arguments)
+
+    def _side_window(self):
+        """A dialog that is not modal."""
+        windows = (each for window in Window.open_windows for each in window.findChildren(QDialog))
+        return next((each for each in windows if each.isVisible()), None)
+
+    def least(self, options, describe=str):
+        """One of the options that have been tried least."""
+        if not (named := [(describe(each), each) for each in options]):
+            return None
+        fewest = min(self.tried[name] for name, _ in named)
+        name, chosen = self.random.choice([pair for pair in named if self.tried[pair[0]] == fewest])
+        self.tried[name] += 1
+        return chosen
+
+    def visible(self, kind, parent=None):
+        parent = parent or self.window
+        return [each for each in parent.findChildren(kind) if each.isVisible() and each.isEnabled()]
+
+    # Going somewhere
+
+    def _go(self, name, open_window):
+        def go():
+            self.window = open_window()
+
+        return name, go
+
+    def explorer(self):
+        def bring_up():
+            window = open_explorer()
+            return window if window.session.is_open else open_explorer(self._table())
+
+        return self._go("explorer", bring_up)
+
+    def boundary(self):
+        return self._go("boundary", lambda: open_boundary(self.random.choice([None, open_explorer().session])))
+
+    def viewer(self):
+        return self._go("viewer", lambda: open_viewer([self._file([".arff"])]))
+
+    def manual(self):
+        return self._go("manual", open_manual)
+
+    def tab(self, title):
+        def turn():
+            self.explorer()[1]()
+            self.window.tab_bar.setCurrentIndex(list(TITLES.values()).index(title))
+
+        return f"tab {title}", turn
+
+    def work_tab(self):
+        return self.tab(self.least(WORK_TABS))
+
+    def page(self):
+        for view in self.visible(ResultView):
+            if self.visible(QTabBar, view):
+                tab = self.window.tabs.current
+                title = self.least(view.titles, f"page {tab} {{}}".format)
+                return f"page {tab} {title}", lambda view=view, title=title: view.page(title)
+        return None
+
+    def close(self):
+        return f"close {type(self.window).__name__}", self.window.close
+
+    # Data and runs
+
+    def _table(self):
+        return self.tables[self.least(self.tables)]
+
+    def switch(self, name=""):
+        if isinstance(self.window, Viewer):
+            return "switch", lambda: self.window.open(self._file([".arff"]))
+        if isinstance(self.window, Explorer | BoundaryWindow):
+            return "switch", lambda: self.window.session.open_data(self.tables[name] if name else self._table())
+        return None
+
+    def suit(self):
+        """Look for a scheme and a table with which Start can be pressed."""
+        if self.visible(RunBar) and not any(bar.start_button.isEnabled() for bar in self.visible(RunBar)):
+            if self.random.random() < 0.9:
+                self._steps[:0] = ["choose", "suit"]
+            return self.switch()
+        return None
+
+    def choose(self, name=""):
+        for options in self.visible(DesignOptions):
+            return "choose a short comparison", lambda options=options: options.set_design(Design(2, 3))
+        if not (editors := [each for each in self.visible(SchemeEditor) if each.line.isVisible()]):
+            return None
+        editor, suitable = editors[0], []
+        for kind in editor._family.available():
+            with suppress(SaracuraError):
+                kind().check(self.window.session.data)
+                suitable.append(kind)
+        suitable = [editor._family.named(name)] if name else suitable
+        kind = self.least(suitable or editor._family.available(), lambda kind: kind.name)
+        return f"choose {kind.name}", lambda: editor.set_scheme(kind())
+
+    def start(self):
+        for options in self.visible(DesignOptions):
+            if options.runs.value > 3:
+                self._steps.insert(0, "start")
+                return self.choose()
+        return self.press("Start") or self.press("Apply")
+
+    def stop(self):
+        return self.press("Stop")
+
+    def press(self, text):
+        found = [each for each in self.visible(QAbstractButton) if each.text() == text]
+        return (f"press {text}", found[0].click) if found else None
+
+    def command(self, text="", parent=None):
+        found = [each for bar in (parent or self.window).findChildren(QMenuBar)[:1] for each in _commands(bar)]
+        return self._trigger([each for each in found if text in ("", _caption(each))])
+
+    def result(self, text):
+        """A command of the selected result."""
+        found = (each for results in self.visible(ResultList) for each in _commands(results.menu()))
+        return self._trigger([each for each in found if _caption(each) == text])
+
+    def together(self):
+        return next((("select every result", each.view.selectAll) for each in self.visible(ResultList)), None)
+
+    def _trigger(self, actions):
+        # Of a long list of samples, one is as good as another.
+        action = self.least(actions, lambda each: "sample" if _caption(each) in SAMPLES else _caption(each))
+        return action and (f"command {_caption(action)}", action.trigger)
+
+    # Anything at all
+
+    def study(self):
+        return next((self.touch(view) for view in self.visible(ResultView)), None)
+
+    def draw(self, parent=None):
+        """Use the mouse on the largest thing in sight: the cells, or the canvas."""
+        areas = self.visible(QAbstractScrollArea, parent)
+        area = max(areas, key=lambda each: each.width() * each.height(), default=None)
+        return area and (f"draw on {_describe(area)}", lambda: self._use_mouse(area))
+
+    def touch(self, parent=None):
+        # An address typed there would be dialled.
+        forbidden = [each.scheduler for each in self.window.findChildren(DesignOptions)] if isValid(self.window) else []
+        found = [each for each in self.visible(QWidget, parent) if isinstance(each, CONTROLS) and each not in forbidden]
+        widget = self.least(found, _describe)
+        return widget and (f"touch {_describe(widget)}", lambda: self._use(widget))
+
+    def _use(self, widget):
+        if isinstance(widget, QAbstractButton):
+            widget.click()
+        elif isinstance(widget, QTabBar):
+            widget.setCurrentIndex(
+                self.random.choice([i for i in range(widget.count()) if widget.isTabVisible(i)] or [0])
+            )
+        elif isinstance(widget, QComboBox):
+            if widget.count():
+                widget.setCurrentIndex(self.random.randrange(widget.count()))
+                widget.activated.emit(widget.currentIndex())
+        elif isinstance(widget, QSlider):
+            widget.setValue(widget.minimum() + round(self.random.random() * (widget.maximum() - widget.minimum())))
+        elif isinstance(widget, QLineEdit):
+            widget.selectAll()
+            QTest.keyClick(widget, Key.Key_Backspace)
+            QTest.keyClicks(widget, self.random.choice([*TYPED, "2", "3", "0,4", MARK]))
+        else:
+            self._use_mouse(widget)
+
+    def _use_mouse(self, widget):
+        area, draw = widget.viewport(), self.random.random
+        start, end = (QPoint(int(draw() * area.width()), int(draw() ** 2 * area.height())) for _ in "se")
+        gesture, key = (
+            self.random.choice(["click", "click", "drag", "drag", "double", "menu"]),
+            self.random.choice(KEYS),
+        )
+        end = end if gesture == "drag" else start
+        events = [
+            lambda: _move(area, start, Qt.MouseButton.NoButton),
+            lambda: QApplication.sendEvent(area, QHelpEvent(QEvent.Type.ToolTip, start, area.mapToGlobal(start))),
+            lambda: QTest.mousePress(area, LEFT, pos=start),
+            lambda: _move(area, end, LEFT),
+            lambda: QTest.mouseRelease(area, LEFT, pos=end),
+            {
+                "double": lambda: QTest.mouseDClick(area, LEFT, pos=end),
+                "menu": lambda: QApplication.sendEvent(
+                    area, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, end, area.mapToGlobal(end))
+                ),
+            }.get(gesture, lambda: QTest.keyClick(widget, key)),
+            *[lambda: QTest.mouseRelease(area, LEFT, pos=end)] * (gesture == "double"),
+        ]
+        for event in events:
+            if isValid(area) and area.isVisible():
+                event()
+
+    # Dialogs and menus
+
+    def answer(self, dialog):
+        self._stay += 1
+        if isinstance(dialog, QMenu):
+            text, trigger = self._trigger(list(_commands(dialog))) or ("dismiss a menu", lambda: None)
+            return text, lambda: (dialog.close(), trigger())
+        size = len(self.visible(QWidget, dialog))
+        if self._stay > LONGEST_STAY or self.random.random() < 2 / (size + 2):
+            buttons = [each for each in self.visible(QPushButton, dialog) if _caption(each) in CONFIRMING]
+            if buttons and self.random.random() < 0.7:
+                return f"press {_caption(buttons[0])}", buttons[0].click
+            return f"close {type(dialog).__name__}", dialog.close
+        return self.random.choice([self.touch, self.touch, self.draw, lambda parent: self.command("", parent)])(dialog)
+
+    def _file(self, suffixes):
+        paths = sorted(path for path in self.folder.iterdir() if path.is_file() and not path.name.startswith("."))
+        fitting = [path for path in paths if path.suffix in suffixes]
+        return self.least(fitting if fitting and self.random.random() < 0.9 else paths, lambda path: path.name)
+
+    def ask_open(self, parent, title, kinds):
+        return self._file([suffix for suffixes in kinds.values() for suffix in suffixes])
+
+    def ask_save(self, parent, title, kinds, name):
+        suffix = self.least([suffixes[0] for suffixes in kinds.values()])
+        return self.folder / f"{self.random.randrange(2)}{MARK if os.name == 'posix' else ''}{suffix}"
+
+
+def _move(area, place, buttons):
+    """QTest's own move would let the event loop turn."""
+    no_button, no_keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    move = QMouseEvent(QEvent.Type.MouseMove, place, area.mapToGlobal(place), no_button, buttons, no_keys)
+    QApplication.sendEvent(area, move)
+
+
+def _commands(menu):
+    for action in menu.actions():
+        if inner := action.menu():
+            inner.aboutToShow.emit()
+            yield from _commands(inner)
+        elif action.isEnabled() and not action.isSeparator() and _caption(action) != "Quit":
+            yield action
+
+
+def _caption(control):
+    """Without a shortcut's mark, or the folder of a recent file."""
+    return control.text().replace("&", "").rpartition(os.sep)[2]
+
+
+def _describe(widget):
+    name = widget.accessibleName() or (widget.text() if isinstance(widget, QAbstractButton) else "")
+    return f"{type(widget).__name__} '{name[:30]}' in {type(widget.parent()).__name__}"
