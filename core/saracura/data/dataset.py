@@ -172,7 +172,8 @@ class Dataset:
 
     def select(self, indices: Iterable[int]) -> "Dataset":
         """These attributes, in this order. If the class is not among them, there is none."""
-        kept = list(map(range(len(self.attributes)).__getitem__, indices))
+        positions = range(len(self.attributes))
+        kept = [positions[j] for j in indices]
         class_index = None if self.class_index is None or self.class_index not in kept else kept.index(self.class_index)
         attributes, stored = tuple([self.attributes[j] for j in kept]), tuple([self.stored[j] for j in kept])
         return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked()
@@ -185,9 +186,8 @@ class Dataset:
         for attribute, column in columns:
             attributes.append(attribute)
             stored.append(_stored(attribute, column))
-        return replace(self, attributes=tuple(attributes), stored=tuple(stored), class_index=class_index)._checked(
-            stored
-        )
+        version = replace(self, attributes=tuple(attributes), stored=tuple(stored), class_index=class_index)
+        return version._checked(stored)
 
     def replaced(self, changes: Mapping[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
         """The table with other attributes and columns at these positions."""
