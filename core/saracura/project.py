@@ -15,7 +15,7 @@ from saracura.evaluation.modes import Mode
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.select import Selection
 from saracura.formats import Reading
-from saracura.formats.archive import read_archive, write_archive
+from saracura.formats.archive import read_archive, refusing_flaws, write_archive
 from saracura.schemes import Scheme
 
 Result: TypeAlias = Evaluation | Comparison | RuleTable | Clustering | Anomalies | Selection
@@ -59,4 +59,11 @@ def save_project(project: Project, path: Path) -> None:
 
 
 def load_project(path: Path) -> Project:
-    return read_archive(path, "project", Project)
+    project = read_archive(path, "project", Project)
+    results = (kept.result for tab in project.tabs.values() for kept in tab.results)
+    with refusing_flaws(path):
+        # A result caches these but a file does not hold them, and a window's thread must not work them out.
+        for result in results:
+            if isinstance(result, Evaluation):
+                _ = result.model_text, result.scored.summary
+    return project

@@ -4,6 +4,7 @@ import hashlib
 import io
 import json
 import pickle
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from saracura.data.edit_attributes import RenameAttribute
 from saracura.evaluation.result import Evaluation
 from saracura.formats import archive
 from saracura.formats.archive_model import load_model, open_model, save_model
+from saracura.project import load_project
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from support import sample
@@ -207,6 +209,15 @@ def test_what_fuzzing_found_is_refused(path, change):
     rewrite(path, change)
     with pytest.raises(SaracuraError, match="damaged"):
         load_model(path)
+
+
+def test_a_project_opens_with_its_figures_worked_out(tmp_path):
+    path = shutil.copy(Path(__file__).parents[1] / "explorer" / "project_1.saracura", tmp_path / "old.saracura")
+    result = load_project(path).tabs["classify"].results[0].result
+    assert "model_text" in vars(result) and "summary" in vars(result.scored)
+    rewrite(path, array_change("Scored", "weights", lambda values: values[:-1]))
+    with pytest.raises(SaracuraError, match="damaged"):
+        load_project(path)
 
 
 def test_only_a_model_can_be_saved_as_one(tmp_path):
