@@ -1,4 +1,7 @@
-"""Reading and writing each format, beside Weka or the bare library, on tables of several shapes."""
+"""Reading and writing each format, beside Weka or the bare library, on tables of several shapes.
+
+Lists of baskets are read in associate.py.
+"""
 
 import tempfile
 import zipfile
@@ -74,20 +77,12 @@ def as_ods(data):
     return path
 
 
-def as_lists(rows, items):
-    """One basket a line."""
-    bought = pl.DataFrame(np.random.default_rng(0).integers(items, size=(rows, 10)))
-    words = pl.concat_list("item" + pl.all().cast(pl.String)).list.head(3 + pl.row_index() % 8)
-    bought.select(words.list.join(",")).write_csv(path := scratch(".basket"), include_header=False, quote_style="never")
-    return path
-
-
 def read(name, path, goal="", **peers):
     return Case(f"Read {name}", lambda: len(formats.load(path).data), peers, goal)
 
 
-def read_arff(name, data, goal="2x", suffix=".arff"):
-    return read(name, saved(data, suffix), goal, Weka=Weka("read", saved(data, suffix)))
+def read_arff(name, data, goal="2x"):
+    return read(name, saved(data), goal, Weka=Weka("read", data))
 
 
 def read_csv(name, path, **settings):
@@ -151,7 +146,7 @@ def cases(large):
     yield read_arff(f"sparse ARFF, {rows:,} x {width // 2:,}", sparse)
     few = table(rows // 5, 10, 10)
     yield read_arff(f"ARFF, {len(few):,} x 20, weighted", few.with_weights(np.arange(len(few)) % 7 + 0.5))
-    yield read_arff(f"compressed ARFF, {len(few):,} x 20", few, suffix=".arff.gz")
+    yield read(f"compressed ARFF, {len(few):,} x 20", saved(few, ".arff.gz"))
     yield read_csv(f"CSV, {size}", saved(tall, ".csv"))
     yield read_csv(f"CSV, {size}, whole numbers", saved(whole_numbers(rows), ".csv"))
     yield from read_and_type(f"CSV, {size}, labels", saved(labels, ".csv"), labels.positions)
@@ -160,8 +155,7 @@ def cases(large):
     brazil = {"separator": ";", "decimal_comma": True, "encoding": "cp1252"}
     yield read_csv(f"CSV, {size}, decimal commas, Windows-1252", as_in_brazil(tall), **brazil)
     yield read_csv(f"CSV, {across}", saved(wide, ".csv"))
-    yield read_csv(f"TSV, {size}", saved(tall, ".tsv"), separator="\t")
-    yield read(f"{rows:,} baskets, one a line", as_lists(rows, width // 2))
+    yield read_csv(f"TSV, {size}, labels and gaps", saved(mixed, ".tsv"), separator="\t", null_values="?")
     packed = saved(mixed, ".parquet")
     yield read(f"Parquet, {size}, labels and gaps", packed, polars=lambda: pl.read_parquet(packed).height)
     sheet = table(rows // 25, 10, 10)
@@ -169,7 +163,7 @@ def cases(large):
     yield read_sheet(f"ods, {len(sheet):,} x 20", as_ods(sheet))
     yield write_arff(f"ARFF, {size}", tall)
     yield write_arff(f"ARFF, {across}", wide)
-    yield write_arff(f"sparse ARFF, {rows:,} x {width // 2:,}", sparse)
+    yield write_arff(f"sparse ARFF, {rows // 5:,} x {width // 4:,}", baskets(rows // 5, width // 4))
     yield write_csv(f"CSV, {size}", tall)
     yield write_csv(f"TSV, {size}, labels and gaps", mixed, ".tsv", "\t")
     yield write_csv(f"CSV, {rows:,} x 10, names and times", people)
