@@ -9,7 +9,7 @@ from scipy import ndimage
 from scipy.spatial import ConvexHull
 
 from saracura.boundary import edits
-from saracura.boundary.fitting import brief, estimate
+from saracura.boundary.fitting import estimate
 from saracura.boundary.grid import Grid
 from saracura.boundary.outlines import convex_hull
 from saracura.boundary.painting import Scene, fit, paint, scores_at
@@ -243,7 +243,3 @@ def test_a_new_point_keeps_the_table_whole():
     assert [flat.text(60, j) for j in range(7)] == [None, "71", "1.23", None, None, None, "c2"]
     assert sliced.column(3)[60] == pytest.approx(data.column(3).mean())
     assert np.array_equal(flat.weights, [*data.weights, 1]) and flat.row_numbers[60] == 61
-
-
-def test_a_title_names_the_options_that_were_changed():
-    assert brief(Classifier.parse(RBF)) == "SMO · C = 10 · RBFKernel · Gamma = 10"

@@ -1,14 +1,15 @@
 import re
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from clicks import export
 from saracura.data import Attribute
 from saracura_app.plots.axis import Axis, Whole
 from saracura_app.plots.legend import class_keys
-from saracura_app.plots.plot import Plot
+from saracura_app.plots.plot import BORDER, Plot
 
 
 def ticks(title, low, high):
@@ -46,3 +47,16 @@ def test_the_keys_zoom_and_an_export_has_every_key_and_a_font_that_others_know(d
     assert "across" in svg and "Arrows" not in svg
     assert svg.count("label ") == 60 and " more" not in svg
     assert all(family.endswith("sans-serif") for family in re.findall('font-family="(.*?)"', svg))
+
+
+def test_an_svg_gives_places_on_the_page_so_that_large_numbers_keep_their_shapes(desktop, qtbot):
+    plot, start = Plot("Plot"), 1.7e12
+    qtbot.addWidget(plot)
+    plot.set_range((start, start + 1e4), (0, 10))
+    plot.bars(start + 1000, start + 4000, 0, 10, "red")
+    plot.line([start + 6000, start + 9000], [5, 5], "blue", 4)
+    image = QImage.fromData(svg := plot.picture(".svg")).scaled(plot.on_paper()[0])
+    assert b"e+12" not in svg
+    for x, colour in ((2500, "#ff0000"), (7500, "#0000ff")):
+        at = plot.item.vb.mapViewToScene(QPointF(start + x, 5)).toPoint() + QPoint(BORDER, BORDER)
+        assert image.pixelColor(at).name() == colour

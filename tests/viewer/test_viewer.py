@@ -388,4 +388,4 @@ def test_painting_and_selecting_touch_only_the_cells_in_sight(edit, monkeypatch,
 def test_tab_leaves_the_cells_at_the_end_of_a_row(edit):
     hands = edit("tempo")
     hands.press("Ctrl+Right", "Tab")
-    assert QApplication.focusWidget().text() == "Cancel"
+    assert QApplication.focusWidget().text() == "OK"

@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QToolTip
 
 from saracura.boundary.edits import Spot, under
-from saracura.boundary.fitting import Estimate, brief, estimate
+from saracura.boundary.fitting import Estimate, estimate
 from saracura.boundary.painting import FULL_STEP, Painting, Scene, paint, paint_finely, scores_at
 from saracura.boundary.plane import Plane
 from saracura.data import Dataset, Document
@@ -74,7 +74,7 @@ class Pane(QFrame):
     def show_scheme(self, scheme: Classifier, data: Dataset, plane: Plane, layers: Layers) -> None:
         """Show these points at once, and the picture that the scheme makes of them when it comes."""
         if scheme != self._scheme:
-            self.title.setText(brief(scheme))
+            self.title.setText(scheme.brief())
         self._scheme, self._points, self._layers = scheme, (data, plane), layers
         # The worker starts first, and the points are drawn meanwhile.
         self.refresh()

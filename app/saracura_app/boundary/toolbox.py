@@ -24,6 +24,7 @@ from saracura_app.plots.boundary import Layers
 from saracura_app.plots.legend import class_keys, draw_symbol
 from saracura_app.session import Session
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, check_box, column, label, row, tip
+from saracura_app.widgets.icons import untinted
 
 ICON = 20
 _DOT = '<circle cx="{}" cy="{}" r="{}" fill="currentColor" stroke="none"/>'.format
@@ -163,9 +164,7 @@ class Toolbox(QFrame):
             with QPainter(pixmap) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 draw_symbol(painter, QPointF(32, 32), key, 50)
-            icon = QIcon(pixmap)
-            icon.addPixmap(pixmap, QIcon.Mode.Selected)
-            self.classes.item(place).setIcon(icon)
+            self.classes.item(place).setIcon(untinted(pixmap))
 
 
 def _tool_icon(tool: Tool) -> QIcon:

@@ -21,7 +21,7 @@ from saracura_app.plots.boundary_export import saving_plots
 from saracura_app.plots.export import ask_path
 from saracura_app.session import Session
 from saracura_app.widgets import files
-from saracura_app.widgets.basics import MARGIN, STRETCH, action, button, card, label, panel, row, splitter
+from saracura_app.widgets.basics import MARGIN, STRETCH, action, button, card, column, label, panel, row, splitter
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.help_menu import add_help_menu
 from saracura_app.widgets.leftovers import TableOffer
@@ -144,7 +144,8 @@ class BoundaryWindow(Window):
         split = splitter(side, panel(self._stage), sizes=(280, 760))
         split.setStretchFactor(1, 1)
         body = row((split, 1), self.toolbox, gap=10)
-        self.setCentralWidget(panel(self.offer, DataBars(self.session), (body, 1), margin=MARGIN - 2, gap=0))
+        rest = column(DataBars(self.session), (body, 1), gap=0)
+        self.setCentralWidget(panel(self.offer, (rest, 1), margin=MARGIN - 2))
         status = self.statusBar()
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)

@@ -39,7 +39,7 @@ class FacesDialog(QDialog):
         self._generate.setDefault(True)
         settings = card(self.form, STRETCH)
         settings.setMinimumWidth(280)
-        buttons = row(STRETCH, button("Cancel", self.reject), self._generate)
+        buttons = row(STRETCH, self._generate, button("Cancel", self.reject))
         body = row(settings, card(grid, STRETCH), gap=MARGIN)
         column(label(ABOUT, "muted", wrap=True), (body, 1), self.notice, buttons, parent=self, margin=MARGIN)
         self.finished.connect(self._runner.close)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QListView
 from saracura.images.folder import Folder
 from saracura.images.views import Wanted
 from saracura_app.widgets.basics import tip
+from saracura_app.widgets.icons import untinted
 from saracura_app.widgets.table_model import NO_PARENT, Index, Role
 from saracura_app.widgets.thumbnails import Thumbnails, framed
 
@@ -58,5 +59,5 @@ class _Images(QAbstractListModel):
         if role == Role.DisplayRole:
             return f"{name.rpartition('/')[2]}\n{label or 'no class'}{' · edited' if name in self.edited else ''}"
         if role == Role.DecorationRole:
-            return framed(self.thumbnails.get(Wanted(name)), SIDE, self._view.devicePixelRatioF())
+            return untinted(framed(self.thumbnails.get(Wanted(name)), SIDE, self._view.devicePixelRatioF()))
         return tip(name) if role == Role.ToolTipRole else None

@@ -63,7 +63,7 @@ class Importer(QDialog):
         )
         self.import_button, self._stop = button("Import", self._import, "primary"), button("Stop", self._stop_all)
         activities = (Activity(self.runner), 1), (Activity(self.preview_runner), 1)
-        buttons = row(*activities, STRETCH, self._stop, button("Close", self.reject), self.import_button)
+        buttons = row(*activities, STRETCH, self._stop, self.import_button, button("Close", self.reject))
         column(self.notice, (self._sides, 1), buttons, parent=self, margin=MARGIN)
         for runner in (self.runner, self.preview_runner):
             runner.failed.connect(self._fail)

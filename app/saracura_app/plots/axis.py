@@ -2,14 +2,16 @@
 
 import html
 import math
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QPainter
 
 from saracura.data import Attribute, Kind
 from saracura_app import theme
+from saracura_app.plots.items import is_svg
 
 NARROWEST_LABEL = 56
 DAY = 864e5
@@ -31,6 +33,12 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.attribute = Attribute(attribute) if isinstance(attribute, str) else attribute
         self.setLabel(html.escape(self.attribute.name[:80]), color=theme.current().muted)
         self.picture = None
+
+    def paint(self, painter: QPainter, *rest: Any) -> None:
+        # Qt would go on cutting at the edge of the data, which is where the axis and its ticks lie.
+        if is_svg(painter):
+            painter.setClipping(False)
+        super().paint(painter, *rest)
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QMouseEvent
 
 from saracura.boundary.edits import Spot
 from saracura.boundary.painting import Painting
@@ -16,10 +16,12 @@ from saracura.boundary.plane import Plane, View
 from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
-from saracura_app.plots.boundary_items import Regions, Stamp, Stamps, Strokes
+from saracura_app.plots.boundary_items import Regions, Strokes
+from saracura_app.plots.export import Draw
 from saracura_app.plots.legend import Key, class_keys, missing_key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.points import MOST_MARKERS, Points
+from saracura_app.plots.stamps import Stamp, Stamps
 
 FEW_POINTS = 400
 
@@ -167,9 +169,9 @@ class BoundaryPlot(Plot):
     def export(self, path: Path) -> None:
         self.export_asked.emit(path)
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
+    def on_paper(self) -> tuple[QSize, Draw]:
         self._brush.hide()
-        super().draw(painter, area)
+        return super().on_paper()
 
     def link(self, other: "BoundaryPlot") -> None:
         """Have each of the two show what the other is zoomed to."""

@@ -8,14 +8,13 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication, QLayout
 
-from saracura.boundary.fitting import brief
 from saracura.boundary.painting import Scene, paint, paint_finely
 from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.plots.boundary import BoundaryPlot, Layers
 from saracura_app.plots.export import PNG_SCALE, saving
+from saracura_app.plots.plot import BORDER
 
-BORDER = 12
 LONE_SIZE = QSize(680, 690)
 
 
@@ -26,18 +25,18 @@ def saving_plots(
 
     def draw(painter: QPainter, area: QRectF) -> None:
         painter.fillRect(area, QColor(theme.current().surface))
-        left = BORDER
-        for plot, size, title, caption in zip(plots, sizes, titles, captions, strict=True):
-            words = QRectF(left + BORDER, BORDER, size.width() - BORDER, line)
+        left = 0
+        for (size, draw_plot), title, caption in zip(papers, titles, captions, strict=True):
+            draw_plot(painter, QRectF(left, top, size.width(), size.height()))
+            words = QRectF(left + 2 * BORDER, BORDER, size.width() - 2 * BORDER, line)
             _write(painter, words, title, theme.current().text, bold=True)
             _write(painter, words.translated(0, line), caption, theme.current().muted)
-            plot.draw(painter, QRectF(left, top, size.width(), size.height()))
-            left += size.width() + BORDER
+            left += size.width()
 
-    line = plots[0].fontMetrics().height() + 3
-    top, sizes = BORDER + 2 * line, [plot.canvas.viewport().size() for plot in plots]
-    width, height = sum(size.width() + BORDER for size in sizes), max(size.height() for size in sizes)
-    return saving(path, QSize(width + BORDER, top + height + BORDER), draw)
+    line, papers = plots[0].fontMetrics().height() + 3, [plot.on_paper() for plot in plots]
+    top = 2 * line
+    width, height = sum(size.width() for size, _ in papers), max(size.height() for size, _ in papers)
+    return saving(path, QSize(width, top + height), draw)
 
 
 def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], square: bool) -> None:
@@ -59,7 +58,7 @@ def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], sq
     QApplication.processEvents()
     for plot, scene in zip(plots, scenes, strict=True):
         plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
-    saving_plots(path, plots, [brief(scene.scheme) for scene in scenes], captions).run()
+    saving_plots(path, plots, [scene.scheme.brief() for scene in scenes], captions).run()
 
 
 def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:

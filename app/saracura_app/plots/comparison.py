@@ -8,8 +8,7 @@ from statistics import NormalDist
 import numpy as np
 from PySide6.QtGui import QColor
 
-from saracura.comparison.analysis import Comparison
-from saracura.comparison.significance import corrected_t
+from saracura.comparison.analysis import Comparison, classical_estimate
 from saracura.data import Attribute
 from saracura.data.histogram import histogram
 from saracura.data.tabulate import tabulate
@@ -67,7 +66,7 @@ def intervals(plot: Plot, subject: Subject) -> str:
     plot.set_range((-0.6, len(schemes) - 0.4))
     for x, scheme in enumerate(schemes):
         for each, key in ((wide, keys[2]), (narrow, keys[1])):
-            if (classical := corrected_t(subject.runs(scheme)[1], 0, each)).count > 1:
+            if (classical := classical_estimate(comparison.experiment, subject.table, scheme, each)).count > 1:
                 plot.bars(x - 0.12, x + 0.12, classical.low, classical.high, key.colour)
         if (estimate := comparison.means[subject.table, scheme]).count > 1:
             across = [x - 0.06, x + 0.06, np.nan, x, x, np.nan, x - 0.06, x + 0.06]

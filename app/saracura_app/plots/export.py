@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
-from saracura_app import theme
+from saracura_app import faults, theme
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import button
 from saracura_app.widgets.runner import Runner
@@ -29,7 +29,7 @@ def export_button(parent: QWidget, name: str, export: Callable[[Path], Job[None]
 
     def ask() -> None:
         if (path := ask_path(parent, name)) and (job := export(path)):
-            runner.start(job, lambda _: files.say_saved(parent, path), _raise, precious=True)
+            runner.start(job, lambda _: files.say_saved(parent, path), faults.show, precious=True)
 
     runner = Runner(parent, process=False)
     return button("Export…", ask, "link", "Save as PNG, SVG or PDF")
@@ -111,7 +111,3 @@ def _write(path: Path, picture: QImage | bytes) -> None:
     content = _packed(picture)
     with replacing(path) as temporary:
         temporary.write_bytes(content)
-
-
-def _raise(error: SaracuraError) -> None:
-    raise error

@@ -95,7 +95,8 @@ class ScatterMatrix(QAbstractScrollArea):
     def _lay_out(self) -> None:
         count, room = max(len(self._shown), 1), self.maximumViewportSize() - QSize(self._edge, self._edge)
         height = max(room.height() // count, SMALLEST)
-        width = min(max(room.width() // count, SMALLEST * 5 // 4), height * 5 // 2)
+        across = room.width() - self.verticalScrollBar().sizeHint().width() * (count * height > room.height())
+        width = min(max(across // count, SMALLEST * 5 // 4), height * 5 // 2)
         self._cell = QSize(int(width * self._zoom), int(height * self._zoom))
         view = self.viewport().size()
         for bar, step, length in (

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 from saracura.runtime.arrays import Array, Floats
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
+from saracura_app.plots.stamps import Stamp, Stamps
 
 CLICK_REACH = 8
 
@@ -37,8 +38,9 @@ class PicturePlot(Plot):
 
     def dots(self, places: Floats, colour: QColor) -> Any:
         """Markers at these (row, column), ringed so that they show on any ground."""
-        pen, brush = pg.mkPen("#ffffff", width=1.2), pg.mkBrush(colour)
-        return self.add(pg.ScatterPlotItem(places[:, 1], places[:, 0], size=8, pen=pen, brush=brush))
+        dots = Stamps()
+        dots.show_stamps(places[:, 1], places[:, 0], [Stamp("o", 8, colour.rgba(), QColor("white").rgba(), 1.2)])
+        return self.add(dots)
 
     def _click(self, event: Any) -> None:
         view = self.item.vb

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QObject, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip, QWidget
 
@@ -16,6 +16,7 @@ from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.plots.axis import Axis
 from saracura_app.plots.export import Draw, export_button, picture_bytes, saving
+from saracura_app.plots.items import Bars, Curve, Rule
 from saracura_app.plots.legend import MOST_ON_PAPER, Key, KeyLines, Legend
 from saracura_app.plots.pointer import Pointer
 from saracura_app.widgets.basics import ElidedLabel, button, column, row, tip
@@ -101,24 +102,22 @@ class Plot(QWidget):
         self._reset.hide()
 
     def line(self, x: ArrayLike, y: ArrayLike, colour: QColor | str, width: float = 2, dashed: bool = False) -> Any:
-        """A curve, broken wherever a value is NaN. Move it later with its `setData(x, y)`."""
+        """A curve, broken wherever a value is NaN."""
         pen = pg.mkPen(colour, width=width, style=Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
-        return self.add(pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), pen=pen, connect="finite"))
+        return self.add(Curve(np.asarray(x, float), np.asarray(y, float), pen))
 
     def bars(self, x0: ArrayLike, x1: ArrayLike, y0: ArrayLike, y1: ArrayLike, colour: QColor | str) -> Any:
         """Rectangles, by their edges. A single number serves for all of them."""
         left, right, low, high = np.broadcast_arrays(*(np.atleast_1d(each).astype(float) for each in (x0, x1, y0, y1)))
         pen = pg.mkPen(theme.current().surface, width=0.5) if len(left) < 100 else pg.mkPen(None)
-        return self.add(pg.BarGraphItem(x0=left, x1=right, y0=low, y1=high, brush=colour, pen=pen))
+        return self.add(Bars(x0=left, x1=right, y0=low, y1=high, brush=colour, pen=pen))
 
     def rule(self, at: float, vertical: bool = True, dragged: Callable[[float], object] | None = None) -> Any:
         """A line across the plot, which the user can drag if `dragged` is given. Move it with its `setValue`."""
-        colours = theme.current()
-        pen = pg.mkPen(colours.accent if dragged else colours.faint, width=2 if dragged else 1)
-        pen.setStyle(Qt.PenStyle.DashLine)
-        line = pg.InfiniteLine(
-            at, 90 if vertical else 0, pen, bool(dragged), hoverPen=pg.mkPen(colours.accent, width=4)
-        )
+        colours, width = theme.current(), (2 if dragged else 1) * self.devicePixelRatioF()
+        pen = pg.mkPen(colours.accent if dragged else colours.faint, width=width, style=Qt.PenStyle.DashLine)
+        hovered = pg.mkPen(colours.accent, width=2 * width)
+        line = Rule(at, 90 if vertical else 0, pen, bool(dragged), hoverPen=hovered)
         if dragged:
             line.sigDragged.connect(lambda: dragged(line.value()))
             line.setCursor(Qt.CursorShape.SplitHCursor if vertical else Qt.CursorShape.SplitVCursor)
@@ -135,7 +134,7 @@ class Plot(QWidget):
         return item
 
     def export(self, path: Path) -> Job[None] | None:
-        return saving(path, *self._on_paper())
+        return saving(path, *self.on_paper())
 
     def picture(self, suffix: str = ".png") -> bytes:
         # Axes find the room that they need only by being painted.
@@ -143,18 +142,23 @@ class Plot(QWidget):
             self.grab()
             self.item.layout.activate()
             self.canvas.ci.layout.activate()
-        return picture_bytes(suffix, *self._on_paper())
+        return picture_bytes(suffix, *self.on_paper())
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
-        scene = self.canvas.scene()
-        # Told that it is an export, pyqtgraph draws markers as shapes rather than from cached pixels.
-        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
-        scene.prepareForPaint()
-        self.canvas.render(painter, area, self.canvas.viewport().rect())
-        for item in items:
-            item.setExportMode(False)
+    def on_paper(self) -> tuple[QSize, Draw]:
+        """The picture for an export. It has the keys that the legend had no room for, too."""
+
+        def draw(painter: QPainter, area: QRectF) -> None:
+            painter.save()
+            painter.fillRect(area, QColor(theme.current().surface))
+            painter.translate(area.topLeft() + QPointF(BORDER, BORDER))
+            self._render(painter)
+            painter.translate(0, top)
+            keys.paint(painter)
+            painter.restore()
+
+        width, top = self.canvas.viewport().width(), round(self.legend.y())
+        keys = KeyLines(self.legend.keys, width, MOST_ON_PAPER)
+        return QSize(width + 2 * BORDER, top + keys.height + 2 * BORDER), draw
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseMove and not event.buttons():
@@ -169,24 +173,21 @@ class Plot(QWidget):
             text = self.describe(point.x(), point.y())
         QToolTip.showText(self.canvas.mapToGlobal(at), tip(text), self.canvas)
 
-    def _on_paper(self) -> tuple[QSize, Draw]:
-        """The picture with a border, and with the keys that the legend had no room for."""
-
-        def draw(painter: QPainter, area: QRectF) -> None:
-            painter.fillRect(area, QColor(theme.current().surface))
-            painter.translate(BORDER, BORDER)
-            self.legend.setOpacity(0)
-            self.draw(painter, QRectF(canvas))
-            self.legend.setOpacity(1)
-            painter.translate(0, top)
-            keys.paint(painter)
-
-        canvas, top = self.canvas.viewport().rect(), round(self.legend.y())
-        keys = KeyLines(self.legend.keys, canvas.width(), MOST_ON_PAPER)
-        return QSize(canvas.width() + 2 * BORDER, top + keys.height + 2 * BORDER), draw
+    def _render(self, painter: QPainter) -> None:
+        """All but the legend, with the markers as shapes rather than cached pixels."""
+        scene, whole = self.canvas.scene(), self.canvas.viewport().rect()
+        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
+        for item in items:
+            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
+        self.legend.setOpacity(0)
+        scene.prepareForPaint()
+        self.canvas.render(painter, QRectF(whole), whole)
+        self.legend.setOpacity(1)
+        for item in items:
+            item.setExportMode(False)
 
     def _colour(self) -> None:
         self.canvas.setBackground(theme.current().surface)
         for axis in self.axes.values():
-            axis.setPen(theme.current().border)
+            axis.setPen(theme.current().faint)
             axis.setTextPen(theme.current().muted)

@@ -6,14 +6,16 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
 
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
 from saracura_app import theme
+from saracura_app.plots.items import Backdrop, in_pixels
 from saracura_app.plots.legend import Key, missing_key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.raster import mixed_order, paint_dots, pixel_colours, pixel_places
+from saracura_app.plots.stamps import Stamp, Stamps
 
 MOST_MARKERS = 5000
 REACH = 8
@@ -40,18 +42,12 @@ class Points:
         """The point under the mouse, if there is one."""
         return nearest(self._plot, self._x, self._y, x, y)
 
-    def _markers(self, rows: Ints) -> Any:
-        # pyqtgraph caches a marker by the identity of its brush, so points of a kind must share one.
-        brushes = [pg.mkBrush(theme.faded(key.colour, 0.85)) for key in self._keys]
-        kinds = self._kinds[rows].tolist()
-        return pg.ScatterPlotItem(
-            self._x[rows],
-            self._y[rows],
-            size=self._size,
-            pen=pg.mkPen(theme.current().surface, width=0.6),
-            brush=[brushes[kind] for kind in kinds],
-            symbol=[self._keys[kind].symbol for kind in kinds],
-        )
+    def _markers(self, rows: Ints) -> Stamps:
+        markers, outline = Stamps(), QColor(theme.current().surface).rgba()
+        fills = ((key.symbol, theme.faded(key.colour, 0.85).rgba()) for key in self._keys)
+        stamps = [Stamp(symbol, self._size, fill, outline, 0.6) for symbol, fill in fills]
+        markers.show_stamps(self._x[rows], self._y[rows], stamps, self._kinds[rows])
+        return markers
 
 
 def nearest(plot: Plot, x: Floats, y: Floats, at_x: float, at_y: float) -> int | None:
@@ -60,17 +56,6 @@ def nearest(plot: Plot, x: Floats, y: Floats, at_x: float, at_y: float) -> int |
     near = np.flatnonzero(np.abs(x - at_x) <= REACH * width)
     distances = np.nan_to_num(np.hypot((x[near] - at_x) / width, (y[near] - at_y) / height), nan=np.inf)
     return int(near[distances.argmin()]) if len(near) and distances.min() <= REACH else None
-
-
-class Backdrop(pg.GraphicsObject):  # type: ignore[misc]
-    """An item that fills whatever is in view."""
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.viewRect() or QRectF())
-
-    def viewTransformChanged(self) -> None:
-        super().viewTransformChanged()
-        self.prepareGeometryChange()
 
 
 class _Raster(Backdrop):
@@ -83,13 +68,11 @@ class _Raster(Backdrop):
         return self._bounds[axis]
 
     def paint(self, painter: Any, *_: Any) -> None:
-        place = painter.transform()
-        area = place.mapRect(self.boundingRect()).toAlignedRect()
-        across = pixel_places(self._x, place.m11(), place.dx() - area.left(), area.width())
-        down = pixel_places(self._y, place.m22(), place.dy() - area.top(), area.height())
-        painter.setWorldMatrixEnabled(False)
-        paint_dots(painter, area, across, down, self._colours, self._size)
-        painter.setWorldMatrixEnabled(True)
+        with in_pixels(painter) as place:
+            area = place.mapRect(self.boundingRect()).toAlignedRect()
+            across = pixel_places(self._x, place.m11(), place.dx() - area.left(), area.width())
+            down = pixel_places(self._y, place.m22(), place.dy() - area.top(), area.height())
+            paint_dots(painter, area, across, down, self._colours, self._size)
 
 
 def shaded(values: Floats) -> tuple[list[Key], Ints, list[Key]]:
@@ -108,10 +91,11 @@ class Marker:
     """A ring that points at one place."""
 
     def __init__(self, plot: Plot) -> None:
-        self._item = plot.add(pg.ScatterPlotItem(size=13, pen=pg.mkPen(theme.current().text, width=2), brush=None))
+        self._item = plot.add(Stamps())
 
     def move_to(self, x: float, y: float) -> None:
-        self._item.setData(*(([x], [y]) if np.isfinite([x, y]).all() else ([], [])))
+        ring = Stamp("o", 13, outline=QColor(theme.current().text).rgba(), weight=2)
+        self._item.show_stamps(np.array([x]), np.array([y]), [ring])
 
 
 def placed(attribute: Attribute, values: Array, seed: int = 0, spread: float = 0.5) -> Floats:

@@ -29,7 +29,7 @@ class EditDialog(QDialog):
             bar.addMenu(menu)
         self.ok_button = button("OK", self.accept, "primary")
         self.ok_button.setMinimumWidth(72)
-        top = row(*self.commands.tools(), STRETCH, button("Cancel", self.reject), self.ok_button, gap=4)
+        top = row(*self.commands.tools(), STRETCH, self.ok_button, button("Cancel", self.reject), gap=4)
         column((column(top, (self.sheet, 1), margin=GAP, gap=4), 1), status, parent=self, gap=0).setMenuBar(bar)
         self.setWindowTitle(f"Edit {document.data.name} — Saracura")
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)

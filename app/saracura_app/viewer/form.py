@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidge
 from saracura.data import Step
 from saracura.runtime.errors import SaracuraError
 from saracura_app.viewer.sheet import Sheet
-from saracura_app.widgets.basics import MARGIN, STRETCH, button, column, combo, label, row
+from saracura_app.widgets.basics import MARGIN, column, combo, dialog_buttons, label
 from saracura_app.widgets.notice import Notice
 
 MOST_OFFERED = 1000
@@ -35,16 +35,12 @@ class Form(QDialog):
         for name, field in fields.items():
             field.setAccessibleName(name)
             self.lines.addRow(name, field)
-        ok = button("OK", self.submit, "primary")
-        ok.setDefault(True)
-        ok.setMinimumWidth(72)
         notes = [label(note, "muted", wrap=True)] if note else []
-        buttons = row(STRETCH, button("Cancel", self.reject), ok)
-        column(self.lines, *notes, self.problem, buttons, parent=self, margin=MARGIN + 4, gap=MARGIN)
+        column(self.lines, *notes, self.problem, dialog_buttons(self), parent=self, margin=MARGIN + 4, gap=MARGIN)
         self.finished.connect(self.deleteLater)
         self.open()
 
-    def submit(self) -> None:
+    def accept(self) -> None:
         try:
             edit = self._make()
         except SaracuraError as error:
@@ -58,7 +54,7 @@ class Form(QDialog):
         super().reject()
 
     def _succeed(self) -> None:
-        self.accept()
+        super().accept()
         if self._then:
             self._then()
 

@@ -34,7 +34,7 @@ class Viewer(Window):
         self.commands, self.status, self.problem = Commands(self), Status(), Notice(closable=True)
         self.offer = TableOffer(self.runner, self._session)
         self.tabs = QTabWidget(tabsClosable=True, movable=True, documentMode=True)
-        self.tabs.setAccessibleName("Files")
+        self.tabs.tabBar().setAccessibleName("Files")
         self._stack = QStackedWidget()
         self._stack.addWidget(self._start_page())
         self._stack.addWidget(self.tabs)

@@ -11,8 +11,7 @@ from saracura.data import MISSING, Dataset, Document
 from saracura.evaluation.classify import cross_validate
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact
-from saracura.schemes import Classifier, Model, Scheme
+from saracura.schemes import Classifier, Model
 from saracura.schemes.margins import MarginModel
 from saracura.schemes.predictions import Predictions
 
@@ -122,20 +121,3 @@ def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document |
     figures = result.scored.summary
     missed = figures["incorrect"] + figures["unclassified"]
     return Estimate(missed / (figures["total"] or np.nan), (f"{folds} folds, seed 1.", *result.notes))
-
-
-def brief(scheme: Scheme) -> str:
-    """A scheme's name, with the options that are not at their defaults."""
-    parts = [scheme.name]
-    for option in scheme.fields():
-        if (value := getattr(scheme, option.name)) == option.default:
-            continue
-        if option.is_scheme:
-            parts += map(brief, value if option.repeated else [value])
-        elif option.type is bool:
-            parts.append(option.label if value else f"no {option.label.lower()}")
-        else:
-            # A label such as "Complexity (C)" ends in its symbol.
-            name = option.label.rpartition("(")[2].removesuffix(")")
-            parts.append(f"{name} = {exact(value) if isinstance(value, float) else value}")
-    return " · ".join(parts)

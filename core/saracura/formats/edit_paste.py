@@ -18,10 +18,11 @@ from saracura.data.steps import SetClass
 from saracura.formats import limits, spellings
 from saracura.formats.column_typing import Typing
 from saracura.formats.edit_types import choices
-from saracura.formats.options import ReadOptions, brief, listed
+from saracura.formats.options import ReadOptions
 from saracura.formats.splitting import clipboard_cells
 from saracura.runtime.arrays import Array, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief, listed
 from saracura.runtime.numbers import counted
 
 MOST_COPIED = 50_000_000

@@ -13,8 +13,8 @@ from saracura.data.edit_cells import Fill, Replace, SetCells, Value, holding, st
 from saracura.data.edit_rows import InsertRows
 from saracura.data.edit_view import Block, View
 from saracura.formats.edit_types import read_date
-from saracura.formats.options import brief
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
 from saracura.runtime.numbers import parse_number
 
 GAPS = ("", "?")

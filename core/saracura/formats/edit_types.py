@@ -8,9 +8,10 @@ import numpy as np
 from saracura.data import Applied, Attribute, Dataset, Kind, Transform, matching
 from saracura.data.columns import entries, known, with_entries
 from saracura.data.edit import Edit, edited
-from saracura.formats.options import DATE_ORDERS, ReadOptions, brief, listed
+from saracura.formats.options import DATE_ORDERS, ReadOptions
 from saracura.runtime.arrays import Array, Bools, Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief, listed
 from saracura.runtime.numbers import counted
 
 # A number from 1973 on, in milliseconds. Smaller ones are years, codes or a spreadsheet's days, and are not guessed at.

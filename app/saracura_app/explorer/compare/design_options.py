@@ -89,7 +89,7 @@ class DesignOptions(QWidget):
 
     def set_paths(self, paths: list[Path]) -> None:
         self.paths = list(dict.fromkeys(paths))
-        self._tables.setText("On the open table" + (f" and {len(self.paths)} more" if self.paths else ""))
+        self._tables.setText(f"On {len(self.paths) + 1} tables" if self.paths else "On the open table")
 
     def _switch(self) -> None:
         self.folds.setVisible(not self.mode.currentIndex())

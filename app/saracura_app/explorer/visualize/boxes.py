@@ -1,9 +1,12 @@
 """Box plots of one attribute, class by class."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
+from saracura.boundary.plane import span
+from saracura.data import Attribute
 from saracura.data.profiles import Box, boxes
 from saracura.runtime.jobs import Job
 from saracura_app import theme
@@ -38,31 +41,33 @@ class BoxView(View):
         self._compute()
 
     def _compute(self) -> None:
-        data, j = self._styling.data, self.attribute.chosen
-        by, groups, keys = grouping(self._styling)
-
-        def show(found: dict[int, Box]) -> None:
-            is_cut = len(found) > MOST_BOXES
-            self.boxes = found = dict(list(found.items())[:MOST_BOXES])
-            self.plot.reset(by, data.attributes[j or 0], keys if by.name else ())
-            self.plot.heading.setText(f"  Only the first {MOST_BOXES} labels" if is_cut else "")
-            self.plot.set_range((-0.7, max(found, default=0) + 0.7))
-            for k, box in found.items():
-                self.plot.bars(k - HALF, k + HALF, box.first, box.third, theme.faded(keys[k].colour, 0.35))
-                self.plot.line(*_outline(k, box), keys[k].colour, 1.5)
-                self.plot.line([k - HALF, k + HALF], [box.median] * 2, keys[k].colour, 3)
-                Points(self.plot, np.full(len(box.outliers), float(k)), box.outliers, [keys[k]], size=7)
-            self.plot.describe = lambda x, _: (
-                _describe(by.labels[round(x)], found[round(x)]) if round(x) in found else ""
-            )
-
         self._runner.drop("boxes")
         self.plot.reset()
         self.plot.heading.setText("")
-        if j is None:
+        if (j := self.attribute.chosen) is None:
             self.plot.say("Box plots need a numeric attribute.")
         else:
-            self._runner.start(Job(boxes, data.column(j), groups), show, key="boxes")
+            job = Job(boxes, self._styling.data.column(j), grouping(self._styling)[1])
+            self._runner.start(job, partial(self._show, self._styling.data.attributes[j]), key="boxes")
+
+    def _show(self, attribute: Attribute, found: dict[int, Box]) -> None:
+        by, _, keys = grouping(self._styling)
+        self.boxes = shown = dict(list(found.items())[:MOST_BOXES])
+        self.plot.reset(by, attribute, keys if by.name else ())
+        self.plot.heading.setText(f"  Only the first {MOST_BOXES} labels" * (len(found) > MOST_BOXES))
+        if not shown:
+            self.plot.say("No known values")
+            return
+        outliers = np.concatenate([box.outliers for box in shown.values()])
+        kinds = np.repeat(list(shown), [len(box.outliers) for box in shown.values()])
+        ends = np.append(outliers, [(box.low, box.high) for box in shown.values()])
+        self.plot.set_range((-0.7, max(shown) + 0.7), span(ends, 0.03))
+        for k, box in shown.items():
+            self.plot.bars(k - HALF, k + HALF, box.first, box.third, theme.faded(keys[k].colour, 0.35))
+            self.plot.line(*_outline(k, box), keys[k].colour, 1.5)
+            self.plot.line([k - HALF, k + HALF], [box.median] * 2, keys[k].colour, 3)
+        Points(self.plot, kinds.astype(float), outliers, keys, kinds, size=7)
+        self.plot.describe = lambda x, _: _describe(by.labels[round(x)], shown[round(x)]) if round(x) in shown else ""
 
 
 def _outline(k: int, box: Box) -> tuple[list[float], list[float]]:

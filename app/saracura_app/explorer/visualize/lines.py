@@ -15,7 +15,7 @@ from saracura_app.plots.styling import Styling
 from saracura_app.widgets.basics import check_box, column, row
 from saracura_app.widgets.runner import Runner
 
-MOST_SEGMENTS = 15_000
+MOST_SEGMENTS, MOST_BOLD_SEGMENTS = 15_000, 300
 MOST_ATTRIBUTES = 1000
 MOST_GROUPS = 60
 
@@ -69,9 +69,11 @@ class LineView(View):
             if len(lines := found.lines[groups[found.rows] == k]):
                 y = np.column_stack([lines, np.full(len(lines), np.nan)]).ravel()
                 self.plot.line(np.tile(x, len(lines)), y, theme.faded(key.colour, opacity), 1)
+        is_crowded = len(keys) * count > MOST_BOLD_SEGMENTS
         for key, mean in zip(keys, found.means, strict=False):
-            self.plot.line(x[:-1], mean, theme.current().surface, 5)
-            self.plot.line(x[:-1], mean, key.colour, 3)
+            if not is_crowded:
+                self.plot.line(x[:-1], mean, theme.current().surface, 5)
+            self.plot.line(x[:-1], mean, key.colour, 2 if is_crowded else 3)
 
         def describe(at_x: float, at_y: float) -> str:
             i = int(np.clip(round(at_x), 0, count - 1))
