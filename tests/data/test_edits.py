@@ -98,7 +98,7 @@ def random_edit(random, data, fresh):
 
 @pytest.mark.parametrize("seed", range(30))
 def test_any_run_of_edits_undoes_to_the_start_and_redoes_to_the_end(seed, monkeypatch):
-    monkeypatch.setattr(edit_rows, "LONG", [0, 1000][seed % 2])
+    monkeypatch.setattr(edit_rows, "BLOCK_CELLS", 1000 * (seed % 2))
     random, document = np.random.default_rng(seed), Document(mixed(seed))
     seen = [snapshot(document.data)]
     for k in range(30):

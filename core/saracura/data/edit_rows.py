@@ -1,8 +1,10 @@
 """Inserting, deleting and reordering rows. These concern the training rows only."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +17,8 @@ from saracura.data.steps import Applied
 from saracura.runtime.arrays import Array, Ints, frozen
 from saracura.runtime.numbers import counted
 
-# From this many rows on, copying a column in slices beats picking its cells.
-LONG = 2000
+# Short columns are copied together, so many cells at a time. A call for each would cost more than its cells.
+BLOCK_CELLS = 25_000
 
 
 @dataclass(frozen=True)
@@ -122,16 +124,14 @@ class WithoutRows(Difference):
     """Rising."""
 
     def apply(self, data: Dataset) -> Dataset:
-        without, sparse = self._cutter(len(data)), _Sparse(self.rows)
-        columns = (sparse.without(each) if isinstance(each, SparseColumn) else without(each) for each in parts_of(data))
-        return with_parts(data, columns)
+        return with_parts(data, _reworked(self._cutter(len(data)), _Sparse(self.rows).without, parts_of(data)))
 
     def _cutter(self, length: int) -> Callable[[Array], Array]:
-        if length >= LONG and _is_run(self.rows):
+        if _is_run(self.rows):
             start, stop = int(self.rows[0]), int(self.rows[-1]) + 1
-            return lambda column: frozen(np.concatenate((column[:start], column[stop:])))
+            return lambda old: np.concatenate((old[..., :start], old[..., stop:]), -1)
         kept = np.delete(np.arange(length), self.rows)
-        return lambda column: frozen(column[kept])
+        return lambda old: old.take(kept, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,18 +143,37 @@ class WithRows(Difference):
 
     def apply(self, data: Dataset) -> Dataset:
         join, sparse = self._joiner(len(data)), _Sparse(self.rows)
-        columns = (
-            sparse.joined(old, new) if isinstance(old, SparseColumn) else frozen(join(old, np.asarray(new)))
-            for old, new in zip(parts_of(data), self.cells, strict=True)
-        )
-        return with_parts(data, columns)
+        return with_parts(data, _reworked(join, sparse.joined, parts_of(data), self.cells))
 
     def _joiner(self, length: int) -> Callable[[Array, Array], Array]:
         if _is_run(self.rows):
             start = int(self.rows[0])
-            return lambda old, new: np.concatenate((old[:start], new, old[start:]))
+            return lambda old, new: np.concatenate((old[..., :start], new, old[..., start:]), -1)
         order = np.insert(np.arange(length), self.rows - np.arange(len(self.rows)), length + np.arange(len(self.rows)))
-        return lambda old, new: np.concatenate((old, new))[order]
+        return lambda old, new: np.concatenate((old, new), -1).take(order, -1)
+
+
+def _reworked(
+    dense: Callable[..., Array], sparse: Callable[..., Column], parts: list[Column], *more: Sequence[Column]
+) -> list[Column]:
+    """Each part, with its match in `more`, through one function or the other. `dense` may get several as lines."""
+    done, alike = list(parts), defaultdict(list)
+    for j, part in enumerate(parts):
+        if isinstance(part, SparseColumn):
+            done[j] = sparse(part, *(each[j] for each in more))
+        else:
+            alike[part.dtype].append(j)
+    size = 1 + BLOCK_CELLS // (len(parts[-1]) + sum(len(each[-1]) for each in more) + 1)
+    for some in (places[i : i + size] for places in alike.values() for i in range(0, len(places), size)):
+        block = dense(*(_lines([each[j] for j in some]) for each in (parts, *more)))
+        for j, column in zip(some, frozen(block), strict=True):
+            done[j] = column
+    return done
+
+
+def _lines(columns: list[Any]) -> Array:
+    joined = np.concatenate(columns) if len(columns) > 1 else np.asarray(columns[0])
+    return joined.reshape(len(columns), len(columns[0]))
 
 
 @dataclass(frozen=True, eq=False)
