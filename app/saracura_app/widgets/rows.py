@@ -19,6 +19,7 @@ from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.widgets import thumbnails
 from saracura_app.widgets.basics import button
+from saracura_app.widgets.icons import untinted
 from saracura_app.widgets.table import Table
 from saracura_app.widgets.table_model import Decorate, Look, Role
 
@@ -81,7 +82,7 @@ class RowsTable(Table):
     def _with_pictures(self, decorate: Decorate | None) -> Decorate:
         def decorated(row: int, j: int, role: int) -> Any:
             if j == 0 and role == Role.DecorationRole:
-                return thumbnails.framed(self.picture(row), PICTURE, self.devicePixelRatioF())
+                return untinted(thumbnails.framed(self.picture(row), PICTURE, self.devicePixelRatioF()))
             if j == 0 and role == Role.ToolTipRole and (image := self.picture(row)) is not None:
                 return thumbnails.picture_tip(image)
             return decorate(row, j, role) if decorate else None
