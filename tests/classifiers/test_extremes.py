@@ -107,3 +107,12 @@ def test_a_doctored_clusterer_or_detector_is_unsound():
     assert not replace(means, centres=means.centres[1:]).is_sound()
     assert not replace(forest, links=forest.links + 1).is_sound()
     assert not replace(factors, values=factors.values[1:]).is_sound()
+
+
+def test_labels_that_no_row_has_lose_every_vote():
+    iris = sample("iris")
+    data = iris.replaced({4: (Attribute.nominal("class", "abcdef"), iris.target * 2)})
+    # Each label that occurs also wins its three pairs with those that do not, of twelve pairs that vote.
+    votes = np.zeros((len(iris), 6))
+    votes[:, ::2] = 3 * fit("SMO -optimum", iris).scores(iris) + 3
+    assert fit("SMO -optimum", data).scores(data) == pytest.approx(votes / 12)

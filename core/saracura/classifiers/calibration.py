@@ -47,7 +47,8 @@ def fit_curve(outputs: Floats, hits: Floats, weights: Floats) -> tuple[float, fl
 
 def couple(wins: Floats, pairs: Ints, sizes: Floats, classes: int) -> Floats:
     """Each row's class probabilities, from its chance of each pair's first class and the pairs' training weights."""
-    chances = np.empty((len(wins), classes))
+    chances, trained = np.empty((len(wins), classes)), sizes > 0
+    wins, pairs, sizes = wins.compress(trained, axis=1), pairs[trained], sizes[trained]
     fast(_couple, 60 * wins.size)(np.ascontiguousarray(wins), pairs, sizes, chances)
     return chances
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations
 from typing import Annotated, ClassVar
 
@@ -11,7 +12,7 @@ from saracura.classifiers.calibration import fit_curve
 from saracura.classifiers.encoding import Scaling, encode
 from saracura.classifiers.kernel import Kernel
 from saracura.classifiers.poly_kernel import PolyKernel
-from saracura.classifiers.smo_model import UNTRAINED, Machine, SMOModel
+from saracura.classifiers.smo_model import Machine, SMOModel
 from saracura.classifiers.svm_dual import solve
 from saracura.classifiers.svm_sweeps import sweep
 from saracura.data import Dataset
@@ -101,11 +102,16 @@ class SMO(Classifier):
             # Weka shuffles each pair's rows, and the generator carries on from pair to pair.
             return random.shuffled(rows) if len(rows) > 1 else rows, pair[1]
 
+        @cache
+        def one_sided(count: int, sign: float) -> Machine:
+            return self._machine(np.zeros((count, 1)), np.full(count, sign), np.ones(count), np.arange(count))
+
         def train(task: tuple[Ints, int]) -> Machine:
             rows, later = task
-            if not len(rows):
-                return UNTRAINED
             signs = np.where(data.target[rows] == later, 1.0, -1.0)
+            # Labels that no row has make many pairs with only one class, or none. All that matters there is the count.
+            if not len(rows) or (abs(signs.sum()) == len(rows) and not data.is_weighted):
+                return one_sided(len(rows), signs.max(initial=-1))
             return self._machine(x.T.take(rows, axis=1).T, signs, data.weights[rows], rows)
 
         threaded = len(data) > MANY_ROWS and len(members) > 2

@@ -36,9 +36,6 @@ class Machine:
     """With the slope, this turns the output into the log odds of the earlier class."""
 
 
-UNTRAINED = Machine(np.empty(0, np.int64), np.empty(0), 0.0, 0.0, 0.0, 0.0)
-
-
 @dataclass(frozen=True, eq=False)
 class SMOModel(MarginModel):
     encoding: Encoding

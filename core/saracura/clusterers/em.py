@@ -127,7 +127,7 @@ class EM(Clusterer):
         ),
     ] = -1
     iterations: Annotated[
-        int, Option("Stop after this many rounds.", flag="-I", low=1, high=1e9, label="Most iterations")
+        int, Option("Stop after this many rounds.", flag="-I", low=1, high=2**31 - 1, label="Most iterations")
     ] = 100
     runs: Annotated[
         int, Option("It starts from the best of these.", flag="-K", low=1, high=1000, label="Runs of k-means")

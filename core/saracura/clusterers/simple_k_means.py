@@ -66,7 +66,11 @@ class SimpleKMeans(Clusterer):
     iterations: Annotated[
         int,
         Option(
-            "Stop after this many rounds, even if rows still move.", flag="-I", low=1, high=1e9, label="Most iterations"
+            "Stop after this many rounds, even if rows still move.",
+            flag="-I",
+            low=1,
+            high=2**31 - 1,
+            label="Most iterations",
         ),
     ] = 500
     seed: Annotated[int, Option("Decides at which rows the centres start.", flag="-S")] = 10
