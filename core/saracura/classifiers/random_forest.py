@@ -14,7 +14,8 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.numbers import counted, fixed
 from saracura.schemes import Classifier, Handles, Model, Option
-from saracura.schemes.tree import Tree, TreeModel, frequencies
+from saracura.schemes.tree import Tree, frequencies
+from saracura.schemes.tree_scores import scores_by
 from saracura.schemes.weights import WeightedModel, Weights
 
 # With fewer cells than this, Python does most of the work, and threads only get in each other's way.
@@ -92,23 +93,23 @@ class RandomForest(Classifier):
 
 
 @dataclass(frozen=True, eq=False)
-class _Member(TreeModel):
-    def describe(self) -> str:
-        return self.outline("|   ", self.verdict)
-
-
-@dataclass(frozen=True, eq=False)
 class ForestModel(WeightedModel):
     trees: tuple[Tree, ...]
     importances: Floats
     """Each input's share."""
 
     def scores(self, data: Dataset) -> Floats:
-        def answer(tree: Tree) -> Floats:
-            return _Member(self.header, tree).scores(data)
+        def average(values: Floats, scores: Floats) -> None:
+            answer = np.empty_like(scores)
+            scores[:] = 0
+            for scorer in scorers:
+                scorer(values, answer)
+                scores += answer
+            scores /= len(self.trees)
 
-        answers = parallel_map(answer, self.trees) if len(data) > MANY_CELLS else map(answer, self.trees)
-        return sum(answers, np.zeros((len(data), self.trees[0].output.shape[1]))) / len(self.trees)
+        tested = np.unique(np.concatenate([tree.tested() for tree in self.trees]))
+        scorers = [tree.scorer(tested, len(data) * len(self.trees)) for tree in self.trees]
+        return scores_by(average, data, tested, self.trees[0].output.shape[1], len(self.trees))
 
     def is_sound(self) -> bool:
         return all(tree_is_sound(tree, self.header) for tree in self.trees)

@@ -11,7 +11,8 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.schemes import Model
-from saracura.schemes.tree import TIE, Condition, branch_of, scores_by
+from saracura.schemes.tree import TIE, Condition, branch_of
+from saracura.schemes.tree_scores import scores_by
 
 CONDITION = np.dtype([("attribute", "i8"), ("test", "i8"), ("value", "f8"), ("branch", "i8"), ("share", "f8")])
 """`share` is how far a row that lacks the value meets the condition."""
@@ -66,13 +67,13 @@ def coverage(conditions: Array, start: int, end: int, values: Floats, row: int) 
 
 
 @kernel
-def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, start: int, scores: Floats) -> None:
+def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, scores: Floats) -> None:
     for row in range(len(scores)):
         left = 1.0
         for k in range(output.shape[1]):
             scores[row, k] = 0.0
         for rule in range(len(output)):
-            covered = coverage(conditions, edges[rule], edges[rule + 1], values, start + row)
+            covered = coverage(conditions, edges[rule], edges[rule + 1], values, row)
             if covered > TIE:
                 for k in range(output.shape[1]):
                     scores[row, k] += left * (output[rule, k] * covered)

@@ -12,8 +12,8 @@ from saracura.data import Attribute, Dataset, Kind
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import rounded
-from saracura.runtime.sorting import in_batches
 from saracura.schemes.classifier import Model
+from saracura.schemes.tree_scores import Scorer, scores_by
 
 # The kinds of test. The first two may have a third branch, for missing values.
 CUT = 0  # up to the value, and above it
@@ -25,7 +25,7 @@ LEAF = -1
 TIE = 1e-6
 """Weights that differ by less than this are equal."""
 
-CELLS_AT_ONCE = 20_000_000
+ABREAST = 256
 
 _WALK = np.dtype([("line", "u4"), ("test", "u4"), ("first", "u4"), ("branches", "u4"), ("value", "f8")])
 
@@ -120,6 +120,19 @@ class Tree:
             yield node, depth
             waiting.extend((child, depth + 1) for child in reversed(self.children(node)))
 
+    def tested(self) -> Ints:
+        """The positions of the attributes that it tests, rising."""
+        return np.flatnonzero(np.bincount(self.attribute[self.attribute != LEAF]))
+
+    def scorer(self, tested: Ints, rows: int) -> Scorer:
+        """For the values of these attributes, which include its own, in about this many rows."""
+        nodes = np.empty(len(self), _WALK)
+        nodes["line"] = np.searchsorted(tested, self.attribute)
+        for name in ("test", "first", "branches", "value"):
+            nodes[name] = getattr(self, name)
+        predict = fast(_predict, rows * (8 * math.log2(len(self)) + self.output.shape[1]))
+        return partial(predict, nodes, np.array(self.share, np.float64), np.array(self.output, np.float64, order="C"))
+
 
 @dataclass(frozen=True, eq=False)
 class TreeModel(Model):
@@ -128,15 +141,8 @@ class TreeModel(Model):
     tree: Tree
 
     def scores(self, data: Dataset) -> Floats:
-        tree = self.tree
-        tested = np.flatnonzero(np.bincount(tree.attribute[tree.attribute != LEAF]))
-        nodes = np.empty(len(tree), _WALK)
-        nodes["line"] = np.searchsorted(tested, tree.attribute)
-        for name in ("test", "first", "branches", "value"):
-            nodes[name] = getattr(tree, name)
-        predict = fast(_predict, len(data) * (5 * np.log2(len(tree)) + tree.output.shape[1]))
-        share, output = np.array(tree.share, np.float64), np.array(tree.output, np.float64, order="C")
-        return scores_by(partial(predict, nodes, share, output), data, tested, output.shape[1])
+        tested = self.tree.tested()
+        return scores_by(self.tree.scorer(tested, len(data)), data, tested, self.tree.output.shape[1])
 
     def condition(self, node: int) -> Condition:
         """What leads to a node from its parent."""
@@ -194,26 +200,6 @@ class TreeModel(Model):
         )
 
 
-def scores_by(predict: Callable[[Floats, int, Floats], None], data: Dataset, tested: Ints, width: int) -> Floats:
-    """Have `predict(values, start, scores)` write the scores of some rows, whose values begin at `start`.
-
-    The values have a line for each tested attribute. Those of a sparse table may not all fit in memory at once.
-    """
-
-    def score(values: Floats, block: Floats) -> None:
-        in_batches(lambda part: predict(values, part.start, block[part]), len(block))
-
-    scores, step = np.empty((len(data), width)), 1 + CELLS_AT_ONCE // (len(tested) + 1)
-    if len(data) <= step:
-        score(data.by_attribute(tested.tolist()), scores)
-        return scores
-    data = data.select(tested.tolist())
-    for start in range(0, len(data), step):
-        rows = data.take(np.arange(start, min(start + step, len(data))))
-        score(rows.by_attribute(range(len(tested))), scores[start : start + step])
-    return scores
-
-
 def frequencies(counts: Floats) -> Floats:
     """Each line as shares of its sum. A line of zeros stays so."""
     totals = counts.sum(axis=-1, keepdims=True)
@@ -240,39 +226,50 @@ def majority(counts: Floats) -> int:
 
 
 @kernel
-def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, start: int, scores: Floats) -> None:
+def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, scores: Floats) -> None:
     forks, taken = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
     parts, sums = np.empty(len(nodes)), np.empty(output.shape)
-    for i in range(len(scores)):
-        row = max(start, 0) + i
-        index = _descend(nodes, 0, values, row)
-        if nodes[index]["branches"]:
-            forks[0], taken[0], parts[0] = index, 0, 1.0
-            _spread(nodes, share, output, values, row, forks, taken, parts, sums)
-            for k in range(output.shape[1]):
-                scores[i, k] = sums[0, k]
-        else:
-            for k in range(output.shape[1]):
-                scores[i, k] = output[index, k]
+    reached, going = np.empty(ABREAST, np.uint32), np.empty(ABREAST, np.uint32)
+    for start in range(0, len(scores), ABREAST):
+        lines = scores[start : start + ABREAST]
+        _descend_abreast(nodes, values, start, reached[: len(lines)], going)
+        for i in range(len(lines)):
+            index = reached[i]
+            if nodes[index]["branches"]:
+                forks[0], taken[0], parts[0] = index, 0, 1.0
+                _spread(nodes, share, output, values, start + i, forks, taken, parts, sums)
+                for k in range(output.shape[1]):
+                    lines[i, k] = sums[0, k]
+            else:
+                for k in range(output.shape[1]):
+                    lines[i, k] = output[index, k]
 
 
 @inner_kernel
-def _descend(nodes: Array, start: int, values: Floats, row: int) -> int:
-    """Follow a row down to a leaf, or to a test of a value that it lacks."""
-    index = start
-    while nodes[index]["branches"]:
-        node = nodes[index]
-        x = values[node["line"], row]
-        # Cuts have a path of their own, which the processor can run ahead on.
-        if node["test"] == CUT and x <= node["value"]:
-            index = node["first"]
-        elif node["test"] == CUT and x > node["value"]:
-            index = node["first"] + 1
-        elif math.isnan(x):
-            break
-        else:
-            index = node["first"] + int(branch_of(node["test"], node["value"], x))
-    return index
+def _descend_abreast(nodes: Array, values: Floats, start: int, reached: Array, going: Array) -> None:
+    """Follow some rows from the root to a leaf, or to a test of a value that they lack.
+
+    They go down a level at a time. No step then waits for the one before, and the processor has no turn to guess.
+    """
+    for i in range(len(reached)):
+        reached[i], going[i] = 0, i
+    count, start = len(reached) if nodes[0]["branches"] else 0, max(start, 0)
+    while count:
+        before, count = count, 0
+        for place in range(before):
+            i = going[place]
+            node = nodes[reached[i]]
+            x = values[node["line"], start + i]
+            if not math.isnan(x):
+                child = np.uint32(node["first"] + _step(node, x))
+                reached[i], going[count] = child, i
+                count += nodes[child]["branches"] > 0
+
+
+@inner_kernel
+def _step(node: Any, known: float) -> int:
+    # A cut's branch is quicker to find alone, as it need not pass through a float.
+    return int(known > node["value"]) if node["test"] == CUT else int(branch_of(node["test"], node["value"], known))
 
 
 @inner_kernel
@@ -302,7 +299,9 @@ def _spread(
             continue
         child = nodes[forks[depth]]["first"] + taken[depth]
         taken[depth] += 1
-        part, index = parts[depth] * share[child], _descend(nodes, child, values, row)
+        part, index = parts[depth] * share[child], child
+        while nodes[index]["branches"] and not math.isnan(values[nodes[index]["line"], row]):
+            index = nodes[index]["first"] + _step(nodes[index], values[nodes[index]["line"], row])
         if nodes[index]["branches"]:
             depth += 1
             forks[depth], taken[depth], parts[depth] = index, 0, part
