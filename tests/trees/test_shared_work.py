@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import saracura
+from saracura.classifiers import library_trees
 from saracura.data import Attribute, SparseColumn
-from saracura.schemes import Classifier, tree
+from saracura.schemes import Classifier, tree_scores
 
 
 @pytest.mark.parametrize("name", ["J48", "PART", "DecisionStump"])
@@ -21,6 +22,16 @@ def test_an_attribute_with_more_labels_than_rows_is_still_split_on():
     names = Attribute.nominal("name", map(str, range(200)))
     assert "name = 0: Iris-setosa (50.0)" in str(saracura.train("J48 -U", with_only(data, names, data.target)))
     assert "name" not in str(saracura.train("J48 -U", with_only(data, names, np.arange(150))))
+
+
+@pytest.mark.parametrize("name", ["REPTree -P", "RandomForest -I 3"])
+def test_a_column_of_names_is_kept_sparse_and_changes_no_tree(name, monkeypatch):
+    data = saracura.read("diabetes").select([1, 5, 8])
+    data = data.inserted(0, Attribute.nominal("name", map(str, range(len(data)))), np.arange(len(data)))
+    assert not isinstance(library_trees.Grower.of(data).ranks, np.ndarray)
+    scores = saracura.train(name, data).scores(data)
+    monkeypatch.setattr(library_trees, "SPARSE", np.inf)
+    np.testing.assert_array_equal(saracura.train(name, data).scores(data), scores)
 
 
 def with_only(data, attribute, column):
@@ -39,6 +50,7 @@ def test_sparse_columns_give_the_model_of_dense_ones(name, monkeypatch):
     same = data.replaced({j: (data.attributes[j], sparse(data.column(j))) for j in nominal})
     model = saracura.train(name, data)
     scores = model.scores(data)
-    monkeypatch.setattr(tree, "CELLS_AT_ONCE", 40)
+    monkeypatch.setattr(tree_scores, "BLOCK_CELLS", 0)
+    monkeypatch.setattr(tree_scores, "FEWEST_ROWS", 7)
     assert str(saracura.train(name, same)) == str(model)
     np.testing.assert_array_equal(model.scores(same), scores)

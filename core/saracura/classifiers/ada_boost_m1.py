@@ -26,8 +26,8 @@ from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import java_text, rounded
 from saracura.schemes import Handles, Model, Option
 from saracura.schemes.predictions import Predictions
+from saracura.schemes.tree import TIE
 
-TIE = 1e-6
 MOST_SAMPLES = 10
 
 Tested: TypeAlias = tuple[Model, Bools, float]

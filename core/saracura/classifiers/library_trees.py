@@ -1,15 +1,22 @@
 """Trees that scikit-learn grows, turned into ours."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from saracura.classifiers.library import library_seed, padded, training_rows
+from saracura.classifiers.encoding import fit_encoding
+from saracura.classifiers.library import library_seed, rows_that_weigh
 from saracura.data import Dataset
 from saracura.data.edit_rows import InsertRows
+from saracura.data.room import need_room
+from saracura.filters.replace_missing_values import ReplaceMissingValues
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.schemes.tree import CUT, LEAF, ONE_LABEL, Tree, frequencies
+
+# With more cells than this for each that is not zero, the library is quicker on a sparse matrix.
+SPARSE = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +26,8 @@ class Grower:
     The library works in single precision, which blurs dates and very small numbers, so it is given only ranks.
     """
 
-    ranks: Array
+    ranks: Any
+    """A matrix, dense or sparse. A nominal attribute has a column of zeros and ones for each label."""
     y: Array
     """Labels, or numbers less `centre` and in `unit`s."""
     weights: Floats
@@ -39,20 +47,23 @@ class Grower:
 
     @classmethod
     def of(cls, data: Dataset) -> "Grower":
-        encoding, x, y, weights = training_rows(data, "none")
-        fill = padded(encoding.matrix(InsertRows(0).fit(data.header).data))[0]
-        x = padded(x)
-        attribute, label = np.array([(j, k) for j in data.inputs for k in _marked(data, j)] or [(LEAF, -1)]).T
-        ranks, cuts = np.empty(x.shape, np.float32, order="F"), []
-        for j, column in enumerate(x.T):
-            values, ranks[:, j] = np.unique(column, return_inverse=True) if label[j] < 0 else (np.arange(2.0), column)
-            middles = values[:-1] / 2 + values[1:] / 2
-            cuts.append(np.append(np.where(middles < values[1:], middles, values[:-1]), 0))
-        starts = np.cumsum([0, *map(len, cuts)])
+        data = rows_that_weigh(data)
+        encoding, filled = fit_encoding(data, ReplaceMissingValues())
+        blank = encoding.matrix(InsertRows(0).fit(data.header).data)[0]
+        # The library needs a column, so a table with no inputs gets one of zeros.
+        attribute, label = np.array([(j, k) for j in data.inputs for k in _marked(data, j)] or [(LEAF, 1)]).T
+        fill = np.append(blank, 0)[np.searchsorted(data.inputs, attribute)]
+        fill = np.where(label < 0, fill, fill == label)
+        ranks, cuts, starts = _ranked(filled)
+        y, weights = np.array(data.target), np.array(data.weights)
         classes = len(data.class_attribute.labels)
         centre, unit = (0.0, 1.0) if classes else (float(y.mean()), float(np.ptp(y)) or 1.0)
         y = y if classes else (y - centre) / unit
-        return cls(ranks, y, weights, classes, centre, unit, attribute, label, fill, np.concatenate(cuts), starts)
+        # The sparse way adds rows up in another order, which only whole counts do not show.
+        if not classes or data.is_weighted or len(data) * len(label) < SPARSE * ranks.nnz:
+            need_room(len(data), len(label), "Take a sample, or remove attributes that have very many labels.")
+            ranks = ranks.toarray(order="F")
+        return cls(ranks, y, weights, classes, centre, unit, attribute, label, fill, cuts, starts)
 
     def grow(self, weights: Floats, least: float, depth: int | None, seed: int, tried: int | None = None) -> Any:
         """The library's own tree, whose leaves have the `least` weight or more."""
@@ -105,6 +116,29 @@ class Grower:
             counts=sums if self.classes else sums[:, :1].copy(),
             output=frequencies(sums) if self.classes else self.centre + self.unit * sums[:, 1:] / sums[:, :1],
         )
+
+
+def _ranked(data: Dataset) -> tuple[Any, Floats, Ints]:
+    """A grower's `ranks`, as a sparse matrix, its `cuts` and its `starts`."""
+    from scipy.sparse import csc_array
+
+    everything = np.arange(len(data), dtype=np.int32)
+    columns: list[tuple[Ints, Array, Any]] = []
+    for j in data.inputs:
+        column, marked = data.numbers(j), _marked(data, j)
+        if data.attributes[j].is_nominal:
+            rows = np.argsort(column, kind="stable").astype(np.int32)
+            edges = column.searchsorted(np.arange(marked.start, marked.stop + 1), sorter=rows)
+            columns += [(rows[low:high], np.ones(high - low, np.float32), [0.5]) for low, high in pairwise(edges)]
+        else:
+            values, places = np.unique(column, return_inverse=True)
+            middles = values[:-1] / 2 + values[1:] / 2
+            between = np.append(np.where(middles < values[1:], middles, values[:-1]), 0)
+            columns.append((everything, places.astype(np.float32), between))
+    holders, entries, cuts = zip(*columns or [(everything, np.zeros(len(data), np.float32), [0.0])], strict=True)
+    ends = np.cumsum([0, *map(len, holders)], dtype=np.int32)
+    ranks = csc_array((np.concatenate(entries), np.concatenate(holders), ends), (len(data), len(cuts)))
+    return ranks, np.concatenate(cuts), np.cumsum([0, *map(len, cuts)])
 
 
 def _marked(data: Dataset, j: int) -> range:

@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.classifiers.rule_list import RuleList
 from saracura.data import Dataset
+from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, kernel
@@ -36,6 +37,7 @@ class Prism(Classifier):
     handles = Handles.NOMINAL | Handles.NOMINAL_CLASS
 
     def _fit(self, data: Dataset) -> PrismModel:
+        need_matrix_room(data)
         # Each label of each input is an item with a number of its own.
         offsets = np.cumsum([0, *(len(data.attributes[j].labels) for j in data.inputs)])
         items = np.ascontiguousarray(data.by_attribute(data.inputs).T + offsets[:-1], np.int32)

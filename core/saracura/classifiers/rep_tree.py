@@ -12,7 +12,7 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.numbers import rounded
 from saracura.schemes import Classifier, Handles, Model, Option
-from saracura.schemes.tree import TreeModel
+from saracura.schemes.tree import TIE, TreeModel
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def _levels(nodes: Any) -> list[Ints]:
 def _sums_of(rows: Bools, grower: Grower, grown: Any, levels: list[Ints]) -> Floats:
     """`Grower.sums` for other rows."""
     nodes, y, weights = grown.tree_, grower.y[rows], grower.weights[rows]
-    leaves, sums = nodes.apply(grower.ranks[rows]), np.zeros((nodes.node_count, grower.classes or 2))
+    leaves, sums = grown.apply(grower.ranks[rows]), np.zeros((nodes.node_count, grower.classes or 2))
     if grower.classes:
         np.add.at(sums, (leaves, y), weights)
     else:
@@ -111,7 +111,7 @@ def _helpful(errors: Floats, nodes: Any, levels: list[Ints]) -> Bools:
 class REPTreeModel(TreeModel):
     def describe(self) -> str:
         def leaf(node: int) -> str:
-            errors = f"/{rounded(self.errors(node), 2)}" if self.errors(node) > 1e-6 else ""
+            errors = f"/{rounded(self.errors(node), 2)}" if self.errors(node) > TIE else ""
             return f"{self.verdict(node)} ({rounded(self.tree.weights[node], 2)}{errors})"
 
         return f"REPTree\n============\n{self.outline('|   ', leaf)}\n\nSize of the tree : {len(self.tree)}\n"
