@@ -43,12 +43,14 @@ def cases(large: bool) -> Iterator[Case]:
         return
     # Weka's Apriori is too slow to wait for below this support.
     yield against_peers(f"{name}, support 0.07", data, f"{ALL} -M 0.07", 0.07, weka=True)
+    yield against_peers(f"{name}, support 0.05", data, "FPGrowth -S -M 0.05", 0.05, weka=True, goal="2x")
     for support in (0.02, 0.015):
         yield against_peers(f"{name}, support {support}", data, f"{ALL} -M {support}", support)
     sparse = shop(1_000_000, 10_000, 10)
     yield against_peers("1M baskets of 10,000 items", sparse, f"{ALL} -M 0.0002 -C 0.5", 0.0002, 0.5, goal="1x pyfim")
     yield Case("Read 1M baskets of 10,000 items, one a line", timed(lambda: as_lines(sparse), formats.load))
     table = cache(lambda: mine_table(Associator.parse("Apriori -N 1000000 -M 0.02 -C 0.8"), data))
+    yield Case("Index 1M rules for the window", timed(lambda: table().rules, RuleTable.of))
     yield Case("Sort 1M rules by lift", timed(table, lambda rules: sort(rules, "Lift")), goal="under 1 s")
     yield Case("Sort 1M rules by premise", timed(table, lambda rules: sort(rules, "If")), goal="under 1 s")
     yield Case("Filter 1M rules", timed(table, sift), goal="under 1 s")
@@ -58,7 +60,10 @@ def against_peers(
     name: str, data: Dataset, scheme: str, support: float, confidence: float = 0.9, weka: bool = False, goal: str = ""
 ) -> Case:
     """pyfim is told the support at which Apriori ends, and makes only the rules with one item as consequent."""
-    peers: dict[str, Callable[[], object]] = {"pyfim": pyfim(data, support, confidence)}
+    algorithm = scheme.split()[0]
+    # Each rounds the support to a number of rows in its own way.
+    need = math.floor(support * len(data) + 0.5) if algorithm == "Apriori" else math.ceil(support * len(data))
+    peers: dict[str, Callable[[], object]] = {"pyfim": pyfim(data, need, confidence)}
     if weka:
         peers["Weka"] = Weka("associate", data, [f"weka.associations.{scheme}"])
 
@@ -66,17 +71,16 @@ def against_peers(
         rules = associate(scheme, data)
         return rules.search.found if rules.search.found > len(rules) else with_one_consequent(rules)
 
-    return Case(f"Apriori, {name}", ours, peers, goal or "2x pyfim" + ", 50x Weka" * weka)
+    return Case(f"{algorithm}, {name}", ours, peers, goal or "2x pyfim" + ", 50x Weka" * weka)
 
 
 def with_one_consequent(rules: RuleSet) -> int:
     return int(np.count_nonzero(rules.sizes - np.bitwise_count(rules.in_premise) == 1))
 
 
-def pyfim(data: Dataset, support: float, confidence: float) -> Callable[[], Timed]:
+def pyfim(data: Dataset, need: int, confidence: float) -> Callable[[], Timed]:
     def run() -> Timed:
         # Its quickest algorithm here. Mode o counts a rule's support as Weka does: the rows with both sides.
-        need = math.floor(support * len(data) + 0.5)
         options = {"supp": -need, "conf": 100 * confidence, "zmin": 2, "report": "aC", "mode": "o"}
         mine, baskets, start = fim().fpgrowth, as_lists(data), time.perf_counter()
         rules = mine(baskets, "r", **options)

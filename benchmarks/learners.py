@@ -18,12 +18,15 @@ from saracura.classifiers.encoding import Scaling, encode
 from saracura.data import Dataset
 from saracura.schemes import Classifier
 
-WRAPPERS = {
-    "Bagging -W J48": "Bagging -W weka.classifiers.trees.J48",
-    "AdaBoostM1": "AdaBoostM1",
-    "AdaBoostM1 -W J48": "AdaBoostM1 -W weka.classifiers.trees.J48",
-    "FilteredClassifier": "FilteredClassifier",
-}
+WRAPPERS = (
+    "Bagging -W J48",
+    "AdaBoostM1",
+    "AdaBoostM1 -W J48",
+    "FilteredClassifier",
+    "Vote -B J48 -B OneR",
+    'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" -W J48',
+    'CVParameterSelection -P "M 2 10 2" -X 3 -W J48',
+)
 
 
 def cases(large: bool) -> Iterator[Case]:
@@ -38,7 +41,7 @@ def cases(large: bool) -> Iterator[Case]:
     yield fit("RandomForest -I 20", numbers, RandomForestRegressor(20, **forest))
     yield fit("REPTree -P", numbers, DecisionTreeRegressor(min_samples_leaf=2))
     yield fit("SMOreg", table(rows // 10, classes=0), SVR(kernel="linear", epsilon=0.001), "normalize")
-    yield from (wrapper(ours, theirs, table(rows // 5)) for ours, theirs in WRAPPERS.items())
+    yield from (wrapper(text, table(rows // 5)) for text in WRAPPERS)
     yield from files(labels)
 
 
@@ -58,7 +61,8 @@ def fit(text: str, data: Dataset, estimator: Any, scaling: Scaling = "none") -> 
     return Case(name, ours, {"scikit-learn": bare}, goal="within 1.2x")
 
 
-def wrapper(text: str, in_weka: str, data: Dataset) -> Case:
+def wrapper(text: str, data: Dataset) -> Case:
+    in_weka = text.replace("J48", "weka.classifiers.trees.J48").replace("OneR", "weka.classifiers.rules.OneR")
     weka = Weka("classify", data, [f"weka.classifiers.meta.{in_weka}"])
     name = f"{text}, 10 folds, {len(data):,} x {len(data.inputs)}"
     return Case(name, lambda: saracura.cross_validate(text, data).figures()["incorrect"], {"Weka": weka}, goal="2x")

@@ -1,12 +1,15 @@
 """Trees and rules beside Weka's and scikit-learn's, on numeric tables and on mixed ones with missing values."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import saracura
 from benchmarks.harness import Case, Weka, scikit_folds, table
+from benchmarks.shapes import sparse
 from saracura.data import Dataset
 from saracura.schemes import Classifier
 from saracura_data import SAMPLES
@@ -24,7 +27,15 @@ def cases(large: bool) -> Iterator[Case]:
     yield folds("J48", table(rows // 5, classes=50), "50 classes", "2x", with_weka=not large)
     yield folds("J48", table(200, numeric=rows // 10), "wide", "2x", with_weka=not large)
     yield folds("J48", table(rows, numeric=0, nominal=20), "nominal", "2x")
-    yield from (folds(name, mixed(rows // 2), "mixed", "2x") for name in ("OneR", "DecisionStump"))
+    yield from (folds(name, mixed(rows // 2), "mixed", "2x") for name in ("ZeroR", "OneR", "DecisionStump"))
+    yield folds("J48", sparse(rows // 5), "sparse", "2x", with_weka=False)
+    # Weka 3.9.7 has neither of these two.
+    yield folds("Id3", table(rows, numeric=0, nominal=20), "nominal", "2x", with_weka=False)
+    yield folds("Prism", table(rows // 10, numeric=0, nominal=20), "nominal", "", with_weka=False)
+    yield new_rows("J48", table(rows), DecisionTreeClassifier(min_samples_leaf=2), 20 * rows)
+    yield new_rows("J48", mixed(rows), DecisionTreeClassifier(min_samples_leaf=2), 20 * rows)
+    yield new_rows("RandomForest", table(rows // 10), RandomForestClassifier(criterion="entropy", n_jobs=-1), 2 * rows)
+    yield new_rows("PART", mixed(rows // 10), None, 2 * rows)
     rows = min(rows, 4_000)
     yield folds("PART", yeast, "yeast", "10x")
     yield folds("PART", table(rows), "numeric", "10x")
@@ -39,10 +50,22 @@ def mixed(rows: int) -> Dataset:
 def folds(name: str, data: Dataset, kind: str, goal: str, with_weka: bool = True) -> Case:
     scheme = Classifier.parse(name)
     peers = {"Weka": Weka("classify", data, [f"weka.classifiers.{scheme.group}.{name}"])} if with_weka else {}
-    if name == "J48":
-        peers["scikit-learn"] = scikit_folds(DecisionTreeClassifier(min_samples_leaf=2), data)
+    if name in ("J48", "Id3"):
+        peers["scikit-learn"] = scikit_folds(DecisionTreeClassifier(min_samples_leaf=2 if name == "J48" else 1), data)
     title = f"{name}, 10 folds, {kind} {len(data):,} x {len(data.inputs):,}"
     return Case(title, lambda: saracura.cross_validate(scheme, data).scored.summary["incorrect"], peers, goal)
+
+
+def new_rows(name: str, data: Dataset, estimator: Any, count: int) -> Case:
+    """Ours are matched to the training table by name, whereas the library gets its matrix ready-made."""
+    model, rows = saracura.train(name, data), data.take(np.arange(count) % len(data))
+    peers = {}
+    if estimator is not None:
+        x, fitted = np.ascontiguousarray(rows.to_numpy()[0]), estimator.fit(*data.to_numpy())
+        peers["scikit-learn"] = lambda: len(fitted.predict_proba(x))
+    kind = "mixed" if any(data.attributes[j].is_nominal for j in data.inputs) else "numeric"
+    title = f"{name}, predict new rows, {kind} {count:,} x {len(data.inputs)}"
+    return Case(title, lambda: len(model.predict(rows).scores), peers)
 
 
 def grid() -> Case:
