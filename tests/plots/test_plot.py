@@ -5,11 +5,16 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
+import saracura
 from clicks import export
 from saracura.data import Attribute
+from saracura_app import theme
 from saracura_app.plots.axis import Axis, Whole
+from saracura_app.plots.dendrogram import DendrogramPlot
+from saracura_app.plots.items import Curve
 from saracura_app.plots.legend import class_keys
 from saracura_app.plots.plot import BORDER, Plot
+from support import sample
 
 
 def ticks(title, low, high):
@@ -60,3 +65,11 @@ def test_an_svg_gives_places_on_the_page_so_that_large_numbers_keep_their_shapes
     for x, colour in ((2500, "#ff0000"), (7500, "#0000ff")):
         at = plot.item.vb.mapViewToScene(QPointF(start + x, 5)).toPoint() + QPoint(BORDER, BORDER)
         assert image.pixelColor(at).name() == colour
+
+
+def test_a_dendrograms_branches_have_the_colours_of_its_legend(desktop, qtbot):
+    result, plot = saracura.cluster("HierarchicalClusterer -N 40", sample("iris")), DendrogramPlot()
+    qtbot.addWidget(plot)
+    plot.show_tree(result.model.tree, result.data, 40)
+    drawn = {item.opts["pen"].color().name() for item in plot.item.items if isinstance(item, Curve)}
+    assert drawn - {theme.current().faint} == {key.colour.name() for key in plot.legend.keys}

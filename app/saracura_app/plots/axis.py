@@ -48,7 +48,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.attribute.is_nominal:
             first, last = max(math.ceil(low), 0), min(math.floor(high), len(labels) - 1)
             widest = max(map(len, labels[first : last + 1][:200]), default=1)
-            stride = math.ceil(pixel * (15 if self._is_upright else min(7 * widest + 10, NARROWEST_LABEL)))
+            needed = 15 if self._is_upright else 7 * min(widest, 12) + 10
+            # Labels are cut short if that lets all be shown. If some must go anyway, the rest stay whole.
+            stride = 1 if pixel * NARROWEST_LABEL <= 1 else math.ceil(pixel * needed)
             return [(stride, list(range(first, last + 1, stride)))]
         if self.attribute.kind is Kind.DATE:
             least = pixel * (50 if self._is_upright else 140)

@@ -15,6 +15,8 @@ from saracura_app.plots.points import nearest, row_details
 
 MOST_MERGES = 500
 MOST_NAMES = 30
+# Each colour is a curve to draw again at every move of the cut.
+MOST_COLOURS = 30
 
 
 class DendrogramPlot(Plot):
@@ -50,11 +52,11 @@ class DendrogramPlot(Plot):
             self.dragged.emit(count)
 
     def _paint(self, count: int) -> None:
-        self.count, tree, palette = count, self._tree, len(theme.CLASS_COLOURS)
+        self.count, tree = count, self._tree
         assignments = tree.cut(count)
         # A branch has its cluster's colour once the merge under it is one that stays.
         is_inside = self._below <= 2 * len(assignments) - 1 - count
-        colours = np.where(is_inside, assignments[tree.order[tree.starts[self._below]]] % palette, -1)
+        colours = np.where(is_inside, assignments[tree.order[tree.starts[self._below]]] % MOST_COLOURS, -1)
         for curve in self._curves:
             self.item.removeItem(curve)
         self._curves = []
@@ -65,7 +67,7 @@ class DendrogramPlot(Plot):
             self._curves.append(self.line(x, y, colour, 2 if len(self._x) < 400 else 1))
         sizes = np.bincount(assignments)
         self.legend.set_keys(
-            [Key(f"Cluster {k} ({size:,})", theme.series_colour(k), "-") for k, size in enumerate(sizes)]
+            [Key(f"Cluster {k} ({size:,})", theme.series_colour(k % MOST_COLOURS), "-") for k, size in enumerate(sizes)]
         )
 
     def _describe(self, x: float, y: float) -> str:

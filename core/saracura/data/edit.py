@@ -100,11 +100,13 @@ def edited(
     data: Dataset, columns: Iterable[tuple[int, Column]] = (), attributes: Iterable[tuple[int, Attribute]] = ()
 ) -> Dataset:
     """The table with other columns or attributes at some positions. It costs a wide table only those."""
-    stored, kinds = list(data.stored), dict(attributes)
-    for j, column in columns:
-        stored[j] = column if isinstance(column, SparseColumn) else frozen(column)
-    header = tuple(kinds.get(j, each) for j, each in enumerate(data.attributes)) if kinds else data.attributes
-    return replace(data, attributes=header, stored=tuple(stored))
+    stored, kinds = dict(columns), dict(attributes)
+    data = data.with_stored(
+        stored, (each if isinstance(each, SparseColumn) else frozen(each) for each in stored.values())
+    )
+    if kinds:
+        return replace(data, attributes=tuple(kinds.get(j, each) for j, each in enumerate(data.attributes)))
+    return data
 
 
 def named(names: Sequence[str]) -> str:
