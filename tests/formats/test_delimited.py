@@ -160,6 +160,11 @@ def test_labels_keep_their_order_when_many_more_come_late():
     assert data.column(0)[-3:].tolist() == [300, 301, 1]
 
 
+def test_names_that_come_again_in_lines_that_end_in_a_separator():
+    data = formats.load_text(("coil,turns,passed,\n" + "1,5,y,\n" * 30_000) * 2).data
+    assert (len(data), data.attributes[0].kind) == (60_000, Kind.NUMERIC)
+
+
 def test_a_number_may_be_named_as_missing():
     assert cells(formats.load_text("a,b\n1,2\n-999,3\n", ReadOptions(missing=[-999])).data)[2] == [None, "3"]
 

@@ -46,6 +46,7 @@ def garbled(suffix, seed, count):
 FOUND = {
     ".arff": [
         "@relation r\n@attribute s string\n@data\n\ufeff\n",
+        "@relation r\n@attribute s string\n@data\n}\n",
         "@relation r\n@attribute s string\n@data\n{0 ''}\xa0\n",
         "@relation r\n@attribute s string\n@data\n{0 ''}{5}\x85\n",
     ],

@@ -70,6 +70,8 @@ def decode_words(attribute: Attribute, words: Sequence[str]) -> list[Any] | None
     labels = {quoted(label): k for k, label in enumerate(attribute.labels)}
     if all(word in labels for word in words):
         return [labels[word] for word in words]
+    if any(word.strip() in ("{", "}") for word in words):
+        return None
     decoder = Decoder([attribute], sparse=False)
     try:
         return [decoder.dense([word])[0] for [word] in map(tokens, words)]

@@ -44,7 +44,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     limits.check_table(0, max(map(len, first.rows), default=0))
     layout = find_layout(first.rows, options, _quoted_rows(start, first), separator)
     limits.check_table(len(first.rows) * text.size / len(start.encode()), len(layout.names))
-    columns = Columns(column_names(layout, options), layout.names[-1], separator, options)
+    columns = Columns(column_names(layout, options), layout.names, separator, options)
     if text.size > BULK_BYTES:
         columns.expect([row for row in first.rows[layout.first : layout.first + 200] if len(row) == len(layout.names)])
     body = _Body(layout.names, columns, separator, options)

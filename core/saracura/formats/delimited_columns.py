@@ -32,9 +32,9 @@ class Unexpected(Exception):
 class Columns:
     """Cells come in five groups: whole numbers, fractions, times, texts that repeat, and other texts."""
 
-    def __init__(self, names: list[str], last_given: str, separator: str, options: ReadOptions) -> None:
-        """`last_given` is the last column's name as the file has it."""
-        self._names, self._last_given, self._separator, self._options = names, last_given, separator, options
+    def __init__(self, names: list[str], given: list[str], separator: str, options: ReadOptions) -> None:
+        """`given` are the names as the file has them."""
+        self._names, self._given, self._separator, self._options = names, given, separator, options
         self.decimal: str | None = None
         self._whole: list[int] = []
         self._fractions: list[int] = []
@@ -132,10 +132,13 @@ class Columns:
 
     def _has_names(self, groups: list[tuple[Sequence[int], pl.Series]]) -> bool:
         """Whether a row may repeat the names. None does if any column could be parsed as numbers."""
-        if not self._last_given or any(cells.dtype.is_numeric() for _, cells in groups):
+        if not any(self._given) or any(cells.dtype.is_numeric() for _, cells in groups):
             return False
-        members, cells = max(groups, key=lambda group: group[0][-1])
-        return cells.tail(len(cells) // len(members)).cast(pl.String).eq(self._last_given).any()
+        # The first name may have a byte-order mark before it, and the last column may have none.
+        j = max(j for j, name in enumerate(self._given) if name)
+        members, cells = next(group for group in groups if j in group[0])
+        rows = len(cells) // len(members)
+        return cells.slice(members.index(j) * rows, rows).cast(pl.String).eq(self._given[j]).any()
 
     def grouped(self, cells: list[str]) -> list[pl.Series]:
         """Cells that come row by row, as `split` would give them."""

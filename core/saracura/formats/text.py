@@ -91,7 +91,9 @@ def decoded(lines: bytes, encoding: str = "utf-8", first_line: int = 1) -> str:
 
 
 def count(block: bytes, character: str) -> int:
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))
+    # A piece at a time, to stay in the processor's cache.
+    codes, code = np.frombuffer(block, np.uint8), ord(character)
+    return sum(int(np.count_nonzero(codes[i : i + 2**17] == code)) for i in range(0, len(codes), 2**17))
 
 
 def ahead(parse: Callable[[T], R], blocks: Iterable[T]) -> Iterator[tuple[T, R]]:
@@ -149,7 +151,7 @@ def _has_mac_line_ends(start: bytes) -> bool:
 
 
 def _blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
-    room = bytearray(size)
+    room = bytearray(size)  # used again and again, since fresh memory is slow
     while length := cast(io.BufferedIOBase, stream).readinto(room):
         rest = stream.readline(limits.MAX_LINE_BYTES)
         if len(rest) == limits.MAX_LINE_BYTES:
