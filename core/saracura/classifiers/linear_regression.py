@@ -51,7 +51,7 @@ class LinearRegression(Classifier):
         encoding, encoded = fit_encoding(data, SupervisedNominalToBinary(), ReplaceMissingValues())
         # A line for each input, and one for the class.
         table = encoded.by_attribute((*encoded.inputs, encoded.class_position))
-        varying = np.flatnonzero(table[:-1].max(axis=1) > table[:-1].min(axis=1))
+        varying = np.flatnonzero([line[0] != line[-1] or (line != line[0]).any() for line in table[:-1]])
         if len(varying) > MOST_COLUMNS:
             raise SaracuraError(
                 f"LinearRegression takes up to {MOST_COLUMNS:,} columns, and with one for each label there are "
