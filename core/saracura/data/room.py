@@ -1,9 +1,12 @@
 """The limit on what may be spelled out cell by cell. A table may have fitted in memory only by being sparse."""
 
+import os
+
 from saracura.data.dataset import Dataset
 from saracura.runtime.errors import Fix, SaracuraError
 
-MOST_CELLS = 500_000_000
+_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 16 * 2**30
+MOST_CELLS = min(1_000_000_000, _MEMORY // 16)
 
 
 def need_room(

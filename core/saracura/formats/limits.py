@@ -1,14 +1,9 @@
 """The sizes past which a file is refused before it can fill the memory."""
 
-import os
-
+from saracura.data.room import MOST_CELLS
 from saracura.runtime.errors import SaracuraError
 
-_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") if hasattr(os, "sysconf") else 16 * 2**30
-
 MAX_ATTRIBUTES = 1_000_000
-MAX_CELLS = min(1_000_000_000, _MEMORY // 16)
-"""Counts the cells that are stored: of a sparse table, its entries."""
 MAX_TEXT_BYTES = 16 * 2**30
 MAX_LINE_BYTES = 64 * 2**20
 MAX_SHEET_CELLS = 50_000_000
@@ -19,7 +14,8 @@ FREE_EXPANSION = 256 * 2**20
 
 
 def check_table(rows: float, attributes: int, most: int | None = None) -> None:
-    most = min(MAX_CELLS, most or MAX_CELLS)
+    """Counts the cells that are stored: of a sparse table, its entries."""
+    most = min(MOST_CELLS, most or MOST_CELLS)
     if attributes > MAX_ATTRIBUTES:
         raise SaracuraError(f"The table has more than {MAX_ATTRIBUTES:,} attributes, which is the limit.")
     if rows * attributes > most:
