@@ -23,14 +23,18 @@ def fit(text, data):
     [
         "EM -K 1e9",
         "Perceptron -I 1e9",
+        "SimpleKMeans -I 1e308",
+        "InterquartileRange -O 1e308",
+        'AddCluster -W "EM -K 1e9"',
         'SMO -K "Puk -S 1e308"',
         'SMO -K "RBFKernel -G 1e308"',
         'SMOreg -K "PolyKernel -E 1e308"',
     ],
 )
-def test_absurd_settings_are_out_of_range(text):
+def test_absurd_settings_still_open_from_a_file_but_do_not_run(text):
+    scheme = Scheme.parse(text)
     with pytest.raises(SaracuraError, match="must be a"):
-        Scheme.parse(text)
+        scheme.fit(random_table(0, rows=30, classes=0 if "reg" in text else 2))
 
 
 def test_smo_refuses_a_class_with_too_many_pairs():

@@ -28,7 +28,16 @@ class Perceptron(Classifier):
     handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
 
     passes: Annotated[
-        int, Option("How many times to go through the rows.", "-I", low=1, high=1e6, slider=(1, 1000), logarithmic=True)
+        int,
+        Option(
+            "How many times to go through the rows.",
+            "-I",
+            low=1,
+            high=1e9,
+            most=1e6,
+            slider=(1, 1000),
+            logarithmic=True,
+        ),
     ] = 100
     seed: Annotated[int, Option("Decides the order of the rows in each pass.", flag="-S", slider=(1, 50))] = 1
 

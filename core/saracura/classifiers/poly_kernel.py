@@ -21,7 +21,7 @@ class PolyKernel(Kernel):
     exponent: Annotated[
         float,
         Option(
-            "1 gives straight boundaries; higher values let them bend more.", flag="-E", low=0, high=1000, slider=(1, 8)
+            "1 gives straight boundaries; higher values let them bend more.", flag="-E", low=0, most=1000, slider=(1, 8)
         ),
     ] = 1.0
     lower_order: Annotated[

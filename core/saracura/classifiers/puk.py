@@ -24,7 +24,7 @@ class Puk(Kernel):
             "The shape of the peak: low values give long tails, and high ones a bell.",
             flag="-O",
             low=0.01,
-            high=1e12,
+            most=1e12,
             slider=(0.1, 100),
             logarithmic=True,
         ),
@@ -32,7 +32,7 @@ class Puk(Kernel):
     sigma: Annotated[
         float,
         Option(
-            "The peak's width at half its height.", flag="-S", low=1e-9, high=1e100, slider=(0.02, 20), logarithmic=True
+            "The peak's width at half its height.", flag="-S", low=1e-9, most=1e100, slider=(0.02, 20), logarithmic=True
         ),
     ] = 1.0
 

@@ -28,7 +28,7 @@ class RBFKernel(Kernel):
             "How fast a row's influence fades with distance. Higher values give tighter curves.",
             flag="-G",
             low=0,
-            high=1e100,
+            most=1e100,
             slider=(0.01, 1000),
             logarithmic=True,
         ),

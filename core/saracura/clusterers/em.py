@@ -127,10 +127,10 @@ class EM(Clusterer):
         ),
     ] = -1
     iterations: Annotated[
-        int, Option("Stop after this many rounds.", flag="-I", low=1, high=2**31 - 1, label="Most iterations")
+        int, Option("Stop after this many rounds.", flag="-I", low=1, most=2**31 - 1, label="Most iterations")
     ] = 100
     runs: Annotated[
-        int, Option("It starts from the best of these.", flag="-K", low=1, high=1000, label="Runs of k-means")
+        int, Option("It starts from the best of these.", flag="-K", low=1, most=1000, label="Runs of k-means")
     ] = 10
     seed: Annotated[int, Option("Decides where k-means starts.", flag="-S")] = 100
 

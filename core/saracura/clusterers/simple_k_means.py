@@ -69,7 +69,7 @@ class SimpleKMeans(Clusterer):
             "Stop after this many rounds, even if rows still move.",
             flag="-I",
             low=1,
-            high=2**31 - 1,
+            most=2**31 - 1,
             label="Most iterations",
         ),
     ] = 500

@@ -78,7 +78,7 @@ class InterquartileRange(Detector):
             "Rows that score more are outliers. A box plot uses 1.5.",
             flag="-O",
             low=0,
-            high=1e9,
+            most=1e9,
             label="Outlier factor",
         ),
     ] = 3.0

@@ -26,6 +26,9 @@ class Option:
     flag: str = ""
     low: float = -math.inf
     high: float = math.inf
+    """Files store option strings, so a range must never narrow."""
+    most: float = math.inf
+    """The largest value worth running. A larger one is refused only when the work is to start."""
     label: str = ""
     """Its name in the form, where the field's own name will not do."""
     words: tuple[str, ...] = ()
@@ -72,7 +75,7 @@ class Field:
         if self.type not in (int, float):
             return {bool: "true or false", str: "text"}.get(self.type, f"a {self.type.__name__}")
         kind = "a whole number" if self.type is int else "a number"
-        low, high = self.option.low, self.option.high
+        low, high = self.option.low, min(self.option.high, self.option.most)
         if math.isfinite(low):
             return f"{kind} from {exact(low)} " + (f"to {exact(high)}" if math.isfinite(high) else "up")
         return f"{kind} up to {exact(high)}" if math.isfinite(high) else kind
@@ -99,6 +102,13 @@ class Field:
             several = isinstance(value, Iterable) and not isinstance(value, str)
             return tuple(map(self._one, value if several else [value]))
         return None if value is None and self.optional else self._one(value)
+
+    def need_runnable(self, value: Any) -> None:
+        if self.is_scheme:
+            for scheme in value if self.repeated else [value]:
+                scheme.check_options()
+        elif self.option.most < math.inf and value is not None and value > self.option.most:
+            raise self._refusal(exact(value))
 
     def _one(self, value: Any) -> Any:
         if self.type in (int, float):

@@ -68,7 +68,13 @@ class Scheme(ABC):
 
     def check(self, data: Dataset) -> None:
         """Raise, with the reason and any cure, if it cannot take this data. Windows call this, so keep it quick."""
+        self.check_options()
         check(self.name, self.handles, data)
+
+    def check_options(self) -> None:
+        """Raise if it, or a scheme inside it, is set to ask for absurd work."""
+        for field in self.fields():
+            field.need_runnable(getattr(self, field.name))
 
     @classmethod
     def fields(cls) -> tuple[Field, ...]:
