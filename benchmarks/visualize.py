@@ -45,6 +45,10 @@ class Stopwatch:
                 time.sleep(0.001)
         return time.perf_counter() - start
 
+    def pause(self, seconds):
+        end = time.monotonic() + seconds
+        self.time(lambda: None, until=lambda: time.monotonic() > end)
+
     def cases(self, plot, size, first, frame, holder):
         """`holder` has the plot's Export button."""
         # Once untimed, for what is loaded on first use.
@@ -137,6 +141,7 @@ def cases(large):
         window.may_close = window.session.may_discard = lambda: True
         window.resize(1280, 720)
         watch = Stopwatch(window)
+        watch.pause(1)  # in which the window loads what it will soon need
         yield from of_the_table(watch, size)
         yield from of_a_classifier(watch, size)
         if not large:

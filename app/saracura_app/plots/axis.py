@@ -57,8 +57,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             step = next((step for step in TIME_STEPS if step >= least), math.ceil(least / DAY) * DAY)
         else:
             widest = max(len(_number(end, _round_step(pixel * 50))) for end in (low, high))
-            step = _round_step(pixel * (30 if self._is_upright else 32 + 7 * widest))
-            step = max(step, 1) if isinstance(self.attribute.name, Whole) else step
+            is_whole = isinstance(self.attribute.name, Whole)
+            step = _round_step(pixel * (30 if self._is_upright else 7 * widest + (10 if is_whole else 32)))
+            step = max(step, 1) if is_whole else step
         return [(step, [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:

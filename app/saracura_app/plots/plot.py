@@ -174,17 +174,12 @@ class Plot(QWidget):
         QToolTip.showText(self.canvas.mapToGlobal(at), tip(text), self.canvas)
 
     def _render(self, painter: QPainter) -> None:
-        """All but the legend, with the markers as shapes rather than cached pixels."""
+        """All but the legend."""
         scene, whole = self.canvas.scene(), self.canvas.viewport().rect()
-        items = [item for item in scene.items() if hasattr(item, "setExportMode")]
-        for item in items:
-            item.setExportMode(True, {"antialias": True, "painter": painter, "resolutionScale": 1.0})
         self.legend.setOpacity(0)
         scene.prepareForPaint()
         self.canvas.render(painter, QRectF(whole), whole)
         self.legend.setOpacity(1)
-        for item in items:
-            item.setExportMode(False)
 
     def _colour(self) -> None:
         self.canvas.setBackground(theme.current().surface)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPixmap
 
 from saracura.runtime.arrays import Floats, Ints
 from saracura_app.plots.items import Backdrop, in_pixels
@@ -33,11 +33,10 @@ class Stamp(NamedTuple):
 
 
 class Stamps(Backdrop):
-    """Each place has a kind, which picks its stamp."""
+    """Each place has a kind, which picks its stamp. In SVG and PDF they are shapes, and elsewhere cached pixels."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._is_export = False
         self.clear()
 
     def clear(self) -> None:
@@ -52,9 +51,6 @@ class Stamps(Backdrop):
         values = (self._x, self._y)[axis][np.isfinite(self._x) & np.isfinite(self._y)]
         return (float(values.min()), float(values.max())) if len(values) else None
 
-    def setExportMode(self, export: bool, *_: object) -> None:
-        self._is_export = export
-
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not len(self._x):
             return
@@ -63,14 +59,14 @@ class Stamps(Backdrop):
             area = place.mapRect(self.boundingRect()).adjusted(-10, -10, 10, 10)
             seen = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
             x, y, kinds = x[seen], y[seen], self._kinds[seen].tolist()
-            if self._is_export:
+            if painter.paintEngine().type() != QPaintEngine.Type.Raster:
                 for across, down, kind in zip(x.tolist(), y.tolist(), kinds, strict=True):
                     self._stamps[kind].draw(painter, across, down)
                 return
             sprites = {kind: _sprite(self._stamps[kind], painter.device().devicePixelRatioF()) for kind in set(kinds)}
             for across, down, kind in zip(x.tolist(), y.tolist(), kinds, strict=True):
                 sprite, half = sprites[kind]
-                painter.drawPixmap(round(across) - half, round(down) - half, sprite)
+                painter.drawPixmap(QPointF(across - half, down - half), sprite)
 
 
 @lru_cache(256)
