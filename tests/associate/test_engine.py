@@ -14,10 +14,11 @@ from saracura.associators.mining import sets as set_finder
 from saracura.data import Attribute, Dataset
 from saracura.data.baskets import basket_table
 from saracura.evaluation.associate import RuleTable, associate
+from saracura.runtime import sorting
 from saracura.runtime.jobs import Job
 from saracura.runtime.kernels import compiling
 from saracura.runtime.sorting import lexical_order
-from saracura.schemes.associator import TooMany
+from saracura.schemes.associator import Associator, TooMany
 from support import random_table, sample
 
 # Thresholds that no ratio of small counts can equal, so that exact fractions can judge.
@@ -125,3 +126,17 @@ def test_long_work_reports_progress(monkeypatch):
     heard = []
     Job(associate, "Apriori", sample("vote")).run(heard.append)
     assert any(0 < message.done < message.total for message in heard)
+
+
+def test_rules_are_indexed_alike_in_any_batches(monkeypatch):
+    rules = Associator.parse("Apriori -N 400 -C 0.5").fit(sample("tempo"))
+    whole = RuleTable.of(rules)
+    monkeypatch.setattr(sorting, "BATCH", 7)
+    batched = RuleTable.of(rules)
+    assert 0 < whole.is_implied.sum() < len(rules)
+    for name in ("premises", "consequents", "sides", "is_implied"):
+        np.testing.assert_array_equal(getattr(batched, name), getattr(whole, name))
+
+
+def test_a_support_of_more_rows_than_any_table_has_finds_nothing():
+    assert not len(Associator.parse("FPGrowth -M 1.7e308 -U 1.7e308").fit(sample("vote")))

@@ -7,7 +7,7 @@ from saracura.classifiers.decision_stump import DecisionStump
 from saracura.classifiers.id3 import Id3
 from saracura.classifiers.j48 import J48
 from saracura.classifiers.part import PART
-from saracura.data import MISSING, Attribute, Dataset
+from saracura.data import MISSING, Attribute, Dataset, Document
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import compiling
 from saracura.schemes import Classifier
@@ -126,6 +126,12 @@ def test_parts_of_rows_are_not_split_for_ever(scheme):
     data = Dataset.build([*attributes, TWO_CLASSES], [*columns, random.integers(2, size=300)])
     with compiling(True), pytest.raises(SaracuraError, match="Raise the minimum rows"):
         scheme.fit(data.with_weights(np.full(300, 1e6)))
+
+
+@pytest.mark.parametrize("name", ["J48", "FilteredClassifier"])
+def test_a_document_is_fitted_as_its_table(name):
+    scheme, data = Classifier.parse(name), sample("tempo")
+    assert str(scheme.fit(Document(data))) == str(scheme.fit(data))
 
 
 def test_one_r_takes_any_bucket_size():

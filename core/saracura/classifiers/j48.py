@@ -21,7 +21,8 @@ from saracura.classifiers.c45.splits import (
 )
 from saracura.classifiers.c45.tally import Bench
 from saracura.classifiers.c45.training import Training
-from saracura.data import Dataset
+from saracura.data import Dataset, Document
+from saracura.data.given import table_of
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, kernel
 from saracura.schemes import Model, Option, Trainer
@@ -68,7 +69,8 @@ class J48(C45Learner, TreeLearner):
         Option("Add 1 to each class in a leaf, so that no probability is 0 or 1.", "-A", label="Laplace smoothing"),
     ] = False
 
-    def fit(self, data: Dataset) -> Model:
+    def fit(self, data: Dataset | Document) -> Model:
+        data = table_of(data)
         return self.trainer(data)(np.arange(len(data)))
 
     def trainer(self, data: Dataset) -> Trainer:

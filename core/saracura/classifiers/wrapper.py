@@ -7,7 +7,8 @@ from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.data import Dataset, Document
+from saracura.data.given import table_of
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.kernels import fast, kernel
@@ -34,8 +35,8 @@ class Wrapper(Classifier):
 class AllRowsWrapper(Wrapper):
     """Its `_fit` is also given the rows that have no class, as Weka's is."""
 
-    def fit(self, data: Dataset) -> Model:
-        self.check(data)
+    def fit(self, data: Dataset | Document) -> Model:
+        self.check(data := table_of(data))
         return self._fit_checked(data)
 
     def trainer(self, data: Dataset) -> Trainer:

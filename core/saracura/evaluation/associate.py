@@ -8,7 +8,6 @@ import numpy as np
 
 from saracura.data import Dataset, Document
 from saracura.data.baskets import basket_table, receipt_columns
-from saracura.data.given import table_of
 from saracura.data.recipe import Stage
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.implied import implied
@@ -26,7 +25,7 @@ MOST_COLUMNS = 300
 
 def associate(scheme: Associator | str, data: Dataset | Document) -> RuleSet:
     """The rules that a scheme, or an option string such as "Apriori -N 20", finds in a table."""
-    return Associator.of(scheme).fit(table_of(data))
+    return Associator.of(scheme).fit(data)
 
 
 def receipts_fix(data: Dataset) -> Fix | None:

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.data import Dataset, Document
 from saracura.data.baskets import CORNER, HEAD, presence
 from saracura.data.columns import entries
+from saracura.data.given import table_of
 from saracura.data.ranges import write_range
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
@@ -80,8 +81,8 @@ class Associator(Scheme):
             fix = Fix("Convert the numbers to labels", f"NumericToNominal -R {write_range(numeric)}")
         return SaracuraError(f"{self.name} needs nominal attributes, and '{first.name}' is {first.kind}.", fix)
 
-    def fit(self, data: Dataset) -> "RuleSet":
-        self.check(data)
+    def fit(self, data: Dataset | Document) -> "RuleSet":
+        self.check(data := table_of(data))
         return self._fit(data)
 
     @abstractmethod

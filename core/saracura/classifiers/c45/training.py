@@ -84,24 +84,23 @@ class Training:
         rows = self.table.order[-1] if len(self.table.order) else rows
         rows = rows[(given & self.labelled)[rows]]
         # The system gives a page of memory only when it is first used, so it costs little to be generous.
-        nodes, order = 2 * len(rows) + 4 * int(self.table.labels.max(initial=1)), 6 * len(self.table.order) * len(rows)
-        room = [nodes, 32 * len(rows), order + 1]
-        widest = int(self.table.labels.max(initial=2)) + 1
+        widest = int(self.table.labels.max(initial=2))
+        room = [2 * len(rows) + 4 * widest, 32 * len(rows), 6 * len(self.table.order) * len(rows) + 1]
         # Whole rows cannot come near this. The parts of rows that lack values can go on splitting almost for ever.
         most_nodes = 100_000 + 2 * len(rows) * max(widest, 16)
         while True:
             space = Space(
-                np.empty(room[0], NODE),
-                np.empty((room[0], self.classes)),
-                np.empty(room[1], np.uint32),
-                np.empty(room[1]),
-                np.empty(room[2], np.uint32),
-                given & self.labelled,
-                given,
-                np.empty(len(rows), np.uint32),
-                np.empty(widest),
-                np.empty(widest),
-                np.empty(widest, np.int64),
+                nodes=np.empty(room[0], NODE),
+                counts=np.empty((room[0], self.classes)),
+                rows=np.empty(room[1], np.uint32),
+                weights=np.empty(room[1]),
+                order=np.empty(room[2], np.uint32),
+                trained=given & self.labelled,
+                given=given,
+                taken=np.empty(len(rows), np.uint32),
+                sums=np.empty(widest + 1),
+                shares=np.empty(widest),
+                places=np.empty(widest + 1, np.int64),
             )
             space.rows[: len(rows)], space.weights[: len(rows)] = rows, self.weights[rows]
             if (outcome := work(space)) >= 0:
