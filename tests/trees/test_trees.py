@@ -136,3 +136,13 @@ def test_a_document_is_fitted_as_its_table(name):
 
 def test_one_r_takes_any_bucket_size():
     assert "not ?" in str(Classifier.parse("OneR -B 1e308").fit(sample("iris")))
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_rows_in_order_are_scored_as_shuffled_ones_are(compiled):
+    data = sample("iris.2D")
+    model, x = J48().fit(data), np.linspace(0, 7, 1000)
+    rows = Dataset.build(data.attributes, [x, np.where(np.arange(1000) % 333, x / 3, np.nan), np.zeros(1000)])
+    order = np.random.default_rng(0).permutation(1000)
+    with compiling(compiled):
+        np.testing.assert_array_equal(model.scores(rows)[order], model.scores(rows.take(order)))

@@ -25,7 +25,7 @@ LEAF = -1
 TIE = 1e-6
 """Weights that differ by less than this are equal."""
 
-ABREAST = 256
+ABREAST = 64
 
 _WALK = np.dtype([("line", "u4"), ("test", "u4"), ("first", "u4"), ("branches", "u4"), ("value", "f8")])
 
@@ -251,9 +251,19 @@ def _descend_abreast(nodes: Array, values: Floats, start: int, reached: Array, g
 
     They go down a level at a time. No step then waits for the one before, and the processor has no turn to guess.
     """
+    # Rows that lie close together, as on a grid, pass most cuts all on one side.
+    top, start = 0, max(start, 0)
+    while nodes[top]["branches"] and nodes[top]["test"] == CUT:
+        line, cut = values[nodes[top]["line"], start : start + len(reached)], nodes[top]["value"]
+        below, above = 0, 0
+        for i in range(len(line)):
+            below, above = below + (line[i] <= cut), above + (line[i] > cut)
+        if max(below, above) < len(line):
+            break
+        top = nodes[top]["first"] + (above > 0)
     for i in range(len(reached)):
-        reached[i], going[i] = 0, i
-    count, start = len(reached) if nodes[0]["branches"] else 0, max(start, 0)
+        reached[i], going[i] = top, i
+    count = len(reached) if nodes[top]["branches"] else 0
     while count:
         before, count = count, 0
         for place in range(before):
