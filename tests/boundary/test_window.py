@@ -100,6 +100,16 @@ def test_points_are_added_and_moved_with_the_keys(user):
     assert [step.describe() for step in user.window.session.document.steps] == ["Add", "Add", "Move"]
 
 
+def test_other_points_end_a_gesture(user):
+    def open_another():
+        user.window.open_preset("XOR")
+        assert [key.text for key in user.pane.plot.legend.keys[:3]] == ["A", "B", "misclassified"]
+
+    user.take(Tool.ADD)
+    user.stroke((5, 5), before_release=open_another)
+    assert len(user.data) == 150
+
+
 def test_drawing_on_a_blank_canvas(user, monkeypatch, tmp_path):
     window, toolbox = user.window, user.window.toolbox
     window.schemes.editors[0].enter("IBk")

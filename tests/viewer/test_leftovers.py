@@ -10,6 +10,7 @@ from saracura_app import recovery
 from saracura_app.boundary.window import open_boundary
 from saracura_app.explorer.window import Explorer
 from saracura_app.session import Session
+from saracura_app.viewer.dialog import EditDialog
 from saracura_app.viewer.window import open_viewer
 from saracura_app.widgets.window import Window
 from support import sample
@@ -31,3 +32,13 @@ def test_a_table_comes_back_with_its_history_and_the_explorers_work_goes_there(d
     (session,) = restored()
     assert session.is_modified and session.document.can_undo and not window.offer.text
     assert isinstance(Window.open_windows[-1], Explorer) == bool(tab)
+
+
+def test_the_edit_dialog_leaves_no_copy_behind(desktop, qtbot, monkeypatch):
+    monkeypatch.setattr(recovery, "MILLISECONDS_OF_REST", 1)
+    dialog = EditDialog(Document(sample("iris")))
+    qtbot.addWidget(dialog)
+    dialog.sheet.apply(InsertRows(0))
+    qtbot.waitUntil(lambda: any(recovery.home().glob(f"*/{recovery.COPY}")), timeout=PATIENCE)
+    dialog.accept()
+    assert not any(recovery.home().iterdir())

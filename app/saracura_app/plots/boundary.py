@@ -77,6 +77,7 @@ class BoundaryPlot(Plot):
 
     def show_axes(self, data: Dataset, plane: Plane, square: bool = False) -> None:
         """Start again, with every point in view. A `square` plot has the same units on both axes."""
+        self.is_held = False
         self.show_painting(None, data)
         self._name_axes(data, plane)
         box, (x, y) = self.item.vb, plane.home(data)
@@ -151,17 +152,18 @@ class BoundaryPlot(Plot):
         if not isinstance(event, QMouseEvent):
             return super().eventFilter(watched, event)
         spot, inside = self._spot(event.position())
-        if kind == QEvent.Type.MouseMove:
-            if self.is_held:
-                self.dragged.emit(spot)
-            elif not event.buttons():
-                self.hovered.emit(spot if inside else None)
-        elif self.is_held:
+        if self.is_held:
+            # A dialog may have taken the release, so any event with no button down ends the gesture.
             if not event.buttons():
                 self.is_held = False
                 self.released.emit()
                 self._list_keys()
+            elif kind == QEvent.Type.MouseMove:
+                self.dragged.emit(spot)
             return True
+        if kind == QEvent.Type.MouseMove:
+            if not event.buttons():
+                self.hovered.emit(spot if inside else None)
         elif kind != QEvent.Type.MouseButtonRelease and inside and event.button() != Qt.MouseButton.MiddleButton:
             self.pressed.emit(spot, event.button() == Qt.MouseButton.RightButton)
         return self.is_held
