@@ -105,8 +105,8 @@ def shaped(shape: str, size: int) -> Dataset:
 def jobs() -> Iterator[tuple[str, Job]]:
     for suffix, *_ in formats.WRITE_SUFFIXES.values():
         path = Path(SCRATCH.name, f"written{suffix}")
-        yield f"Write {suffix}", lambda data, path=path: partial(saracura.write, data, path)
-        yield f"Read {suffix}", lambda data, suffix=suffix: partial(saracura.read, saved(data, suffix))
+        yield f"Write {suffix}", lambda data, path=path: partial(formats.save, data, path)
+        yield f"Read {suffix}", lambda data, suffix=suffix: partial(formats.load, saved(data, suffix))
     yield "Summaries", lambda data: partial(summarize_all, data)
     yield "Histograms", lambda data: lambda: [histogram(data, j) for j in data.inputs]
     for each in Filter.available():

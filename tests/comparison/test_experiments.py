@@ -11,7 +11,8 @@ from saracura.comparison.experiment import Run, Task
 from saracura.data import Document
 from saracura.data.tabulate import tabulate
 from saracura.reports import comparison as words
-from saracura.reports.tables import as_html, as_latex, as_markdown
+from saracura.reports.tables import as_html, as_latex, as_markdown, write_table
+from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from saracura_app.main import main
 from support import sample
@@ -115,3 +116,8 @@ def test_a_lone_scheme_is_compared_and_a_refusal_keeps_its_cure():
     with pytest.raises(saracura.SaracuraError) as refusal:
         saracura.compare("J48", sample("cpu"), runs=1)
     assert "Discretize" in refusal.value.fix.filter
+
+
+def test_a_table_with_no_columns_is_not_exported(tmp_path):
+    with pytest.raises(SaracuraError, match="nothing to export"):
+        write_table(tabulate({}), tmp_path / "t.tex", {})

@@ -10,6 +10,7 @@ from saracura import formats
 from saracura.data import Attribute, Dataset, Kind
 from saracura.formats.saving import replacing
 from saracura.reports.layout import one_line
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import fixed, rounded
 
 TYPESET = {"Markdown": (".md",), "LaTeX": (".tex",)}
@@ -40,6 +41,8 @@ def check_table_name(path: Path) -> None:
 
 def write_table(table: Dataset, path: Path, decimals: Decimals) -> None:
     """Save in any format of data, or in one of `TYPESET`."""
+    if not table.attributes:
+        raise SaracuraError("This table is empty, so there is nothing to export.")
     if typeset := {".md": as_markdown, ".tex": as_latex}.get(path.suffix.lower()):
         with replacing(path) as temporary:
             temporary.write_text(typeset(table, decimals), "utf-8")
