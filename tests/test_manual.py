@@ -58,5 +58,5 @@ def test_generated_pages_are_current():
 def test_the_help_menu_offers_every_page(desktop):
     manual = open_manual()
     assert manual.pages.count() == len(PAGES) - 1
-    manual.pages.setCurrentRow(1)
+    manual.turn_to("files")
     assert manual.text.toPlainText().startswith("Files")
