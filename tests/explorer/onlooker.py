@@ -41,6 +41,7 @@ NUMBER = re.compile(r"(?<=<b>@)\d+(?=</b>)")
 # The mark when it is read as HTML or as a shortcut, or is escaped where there is no need.
 MANGLED = re.compile(r"y@|xy<b>|x&&y|x&amp;y|&lt;b&gt;@")
 CRASHED = re.compile("ended unexpectedly|not enough memory|Traceback")
+OF_OTHER_ROWS = re.compile("earlier table|new rows|model")
 FIRST_CELLS = 4
 Role = Qt.ItemDataRole
 
@@ -160,7 +161,7 @@ def _tables_for(widget, around):
         data = widget.window().hand.data
         assert not widget.scene or widget.scene.data is data, "The picture is of other points."
         return numbers_of(data)
-    if isinstance(widget, Notice) and "earlier" in widget.text:
+    if isinstance(widget, Notice) and OF_OTHER_ROWS.search(widget.text):
         return None
     return None if isinstance(widget, ResultList | SchemeEditor) else around
 

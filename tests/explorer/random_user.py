@@ -5,27 +5,19 @@ import random
 from collections import Counter
 from contextlib import suppress
 
-from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QContextMenuEvent, QHelpEvent, QMouseEvent
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractScrollArea,
-    QApplication,
-    QComboBox,
-    QDialog,
-    QLineEdit,
     QMenu,
     QMenuBar,
     QPushButton,
-    QSlider,
+    QRadioButton,
     QTabBar,
     QWidget,
 )
 from shiboken6 import isValid
 
-from awkward import TYPED
-from clicks import LEFT
+from explorer.controls import CONTROLS, caption, commands_of, dialog_on_top, name_of, use, use_mouse
 from explorer.onlooker import MARK
 from saracura.comparison.design import Design
 from saracura.runtime.errors import SaracuraError
@@ -39,14 +31,12 @@ from saracura_app.manual import open_manual
 from saracura_app.viewer.window import Viewer, open_viewer
 from saracura_app.widgets.run_bar import RunBar
 from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.widgets.value_edit import ValueEdit
 from saracura_app.widgets.window import Window
 from saracura_data import SAMPLES
 
-Key = Qt.Key
-KEYS = [Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, Key.Key_Delete, Key.Key_Escape, Key.Key_2]
-CONTROLS = QAbstractButton | QComboBox | QSlider | QLineEdit | QAbstractScrollArea | QTabBar
 WORK_TABS = ["Classify", "Cluster", "Associate", "Select attributes", "Anomalies", "Compare"]
-LONGEST_STAY = 25
+LONGEST_STAY, MOST_WINDOWS = 25, 2
 CONFIRMING = {"OK", "Import", "Generate", "Keep", "Discard", "Open"}
 
 # Each step is a method of User, with any argument after a colon. After a "!" the next follows before any work ends.
@@ -92,7 +82,7 @@ class User:
     def next_action(self):
         self.is_hurried = self.is_hasty
         while True:
-            if dialog := QApplication.activePopupWidget() or QApplication.activeModalWidget() or self._side_window():
+            if dialog := dialog_on_top():
                 self.is_hasty, action = False, self.answer(dialog)
             else:
                 self._stay, action = 0, self._next_step()
@@ -100,6 +90,12 @@ class User:
                 return action
 
     def _next_step(self):
+        if not self._steps and len(Window.open_windows) > MOST_WINDOWS:
+            self.window, self.is_hasty = (
+                next(each for each in Window.open_windows if not isinstance(each, Explorer)),
+                False,
+            )
+            return self.close()
         self._steps = self._steps or ERRANDS[self.least(range(len(ERRANDS)), "errand {}".format)].split(", ")
         step = self._steps.pop(0)
         self.is_hasty = step.endswith("!") or self.random.random() < 0.1
@@ -108,11 +104,6 @@ class User:
             self._steps.insert(0, step)
             return self.explorer()
         return getattr(self, name)(*arguments)
-
-    def _side_window(self):
-        """A dialog that is not modal."""
-        windows = (each for window in Window.open_windows for each in window.findChildren(QDialog))
-        return next((each for each in windows if each.isVisible()), None)
 
     def least(self, options, describe=str):
         """One of the options that have been tried least."""
@@ -211,7 +202,15 @@ class User:
             if options.runs.value > 3:
                 self._steps.insert(0, "start")
                 return self.choose()
-        return self.press("Start") or self.press("Apply")
+        if action := self.press("Start") or self.press("Apply"):
+            return action
+        # Earlier touches may have spoilt the test options.
+        spoilt = [each for each in self.visible(ValueEdit) if each.problem]
+        modes = [each for each in self.visible(QRadioButton) if each.text() == "Cross-validation"]
+        if self.random.random() < 0.1 or not (spoilt or (modes and not modes[0].isChecked())):
+            return None
+        self._steps.insert(0, "start!" if self.is_hasty else "start")
+        return ("mend a value", lambda: spoilt[0].enter("3")) if spoilt else ("cross-validate", modes[0].click)
 
     def stop(self):
         return self.press("Stop")
@@ -221,21 +220,21 @@ class User:
         return (f"press {text}", found[0].click) if found else None
 
     def command(self, text="", parent=None):
-        found = [each for bar in (parent or self.window).findChildren(QMenuBar)[:1] for each in _commands(bar)]
-        return self._trigger([each for each in found if text in ("", _caption(each))])
+        found = [each for bar in (parent or self.window).findChildren(QMenuBar)[:1] for each in commands_of(bar)]
+        return self._trigger([each for each in found if text in ("", caption(each))])
 
     def result(self, text):
         """A command of the selected result."""
-        found = (each for results in self.visible(ResultList) for each in _commands(results.menu()))
-        return self._trigger([each for each in found if _caption(each) == text])
+        found = (each for results in self.visible(ResultList) for each in commands_of(results.menu()))
+        return self._trigger([each for each in found if caption(each) == text])
 
     def together(self):
         return next((("select every result", each.view.selectAll) for each in self.visible(ResultList)), None)
 
     def _trigger(self, actions):
         # Of a long list of samples, one is as good as another.
-        action = self.least(actions, lambda each: "sample" if _caption(each) in SAMPLES else _caption(each))
-        return action and (f"command {_caption(action)}", action.trigger)
+        action = self.least(actions, lambda each: "sample" if caption(each) in SAMPLES else caption(each))
+        return action and (f"command {caption(action)}", action.trigger)
 
     # Anything at all
 
@@ -246,73 +245,27 @@ class User:
         """Use the mouse on the largest thing in sight: the cells, or the canvas."""
         areas = self.visible(QAbstractScrollArea, parent)
         area = max(areas, key=lambda each: each.width() * each.height(), default=None)
-        return area and (f"draw on {_describe(area)}", lambda: self._use_mouse(area))
+        return area and (f"draw on {name_of(area)}", lambda: use_mouse(area, self.random))
 
     def touch(self, parent=None):
         # An address typed there would be dialled.
         forbidden = [each.scheduler for each in self.window.findChildren(DesignOptions)] if isValid(self.window) else []
         found = [each for each in self.visible(QWidget, parent) if isinstance(each, CONTROLS) and each not in forbidden]
-        widget = self.least(found, _describe)
-        return widget and (f"touch {_describe(widget)}", lambda: self._use(widget))
-
-    def _use(self, widget):
-        if isinstance(widget, QAbstractButton):
-            widget.click()
-        elif isinstance(widget, QTabBar):
-            widget.setCurrentIndex(
-                self.random.choice([i for i in range(widget.count()) if widget.isTabVisible(i)] or [0])
-            )
-        elif isinstance(widget, QComboBox):
-            if widget.count():
-                widget.setCurrentIndex(self.random.randrange(widget.count()))
-                widget.activated.emit(widget.currentIndex())
-        elif isinstance(widget, QSlider):
-            widget.setValue(widget.minimum() + round(self.random.random() * (widget.maximum() - widget.minimum())))
-        elif isinstance(widget, QLineEdit):
-            widget.selectAll()
-            QTest.keyClick(widget, Key.Key_Backspace)
-            QTest.keyClicks(widget, self.random.choice([*TYPED, "2", "3", "0,4", MARK]))
-        else:
-            self._use_mouse(widget)
-
-    def _use_mouse(self, widget):
-        area, draw = widget.viewport(), self.random.random
-        start, end = (QPoint(int(draw() * area.width()), int(draw() ** 2 * area.height())) for _ in "se")
-        gesture, key = (
-            self.random.choice(["click", "click", "drag", "drag", "double", "menu"]),
-            self.random.choice(KEYS),
-        )
-        end = end if gesture == "drag" else start
-        events = [
-            lambda: _move(area, start, Qt.MouseButton.NoButton),
-            lambda: QApplication.sendEvent(area, QHelpEvent(QEvent.Type.ToolTip, start, area.mapToGlobal(start))),
-            lambda: QTest.mousePress(area, LEFT, pos=start),
-            lambda: _move(area, end, LEFT),
-            lambda: QTest.mouseRelease(area, LEFT, pos=end),
-            {
-                "double": lambda: QTest.mouseDClick(area, LEFT, pos=end),
-                "menu": lambda: QApplication.sendEvent(
-                    area, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, end, area.mapToGlobal(end))
-                ),
-            }.get(gesture, lambda: QTest.keyClick(widget, key)),
-            *[lambda: QTest.mouseRelease(area, LEFT, pos=end)] * (gesture == "double"),
-        ]
-        for event in events:
-            if isValid(area) and area.isVisible():
-                event()
+        widget = self.least(found, name_of)
+        return widget and (f"touch {name_of(widget)}", lambda: use(widget, self.random))
 
     # Dialogs and menus
 
     def answer(self, dialog):
         self._stay += 1
         if isinstance(dialog, QMenu):
-            text, trigger = self._trigger(list(_commands(dialog))) or ("dismiss a menu", lambda: None)
+            text, trigger = self._trigger(list(commands_of(dialog))) or ("dismiss a menu", lambda: None)
             return text, lambda: (dialog.close(), trigger())
         size = len(self.visible(QWidget, dialog))
         if self._stay > LONGEST_STAY or self.random.random() < 2 / (size + 2):
-            buttons = [each for each in self.visible(QPushButton, dialog) if _caption(each) in CONFIRMING]
+            buttons = [each for each in self.visible(QPushButton, dialog) if caption(each) in CONFIRMING]
             if buttons and self.random.random() < 0.7:
-                return f"press {_caption(buttons[0])}", buttons[0].click
+                return f"press {caption(buttons[0])}", buttons[0].click
             return f"close {type(dialog).__name__}", dialog.close
         return self.random.choice([self.touch, self.touch, self.draw, lambda parent: self.command("", parent)])(dialog)
 
@@ -327,29 +280,3 @@ class User:
     def ask_save(self, parent, title, kinds, name):
         suffix = self.least([suffixes[0] for suffixes in kinds.values()])
         return self.folder / f"{self.random.randrange(2)}{MARK if os.name == 'posix' else ''}{suffix}"
-
-
-def _move(area, place, buttons):
-    """QTest's own move would let the event loop turn."""
-    no_button, no_keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
-    move = QMouseEvent(QEvent.Type.MouseMove, place, area.mapToGlobal(place), no_button, buttons, no_keys)
-    QApplication.sendEvent(area, move)
-
-
-def _commands(menu):
-    for action in menu.actions():
-        if inner := action.menu():
-            inner.aboutToShow.emit()
-            yield from _commands(inner)
-        elif action.isEnabled() and not action.isSeparator() and _caption(action) != "Quit":
-            yield action
-
-
-def _caption(control):
-    """Without a shortcut's mark, or the folder of a recent file."""
-    return control.text().replace("&", "").rpartition(os.sep)[2]
-
-
-def _describe(widget):
-    name = widget.accessibleName() or (widget.text() if isinstance(widget, QAbstractButton) else "")
-    return f"{type(widget).__name__} '{name[:30]}' in {type(widget.parent()).__name__}"

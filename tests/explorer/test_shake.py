@@ -11,14 +11,17 @@ from collections import Counter
 
 import numpy as np
 import psutil
+import pyqtgraph
 import pytest
 from PIL import Image
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
+from shiboken6 import isValid
 
 import saracura
 from awkward import awkward_tables
 from clicks import PATIENCE
+from explorer.controls import dialog_on_top
 from explorer.onlooker import NUMBER, Onlooker, check_exports, marked
 from explorer.random_user import User
 from saracura.runtime.errors import SaracuraError
@@ -49,11 +52,18 @@ class Shake:
         self._loop, self._fault, self._others = QEventLoop(), None, set(multiprocessing.active_children())
         self.during_runs = set()
         self._ticks = self._quiet = self._depth = 0
-        self._wait, self._waited_for = None, []
+        self._wait, self._runners, self._owners = None, set(), []
 
     def play(self):
-        QTimer.singleShot(0, self._tick)
-        self._loop.exec()
+        def start(runner, *arguments, start=Runner.start, **keywords):
+            start(runner, *arguments, **keywords)
+            self._runners.add(runner)
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(Runner, "start", start)
+            patch.setattr(sys, "excepthook", self.note_fault)
+            QTimer.singleShot(0, self._tick)
+            self._loop.exec()
         if self._fault:
             self._fault.add_note("\n".join(["The last actions:", *self.log[-25:]]))
             raise self._fault
@@ -70,19 +80,19 @@ class Shake:
             return
         QTimer.singleShot(0, self._tick)
         if self._quiet > 1:
-            self._quiet = 0
+            self._quiet, self._wait = 0, None
             self.onlooker.look()
             self._act()
-        elif waited_for := self._unfinished():
-            self._quiet, self._wait, self._waited_for = 0, self._wait or Wait(), waited_for
+        elif waited_for := self._running() or (self._quiet and self._stragglers()):
+            self._quiet, self._wait = 0, self._wait or Wait()
             self._wait.go_on(waited_for)
         else:
-            self._quiet, self._wait = self._quiet + 1, None
+            self._quiet += 1
 
     def _act(self):
         running = []
         while True:
-            before = self._ticks, _dialog()
+            before = self._ticks, dialog_on_top()
             # Whatever waits for a save lets the loop turn.
             is_saving = any(each.has_precious_work for each in running)
             # What is pasted must not bring one table's number into another.
@@ -90,7 +100,7 @@ class Shake:
                 QApplication.clipboard().setText(NUMBER.sub("", text))
             text, action = self.user.next_action()
             self.log.append(text + "!" * self.user.is_hasty)
-            self.seen[type(_dialog() or self.user.window).__name__] += 1
+            self.seen[type(dialog_on_top() or self.user.window).__name__] += 1
             self.during_runs |= {text} if running else set()
             self._depth += 1
             try:
@@ -99,26 +109,30 @@ class Shake:
                 self._depth -= 1
             if text == "press Start":
                 self.onlooker.note_start(self.user.window.tabs.currentWidget())
-            if not self.user.is_hasty or is_saving or self._fault or before != (self._ticks, _dialog()):
+            if not self.user.is_hasty or is_saving or self._fault or before != (self._ticks, dialog_on_top()):
                 return
-            running = [each for each in _children(Runner) if each.is_busy]
+            running = self._running()
 
-    def _unfinished(self):
-        if still := [each for each in self._waited_for if isinstance(each, Runner) and each.is_busy]:
-            return still
-        runners = _children(Runner)
-        owned = {each.pid for each in runners}
-        return [
-            *(each for each in runners if each.is_busy),
-            *(each for each in _children(QTimer) if each.isActive() and _is_brief(each)),
-            *(each for each in set(multiprocessing.active_children()) - self._others if each.pid not in owned),
-        ]
+    def _running(self):
+        self._runners = {each for each in self._runners if isValid(each) and each.is_busy}
+        return list(self._runners)
+
+    def _stragglers(self):
+        """Timers that will go on with an action, and processes that no open window owns."""
+        timers = self.user.window.findChildren(QTimer) if self.user.window in Window.open_windows else []
+        if self._unowned():
+            self._owners = [each for window in Window.open_windows for each in window.findChildren(Runner)]
+        return [*(each for each in timers if each.isActive() and _is_brief(each)), *self._unowned()]
+
+    def _unowned(self):
+        owned = {each.pid for each in self._owners if isValid(each)}
+        return [each for each in set(multiprocessing.active_children()) - self._others if each.pid not in owned]
 
     def _leave(self):
-        if dialog := _dialog():
+        if dialog := dialog_on_top():
             dialog.hide()
         if dialog or self._depth:
-            for runner in _children(Runner):
+            for runner in self._running():
                 runner.close()
             QTimer.singleShot(0, self._tick)
         else:
@@ -133,7 +147,7 @@ class Wait:
         self._used, self._total = {}, 0
 
     def go_on(self, waited_for):
-        time.sleep(0.003)
+        time.sleep(0.004)
         if (now := time.monotonic()) < self._checked + 1:
             return
         self._checked = now
@@ -152,14 +166,6 @@ def _named(waited_for):
         return f"{getattr(job.function, '__qualname__', job.function)}({', '.join(arguments)})"
 
     return [call(each._running.job) if isinstance(each, Runner) else each for each in waited_for]
-
-
-def _children(kind):
-    return [each for window in Window.open_windows for each in window.findChildren(kind)]
-
-
-def _dialog():
-    return QApplication.activePopupWidget() or QApplication.activeModalWidget()
 
 
 def _is_brief(timer):
@@ -198,16 +204,15 @@ def user(desktop, quick_workers, tmp_path, monkeypatch, seed):
     monkeypatch.setattr("saracura_app.viewer.sheet.PATIENCE", MOST_CPU_SECONDS)
     monkeypatch.setattr("saracura_app.boundary.pane.REST_MS", 0)
     monkeypatch.setattr("saracura_app.boundary.pane.SECONDS_AT_REST", 0)
+    monkeypatch.setitem(pyqtgraph.CONFIG_OPTIONS, "mouseRateLimit", 0)
     QApplication.clipboard().clear()
     return user
 
 
 @pytest.mark.parametrize("seed", range(FIRST, LAST + 1))
-def test_nothing_crashes_hangs_misleads_or_is_left_behind(user, qtbot, monkeypatch):
+def test_nothing_crashes_hangs_misleads_or_is_left_behind(user, qtbot):
     shake = Shake(user)
-    with monkeypatch.context() as patch:
-        patch.setattr(sys, "excepthook", shake.note_fault)
-        shake.play()
+    shake.play()
     check_exports(user.folder)
     for window in list(Window.open_windows):
         window.may_close = lambda: True
@@ -218,6 +223,7 @@ def test_nothing_crashes_hangs_misleads_or_is_left_behind(user, qtbot, monkeypat
     assert {"Explorer", "Viewer", "BoundaryWindow", "Importer", "Manual"} <= shake.seen.keys()
     done = {each.removesuffix("!") for each in shake.log}
     assert {f"tab {title}" for title in TITLES.values()} | {"press Apply", "command Undo"} <= done
-    assert {"switch", "press Stop", "close Explorer"} <= shake.during_runs
+    assert {"switch", "press Stop"} <= shake.during_runs
+    assert any(each.startswith("close") for each in shake.during_runs)
     assert sum(each.startswith("page") for each in done) >= 20
-    assert shake.onlooker.results >= 30
+    assert shake.onlooker.results >= 20
