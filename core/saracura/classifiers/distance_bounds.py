@@ -18,6 +18,7 @@ BLOCK_CELLS = 1 << 17
 LABEL_FEATURES = 32
 # Making the rows' features costs as much as measuring a few queries in full.
 FEW_QUERIES = 4
+WIDE = 128
 WORTH_THREADS = 1_000_000_000
 
 
@@ -46,18 +47,19 @@ class DistanceBounds:
     def blocks(self) -> Iterator[tuple[int, Array, Floats]]:
         """The first query of a block, its bounds, and its margins: distance² + margin ≥ bound."""
         size = max(BLOCK_CELLS // self.runs, min(self._queries.shape[1], 512), 32)
+        # For one wide tile, the matrix library brings threads of its own.
+        is_one_product = self.run == 1 and self._tiles.shape[2] >= WIDE
 
         def bound(first: int) -> tuple[int, Array, Floats]:
             block = self._queries[first : first + size]
-            with one_blas_thread(len(block) * self.runs * (self.run > 1)):
+            with one_blas_thread(len(block) * self.runs * (not is_one_product)):
                 lowest = block @ self._tiles[0].T
                 product = np.empty_like(lowest)
                 for tile in self._tiles[1:]:
                     np.minimum(lowest, np.matmul(block, tile.T, out=product), out=lowest)
             return first, lowest, self._margins[first : first + size]
 
-        # With one tile, the matrix library brings threads of its own.
-        threaded = self.run > 1 and len(self._queries) * self._tiles.size > WORTH_THREADS
+        threaded = not is_one_product and len(self._queries) * self._tiles.size > WORTH_THREADS
         return (parallel_map if threaded else map)(bound, range(0, len(self._queries), size))
 
 
