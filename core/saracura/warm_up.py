@@ -14,6 +14,7 @@ from saracura.data import Attribute, Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.kernels import cache_folder, compiling, edition, load_compiler
 from saracura.schemes import Classifier, Filter, Scheme
+from saracura.schemes.detector import Detector
 from saracura.schemes.tree_working import TreeLearner
 
 MOST_USED = ("J48", "NaiveBayes", "IBk", "SMO", "PART", "OneR")
@@ -50,6 +51,7 @@ def compile_all() -> None:
 
 def _exercises() -> Iterator[Callable[[], object]]:
     from saracura.evaluation import associate, select
+    from saracura.evaluation.anomalies import find_outliers
     from saracura.evaluation.classify import cross_validate
 
     tables = list(_tables())
@@ -65,6 +67,7 @@ def _exercises() -> Iterator[Callable[[], object]]:
     filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
     yield from (partial(each.fit, tables[0]) for each in filters)
     yield from select.exercises()
+    yield from (partial(find_outliers, each(), tables[0]) for each in Detector.available())
     yield from (
         partial(cross_validate, scheme(), table, 2) for scheme in classifiers[len(MOST_USED) :] for table in tables
     )
