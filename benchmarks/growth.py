@@ -4,6 +4,7 @@ A job starts at a hundredth of the shape's usual size, and goes up tenfold while
 """
 
 import argparse
+import os
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -49,9 +50,9 @@ def main() -> None:
     parser.add_argument("only", nargs="*", metavar="TEXT", help="only the jobs with one of these in their name")
     parser.add_argument("--shape", action="append", choices=SHAPES, help="only this shape (repeatable)")
     parser.add_argument("--all", action="store_true", help="also list what grows fairly")
-    parser.add_argument("--cpu", action="store_true", help="count this process's CPU time, for a busy machine")
+    parser.add_argument("--cpu", action="store_true", help="count CPU time, for a busy machine")
     args = parser.parse_args()
-    clock, count = time.process_time if args.cpu else time.perf_counter, 0
+    clock, count = cpu_time if args.cpu else time.perf_counter, 0
     print("| Job | Shape | From | Takes | To | Takes | Time grows | Memory grows |\n|---|---|---|---|---|---|---|---|")
     for name, job in jobs():
         for shape in args.shape or SHAPES:
@@ -71,7 +72,7 @@ def climb(job: Job, shape: str, clock: Callable[[], float]) -> tuple[Run, Run] |
 
     def run(size: int) -> Run:
         work = job(data := shaped(shape, size))
-        with peak_memory(commands=False) as peak:
+        with peak_memory(commands=getattr(work, "func", None) is command) as peak:
             start = clock()
             work()
             seconds = clock() - start
@@ -83,7 +84,7 @@ def climb(job: Job, shape: str, clock: Callable[[], float]) -> tuple[Run, Run] |
         with compiling(True):
             run(sizes[0])
             for size in sizes:
-                if len(runs) < 2 or runs[-1].seconds < max(QUICK, 1.5 * runs[-2].seconds):
+                if len(runs) < 2 or runs[-1].seconds < min(QUICK + 1.5 * runs[0].seconds, 1):
                     runs.append(run(size))
             # The first large run may have loaded a library or compiled a kernel.
             if max(growth(*runs[-2:])) > FAIR_GROWTH and runs[-1].seconds < 20:
@@ -91,6 +92,12 @@ def climb(job: Job, shape: str, clock: Callable[[], float]) -> tuple[Run, Run] |
     except saracura.SaracuraError:
         pass
     return (runs[-2], runs[-1]) if len(runs) > 1 else None
+
+
+def cpu_time() -> float:
+    """Of this process and of the commands that it has run."""
+    spent = os.times()
+    return time.process_time() + spent.children_user + spent.children_system
 
 
 def growth(small: Run, large: Run) -> tuple[float, float]:
