@@ -1,5 +1,6 @@
 """The Explorer: how soon it appears, how long its work takes, and the longest that a click holds up its event loop."""
 
+import gc
 import os
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from PySide6.QtCore import QObject
 import saracura
 from benchmarks.harness import ENVIRONMENT, SCRATCH, Case, Timed, saved, table, weka_line
 from saracura.schemes import Filter
-from saracura_app import application
+from saracura_app import application, main
 from saracura_app.explorer.tabs import TITLES
 from saracura_app.explorer.window import open_explorer
 from saracura_app.widgets.runner import Runner, compile_when_idle
@@ -122,6 +123,7 @@ def first_start(qt, scheme, sample):
 
 
 def cases(large):
+    gc.set_threshold(main.OBJECTS_BETWEEN_COLLECTIONS)
     qt = application.start(offscreen=True)
     if not large:
         if os.environ.get("DISPLAY"):

@@ -40,6 +40,8 @@ def start(offscreen: bool = False) -> Any:
         from saracura_app.widgets.keyboard import Keyboard
     except ImportError as error:
         raise SaracuraError(f"Qt cannot be loaded ({error}).\n{_INSTALL}") from None
+    # The window's thread waits this long for a busy one after each call to Qt, and one click makes dozens of calls.
+    sys.setswitchinterval(0.0005)
     application = QApplication.instance()
     if application is None:
         # Qt aborts when it cannot open a window, and this handler is the last of our code to run.

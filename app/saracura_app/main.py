@@ -6,13 +6,15 @@ import signal
 import sys
 from collections.abc import Sequence
 
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         # Ctrl-C ends a command at once. Python would first wait for each thread's kernel, which may take minutes.
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Imports make many objects and little garbage, so collecting during them or at the exit only slows a command.
-    gc.set_threshold(50_000)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     from saracura_app.cli.dispatch import run
 

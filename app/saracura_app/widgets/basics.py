@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence, QMouseEvent, QPainter, QPaintEvent
@@ -16,6 +17,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QListView,
     QPushButton,
     QScrollArea,
     QSizePolicy,
@@ -117,6 +119,8 @@ def combo(name: str, items: Iterable[str] = (), chosen: Callable[[], object] | N
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(10)
     widget.setMaxVisibleItems(18)
+    # Else each of thousands of attributes is measured whenever the layout changes.
+    cast(QListView, widget.view()).setUniformItemSizes(True)
     widget.addItems(list(items))
     if chosen:
         widget.activated.connect(lambda: chosen())
