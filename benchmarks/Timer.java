@@ -117,7 +117,11 @@ public class Timer {
                     selection.setEvaluator(make(ASEvaluation.class, args[2]));
                     selection.setSearch(make(ASSearch.class, args[3]));
                     selection.SelectAttributes(data);
-                    // The first ten, in any order: beyond them a ranking is mostly ties. The class comes last.
+                    // A ranking's ties come in any order, so its scores are compared.
+                    if (args[3].endsWith("Ranker")) {
+                        return Arrays.stream(selection.rankedAttributes()).mapToDouble(pair -> pair[1]).sum();
+                    }
+                    // The first ten, in any order. The class comes last.
                     int[] chosen = selection.selectedAttributes();
                     return Arrays.stream(chosen).limit(Math.min(10, chosen.length - 1)).mapToDouble(Math::sqrt).sum();
                 default:

@@ -22,7 +22,8 @@ def cases(large: bool) -> Iterator[Case]:
 
 def case(evaluator: str, search: str, data: Dataset, goal: str = "2x") -> Case:
     def ours() -> float:
-        return float((select_attributes(evaluator, data, search).choice.selected[:10] ** 0.5).sum())
+        choice = select_attributes(evaluator, data, search).choice
+        return float((choice.merits if search == "Ranker" else choice.selected[:10] ** 0.5).sum())
 
     name = f"{evaluator.split()[0]} with {search}, {len(data):,} x {len(data.inputs):,}"
-    return Case(name, ours, {"Weka": Weka("select", data, [PACKAGE + evaluator, PACKAGE + search])}, goal=goal)
+    return Case(name, ours, {"Weka": Weka("select", data, [PACKAGE + evaluator, PACKAGE + search])}, goal, 1e-6)
