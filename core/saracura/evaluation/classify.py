@@ -32,6 +32,7 @@ from saracura.schemes.pipeline import Pipeline, behind
 from saracura.schemes.predictions import Predictions
 
 FEWEST_TO_JUDGE = 5
+TINY_CELLS = 1000
 
 
 def cross_validate(
@@ -154,8 +155,8 @@ def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | Perce
 
     # The model of all the rows is one more task beside the folds. A lone split can use every core by itself.
     tasks: Iterable[Any] = chain([partial(_timed, tester.fit_all)], (partial(test, split) for split in plan.splits))
-    text = "Training and testing"
-    done = parallel_map(_call, tasks, text, plan.count + 1) if plan.count > 1 else map(_call, tasks)
+    text, is_tiny = "Training and testing", len(recipe.base) * len(recipe.base.attributes) <= TINY_CELLS
+    done = parallel_map(_call, tasks, text, plan.count + 1, is_tiny) if plan.count > 1 else map(_call, tasks)
     with repeating(plan.count + 1):
         (model, seconds), *tested = done
     folds = [fold for fold, _ in tested]

@@ -86,25 +86,27 @@ def _controller(modules: int) -> Any:
     return ThreadpoolController()
 
 
-def parallel_map(function: Callable[[T], R], items: Iterable[T], text: str = "", total: int = 0) -> Iterator[R]:
+def parallel_map(
+    function: Callable[[T], R], items: Iterable[T], text: str = "", total: int = 0, is_tiny: bool = False
+) -> Iterator[R]:
     """Yield `function` of each item, in order, using every core. With a `text`, report progress out of `total`.
 
-    Items are drawn only a little ahead of their turn, so they may be large and made on demand.
+    Items are drawn only a little ahead of their turn, so they may be large and made on demand. Work that `is_tiny`
+    is nearly all Python, so threads would only take turns at it.
     """
     if text:
         progress(text, 0, total)
-    for done, result in enumerate(_results(function, items), 1):
+    for done, result in enumerate(_results(function, items, 1 if is_tiny else cores()), 1):
         if text:
             progress(text, done, total)
         yield result
 
 
-def _results(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+def _results(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
     def run(item: T) -> R:
         with _set(_in_parallel, True), _set(_listener, None):
             return function(item)
 
-    threads = cores()
     if threads == 1:
         yield from map(run, items)
         return
