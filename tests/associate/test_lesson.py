@@ -185,3 +185,11 @@ def test_receipts_in_python(tmp_path):
     data = saracura.ReceiptsToBaskets("till", "item").apply(saracura.read(tmp_path / "r.csv"))
     cells = [[data.text(row, j) for j in range(3)] for row in range(len(data))]
     assert cells == [["7", "y", None], ["8", None, None], ["9", "y", "y"]]
+
+
+@pytest.mark.parametrize("piece", [1, 9, 1000])
+def test_baskets_are_the_same_wherever_the_text_is_cut(monkeypatch, piece):
+    monkeypatch.setattr(baskets, "PIECE", piece)
+    data, _ = baskets.read('\ufeff\r\n\r\nItems\r\ntea, milk\r\n\r\nmilk,"a, b"\rtea\n', ",")
+    bought = [{each.name for j, each in enumerate(data.attributes) if data.text(row, j)} for row in range(len(data))]
+    assert bought == [{"tea", "milk"}, {"milk", "a, b"}, {"tea"}]

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,8 @@ from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
 
+PIECE = 2**22
+_LINE_END = re.compile("[\r\n]")
 HEAD = 64_000
 MOST_ITEMS = 1_000_000
 BLANKS = ("", "?")
@@ -73,20 +76,37 @@ def read(text: str, separator: str = "") -> tuple[Dataset, str]:
 
 def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
     """The number of words in each line that has any; every word as a position in the names; and the names."""
-    whole = text.removeprefix("\ufeff")
-    lines = pl.Series([whole.replace("\r", "\n")]).str.split("\n").explode().str.strip_chars(f" \t{separator}")
-    lines = lines.filter(lines != "").slice(skip)
-    if lines.is_empty():
-        raise SaracuraError("There are no baskets in this text.")
     quoted_or_bare = f'[ ]*"(?:[^"]|"")*"|[^{re.escape(separator)}]+'
-    cells = lines.str.extract_all(quoted_or_bare) if '"' in whole else lines.str.split(separator)
-    words = cells.explode()
-    # Each distinct spelling is tidied once.
-    spellings = words.unique()
-    tidy = [_unquoted(word) for word in spellings.to_list()]
-    names = {name: i for i, name in enumerate(dict.fromkeys([*BLANKS, *tidy]))}
-    items = np.array([names[name] for name in tidy], np.int32)[words.cast(pl.Enum(spellings)).to_physical().to_numpy()]
-    return cells.list.len().to_numpy().astype(np.int64), items, list(names)
+    names, has_quotes = {name: i for i, name in enumerate(BLANKS)}, '"' in text
+    known: dict[str, int] = {}
+    lengths, items = [], []
+    for piece in _pieces(text):
+        lines = pl.Series([piece.replace("\r", "\n")]).str.split("\n").explode().str.strip_chars(f" \t{separator}")
+        lines = lines.filter(lines != "")
+        lines, skip = lines.slice(skip), max(0, skip - len(lines))
+        if lines.is_empty():
+            continue
+        cells = lines.str.extract_all(quoted_or_bare) if has_quotes else lines.str.split(separator)
+        words = cells.explode()
+        spellings = words.unique()
+        # Each distinct spelling is tidied once.
+        for word in set(listed := spellings.to_list()).difference(known):
+            known[word] = names.setdefault(_unquoted(word), len(names))
+        codes = np.array([known[word] for word in listed], np.int32)
+        items.append(codes[words.cast(pl.Enum(spellings)).to_physical().to_numpy()])
+        lengths.append(cells.list.len().to_numpy())
+    if not items:
+        raise SaracuraError("There are no baskets in this text.")
+    return np.concatenate(lengths, dtype=np.int64), np.concatenate(items), list(names)
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Whole lines, a few at a time, since their words take many times the room of the text."""
+    start = int(text.startswith("\ufeff"))
+    while start < len(text):
+        end = found.end() if (found := _LINE_END.search(text, start + PIECE)) else len(text)
+        yield text[start:end]
+        start = end
 
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
