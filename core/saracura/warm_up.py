@@ -33,6 +33,11 @@ def get_ready_to_read() -> None:
     import_module("saracura.formats")
 
 
+def get_ready_for_intervals() -> None:
+    """The pages of a comparison work out intervals on the window's own thread."""
+    import_module("scipy.special")
+
+
 def is_compiled() -> bool:
     return _marker().exists()
 

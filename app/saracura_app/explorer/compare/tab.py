@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu
 
+from saracura import warm_up
 from saracura.comparison.analysis import Comparison, analyse, run_comparison
 from saracura.comparison.design import Design
 from saracura.comparison.experiment import Experiment, Run, Task, all_tasks
@@ -42,6 +43,7 @@ class CompareTab(WorkTab[Comparison]):
         self._kept: dict[tuple[Hashable, ...], Run] = {}
         self._underway: Experiment | None = None
         self._analyst = Runner(self, process=False)
+        self._analyst.start(Job(warm_up.get_ready_for_intervals), lambda _: None)
         self._preview = QTimer(self, singleShot=True, interval=600)
         self._preview.timeout.connect(self._show_so_far)
         self.run_bar.stop_button.clicked.connect(self._keep_so_far)
