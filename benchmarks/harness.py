@@ -56,9 +56,12 @@ class Case:
 
 
 def measure(runner: Callable[[], Any], seconds: float = 1.0) -> Timed:
-    """The median of warm runs. A job that takes longer than `seconds` runs twice, and one over 3 s only once."""
+    """The median of warm runs. A job that takes over 3 s runs only once.
+
+    Memory that is new to a virtual machine slows the first few runs, so those may take three times the `seconds`.
+    """
     runs, start = [], time.perf_counter()
-    while len(runs) < 2 or (len(runs) < 16 and time.perf_counter() - start < seconds):
+    while len(runs) < 2 or (len(runs) < 16 and time.perf_counter() - start < seconds * (3 if len(runs) < 6 else 1)):
         before = time.perf_counter()
         answer = runner()
         runs.append(answer if isinstance(answer, Timed) else Timed(time.perf_counter() - before, answer))
