@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import saracura
+from saracura import formats
 from saracura.data import SparseColumn
 from saracura.data.baskets import receipt_columns, spells_out_absence
 from saracura.evaluation.associate import Sieve, associate, mine_table
@@ -193,3 +194,14 @@ def test_baskets_are_the_same_wherever_the_text_is_cut(monkeypatch, piece):
     data, _ = baskets.read('\ufeff\r\n\r\nItems\r\ntea, milk\r\n\r\nmilk,"a, b"\rtea\n', ",")
     bought = [{each.name for j, each in enumerate(data.attributes) if data.text(row, j)} for row in range(len(data))]
     assert bought == [{"tea", "milk"}, {"milk", "a, b"}, {"tea"}]
+
+
+def test_a_line_that_declares_the_separator_is_no_basket():
+    data = formats.load_text("sep=;\ntea;milk;bread\nmilk;jam\nbread;tea;jam;eggs\neggs\nmilk;bread\n").data
+    assert (len(data), len(data.attributes)) == (5, 5)
+
+
+def test_items_that_look_alike_are_one_and_those_in_another_case_are_named():
+    data, note = baskets.read("caf\u00e9,Tea\ncafe\u0301\ntea\n", ",")
+    assert set(data.positions) == {"café", "Tea", "tea"}
+    assert "'Tea' and 'tea' were kept as two items" in note

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -12,6 +13,7 @@ from saracura.data import Dataset
 from saracura.data.baskets import basket_table
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
 from saracura.runtime.numbers import counted
 
 PIECE = 2**22
@@ -71,7 +73,15 @@ def read(text: str, separator: str = "") -> tuple[Dataset, str]:
         raise SaracuraError("There are no items in these baskets.")
     data = basket_table(len(lengths), baskets[is_item], items[is_item], names, titles)
     note = f"Read as one basket a line: {counted(len(data), 'basket')} of {counted(len(data.inputs), 'item')}."
-    return data, note + " The first word of a line names its basket." * bool(titles)
+    return data, note + " The first word of a line names its basket." * bool(titles) + _twins_note(data)
+
+
+def _twins_note(data: Dataset) -> str:
+    seen: dict[str, str] = {}
+    for name in data.positions:
+        if (twin := seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)) != name:
+            return f" {brief(twin)} and {brief(name)} were kept as two items."
+    return ""
 
 
 def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
@@ -91,7 +101,7 @@ def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]
         spellings = words.unique()
         # Each distinct spelling is tidied once.
         for word in set(listed := spellings.to_list()).difference(known):
-            known[word] = names.setdefault(_unquoted(word), len(names))
+            known[word] = names.setdefault(unicodedata.normalize("NFC", _unquoted(word)), len(names))
         codes = np.array([known[word] for word in listed], np.int32)
         items.append(codes[words.cast(pl.Enum(spellings)).to_physical().to_numpy()])
         lengths.append(cells.list.len().to_numpy())
