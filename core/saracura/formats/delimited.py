@@ -38,8 +38,8 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     start = "\n" + start[declared.end() :] if declared else start
     if holds_baskets(start, options):
         text.rewind()
-        lines = start if head else decoded(text.stream.read())[declared.end() if declared else 0 :]
-        return read_baskets(lines, name, options)
+        whole = start if head else decoded(text.stream.read())[declared.end() if declared else 0 :]
+        return read_baskets(whole, name, options)
     separator = options.separator or (declared[1] if declared else find_separator(start))
     first = split(start, separator)
     limits.check_table(0, max(map(len, first.rows), default=0))
