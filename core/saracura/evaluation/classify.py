@@ -112,9 +112,11 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
     progress("Testing")
     facing = model.facing(mode.data)
     rows, notes = facing.matched(mode.data)
-    if type(facing) is Pipeline and _is_filtered_already(rows, facing.prepared(rows), recipe.shown):
+    prepared = facing.prepared(rows)
+    if type(facing) is Pipeline and _is_filtered_already(rows, prepared, recipe.shown):
         facing = facing.model
         rows, notes = facing.matched(mode.data)
+        prepared = facing.prepared(rows)
         notes.append("The test rows are on the scale of the filtered table already, so they were not filtered again.")
     scored = _score(facing, rows, prior_of(recipe.shown))
     stages = facing.stages if type(facing) is Pipeline else ()
@@ -124,7 +126,7 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
         )
     if unknown := int(scored.attribute.missing(scored.actual).sum()):
         notes.append(f"The class is unknown in {counted(unknown, 'test row')}: predicted, but left out of the figures.")
-    if (prepared := facing.prepared(rows)).attributes == recipe.shown.attributes:
+    if prepared.attributes == recipe.shown.attributes:
         notes += copies_note(copies_between(recipe.shown, prepared))
     positions = np.arange(len(rows))
     return Evaluation(scheme, mode, model, recipe, mode.data, positions, scored, seconds, (*mode.notes, *notes))

@@ -13,12 +13,8 @@ class CopyFinder:
 
     def __init__(self, data: Dataset) -> None:
         self._kinds = None
-        # Rows that differ in their first few attributes are no copies, and measurements nearly always do.
-        for attributes in dict.fromkeys((min(4, len(data.attributes)), len(data.attributes))):
-            keys = fingerprints(data.select(range(attributes)))
-            if np.diff(np.sort(keys)).all():
-                return
-        self._kinds = np.unique(keys, return_inverse=True)[1]
+        if not differ_at_once(data, 4) and not _all_differ(keys := fingerprints(data)):
+            self._kinds = np.unique(keys, return_inverse=True)[1]
 
     def count(self, split: Split) -> int:
         if self._kinds is None:
@@ -26,6 +22,15 @@ class CopyFinder:
         trained = np.zeros(len(self._kinds), bool)
         trained[self._kinds[split.train]] = True
         return int(trained[self._kinds[split.test]].sum())
+
+
+def differ_at_once(data: Dataset, attributes: int) -> bool:
+    """Rows that differ in their first few attributes are no copies, and measurements nearly always do."""
+    return _all_differ(fingerprints(data.select(range(min(attributes, len(data.attributes))))))
+
+
+def _all_differ(keys: Array) -> bool:
+    return bool(np.diff(np.sort(keys)).all())
 
 
 def copies_between(training: Dataset, test: Dataset) -> int:

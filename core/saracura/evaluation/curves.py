@@ -20,10 +20,9 @@ class Curve:
 
     @classmethod
     def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "Curve":
-        negated = -scores
-        order = np.argsort(negated)
+        order = np.argsort(-scores)
         # A first row of no weight, above every score, makes the first point.
-        scores = np.append(np.inf, -negated.take(order))
+        scores = np.append(np.inf, scores.take(order))
         weights = np.append(0.0, weights if (weights == weights[:1]).all() else weights.take(order))
         hits = weights * np.append(False, positive.take(order))
         is_last = np.append(scores[1:] != scores[:-1], True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Applied, Dataset
-from saracura.evaluation.copies import fingerprints
+from saracura.evaluation.copies import differ_at_once, fingerprints
 from saracura.filters.string_to_nominal import StringToNominal
 from saracura.schemes import Filter
 
@@ -17,8 +17,7 @@ class RemoveDuplicates(Filter):
     group = "unsupervised instance"
 
     def _fit(self, data: Dataset) -> Applied:
-        # Rows that differ in their first few attributes are no copies, and measurements nearly always do.
-        if np.diff(np.sort(fingerprints(data.select(range(min(8, len(data.attributes))))))).all():
+        if differ_at_once(data, 8):
             return Applied(data)
         coded = StringToNominal("first-last").apply(data)
         _, firsts, kinds = np.unique(fingerprints(coded), return_index=True, return_inverse=True)

@@ -11,6 +11,7 @@ import polars as pl
 
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
+from saracura.formats.spellings import first_twins
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import brief
@@ -73,15 +74,10 @@ def read(text: str, separator: str = "") -> tuple[Dataset, str]:
         raise SaracuraError("There are no items in these baskets.")
     data = basket_table(len(lengths), baskets[is_item], items[is_item], names, titles)
     note = f"Read as one basket a line: {counted(len(data), 'basket')} of {counted(len(data.inputs), 'item')}."
-    return data, note + " The first word of a line names its basket." * bool(titles) + _twins_note(data)
-
-
-def _twins_note(data: Dataset) -> str:
-    seen: dict[str, str] = {}
-    for name in data.positions:
-        if (twin := seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)) != name:
-            return f" {brief(twin)} and {brief(name)} were kept as two items."
-    return ""
+    note += " The first word of a line names its basket." * bool(titles)
+    if twins := first_twins(data.positions):
+        note += f" {brief(twins[0])} and {brief(twins[1])} were kept as two items."
+    return data, note
 
 
 def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:

@@ -139,13 +139,9 @@ class Typing:
 
     def _note_twins(self, column: Column, labels: list[str]) -> None:
         """Yes and yes are a slip of the hand, but AA and Aa are two genotypes, so only the user can merge them."""
-        seen: dict[str, str] = {}
-        for label in labels:
-            twin = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
-            if twin != label:
-                sentence = f"In {brief(column.name)}, {brief(twin)} and {brief(label)} were kept as two labels."
-                self._note("twins", column, f"{sentence} If they mean the same, merge them under Edit.")
-                return
+        if twins := spellings.first_twins(labels):
+            sentence = f"In {brief(column.name)}, {brief(twins[0])} and {brief(twins[1])} were kept as two labels."
+            self._note("twins", column, f"{sentence} If they mean the same, merge them under Edit.")
 
     def _numbers(self, column: Column) -> Floats:
         readings = column.words.numbers

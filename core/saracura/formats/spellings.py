@@ -1,6 +1,7 @@
 """How people spell numbers, dates and missing values, and the values of many such texts at once."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import numpy as np
@@ -153,3 +154,12 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _TO_GUARD.match(text) else text
+
+
+def first_twins(texts: Iterable[str]) -> tuple[str, str] | None:
+    """Two texts that differ only in case, in the width of their letters or by a final stop."""
+    seen: dict[str, str] = {}
+    for text in texts:
+        if (twin := seen.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)) != text:
+            return twin, text
+    return None
