@@ -1,7 +1,6 @@
 """Weka's formulas over the attributes of a row, read by precedence climbing and worked out a column at a time."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,6 +8,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.patterns import PatternError, match_texts
 
 _TOKEN = re.compile(r"""(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|\w+|'[^']*'|"[^"]*"|\[[^\]]*\]?|[<>!=]=|\S""")
 _SPELLINGS = {"|": "or", "&": "and", "!": "not", "==": "="}
@@ -127,7 +127,7 @@ class Formula:
         if operator in ("is", "regexp") or (operator in ("=", "!=") and left.type == "a text"):
             codes, others = self._as("a text", left, side), self._as("a text", right, side)
             if operator == "regexp":
-                same = np.array(list(map(self._matcher(right), left.texts)), bool)[codes]
+                same = np.array(self._match(right, left.texts), bool)[codes]
             else:
                 same = np.asarray(np.array(left.texts, object)[codes] == np.array(right.texts, object)[others])
             return Value("a condition", same != (operator == "!="), unknown)
@@ -154,14 +154,13 @@ class Formula:
         numbers = (self._as("a number", each, f"What '{name}' is given") for each in arguments)
         return Value("a number", _FUNCTIONS[name](*numbers), first.unknown | last.unknown)
 
-    def _matcher(self, pattern: Value) -> Callable[[str], bool]:
+    def _match(self, pattern: Value, texts: tuple[str, ...]) -> list[bool]:
         if np.ndim(pattern.rows):
             raise self._error("'regexp' must be followed by a pattern in quotes")
         try:
-            compiled = re.compile(pattern.texts[0])
-        except (re.error, OverflowError, RecursionError, ValueError) as error:
-            raise self._error(f"its pattern is faulty: {error}") from None
-        return lambda text: compiled.fullmatch(text) is not None
+            return match_texts(pattern.texts[0], texts)
+        except PatternError as error:
+            raise self._error(f"its pattern {error}") from None
 
     def _as(self, wanted: Type, value: Value, what: str) -> Any:
         if value.type != wanted:
