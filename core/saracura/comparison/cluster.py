@@ -1,42 +1,131 @@
 """Runs on a Dask cluster. This is the only place where Saracura uses a network."""
 
+import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from saracura import __version__
 from saracura.data.recipe import Recipe
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
+
+if TYPE_CHECKING:
+    from saracura.comparison.experiment import Experiment
 
 K = TypeVar("K")
 R = TypeVar("R")
 
 SECONDS_TO_ANSWER = 4
 SECONDS_FOR_WORKERS = 15
+SECONDS_BETWEEN_CHECKS = 0.5
+# A scheduler that is passing on a large table may be silent for a while.
+SECONDS_OF_SILENCE = 60
+
+
+class ClusterError(SaracuraError):
+    """The cluster could not finish the work."""
+
+    experiment: "Experiment | None" = None
+    """The runs that had finished by then."""
 
 
 def on_cluster(
     address: str, function: Callable[..., R], recipes: Sequence[Recipe], calls: Mapping[K, tuple[Any, ...]]
 ) -> Iterator[tuple[K, R]]:
-    """Yield each call's key and result, as they finish. A call's first argument is its table's place in `recipes`."""
+    """Yield each call's key and result, as they finish. A call's first argument is its table's index in `recipes`."""
     with _connect(address) as client:
-        from distributed import as_completed
+        from cloudpickle import dumps
 
+        run_checked = _make_task()
+        _wait_for_workers(client, address)
+        for release, _ in client.run(run_checked, on_error="ignore").values():
+            _check_release(address, release)
         # A table is the result of a task, not scattered data, so the scheduler can give it out again if a worker dies.
         with warnings.catch_warnings(action="ignore"):
-            tables = [client.submit(_Holder(recipe), pure=False) for recipe in recipes]
+            tables = [client.submit(bytes, dumps(recipe), pure=False) for recipe in recipes]
         futures = {
-            client.submit(function, tables[table], *rest, pure=False): key for key, (table, *rest) in calls.items()
+            client.submit(run_checked, tables[table], dumps((function, rest)), pure=False): key
+            for key, (table, *rest) in calls.items()
         }
-        for future in as_completed(futures, loop=client.loop):
-            try:
-                result = future.result()
-            except Exception as error:
-                raise SaracuraError(f"The cluster at {address} could not finish the work: {error!r}") from None
+        for future, (release, result) in _gather(client, address, list(futures)):
+            # A worker may have joined since the first check.
+            _check_release(address, release)
             yield futures[future], result
 
 
-def _connect(address: str) -> Any:
+def _make_task() -> Callable[..., tuple[str | None, Any]]:
+    """A task that any worker can load, even one with no Saracura: Dask sends a nested function's code, not its name.
+
+    It gives the worker's release and the result. It unpickles nothing unless that release is ours.
+    """
+    wanted = __version__
+
+    def run_checked(table: bytes = b"", call: bytes = b"") -> tuple[str | None, Any]:
+        import pickle
+
+        try:
+            from saracura import __version__ as release
+        except ImportError:
+            return None, None
+        if release != wanted or not call:
+            return release, None
+        function, rest = pickle.loads(call)
+        return release, function(pickle.loads(table), *rest)
+
+    return run_checked
+
+
+def _check_release(address: str, release: str | None) -> None:
+    if release != __version__:
+        found = f"Saracura {release}" if release else "no Saracura"
+        raise ClusterError(
+            f"A worker of the cluster at {address} has {found}. Install Saracura {__version__} on every worker, "
+            "and start the workers again."
+        )
+
+
+def _gather(client: Any, address: str, futures: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
+    """Yield each future with its result. Dask's `as_completed` would wait for ever on a cluster with no workers."""
+    finished: SimpleQueue[Any] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(finished.put)
+    remaining = len(futures)
+    while remaining:
+        try:
+            future = finished.get(timeout=SECONDS_BETWEEN_CHECKS)
+        except Empty:
+            _wait_for_workers(client, address)
+            continue
+        if future.status == "error":
+            raise ClusterError(f"The cluster at {address} could not finish the work: {future.exception()!r}")
+        try:
+            result = future.result(timeout=SECONDS_TO_ANSWER)
+        except TimeoutError:
+            # The worker that held the result has gone, and another must work it out again.
+            _wait_for_workers(client, address)
+            finished.put(future)
+        else:
+            remaining -= 1
+            yield future, result
+
+
+def _wait_for_workers(client: Any, address: str) -> None:
+    deadline = time.monotonic() + SECONDS_FOR_WORKERS
+    while not client.nthreads(callback_timeout=SECONDS_OF_SILENCE):
+        if time.monotonic() > deadline:
+            raise ClusterError(f"The scheduler at {address} has no workers. Start some: dask worker {address}")
+        progress(f"Waiting for a worker at {address}")
+        time.sleep(SECONDS_BETWEEN_CHECKS)
+
+
+@contextmanager
+def _connect(address: str) -> Iterator[Any]:
+    """A client whose loss of the scheduler, at any step, is a `ClusterError`."""
+    from concurrent.futures import CancelledError
+
     try:
         from distributed import Client
     except ImportError:
@@ -49,18 +138,16 @@ def _connect(address: str) -> Any:
     except (OSError, ValueError):
         raise SaracuraError(f"No Dask scheduler answers at {address}. Is `dask scheduler` running there?") from None
     try:
-        client.wait_for_workers(1, timeout=SECONDS_FOR_WORKERS)
-    except TimeoutError:
-        client.close()
-        raise SaracuraError(f"The scheduler at {address} has no workers. Start some: dask worker {address}") from None
-    return client
-
-
-class _Holder:
-    """A task that gives a table. Dask would search the table itself for other tasks, if it were an argument."""
-
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-
-    def __call__(self) -> Recipe:
-        return self._recipe
+        yield client
+    except SaracuraError:
+        raise
+    except Exception as error:
+        # Once a client has lost its scheduler, its methods raise errors of many types.
+        if client.status == "running" and not isinstance(error, OSError | CancelledError):
+            raise
+        raise ClusterError(
+            f"The connection to the scheduler at {address} was lost. Is `dask scheduler` still running there?"
+        ) from None
+    finally:
+        with suppress(OSError):
+            client.close()

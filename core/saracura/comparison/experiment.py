@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.comparison.cluster import on_cluster
+from saracura.comparison.cluster import ClusterError, on_cluster
 from saracura.comparison.design import Design, Measure
 from saracura.data.recipe import Recipe
 from saracura.data.tabulate import distinct_names
@@ -102,27 +102,37 @@ def carry_out(experiment: Experiment, recipes: Sequence[Recipe], scheduler: str 
     runs = dict(experiment.runs)
     tasks = [task for task in experiment.tasks() if task not in runs]
     if scheduler:
-        calls = {task: (task.table, experiment.schemes[task.scheme], experiment.design, task.run) for task in tasks}
+        design, schemes, baseline = experiment.design, experiment.schemes, experiment.baseline
+        calls = {task: (task.table, schemes[task.scheme], task.scheme == baseline, design, task.run) for task in tasks}
         results = on_cluster(scheduler, _run_alone, recipes, calls)
     else:
         results = _here(experiment, recipes, tasks)
-    with repeating(experiment.design.runs * experiment.design.folds):
-        for done, (task, run) in enumerate(results, 1):
-            runs[task] = run
-            hand_over((task, run))
-            progress("Running", done, len(tasks))
+    try:
+        with repeating(experiment.design.runs * experiment.design.folds):
+            for done, (task, run) in enumerate(results, 1):
+                runs[task] = run
+                hand_over((task, run))
+                progress("Running", done, len(tasks))
+    except ClusterError as error:
+        error.experiment = replace(experiment, runs=runs)
+        raise
     return replace(experiment, runs=runs)
 
 
-def _run_alone(recipe: Recipe, scheme: Classifier, design: Design, run: int) -> Run:
-    return _attempt(lambda: Tester(scheme, recipe), design, run)
+def _run_alone(recipe: Recipe, scheme: Classifier, is_baseline: bool, design: Design, run: int) -> Run:
+    return _attempt(lambda: _make_tester(scheme, recipe, is_baseline), design, run)
+
+
+def _make_tester(scheme: Classifier, recipe: Recipe, is_baseline: bool) -> Tester:
+    # On balanced rows ZeroR may pick the rare class, and then anything beats it.
+    return Tester(scheme, recipe.without_resampling() if is_baseline else recipe)
 
 
 def _here(experiment: Experiment, recipes: Sequence[Recipe], tasks: list[Task]) -> Iterator[tuple[Task, Run]]:
     # All the runs of a scheme on a table share one tester, so that nothing is sorted or converted twice.
     @lru_cache(len(experiment.schemes))
     def tester(table: int, scheme: int) -> Tester:
-        return Tester(experiment.schemes[scheme], recipes[table])
+        return _make_tester(experiment.schemes[scheme], recipes[table], scheme == experiment.baseline)
 
     def run(task: Task) -> tuple[Task, Run]:
         return task, _attempt(lambda: tester(task.table, task.scheme), experiment.design, task.run)
