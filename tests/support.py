@@ -7,13 +7,22 @@ from pathlib import Path
 import numpy as np
 
 import saracura
-from saracura.data import MISSING, Attribute, Dataset
+from saracura.data import MISSING, Attribute, Dataset, Document
+from saracura.schemes import Filter
 from saracura_data import SAMPLES
 
 
 @cache
 def sample(name):
     return saracura.read(SAMPLES[name.removesuffix(".arff")].path)
+
+
+def filtered(data, *filters):
+    """A document of the table after these filters, given as option strings."""
+    document = Document(data)
+    for text in filters:
+        document = document.apply(Filter.parse(text))
+    return document
 
 
 def weka_results(job):

@@ -106,7 +106,7 @@ def test_bad_usage_exits_with_2(line):
         main(line.split())
 
 
-@pytest.mark.parametrize("flags", ["--keep-order", "--training-set --group class"])
+@pytest.mark.parametrize("flags", ["--keep-order", "--training-set --raw"])
 def test_a_flag_that_does_nothing_says_so(flags, capsys):
     assert main(f"classify iris -s ZeroR {flags}".split()) == 0
     assert "was ignored" in capsys.readouterr().err

@@ -19,6 +19,8 @@ REPORTS = Path(__file__).parent / "weka_reports"
 def test_the_report_holds_every_line_that_weka_prints(path):
     name, scheme = path.stem.split("-")
     data = saracura.read(REPORTS / "awkward.arff") if name == "awkward" else sample(name)
+    # Weka counts the awkward table's rows with no class in the areas.
+    data = Document(data).recipe(as_shown=name == "awkward")
     ours = [line.rstrip() for line in saracura.report(saracura.cross_validate(scheme, data)).splitlines()]
     assert [line for line in map(str.rstrip, path.read_text().splitlines()) if line not in ours] == []
 

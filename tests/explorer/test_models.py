@@ -5,6 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QLabel
 
 import saracura
+from clicks import press
 from saracura.schemes import Filter
 from saracura_app.explorer.classify.saved_model import ModelDialog, ask_load_model, ask_save_model
 from saracura_app.explorer.classify.weights import WeightsPage
@@ -89,10 +90,37 @@ def test_the_cost_matrix_is_filled_in_cell_by_cell(desktop):
         dialog.ok.click()
 
     QTimer.singleShot(0, fill_in)
-    assert editor_matrix.edit("[0 3; 1 0]", sample("vote"), None) == "[0 3; 2.5 0]"
+    assert editor_matrix.edit("[0 3; 1 0]", sample("vote"), None, None) == "[0 3; 2.5 0]"
     assert allowed == [False, True]
 
 
 def test_the_cost_matrix_follows_the_class(desktop):
     assert editor_matrix.MatrixDialog("[0 3; 1 0]", ("a", "b", "c")).text == "[0 1 1; 1 0 1; 1 1 0]"
     assert "nominal class" in editor_matrix.MatrixDialog("", ()).notice.text
+
+
+def test_rows_that_may_be_filtered_already_get_a_question_with_its_answers(explorer, qtbot, tmp_path):
+    tab, path = explorer(sample("iris")).tab("Classify"), tmp_path / "one.arff"
+    tab.session.apply_now(Filter.parse("Normalize"))
+    saracura.write(tab.session.data.take([149]), path)
+    tab.editor.enter("J48")
+    tab.options.supply(path)
+    idle(qtbot, tab.session.runner)
+    tab.start()
+    idle(qtbot, tab.runner)
+    assert "may or may not have been through Normalize" in tab.notice.text
+    press(tab.notice, "The rows are filtered already")
+    idle(qtbot, tab.runner)
+    (entry,) = tab.results.entries
+    assert entry.result.predictions.predicted == ["Iris-virginica"]
+
+    saracura.save_model(entry.result.model, tmp_path / "m")
+    dialog = ModelDialog(tab.session, tmp_path / "m", tab)
+    dialog.show()
+    idle(qtbot, dialog.runner)
+    dialog.label_file(path)
+    for answer, label in (("The rows are filtered already", "Iris-virginica"), ("The rows are raw", "Iris-versicolor")):
+        idle(qtbot, dialog.runner)
+        press(dialog.notice, answer)
+        idle(qtbot, dialog.runner)
+        assert cells(dialog.table, "Predicted") == [label]

@@ -1,5 +1,7 @@
 """The Preprocess tab, used as a person would."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
@@ -7,7 +9,9 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from saracura.data import Attribute, Dataset, Kind
 from saracura.data.edit_attributes import RenameAttribute
-from saracura_app.widgets import editor_attributes, files
+from saracura.schemes import Filter
+from saracura_app.explorer.preprocess.step_list import StepList
+from saracura_app.widgets import editor_attributes, editor_labels, files
 from saracura_app.widgets.attribute_list import AttributeList
 from support import random_table, sample
 
@@ -183,4 +187,22 @@ def test_an_options_attributes_can_be_ticked(tab):
         dialog.accept()
 
     QTimer.singleShot(0, tick)
-    assert editor_attributes.edit("first", tab.session.data, tab) == "sepallength,petalwidth"
+    assert editor_attributes.edit("first", tab.session.data, None, tab) == "sepallength,petalwidth"
+
+
+def test_labels_to_remove_are_ticked_in_a_list_and_the_step_names_them(explorer, qtbot):
+    def tick():
+        dialog = QApplication.activeModalWidget()
+        assert [dialog.list.item(k).text() for k in range(2)] == ["0", "1"]
+        dialog.list.item(0).setCheckState(Qt.CheckState.Unchecked)
+        dialog.list.item(1).setCheckState(Qt.CheckState.Checked)
+        dialog.accept()
+
+    tab = explorer(Dataset.build([Attribute.nominal("died", "01")], [[0, 0, 0, 1]])).tab("Preprocess")
+    scheme = Filter.parse("RemoveWithValues -L 1")
+    QTimer.singleShot(0, tick)
+    tab.session.apply_now(replace(scheme, labels=editor_labels.edit("1", tab.session.data, scheme, tab)))
+    assert tab.session.data.target.tolist() == [0, 0, 0]
+    steps = tab.findChild(StepList).view
+    qtbot.waitUntil(lambda: steps.topLevelItemCount() == 2)
+    assert steps.topLevelItem(1).text(0) == "Removes the rows in which 'died' is '1'."

@@ -5,6 +5,8 @@ import pytest
 
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import fixed, java_text, parse_number, rounded, rounded_all
+from saracura.schemes import Classifier
+from support import sample
 
 
 @pytest.mark.parametrize(
@@ -32,3 +34,34 @@ def test_either_decimal_mark_is_read():
 def test_other_text_is_refused(text):
     with pytest.raises(SaracuraError, match="not a number"):
         parse_number(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1,000,000", 1e6),
+        ("1.000.000", 1e6),
+        ("1,234.5", 1234.5),
+        ("-1.234,5", -1234.5),
+        ("0,125", 0.125),
+        ("1.125", 1.125),
+    ],
+)
+def test_marks_between_thousands_are_read_where_they_can_be_nothing_else(text, value):
+    assert parse_number(text) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("RandomForest -I 1,000", "1000 or 1"),
+        ("RandomForest -I 1.000", "1000 or 1"),
+        ("SMO -C 10,000", "10000 or 10"),
+        ('SMO -K "RBFKernel -G 1,250"', "1250 or 1.25"),
+        ('CVParameterSelection -P "C 1 1,000 5" -W SMO', "1000 or 1"),
+        ('CostSensitiveClassifier -cost-matrix "[0 1,000; 1 0]"', "1000 or 1"),
+    ],
+)
+def test_an_option_that_could_be_one_or_a_thousand_is_refused(text, readings):
+    with pytest.raises(SaracuraError, match=f"could mean {readings}"):
+        Classifier.parse(text).check(sample("vote"))

@@ -18,6 +18,7 @@ from saracura_app.cli.common import (
     Once,
     add_data_arguments,
     add_estimate_arguments,
+    add_new_rows_arguments,
     check_output,
     load_document,
     show,
@@ -40,6 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--keep-order", action="store_true", help="do not shuffle the rows before --split")
     parser.add_argument("--save-model", type=Path, metavar="FILE", help="keep the model, for `saracura predict`")
     add_estimate_arguments(parser)
+    add_new_rows_arguments(parser)
     parser.add_argument("--predictions", action="store_true", help="list the prediction for each test row")
     add_data_arguments(parser)
 
@@ -59,12 +61,13 @@ def run(args: argparse.Namespace) -> None:
 def _mode(args: argparse.Namespace, training: Loaded) -> Mode:
     if args.keep_order and args.split is None:
         reading.say("saracura", ("--keep-order concerns only --split, and was ignored.",))
-    if args.group and (args.training_set or args.test is not None):
-        reading.say("saracura", ("--group concerns only folds and splits, and was ignored.",))
+    if args.filtered is not None and args.test is None:
+        reading.say("saracura", ("--raw and --filtered concern only --test, and were ignored.",))
     if args.training_set:
-        return TrainingSet()
+        return TrainingSet(args.group)
     if args.test is not None:
-        return SuppliedSet(reading.load_like(args.test, args, training.document.source, training.choices), args.test)
+        rows = reading.load_like(args.test, args, training.document.source, training.choices)
+        return SuppliedSet(rows, args.test, group=args.group, filtered=args.filtered)
     if args.split is not None:
         return PercentageSplit(parse_number(args.split.removesuffix("%")), args.seed, args.group, args.keep_order)
     if args.leave_one_out:

@@ -65,9 +65,16 @@ def add_estimate_arguments(parser: argparse.ArgumentParser) -> None:
         "--group",
         type=lambda name: "" if name == "none" else name,
         metavar="ATTRIBUTE|none",
-        help="keep rows that share this value in one fold",
+        help="keep rows that share this value in one fold, and do not learn from it",
     )
-    parser.add_argument("--as-shown", action="store_true", help="filter once, as Weka does, even if that leaks")
+    parser.add_argument("--as-shown", action="store_true", help="evaluate as Weka does, even if that leaks or misleads")
+
+
+def add_new_rows_arguments(parser: argparse.ArgumentParser) -> None:
+    """The flags that say whether new rows have been through a model's filters. Without them, the rows show it."""
+    flag = parser.add_mutually_exclusive_group().add_argument
+    flag("--raw", dest="filtered", action="store_false", default=None, help="the new rows have yet to be filtered")
+    flag("--filtered", action="store_true", default=None, help="the new rows have been through the filters already")
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
@@ -84,6 +91,8 @@ def load_document(path: str, args: argparse.Namespace) -> Loaded:
     document = Document(data.with_class(_class_position(data, wanted)) if chosen else data)
     for each in filters:
         document = with_progress(Job(document.apply, each))
+        if effect := document.effect(document.cursor - 1):
+            reading.say(each.name, (effect,))
     data = document.data
     if (wanted is not None and not chosen) or (wanted is None and data.class_index is None and data.attributes):
         position = _class_position(data, wanted or "last")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 import saracura
-from saracura.runtime.errors import SaracuraError
+from saracura.runtime.errors import AmbiguousRows, SaracuraError
 
 COMMANDS = {
     "info": "describe a table",
@@ -52,6 +52,7 @@ def run(words: Sequence[str]) -> int:
         sys.stdout.flush()
     except SaracuraError as error:
         cure = f'\n{error.fix.label} with: -f "{error.fix.filter}"' if error.fix else ""
+        cure += "\nAdd --raw or --filtered." * isinstance(error, AmbiguousRows)
         print(f"saracura: {error}{cure}", file=sys.stderr)
         return 1
     except MemoryError:

@@ -10,13 +10,21 @@ from saracura.reports.labelling import report
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.cli import reading
-from saracura_app.cli.common import FILE_HELP, add_json_argument, check_output, show, with_progress
+from saracura_app.cli.common import (
+    FILE_HELP,
+    add_json_argument,
+    add_new_rows_arguments,
+    check_output,
+    show,
+    with_progress,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model file, from the window or from classify --save-model")
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument("--out", metavar="FILE", help="write the rows, with their predictions, to this table")
+    add_new_rows_arguments(parser)
     add_json_argument(parser)
     reading.add_arguments(parser)
 
@@ -27,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
     check_output(args.out, args.file, args.model)
     saved = open_model(args.model)
     data = with_progress(Job(reading.load_like, args.file, args, saved.model.header, saved.choices))
-    labelled = with_progress(Job(label_rows, saved.model, data))
+    labelled = with_progress(Job(label_rows, saved.model, data, filtered=args.filtered))
     reading.say(args.file, labelled.notes)
     if args.out:
         with_progress(Job(formats.save, labelled.table(), args.out))

@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QDialog, QWidget
 from saracura.data import Dataset
 from saracura.data.ranges import parse_range, write_briefly
 from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Scheme
 from saracura_app.widgets.attribute_list import AttributeList
 from saracura_app.widgets.basics import MARGIN, column, dialog_buttons
 
 
-def edit(text: str, data: Dataset | None, parent: QWidget) -> str | None:
+def edit(text: str, data: Dataset | None, scheme: Scheme, parent: QWidget) -> str | None:
     """The list that the user ticks, or None for Cancel."""
     if data is None:
         return None

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QScrollAre
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Scheme
 from saracura.schemes.costs import costs_text, equal_costs, parse_costs
 from saracura_app.widgets.basics import GAP, MARGIN, STRETCH, ElidedLabel, button, column, dialog_buttons, label, row
 from saracura_app.widgets.notice import Notice
@@ -18,7 +19,7 @@ MOST_CLASSES = 30
 CELL = 110
 
 
-def edit(text: str, data: Dataset | None, parent: QWidget) -> str | None:
+def edit(text: str, data: Dataset | None, scheme: Scheme, parent: QWidget) -> str | None:
     """The matrix that the user fills in, or None for Cancel."""
     has_class = data is not None and data.class_index is not None
     dialog = MatrixDialog(text, data.class_attribute.labels if data is not None and has_class else (), parent)

@@ -33,7 +33,7 @@ from saracura_app.widgets.value_edit import ValueEdit, ValueSlider
 
 S = TypeVar("S", bound=Scheme)
 DataSource = Callable[[], Dataset | None]
-EXAMPLES = {"attributes": "such as 1-3,last", "matrix": "such as [0 1; 5 0]"}
+EXAMPLES = {"attributes": "such as 1-3,last", "labels": "such as yes,no", "matrix": "such as [0 1; 5 0]"}
 
 
 class SchemeEditor(QWidget, Generic[S]):
@@ -203,7 +203,7 @@ class SchemeEditor(QWidget, Generic[S]):
 
         def open_dialog() -> None:
             dialog = import_module(f"saracura_app.widgets.editor_{field.option.editor}")
-            if (text := dialog.edit(edit.text(), self._data(), self)) is not None:
+            if (text := dialog.edit(edit.text(), self._data(), self.scheme, self)) is not None:
                 edit.enter(text)
 
         edit.setPlaceholderText(EXAMPLES.get(field.option.editor, ""))

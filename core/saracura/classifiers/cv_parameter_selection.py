@@ -11,7 +11,7 @@ from saracura.classifiers.wrapper import Seed, Wrapped, Wrapper, weka_name
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
 from saracura.data.recipe import Recipe
-from saracura.evaluation.groups import group_numbers, natural_group
+from saracura.evaluation.groups import groups_of
 from saracura.evaluation.splits import Split, fold_splits, group_splits
 from saracura.evaluation.tester import Tester
 from saracura.runtime.arrays import Floats
@@ -71,7 +71,7 @@ class CVParameterSelection(Wrapper):
 
     def _splits(self, data: Dataset) -> list[Split]:
         classes = data.target if data.class_attribute.is_nominal else None
-        groups = group_numbers(data, name) if (name := natural_group(data)) else None
+        groups = groups_of(data)
         folds = min(self.folds, len(data) if groups is None else int(groups.max()) + 1)
         if folds < 2:
             return []
@@ -108,7 +108,8 @@ class _Range:
             raise SaracuraError(
                 f"A range is an option's letter, two values and a number of steps, like 'C 1 5 5', not '{text}'."
             )
-        low, high, steps = map(parse_number, words[1:4])
+        low, high = (parse_number(word, whole="R" in marks) for word in words[1:3])
+        steps = parse_number(words[3], whole=True)
         if low > high or steps < 1 or steps % 1:
             raise SaracuraError(f"The range '{text}' must go from low to high in a whole number of steps.")
         if "L" in marks and low <= 0:

@@ -76,7 +76,7 @@ def run_comparison(
             reading = formats.load(source)
             notes += [f"{source.name}: {note}" for note in reading.notes]
             source = reading.data
-        recipe = recipe_of(source)
+        recipe = recipe_of(source, design.group)
         recipes.append(recipe)
         notes += [*step_notes(recipe, CrossValidation()), *group_notes(recipe.base, design.group)]
     shown = [recipe.shown for recipe in recipes]

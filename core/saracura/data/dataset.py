@@ -35,6 +35,8 @@ class Dataset:
     class_index: int | None = None
     name: str = "data"
     comment: str = ""
+    groups: Ints | None = None
+    """While a scheme is evaluated: each row's group. Rows of one group stay together in every split, however deep."""
 
     @classmethod
     def build(
@@ -163,6 +165,7 @@ class Dataset:
             stored=tuple(parallel_map(picker.pick, self.stored) if is_long else picker.pick_all(self.stored)),
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
+            groups=None if self.groups is None else frozen(self.groups.take(positions)),
         )
 
     def labelled(self) -> "Dataset":

@@ -54,6 +54,11 @@ class Document:
         """The rows and attributes of the source, and of the table after each step in the history."""
         return [_size(self.source), *(change.size for _, change in self.history)]
 
+    def effect(self, index: int) -> str:
+        """What the step at this index of the history did, if its description leaves that in doubt."""
+        step, change = self.history[index]
+        return step.effect(change.before)
+
     @property
     def can_undo(self) -> bool:
         return self.cursor > 0

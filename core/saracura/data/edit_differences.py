@@ -135,4 +135,4 @@ def parts_of(data: Dataset) -> list[Column]:
 def with_parts(data: Dataset, parts: Iterable[Column]) -> Dataset:
     *stored, weights, row_numbers = parts
     assert isinstance(weights, np.ndarray) and isinstance(row_numbers, np.ndarray)
-    return replace(data, stored=tuple(stored), weights=weights, row_numbers=row_numbers)
+    return replace(data, stored=tuple(stored), weights=weights, row_numbers=row_numbers, groups=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,8 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Column, Dataset
 from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import listed
-from saracura.runtime.numbers import counted, exact, parse_number
+from saracura.runtime.messages import brief, listed
+from saracura.runtime.numbers import AmbiguousNumber, counted, exact, parse_number
 
 
 def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Dataset, list[str]]:
@@ -21,10 +22,7 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
     """
     if data.attributes == header.attributes:
         return data.with_class(header.class_index), []
-    # A name that matches one attribute exactly is not also a loose match for another.
-    find = _finder(list(data.positions), taken=header.positions)
-    found = [find(attribute.name) for attribute in header.attributes]
-    pairs = list(zip(header.attributes, found, strict=True))
+    pairs = list(zip(header.attributes, find_attributes(data, header), strict=True))
     if absent := [attribute.name for attribute, j in pairs if j == MISSING and attribute.name in required]:
         raise SaracuraError(f"The new rows lack {counted(len(absent), 'attribute')} of the model: {listed(absent)}.")
     columns, notes = [], []
@@ -35,10 +33,18 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
             column = data.stored[j]
         else:
             column = _converted(data.attributes[j], data.column(j), attribute)
+            notes += _respelling_note(data.attributes[j], attribute)
             if (lost := attribute.missing(column) & ~data.missing(j)).any():
                 notes.append(unseen_note(attribute.name, data, j, lost))
         columns.append((attribute, column))
     return data.with_columns(columns, header.class_index), notes
+
+
+def find_attributes(data: Dataset, header: Dataset) -> list[int]:
+    """For each attribute of `header`, the index of its namesake in `data`, or -1."""
+    # A name that matches one attribute exactly is not also a loose match for another.
+    find = finder(list(data.positions), taken=header.positions)
+    return [find(attribute.name) for attribute in header.attributes]
 
 
 def unseen_note(name: str, data: Dataset, j: int, lost: Bools) -> str:
@@ -60,13 +66,15 @@ def _converted(source: Attribute, column: Array, target: Attribute) -> Array:
 
 def _reader(attribute: Attribute) -> Callable[[str], Any]:
     if attribute.is_nominal:
-        return _finder(attribute.labels)
+        return finder(attribute.labels)
     if attribute.is_string:
         return str
 
     def read(text: str) -> float:
         try:
             return float(np.datetime64(text, "ms").astype(float)) if attribute.kind is Kind.DATE else parse_number(text)
+        except AmbiguousNumber as error:
+            raise SaracuraError(f"{attribute.name}: {error}") from None
         except (SaracuraError, ValueError):
             raise SaracuraError(
                 f"'{attribute.name}' was {attribute.kind} in training, but the new rows hold '{text}'."
@@ -75,17 +83,33 @@ def _reader(attribute: Attribute) -> Callable[[str], Any]:
     return read
 
 
-def _finder(names: Collection[str], taken: Collection[str] = ()) -> Callable[[str], int]:
-    """Look a text up as it is or, failing that, as the only name that differs just in case or in a number's form."""
+def finder(names: Collection[str], taken: Collection[str] = ()) -> Callable[[str], int]:
+    """A function that gives the index of a text among `names`, or -1.
+
+    A text that is not there matches the only name that differs from it just in letter case, spaces, a final full stop
+    or the form of a number.
+    """
     strict = {name: i for i, name in enumerate(names)}
     loose: dict[str, int] = {}
     for name, i in strict.items():
         if name not in taken:
-            loose[_plain(name)] = MISSING if _plain(name) in loose else i
+            plain = _plain(name)
+            loose[plain] = MISSING if plain in loose else i
     return lambda text: strict[text] if text in strict else loose.get(_plain(text), MISSING)
 
 
 def _plain(text: str) -> str:
+    text = text.strip().removesuffix(".")
     with suppress(SaracuraError):
         return exact(parse_number(text))
-    return text.strip().casefold()
+    return "".join(text.split()).casefold()
+
+
+def _respelling_note(source: Attribute, target: Attribute) -> list[str]:
+    known = set(target.labels)
+    if not known or not (others := [label for label in source.labels if label not in known]):
+        return []
+    find = finder(target.labels)
+    pairs = (f"{brief(label)} as {brief(target.labels[k])}" for label in others if (k := find(label)) != MISSING)
+    examples = ", ".join(islice(pairs, 4))
+    return [f"In '{target.name}', labels were read as training spells them: {examples}."] if examples else []

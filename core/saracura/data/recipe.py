@@ -40,9 +40,20 @@ class Recipe:
         names = tuple(name for name in found if self.shown.positions.get(name) in self.shown.inputs)
         if not names or self.as_shown:
             return replace(self, leaky=True) if names else self
-        base, naming = fit_steps([NameRowsBy(names)], self.base)
+        return self.with_early_step(NameRowsBy(names))
+
+    def with_early_step(self, step: Step) -> "Recipe":
+        """With one more step before the folds are cut. The later steps are fitted again after it."""
+        base, added = fit_steps([step], self.base)
         shown, late = fit_steps((stage.step for stage in self.late), base)
-        return Recipe(base, shown, self.early + naming, late)
+        return replace(self, base=base, shown=shown, early=self.early + added, late=late)
+
+    def without_resampling(self) -> "Recipe":
+        """Without the late steps that drop, repeat or reweight rows. Baselines and relative errors refer to this."""
+        if any(stage.step.starts_afresh for stage in self.late):
+            return self
+        late = tuple(stage for stage in self.late if stage.transform)
+        return replace(self, shown=pass_through(late, self.base), late=late) if len(late) < len(self.late) else self
 
     def _base_with_class(self) -> Dataset:
         """The class may have been chosen by a later step."""

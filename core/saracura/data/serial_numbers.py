@@ -33,8 +33,11 @@ class NameRowsBy(Step, Transform):
     def apply(self, data: Dataset) -> Dataset:
         def as_text(j: int) -> tuple[Attribute, Array]:
             attribute = data.attributes[j]
-            texts = list(map(attribute.text, data.column(j).tolist()))
-            return Attribute(attribute.name, Kind.STRING), np.array(texts, object)
+            if attribute.is_string:
+                return attribute, data.column(j)
+            distinct, inverse = np.unique(data.column(j), return_inverse=True)
+            texts = np.array(list(map(attribute.text, distinct.tolist())), object)
+            return Attribute(attribute.name, Kind.STRING), texts[inverse]
 
         return data.replaced({j: as_text(j) for j in map(data.index, self.names)})
 

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
 
 from saracura.data.dataset import Dataset
+from saracura.runtime.arrays import Floats, Ints
 
 
 class Transform(ABC):
@@ -34,8 +36,19 @@ class Applied:
         return cls(transform.apply(data), transform)
 
 
+class ValueRanges(NamedTuple):
+    """The range of nearly all training values of some attributes, on either side of a step that rescales them."""
+
+    indices: Ints
+    before: Floats
+    """(n_indices, 2): the low and the high end."""
+    after: Floats
+
+
 class Step(ABC):
     """A filter or an edit. Subclasses are frozen dataclasses."""
+
+    is_filter: ClassVar[bool] = False
 
     @abstractmethod
     def fit(self, data: Dataset) -> Applied: ...
@@ -43,6 +56,14 @@ class Step(ABC):
     @abstractmethod
     def describe(self) -> str:
         """One line for the list of steps."""
+
+    def effect(self, before: Dataset) -> str:
+        """What it does to a table with these attributes, in a sentence, if `describe` leaves that in doubt."""
+        return ""
+
+    def value_ranges(self, transform: Transform) -> "ValueRanges | None":
+        """For a step that rescales numbers but keeps their names: where the training values lay, and where they go."""
+        return None
 
     @property
     def leaks(self) -> bool:

@@ -16,6 +16,12 @@ def cautions(result: Evaluation) -> Iterator[str]:
     training, scored = result.training, result.scored
     if not scored.attribute.is_nominal:
         return
+    if scored.summary["ignored"] and scored.summary["total"]:
+        yield (
+            "As in Weka, rows with no class count against every class in the ROC and PRC areas."
+            if scored.curves_as_in_weka
+            else "Rows with no class were left out of the ROC and PRC areas, where Weka counts them."
+        )
     if counter := _telling_counter(training):
         yield f"'{counter}' rises by one from row to row, in class order. If it only counts the rows, remove it."
     if result.recipe.late and not isinstance(result.mode, SuppliedSet):

@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from saracura import formats
-from saracura.data import Dataset
+from saracura.data import MISSING, Dataset
 from saracura.data.given import table_of
+from saracura.data.matching import find_attributes, unseen_note
 from saracura.data.recipe import Recipe
 from saracura.data.serial_numbers import NameRowsBy
 from saracura.evaluation.cautions import cautions
@@ -22,16 +23,15 @@ from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, Percen
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.splits import Split
 from saracura.evaluation.tester import Fold, Source, Tester, recipe_of
-from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map, progress
 from saracura.runtime.kernels import repeating
+from saracura.runtime.messages import listed
 from saracura.runtime.numbers import counted
-from saracura.schemes import Classifier, Filter, Model
-from saracura.schemes.pipeline import Pipeline, behind
+from saracura.schemes import Classifier, Model
+from saracura.schemes.pipeline import behind
 from saracura.schemes.predictions import Predictions
 
-FEWEST_TO_JUDGE = 5
 TINY_CELLS = 1000
 
 
@@ -59,25 +59,30 @@ def percentage_split(
     return evaluate(scheme, data, PercentageSplit(percent, seed, group, keep_order))
 
 
-def evaluate_on(scheme: Classifier | str, data: Source, test: Dataset) -> Evaluation:
-    """Train on `data` and test on other rows, matched by attribute name and label text."""
-    return evaluate(scheme, data, SuppliedSet(table_of(test)))
+def evaluate_on(
+    scheme: Classifier | str, data: Source, test: Dataset, group: str | None = None, filtered: bool | None = None
+) -> Evaluation:
+    """Train on `data` and test on other rows, matched by attribute name and label text.
+
+    `filtered` says whether those have been through the filters of `data` already. None finds that out, or raises.
+    """
+    return evaluate(scheme, data, SuppliedSet(table_of(test), group=group, filtered=filtered))
 
 
-def evaluate_on_training(scheme: Classifier | str, data: Source) -> Evaluation:
+def evaluate_on_training(scheme: Classifier | str, data: Source, group: str | None = None) -> Evaluation:
     """Test on the training rows themselves, which flatters the model."""
-    return evaluate(scheme, data, TrainingSet())
+    return evaluate(scheme, data, TrainingSet(group))
 
 
-def train(scheme: Classifier | str, data: Source) -> Model:
+def train(scheme: Classifier | str, data: Source, group: str | None = None) -> Model:
     """Fit on all the rows. The model of a Document takes new rows through the same steps."""
-    recipe = recipe_of(data)
+    recipe = recipe_of(data, group)
     return behind(recipe.stages, Classifier.of(scheme).fit(recipe.shown))
 
 
 def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
     """Fit on all the rows, and test in the given mode."""
-    scheme, recipe = Classifier.of(scheme), recipe_of(data)
+    scheme, recipe = Classifier.of(scheme), recipe_of(data, mode.group)
     if isinstance(mode, CrossValidation | PercentageSplit):
         result = _on_splits(scheme, recipe, mode)
     else:
@@ -88,16 +93,19 @@ def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
             result = _on_new_rows(scheme, model, recipe, mode, seconds)
         else:
             progress("Testing")
-            scored = _score(behind(recipe.late, fitted), recipe.base, prior_of(recipe.shown))
+            tested = behind(recipe.late, fitted)
+            scored = _score(tested, recipe.base, tested.prepared(recipe.base), recipe)
             positions = np.arange(len(recipe.base))
             result = Evaluation(scheme, mode, model, recipe, recipe.base, positions, scored, seconds)
     return replace(result, notes=(*step_notes(recipe, mode), *result.notes, *cautions(result)))
 
 
-def evaluate_on_file(result: Evaluation, path: Path, chosen: formats.ReadOptions) -> Evaluation:
+def evaluate_on_file(
+    result: Evaluation, path: Path, chosen: formats.ReadOptions, filtered: bool | None = None
+) -> Evaluation:
     """Test a result's model, as it is, on the rows of a file."""
     reading = read_new_rows(path, result.model.header, chosen)
-    mode = SuppliedSet(reading.data, str(path), reading.notes)
+    mode = SuppliedSet(reading.data, str(path), reading.notes, result.mode.group, filtered)
     return _on_new_rows(result.scheme, result.model, result.recipe, mode, result.seconds)
 
 
@@ -110,20 +118,10 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
     if not len(mode.data):
         raise SaracuraError("The test set has no rows.")
     progress("Testing")
-    facing = model.facing(mode.data)
-    rows, notes = facing.matched(mode.data)
-    prepared = facing.prepared(rows)
-    if type(facing) is Pipeline and _is_filtered_already(rows, prepared, recipe.shown):
-        facing = facing.model
-        rows, notes = facing.matched(mode.data)
-        prepared = facing.prepared(rows)
-        notes.append("The test rows are on the scale of the filtered table already, so they were not filtered again.")
-    scored = _score(facing, rows, prior_of(recipe.shown))
-    stages = facing.stages if type(facing) is Pipeline else ()
-    if filters := [stage.step.name for stage in stages if isinstance(stage.step, Filter) and stage.transform]:
-        notes.append(
-            f"The test rows went through {', '.join(filters)} too, so their file must not be filtered already."
-        )
+    tested, rows, notes = model.admit(mode.data, mode.filtered)
+    prepared = tested.prepared(rows)
+    _check_scorable(mode.data, prepared, tested.header)
+    scored = _score(tested, rows, prepared, recipe)
     if unknown := int(scored.attribute.missing(scored.actual).sum()):
         notes.append(f"The class is unknown in {counted(unknown, 'test row')}: predicted, but left out of the figures.")
     if prepared.attributes == recipe.shown.attributes:
@@ -132,18 +130,15 @@ def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: Supplie
     return Evaluation(scheme, mode, model, recipe, mode.data, positions, scored, seconds, (*mode.notes, *notes))
 
 
-def _is_filtered_already(given: Dataset, filtered: Dataset, training: Dataset) -> bool:
-    """Weka's users rescale a test file by hand. A second time would throw its values out of range."""
-
-    def within(data: Dataset, j: int) -> float:
-        values, known = data.column(j), training.column(j)
-        return float(np.mean((values >= np.fmin.reduce(known)) & (values <= np.fmax.reduce(known))))
-
-    if len(given) < FEWEST_TO_JUDGE or given.attributes != training.attributes:
-        return False
-    changed = [j for j in given.inputs if given.attributes[j].is_numeric and given.stored[j] is not filtered.stored[j]]
-    gains = np.array([within(given, j) - within(filtered, j) for j in changed[:200]])
-    return bool((gains > 0.5).any() and gains.min() > -0.1 and gains.mean() > 0.25)
+def _check_scorable(given: Dataset, prepared: Dataset, header: Dataset) -> None:
+    """Refuse a test set that has classes, if none of them is known from training."""
+    name = prepared.class_attribute.name
+    j = find_attributes(given, header)[header.positions[name]] if name in header.positions else MISSING
+    if j != MISSING and not given.missing(j).all() and prepared.missing(prepared.class_position).all():
+        raise SaracuraError(
+            f"No test row can be scored. {unseen_note(name, given, j, ~given.missing(j))} "
+            f"The training labels are {listed(list(prepared.class_attribute.labels))}."
+        )
 
 
 def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
@@ -163,14 +158,18 @@ def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | Perce
         (model, seconds), *tested = done
     folds = [fold for fold, _ in tested]
     positions = np.concatenate([fold.positions for fold in folds])
+    if tester.attribute.missing(tester.actual[positions]).all():
+        raise SaracuraError(f"No test row can be scored, as none of them has a value for '{tester.attribute.name}'.")
     notes = (*plan.notes, *copies_note(sum(count for _, count in tested)))
     model = behind(recipe.stages, model)
     return Evaluation(scheme, mode, model, recipe, recipe.base, positions, tester.scored(folds), seconds, notes)
 
 
-def _score(model: Model, rows: Dataset, prior: Floats) -> Scored:
+def _score(model: Model, rows: Dataset, prepared: Dataset, recipe: Recipe) -> Scored:
+    """Test a model of the whole recipe on rows, which come out of its steps as `prepared`."""
     predictions = Predictions(model.class_attribute, model.scores_in_order(rows))
-    return Scored(predictions, model.prepared(rows).target, rows.weights, np.zeros(len(rows), np.int64), prior[None])
+    prior, folds = prior_of(recipe.without_resampling().shown), np.zeros(len(rows), np.int64)
+    return Scored(predictions, prepared.target, rows.weights, folds, prior[None], recipe.as_shown)
 
 
 def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
@@ -179,9 +178,11 @@ def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
     notes = [
         f"'{name}' numbers the rows in class order, which gives the class away, so it was not learned from."
         for stage in recipe.early
-        if isinstance(stage.step, NameRowsBy)
+        if type(stage.step) is NameRowsBy
         for name in stage.step.names
     ]
+    if mode.group and isinstance(mode, TrainingSet | SuppliedSet):
+        notes.append(f"'{mode.group}' says which rows belong together, so it was not learned from.")
     if not recipe.late or isinstance(mode, SuppliedSet):
         return notes
     first = recipe.late[0].step.describe()

@@ -1,10 +1,53 @@
 """Rows that belong together, such as the cells of one slide or the visits of one patient."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.data import Applied, Dataset
 from saracura.data.pictures import IMAGE, names_pictures
-from saracura.runtime.arrays import Ints
+from saracura.data.recipe import Recipe, fit_steps
+from saracura.data.serial_numbers import NameRowsBy
+from saracura.runtime.arrays import Ints, frozen
+from saracura.runtime.errors import SaracuraError
+
+
+@dataclass(frozen=True)
+class GroupRowsBy(NameRowsBy):
+    """Put the rows that share an attribute's value into one group. The attribute then only names rows."""
+
+    def fit(self, data: Dataset) -> Applied:
+        (name,) = self.names
+        return Applied(replace(self.apply(data), groups=frozen(group_numbers(data, name))), self)
+
+    def describe(self) -> str:
+        return f"Group the rows by {self.names[0]}"
+
+
+def group_rows(recipe: Recipe, name: str | None) -> Recipe:
+    """The recipe with its rows grouped by an attribute. None finds the attribute, and "" asks for no groups."""
+    if name is None:
+        # Every split finds this group by itself, so there is only an input to take away.
+        name = natural_group(recipe.base)
+        if recipe.shown.positions.get(name) not in recipe.shown.inputs:
+            return recipe
+    if not name:
+        return recipe
+    if name == recipe.shown.class_attribute.name:
+        raise SaracuraError(f"'{name}' is the class, so it cannot also say which rows to keep together.")
+    recipe = recipe.with_early_step(GroupRowsBy((name,)))
+    if recipe.shown.positions.get(name) not in recipe.shown.inputs:
+        return recipe
+    # A later step, such as StringToNominal, has made an input of it again.
+    shown, naming = fit_steps([NameRowsBy((name,))], recipe.shown)
+    return replace(recipe, shown=shown, late=recipe.late + naming)
+
+
+def groups_of(data: Dataset) -> Ints | None:
+    """Each row's group, numbered from 0, for a split of the rows; None if they stand alone."""
+    if data.groups is not None:
+        return np.unique(data.groups, return_inverse=True)[1]
+    return group_numbers(data, name) if (name := natural_group(data)) else None
 
 
 def natural_group(data: Dataset) -> str:

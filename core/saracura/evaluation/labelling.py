@@ -14,7 +14,7 @@ from saracura.evaluation.tables import prediction_columns
 from saracura.runtime.arrays import Array
 from saracura.runtime.jobs import progress
 from saracura.schemes import Filter, Model
-from saracura.schemes.pipeline import Pipeline
+from saracura.schemes.pipeline import filters_of
 from saracura.schemes.predictions import Predictions
 
 
@@ -25,6 +25,8 @@ class Labelled:
     scored: Scored
     """Its relative errors are NaN, since they would need the training rows."""
     notes: tuple[str, ...]
+    filtered: bool | None
+    """Whether the rows were taken to have been through filters already; None if the model has none."""
 
     @property
     def has_truth(self) -> bool:
@@ -44,26 +46,27 @@ class Labelled:
         return self.rows.with_columns(renamed, len(self.rows.attributes))
 
 
-def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = ()) -> Labelled:
+def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = (), filtered: bool | None = None) -> Labelled:
     progress("Labelling")
-    model = model.facing(data)
-    rows, unmatched = model.matched(data)
+    filters = len(filters_of(model))
+    model, rows, unmatched = model.admit(data, filtered)
     predictions = Predictions(model.class_attribute, model.scores(rows))
     no_prior = np.full((1, predictions.scores.shape[1]), np.nan)
     scored = Scored(predictions, model.prepared(rows).target, rows.weights, np.zeros(len(rows), np.int64), no_prior)
-    return Labelled(data, scored, (*notes, *unmatched))
+    return Labelled(data, scored, (*notes, *unmatched), len(filters_of(model)) < filters if filters else None)
 
 
-def label_file(model: Model, path: Path, choices: formats.ReadOptions | None = None) -> Labelled:
+def label_file(
+    model: Model, path: Path, choices: formats.ReadOptions | None = None, filtered: bool | None = None
+) -> Labelled:
     """`choices` say how the training file was read."""
     reading = read_new_rows(path, model.header, choices or formats.ReadOptions())
-    return label_rows(model, reading.data, reading.notes)
+    return label_rows(model, reading.data, reading.notes, filtered)
 
 
 def rows_for(model: Model, document: Document) -> tuple[Dataset, tuple[str, ...]]:
     """A document's rows, and any note. They are taken from before a filter that the model would apply again."""
-    stages = model.stages if type(model) is Pipeline else ()
-    repeated = {stage.step.name for stage in stages if stage.transform and isinstance(stage.step, Filter)}
+    repeated = set(filters_of(model))
     for place, step in enumerate(document.steps):
         if isinstance(step, Filter) and step.name in repeated:
             note = f"The rows were taken as they stood before {step.name}, which the model applies by itself."

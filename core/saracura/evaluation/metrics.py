@@ -53,6 +53,8 @@ class Scored:
     folds: Ints
     priors: Floats
     """A line for each fold."""
+    curves_as_in_weka: bool = False
+    """Whether a row with no class counts against every class in the curves and their areas."""
 
     @property
     def attribute(self) -> Attribute:
@@ -138,8 +140,10 @@ class Scored:
         return float(ratio((values * sizes)[sizes > 0].sum(), sizes.sum()))
 
     def curve(self, label: int) -> Curve:
-        """As in Weka, a row with no class counts against every class."""
-        return Curve.of(self.predictions.scores[:, label], self.actual == label, self.weights)
+        """How one label fares against the others as the threshold on its probability moves."""
+        counts = (self.actual != MISSING) | self.curves_as_in_weka
+        columns = self.predictions.scores[:, label], self.actual == label, self.weights
+        return Curve.of(*(_only(counts, each) for each in columns))
 
     def in_cell(self, actual: int, predicted: int = MISSING) -> Ints:
         """The predictions that one cell of the confusion matrix counts."""

@@ -23,6 +23,8 @@ class Plan:
 
 @dataclass(frozen=True)
 class TrainingSet:
+    group: str | None = None
+
     def describe(self) -> str:
         return "evaluate on training data"
 
@@ -33,6 +35,9 @@ class SuppliedSet:
     path: str = ""
     notes: tuple[str, ...] = ()
     """Choices that were made in reading the file."""
+    group: str | None = None
+    filtered: bool | None = None
+    """Whether the rows have been through the training table's filters already. None finds that out."""
 
     def describe(self) -> str:
         return f"supplied test set: {self.data.name}, {counted(len(self.data), 'row')}"
@@ -98,7 +103,7 @@ def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ..
     name = natural_group(data) if name is None else name
     if not name or not len(data):
         return None, ()
-    groups = group_numbers(data, name)
+    groups = group_numbers(data, name) if data.groups is None else data.groups
     if not np.any(groups):
         raise SaracuraError(f"All rows have the same '{name}', so none can be held out. Test without groups.")
     return groups, group_notes(data, name)
@@ -106,4 +111,5 @@ def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ..
 
 def group_notes(data: Dataset, name: str | None) -> tuple[str, ...]:
     name = natural_group(data) if name is None else name
-    return (f"Rows with the same '{name}' were kept together, all in training or all in the test.",) if name else ()
+    kept = f"Rows with the same '{name}' were kept together, all in training or all in the test."
+    return (f"{kept} It was not learned from.",) if name else ()

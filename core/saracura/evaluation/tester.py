@@ -9,7 +9,8 @@ import numpy as np
 from saracura.data import MISSING, Attribute, Dataset, Document
 from saracura.data.given import table_of
 from saracura.data.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
-from saracura.evaluation.metrics import Scored, prior, prior_of, smoothed
+from saracura.evaluation.groups import group_rows
+from saracura.evaluation.metrics import Scored, prior, smoothed
 from saracura.evaluation.splits import Split
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -24,7 +25,7 @@ class CannotReplay(SaracuraError):
     """The steps leak, and fitting them again in each fold cannot cure it. The rows can still be evaluated as shown."""
 
 
-def recipe_of(source: Source) -> Recipe:
+def recipe_of(source: Source, group: str | None = None) -> Recipe:
     """What to learn from and to test on, with nothing among its inputs that gives the class away."""
     if not isinstance(source, Document | Recipe):
         source = Recipe(table_of(source), source)
@@ -34,7 +35,7 @@ def recipe_of(source: Source) -> Recipe:
             f"'{step.describe()}' made an attribute out of '{recipe.shown.class_attribute.name}', which is the class, "
             "and so gives the answer away. Remove that attribute, or evaluate the rows as shown."
         )
-    return recipe.without_serial_numbers()
+    return group_rows(recipe, group).without_serial_numbers()
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +77,7 @@ class Tester:
             return Fold(split.test, self._scores(self._train(split.train), split.test), self._prior(split))
         training, stages = fit_steps((stage.step for stage in self.recipe.late), base.take(split.train))
         scores = self.scheme.fit(training).scores_in_order(pass_through(stages, base.take(split.test)))
-        theirs = training.class_attribute
-        return Fold(split.test, self._relabelled(scores, theirs), self._relabelled(prior_of(training), theirs))
+        return Fold(split.test, self._relabelled(scores, training.class_attribute), self._prior(split))
 
     def scored(self, folds: Sequence[Fold]) -> Scored:
         """The folds' predictions, pooled."""
@@ -88,6 +88,7 @@ class Tester:
             self.recipe.base.weights[positions],
             np.repeat(np.arange(len(folds)), [len(fold.positions) for fold in folds]),
             np.array([fold.prior for fold in folds]),
+            self.recipe.as_shown,
         )
 
     def _scores(self, model: Model, rows: Ints) -> Floats:
@@ -101,6 +102,7 @@ class Tester:
         return scores
 
     def _prior(self, split: Split) -> Floats:
+        """What the training rows predict with no model, as they were before any balancing."""
         base = self.recipe.base
         if self.classes is None or base.is_weighted or len(split.train) + len(split.test) != len(base):
             return prior(self.attribute, self.actual[split.train], base.weights[split.train])

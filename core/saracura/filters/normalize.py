@@ -5,10 +5,11 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.data import Applied, Dataset
+from saracura.data import Applied, Dataset, Transform
 from saracura.data.columns import ends
+from saracura.data.steps import ValueRanges
 from saracura.filters.common import IncludeClass
-from saracura.filters.rescaling import rescaled
+from saracura.filters.rescaling import Rescale, rescaled
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Filter, Option
 
@@ -29,6 +30,10 @@ class Normalize(Filter):
 
     def _fit(self, data: Dataset) -> Applied:
         return rescaled(data, self.include_class, _lowest_and_range, self.scale, self.translation)
+
+    def value_ranges(self, transform: Transform) -> ValueRanges:
+        assert isinstance(transform, Rescale)
+        return transform.value_ranges(self.translation, self.translation + self.scale)
 
 
 def _lowest_and_range(block: Floats, weights: Floats) -> Floats:

@@ -10,6 +10,7 @@ from saracura.data.ranges import chosen, parse_position
 from saracura.filters.labelling import relabelled
 from saracura.filters.recoding import Lookup
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import listed
 from saracura.schemes import Filter, Option
 
 
@@ -23,9 +24,15 @@ class RemoveWithValues(Filter):
     attribute: Annotated[
         str, Option("The attribute to look at, by number or by name.", flag="-C", editor="attributes")
     ] = "last"
-    labels: Annotated[str, Option("If it is nominal: the labels whose rows go, by number or by name.", flag="-L")] = (
-        "first-last"
-    )
+    labels: Annotated[
+        str,
+        Option(
+            "If it is nominal: the labels whose rows go. A bare number is a place in the list of labels, as in Weka, "
+            "so put a label that looks like a number in single quotes: '0',yes.",
+            flag="-L",
+            editor="labels",
+        ),
+    ] = "first-last"
     limit: Annotated[
         float, Option("If it is numeric: rows with a smaller value go.", flag="-S", label="Remove below")
     ] = 0.0
@@ -34,6 +41,15 @@ class RemoveWithValues(Filter):
     )
     remove_missing: Annotated[bool, Option("Also remove the rows in which the value is missing.", flag="-M")] = False
     drop_labels: Annotated[bool, Option("Take the removed labels out of the attribute as well.", flag="-H")] = False
+
+    def effect(self, before: Dataset) -> str:
+        attribute = before.attributes[parse_position(self.attribute, before.positions)]
+        if not attribute.labels:
+            return ""
+        gone = [attribute.labels[k] for k in chosen(self.labels, attribute.labels, self.invert, "label")]
+        if not gone:
+            return f"Removes no label of '{attribute.name}'."
+        return f"Removes the rows in which '{attribute.name}' is {listed(gone, 8)}."
 
     def _fit(self, data: Dataset) -> Applied:
         j = parse_position(self.attribute, data.positions)

@@ -7,6 +7,7 @@ import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Kind, Transform
 from saracura.data.blocks import converted, measured
+from saracura.data.steps import ValueRanges
 from saracura.filters.common import picked
 from saracura.runtime.arrays import Floats, Ints
 
@@ -28,6 +29,13 @@ class Rescale(Transform):
         return (
             data.replaced({j: (Attribute(data.attributes[j].name), data.stored[j]) for j in dates}) if dates else data
         )
+
+    def value_ranges(self, low: float, high: float) -> ValueRanges:
+        """The ranges of the attributes, given that nearly all training values come out between `low` and `high`."""
+        varies = (self.units != 0) & (self.scale != 0)
+        after = np.tile([low, high], (varies.sum(), 1))
+        before = (after - self.shift) / (self.scale or 1) * self.units[varies, None] + self.origins[varies, None]
+        return ValueRanges(self.positions[varies], np.sort(before), np.sort(after))
 
     def _converted(self, old: Floats, places: Ints) -> Floats:
         units = self.units[places]

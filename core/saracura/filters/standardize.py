@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saracura.data import Applied, Dataset
+from saracura.data import Applied, Dataset, Transform
+from saracura.data.steps import ValueRanges
 from saracura.filters.common import IncludeClass
-from saracura.filters.rescaling import rescaled
+from saracura.filters.rescaling import Rescale, rescaled
 from saracura.runtime.arrays import Floats, frozen
 from saracura.runtime.kernels import fast, kernel
 from saracura.schemes import Filter
@@ -33,6 +34,10 @@ class Standardize(Filter):
             return moments
 
         return rescaled(data, self.include_class, measure)
+
+    def value_ranges(self, transform: Transform) -> ValueRanges:
+        assert isinstance(transform, Rescale)
+        return transform.value_ranges(-3, 3)
 
 
 @kernel

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import MISSING, Applied, Attribute, Dataset
+from saracura.data.matching import finder
 from saracura.filters.common import Attributes, Invert, picked
 from saracura.filters.labelling import relabelled
 from saracura.filters.recoding import Recoder
@@ -16,8 +17,8 @@ from saracura.schemes import Filter
 @dataclass(frozen=True, eq=False)
 class TextLabels(Recoder):
     def convert(self, values: Array) -> Iterator[Array]:
-        codes = {label: code for code, label in enumerate(self.attributes[0].labels)}
-        yield np.array([codes.get(text, MISSING) for text in values.tolist()], np.int32)
+        find = finder(self.attributes[0].labels)
+        yield np.array([MISSING if text is None else find(text) for text in values.tolist()], np.int32)
 
 
 @dataclass(frozen=True)

@@ -48,4 +48,5 @@ def _table_is_sound(table: Dataset) -> bool:
         columns_fit(table.attributes, table.stored)
         and all(len(column) == len(table) for column in table.stored)
         and table.weights.shape == table.row_numbers.shape == (len(table),)
+        and (table.groups is None or table.groups.shape == (len(table),))
     )

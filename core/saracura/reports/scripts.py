@@ -29,7 +29,7 @@ def as_command(result: Evaluation | RuleTable, reading: Reading | None) -> str:
         # The window makes baskets of receipts only when it is told to.
         return shlex.join(["saracura", "associate", *words, *["--as-table"] * bool(receipts_fix(rules.data))])
     words = _data_words(reading, result.recipe.stages, result.training)
-    words += ["-s", str(result.scheme), *_flags(result.mode), *["--as-shown"] * result.recipe.leaky]
+    words += ["-s", str(result.scheme), *_flags(result.mode), *["--as-shown"] * result.recipe.as_shown]
     return shlex.join(["saracura", "classify", *words])
 
 
@@ -40,7 +40,7 @@ def as_python(result: Evaluation | RuleTable, reading: Reading | None) -> str:
     if reading and isinstance(result.mode, SuppliedSet):
         settled = {name: value for name in ("decimal", "date_order") if (value := getattr(reading.options, name))}
         lines.insert(1, f"test = saracura.read({result.mode.path!r}, like=data{_keywords(settled)})")
-    if result.recipe.leaky:
+    if result.recipe.as_shown:
         lines.append(
             f"data = {'data' if _steps(result.recipe.stages) else 'saracura.Document(data)'}.recipe(as_shown=True)"
         )
@@ -119,26 +119,26 @@ def _written(step: Step, before: Dataset) -> Filter | SetClass:
 
 def _flags(mode: Mode) -> list[str]:
     if isinstance(mode, SuppliedSet):
-        return [f"--test={mode.path}"]
-    if isinstance(mode, PercentageSplit):
-        words = ["--split", exact(mode.percent), *["--keep-order"] * mode.keep_order]
+        words = [f"--test={mode.path}", *{None: [], True: ["--filtered"], False: ["--raw"]}[mode.filtered]]
+    elif isinstance(mode, PercentageSplit):
+        words = ["--split", exact(mode.percent), *["--keep-order"] * mode.keep_order, "--seed", str(mode.seed)]
     elif isinstance(mode, CrossValidation):
         words = ["--leave-one-out"] if isinstance(mode, LeaveOneOut) else ["--cv", str(mode.folds)]
+        words += ["--seed", str(mode.seed)]
     else:
-        return ["--training-set"]
-    return [*words, "--seed", str(mode.seed), *([] if mode.group is None else [f"--group={mode.group or 'none'}"])]
+        words = ["--training-set"]
+    return words if mode.group is None else [*words, f"--group={mode.group or 'none'}"]
 
 
 def _call(mode: Mode) -> tuple[str, list[str]]:
+    group = [] if mode.group is None else [f"group={mode.group!r}"]
     if isinstance(mode, SuppliedSet):
-        return "evaluate_on", ["test"]
+        return "evaluate_on", ["test", *group, *([] if mode.filtered is None else [f"filtered={mode.filtered}"])]
     if not isinstance(mode, PercentageSplit | CrossValidation):
-        return "evaluate_on_training", []
-    shared = [f"seed={mode.seed}", *([] if mode.group is None else [f"group={mode.group!r}"])]
+        return "evaluate_on_training", group
+    shared = [f"seed={mode.seed}", *group]
     if isinstance(mode, PercentageSplit):
         return "percentage_split", [f"percent={exact(mode.percent)}", *shared, *["keep_order=True"] * mode.keep_order]
-    return (
-        ("leave_one_out", shared)
-        if isinstance(mode, LeaveOneOut)
-        else ("cross_validate", [f"folds={mode.folds}", *shared])
-    )
+    if isinstance(mode, LeaveOneOut):
+        return "leave_one_out", shared
+    return "cross_validate", [f"folds={mode.folds}", *shared]

@@ -17,3 +17,7 @@ class SaracuraError(Exception):
     def __init__(self, message: str, fix: Fix | None = None) -> None:
         super().__init__(message)
         self.fix = fix
+
+
+class AmbiguousRows(SaracuraError):
+    """New rows may or may not have been through a model's filters already, so the user has to say."""

@@ -1,6 +1,7 @@
 """Numbers to and from text."""
 
 import math
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import Any
 
@@ -11,12 +12,29 @@ from saracura.runtime.errors import SaracuraError
 
 # Wide enough for the largest double with the decimals of the smallest.
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<mark>[.,])\d{3}(?:(?P=mark)\d{3})*(?P<fraction>(?!(?P=mark))[.,]\d+)?")
 
 
-def parse_number(text: str) -> float:
-    """Read a number that a person typed, with either decimal mark."""
+class AmbiguousNumber(SaracuraError):
+    """A number whose one mark could be a decimal mark or stand between thousands."""
+
+
+def parse_number(text: str, whole: bool = False) -> float:
+    """Read a number that a person typed, with either decimal mark and any marks between thousands.
+
+    `1,000` could be one or a thousand, so it is refused. A lone point is a decimal mark, as in Weka's option strings,
+    unless the number has to be `whole`.
+    """
+    plain = text.strip().replace("−", "-")
+    if grouped := _GROUPED.fullmatch(plain):
+        mark = grouped["mark"]
+        if plain.count(mark) > 1 or grouped["fraction"]:
+            plain = plain.replace(mark, "")
+        elif mark == "," or whole:
+            large, small = plain.replace(mark, ""), exact(float(plain.replace(mark, ".")))
+            raise AmbiguousNumber(f"'{text}' could mean {large} or {small}. Write it in one of these two ways.")
     try:
-        value = float(text.replace(",", ".").replace("−", "-"))
+        value = float(plain.replace(",", "."))
     except ValueError:
         value = math.nan
     if not math.isfinite(value) or "_" in text:

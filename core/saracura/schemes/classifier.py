@@ -37,16 +37,17 @@ class Model(ABC):
         """`scores`, for evaluation only, where Weka lets a test row affect those that follow it."""
         return self.scores(data)
 
-    def predict(self, data: Dataset) -> Predictions:
-        """Label new rows. They are matched to the training table by attribute name and label text."""
-        data = table_of(data)
-        model = self.facing(data)
-        rows, notes = model.matched(data)
+    def predict(self, data: Dataset, filtered: bool | None = None) -> Predictions:
+        """Label new rows. They are matched to the training table by attribute name and label text.
+
+        `filtered` says whether they have been through the model's filters already. None finds that out, or raises.
+        """
+        model, rows, notes = self.admit(table_of(data), filtered)
         return Predictions(self.class_attribute, model.scores(rows), tuple(notes))
 
-    def facing(self, data: Dataset) -> "Model":
-        """The model without any steps that these rows have evidently been through already."""
-        return self
+    def admit(self, data: Dataset, filtered: bool | None = None) -> "tuple[Model, Dataset, list[str]]":
+        """The model without any steps that new rows have been through, the rows under its header, and notes."""
+        return self, *self.matched(data)
 
     def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
         """New rows under the header's attributes, and notes on what did not fit."""

@@ -13,6 +13,7 @@ class Filter(Scheme, Step):
     """A step with options. It is fitted on training data, and what it learned then converts new rows."""
 
     family = "filter"
+    is_filter = True
 
     def fit(self, data: Dataset) -> Applied:
         self.check(data)

@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact, parse_number
+from saracura.runtime.numbers import AmbiguousNumber, exact, parse_number
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,10 @@ class Field:
         if self.optional and not text.strip():
             return None
         try:
-            return self._one(int(text) if re.fullmatch(r"-?[1-9]\d{0,18}", text) else parse_number(text))
+            is_digits = re.fullmatch(r"-?[1-9]\d{0,18}", text)
+            return self._one(int(text) if is_digits else parse_number(text, whole=self.type is int))
+        except AmbiguousNumber as error:
+            raise SaracuraError(f"{self._title}: {error}") from None
         except SaracuraError:
             raise self._refusal(text) from None
 
@@ -122,8 +125,11 @@ class Field:
         raise self._refusal(value)
 
     def _refusal(self, value: Any) -> SaracuraError:
-        flag = f" ({self.option.flag})" if self.option.flag else ""
-        return SaracuraError(f"{self.label}{flag} must be {self.limits}, not '{value}'.")
+        return SaracuraError(f"{self._title} must be {self.limits}, not '{value}'.")
+
+    @property
+    def _title(self) -> str:
+        return f"{self.label} ({self.option.flag})" if self.option.flag else self.label
 
 
 def _is_finite(value: numbers.Real) -> bool:

@@ -1,10 +1,9 @@
 """A model together with the fitted steps that its rows must pass through."""
 
-import math
 from dataclasses import dataclass
-from itertools import takewhile
 
 from saracura.data import Attribute, Dataset
+from saracura.data.new_rows import count_applied
 from saracura.data.recipe import Stage, pass_through
 from saracura.data.soundness import columns_fit
 from saracura.runtime.arrays import Floats
@@ -32,20 +31,19 @@ class Pipeline(Model):
     def describe(self) -> str:
         return self.model.describe()
 
-    def facing(self, data: Dataset) -> Model:
-        if data.attributes == self.header.attributes or type(self) is not Pipeline:
-            return self
-        # The table as it is shown, saved to a file.
-        if data.attributes == self.model.header.attributes:
-            return self.model
-        # People rename and relabel by hand to make their table fit another file. A filter is never skipped on a
-        # guess, because it may have changed values and left their names alone.
-        by_hand = takewhile(lambda stage: not (isinstance(stage.step, Filter) and stage.transform), self.stages)
-        skips = [i for i, stage in enumerate(by_hand, 1) if stage.transform]
-        if not skips:
-            return self
-        head = data.take(range(min(len(data), 2000)))
-        return min([self, *(behind(self.stages[i:], self.model) for i in skips)], key=lambda each: _misfit(each, head))
+    def admit(self, data: Dataset, filtered: bool | None = None) -> tuple[Model, Dataset, list[str]]:
+        # A filter inside a classifier is part of that classifier, and nobody has a table that went through it.
+        if type(self) is not Pipeline:
+            return super().admit(data)
+        applied = count_applied(self.stages, self.model.header, self.model.required(), data, filtered)
+        model = behind(self.stages[applied:], self.model)
+        rows, notes = model.matched(data)
+        filters, rest = filters_of(self), filters_of(model)
+        if skipped := ", ".join(filters[: len(filters) - len(rest)]):
+            notes.append(f"The new rows had been through {skipped} already, so they were not filtered again.")
+        if rest and filtered is None:
+            notes.append(f"The new rows went through {', '.join(rest)}, as the training rows did.")
+        return model, rows, notes
 
     def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
         rows, notes = super().matched(data)
@@ -78,13 +76,10 @@ class Pipeline(Model):
         return rows
 
 
-def _misfit(model: Model, data: Dataset) -> float:
-    try:
-        rows, notes = model.matched(data)
-    except SaracuraError:
-        return math.inf
-    prepared = model.prepared(rows)
-    return len(notes) + bool(prepared.missing(prepared.class_position).all())
+def filters_of(model: Model) -> list[str]:
+    """The names of the filters that raw rows pass through on their way to the classifier."""
+    stages = model.stages if type(model) is Pipeline else ()
+    return [stage.step.name for stage in stages if stage.transform and isinstance(stage.step, Filter)]
 
 
 def behind(stages: tuple[Stage, ...], model: Model) -> Model:

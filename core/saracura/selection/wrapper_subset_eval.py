@@ -8,7 +8,7 @@ import numpy as np
 from saracura.classifiers.zero_r import ZeroR
 from saracura.data import Dataset
 from saracura.data.recipe import Recipe
-from saracura.evaluation.groups import group_numbers, natural_group
+from saracura.evaluation.groups import groups_of
 from saracura.evaluation.metrics import Scored
 from saracura.evaluation.splits import Split, fold_splits, group_splits
 from saracura.evaluation.tester import Tester
@@ -112,7 +112,7 @@ class _Trials(Judge):
 def _runs(scheme: WrapperSubsetEval, data: Dataset) -> list[list[Split]]:
     """The folds of each run, which are the same for every subset. One generator carries on from run to run."""
     classes, random = data.target if data.class_attribute.is_nominal else None, JavaRandom(scheme.seed)
-    if name := natural_group(data):
-        groups = group_numbers(data, name)
-        return [list(group_splits(groups, classes, scheme.folds, scheme.seed + run)) for run in range(MOST_RUNS)]
+    if (groups := groups_of(data)) is not None:
+        folds = max(2, min(scheme.folds, int(groups.max()) + 1))
+        return [list(group_splits(groups, classes, folds, scheme.seed + run)) for run in range(MOST_RUNS)]
     return [list(fold_splits(len(data), classes, scheme.folds, random)) for _ in range(MOST_RUNS)]

@@ -81,7 +81,7 @@ class NewRowPage(Page[Evaluation]):
         typed = Dataset.build(
             attributes, (np.array([_text(editor)], object) for editor in self.editors.values()), weights=[1]
         )
-        self._runner.start(Job(self._model.predict, typed), self._show, self._refuse, key="row")
+        self._runner.start(Job(self._model.predict, typed, filtered=False), self._show, self._refuse, key="row")
 
     def _refuse(self, error: SaracuraError) -> None:
         self.answer.setText("?")

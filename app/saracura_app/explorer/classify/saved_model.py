@@ -1,5 +1,7 @@
 """Saving a result's model, and the dialog in which a saved one labels new rows."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,10 @@ from saracura.evaluation.labelling import Labelled, label_file, label_rows, rows
 from saracura.evaluation.result import Evaluation
 from saracura.formats.archive_model import SUFFIX, SavedModel, save_model
 from saracura.reports.labelling import figures, open_described
-from saracura.runtime.errors import SaracuraError
+from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
+from saracura_app.explorer.classify.new_rows import ANSWERS, answer_buttons
 from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab
 from saracura_app.session import Session
@@ -69,21 +72,25 @@ class ModelDialog(QDialog):
         )
         self.resize(860, 580)
         self.saved: SavedModel | None = None
+        self._run_again: Callable[[bool], None] = self.label_open_data
         self.finished.connect(self.runner.close)
         self.runner.failed.connect(self._refuse)
         self.runner.busy_changed.connect(self._update)
         self.runner.start(Job(open_described, path), self._opened)
 
-    def label_open_data(self) -> None:
+    def label_open_data(self, filtered: bool | None = None) -> None:
         if self.saved:
-            job = Job(label_rows, self.saved.model, *rows_for(self.saved.model, self._session.document))
-            name = self._session.name
-            self.runner.start(job, lambda labelled: self._show(labelled, name), key="rows")
+            rows, notes = rows_for(self.saved.model, self._session.document)
+            self._run_again = self.label_open_data
+            self._label(Job(label_rows, self.saved.model, rows, notes, filtered), self._session.name)
 
-    def label_file(self, path: Path) -> None:
+    def label_file(self, path: Path, filtered: bool | None = None) -> None:
         if self.saved:
-            job = Job(label_file, self.saved.model, path, self.saved.choices)
-            self.runner.start(job, lambda labelled: self._show(labelled, path.name), key="rows")
+            self._run_again = partial(self.label_file, path)
+            self._label(Job(label_file, self.saved.model, path, self.saved.choices, filtered), path.name)
+
+    def _label(self, job: Job[Labelled], name: str) -> None:
+        self.runner.start(job, lambda labelled: self._show(labelled, name), key="rows")
 
     def _ask_file(self) -> None:
         if path := files.ask_open(self, "Label the rows of a file", formats.READ_SUFFIXES):
@@ -103,13 +110,17 @@ class ModelDialog(QDialog):
         self.table.show_rows(labelled.rows, None, name, columns, Look(prediction_decimals(columns)))
         self.tiles.set_figures(figures(labelled))
         self.tiles.setVisible(labelled.has_truth)
-        self.notice.say(" ".join(labelled.notes))
+        buttons = answer_buttons(self._run_again)
+        reverse = {} if labelled.filtered is None else {(text := ANSWERS[not labelled.filtered]): buttons[text]}
+        self.notice.say(" ".join(labelled.notes), actions=reverse)
         if self.bar.count() == 1:
             self.bar.addTab("Predictions")
         self.bar.setCurrentIndex(1)
 
     def _refuse(self, error: SaracuraError) -> None:
-        self.notice.say(str(error), "error")
+        self.notice.say(
+            str(error), "error", answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else {}
+        )
         # Predictions for other rows must not pass for those that were just asked for.
         self.bar.removeTab(1)
 

@@ -1,6 +1,7 @@
 """The Classify tab."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
@@ -11,10 +12,11 @@ from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tester import CannotReplay
 from saracura.reports.classification import headline, report
 from saracura.reports.scripts import as_command, as_python
-from saracura.runtime.errors import SaracuraError
+from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
 from saracura_app.explorer.classify.names import short_names
+from saracura_app.explorer.classify.new_rows import answer_buttons
 from saracura_app.explorer.classify.saved_model import ask_load_model, ask_save_model
 from saracura_app.explorer.classify.test_options import TestOptions
 from saracura_app.explorer.pages import Entry
@@ -37,6 +39,7 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.results.tools.insertWidget(
             2, button("Load model…", lambda: ask_load_model(self), "link", "Label rows with a saved model")
         )
+        self._run_again: Callable[[bool], None] = self._start_with_answer
         options = self.options
         self.controls = {"scheme": self.editor, "mode": options, "as_shown": options.as_shown}
         self.controls |= {"folds": options.folds, "percent": options.percent, "seed": options.seed}
@@ -58,12 +61,14 @@ class ClassifyTab(WorkTab[Evaluation]):
     def line(self, entry: Entry[Evaluation]) -> tuple[str, str]:
         return short_names(entry.result)
 
+    def start(self) -> None:
+        self._run_again = self._start_with_answer
+        super().start()
+
     def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
-        return (
-            {"Evaluate the rows as shown": self._start_as_shown}
-            if isinstance(error, CannotReplay)
-            else super().cures(error)
-        )
+        if isinstance(error, CannotReplay):
+            return {"Evaluate the rows as shown": self._start_as_shown}
+        return answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else super().cures(error)
 
     def extend_menu(self, menu: QMenu, entry: Entry[Evaluation]) -> None:
         result = entry.result
@@ -76,14 +81,19 @@ class ClassifyTab(WorkTab[Evaluation]):
 
     def restore(self, result: Evaluation) -> None:
         self.editor.set_scheme(result.scheme)
-        self.options.set_mode(result.mode, result.recipe.leaky)
+        self.options.set_mode(result.mode, result.recipe.as_shown)
 
-    def retest(self, result: Evaluation, path: Path) -> None:
-        self.run(Job(evaluate_on_file, result, path, self.session.choices))
+    def retest(self, result: Evaluation, path: Path, filtered: bool | None = None) -> None:
+        self._run_again = partial(self.retest, result, path)
+        self.run(Job(evaluate_on_file, result, path, self.session.choices, filtered))
 
     def _ask_retest(self, result: Evaluation) -> None:
         if path := files.ask_open(self, "Test the model on a file", formats.READ_SUFFIXES):
             self.retest(result, path)
+
+    def _start_with_answer(self, filtered: bool) -> None:
+        self.options.set_filtered(filtered)
+        self.start()
 
     def _start_as_shown(self) -> None:
         self.options.as_shown.setChecked(True)

@@ -1,14 +1,18 @@
 """The test options of the Classify tab."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QMenu, QRadioButton, QWidget
 
 from saracura import formats
 from saracura.evaluation.classify import read_new_rows
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.runtime.jobs import Job
+from saracura_app.explorer.classify.new_rows import ANSWERS
 from saracura_app.session import Session
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, action, button, check_box, column, label, literal, row, tip
@@ -45,6 +49,13 @@ class TestOptions(QWidget):
         self.sources = QMenu(self._set_button)
         action(self.sources, "&Open file…", self._ask_file)
         add_open_menus(self.sources, self.supply)
+        self.sources.addSeparator()
+        self._answers = QActionGroup(self)
+        self._answers.setEnabled(False)
+        for filtered, text in {None: "Find out whether the rows are filtered", **ANSWERS}.items():
+            answer = self._answers.addAction(action(self.sources, text, partial(self.set_filtered, filtered)))
+            answer.setCheckable(True)
+            answer.setData(filtered)
         self._set_button.setMenu(self.sources)
         column(row(label("Test options", "heading"), STRETCH, more), self._grid(), parent=self, gap=0)
         self.radios[CrossValidation].setChecked(True)
@@ -72,12 +83,12 @@ class TestOptions(QWidget):
     def mode(self) -> Mode:
         kind, seed, group = self._kind(), self.seed.value, self.groups.chosen
         if kind is SuppliedSet and self._supplied:
-            return self._supplied
+            return replace(self._supplied, group=group)
         if kind is PercentageSplit:
             return PercentageSplit(self.percent.value, seed, group, self.keep_order.isChecked())
         if kind is LeaveOneOut:
             return LeaveOneOut(seed=seed, group=group)
-        return CrossValidation(self.folds.value, seed, group) if kind is CrossValidation else TrainingSet()
+        return CrossValidation(self.folds.value, seed, group) if kind is CrossValidation else TrainingSet(group)
 
     def set_mode(self, mode: Mode, as_shown: bool = False) -> None:
         if isinstance(mode, SuppliedSet):
@@ -85,9 +96,12 @@ class TestOptions(QWidget):
             name = self.fontMetrics().elidedText(Path(mode.path).name, Qt.TextElideMode.ElideMiddle, 130)
             self._set_button.setText(literal(name))
             self._set_button.setToolTip(tip(f"{mode.path}\nClick to choose another file."))
+            self._answers.setEnabled(True)
+            for answer in self._answers.actions():
+                answer.setChecked(answer.data() is mode.filtered)
+        self.groups.choose(mode.group)
         if isinstance(mode, CrossValidation | PercentageSplit):
             self.seed.set_value(mode.seed)
-            self.groups.choose(mode.group)
         if isinstance(mode, PercentageSplit):
             self.percent.set_value(mode.percent)
             self.keep_order.setChecked(mode.keep_order)
@@ -97,11 +111,16 @@ class TestOptions(QWidget):
         self.radios[type(mode)].setChecked(True)
         self.changed.emit()
 
+    def set_filtered(self, filtered: bool | None) -> None:
+        """Say whether the supplied test set has been through the filters already. None finds that out."""
+        if self._supplied:
+            self.setting = replace(self._supplied, group=self.groups.chosen, filtered=filtered)
+
     def supply(self, path: Path | str) -> None:
         """Read a file of test rows, and switch to it."""
 
         def done(reading: formats.Reading) -> None:
-            self.set_mode(SuppliedSet(reading.data, str(path), reading.notes), self.as_shown.isChecked())
+            self.setting = SuppliedSet(reading.data, str(path), reading.notes, self.groups.chosen)
 
         job = Job(read_new_rows, path, self._session.document.source.header, self._session.choices)
         self._session.runner.start(job, done, self._session.failed.emit)

@@ -1,5 +1,7 @@
 """Choosing a filter and applying it."""
 
+from contextlib import suppress
+
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
@@ -33,6 +35,8 @@ class FilterPanel(QWidget):
         try:
             refuse_problems(self.editor)
             self.editor.scheme.check(self._session.data)
+            with suppress(SaracuraError):
+                self._about.setText(self.editor.scheme.effect(self._session.data) or self._about.text())
         except SaracuraError as error:
             self._say(error, "warning")
         self.run_bar.allow(self.notice.isHidden())

@@ -33,15 +33,16 @@ class StepList(QWidget):
         first_leak = next((i for i, step in enumerate(document.steps, 1) if step.leaks), document.cursor + 1)
         refitted = range(first_leak, document.cursor + 1)
         texts = ["As opened", *(step.describe() for step, _ in document.history)]
+        effects = ["", *map(document.effect, range(len(document.history)))]
         with QSignalBlocker(self.view):
             while self.view.topLevelItemCount() > len(texts):
                 self.view.takeTopLevelItem(len(texts))
             for i, (text, (rows, attributes)) in enumerate(zip(texts, document.sizes, strict=True)):
                 item = self.view.topLevelItem(i) or QTreeWidgetItem(self.view)
-                item.setText(0, f"{REFITTED} " * (i in refitted) + " ".join(text[:200].split()))
+                item.setText(0, f"{REFITTED} " * (i in refitted) + " ".join((effects[i] or text)[:200].split()))
                 item.setText(1, f"{rows:,} × {attributes:,}")
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-                item.setToolTip(0, tip(text[:1000]))
+                item.setToolTip(0, tip(f"{effects[i]}\n{text[:1000]}".strip()))
                 item.setToolTip(1, f"{counted(rows, 'row')}, {counted(attributes, 'attribute')}")
                 item.setForeground(0, QColor(colours.faint if i > document.cursor else colours.text))
                 item.setForeground(1, QColor(colours.faint if i > document.cursor else colours.muted))
