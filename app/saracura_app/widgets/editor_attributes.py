@@ -12,7 +12,7 @@ from saracura_app.widgets.attribute_list import AttributeList
 from saracura_app.widgets.basics import MARGIN, column, dialog_buttons
 
 
-def edit(text: str, data: Dataset | None, scheme: Scheme, parent: QWidget) -> str | None:
+def edit(text: str, data: Dataset | None, scheme: Scheme | None, parent: QWidget) -> str | None:
     """The list that the user ticks, or None for Cancel."""
     if data is None:
         return None

@@ -20,8 +20,8 @@ class MoreOptions(QPushButton):
         self.as_shown = check_box(
             "Evaluate the rows as shown, as Weka does",
             help="Normally a step that learns from the class or repeats rows is done again inside each fold, a "
-            "serial number that gives the class away is not learned from, and rows with no class stay out of the curves. "
-            "Tick this to reproduce Weka's figures, which may then mislead.",
+            "serial number that gives the class away is not learned from, and rows with no class stay out of the "
+            "curves. Tick this to reproduce Weka's figures, which may then mislead.",
         )
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.popup.setProperty("role", "popup")
@@ -44,11 +44,8 @@ class GroupMenu(QComboBox):
         self._session = session
         self.chosen: str | None = None
         self.setAccessibleName("Keep together rows with the same")
-        self.setToolTip(
-            tip(
-                "Rows of one patient, slide or school resemble each other, so they must not be split up. The attribute is then not learned from."
-            )
-        )
+        about = "Rows of one patient, slide or school resemble each other, so they must not be split up."
+        self.setToolTip(tip(f"{about} The attribute is then not learned from."))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
         self.activated.connect(self._picked)

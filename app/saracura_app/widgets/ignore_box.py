@@ -36,5 +36,5 @@ class IgnoreBox(QWidget):
         self.edit.set_value("")
 
     def _tick(self) -> None:
-        if (text := editor_attributes.edit(self.setting, self._session.data, self)) is not None:
+        if (text := editor_attributes.edit(self.setting, self._session.data, None, self)) is not None:
             self.setting = text

@@ -52,7 +52,7 @@ class TestOptions(QWidget):
         self.sources.addSeparator()
         self._answers = QActionGroup(self)
         self._answers.setEnabled(False)
-        for filtered, text in {None: "Find out whether the rows are filtered", **ANSWERS}.items():
+        for filtered, text in ((None, "Find out whether the rows are filtered"), *ANSWERS.items()):
             answer = self._answers.addAction(action(self.sources, text, partial(self.set_filtered, filtered)))
             answer.setCheckable(True)
             answer.setData(filtered)

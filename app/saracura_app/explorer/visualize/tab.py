@@ -107,5 +107,5 @@ class VisualizeTab(Tab):
 
     def _ask_attributes(self) -> None:
         data = self.session.data
-        if (text := editor_attributes.edit(write_range(self._shown()), data, self)) is not None:
+        if (text := editor_attributes.edit(write_range(self._shown()), data, None, self)) is not None:
             self.show_only(parse_range(text, data.positions))
