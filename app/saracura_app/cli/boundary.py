@@ -14,7 +14,8 @@ from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
 from saracura_app import application
-from saracura_app.cli.common import FILE_HELP, add_data_arguments, check_output, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,11 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--hulls", action="store_true", help="outline each class's convex hull")
     parser.add_argument("--out", type=Path, metavar="PICTURE", help="write a .png, .svg or .pdf, and open no window")
+    add_overwrite_argument(parser)
     add_data_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    check_output(args.out, args.file)
+    output = Output(args.out, args, args.file)
     if len(args.schemes) > 2:
         raise SaracuraError("At most two classifiers can be shown side by side.")
     schemes = [Classifier.parse(text) for text in args.schemes]
@@ -47,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
     else:
         document = Document(preset(next((name for name in PRESETS if name.lower() == args.preset), "Blobs")))
     if args.out or args.json:
-        _report(args, schemes or [Classifier.parse("SMO")], document)
+        _report(args, schemes or [Classifier.parse("SMO")], document, output)
     else:
         _open_window(args, schemes, document)
 
@@ -67,7 +69,7 @@ def _open_window(args: argparse.Namespace, schemes: list[Classifier], document: 
         window.bring_up()
 
 
-def _report(args: argparse.Namespace, schemes: list[Classifier], document: Document) -> None:
+def _report(args: argparse.Namespace, schemes: list[Classifier], document: Document, output: Output) -> None:
     data = document.data
     plane = Plane.of(data, args.x, args.y)
     plane = plane.sliced(data) if args.all_attributes else plane
@@ -78,6 +80,7 @@ def _report(args: argparse.Namespace, schemes: list[Classifier], document: Docum
         application.start(offscreen=True)
         from saracura_app.plots.boundary_export import save_scenes
 
+        output.check_unchanged()
         with_progress(Job(save_scenes, args.out, scenes, captions, square=not args.file))
     trained = "all attributes" if plane.held else f"{plane.x} and {plane.y}"
     lines = [f"{scheme}\n  trained on {trained}\n  {text}" for scheme, text in zip(schemes, captions, strict=True)]

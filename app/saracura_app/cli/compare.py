@@ -7,6 +7,7 @@ from typing import Any, get_args
 from saracura.comparison.analysis import Comparison, Pair, run_comparison
 from saracura.comparison.classical import Side
 from saracura.comparison.design import MEASURES, Design
+from saracura.formats.overwriting import is_same_file
 from saracura.reports import comparison as words
 from saracura.reports.comparison_page import write_page
 from saracura.reports.tables import check_table_name, write_table
@@ -19,11 +20,11 @@ from saracura_app.cli.common import (
     FILE_HELP,
     add_data_arguments,
     add_estimate_arguments,
-    check_output,
     load_document,
     show,
     with_progress,
 )
+from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="FILE", help="write every fold's result as a table, .md or .tex")
     parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML report with all tables and plots")
     parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
+    add_overwrite_argument(parser)
     add_estimate_arguments(parser)
     add_data_arguments(parser)
 
@@ -46,9 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.out:
         check_table_name(args.out)
-    for out in (args.out, args.report):
-        check_output(out, *args.files)
-    if args.out and args.out == args.report:
+    table, page = Output(args.out, args, *args.files), Output(args.report, args, *args.files)
+    if args.out and args.report and is_same_file(args.out, args.report):
         raise SaracuraError("The report would replace the table. Give --out and --report different names.")
     schemes = [Classifier.parse(text) for text in args.scheme]
     percent = None if args.split is None else parse_number(args.split.removesuffix("%"))
@@ -57,11 +58,13 @@ def run(args: argparse.Namespace) -> None:
     comparison = with_progress(Job(run_comparison, schemes, recipes, design, {}, args.scheduler))
     show(args, lambda: words.comparison_report(comparison, args.classical), lambda: _values(comparison, args))
     if args.out:
+        table.check_unchanged()
         write_table(words.folds_table(comparison), args.out, {})
     if args.report:
         application.start(offscreen=True)
         from saracura_app.plots.comparison_report import draw_all
 
+        page.check_unchanged()
         write_page(comparison, draw_all(comparison), args.report)
 
 

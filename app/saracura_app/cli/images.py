@@ -9,6 +9,7 @@ from saracura.images.table import features_named, import_folder
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.cli import common, reading
+from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--labels", choices=("automatic", "subfolder", "name"), default="automatic",
         help="take the class from the subfolder or the start of the file's name (default: automatic)",
     )  # fmt: skip
+    add_overwrite_argument(parser)
     common.add_json_argument(parser)
     for name, kind in KINDS.items():
         group = parser.add_argument_group(f"--features {name}", kind.__doc__)
@@ -33,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     formats.check_name(args.out)
-    common.check_output(args.out)
+    output = Output(args.out, args)
     options = {
         field.name: given if field.type is bool else field.parse(given)
         for kind in KINDS.values()
@@ -45,6 +47,7 @@ def run(args: argparse.Namespace) -> None:
     imported = common.with_progress(Job(import_folder, folder, features))
     reading.say(args.folder, imported.notes)
     data = imported.data
+    output.check_unchanged()
     losses = common.with_progress(Job(formats.save, data, args.out))
     reading.say(args.out, losses)
     classes = {label: int((data.target == k).sum()) for k, label in enumerate(data.class_attribute.labels)}

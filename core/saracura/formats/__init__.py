@@ -12,6 +12,7 @@ from typing import IO, Any, cast
 from saracura.data import Dataset
 from saracura.data.given import table_of
 from saracura.formats.options import ENCODINGS, Reading, ReadOptions
+from saracura.formats.overwriting import Extent, KnownFile, check_overwrite, real_path
 from saracura.formats.saving import replacing
 from saracura.formats.text import Text, opened
 from saracura.runtime.errors import SaracuraError
@@ -36,21 +37,35 @@ WRITE_SUFFIXES = {
     "Excel workbook": (".xlsx",),
     "Parquet": (".parquet",),
 }
-_ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
+ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
 _AUTOMATIC = ReadOptions()
+# The files that `read` has read, so that `write` can tell what it left out and whether they have changed since.
+_read_files: dict[Path, KnownFile] = {}
 
 
 def read(path: str | Path, **options: Any) -> Dataset:
     """The table in a file or a sample. The keywords are those of `ReadOptions`; choices surface as warnings."""
+    known = KnownFile.of(path)
     reading = load(path, ReadOptions(**options))
+    if known.stamp:
+        _read_files[known.path] = replace(known, extent=Extent.of(reading.data, reading.options))
     for note in reading.notes:
         warnings.warn(note, stacklevel=2)
     return reading.data
 
 
-def write(data: Dataset, path: str | Path) -> None:
-    """Save a table in the format that the suffix names. What the format cannot hold surfaces as warnings."""
-    for note in save(data, path):
+def write(data: Dataset, path: str | Path, *, overwrite: bool = False) -> None:
+    """Save a table in the format that the suffix names. What the format cannot hold surfaces as warnings.
+
+    A file that holds more than one plain table, or has changed since it was read, is replaced only with `overwrite`.
+    """
+    check_name(path)
+    if not overwrite:
+        known = _read_files.get(real_path(path))
+        check_overwrite(path, [known] if known else [], "overwrite=True")
+    notes = save(data, path)
+    _read_files.pop(real_path(path), None)
+    for note in notes:
         warnings.warn(note, stacklevel=2)
 
 
@@ -82,7 +97,10 @@ def load_text(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
 
 
 def save(data: Dataset, path: str | Path) -> tuple[str, ...]:
-    """Like `write`, but return a sentence on each thing that will not read back as it is."""
+    """Save a table, and return a sentence on each thing that will not read back as it is.
+
+    It replaces whatever is there, so the caller first asks `overwriting` what would be lost.
+    """
     data, suffix = table_of(data), check_name(path)
     if not data.attributes:
         raise SaracuraError(f"{path} cannot be saved: the table has no attributes.")
@@ -136,7 +154,7 @@ def _load_text(text: Text, name: str, options: ReadOptions, head: bool = False, 
     start = text.head(2**18)
     if not start.strip() and text.size <= 2**18:
         raise SaracuraError("The file is empty.")
-    if _ARFF_START.match(start) or (named_arff and re.search(r"(?m)^[ \t]*[@%]", start)):
+    if ARFF_START.match(start) or (named_arff and re.search(r"(?m)^[ \t]*[@%]", start)):
         from saracura.formats.arff_reader import read_arff
 
         return read_arff(text, name, head)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from saracura.runtime.errors import SaracuraError
 
+Stamp = tuple[int, int, int]
+
 _ABANDONED_SECONDS = 3600
 
 
@@ -50,7 +52,7 @@ def _remove_leftovers(folder: Path, pattern: str) -> None:
                 leftover.unlink()
 
 
-def stamp(path: str | Path) -> tuple[int, int, int] | None:
+def stamp(path: str | Path) -> Stamp | None:
     """A value that differs once the file has been changed or replaced; None if there is no file."""
     try:
         status = os.stat(path)
