@@ -1,6 +1,7 @@
 """The table that a window is working on: opening it, changing it, saving it, and never losing it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,11 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from saracura import formats, warm_up
 from saracura.data import Applied, Dataset, Document, Step
-from saracura.formats.saving import stamp
+from saracura.formats.overwriting import Extent, KnownFile
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier, Filter
 from saracura_app.recovery import Keeper
+from saracura_app.undo_stack import UndoStack
 from saracura_app.widgets import files
 from saracura_app.widgets.open_menus import remember_file
 from saracura_app.widgets.runner import Runner
@@ -52,11 +54,12 @@ class Session(QObject):
         self.reading: formats.Reading | None = None
         self.path: Path | None = None
         self._stored: Dataset | None = self.document.data
-        self._stamp: object = None
+        self._known: list[KnownFile] = []
         self._is_own_file = False
         self.open_project: Callable[[Path], None] = _open_in_explorer
         self.keeper = Keeper(self, self._unsaved)
         self.changed.connect(self._stay)
+        self.undo_stack = UndoStack(self)
         self.changed.connect(self.keeper.touch)
         self.saved.connect(self.keeper.touch)
 
@@ -88,18 +91,18 @@ class Session(QObject):
         if Path(path).suffix.lower() == PROJECT:
             self.open_project(Path(path))
         else:
-            self.load(Job(formats.load, path, options or formats.ReadOptions()))
+            self.load(Job(formats.load, path, options or formats.ReadOptions()), path)
 
-    def load(self, job: Job[formats.Reading]) -> None:
-        """Open what a job reads."""
+    def load(self, job: Job[formats.Reading], path: Path | str | None = None) -> None:
+        """Open what a job reads, from `path` if it reads a file."""
 
         def done(reading: formats.Reading) -> None:
             # The user may have gone on editing while the file was read.
             if self.document is asked_about or self.may_discard():
-                self._begin(reading.data, reading)
+                self._begin(reading.data, reading, known)
 
         if self.may_discard():
-            asked_about = self.document
+            asked_about, known = self.document, KnownFile.of(path) if path else None
             self.runner.start(job, done, self.failed.emit, key=f"open {id(self)}")
 
     def open_data(self, data: Dataset) -> None:
@@ -108,21 +111,25 @@ class Session(QObject):
             self._begin(data, None)
 
     def resume(self, document: Document, reading: formats.Reading | None, is_saved: bool) -> None:
-        """Take up a document from a project, with its steps. Its first file is never saved over."""
+        """Take up a document from a project, with its steps. Save then asks for a name."""
+        self._known = []
+        self.undo_stack.clear()
         self.document, self.reading, self.is_open = document, reading, True
         self.path, self._is_own_file, self._stored = None, False, document.data if is_saved else None
         self.opened.emit()
         self.changed.emit()
 
-    def _begin(self, data: Dataset, reading: formats.Reading | None) -> None:
+    def _begin(self, data: Dataset, reading: formats.Reading | None, known: KnownFile | None = None) -> None:
+        self._known = [replace(known, extent=Extent.of(data, reading.options))] if known and reading else []
         self.document, self.reading, self.is_open = Document(data), reading, True
         self.path = reading.path if reading else None
         self._stored = data if self.path else None
         is_sample = any(self.path == sample.path for sample in SAMPLES.values())
-        # Saving over another format would lose what we did not read: other sheets, titles, formulas.
-        self._is_own_file = bool(self.path and not is_sample and ".arff" in self.path.name.lower())
+        # A file of another format is another program's, so Save asks for a name.
+        is_arff = bool(self.path and self.path.name.lower().endswith(formats.READ_SUFFIXES["ARFF"]))
+        self._is_own_file = is_arff and not is_sample
         if self.path and not is_sample:
-            self._note_file(self.path)
+            remember_file(self.path)
         self.opened.emit()
         self.changed.emit()
 
@@ -189,23 +196,25 @@ class Session(QObject):
     # Saving
 
     def save(self, wait: bool = False) -> None:
-        if not (self.path and self._is_own_file):
-            self.save_as(wait)
-        elif self.may_overwrite(self.path, self._stamp):
+        if self.path and self._is_own_file:
             self.save_to(self.path, wait)
+        else:
+            self.save_as(wait)
 
     def save_as(self, wait: bool = False) -> None:
         name = self.path.name.removesuffix(".gz").rpartition(".")[0] if self.path else self.data.name
-        if path := files.ask_save(self._window, "Save as", formats.WRITE_SUFFIXES, name):
+        if path := files.ask_save(self._window, "Save as", formats.WRITE_SUFFIXES, name, False):
             self.save_to(path, wait)
 
     def save_to(self, path: Path, wait: bool = False) -> None:
         def done() -> None:
             if self.document.source is source:
                 self.path, self._is_own_file = path, True
-                self._note_file(path)
+                remember_file(path)
                 self.mark_saved(data)
 
+        if not self.may_overwrite(path):
+            return
         data, source = self.data, self.document.source
         self.write(Job(formats.save, data, path), path, done)
         if wait:
@@ -218,6 +227,7 @@ class Session(QObject):
         """
 
         def done(losses: tuple[str, ...] | None) -> None:
+            self.note_file(KnownFile.of(path))
             self.said.emit(f"Saved {path}")
             if losses:
                 self.warned.emit(f"Saved {path.name}. {' '.join(losses)}")
@@ -234,10 +244,15 @@ class Session(QObject):
         while self.runner.has_precious_work:
             QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def may_overwrite(self, path: Path, known: object) -> bool:
-        """Ask, if the file no longer has the stamp that it had when we last read or wrote it."""
-        question = f"{path.name} has changed on disk since it was opened. Save over it?"
-        return stamp(path) == known or bool(files.ask(self._window, question, "Save over it"))
+    def note_file(self, file: KnownFile) -> None:
+        """Remember a file that was written or read whole, so that saving over it asks only if it has changed."""
+        self._known = [file, *(each for each in self._known if each.path != file.path)]
+
+    def may_overwrite(self, path: Path) -> bool:
+        """Ask, if the file holds more than was read from it or written to it here."""
+        # A save that is under way would look like someone else's change.
+        self.finish_saving()
+        return files.may_overwrite(self._window, path, self._known)
 
     def may_discard(self) -> bool:
         """Ask about unsaved changes, if there are any, and say whether the table may now go."""
@@ -248,10 +263,6 @@ class Session(QObject):
         if answer == "Save":
             self.save(wait=True)
         return answer == "Discard" or not self.is_modified
-
-    def _note_file(self, path: Path) -> None:
-        self._stamp = stamp(path)
-        remember_file(path)
 
     def _unsaved(self) -> "Project | None":
         if not (self.is_modified and self.data.attributes):

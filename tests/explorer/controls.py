@@ -98,8 +98,9 @@ def commands_of(menu):
 
 
 def caption(control):
-    """Without a shortcut's mark, or the folder of a recent file."""
-    return control.text().replace("&", "").rpartition(os.sep)[2]
+    """Without a shortcut's mark, the folder of a recent file, or what Undo and Redo name."""
+    text = control.text().replace("&", "")
+    return text[:4] if text.startswith(("Undo: ", "Redo: ")) else text.rpartition(os.sep)[2]
 
 
 def name_of(widget):

@@ -277,6 +277,6 @@ class User:
     def ask_open(self, parent, title, kinds):
         return self._file([suffix for suffixes in kinds.values() for suffix in suffixes])
 
-    def ask_save(self, parent, title, kinds, name):
+    def ask_save(self, parent, title, kinds, name, check_losses=True):
         suffix = self.least([suffixes[0] for suffixes in kinds.values()])
         return self.folder / f"{self.random.randrange(2)}{MARK if os.name == 'posix' else ''}{suffix}"

@@ -21,6 +21,7 @@ from saracura_app.plots.boundary_export import saving_plots
 from saracura_app.plots.export import ask_path
 from saracura_app.session import Session
 from saracura_app.widgets import files
+from saracura_app.widgets.autosave_notice import AutosaveNotice
 from saracura_app.widgets.basics import MARGIN, STRETCH, action, button, card, column, label, panel, row, splitter
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.help_menu import add_help_menu
@@ -29,6 +30,7 @@ from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.open_menus import add_open_menus
 from saracura_app.widgets.run_bar import add_activity
 from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.undo_actions import add_undo_actions
 from saracura_app.widgets.window import Window
 from saracura_data import SAMPLES
 
@@ -145,7 +147,7 @@ class BoundaryWindow(Window):
         split.setStretchFactor(1, 1)
         body = row((split, 1), self.toolbox, gap=10)
         rest = column(DataBars(self.session), (body, 1), gap=0)
-        self.setCentralWidget(panel(self.offer, (rest, 1), margin=MARGIN - 2))
+        self.setCentralWidget(panel(self.offer, AutosaveNotice(self.session.keeper), (rest, 1), margin=MARGIN - 2))
         status = self.statusBar()
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)
@@ -175,8 +177,7 @@ class BoundaryWindow(Window):
         action(file, "&Export the picture…", self.ask_export, "Ctrl+E")
         file.addSeparator()
         action(file, "&Close", self.close, "Ctrl+W")
-        action(edit, "&Undo", session.undo, Key.Undo)
-        action(edit, "&Redo", session.redo).setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        add_undo_actions(edit, session.undo_stack)
         edit.addSeparator()
         for tool in Tool:
             action(edit, tool.title, partial(self.toolbox.choose, tool), tool.keys)

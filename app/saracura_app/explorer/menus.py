@@ -18,6 +18,7 @@ from saracura_app.widgets.basics import action
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.help_menu import add_help_menu
 from saracura_app.widgets.open_menus import add_open_menus
+from saracura_app.widgets.undo_actions import add_undo_actions
 
 Key = QKeySequence.StandardKey
 
@@ -25,7 +26,7 @@ Key = QKeySequence.StandardKey
 def add_menus(window: QMainWindow, session: Session, projects: Projects, bars: DataBars, tabs: Tabs) -> None:
     bar = window.menuBar()
     _file_menu(bar.addMenu("&File"), window, session, projects, bars)
-    _edit_menu(bar.addMenu("&Edit"), session)
+    add_undo_actions(bar.addMenu("&Edit"), session.undo_stack)
     _view_menu(bar.addMenu("&View"), tabs.bar)
     boundary = _later("boundary.window", "open_boundary")
     action(bar.addMenu("V&isualization"), "&Boundary Visualizer", lambda: boundary(session), "Ctrl+B")
@@ -67,17 +68,6 @@ def _file_menu(menu: QMenu, window: QMainWindow, session: Session, projects: Pro
     ]
     menu.addSeparator()
     action(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")
-    session.changed.connect(update)
-    update()
-
-
-def _edit_menu(menu: QMenu, session: Session) -> None:
-    def update() -> None:
-        undo.setEnabled(session.document.can_undo)
-        redo.setEnabled(session.document.can_redo)
-
-    undo, redo = action(menu, "&Undo", session.undo, Key.Undo), action(menu, "&Redo", session.redo)
-    redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
     session.changed.connect(update)
     update()
 

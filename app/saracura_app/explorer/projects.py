@@ -1,12 +1,13 @@
 """Saving and opening the whole of an Explorer's work, and bringing it back after a crash."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 
-from saracura.formats.saving import stamp
+from saracura.formats.overwriting import KnownFile
 from saracura.runtime.jobs import Job
 from saracura_app import recovery, theme
 from saracura_app.explorer.tabs import Tabs
@@ -26,7 +27,6 @@ class Projects(QObject):
         super().__init__(tabs)
         self._session, self._tabs = session, tabs
         self.path: Path | None = None
-        self._stamp: object = None
         self.offer = LeftoverOffer(lambda leftover: self.open(leftover.path, leftover))
         self._saved_results: set[object] = set()
         session.keeper.unsaved = lambda: self.snapshot() if session.is_modified or self.has_new_results else None
@@ -62,13 +62,13 @@ class Projects(QObject):
         return answer == "Discard" or not self.has_new_results
 
     def save(self) -> None:
-        if not self.path:
-            self.save_as()
-        elif self._session.may_overwrite(self.path, self._stamp):
+        if self.path:
             self.save_to(self.path)
+        else:
+            self.save_as()
 
     def save_as(self) -> None:
-        if path := files.ask_save(self._tabs, "Save project", KINDS, self._session.data.name):
+        if path := files.ask_save(self._tabs, "Save project", KINDS, self._session.data.name, False):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
@@ -80,6 +80,8 @@ class Projects(QObject):
                 self._note(path)
                 self._session.mark_saved(project.document.data)
 
+        if not self._session.may_overwrite(path):
+            return
         project, results = self.snapshot(), self._tabs.results()
         self._session.write(Job(save_project, project, path), path, done)
 
@@ -88,6 +90,7 @@ class Projects(QObject):
             self.open(path)
 
     def open(self, path: Path, leftover: recovery.Leftover | None = None) -> None:
+        from saracura.autosave import load_autosave
         from saracura.project import load_project
 
         def done(project: "Project") -> None:
@@ -96,11 +99,14 @@ class Projects(QObject):
                 self._show(project, None if leftover else path)
                 if leftover:
                     self.offer.hand_to(leftover, session.keeper)
+                else:
+                    session.note_file(known)
 
         session = self._session
         if self.may_discard():
-            asked_about = session.document, self._tabs.results()
-            session.runner.start(Job(load_project, path), done, session.failed.emit)
+            asked_about, known = (session.document, self._tabs.results()), KnownFile.of(path)
+            failed = partial(self.offer.show_damage, leftover) if leftover else session.failed.emit
+            session.runner.start(Job(load_autosave if leftover else load_project, path), done, failed)
 
     def _show(self, project: "Project", path: Path | None) -> None:
         for label, colour in project.colours.items():
@@ -114,7 +120,7 @@ class Projects(QObject):
             self._session.saved.emit()
 
     def _note(self, path: Path) -> None:
-        self.path, self._stamp = path, stamp(path)
+        self.path = path
         remember_file(path)
 
     def _forget_path(self) -> None:

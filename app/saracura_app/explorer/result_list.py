@@ -1,6 +1,6 @@
 """The result list of a working tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QPoint, QSignalBlocker, Qt, Signal
@@ -17,16 +17,22 @@ _Flag = QItemSelectionModel.SelectionFlag
 
 
 class ResultList(QWidget):
-    """`line` gives a result's name and a detail that tells it from its like. `extend_menu` adds a tab's commands."""
+    """`line` gives a result's name and a detail that tells it from its like. `extend_menu` adds a tab's commands.
+
+    `delete_entries` gets the entries that the user deletes, by index, and calls `remove` in a way that can be undone.
+    """
 
     changed = Signal()
 
     def __init__(
-        self, line: Callable[[Entry[Any]], tuple[str, str]], extend_menu: Callable[[QMenu, Entry[Any]], None]
+        self,
+        line: Callable[[Entry[Any]], tuple[str, str]],
+        extend_menu: Callable[[QMenu, Entry[Any]], None],
+        delete_entries: Callable[[Mapping[int, Entry[Any]]], None],
     ) -> None:
         super().__init__()
         self.entries: list[Entry[Any]] = []
-        self._line, self._extend_menu = line, extend_menu
+        self._line, self._extend_menu, self._delete_entries = line, extend_menu, delete_entries
         self.view = Lines("Result list", columns=3)
         self.view.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -46,22 +52,37 @@ class ResultList(QWidget):
 
     def add(self, *entries: Entry[Any]) -> None:
         """Add entries, and select the last."""
-        self.entries += entries
-        for entry in entries:
-            item = QTreeWidgetItem(self.view, [*self._line(entry), entry.headline])
-            item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            for j in range(3):
-                item.setToolTip(j, tip(f"{entry.title}\n{entry.subtitle}\nFinished at {entry.time}"))
+        self.insert(dict(enumerate(entries, len(self.entries))), select_all=False)
+
+    def insert(self, entries: Mapping[int, Entry[Any]], select_all: bool = True) -> None:
+        """Put entries at these indexes, and select them all or the last."""
+        items = []
+        with QSignalBlocker(self.view):
+            for index, entry in sorted(entries.items()):
+                items.append(item := QTreeWidgetItem([*self._line(entry), entry.headline]))
+                item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                for j in range(3):
+                    item.setToolTip(j, tip(f"{entry.title}\n{entry.subtitle}\nFinished at {entry.time}"))
+                self.entries.insert(index, entry)
+                self.view.insertTopLevelItem(index, item)
+            if not items:
+                return
+            self.view.setCurrentItem(items[-1], 0, _Flag.ClearAndSelect | _Flag.Rows)
+            for item in items if select_all else ():
+                item.setSelected(True)
         self._colour()
-        if entries:
-            self.view.setCurrentItem(item, 0, _Flag.ClearAndSelect | _Flag.Rows)
+        self._selection_changed()
 
     def delete(self) -> None:
-        for entry in self.selected:
-            place = self.entries.index(entry)
+        """Delete the selected entries."""
+        if entries := {self.entries.index(entry): entry for entry in self.selected}:
+            self._delete_entries(entries)
+
+    def remove(self, indexes: Iterable[int]) -> None:
+        for index in sorted(indexes, reverse=True):
             with QSignalBlocker(self.view):
-                self.view.takeTopLevelItem(place)
-            del self.entries[place]
+                self.view.takeTopLevelItem(index)
+            del self.entries[index]
         if item := self.view.currentItem():
             item.setSelected(True)
         self._selection_changed()

@@ -18,6 +18,7 @@ from saracura_app.explorer.start_page import StartPage
 from saracura_app.explorer.tabs import TITLES, Tabs
 from saracura_app.session import Session
 from saracura_app.widgets import files
+from saracura_app.widgets.autosave_notice import AutosaveNotice
 from saracura_app.widgets.basics import label, panel, row
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.run_bar import add_activity
@@ -40,7 +41,9 @@ class Explorer(Window):
         self._strip = QFrame()
         self._strip.setProperty("role", "strip")
         row(self.tab_bar, parent=self._strip).setContentsMargins(8, 0, 8, 0)
-        self.setCentralWidget(panel(self._strip, self.projects.offer, self.bars, (self.tabs, 1), gap=0))
+        self.autosave_notice = AutosaveNotice(session.keeper)
+        notices = self.projects.offer, self.autosave_notice, self.bars
+        self.setCentralWidget(panel(self._strip, *notices, (self.tabs, 1), gap=0))
         self._size = label()
         self._add_status_bar()
         add_menus(self, session, self.projects, self.bars, self.tabs)

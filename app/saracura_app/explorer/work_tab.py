@@ -14,7 +14,9 @@ from saracura.runtime.jobs import Job, with_text
 from saracura_app.explorer.pages import Entry, ResultView, pages_in
 from saracura_app.explorer.result_list import ResultList
 from saracura_app.explorer.tab import Tab
+from saracura_app.explorer.tabs import TITLES
 from saracura_app.session import Session
+from saracura_app.undo_stack import Command
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import MARGIN, Item, action, card, column, splitter
 from saracura_app.widgets.notice import Notice
@@ -37,13 +39,13 @@ class WorkTab(Tab, Generic[R]):
     def __init__(self, session: Session, report: Callable[[R], str]) -> None:
         """`report` is the core function that gives a result's text. It runs in the worker too."""
         super().__init__(session)
-        self._report = report
+        self._report, self._package = report, type(self).__module__.rpartition(".")[0]
         self.runner = Runner(self)
         self.runner.warm_up()
         self.notice = Notice(narrow=True)
         self.run_bar = RunBar(self.runner, self.start)
-        self.results = ResultList(self.line, self.extend_menu)
-        self.view = ResultView(session, pages_in(type(self).__module__.rpartition(".")[0]), self.invitation)
+        self.results = ResultList(self.line, self.extend_menu, self._delete_results)
+        self.view = ResultView(session, pages_in(self._package), self.invitation)
         self.results.changed.connect(lambda: self.view.show_entries(self.results.selected))
         self.results.changed.connect(self.results_changed)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.run_bar.start_button.click)
@@ -131,6 +133,13 @@ class WorkTab(Tab, Generic[R]):
 
     def show_error(self, error: SaracuraError) -> None:
         self.notice.say(str(error), "error", self.cures(error))
+
+    def _delete_results(self, entries: Mapping[int, Entry[R]]) -> None:
+        first, *others = entries.values()
+        what = f"{len(entries)} results" if others else f"the result {self.line(first)[0]}"
+        text = f"Delete {what} in {TITLES[self._package.rpartition('.')[2]]}"
+        remove, insert = partial(self.results.remove, entries), partial(self.results.insert, entries)
+        self.session.undo_stack.push(Command(text, redo=remove, undo=insert))
 
 
 def refuse_problems(*editors: Any) -> None:

@@ -13,6 +13,7 @@ from saracura_app.viewer import cell_commands as cells
 from saracura_app.viewer.labels import edit_labels
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import action, tip
+from saracura_app.widgets.undo_actions import update_undo_actions
 
 # By name: the text, the shortcuts, and what to do to a sheet.
 COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {
@@ -125,9 +126,8 @@ class Commands(QObject):
         has_cells = bool(sheet and sheet.grid.view.data.attributes)
         for name, each in self.actions.items():
             each.setEnabled(has_cells or (bool(sheet) and name in WITHOUT_ATTRIBUTES))
+        update_undo_actions(self.actions["undo"], self.actions["redo"], sheet.session.undo_stack if sheet else None)
         if sheet:
-            self.actions["undo"].setEnabled(sheet.session.document.can_undo)
-            self.actions["redo"].setEnabled(sheet.session.document.can_redo)
             for kind in Kind:
                 self.actions[kind].setChecked(has_cells and sheet.grid.attribute.kind is kind)
 

@@ -18,6 +18,7 @@ from saracura.runtime.jobs import Job
 from saracura_app.session import Session
 from saracura_app.viewer.find_bar import FindBar
 from saracura_app.viewer.grid import Grid
+from saracura_app.widgets.autosave_notice import AutosaveNotice
 from saracura_app.widgets.basics import GAP, button, column, label, panel, row
 from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.notice import Notice
@@ -43,7 +44,8 @@ class Sheet(QWidget):
         column(self._hint, parent=self.grid.viewport())
         self._busy = panel(row((Activity(self.runner, flat=True), 1), button("Stop", self.runner.stop, "link")))
         self._busy.hide()
-        column(self.bars, self.notes, self.find_bar, (self.grid, 1), self._busy, parent=self, gap=GAP // 2)
+        notices = AutosaveNotice(session.keeper), self.bars, self.notes
+        column(*notices, self.find_bar, (self.grid, 1), self._busy, parent=self, gap=GAP // 2)
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._prepare_for_dates)
         self.runner.failed.connect(session.failed)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QTabWidget, Q
 
 from saracura import formats, warm_up
 from saracura.data import Dataset
+from saracura.formats.overwriting import is_same_file
 from saracura.runtime.errors import SaracuraError
 from saracura_app.session import Session
 from saracura_app.viewer.commands import Commands, tool
@@ -128,7 +129,7 @@ class Viewer(Window):
         return session
 
     def _sheet_of(self, path: Path) -> Sheet | None:
-        same = (each for each in self.sheets if each.session.path and each.session.path.resolve() == path.resolve())
+        same = (each for each in self.sheets if each.session.path and is_same_file(each.session.path, path))
         return next(same, None)
 
     def _turn(self) -> None:

@@ -1,14 +1,18 @@
 """Asking for a file or a decision, and saying what was saved or copied."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QWidget
 
+from saracura.formats.overwriting import KnownFile, describe_losses, find_losses
 from saracura.formats.saving import replacing
+from saracura.runtime.jobs import Job
 from saracura_app import settings
+from saracura_app.widgets.runner import Runner
 
 Kinds = Mapping[str, Sequence[str]]
 """The suffixes of each kind of file, by its description."""
@@ -21,8 +25,35 @@ def ask_open(parent: QWidget, title: str, kinds: Kinds) -> Path | None:
     return _remembered(Path(name)) if name else None
 
 
-def ask_save(parent: QWidget, title: str, kinds: Kinds, name: str) -> Path | None:
-    """Ask where to save. `name` is suggested, without a suffix; the kind that the user picks supplies one."""
+def ask_save(parent: QWidget, title: str, kinds: Kinds, name: str, check_losses: bool = True) -> Path | None:
+    """Ask where to save. `name` is suggested, without a suffix; the kind that the user picks supplies one.
+
+    A caller that turns `check_losses` off calls `may_overwrite` itself, with the files that it knows.
+    """
+    path = _ask_name(parent, title, kinds, name)
+    return path if path and (not check_losses or may_overwrite(parent, path)) else None
+
+
+def may_overwrite(parent: QWidget, path: Path, known: Iterable[KnownFile] = ()) -> bool:
+    """Say whether a file may be replaced, after asking the user if anything would be lost with it."""
+    if not os.path.exists(path):
+        return True
+    # A large file takes seconds to look through, during which the window goes on painting.
+    runner, loop = Runner(parent, process=False), QEventLoop()
+    outcome: list[list[str]] = []
+    runner.start(Job(find_losses, path, tuple(known)), outcome.append)
+    runner.busy_changed.connect(loop.quit)
+    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    QApplication.restoreOverrideCursor()
+    runner.deleteLater()
+    if not outcome:
+        return False
+    (losses,) = outcome
+    return not losses or bool(ask(parent, f"{describe_losses(path.name, losses)}\n\nReplace it anyway?", "Replace"))
+
+
+def _ask_name(parent: QWidget, title: str, kinds: Kinds, name: str) -> Path | None:
     filters = dict(zip(_filters(kinds), kinds.values(), strict=True))
     suggested = Path(_folder(), re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", name)[:80])
     typed, kind = QFileDialog.getSaveFileName(parent, title, str(suggested), ";;".join(filters))
@@ -64,6 +95,9 @@ def ask(parent: QWidget, question: str, *answers: str) -> str | None:
     box = QMessageBox(QMessageBox.Icon.Question, "Saracura", question, QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    # Enter must never agree to a loss. A lone answer is always one; of several, the first saves or keeps.
+    if len(buttons) == 1:
+        box.setDefaultButton(QMessageBox.StandardButton.Cancel)
     box.exec()
     box.deleteLater()
     return next((answer for answer, each in zip(answers, buttons, strict=True) if each is box.clickedButton()), None)

@@ -1,10 +1,12 @@
 """The bar that offers the work which a crash left behind."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job
 from saracura_app import recovery
 from saracura_app.recovery import Keeper, Leftover
@@ -37,16 +39,21 @@ class LeftoverOffer(Notice):
         self._leftovers = [each for each in self._leftovers if each is not leftover]
         self._offer_next()
 
-    def _offer_next(self) -> None:
-        def discard() -> None:
-            first.discard()
-            self.withdraw(first)
+    def show_damage(self, leftover: Leftover, error: SaracuraError) -> None:
+        """Say why an autosave could not be restored."""
+        actions = {"Discard it": partial(self._discard, leftover), "Ask next time": partial(self.withdraw, leftover)}
+        self.say(f"The unsaved work cannot be restored. {error}", "error", actions)
 
+    def _discard(self, leftover: Leftover) -> None:
+        leftover.discard()
+        self.withdraw(leftover)
+
+    def _offer_next(self) -> None:
         if not self._leftovers:
             self.hide()
             return
         first = self._leftovers[0]
-        actions = {"Restore it": lambda: self._restore(first), "Discard it": discard}
+        actions = {"Restore it": lambda: self._restore(first), "Discard it": lambda: self._discard(first)}
         self.say(f"Saracura did not close properly. {first.describe()}", "warning", actions)
 
 
@@ -58,7 +65,7 @@ class TableOffer(LeftoverOffer):
         self._runner, self._session = runner, session
 
     def _load(self, leftover: Leftover) -> None:
-        from saracura.project import load_project
+        from saracura.autosave import load_autosave
 
         def done(project: "Project") -> None:
             if leftover not in self._leftovers:
@@ -72,5 +79,4 @@ class TableOffer(LeftoverOffer):
                 session.resume(project.document, project.reading, is_saved=False)
                 self.hand_to(leftover, session.keeper)
 
-        actions = {"Dismiss": lambda: self.withdraw(leftover)}
-        self._runner.start(Job(load_project, leftover.path), done, lambda error: self.say(str(error), "error", actions))
+        self._runner.start(Job(load_autosave, leftover.path), done, partial(self.show_damage, leftover))

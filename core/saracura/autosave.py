@@ -1,0 +1,87 @@
+"""Autosaves of a project, whose cost follows the size of the change and not that of the project.
+
+A small project is an ordinary project file. A large one is an index in JSON Lines beside uncompressed .npz files,
+each with the arrays that were new at one autosave.
+"""
+
+import json
+import os
+import zipfile
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import numpy as np
+
+from saracura.evaluation.result import Evaluation
+from saracura.formats.archive import refusing_flaws
+from saracura.formats.archive_values import Packer, Unpacker
+from saracura.formats.saving import replacing
+from saracura.project import Project, load_project, save_project
+from saracura.runtime.arrays import Array
+from saracura.runtime.jobs import progress
+
+PROJECT, INDEX = "work.saracura", "work.jsonl"
+MAX_COMPRESSED_VALUES = 1_000_000
+
+
+class Autosaver:
+    """Writes one project after another into a folder. Each takes the last one's place only once it is whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        # The file and key of each array, by its id. The array is held, so that no other takes that id.
+        self._written: dict[int, tuple[str, str, Array]] = {}
+
+    def write(self, project: Project) -> None:
+        packer = Packer()
+        root = packer.pack(project)
+        texts = sum(len(entry.get("texts", ())) for entry in packer.objects)
+        if texts + sum(array.size for array in packer.arrays.values()) <= MAX_COMPRESSED_VALUES:
+            save_project(project, self._folder / PROJECT)
+            self._written = {}
+            self._remove_all_but({PROJECT})
+            return
+        self._write_new(list(packer.arrays.values()))
+        places = {name: self._written[id(array)][:2] for name, array in packer.arrays.items()}
+        with replacing(self._folder / INDEX) as temporary, temporary.open("w", encoding="ascii") as file:
+            # One call for the whole would keep the GIL from the window for too long.
+            file.writelines(f"{json.dumps(line)}\n" for line in ({"root": root, "arrays": places}, *packer.objects))
+        self._remove_all_but({INDEX, *(name for name, _ in places.values())})
+
+    def _write_new(self, arrays: list[Array]) -> None:
+        present = {path.name for path in self._folder.glob("*.npz")}
+        kept = {id(each): old for each in arrays if (old := self._written.get(id(each))) and old[0] in present}
+        name = f"{os.urandom(8).hex()}.npz"
+        if new := {f"a{i}": each for i, each in enumerate(arrays) if id(each) not in kept}:
+            progress("Autosaving")
+            with replacing(self._folder / name) as temporary:
+                np.savez(temporary, allow_pickle=False, **new)
+        self._written = kept | {id(each): (name, key, each) for key, each in new.items()}
+
+    def _remove_all_but(self, names: set[str]) -> None:
+        for path in (self._folder / PROJECT, self._folder / INDEX, *self._folder.glob("*.npz")):
+            if path.name not in names:
+                with suppress(OSError):
+                    path.unlink()
+
+
+def load_autosave(path: Path) -> Project:
+    """The project in an index or a project file."""
+    if path.name != INDEX:
+        return load_project(path)
+    with refusing_flaws(path), ExitStack() as stack:
+        head, *objects = map(json.loads, stack.enter_context(path.open(encoding="ascii")))
+        names = {name for name, _ in head["arrays"].values()}
+        archives = {name: stack.enter_context(zipfile.ZipFile(path.with_name(name))) for name in names}
+
+        def read_array(array: str) -> Array:
+            name, key = head["arrays"][array]
+            with archives[name].open(f"{key}.npy") as member:
+                return np.lib.format.read_array(member, allow_pickle=False)
+
+        project: Project = Unpacker(objects, read_array).unpack(head["root"], Project)
+        for result in (kept.result for tab in project.tabs.values() for kept in tab.results):
+            # No file holds these, and a window's thread must not work them out.
+            if isinstance(result, Evaluation):
+                _ = result.model_text, result.scored.summary
+    return project
