@@ -19,11 +19,11 @@ from saracura_app.cli.common import (
     add_data_arguments,
     add_estimate_arguments,
     add_new_rows_arguments,
-    check_output,
     load_document,
     show,
     with_progress,
 )
+from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=1, metavar="N", help="for shuffling the rows (default: 1)")
     parser.add_argument("--keep-order", action="store_true", help="do not shuffle the rows before --split")
     parser.add_argument("--save-model", type=Path, metavar="FILE", help="keep the model, for `saracura predict`")
+    add_overwrite_argument(parser)
     add_estimate_arguments(parser)
     add_new_rows_arguments(parser)
     parser.add_argument("--predictions", action="store_true", help="list the prediction for each test row")
@@ -47,13 +48,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    check_output(args.save_model, args.file, args.test)
+    output = Output(args.save_model, args, args.file, args.test)
     scheme = Classifier.parse(args.scheme)
     loaded = load_document(args.file, args)
     result = with_progress(Job(evaluate, scheme, loaded.document.recipe(args.as_shown), _mode(args, loaded)))
     if args.save_model:
         from saracura.formats.archive_model import save_model
 
+        output.check_unchanged()
         save_model(result.model, args.save_model, scheme, loaded.choices)
     show(args, lambda: report(result, args.predictions), lambda: _values(result, args))
 

@@ -3,11 +3,9 @@
 import argparse
 import json
 import math
-import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -16,7 +14,6 @@ from saracura.data import Dataset, Document
 from saracura.data.ranges import parse_position
 from saracura.data.steps import SetClass
 from saracura.formats import ReadOptions
-from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import Job, Partial, Progress
 from saracura.schemes import Filter
@@ -40,10 +37,6 @@ class Once(argparse.Action):
         if getattr(args, self.dest) is not self.default:
             parser.error(f"give {flag} only once: this command runs one scheme")
         setattr(args, self.dest, value)
-
-
-class _Rehearsed(Exception):
-    """Ends a save before it has replaced anything."""
 
 
 def add_data_arguments(parser: argparse.ArgumentParser) -> None:
@@ -98,20 +91,6 @@ def load_document(path: str, args: argparse.Namespace) -> Loaded:
         position = _class_position(data, wanted or "last")
         document = document.apply(SetClass(None if position is None else data.attributes[position].name))
     return Loaded(document, read.options)
-
-
-def check_output(out: Path | str | None, *inputs: str | None) -> None:
-    """Refuse, before the work is done, an output that cannot be written or that would replace an input."""
-    if out is None:
-        return
-    for each in filter(None, inputs):
-        with suppress(OSError):
-            if os.path.samefile(os.path.expanduser(out), os.path.expanduser(each)):
-                raise SaracuraError(
-                    f"That would replace {each}, which this command reads. Give the output another name."
-                )
-    with suppress(_Rehearsed), replacing(out):
-        raise _Rehearsed
 
 
 def with_progress(job: Job[R]) -> R:

@@ -14,16 +14,17 @@ from saracura_app.cli.common import (
     FILE_HELP,
     add_json_argument,
     add_new_rows_arguments,
-    check_output,
     show,
     with_progress,
 )
+from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", metavar="MODEL", help="a model file, from the window or from classify --save-model")
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument("--out", metavar="FILE", help="write the rows, with their predictions, to this table")
+    add_overwrite_argument(parser)
     add_new_rows_arguments(parser)
     add_json_argument(parser)
     reading.add_arguments(parser)
@@ -32,12 +33,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.out is not None:
         formats.check_name(args.out)
-    check_output(args.out, args.file, args.model)
+    output = Output(args.out, args, args.file, args.model)
     saved = open_model(args.model)
     data = with_progress(Job(reading.load_like, args.file, args, saved.model.header, saved.choices))
     labelled = with_progress(Job(label_rows, saved.model, data, filtered=args.filtered))
     reading.say(args.file, labelled.notes)
     if args.out:
+        output.check_unchanged()
         with_progress(Job(formats.save, labelled.table(), args.out))
     written = f"Wrote {counted(len(data), 'labelled row')} to {args.out}.\n\n" if args.out else ""
     show(args, lambda: written + report(labelled, predictions=not args.out), lambda: _values(saved, labelled))

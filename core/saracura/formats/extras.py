@@ -89,6 +89,8 @@ def _find_rows_and_columns(rows: Iterable[Sequence[str]], extent: Extent) -> lis
         count += 1
         if count <= expected and len(row) > extent.columns:
             columns.update(j for j, cell in enumerate(row) if cell.strip())
+    # Excel's line that declares the separator says nothing of the table.
+    titles = [title for title in titles if not re.fullmatch("sep=.?", title, re.IGNORECASE)]
     found = [f"{counted(len(titles), 'row')} above the table ({brief(titles[0])})"] if titles else []
     if count > expected:
         found.append(f"{counted(count - expected, 'row')} of totals, notes or headings outside the table")
