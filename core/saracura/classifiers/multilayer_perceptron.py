@@ -11,6 +11,7 @@ from saracura.classifiers.encoding import Encoding
 from saracura.classifiers.library import library_seed, padded, quietly, softmax, span, training_rows
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.blas import one_blas_thread
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import rounded
 from saracura.schemes import Classifier, Handles, Model, Option
@@ -103,7 +104,7 @@ class MultilayerPerceptron(Classifier):
         # Steps that are too long make the error grow. As in Weka, training then starts again with shorter ones.
         for halvings in range(MOST_HALVINGS):
             try:
-                with quietly(), np.errstate(over="call", invalid="call", call=check_weights):
+                with quietly(), one_blas_thread(), np.errstate(over="call", invalid="call", call=check_weights):
                     network.set_params(learning_rate_init=self.learning_rate / 2**halvings).fit(x, y, weights)
             except ValueError:
                 continue

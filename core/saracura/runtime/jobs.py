@@ -1,13 +1,13 @@
 """Jobs: calls to ordinary core functions, which report their progress to whoever is listening."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Generic, ParamSpec, TypeVar
+
+from saracura.runtime.blas import one_blas_thread, one_blas_thread_if_cheap
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -44,7 +44,7 @@ class Job(Generic[R]):
         self.keywords = keywords
 
     def run(self, listener: Listener | None = None) -> R:
-        with _set(_listener, listener):
+        with set_within(_listener, listener):
             return self.function(*self.arguments, **self.keywords)
 
 
@@ -73,26 +73,13 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def library_threads() -> Any:
-    """The controller of the threads that BLAS and OpenMP start."""
-    return _controller(len(sys.modules))
-
-
-@lru_cache(1)
-def _controller(modules: int) -> Any:
-    # Finding the libraries takes milliseconds, so it is done again only after an import may have loaded another.
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
-
-
 def parallel_map(
     function: Callable[[T], R], items: Iterable[T], text: str = "", total: int = 0, is_tiny: bool = False
 ) -> Iterator[R]:
     """Yield `function` of each item, in order, using every core. With a `text`, report progress out of `total`.
 
     Items are drawn only a little ahead of their turn, so they may be large and made on demand. Work that `is_tiny`
-    is nearly all Python, so threads would only take turns at it.
+    is nearly all Python, so threads would only take turns at it. Each item sees the caller's context variables.
     """
     if text:
         progress(text, 0, total)
@@ -104,7 +91,8 @@ def parallel_map(
 
 def _results(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:
     def run(item: T) -> R:
-        with _set(_in_parallel, True), _set(_listener, None):
+        # The limit is set for each item, because an earlier one may have loaded another BLAS, such as scipy's.
+        with set_within(_in_parallel, True), set_within(_listener, None), one_blas_thread_if_cheap():
             return function(item)
 
     if threads == 1:
@@ -113,11 +101,11 @@ def _results(function: Callable[[T], R], items: Iterable[T], threads: int) -> It
     from concurrent.futures import ThreadPoolExecutor
 
     # BLAS's own threads inside ours would fight for the same cores.
-    with library_threads().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         running = []
         try:
             for item in items:
-                running.append(pool.submit(run, item))
+                running.append(pool.submit(copy_context().run, run, item))
                 # Far enough ahead that one slow item leaves no thread idle.
                 if len(running) > 6 * threads:
                     yield running.pop(0).result()
@@ -128,7 +116,8 @@ def _results(function: Callable[[T], R], items: Iterable[T], threads: int) -> It
 
 
 @contextmanager
-def _set(variable: ContextVar[T], value: T) -> Iterator[None]:
+def set_within(variable: ContextVar[T], value: T) -> Iterator[None]:
+    """Give a context variable a value for the length of a `with` block."""
     token = variable.set(value)
     try:
         yield
