@@ -12,7 +12,8 @@ import numpy as np
 
 from saracura.data import Attribute, Dataset
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.kernels import cache_folder, compiling, edition, load_compiler
+from saracura.runtime.kernel_cache import cache_folder, edition
+from saracura.runtime.kernels import compiling, is_all_cached, load_compiler
 from saracura.schemes import Classifier, Filter, Scheme
 from saracura.schemes.detector import Detector
 from saracura.schemes.tree_working import TreeLearner
@@ -39,7 +40,7 @@ def get_ready_for_intervals() -> None:
 
 
 def is_compiled() -> bool:
-    return _marker().exists()
+    return os.path.exists(_marker())
 
 
 def compile_all() -> None:
@@ -48,10 +49,14 @@ def compile_all() -> None:
         os.nice(19)
     with compiling(True):
         for exercise in _exercises():
+            load_compiler()
+            # What the cache cannot keep is not worth compiling. The next window tries again.
+            if not is_all_cached():
+                return
             with suppress(SaracuraError):
                 exercise()
-            load_compiler()
-    _marker().touch()
+    with suppress(OSError):
+        _marker().touch()
 
 
 def _exercises() -> Iterator[Callable[[], object]]:

@@ -77,7 +77,8 @@ def _translate(pattern: str, texts: Sequence[str]) -> str:
         members = re.escape(found or min({*map(chr, range(len(alphabet) + 1))} - {*alphabet}))
         return f"[{members}]"
 
-    groups, parts, at, last_size = [_Group(frozenset())], [], 0, 1
+    parts: list[str] = []
+    groups, at, last_size = [_Group(frozenset())], 0, 1
     while True:
         if "x" in groups[-1].flags and (ignored := _IGNORED_IF_VERBOSE.match(pattern, at)):
             at = ignored.end()
