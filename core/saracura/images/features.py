@@ -1,5 +1,6 @@
 """The three ways to describe an image by numbers (Quilici-Gonzalez and Zampirolli, 2014, chapter 6)."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 import numpy as np
 
 from saracura.data.pictures import Box, pixel_names
+from saracura.images.levels import Levels, Range, RangeError
 from saracura.images.reading import MOST_PIXELS, eight_bit, grey_levels
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -53,6 +55,10 @@ class Features(Settings, ABC):
     def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
         """The image's rows and, if they are objects, where each lies."""
 
+    def choose_range(self, levels: Levels) -> Range:
+        """The levels that become 0 and 255. Rows can be compared only if these do not depend on the image's values."""
+        return levels.nominal_range
+
 
 @dataclass(frozen=True)
 class Pixels(Features):
@@ -65,15 +71,23 @@ class Pixels(Features):
     def names(self) -> Sequence[str]:
         return pixel_names(self.height, self.width)
 
+    def choose_range(self, levels: Levels) -> Range:
+        return levels.fit_range() if self.binary else levels.nominal_range
+
     def measure(self, image: "Image", markers: Markers | None = None) -> tuple[Floats, Sequence[Box]]:
         from PIL.Image import Resampling
 
         levels = grey_levels(image.convert("F").resize((self.width, self.height), Resampling.BOX)).reshape(1, -1)
         if not self.binary:
-            return np.round(levels.astype(float), 2 if image.mode == "F" else 0), ()
+            return np.round(levels.astype(float), _choose_decimals(levels) if image.mode == "F" else 0), ()
         from saracura.images.foreground import otsu
 
         return (levels > (otsu(levels) if np.ptp(levels) > 0.01 else 127.5)).astype(float), ()
+
+
+def _choose_decimals(levels: Floats) -> int:
+    """At least two, and enough to keep five digits of an image that uses little of its range."""
+    return max(2, 4 - math.floor(math.log10(float(np.abs(levels).max()) or 255)))
 
 
 @dataclass(frozen=True)
@@ -87,6 +101,37 @@ class Histogram(Features):
     shares: Annotated[
         bool, Option("Divide by the number of pixels, so that size does not matter.", label="Shares, not counts")
     ] = False
+    black: Annotated[
+        float, Option("The lowest level to count in grey images of more than 8 bits.", label="Black level")
+    ] = 0.0
+    white: Annotated[
+        float,
+        Option(
+            "The highest level to count in grey images of more than 8 bits, such as 4095 for a 12-bit camera. With "
+            "both levels at 0, the type of file decides.",
+            label="White level",
+        ),
+    ] = 0.0
+
+    @property
+    def has_range(self) -> bool:
+        return bool(self.black or self.white)
+
+    def choose_range(self, levels: Levels) -> Range:
+        if self.has_range:
+            if self.white <= self.black:
+                raise RangeError("the white level must be above the black level")
+            return self.black, self.white
+        low, high = levels.nominal_range
+        # Noise, ringing and a few hot pixels do not put the range in doubt.
+        margin, values = (high - low) / 10, levels.values
+        if np.count_nonzero((values < low - margin) | (values > high + margin)) > values.size / 100:
+            raise RangeError(
+                f"its levels run from {values.min():g} to {values.max():g}, beyond the {low:g} to {high:g} that is "
+                "usual for its type. Set the black and white levels (--black, --white), and use the same ones for "
+                "every folder that is to be compared"
+            )
+        return low, high
 
     @property
     def _bands(self) -> tuple[str, ...]:
@@ -146,6 +191,9 @@ class Shapes(Features):
         from saracura.images import measures
 
         return measures.OF_OBJECTS if self.per == "object" else measures.OF_IMAGES
+
+    def choose_range(self, levels: Levels) -> Range:
+        return levels.fit_range()
 
     def segmenter(self, image: "Image") -> "Segmenter":
         from saracura.images.segmentation import Segmenter

@@ -1,11 +1,13 @@
 """Decoding an image file, whatever its depth, palette, transparency or rotation."""
 
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from saracura.images.levels import Levels, Range
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 
@@ -19,10 +21,16 @@ _FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
 warnings.filterwarnings("ignore", module=r"PIL\.")
 
 
-def read_image(path: Path, most_pixels: int = MOST_PIXELS, at_least: int = 0) -> "Image":
+def read_image(
+    path: Path,
+    most_pixels: int = MOST_PIXELS,
+    at_least: int = 0,
+    choose_range: Callable[[Levels], Range] = Levels.fit_range,
+) -> "Image":
     """The picture upright and opaque, with levels from 0 to 255: RGB, grey (L) or grey with fractions (F).
 
-    With `at_least`, a JPEG may come smaller, but no side below that, which is much quicker.
+    With `at_least`, a JPEG may come smaller, but no side below that, which is much quicker. `choose_range` says which
+    levels of a grey image with more than 8 bits become 0 and 255.
     """
     from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -39,7 +47,7 @@ def read_image(path: Path, most_pixels: int = MOST_PIXELS, at_least: int = 0) ->
             image.decodermaxblock = 1 << 22
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
-            plain = _plain(image)
+            plain = _plain(image, choose_range)
     except Image.DecompressionBombError:
         raise SaracuraError(too_large) from None
     except UnidentifiedImageError:
@@ -61,16 +69,12 @@ def eight_bit(image: "Image") -> "Image":
     return image.point(lambda level: level + 0.5).convert("L") if image.mode == "F" else image
 
 
-def _plain(image: "Image") -> "Image":
+def _plain(image: "Image", choose_range: Callable[[Levels], Range]) -> "Image":
     from PIL import Image
 
     if image.mode.startswith(("I", "F")):
-        levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0, neginf=0)
-        levels -= levels.min(initial=0)
-        top = levels.max()
-        # Only 16-bit files say what white is. For the others it is the first usual range that holds the values.
-        white = 65535 if ";16" in image.mode else next((each for each in (1, 255, 65535) if top <= each), top)
-        return Image.fromarray(levels / np.float32(white / 255))
+        levels = Levels.read(image)
+        return Image.fromarray(levels.scale(*choose_range(levels)))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     return image if image.mode in ("L", "RGB") else image.convert("L" if image.mode == "1" else "RGB")

@@ -14,6 +14,7 @@ from saracura.data.pictures import BOX, IMAGE, Box, box_text, folder_comment
 from saracura.data.room import need_room
 from saracura.images.features import KINDS, Features, Histogram, Markers
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
+from saracura.images.levels import RangeError
 from saracura.images.reading import read_image
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
@@ -40,6 +41,8 @@ class _Measured:
     boxes: Sequence[Box] = ()
     pixels: int = 0
     is_stack: bool = False
+    extrema: Any = None
+    """The min and max of the scaled levels, for an image of more than 8 bits."""
     problem: str = ""
 
 
@@ -67,18 +70,22 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
 
     def measure(name: str) -> _Measured:
         try:
-            image = read_image(folder.path / name, features.most_pixels)
+            image = read_image(folder.path / name, features.most_pixels, choose_range=features.choose_range)
             rows, boxes = features.measure(image, (markers or {}).get(name))
+        except RangeError as error:
+            # To skip only the bright images would bias the table.
+            raise SaracuraError(f"{name} cannot be measured: {error}.") from None
         except SaracuraError as error:
             return _Measured(problem=str(error))
-        return _Measured(rows, boxes, image.width * image.height, image.info["is_stack"])
+        extrema = image.getextrema() if image.mode == "F" else None
+        return _Measured(rows, boxes, image.width * image.height, image.info["is_stack"], extrema)
 
     names, total = features.names(), len(folder.names)
     need_room(total, len(names), "Choose a smaller size.")
     columns = np.empty((len(names), total))
     sources: list[int] = []
     boxes: list[str] = []
-    skipped, sizes, stacks = [], set(), []
+    skipped, sizes, stacks, extrema = [], set(), [], {}
     for i, found in enumerate(parallel_map(measure, folder.names, "Measuring the images", total)):
         if found.problem:
             skipped.append((folder.names[i], found.problem))
@@ -91,6 +98,8 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
         boxes += map(box_text, found.boxes)
         sizes.add(found.pixels)
         stacks += [folder.names[i]] * found.is_stack
+        if found.extrema:
+            extrema[folder.names[i]] = found.extrema
     if not sources:
         reasons = " ".join(f"{name}: {reason}." for name, reason in skipped[:10])
         raise SaracuraError(f"No image in {folder.path} gave a row. {reasons}{' …' if skipped[10:] else ''}")
@@ -100,6 +109,8 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
         remarks.append(f"Only the first page was read of {counted(len(stacks), 'TIFF stack')}, such as {stacks[0]}.")
     if isinstance(features, Histogram) and not features.shares and len(sizes) > 1:
         remarks.append("The images differ in size, and so do their counts. Shares leave the size out.")
+    if isinstance(features, Histogram) and not features.has_range and extrema:
+        remarks += _range_remarks(extrema)
     name = f"{'synthetic-' * (folder.path == TISSUES.resolve())}{folder.path.name}-{type(features).__name__.lower()}"
     data = replace(data, name=name.encode(errors="replace").decode())
     return Imported(data, total - len(skipped), (*skipped, *folder.skipped), tuple(remarks))
@@ -114,6 +125,22 @@ def class_remarks(folder: Folder) -> list[str]:
         first = folder.names[folder.labels.index(None)]
         remarks.append(f"The {way} gives no class for {counted(unlabelled, 'image')}, such as {first}.")
     return remarks
+
+
+def _range_remarks(extrema: Mapping[str, tuple[float, float]]) -> list[str]:
+    """Say when the usual range of the files' type is too narrow or far too wide for a histogram of these images."""
+    cure = "Set the black and white levels (--black, --white)"
+    if clipped := [name for name, (low, high) in extrema.items() if low < -0.5 or high > 255.5]:
+        return [
+            f"Levels beyond black or white were counted as black or white in {counted(len(clipped), 'image')}, such as "
+            f"{clipped[0]}. {cure} to tell them apart."
+        ]
+    if np.ptp(list(extrema.values())) < 16:
+        return [
+            "The images use less than a sixteenth of their type's range, so most bins are empty. "
+            f"{cure}, such as 0 and 4095 for a 12-bit camera."
+        ]
+    return []
 
 
 def first_few(folder: Folder, count: int) -> Folder:
