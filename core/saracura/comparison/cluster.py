@@ -1,5 +1,7 @@
 """Runs on a Dask cluster. This is the only place where Saracura uses a network."""
 
+import logging
+import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -36,7 +38,7 @@ def on_cluster(
     address: str, function: Callable[..., R], recipes: Sequence[Recipe], calls: Mapping[K, tuple[Any, ...]]
 ) -> Iterator[tuple[K, R]]:
     """Yield each call's key and result, as they finish. A call's first argument is its table's index in `recipes`."""
-    with _connect(address) as client:
+    with _hide_client_log(), _connect(address) as client:
         from cloudpickle import dumps
 
         run_checked = _make_task()
@@ -88,28 +90,32 @@ def _check_release(address: str, release: str | None) -> None:
 
 
 def _gather(client: Any, address: str, futures: Sequence[Any]) -> Iterator[tuple[Any, Any]]:
-    """Yield each future with its result. Dask's `as_completed` would wait for ever on a cluster with no workers."""
-    finished: SimpleQueue[Any] = SimpleQueue()
-    for future in futures:
-        future.add_done_callback(finished.put)
+    """Yield each future with its result, and meanwhile check that the cluster still has a scheduler and a worker."""
+    from distributed import as_completed
+
+    # Dask waits for ever if there is no worker, even for a finished result, so the waiting has a thread of its own.
+    def fetch() -> None:
+        try:
+            for future in as_completed(futures, loop=client.loop):
+                if future.status == "error":
+                    raise ClusterError(f"The cluster at {address} could not finish the work: {future.exception()!r}")
+                arrivals.put((future, future.result()))
+        except Exception as error:
+            arrivals.put(error)
+
+    arrivals: SimpleQueue[tuple[Any, Any] | Exception] = SimpleQueue()
+    threading.Thread(target=fetch, daemon=True).start()
     remaining = len(futures)
     while remaining:
         try:
-            future = finished.get(timeout=SECONDS_BETWEEN_CHECKS)
+            arrival = arrivals.get(timeout=SECONDS_BETWEEN_CHECKS)
         except Empty:
             _wait_for_workers(client, address)
             continue
-        if future.status == "error":
-            raise ClusterError(f"The cluster at {address} could not finish the work: {future.exception()!r}")
-        try:
-            result = future.result(timeout=SECONDS_TO_ANSWER)
-        except TimeoutError:
-            # The worker that held the result has gone, and another must work it out again.
-            _wait_for_workers(client, address)
-            finished.put(future)
-        else:
-            remaining -= 1
-            yield future, result
+        if isinstance(arrival, Exception):
+            raise arrival
+        remaining -= 1
+        yield arrival
 
 
 def _wait_for_workers(client: Any, address: str) -> None:
@@ -151,3 +157,18 @@ def _connect(address: str) -> Iterator[Any]:
     finally:
         with suppress(OSError):
             client.close()
+
+
+@contextmanager
+def _hide_client_log() -> Iterator[None]:
+    """Dask's client logs a lost connection with a traceback, where a `ClusterError` says it in a sentence."""
+
+    def reject(_: logging.LogRecord) -> bool:
+        return False
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(reject)
+    try:
+        yield
+    finally:
+        logger.removeFilter(reject)
