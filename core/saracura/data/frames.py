@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import exact
 
 Columns = tuple[list[Attribute], list[Array]]
 
@@ -44,11 +45,46 @@ def _class_of(y: ArrayLike, rows: int) -> tuple[Attribute, Array]:
 
 
 def from_frame(frame: Any) -> Columns:
-    if not isinstance(frame, pl.DataFrame) and not hasattr(frame, "iloc"):
+    if not isinstance(frame, pl.DataFrame) and not (hasattr(frame, "iloc") and frame.ndim == 2):
         raise SaracuraError(f"A polars or pandas data frame is needed, and this is of the type {type(frame).__name__}.")
-    table = frame if isinstance(frame, pl.DataFrame) else pl.from_pandas(frame)
-    pairs = [from_series(series) for series in table.iter_columns()]
+    if isinstance(frame, pl.DataFrame):
+        pairs = [from_series(series) for series in frame.iter_columns()]
+    else:
+        pairs = [from_series(_convert_pandas(str(name), column)) for name, column in frame.items()]
     return [attribute for attribute, _ in pairs], [column for _, column in pairs]
+
+
+def _convert_pandas(name: str, column: Any) -> pl.Series:
+    """A pandas column as a polars one. Polars' own conversion needs pyarrow for all but numpy's types."""
+    import pandas as pd
+
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        texts = [_spell_label(category) for category in column.cat.categories]
+        # The code of a missing value, -1, picks the null at the end.
+        labels = pl.Series(name, [*texts, None], pl.Enum(list(dict.fromkeys(texts))))
+        return labels.gather(column.cat.codes.to_numpy(np.int64))
+    kind = pd.api.types.infer_dtype(column)
+    if kind in ("integer", "floating", "mixed-integer-float", "decimal", "empty") or (
+        column.dtype == object and column.isna().all()
+    ):
+        return pl.Series(name, column.to_numpy(np.float64, copy=True, na_value=np.nan))
+    if kind in ("datetime64", "datetime", "date", "period"):
+        dates = column.astype(object).map(lambda each: each.start_time, "ignore") if kind == "period" else column
+        return pl.Series(name, pd.to_datetime(dates, utc=True).dt.tz_localize(None).to_numpy("datetime64[ms]"))
+    values = column.to_numpy(object, na_value=None).tolist()
+    if kind == "string":
+        return pl.Series(name, values, pl.String)
+    if kind.startswith(("timedelta", "bytes", "complex")) or any(map(pd.api.types.is_list_like, values)):
+        what = "nested" if kind.startswith("mixed") else kind
+        raise SaracuraError(f"The column '{name}' holds {what} values, which do not fit in a flat table.")
+    return pl.Series(name, [None if value is None else _spell_label(value) for value in values], pl.String)
+
+
+def _spell_label(value: Any) -> str:
+    """A value as a label. Truth values are spelled as those of a polars frame, and 1.0 as the 1 of a file."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return exact(value) if isinstance(value, float) else str(value)
 
 
 def from_series(series: pl.Series) -> tuple[Attribute, Array]:
