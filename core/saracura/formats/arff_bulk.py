@@ -12,7 +12,7 @@ import polars as pl
 
 from saracura.data import Attribute, Kind
 from saracura.formats import java_dates
-from saracura.formats.arff_rows import Rows, by_attribute, decode_words
+from saracura.formats.arff_rows import Rows, by_attribute, decode_words, find_ignored
 from saracura.formats.arff_syntax import ESCAPES
 from saracura.formats.cells import WIDE, Group, Irregular, block_scale, split_block
 from saracura.formats.text import count
@@ -160,18 +160,17 @@ def _are_weights(values: Floats) -> bool:
 def _values(attribute: Attribute, words: pl.Series) -> Array:
     if attribute.kind is Kind.NUMERIC:
         return words.cast(pl.Float64).to_numpy()
-    form = java_dates.polars_directives(attribute.date_format)
-    if attribute.kind is Kind.DATE and not re.search("%[yZ]", form):
-        dates = words.str.replace(r"""^'(.*)'$|^"(.*)"$""", "$1$2").str.to_datetime(form, time_unit="ms", strict=False)
-        # Polars also takes years of fewer than four digits.
-        if dates.null_count() == words.null_count() and (dates.dt.year() >= 1000).all():
-            return dates.dt.epoch("ms").cast(pl.Float64).to_numpy()
+    if attribute.kind is Kind.DATE:
+        texts = words.str.replace(r"""^'(.*)'$|^"(.*)"$""", "$1$2")
+        if (dates := java_dates.parse_plain(texts, attribute.date_format)) is not None:
+            return dates.cast(pl.Float64).to_numpy()
     if attribute.is_string and words.str.contains(_USUAL_STRING).all():
         inner = words.str.strip_prefix("'").str.strip_suffix("'").str.replace_many(_UNESCAPED)
         return inner.zip_with(words.str.starts_with("'").fill_null(False), words).to_numpy()
     spellings, codes = _spellings(words)
     values = decode_words(attribute, spellings)
-    if values is None:
+    # The row reader tells of text that it ignores.
+    if values is None or any(find_ignored(attribute, word.strip()) for word in spellings):
         raise Irregular
     stored: Array = np.array([*values, attribute.blank], attribute.dtype)[codes]
     return stored

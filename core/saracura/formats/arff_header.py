@@ -97,7 +97,7 @@ def _attribute(header: Header, name: str, words: list[str]) -> Attribute:
         return Attribute(name, _KINDS[kind])
     if kind == "date":
         pattern = " ".join(map(unquoted, words[1:]))
-        java_dates.directives(pattern)
+        java_dates.split_pattern(pattern)
         return Attribute(name, Kind.DATE, date_format="" if pattern == java_dates.ISO else pattern)
     if kind == "relational":
         raise SaracuraError(f"the attribute {brief(name)} is relational, which a flat table cannot hold")

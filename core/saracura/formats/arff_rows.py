@@ -79,11 +79,17 @@ def decode_words(attribute: Attribute, words: Sequence[str]) -> list[Any] | None
         return None
 
 
+def find_ignored(attribute: Attribute, word: str) -> str:
+    """The end of a date that its attribute's pattern does not cover."""
+    return java_dates.find_ignored(unquoted(word), attribute.date_format) if attribute.kind is Kind.DATE else ""
+
+
 class RowReader:
     def __init__(self, attributes: Sequence[Attribute], groups: list[list[int]], sparse: bool) -> None:
         self.attributes, self._groups, self.is_sparse = attributes, groups, sparse
         self.notes: dict[str, str] = {}
         self._decoders: dict[bool, Decoder] = {}
+        self._dates = [j for j, each in enumerate(attributes) if each.kind is Kind.DATE]
 
     def read(self, lines: str, first_line: int) -> Rows:
         rows, weights = [], []
@@ -106,11 +112,22 @@ class RowReader:
             values: Any = self._decoders[sparse].sparse(cells) if sparse else self._decoders[sparse].dense(cells)
         except _REFUSALS:
             raise SaracuraError(self._complaint(cells if sparse else dict(enumerate(cells)))) from None
+        if self._dates and "ignored" not in self.notes:
+            self._note_ignored(cells if sparse else dict(enumerate(cells)), line)
         if sparse == self.is_sparse:
             return values
         if self.is_sparse:
             return dict(enumerate(values))
         return [values.get(j, "" if each.is_string else 0) for j, each in enumerate(self.attributes)]
+
+    def _note_ignored(self, cells: dict[int, str], line: int) -> None:
+        for j in self._dates:
+            if j in cells and (end := find_ignored(self.attributes[j], cells[j])):
+                self.notes["ignored"] = (
+                    f"As in Weka, text past the end of a date's pattern was ignored, such as {brief(end)} in "
+                    f"{brief(self.attributes[j].name)} on line {line}."
+                )
+                return
 
     def _dense_words(self, words: list[str], line: int) -> list[str]:
         width = len(self.attributes)

@@ -45,29 +45,21 @@ def _type(attribute: Attribute) -> str:
 
 def _with_pattern(attribute: Attribute, column: Floats) -> Attribute:
     """The attribute with its own date pattern if that holds every value, else with one that does."""
-    dates = to_series(attribute, column).drop_nulls()
-    for pattern in (attribute.date_format, ""):
-        with suppress(SaracuraError, ValueError, pl.exceptions.PolarsError):
-            form = java_dates.polars_directives(pattern)
-            # Java counts hours otherwise under k and K, and places two-digit years by today's date.
-            if "%y" in form and not dates.dt.year().is_between(1969, 2040).all():
-                continue
-            texts = _printed(dates, pattern)
-            read = texts.str.to_datetime(form, time_unit="ms", strict=False).dt.epoch("ms")
-            if read.null_count():
+    dates = to_series(attribute, column).drop_nulls().unique()
+    exact = java_dates.ISO + ".SSS"
+    for pattern in (java_dates.widen_years(attribute.date_format), "", exact):
+        with suppress(SaracuraError, ValueError):
+            texts = java_dates.spell(dates, pattern)
+            read = java_dates.parse_plain(texts, pattern)
+            if read is None:
                 read = pl.Series([java_dates.parse(text, pattern) for text in texts], dtype=pl.Int64)
-            if (read == dates.dt.epoch("ms")).all() and not re.search("[kKY]", pattern):
+            if (read == dates.dt.epoch("ms")).all():
                 return replace(attribute, date_format=pattern)
-    return replace(attribute, date_format=java_dates.ISO + ".SSS")
-
-
-def _printed(dates: pl.Series, pattern: str) -> pl.Series:
-    zone = "Z" if "X" in pattern else "+0000"
-    return dates.dt.strftime(java_dates.polars_directives(pattern).replace("%z", zone).replace("%Z", "UTC"))
+    return replace(attribute, date_format=exact + " G")
 
 
 def _dates(attribute: Attribute, dates: pl.Series) -> pl.Series:
-    texts = _printed(dates, attribute.date_format)
+    texts = java_dates.spell(dates, attribute.date_format)
     if texts.str.contains(r"""[\s{},%'"\\]""").any():
         return "'" + texts.str.replace_all(r"['\\]", r"\$0") + "'"
     return texts
