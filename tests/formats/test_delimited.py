@@ -175,7 +175,7 @@ def test_thousands_far_below_the_head(first):
     assert data.column(0)[30_000] == 1250
 
 
-@pytest.mark.parametrize(("line", "said"), [("1,2,5,a", "4 values for 3"), ('1,2,"a', "quote")])
+@pytest.mark.parametrize(("line", "said"), [("1,2,5,a", "4 values for 3"), ('1,2,"a,b', "quote")])
 def test_a_bad_row_far_below_the_head(large, line, said):
     with pytest.raises(SaracuraError, match=f"line 4002.*{said}"):
         large(line)

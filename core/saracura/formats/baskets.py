@@ -1,6 +1,5 @@
 """Text with one basket a line, of any length."""
 
-import csv
 import re
 import unicodedata
 from collections import Counter
@@ -11,7 +10,9 @@ import polars as pl
 
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
+from saracura.formats.quoting import Quoting
 from saracura.formats.spellings import first_twins
+from saracura.formats.splitting import split_leniently
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import brief
@@ -22,6 +23,7 @@ _LINE_END = re.compile("[\r\n]")
 HEAD = 64_000
 MOST_ITEMS = 1_000_000
 BLANKS = ("", "?")
+_QUOTED = re.compile('"(?:[^"]|"")*+"')
 _LETTER = re.compile(r"[^\W\d_]")
 # A first line such as `Items` or `id,item 1,item 2` is no basket.
 _HEADING = re.compile(
@@ -82,7 +84,8 @@ def read(text: str, separator: str = "") -> tuple[Dataset, str]:
 
 def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
     """The number of words in each line that has any; every word as a position in the names; and the names."""
-    quoted_or_bare = f'[ ]*"(?:[^"]|"")*"|[^{re.escape(separator)}]+'
+    mark = pl.escape_regex(separator)
+    quoted_or_bare = f'[ ]*"(?:[^"]|"")*"[ ]*(?:{mark}|$)|[^{mark}]+'
     names, has_quotes = {name: i for i, name in enumerate(BLANKS)}, '"' in text
     known: dict[str, int] = {}
     lengths, items = [], []
@@ -97,7 +100,8 @@ def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]
         spellings = words.unique()
         # Each distinct spelling is tidied once.
         for word in set(listed := spellings.to_list()).difference(known):
-            known[word] = names.setdefault(unicodedata.normalize("NFC", _unquoted(word)), len(names))
+            name = unicodedata.normalize("NFC", _unquoted(word.removesuffix(separator)))
+            known[word] = names.setdefault(name, len(names))
         codes = np.array([known[word] for word in listed], np.int32)
         items.append(codes[words.cast(pl.Enum(spellings)).to_physical().to_numpy()])
         lengths.append(cells.list.len().to_numpy())
@@ -117,10 +121,16 @@ def _pieces(text: str) -> Iterator[str]:
 
 def _rows(lines: list[str], separator: str) -> list[list[str]]:
     """The words of the first lines, without a heading or the baskets' numbers."""
-    try:
-        rows = [_trimmed(cells) for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True)]
-    except csv.Error:
-        return []
+    ended = [line + "\n" for line in lines]
+    quoting = Quoting(ended, separator)
+    rows = [_trimmed(cells) for cells in split_leniently(ended, quoting)]
+    # Words in quotes over several lines are a table's text, unless they are items that other lines have too.
+    hidden = [
+        word for row in rows for cell in row if "\n" in cell for word in cell.replace("\n", separator).split(separator)
+    ]
+    known = {cell for row in rows for cell in row} if hidden else set()
+    if 2 * sum(word.strip() in known for word in hidden) > len(hidden):
+        rows = [_trimmed(quoting.split_line(line)[0]) for line in lines]
     rows = [cells for cells in rows[_has_heading(lines, separator) :] if cells]
     if _are_titles([cells[0] for cells in rows], {cell for cells in rows for cell in cells[1:]}):
         return [cells[1:] for cells in rows if len(cells) > 1]
@@ -177,4 +187,4 @@ def _are_lengths(firsts: list[str], lengths: Ints) -> bool:
 
 def _unquoted(word: str) -> str:
     word = word.strip()
-    return word[1:-1].replace('""', '"').strip() if len(word) > 1 and word[0] == word[-1] == '"' else word
+    return word[1:-1].replace('""', '"').strip() if _QUOTED.fullmatch(word) else word

@@ -13,7 +13,16 @@ from saracura.formats.delimited_columns import Columns, Unexpected
 from saracura.formats.footers import footer_rows
 from saracura.formats.layout import find_layout, is_empty, is_value
 from saracura.formats.options import Reading, ReadOptions
-from saracura.formats.splitting import ONE_COLUMN, Split, find_separator, has_wekas_quotes, split, with_double_quotes
+from saracura.formats.quoting import Quoting
+from saracura.formats.splitting import (
+    ONE_COLUMN,
+    Split,
+    find_quoting,
+    find_separator,
+    has_wekas_quotes,
+    split,
+    with_double_quotes,
+)
 from saracura.formats.text import Text, ahead, decoded
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
@@ -41,14 +50,15 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
         whole = start if head else decoded(text.stream.read())[declared.end() if declared else 0 :]
         return read_baskets(whole, name, options)
     separator = options.separator or (declared[1] if declared else find_separator(start))
-    first = split(start, separator)
+    quoting = find_quoting(start, separator)
+    first = split(start, quoting)
     limits.check_table(0, max(map(len, first.rows), default=0))
     layout = find_layout(first.rows, options, _quoted_rows(start, first), separator)
     limits.check_table(len(first.rows) * text.size / len(start.encode()), len(layout.names))
     columns = Columns(column_names(layout, options), layout.names, separator, options)
     if text.size > BULK_BYTES:
         columns.expect([row for row in first.rows[layout.first : layout.first + 200] if len(row) == len(layout.names)])
-    body = _Body(layout.names, columns, separator, options)
+    body = _Body(layout.names, columns, quoting, options)
     for attempt in range(3):
         try:
             body.read(text, first.lines[layout.first] if layout.first < len(first.lines) else first.end, head)
@@ -87,8 +97,8 @@ def _quoted_rows(start: str, first: Split) -> set[int]:
 class _Body:
     """The rows below the names: in bulk where a block is regular, and else one by one."""
 
-    def __init__(self, names: list[str], columns: Columns, separator: str, options: ReadOptions) -> None:
-        self._names, self._columns, self._separator, self._options = names, columns, separator, options
+    def __init__(self, names: list[str], columns: Columns, quoting: Quoting, options: ReadOptions) -> None:
+        self._names, self._columns, self._quoting, self._options = names, columns, quoting, options
         self._width = len(names)
 
     def read(self, text: Text, line: int, head: bool) -> None:
@@ -105,7 +115,7 @@ class _Body:
                 lines = np.arange(line, line + sum(map(len, cells)) // self._width, dtype=np.int32)
                 line += len(lines)
             else:
-                part = split(decoded(unfinished + block, first_line=line), self._separator, line)
+                part = split(decoded(unfinished + block, first_line=line), self._quoting, line, is_last)
                 cells, lines = self._row_by_row(part, is_last)
                 line, unfinished = part.end, part.rest.encode()
             if unfinished and (is_last or len(unfinished) > limits.MAX_LINE_BYTES):
@@ -125,6 +135,10 @@ class _Body:
         """The cells as `Columns` takes them, and each row's line."""
         footer, notes = footer_rows(part.rows, self._names, self._options) if is_last else (0, [])
         self.notes.update({note: note for note in notes})
+        for line in part.strays[:1]:
+            self.notes.setdefault(
+                "quote", f"Quotes that enclose no value, the first on line {line}, were kept as text."
+            )
         cells, lines = [], []
         for row, line in zip(part.rows[: len(part.rows) - footer], part.lines, strict=False):
             if is_empty(row):

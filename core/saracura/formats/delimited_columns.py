@@ -16,6 +16,7 @@ from saracura.formats.cells import Group, Irregular, block_scale, picked, split_
 from saracura.formats.column_typing import dated
 from saracura.formats.growing import Growing
 from saracura.formats.options import ReadOptions
+from saracura.formats.quoting import has_plain_quotes
 from saracura.formats.words import Coded
 from saracura.runtime.arrays import Array, Bools, Floats
 
@@ -102,7 +103,7 @@ class Columns:
     def split(self, block: bytes) -> list[pl.Series] | None:
         """The block's cells by group, if each row is one line and has every value. Any thread may call this."""
         quote = '"' if b'"' in block else None
-        if quote and _has_padded_quotes(block, self._separator):
+        if quote and (_has_padded_quotes(block, self._separator) or not has_plain_quotes(block, self._separator)):
             return None
         for whole, fraction in self._number_types(block):
             groups = self._groups(whole, fraction)

@@ -211,6 +211,11 @@ def _are_known_names(row: Row, options: ReadOptions) -> bool:
     return are_known or any(cell in known for cell in row if cell not in values)
 
 
+def _is_free_text(cell: str, below: list[str]) -> bool:
+    """Whether a cell has several words, like most of those below it, which hardly repeat."""
+    return cell.count(" ") > 1 and 2 * sum(" " in each for each in set(below)) > len(below)
+
+
 def _are_names(row: Row, body: Sequence[Row]) -> bool:
     values = [j for j, cell in enumerate(row) if is_value(cell)]
     words = [j for j, cell in enumerate(row) if cell and j not in values]
@@ -218,7 +223,9 @@ def _are_names(row: Row, body: Sequence[Row]) -> bool:
     if _tops_values(row, body):
         return True
     if not values:
-        return recurring <= len(words) / 2
+        # Free text never comes again, so beside a label that does, it is no sign of names.
+        texts = sum(row[j] not in (known := _known(body, j)) and _is_free_text(row[j], known) for j in words)
+        return recurring <= (len(words) - texts) / 2
     below = [cell for j in values for cell in _known(body, j)]
     if recurring or not below:
         return bool(body) and not recurring
