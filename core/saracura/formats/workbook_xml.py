@@ -46,6 +46,14 @@ def _number(element: ElementTree.Element, what: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 10 else 1
 
 
+def find_part(archive: zipfile.ZipFile, workbook: str, link: str) -> str:
+    """The name in the archive of the part to which a workbook's part links under this id."""
+    links = ElementTree.fromstring(archive.read(f"xl/_rels/{workbook}.rels"))
+    target = {each.get("Id"): each.get("Target", "") for each in links}[link]
+    name = target.lstrip("/") if target.startswith(("/", "xl/")) else f"xl/{target}"
+    return {each.lower(): each for each in archive.namelist()}[name.lower()]
+
+
 def check_size(path: Path) -> None:
     """Calamine sets aside room for the whole rectangle between a sheet's corners, and cannot fail gently."""
     if not zipfile.is_zipfile(path):
@@ -64,15 +72,15 @@ def _extent(sheet: IO[bytes]) -> tuple[int, int]:
     rows = columns = 0
     block = sheet.read(2**20)
     stated = _LAST_CELL.search(block)
-    if len(block) == 2**20 and stated and int(stated[2]) * _column_number(stated[1]) <= limits.MAX_SHEET_CELLS:
+    if len(block) == 2**20 and stated and int(stated[2]) * column_number(stated[1]) <= limits.MAX_SHEET_CELLS:
         return 0, 0
     while block:
         for cell in _FILLED_CELL.finditer(block):
             rows = max(rows, int(cell[2] or cell[4]))
-            columns = max(columns, _column_number(cell[1] or cell[3]))
+            columns = max(columns, column_number(cell[1] or cell[3]))
         block = block[-100:] + more if (more := sheet.read(2**20)) else b""
     return rows, columns
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))

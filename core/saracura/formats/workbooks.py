@@ -1,7 +1,8 @@
-"""Reading xlsx, xls and ods. Numbers and dates are taken as they are; any other column is typed from its texts."""
+"""Reading workbooks. Numbers and dates are taken as they are; any other column is typed from its texts."""
 
 import re
 import zipfile
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -21,6 +22,7 @@ from saracura.formats.delimited import holds_baskets, read_baskets
 from saracura.formats.footers import footer_rows
 from saracura.formats.layout import HEAD_ROWS, Row, find_layout, is_value
 from saracura.formats.options import Reading, ReadOptions
+from saracura.formats.workbook_percents import Percent, scale_percents
 from saracura.formats.workbook_xml import Merged, check_size, merged_in_ods
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
@@ -42,7 +44,8 @@ def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = Fals
             limits.check_table(sheet.total_height + 1, sheet.total_width + 1, limits.MAX_SHEET_CELLS)
             rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
             merged = _merged(sheet, path)
-    except (CalamineError, zipfile.BadZipFile, ParseError, RuntimeError) as error:
+            scale_percents(rows, path, book.sheet_names.index(sheet.name))
+    except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, RuntimeError) as error:
         raise SaracuraError("It is not a workbook, or it is damaged, too large or locked by a password.") from error
     reading = _table(rows, merged, name, options)
     others = [each for each in names if each != sheet.name]
@@ -95,7 +98,9 @@ def _table(rows: list[list[Any]], merged: list[Merged], name: str, options: Read
     places = [i for i in range(layout.first, len(rows) - footer) if any(cell != "" and cell != " " for cell in rows[i])]
     notes += _fill_down(rows, [each for each in merged if layout.first <= each[0][0] < len(rows) - footer])
     cells = list(zip(*(rows[i] for i in places), strict=True)) or [()] * len(layout.names)
-    columns = [_column(name, each, options) for name, each in zip(column_names(layout, options), cells, strict=True)]
+    named = list(zip(column_names(layout, options), cells, strict=True))
+    columns = [_column(name, each, options) for name, each in named]
+    notes += _note_percents([pair for pair, each in zip(named, columns, strict=True) if isinstance(each, tuple)])
     layout = replace(layout, notes=layout.notes + notes)
     return assemble(name, layout, columns, options, lambda row: f"row {places[row] + 1}")
 
@@ -124,6 +129,17 @@ def _fill_down(rows: list[list[Any]], merged: list[Merged]) -> list[str]:
     return notes
 
 
+def _note_percents(columns: list[tuple[str, Sequence[Any]]]) -> list[str]:
+    """What `Typing` says of the percentages in a text."""
+    found = [(name, cells) for name, cells in columns if Percent in map(type, cells)]
+    if not found:
+        return []
+    (name, cells), others = found[0], [name for name, _ in found[1:]]
+    cell = next(cell for cell in cells if isinstance(cell, Percent))
+    likewise = f" Likewise in {listed(others, 3)}." if others else ""
+    return [f"In {brief(name)}, {brief(_text(cell))} was read as the number {exact(cell)}.{likewise}"]
+
+
 def _as_lines(rows: list[list[Any]]) -> str:
     return "\n".join("\t".join(" ".join(_text(cell).split()) for cell in row) for row in rows)
 
@@ -132,7 +148,7 @@ def _column(name: str, cells: Sequence[Any], options: ReadOptions) -> pl.Series 
     types = set(map(type, cells))
     if types == {str}:
         return pl.Series(cells, dtype=pl.String)
-    is_numeric = types <= {float, int, str} and not is_left_to_typing(name, options)
+    is_numeric = types <= {float, int, Percent, str} and not is_left_to_typing(name, options)
     if is_numeric and cells and str not in types:
         return Attribute(name), np.array(cells, np.float64)
     texts = {cell.strip() for cell in cells if type(cell) is str}
@@ -150,7 +166,7 @@ def _text(cell: Any, decimal: str = ".") -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return exact(cell).replace(".", decimal)
+        return exact(cell).replace(".", decimal) + "%" * isinstance(cell, Percent)
     if isinstance(cell, datetime):
         return cell.isoformat(" ")
     return cell.isoformat() if isinstance(cell, date) else str(cell)
