@@ -7,8 +7,10 @@ each with the arrays that were new at one autosave.
 import json
 import os
 import zipfile
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +24,7 @@ from saracura.runtime.jobs import progress
 
 PROJECT, INDEX = "work.saracura", "work.jsonl"
 MAX_COMPRESSED_VALUES = 1_000_000
+TEXTS_AT_ONCE = 20_000
 
 
 class Autosaver:
@@ -44,8 +47,8 @@ class Autosaver:
         self._write_new(list(packer.arrays.values()))
         places = {name: self._written[id(array)][:2] for name, array in packer.arrays.items()}
         with replacing(self._folder / INDEX) as temporary, temporary.open("w", encoding="ascii") as file:
-            # One call for the whole would keep the GIL from the window for too long.
-            file.writelines(f"{json.dumps(line)}\n" for line in ({"root": root, "arrays": places}, *packer.objects))
+            for entry in ({"root": root, "arrays": places}, *packer.objects):
+                file.writelines(_encode_line(entry))
         self._remove_all_but({INDEX, *(name for name, _ in places.values())})
 
     def _write_new(self, arrays: list[Array]) -> None:
@@ -63,6 +66,18 @@ class Autosaver:
             if path.name not in names:
                 with suppress(OSError):
                     path.unlink()
+
+
+def _encode_line(entry: dict[str, Any]) -> Iterator[str]:
+    """A line of JSON, in pieces. One call for a long column of strings would keep the GIL from the window."""
+    if texts := entry.get("texts"):
+        rest = {key: value for key, value in entry.items() if key != "texts"}
+        yield json.dumps(rest | {"texts": []}).removesuffix("]}")
+        for start in range(0, len(texts), TEXTS_AT_ONCE):
+            yield "," * bool(start) + json.dumps(texts[start : start + TEXTS_AT_ONCE])[1:-1]
+        yield "]}\n"
+    else:
+        yield f"{json.dumps(entry)}\n"
 
 
 def load_autosave(path: Path) -> Project:

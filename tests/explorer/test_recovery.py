@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtCore import QObject, QTimer
 
 from clicks import PATIENCE, labels, press, start
-from saracura.data import Document
+from saracura.data import Attribute, Dataset, Document, Kind
 from saracura.data.edit_rows import InsertRows
 from saracura.project import Project, load_project, save_project
 from saracura.runtime.errors import SaracuraError
@@ -175,6 +175,17 @@ def test_work_that_cannot_be_read_can_be_discarded(desktop, qtbot):
         qtbot.wait(10)
         press(offer, button)
     assert not folder.exists()
+
+
+def test_a_long_column_of_strings_comes_back(monkeypatch, tmp_path):
+    from saracura import autosave
+
+    monkeypatch.setattr(autosave, "MAX_COMPRESSED_VALUES", 0)
+    monkeypatch.setattr(autosave, "TEXTS_AT_ONCE", 2)
+    texts = ["a", None, "two\nlines", "ção]}", "e"]
+    data = Dataset.build([Attribute("id", Kind.STRING)], [np.array(texts, object)])
+    autosave.Autosaver(tmp_path).write(Project(Document(data)))
+    assert autosave.load_autosave(tmp_path / recovery.INDEX).document.data.column(0).tolist() == texts
 
 
 def test_a_large_project_writes_only_its_new_arrays_and_comes_back_whole(explorer, qtbot, monkeypatch, tmp_path):
