@@ -72,7 +72,10 @@ def test_new_rows_are_matched_by_name_and_label_text():
     )
     rows, notes = match(new, header, {"sky", "heat"})
     assert texts(rows) == [["rain", "2.5", "1"], [None, "2.5", "0"]]
-    assert notes == ["'sky' has 1 value not seen in training, counted as missing: 'fog'."]
+    assert notes == [
+        "In 'sky', labels were read as training spells them: 'RAIN' as 'rain'.",
+        "'sky' has 1 value not seen in training, counted as missing: 'fog'.",
+    ]
 
 
 def test_new_rows_that_lack_an_input_are_refused():

@@ -137,3 +137,10 @@ def test_stray_quotes_in_baskets(last, is_declared):
     content = f'milk,bread\n"jam,milk,eggs\nbread\neggs,bread,milk\nmilk,{last}\nbread,"salt, fine",eggs\n'
     data = formats.load_text(content, ReadOptions(baskets=is_declared)).data
     assert (len(data), set(data.positions)) == (6, {"milk", "bread", "eggs", '"jam', "salt, fine", last})
+
+
+def test_a_legend_with_line_breaks_in_quotes_stays_below_the_table(tmp_path):
+    rows = "".join(f'"{i}";"Town {i}";"{i * 100}"\n' for i in range(1, 9))
+    legend = '"Source: a survey"\n\n"Legend"\n"Sign";"Meaning"\n"-";"Zero.\nEx: nobody"\n"A to Z\n(not X)";"A band."\n'
+    (tmp_path / "report.csv").write_text(f'"Code";"Town";"People"\n{rows}{legend}')
+    assert formats.load(tmp_path / "report.csv").data.column(2).tolist() == list(range(100, 900, 100))

@@ -56,8 +56,11 @@ def _stands_apart(filled: list[int], k: int) -> bool:
 
 
 def _before_second_table(rows: Sequence[Row], filled: list[int], names: Row) -> int:
-    """A smaller table with other names, perhaps under a title, may follow an empty row."""
+    """An empty row may be followed by narrower rows, or by a smaller table with other names, perhaps under a title."""
     for k in (k for k in range(len(filled)) if _stands_apart(filled, k)):
+        is_narrower = all(len(rows[i]) < len(names) and not any(map(is_value, rows[i])) for i in filled[k:])
+        if is_narrower and any(is_value(cell) for cell in (*rows[filled[0]], *rows[filled[k - 2]])):
+            return k
         below = [[cell.strip() for cell in rows[i]] for i in filled[k : next_gap(filled, k + 1)]]
         top, *body = below[1:] if below[1:] and len(filled_cells(below[0])) == 1 else below
         if len(body) <= filled[k - 1] + 1 and filled_cells(top) != filled_cells(names) and is_heading(top, body):
