@@ -11,7 +11,7 @@ from saracura_app.explorer.tabs import TITLES
 from saracura_app.explorer.window import Explorer
 from saracura_app.widgets import files
 
-FIRST_FORMAT = Path(__file__).with_name("project_1.saracura")
+FIRST_FORMAT = Path(__file__).parents[1] / "storage" / "format_1" / "iris.saracura"
 SCHEMES = {"Classify": "J48 -C 0.3", "Cluster": "HierarchicalClusterer -N 3", "Anomalies": "LOF"}
 
 

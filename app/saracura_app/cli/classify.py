@@ -64,7 +64,7 @@ def _mode(args: argparse.Namespace, training: Loaded) -> Mode:
     if args.keep_order and args.split is None:
         reading.say("saracura", ("--keep-order concerns only --split, and was ignored.",))
     if args.filtered is not None and args.test is None:
-        reading.say("saracura", ("--raw and --filtered concern only --test, and were ignored.",))
+        reading.say("saracura", ("--raw or --filtered concerns only --test, and was ignored.",))
     if args.training_set:
         return TrainingSet(args.group)
     if args.test is not None:

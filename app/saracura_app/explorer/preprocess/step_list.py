@@ -21,8 +21,8 @@ class StepList(QWidget):
         self._session = session
         self.view = Lines("Steps", columns=2)
         self.view.currentItemChanged.connect(self._picked)
-        self.undo_button = button("Undo", session.undo, "link", "Take back the last step (Ctrl+Z)")
-        self.redo_button = button("Redo", session.redo, "link", "Do the next step again (Ctrl+Y)")
+        self.undo_button = button("Undo", session.undo, "link", "Take back the last step")
+        self.redo_button = button("Redo", session.redo, "link", "Do the next step again")
         self.note = label(f"{REFITTED} Classify does these again in each fold, so that nothing leaks.", "muted", True)
         top = row(label("Steps", "heading"), STRETCH, self.undo_button, self.redo_button, gap=0)
         column(top, (self.view, 1), self.note, parent=self, gap=4)

@@ -22,8 +22,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from support import sample
 
-FIRST_FORMAT = Path(__file__).with_name("models_1")
-ANSWERS = json.loads((FIRST_FORMAT / "answers.json").read_text())
+FIRST_FORMAT = Path(__file__).with_name("format_1")
 
 
 @pytest.fixture
@@ -58,14 +57,6 @@ def array_change(kind, field, change):
         members[name] = buffer.getvalue()
 
     return apply
-
-
-@pytest.mark.parametrize("name", ANSWERS)
-def test_files_of_the_first_format_still_open_and_answer_as_they_did(name):
-    model = load_model(FIRST_FORMAT / f"{name}.model")
-    scores = model.predict(saracura.read(FIRST_FORMAT / "rows.arff")).scores
-    np.testing.assert_allclose(scores, ANSWERS[name], rtol=1e-9, atol=1e-11)
-    assert model.describe()
 
 
 def test_a_file_is_json_and_arrays_and_names_no_module(path):
@@ -212,7 +203,7 @@ def test_what_fuzzing_found_is_refused(path, change):
 
 
 def test_a_project_opens_with_its_figures_worked_out(tmp_path):
-    path = shutil.copy(Path(__file__).parents[1] / "explorer" / "project_1.saracura", tmp_path / "old.saracura")
+    path = shutil.copy(FIRST_FORMAT / "iris.saracura", tmp_path / "old.saracura")
     result = load_project(path).tabs["classify"].results[0].result
     assert "model_text" in vars(result) and "summary" in vars(result.scored)
     rewrite(path, array_change("Scored", "weights", lambda values: values[:-1]))

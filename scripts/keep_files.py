@@ -1,0 +1,226 @@
+"""Add model and project files to the tests, which every later release must open: python scripts/keep_files.py
+
+Add a line to MODELS, or to one of the projects, for a new stored class, and run this. A file that exists is never
+written again, because it stands for those that users already have. Beside each file goes what it answers today.
+"""
+
+import json
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import saracura
+from saracura import formats
+from saracura.data import Applied, Attribute, Dataset, Document, Kind, SparseColumn
+from saracura.data.edit import Gesture, Several
+from saracura.data.edit_attributes import (
+    AddLabels,
+    DeleteAttributes,
+    InsertAttributes,
+    MergeLabels,
+    MoveAttribute,
+    RenameAttribute,
+    RenameLabel,
+    SetProperties,
+)
+from saracura.data.edit_cells import Fill, Replace, SetCells, SetWeights
+from saracura.data.edit_rows import DeleteRows, InsertRows, SortRows
+from saracura.data.steps import SetClass
+from saracura.evaluation.associate import mine_table
+from saracura.evaluation.modes import PercentageSplit
+from saracura.formats.archive import VERSION
+from saracura.formats.archive_model import save_model
+from saracura.formats.edit_types import Retype
+from saracura.project import KeptResult, Project, TabState, save_project
+from saracura.schemes.associator import Associator
+
+TESTS = Path(__file__).parent.parent / "tests"
+FOLDER = TESTS / "storage" / f"format_{VERSION}"
+sys.path.append(str(TESTS))
+
+from kept import read_answers  # noqa: E402
+from support import random_table  # noqa: E402
+
+NOMINAL = ("ReplaceMissingValues", "Discretize -B 3")
+NUMERIC_CLASS = (SetClass("x0"),)
+EDITS = (
+    RenameAttribute("x0", "length"),
+    DeleteAttributes(("x1",)),
+    MoveAttribute("x2", 0),
+    RenameLabel("n0", "a", "first"),
+    MergeLabels("n1", ("a", "b"), "ab"),
+)
+# Each file's name, its classifier, and the steps before that.
+MODELS = {
+    "zero_r": ("ZeroR",),
+    "one_r": ("OneR",),
+    "j48": ("J48",),
+    "part": ("PART",),
+    "decision_stump": ("DecisionStump",),
+    "id3": ("Id3", *NOMINAL),
+    "prism": ("Prism", *NOMINAL),
+    "naive_bayes": ("NaiveBayes",),
+    "ibk": ("IBk -K 3",),
+    "smo": ("SMO",),
+    "smo_rbf": ("SMO -M -K RBFKernel",),
+    "linear_regression": ("LinearRegression", *NUMERIC_CLASS),
+    "logistic": ("Logistic",),
+    "perceptron": ("Perceptron",),
+    "multilayer_perceptron": ("MultilayerPerceptron -N 20",),
+    "random_forest": ("RandomForest -I 2",),
+    "rep_tree": ("REPTree -P", *NUMERIC_CLASS),
+    "smo_reg": ("SMOreg -K Puk", *NUMERIC_CLASS),
+    "bagging": ("Bagging -I 2 -W OneR",),
+    "ada_boost_m1": ("AdaBoostM1 -I 2 -W NaiveBayes",),
+    "vote": ("Vote -B OneR -B NaiveBayes",),
+    "cost_sensitive": ('CostSensitiveClassifier -M -cost-matrix "[0 1 1; 5 0 1; 1 2 0]" -W NaiveBayes',),
+    "cv_parameter_selection": ('CVParameterSelection -P "B 2 6 2" -W OneR',),
+    "filtered": ("FilteredClassifier",),
+    "filters": ("NaiveBayes", "AddExpression -E a1*a2", "Remove -R 1", "Standardize", "NominalToBinary", "Resample"),
+    "more_filters": ("NaiveBayes", "AddID", "NumericToNominal -R 2", "NominalToString -C 5", "StringToNominal -R 5"),
+    "retyped": ("NaiveBayes", Retype("n0", Kind.STRING)),
+    "pasted": ("OneR", Several("Paste", (AddLabels((("n0", ("z",)),)), InsertAttributes(0, (Attribute("new"),))))),
+    "edits": ("NaiveBayes", *EDITS),
+    "components": ("IBk", "Normalize", "PrincipalComponents"),
+    "appended": ("NaiveBayes", 'AddCluster -W "SimpleKMeans -N 2"', "FlagOutliers -W IsolationForest"),
+    "ordered_labels": ("LinearRegression -S 1", *NUMERIC_CLASS, "supervised.NominalToBinary"),
+    "selected": ("J48 -B", "AttributeSelection", "RemoveWithValues -C last -L 1 -H"),
+    "typed_numbers": ('CVParameterSelection -P "C 0,5 1,500 2" -X 2 -W SMO',),
+    "typed_costs": ('CostSensitiveClassifier -cost-matrix "[0 1,250 1; 5 0 1; 1 2 0]" -W ZeroR',),
+}
+
+
+def apply_all(data, *steps):
+    document = Document(data)
+    for step in steps:
+        document = document.apply(saracura.Filter.parse(step) if isinstance(step, str) else step)
+    return document
+
+
+def list_results(*results):
+    notes = ("A note.",)
+    return TabState(
+        {}, tuple(KeptResult(each, "Text", "Title", "About", "1%", notes, None, "09:30") for each in results)
+    )
+
+
+def make_edits():
+    """Every edit by hand on a table with a sparse column, the last two of them undone."""
+    data = random_table(2, rows=12, missing=0.1)
+    data = data.replaced({2: (data.attributes[2], SparseColumn(12, np.array([1, 7], np.int32), np.array([2.5, -1])))})
+    document = apply_all(
+        data,
+        SetCells(np.array([0, 3]), ("x0",), (np.array([7.0, 8.0]),)),
+        SetWeights(np.array([2]), 3.0),
+        InsertRows(4, 2),
+        DeleteRows(np.array([1, 8])),
+        SortRows("x0", descending=True),
+        Replace(("x0",), (7.0,), (9.0,)),
+        Fill(("x1",), (0.5,)),
+        SetProperties("renamed", "A comment"),
+        "Normalize",
+        Retype("n1", Kind.STRING),
+    )
+    document = document.apply(Gesture("Draw"), Applied(document.data.take(range(9))))
+    return Project(document.apply(RenameAttribute("x0", "length")).undo().undo())
+
+
+def make_evaluations():
+    data, path = random_table(3, rows=30, missing=0.05), FOLDER / "rows.arff"
+    document, reading = apply_all(data, "Standardize", "ClassBalancer"), formats.load(path)
+    numbered = data.take(np.argsort(data.target, kind="stable")).inserted(0, Attribute("id"), np.arange(30))
+    results = list_results(
+        saracura.cross_validate("OneR", data, folds=3, group="n1"),
+        saracura.cross_validate("NaiveBayes", document.recipe(as_shown=True), folds=3),
+        saracura.leave_one_out("IBk", document),
+        saracura.percentage_split("PART", numbered),
+        saracura.evaluate_on("J48", document, reading.data),
+        saracura.evaluate_on_training("LinearRegression", data.with_class("x0")),
+    )
+    compared = list_results(saracura.compare(["OneR", "J48", "Prism"], [data, numbered], runs=2, folds=2))
+    ranked = list_results(saracura.compare(["OneR", "J48"], [data, numbered], runs=2, percent=66))
+    tabs = {"classify": results, "compare": replace(compared, results=compared.results + ranked.results)}
+    return Project(document, replace(reading, path=Path("rows.arff")), tabs, "compare", {"c0": "#112233"})
+
+
+def make_other_results():
+    data = random_table(4, rows=30, missing=0.05)
+    labels = random_table(5, rows=30, numeric=0, nominal=3)
+    baskets = Dataset.build(
+        [Attribute.nominal(name, "ny") for name in "abcd"], np.random.default_rng(6).random((4, 30)) < 0.7
+    )
+    clusterers = "SimpleKMeans -N 3", "EM -N 2", "DBSCAN -E 0.6 -M 3", "HierarchicalClusterer -N 3"
+    miners = ("Apriori -C 0.5 -I", labels), ("Apriori -A -C 0.5 -I", labels), ("FPGrowth -C 0.5", baskets)
+    tabs = {
+        "cluster": list_results(*(saracura.cluster(each, data) for each in clusterers)),
+        "anomalies": list_results(
+            *(saracura.find_outliers(each, data) for each in ("LOF", "IsolationForest -I 3", "InterquartileRange"))
+        ),
+        "associate": list_results(*(mine_table(Associator.parse(scheme), table, ()) for scheme, table in miners)),
+        "select": list_results(
+            saracura.select_attributes("InfoGainAttributeEval", data, folds=3),
+            saracura.select_attributes("CfsSubsetEval", data),
+            saracura.select_attributes("PrincipalComponents", data),
+        ),
+    }
+    return Project(Document(data), tabs=tabs)
+
+
+def make_settings():
+    """What a window keeps of every tab, with its pages and menus off their defaults."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from saracura_app import application
+    from saracura_app.explorer.tabs import TITLES
+    from saracura_app.explorer.window import open_explorer
+
+    app = application.start()
+    window = open_explorer()
+    window.session.open_data(random_table(7, rows=12))
+    while not window.session.is_open:
+        app.processEvents()
+    for title in TITLES.values():
+        window.tab(title)
+    window.tab("Preprocess").pages.setCurrentIndex(1)
+    window.tab("Classify").options.radios[PercentageSplit].setChecked(True)
+    visualize = window.tab("Visualize")
+    visualize.bar.setCurrentIndex(1)
+    visualize.scatter.open(2, 1)
+    visualize.bar.setCurrentIndex(2)
+    visualize.colour.choose(None)
+    project = window.projects.snapshot()
+    window.may_close = lambda: True
+    window.close()
+    return project
+
+
+PROJECTS = {
+    "edits": make_edits,
+    "evaluations": make_evaluations,
+    "results": make_other_results,
+    "settings": make_settings,
+}
+
+
+def main() -> None:
+    FOLDER.mkdir(exist_ok=True)
+    if not (FOLDER / "rows.arff").exists():
+        saracura.write(random_table(1, rows=5, missing=0.1), FOLDER / "rows.arff")
+    for name, (scheme, *steps) in MODELS.items():
+        if not (path := FOLDER / f"{name}.model").exists():
+            save_model(saracura.train(scheme, apply_all(random_table(0, rows=40, missing=0.1), *steps)), path, scheme)
+    for name, make in PROJECTS.items():
+        if not (path := FOLDER / f"{name}.saracura").exists():
+            save_project(make(), path)
+    listed = FOLDER / "answers.json"
+    answers = json.loads(listed.read_text("utf-8")) if listed.exists() else {}
+    for path in (*FOLDER.glob("*.model"), *FOLDER.glob("*.saracura")):
+        answers[path.name] = answers.get(path.name) or read_answers(path)
+    lines = (f"{json.dumps(name)}: {json.dumps(each, ensure_ascii=False)}" for name, each in sorted(answers.items()))
+    listed.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
