@@ -1,7 +1,7 @@
 """Add model and project files to the tests, which every later release must open: python scripts/keep_files.py
 
-Add a line to MODELS, or to one of the projects, for a new stored class, and run this. A file that exists is never
-written again, because it stands for those that users already have. Beside each file goes what it answers today.
+A new classifier is found by itself. For any other new stored class, first add a line to MODELS or to one of the
+projects. A file that exists is never written again, because it stands for those that users already have.
 """
 
 import json
@@ -31,11 +31,13 @@ from saracura.data.edit_rows import DeleteRows, InsertRows, SortRows
 from saracura.data.steps import SetClass
 from saracura.evaluation.associate import mine_table
 from saracura.evaluation.modes import PercentageSplit
-from saracura.formats.archive import VERSION
-from saracura.formats.archive_model import save_model
 from saracura.formats.edit_types import Retype
-from saracura.project import KeptResult, Project, TabState, save_project
+from saracura.schemes import Handles
 from saracura.schemes.associator import Associator
+from saracura.storage import schema
+from saracura.storage.archive import VERSION
+from saracura.storage.models import save_model
+from saracura.storage.projects import KeptResult, Project, TabState, save_project
 
 TESTS = Path(__file__).parent.parent / "tests"
 FOLDER = TESTS / "storage" / f"format_{VERSION}"
@@ -88,8 +90,8 @@ MODELS = {
     "appended": ("NaiveBayes", 'AddCluster -W "SimpleKMeans -N 2"', "FlagOutliers -W IsolationForest"),
     "ordered_labels": ("LinearRegression -S 1", *NUMERIC_CLASS, "supervised.NominalToBinary"),
     "selected": ("J48 -B", "AttributeSelection", "RemoveWithValues -C last -L 1 -H"),
-    "typed_numbers": ('CVParameterSelection -P "C 0,5 1,500 2" -X 2 -W SMO',),
-    "typed_costs": ('CostSensitiveClassifier -cost-matrix "[0 1,250 1; 5 0 1; 1 2 0]" -W ZeroR',),
+    "typed_numbers": ('CVParameterSelection -P "C 0,5 1,5 2" -X 2 -W SMO',),
+    "typed_costs": ('CostSensitiveClassifier -cost-matrix "[0 1,25 1; 5 0 1; 1 2 0]" -W ZeroR',),
 }
 
 
@@ -204,11 +206,32 @@ PROJECTS = {
 }
 
 
+def list_new_models() -> dict[str, tuple[object, ...]]:
+    """An entry at its defaults for each classifier that MODELS does not name."""
+    named = {scheme.split()[0] for scheme, *_ in MODELS.values()}
+    new = (each for each in saracura.Classifier.available() if each.name not in named)
+    return {each.name: (each.name, *(() if Handles.NOMINAL_CLASS in each.handles else NUMERIC_CLASS)) for each in new}
+
+
+def record_schema() -> None:
+    """Add new versions to the record. One that is there already is never changed."""
+    path = FOLDER.with_name("schema.json")
+    old = json.loads(path.read_text("utf-8")) if path.exists() else {}
+    parts = []
+    for part, found in {"types": schema.describe_types(), "options": schema.describe_options()}.items():
+        lines = (
+            f"{json.dumps(name)}: {json.dumps(each)}" for name, each in sorted((found | old.get(part, {})).items())
+        )
+        parts.append(f'"{part}": {{\n' + ",\n".join(lines) + "\n}")
+    path.write_text("{\n" + ",\n".join(parts) + "\n}\n", "utf-8")
+
+
 def main() -> None:
+    record_schema()
     FOLDER.mkdir(exist_ok=True)
     if not (FOLDER / "rows.arff").exists():
         saracura.write(random_table(1, rows=5, missing=0.1), FOLDER / "rows.arff")
-    for name, (scheme, *steps) in MODELS.items():
+    for name, (scheme, *steps) in (MODELS | list_new_models()).items():
         if not (path := FOLDER / f"{name}.model").exists():
             save_model(saracura.train(scheme, apply_all(random_table(0, rows=40, missing=0.1), *steps)), path, scheme)
     for name, make in PROJECTS.items():

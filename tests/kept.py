@@ -6,7 +6,7 @@ from saracura.evaluation.anomalies import Anomalies
 from saracura.evaluation.associate import RuleTable
 from saracura.evaluation.clustering import Clustering
 from saracura.evaluation.result import Evaluation
-from saracura.project import load_project
+from saracura.storage.projects import load_project
 
 
 def read_answers(path):
@@ -37,7 +37,7 @@ def read_result(result):
         return {"report": result.rules.describe(), "rules": "\n".join(texts)}
     answers = {"report": saracura.report(result)}
     if isinstance(result, Evaluation):
-        answers["scores"] = result.model.predict(result.rows).scores.round(9).ravel().tolist()
+        answers["scores"] = result.model.scores(result.model.matched(result.rows)[0]).round(9).ravel().tolist()
     if isinstance(result, Clustering):
         answers["clusters"] = result.model.assign(result.data).tolist()
     if isinstance(result, Anomalies):

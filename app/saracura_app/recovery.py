@@ -20,10 +20,10 @@ from saracura.runtime.jobs import Job
 from saracura_app.widgets.runner import Runner
 
 if TYPE_CHECKING:
-    from saracura.autosave import Autosaver
-    from saracura.project import Project
+    from saracura.storage.autosave import Autosaver
+    from saracura.storage.projects import Project
 
-# COPY and INDEX are the names that `saracura.autosave` writes. It is too slow to import while a window starts.
+# COPY and INDEX are the names that `saracura.storage.autosave` writes. It is too slow to import while a window starts.
 COPY, INDEX, NAME, LOCK = "work.saracura", "work.jsonl", "name.txt", "lock"
 MILLISECONDS_OF_REST = 1500
 MILLISECONDS_TO_RETRY = 5000
@@ -141,7 +141,7 @@ class Leftover:
 
     @cached_property
     def _autosaver(self) -> "Autosaver":
-        from saracura.autosave import Autosaver
+        from saracura.storage.autosave import Autosaver
 
         return Autosaver(self.folder)
 

@@ -22,7 +22,7 @@ from saracura_app.widgets.runner import Runner
 from saracura_data import SAMPLES
 
 if TYPE_CHECKING:
-    from saracura.project import Project
+    from saracura.storage.projects import Project
 
 PROJECT = ".saracura"
 # Up to this many cells, undo and redo are done at once rather than on a thread.
@@ -267,7 +267,7 @@ class Session(QObject):
     def _unsaved(self) -> "Project | None":
         if not (self.is_modified and self.data.attributes):
             return None
-        from saracura.project import Project
+        from saracura.storage.projects import Project
 
         return Project(self.document, self.reading)
 

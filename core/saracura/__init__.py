@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Names load on first use, so that a command pays only for what it runs.
 _HOMES = {
@@ -17,8 +17,8 @@ _HOMES = {
     "SaracuraError": "runtime.errors",
     "read": "formats",
     "write": "formats",
-    "save_model": "formats.archive_model",
-    "load_model": "formats.archive_model",
+    "save_model": "storage.models",
+    "load_model": "storage.models",
     "Evaluation": "evaluation.result",
     "cross_validate": "evaluation.classify",
     "leave_one_out": "evaluation.classify",

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QApplication, QColorDialog, QInputDialog, QPushBut
 
 import saracura
 from saracura.data import Document
-from saracura.project import save_project
 from saracura.runtime.jobs import Job
 from saracura.schemes import Filter
+from saracura.storage.projects import save_project
 from saracura_app import theme
 from saracura_app.boundary import follower
 from saracura_app.boundary.hand import Tool
@@ -231,7 +231,7 @@ def test_edits_keep_their_history(user, tmp_path):
     user.wait(lambda: "no fair estimate" in user.pane.estimate.text)
     save_project(user.window.session.keeper.unsaved(), tmp_path / "kept.saracura")
     # As after a crash, it is read by a process that has never seen this window.
-    program = "from saracura.project import *; print(len(load_project(Path('kept.saracura')).document.data))"
+    program = "from saracura.storage.projects import *; print(len(load_project(Path('kept.saracura')).document.data))"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).split() == [b"301"]
     user.window.send_to_explorer()
     document = Window.open_windows[-1].session.document

@@ -9,12 +9,12 @@ from saracura.data import Attribute, Kind, SparseColumn
 from saracura.evaluation.anomalies import Anomalies, find_outliers
 from saracura.evaluation.clustering import Clustering, cluster, elbow
 from saracura.evaluation.projection import Projection
-from saracura.formats.archive import read_archive, write_archive
 from saracura.reports import anomalies, clustering
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Handles, Scheme
 from saracura.schemes.clusterer import Clusterer
 from saracura.schemes.detector import Detector
+from saracura.storage.archive import read_archive, write_archive
 from support import random_table
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")

@@ -12,9 +12,9 @@ from PySide6.QtCore import QObject, QTimer
 from clicks import PATIENCE, labels, press, start
 from saracura.data import Attribute, Dataset, Document, Kind
 from saracura.data.edit_rows import InsertRows
-from saracura.project import Project, load_project, save_project
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
+from saracura.storage.projects import Project, load_project, save_project
 from saracura_app import recovery
 from saracura_app.boundary.window import open_boundary
 from saracura_app.explorer.window import open_explorer

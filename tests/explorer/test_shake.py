@@ -178,7 +178,9 @@ def quick_workers(monkeypatch):
     if "forkserver" in multiprocessing.get_all_start_methods():
         context = multiprocessing.get_context("forkserver")
         schemes = {kind.__module__ for kind in Scheme.available()}
-        context.set_forkserver_preload([*schemes, "saracura.project", "numba", "scipy.stats", "sklearn.tree", "pytest"])
+        context.set_forkserver_preload(
+            [*schemes, "saracura.storage.projects", "numba", "scipy.stats", "sklearn.tree", "pytest"]
+        )
         monkeypatch.setattr(multiprocessing, "get_context", lambda _: context)
 
 

@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from saracura.data import Attribute, Dataset, Kind, SparseColumn, Step, Transform
+from saracura.data import Attribute, Dataset, Kind, SparseColumn
 from saracura.data.recipe import Stage, fit_steps, pass_through
-from saracura.formats.archive import read_archive, write_archive
-from saracura.formats.archive_model import load_model, save_model
-from saracura.formats.archive_values import Packer, descendants, stored_name
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Handles, Model, Scheme
 from saracura.schemes.associator import RuleSet
+from saracura.storage.archive import read_archive, write_archive
+from saracura.storage.encoder import encode
+from saracura.storage.models import load_model, save_model
 from support import random_table
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
@@ -100,8 +100,7 @@ def family_base(kind):
 
 def contents(value):
     """Everything in a value, in a form that can be compared."""
-    packer = Packer()
-    root = packer.pack(value)
+    packer = encode(value)
 
     def spelled(stored):
         if isinstance(stored, list):
@@ -114,7 +113,7 @@ def contents(value):
             return array.dtype, array.shape, array.tobytes()
         return {name: spelled(each) for name, each in entry["fields"].items()} if "fields" in entry else entry
 
-    return spelled(root)
+    return spelled(packer.root)
 
 
 def table(scheme, seed=0, **changes):
@@ -185,13 +184,6 @@ def test_wekas_default_line_pastes(line):
     scheme = Scheme.parse(line)
     assert scheme.name.rpartition(".")[2] == line.split()[0].rpartition(".")[2]
     assert not isinstance(scheme, Classifier) or scheme == type(scheme)()
-
-
-@pytest.mark.parametrize("base", [Model, Step, Transform])
-def test_stored_names_are_distinct(base):
-    kinds = {kind for kind in descendants(base) if kind.__module__.startswith("saracura.")}
-    names = Counter(filter(None, map(stored_name, kinds)))
-    assert [name for name, count in names.items() if count > 1] == []
 
 
 # Fitting

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from clicks import PATIENCE, cells, labels, press, start
-from saracura.project import Project, load_project, save_project
+from saracura.storage.projects import Project, load_project, save_project
 from saracura_app.cli.dispatch import run
 from saracura_app.explorer.select.apply_bar import APPLIED
 

@@ -7,11 +7,11 @@ import saracura
 from saracura.data import Attribute, Dataset, Document, Kind, SparseColumn
 from saracura.data.components import components_of
 from saracura.evaluation.select import Selection, select_attributes
-from saracura.formats.archive import read_archive, write_archive
 from saracura.reports.selection import attribute_table, report
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Handles
 from saracura.schemes.selection import Evaluator, Search
+from saracura.storage.archive import read_archive, write_archive
 from support import random_table, sample
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")

@@ -1,9 +1,7 @@
 """Model files: what they keep, and what is refused."""
 
-import hashlib
-import io
-import json
 import pickle
+import random
 import shutil
 import zipfile
 from pathlib import Path
@@ -12,17 +10,19 @@ import numpy as np
 import pytest
 
 import saracura
+from forging import change_array, forge, rewrite
+from kept import read_answers
 from saracura.data import Document
 from saracura.data.edit_attributes import RenameAttribute
 from saracura.evaluation.result import Evaluation
-from saracura.formats import archive
-from saracura.formats.archive_model import load_model, open_model, save_model
-from saracura.project import load_project
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
+from saracura.storage import archive
+from saracura.storage.models import load_model, open_model, save_model
+from saracura.storage.projects import load_project
 from support import sample
 
-FIRST_FORMAT = Path(__file__).with_name("format_1")
+KEPT = Path(__file__).with_name(f"format_{archive.VERSION}")
 
 
 @pytest.fixture
@@ -31,30 +31,14 @@ def path(tmp_path):
     return tmp_path / "iris.model"
 
 
-def rewrite(path, change, checksum=True):
-    """Let `change` alter the contents and the other members, and pack them again."""
-    with zipfile.ZipFile(path) as packed:
-        members = {name: packed.read(name) for name in packed.namelist()}
-    contents = json.loads(members[archive.CONTENTS])
-    change(contents, members)
-    members[archive.CONTENTS] = json.dumps(contents).encode()
-    if checksum:
-        del members[archive.CHECKSUM]
-        members[archive.CHECKSUM] = hashlib.sha256(b"".join(members.values())).hexdigest()
-    with zipfile.ZipFile(path, "w") as packed:
-        for name, content in members.items():
-            packed.writestr(name, content)
-
-
 def entry(contents, kind):
-    return next(each for each in contents["objects"] if each.get("type") == kind)
+    return next(each for each in contents["objects"] if each.get("tag") == kind)
 
 
 def array_change(kind, field, change):
     def apply(contents, members):
         name = contents["objects"][entry(contents, kind)["fields"][field]["object"]]["array"]
-        np.save(buffer := io.BytesIO(), change(np.load(io.BytesIO(members[name]))))
-        members[name] = buffer.getvalue()
+        change_array(members, name, change)
 
     return apply
 
@@ -121,7 +105,7 @@ def test_a_changed_byte_is_refused_or_harmless(path):
 
 
 def test_an_edited_file_is_refused(path):
-    rewrite(path, array_change("Tree", "value", lambda values: values + 1), checksum=False)
+    rewrite(path, array_change("tree", "value", lambda values: values + 1), checksum=False)
     with pytest.raises(SaracuraError, match="changed after it was saved"):
         load_model(path)
 
@@ -129,16 +113,17 @@ def test_an_edited_file_is_refused(path):
 @pytest.mark.parametrize(
     ("change", "reason"),
     [
-        (lambda contents, _: contents.update(format=2, objects=None), "saved by a newer Saracura"),
-        (lambda contents, _: entry(contents, "Tree").update(type="Shrub"), "needs 'Shrub'"),
-        (lambda contents, _: entry(contents, "Tree")["fields"].update(age=3), "needs 'Tree.age'"),
+        (lambda contents, _: contents.update(format=3, objects=None), "saved by a newer Saracura"),
+        (lambda contents, _: entry(contents, "tree").update(tag="shrub"), "needs 'shrub'"),
+        (lambda contents, _: entry(contents, "tree")["fields"].update(age=3), "damaged"),
+        (lambda contents, _: contents["versions"].update(tree=99), "needs 'tree, version 99'"),
         # A class of ours, but not one that the field declares.
-        (lambda contents, _: entry(contents, "Tree").update(type="ReadOptions", fields={}), "needs 'ReadOptions'"),
-        (lambda contents, _: entry(contents, "Attribute")["fields"].update(name=3), "damaged"),
-        (lambda contents, _: entry(contents, "Dataset")["fields"].update(class_index=9), "damaged"),
-        (lambda contents, _: entry(contents, "SavedModel")["fields"].update(model=None), "damaged"),
-        (array_change("Tree", "value", lambda values: values.astype(object)), "damaged"),
-        (array_change("Tree", "first", lambda values: values.astype(float)), "damaged"),
+        (lambda contents, _: entry(contents, "tree").update(tag="mode.training_set", fields={"group": ""}), "damaged"),
+        (lambda contents, _: entry(contents, "attribute")["fields"].update(name=3), "damaged"),
+        (lambda contents, _: entry(contents, "dataset")["fields"].update(class_index=9), "damaged"),
+        (lambda contents, _: entry(contents, "saved_model")["fields"].update(model=None), "damaged"),
+        (array_change("tree", "value", lambda values: values.astype(object)), "damaged"),
+        (array_change("tree", "first", lambda values: values.astype(float)), "damaged"),
     ],
 )
 def test_newer_or_ill_formed_contents_are_refused(path, change, reason):
@@ -150,16 +135,16 @@ def test_newer_or_ill_formed_contents_are_refused(path, change, reason):
 @pytest.mark.parametrize(
     ("scheme", "kind", "field", "change"),
     [
-        ("J48", "Tree", "first", lambda values: values + 10**6),
-        ("J48", "Tree", "first", lambda values: values * 0),
-        ("J48", "Tree", "attribute", lambda values: values + 50),
-        ("J48", "Tree", "test", lambda values: values + 2),
-        ("J48", "Tree", "output", lambda values: values[:2]),
-        ("RandomForest -I 2", "Tree", "first", lambda values: values + 10**6),
-        ("PART", "PartModel", "edges", lambda values: values + 10**6),
-        ("NaiveBayes", "NaiveBayesModel", "starts", lambda values: values + 10**6),
-        ("IBk", "IBkModel", "target", lambda values: values + 10**6),
-        ("Logistic", "LogisticModel", "kept", lambda values: values + 10**6),
+        ("J48", "tree", "first", lambda values: values + 10**6),
+        ("J48", "tree", "first", lambda values: values * 0),
+        ("J48", "tree", "attribute", lambda values: values + 50),
+        ("J48", "tree", "test", lambda values: values + 2),
+        ("J48", "tree", "output", lambda values: values[:2]),
+        ("RandomForest -I 2", "tree", "first", lambda values: values + 10**6),
+        ("PART", "model.part", "edges", lambda values: values + 10**6),
+        ("NaiveBayes", "model.naive_bayes", "means", lambda values: values[:2]),
+        ("IBk", "model.ibk", "target", lambda values: values + 10**6),
+        ("Logistic", "model.logistic", "kept", lambda values: values + 10**6),
     ],
 )
 def test_bad_positions_never_reach_a_kernel(path, scheme, kind, field, change):
@@ -172,7 +157,7 @@ def test_bad_positions_never_reach_a_kernel(path, scheme, kind, field, change):
 def test_labels_that_a_doctored_step_makes_up_never_reach_a_kernel(path):
     data = Document(sample("labor")).apply(Filter.parse("NumericToNominal -R 1"))
     save_model(saracura.train("NaiveBayes", data), path)
-    rewrite(path, array_change("NumberLabels", "codes", lambda values: np.where(values == 1, 10**6, values)))
+    rewrite(path, array_change("recoder.number_labels", "codes", lambda values: np.where(values == 1, 10**6, values)))
     with pytest.raises(SaracuraError, match="damaged"):
         load_model(path).predict(sample("labor"))
 
@@ -190,9 +175,9 @@ def header_change(old, new):
         header_change(b"'shape': (", b"'shape': (" + b"9" * 12),
         header_change(b"), }", b"(, }"),
         header_change(b"'descr': '<", b"'descr': ',"),
-        array_change("Tree", "attribute", lambda values: np.where(values < 0, 2**31 - 1, values)),
-        array_change("Tree", "counts", lambda values: values[:, :0]),
-        array_change("Tree", "test", lambda values: values.astype("m8[s]")),
+        array_change("tree", "attribute", lambda values: np.where(values < 0, 2**31 - 1, values)),
+        array_change("tree", "counts", lambda values: values[:, :0]),
+        array_change("tree", "test", lambda values: values.astype("m8[s]")),
     ],
     ids=["claims terabytes", "open bracket", "no type", "a leaf's attribute", "only described", "spans of time"],
 )
@@ -203,10 +188,10 @@ def test_what_fuzzing_found_is_refused(path, change):
 
 
 def test_a_project_opens_with_its_figures_worked_out(tmp_path):
-    path = shutil.copy(FIRST_FORMAT / "iris.saracura", tmp_path / "old.saracura")
+    path = shutil.copy(KEPT / "evaluations.saracura", tmp_path / "old.saracura")
     result = load_project(path).tabs["classify"].results[0].result
     assert "model_text" in vars(result) and "summary" in vars(result.scored)
-    rewrite(path, array_change("Scored", "weights", lambda values: values[:-1]))
+    rewrite(path, array_change("scored_predictions", "weights", lambda values: values[:-1]))
     with pytest.raises(SaracuraError, match="damaged"):
         load_project(path)
 
@@ -227,5 +212,21 @@ def test_an_oversized_file_is_neither_read_nor_written(path, monkeypatch):
 
 
 def test_whole_numbers_in_a_field_of_floats_are_taken(path):
-    rewrite(path, array_change("Tree", "counts", lambda values: values.astype(np.int64)))
+    rewrite(path, array_change("tree", "counts", lambda values: values.astype(np.int64)))
     assert load_model(path).tree.counts.dtype == np.float64
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "source", sorted([*KEPT.glob("*.model"), *KEPT.glob("*.saracura")]), ids=lambda each: each.name
+)
+def test_a_forged_file_is_refused_or_works(source, tmp_path):
+    shutil.copy(KEPT / "rows.arff", tmp_path)
+    chance, refused = random.Random(source.name), 0
+    for _ in range(20):
+        forge(path := Path(shutil.copy(source, tmp_path)), chance)
+        try:
+            read_answers(path)
+        except SaracuraError:
+            refused += 1
+    assert refused

@@ -9,11 +9,11 @@ from saracura.data.edit_attributes import RenameAttribute
 from saracura.data.edit_rows import DeleteRows, InsertRows
 from saracura.data.edit_view import View, find, mean_of
 from saracura.evaluation.classify import train
-from saracura.formats.archive_model import load_model, save_model
 from saracura.formats.edit_paste import copied, pasted
 from saracura.formats.edit_text import replaced, typed
 from saracura.formats.edit_types import Retype, WouldDropValues, read_date
 from saracura.runtime.errors import SaracuraError
+from saracura.storage.models import load_model, save_model
 from support import random_table, sample
 
 HOSTILE = ["=1+1", "?", "a\tb", 'say "hi"', "two\nlines", " padded ", "'quoted", "-", "NA", "007", "não"]

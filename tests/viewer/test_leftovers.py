@@ -5,7 +5,7 @@ import pytest
 from clicks import PATIENCE, press
 from saracura.data import Document
 from saracura.data.edit_rows import InsertRows
-from saracura.project import Project, save_project
+from saracura.storage.projects import Project, save_project
 from saracura_app import recovery
 from saracura_app.boundary.window import open_boundary
 from saracura_app.explorer.window import Explorer

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
     loaded = load_document(args.file, args)
     result = with_progress(Job(evaluate, scheme, loaded.document.recipe(args.as_shown), _mode(args, loaded)))
     if args.save_model:
-        from saracura.formats.archive_model import save_model
+        from saracura.storage.models import save_model
 
         output.check_unchanged()
         save_model(result.model, args.save_model, scheme, loaded.choices)

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any, get_args
 
-from saracura.comparison.analysis import Comparison, Pair, run_comparison
+from saracura.comparison.analysis import Comparison, Pair, analyse, run_comparison
 from saracura.comparison.classical import Side
+from saracura.comparison.cluster import ClusterError
 from saracura.comparison.design import MEASURES, Design
 from saracura.formats.overwriting import is_same_file
 from saracura.reports import comparison as words
@@ -55,7 +56,16 @@ def run(args: argparse.Namespace) -> None:
     percent = None if args.split is None else parse_number(args.split.removesuffix("%"))
     design = Design(args.runs, args.cv, percent, args.measure, parse_number(args.level), args.group)
     recipes = [load_document(path, args).document.recipe(args.as_shown) for path in args.files]
-    comparison = with_progress(Job(run_comparison, schemes, recipes, design, {}, args.scheduler))
+    try:
+        comparison = with_progress(Job(run_comparison, schemes, recipes, design, {}, args.scheduler))
+    except ClusterError as error:
+        if error.experiment and (partial := analyse(error.experiment)).means:
+            _put_out(partial, args, table, page)
+        raise
+    _put_out(comparison, args, table, page)
+
+
+def _put_out(comparison: Comparison, args: argparse.Namespace, table: Output, page: Output) -> None:
     show(args, lambda: words.comparison_report(comparison, args.classical), lambda: _values(comparison, args))
     if args.out:
         table.check_unchanged()

@@ -17,7 +17,7 @@ from saracura_app.widgets.leftovers import LeftoverOffer
 from saracura_app.widgets.open_menus import remember_file
 
 if TYPE_CHECKING:
-    from saracura.project import Project
+    from saracura.storage.projects import Project
 
 KINDS = {"Saracura project": (PROJECT,)}
 
@@ -39,7 +39,7 @@ class Projects(QObject):
         return not self._tabs.results() <= self._saved_results
 
     def snapshot(self) -> "Project":
-        from saracura.project import Project
+        from saracura.storage.projects import Project
 
         session, tabs = self._session, self._tabs
         return Project(session.document, session.reading, tabs.states(), tabs.current, theme.chosen_colours())
@@ -72,7 +72,7 @@ class Projects(QObject):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
-        from saracura.project import save_project
+        from saracura.storage.projects import save_project
 
         def done() -> None:
             self._saved_results = results
@@ -90,8 +90,8 @@ class Projects(QObject):
             self.open(path)
 
     def open(self, path: Path, leftover: recovery.Leftover | None = None) -> None:
-        from saracura.autosave import load_autosave
-        from saracura.project import load_project
+        from saracura.storage.autosave import load_autosave
+        from saracura.storage.projects import load_project
 
         def done(project: "Project") -> None:
             # The user may have gone on working while the file was read.

@@ -12,7 +12,7 @@ from saracura_app.widgets.runner import Runner
 from saracura_app.widgets.state import set_state, state_of
 
 if TYPE_CHECKING:
-    from saracura.project import TabState
+    from saracura.storage.projects import TabState
 
 
 class Tab(QWidget):
@@ -36,7 +36,7 @@ class Tab(QWidget):
         return ()
 
     def state(self) -> "TabState":
-        from saracura.project import KeptResult, TabState
+        from saracura.storage.projects import KeptResult, TabState
 
         settings = {key: state_of(control) for key, control in self.controls.items()}
         return TabState(settings, tuple(KeptResult(**vars(entry)) for entry in self.kept_results()))

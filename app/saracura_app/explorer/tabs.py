@@ -12,7 +12,7 @@ from saracura_app.session import Session
 from saracura_app.widgets.basics import tab_bar
 
 if TYPE_CHECKING:
-    from saracura.project import TabState
+    from saracura.storage.projects import TabState
 
 # Each tab's folder and title, in Weka's order and then ours. The folder "classify" holds `tab.ClassifyTab`.
 TITLES = {

@@ -24,7 +24,7 @@ from saracura_app.widgets.run_bar import RunBar
 from saracura_app.widgets.runner import Runner
 
 if TYPE_CHECKING:
-    from saracura.project import TabState
+    from saracura.storage.projects import TabState
 
 R = TypeVar("R")
 Script = Callable[[R, Reading | None], str]

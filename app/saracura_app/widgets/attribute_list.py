@@ -1,6 +1,5 @@
 """A table's attributes, each with a tick box. Rows are made on demand, so that thousands cost nothing."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,6 +8,7 @@ from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QTableView, QWidget
 
 from saracura.data import Dataset
+from saracura.runtime.patterns import PatternError, match_texts
 from saracura_app import theme
 from saracura_app.widgets.basics import ElidedLabel, button, column, row, search_box, tip
 from saracura_app.widgets.table_model import NO_PARENT, Index, Role
@@ -69,7 +69,8 @@ class AttributeList(QWidget):
         self.tick(set(self.ticked) ^ set(self.model.listed))
 
     def tick_matching(self, pattern: str) -> None:
-        self.tick(j for name, j in self.model.table.positions.items() if re.fullmatch(pattern, name))
+        matches = match_texts(pattern, list(self.model.table.positions))
+        self.tick(j for j, is_match in enumerate(matches) if is_match)
 
     def go_to(self, j: int) -> None:
         if j not in self.model.listed:
@@ -107,8 +108,8 @@ class AttributeList(QWidget):
                 return
             try:
                 self.tick_matching(pattern)
-            except re.error as error:
-                question = tip(f"That is no regular expression: {error}. For any run of letters, write .*")
+            except PatternError as error:
+                question = tip(f"The pattern {error}. For any run of letters, write .*")
                 continue
             if self.model.ticks:
                 return

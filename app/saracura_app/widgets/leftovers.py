@@ -15,7 +15,7 @@ from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.runner import Runner
 
 if TYPE_CHECKING:
-    from saracura.project import Project
+    from saracura.storage.projects import Project
 
 
 class LeftoverOffer(Notice):
@@ -65,7 +65,7 @@ class TableOffer(LeftoverOffer):
         self._runner, self._session = runner, session
 
     def _load(self, leftover: Leftover) -> None:
-        from saracura.autosave import load_autosave
+        from saracura.storage.autosave import load_autosave
 
         def done(project: "Project") -> None:
             if leftover not in self._leftovers:

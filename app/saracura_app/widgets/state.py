@@ -2,29 +2,23 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QTabBar
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QTabBar
 
 
 def state_of(control: Any) -> Any:
-    """Controls of our own have a property `setting` for this."""
+    """Controls of our own have a property `setting` for this, and each page of a tab bar has an id as its data."""
     if isinstance(control, QAbstractButton):
         return control.isChecked()
-    if isinstance(control, QComboBox):
-        return control.currentText()
     if isinstance(control, QTabBar):
-        return control.tabText(control.currentIndex())
+        return control.tabData(control.currentIndex())
     return control.value() if isinstance(control, QAbstractSlider) else control.setting
 
 
 def set_state(control: Any, value: Any) -> None:
     if isinstance(control, QAbstractButton):
         control.setChecked(value)
-    elif isinstance(control, QComboBox):
-        if (index := control.findText(value)) >= 0:
-            control.setCurrentIndex(index)
-            control.activated.emit(index)
     elif isinstance(control, QTabBar):
-        control.setCurrentIndex(next((i for i in range(control.count()) if control.tabText(i) == value), 0))
+        control.setCurrentIndex(next((i for i in range(control.count()) if control.tabData(i) == value), 0))
     elif isinstance(control, QAbstractSlider):
         control.setValue(value)
     else:

@@ -24,6 +24,7 @@ from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option
 from saracura.schemes.predictions import Predictions
 from saracura.schemes.tree import TIE
@@ -108,6 +109,7 @@ def _sum(weights: Floats) -> float:
     return float(weights.cumsum()[-1])
 
 
+@stored("model.ada_boost_m1")
 @dataclass(frozen=True, eq=False)
 class BoostedModel(Committee):
     says: Floats

@@ -19,6 +19,7 @@ from saracura.classifiers.wrapper import (
 from saracura.data import Dataset
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import parallel_map
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option
 
 
@@ -70,6 +71,7 @@ class Bagging(AllRowsWrapper):
         return data.take(distinct).with_weights(copies)
 
 
+@stored("model.bagging")
 @dataclass(frozen=True, eq=False)
 class BaggingModel(Committee):
     classifier: Classifier

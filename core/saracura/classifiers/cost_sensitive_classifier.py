@@ -13,6 +13,7 @@ from saracura.reports.layout import aligned
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option
 from saracura.schemes.costs import equal_costs, parse_costs
 
@@ -74,6 +75,7 @@ def _reweighted(data: Dataset, costs: Floats) -> Dataset:
     return data.with_weights(data.weights * (stakes * sizes.cumsum()[-1] / total)[data.target])
 
 
+@stored("model.cost_sensitive_classifier")
 @dataclass(frozen=True, eq=False)
 class CostModel(Committee):
     scheme: CostSensitiveClassifier

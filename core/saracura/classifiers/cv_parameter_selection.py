@@ -19,6 +19,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import parallel_map, progress
 from saracura.runtime.numbers import exact, java_text, parse_number, rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option, Scheme
 from saracura.schemes.option_strings import join
 from saracura.schemes.pipeline import Pipeline
@@ -138,6 +139,7 @@ class _Range:
         return None
 
 
+@stored("model.cv_parameter_selection")
 @dataclass(frozen=True, eq=False)
 class SelectedModel(Pipeline):
     ranges: tuple[str, ...]

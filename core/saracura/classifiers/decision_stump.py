@@ -16,6 +16,7 @@ from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text
+from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Trainer
 from saracura.schemes.tree import CUT, LEAF, ONE_LABEL, TIE, Tree, TreeModel, frequencies
 from saracura.schemes.tree_working import Offer, TreeLearner
@@ -24,6 +25,7 @@ BRANCHES = (1, 2, 3)
 ROUNDING = 1e-7
 
 
+@stored("model.decision_stump")
 @dataclass(frozen=True, eq=False)
 class StumpModel(TreeModel):
     def label(self, node: int) -> int | None:

@@ -14,6 +14,7 @@ from saracura.filters.replace_missing_values import ReplaceMissingValues
 from saracura.filters.standardize import Standardize
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 from saracura.schemes.handles import need_finite
 
@@ -26,6 +27,7 @@ FILTERS: dict[Scaling, tuple[Filter, ...]] = {
 }
 
 
+@stored("encoding")
 @dataclass(frozen=True, eq=False)
 class Encoding:
     """The fitted filters that make the matrix, and the names of its columns."""

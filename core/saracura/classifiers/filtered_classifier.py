@@ -10,6 +10,7 @@ from saracura.data import Dataset
 from saracura.data.recipe import fit_steps
 from saracura.filters.discretize import SupervisedDiscretize
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Handles, Model, Option
 from saracura.schemes.handles import check
 from saracura.schemes.pipeline import Pipeline
@@ -53,6 +54,7 @@ class FilteredClassifier(AllRowsWrapper):
         return FilteredModel(data.header, stages, model, self)
 
 
+@stored("model.filtered_classifier")
 @dataclass(frozen=True, eq=False)
 class FilteredModel(Pipeline):
     scheme: FilteredClassifier

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 import numpy as np
 
@@ -12,9 +12,11 @@ from saracura.data import Dataset
 from saracura.evaluation.copies import fingerprints
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Option, Trainer
 
 EQUAL, INVERSE, SIMILARITY = range(3)
+WeightingId = Literal["equal", "inverse", "similarity"]
 WEIGHTINGS = ("equal", "1 / distance", "1 - distance")
 MANY_ROWS = 2000
 
@@ -53,6 +55,7 @@ class IBk(Classifier):
         return train
 
 
+@stored("model.ibk")
 @dataclass(frozen=True, eq=False)
 class IBkModel(Model):
     k: int
@@ -61,17 +64,24 @@ class IBkModel(Model):
     target: Floats
     weights: Floats
 
-    def is_sound(self) -> bool:
-        """Whether the positions in a model that came from a file are safe for the kernels."""
-        rows, inputs, ranges = len(self.target), len(self.header.inputs), self.search.ranges
-        labels = len(self.class_attribute.labels)
-        return (
-            min(self.k, rows) > 0
-            and self.target.shape == self.weights.shape == (rows,)
-            and self.search.points.shape == (rows, inputs)
-            and ranges.nominal.shape == ranges.low.shape == ranges.high.shape == (inputs,)
-            and (not labels or bool(np.isin(self.target, range(labels)).all()))
+    def validate(self) -> None:
+        rows, labels = len(self.target), len(self.class_attribute.labels)
+        require(
+            min(self.k, rows) > 0,
+            self.target.shape == self.weights.shape == (rows,),
+            self.search.points.shape == (rows, len(self.header.inputs)),
+            not labels or np.isin(self.target, range(labels)).all(),
         )
+
+    def to_state(self) -> dict[str, Any]:
+        return vars(self) | {"points": self.search.points, "weighting": get_args(WeightingId)[self.weighting]}
+
+    @classmethod
+    def from_state(
+        cls, header: Dataset, k: int, weighting: WeightingId, points: Floats, target: Floats, weights: Floats
+    ) -> Self:
+        search = NeighbourSearch(points, Ranges.of(header, points))
+        return cls(header, k, get_args(WeightingId).index(weighting), search, target, weights)
 
     def scores(self, data: Dataset) -> Floats:
         # Each row gets the answer that Weka gives when it is the first to be asked about.

@@ -12,11 +12,13 @@ from saracura.classifiers.c45.training import Training
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
+from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Trainer
 from saracura.schemes.tree import EACH_LABEL, TIE, TreeModel
 from saracura.schemes.tree_working import Offer, TreeLearner
 
 
+@stored("model.id3")
 @dataclass(frozen=True, eq=False)
 class Id3Model(TreeModel):
     def describe(self) -> str:

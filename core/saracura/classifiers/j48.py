@@ -25,11 +25,13 @@ from saracura.data import Dataset, Document
 from saracura.data.given import table_of
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.stored import stored
 from saracura.schemes import Model, Option, Trainer
 from saracura.schemes.tree import CUT, TreeModel
 from saracura.schemes.tree_working import Offer, TreeLearner
 
 
+@stored("model.j48")
 @dataclass(frozen=True, eq=False)
 class J48Model(TreeModel):
     pruned: bool

@@ -13,6 +13,7 @@ from saracura.reports.layout import aligned
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 from saracura.schemes.weights import WeightedModel, Weights
 
@@ -141,6 +142,7 @@ def _select(fit: _Fit, table: Floats, products: Floats, greedy: bool) -> _Fit:
     return fit
 
 
+@stored("model.linear_regression")
 @dataclass(frozen=True, eq=False)
 class LinearModel(WeightedModel):
     encoding: Encoding

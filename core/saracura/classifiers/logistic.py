@@ -13,6 +13,7 @@ from saracura.data import Dataset
 from saracura.data.columns import deviation, mean
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 from saracura.schemes.weights import WeightedModel, Weights
 
@@ -115,6 +116,7 @@ def _against_last(table: Floats, x: Floats, y: Ints, weights: Floats, ridge: flo
     return completed(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
 
 
+@stored("model.logistic")
 @dataclass(frozen=True, eq=False)
 class LogisticModel(WeightedModel):
     encoding: Encoding

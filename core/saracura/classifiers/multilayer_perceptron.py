@@ -14,6 +14,7 @@ from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.blas import one_blas_thread
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 
 MOST_NODES = 10_000
@@ -117,6 +118,7 @@ def _inputs(x: Floats) -> Floats:
     return np.ascontiguousarray(2 * padded(x) - 1)
 
 
+@stored("model.multilayer_perceptron")
 @dataclass(frozen=True, eq=False)
 class NetworkModel(Model):
     encoding: Encoding

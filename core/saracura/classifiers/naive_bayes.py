@@ -6,7 +6,7 @@ that small interval where the paper takes the density.
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from saracura.data import Dataset, Kind
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Trainer
 
 CURVE = ("mean", "std. dev.", "weight sum", "precision")
@@ -55,6 +56,7 @@ class NaiveBayes(Classifier):
         return train
 
 
+@stored("model.naive_bayes")
 @dataclass(frozen=True, eq=False)
 class NaiveBayesModel(Model):
     priors: Floats
@@ -63,11 +65,32 @@ class NaiveBayesModel(Model):
     table: Floats
     """A column for each class. A nominal input has its labels' counts and their total; a numeric one has a CURVE."""
 
-    def is_sound(self) -> bool:
-        """Whether the positions in a model that came from a file are safe for the kernel."""
-        starts, classes = _starts(self.header), len(self.class_attribute.labels)
-        shapes = self.table.shape, self.priors.shape
-        return np.array_equal(self.starts, starts) and shapes == ((starts[-1], classes), (classes,))
+    def validate(self) -> None:
+        classes = len(self.class_attribute.labels)
+        require(self.priors.shape == (classes,), self.table.shape[1:] == (classes,))
+
+    def to_state(self) -> dict[str, Any]:
+        parts = {name: self.table[rows] for name, rows in _locate_parts(self.header).items()}
+        return {"header": self.header, "priors": self.priors, **parts}
+
+    @classmethod
+    def from_state(
+        cls,
+        header: Dataset,
+        priors: Floats,
+        label_counts: Floats,
+        label_totals: Floats,
+        means: Floats,
+        deviations: Floats,
+        weight_sums: Floats,
+        precisions: Floats,
+    ) -> Self:
+        """Each matrix has a column for each class, and a row for each label, nominal input or numeric input."""
+        starts, parts = _starts(header), (label_counts, label_totals, means, deviations, weight_sums, precisions)
+        table = np.empty((starts[-1], len(priors)))
+        for rows, part in zip(_locate_parts(header).values(), parts, strict=True):
+            table[rows] = part
+        return cls(header, priors, starts, table)
 
     def scores(self, data: Dataset) -> Floats:
         columns = finite_inputs(data)
@@ -106,6 +129,20 @@ class NaiveBayesModel(Model):
 def _starts(data: Dataset) -> Ints:
     inputs = (data.attributes[j] for j in data.inputs)
     return np.cumsum([0, *(len(each.labels) + 1 if each.is_nominal else len(CURVE) for each in inputs)])
+
+
+def _locate_parts(header: Dataset) -> dict[str, Ints]:
+    """The rows of a model's table that hold each kind of estimate."""
+    starts, is_nominal = _starts(header), inputs_of_kind(header, Kind.NOMINAL)
+    totals, curves = starts[1:][is_nominal] - 1, starts[:-1][~is_nominal]
+    return {
+        "label_counts": np.setdiff1d(np.flatnonzero(np.repeat(is_nominal, np.diff(starts))), totals),
+        "label_totals": totals,
+        "means": curves + MEAN,
+        "deviations": curves + DEVIATION,
+        "weight_sums": curves + WEIGHT,
+        "precisions": curves + PRECISION,
+    }
 
 
 def _model(data: Dataset, tally: Tally, chosen: Bools) -> NaiveBayesModel:

@@ -11,10 +11,12 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import java_text
+from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option, Trainer
 from saracura.schemes.tree_working import AttributeRule, OneAttributeLearner
 
 
+@stored("model.one_r")
 @dataclass(frozen=True, eq=False)
 class OneRModel(Model):
     rule: AttributeRule

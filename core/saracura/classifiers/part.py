@@ -13,16 +13,18 @@ from saracura.classifiers.c45.pruning import MARGIN, Confidence, leaf_estimate
 from saracura.classifiers.c45.splits import Settings, can_split, choose_test
 from saracura.classifiers.c45.tally import Bench
 from saracura.classifiers.c45.training import Training
-from saracura.classifiers.rule_list import CONDITION, FIELDS, RuleList, coverage
+from saracura.classifiers.rule_list import CONDITION, Conditions, RuleList, coverage
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, inner_kernel, kernel
+from saracura.runtime.stored import stored
 from saracura.schemes.tree import TIE, majority
 
 # Small rules are learned many to a call, since threads must queue for Python's lock after each call.
 CELLS_A_CALL = 1_000_000
 
 
+@stored("model.part")
 @dataclass(frozen=True, eq=False)
 class PartModel(RuleList):
     counts: Floats
@@ -73,7 +75,7 @@ class PART(C45Learner):
         paths, *figures = zip(*batches, strict=True)
         found, (lengths, counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.concatenate, figures)
         found["attribute"] = training.inputs[found["attribute"]]
-        conditions = np.column_stack([found[name] for name in FIELDS])
+        conditions = Conditions(*(found[name].copy() for name in CONDITION.names or ()))
         edges = np.append(0, lengths.cumsum())
         output = counts / np.where(weights > 0, weights, 1)[:, None]
         return PartModel(training.header, conditions, edges, output, counts, weights, self.binary_splits)

@@ -10,6 +10,7 @@ from saracura.classifiers.library import columns_text, library_seed, quietly, tr
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 from saracura.schemes.weights import WeightedModel, Weights
 
@@ -54,6 +55,7 @@ class Perceptron(Classifier):
         return PerceptronModel(data.header, encoding, present, learner.coef_, learner.intercept_)
 
 
+@stored("model.perceptron")
 @dataclass(frozen=True, eq=False)
 class PerceptronModel(WeightedModel):
     encoding: Encoding

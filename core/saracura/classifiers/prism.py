@@ -4,16 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saracura.classifiers.rule_list import RuleList
+from saracura.classifiers.rule_list import Conditions, RuleList
 from saracura.data import Dataset
 from saracura.data.room import need_matrix_room
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles
 from saracura.schemes.tree import EACH_LABEL
 
 
+@stored("model.prism")
 @dataclass(frozen=True, eq=False)
 class PrismModel(RuleList):
     def describe(self) -> str:
@@ -55,9 +57,8 @@ class Prism(Classifier):
                 verdicts.append(k)
         found = np.concatenate(rules)
         lines = np.searchsorted(offsets, found, side="right") - 1
-        conditions = np.zeros((len(found), 5))
-        conditions[:, 0], conditions[:, 1] = np.take(data.inputs, lines), EACH_LABEL
-        conditions[:, 3] = found - offsets[lines]
+        tests, zeros = np.full(len(found), EACH_LABEL), np.zeros(len(found))
+        conditions = Conditions(np.array(data.inputs, np.int64)[lines], tests, zeros, found - offsets[lines], zeros)
         return PrismModel(data.header, conditions, np.cumsum([0, *map(len, rules)]), np.eye(classes)[verdicts])
 
 

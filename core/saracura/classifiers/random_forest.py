@@ -9,10 +9,10 @@ from saracura.classifiers.library import columns_text, library_seed, quietly
 from saracura.classifiers.library_trees import Grower
 from saracura.classifiers.wrapper import Seed
 from saracura.data import Dataset
-from saracura.formats.archive_checks import tree_is_sound
 from saracura.runtime.arrays import Floats
 from saracura.runtime.jobs import parallel_map
 from saracura.runtime.numbers import counted, fixed
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Option
 from saracura.schemes.tree import Tree, frequencies
 from saracura.schemes.tree_scores import scores_by
@@ -92,6 +92,7 @@ class RandomForest(Classifier):
         return ForestModel(data.header, trees, frequencies(np.maximum(importances, 0)))
 
 
+@stored("model.random_forest")
 @dataclass(frozen=True, eq=False)
 class ForestModel(WeightedModel):
     trees: tuple[Tree, ...]
@@ -111,8 +112,10 @@ class ForestModel(WeightedModel):
         scorers = [tree.scorer(tested, len(data) * len(self.trees)) for tree in self.trees]
         return scores_by(average, data, tested, self.trees[0].output.shape[1], len(self.trees))
 
-    def is_sound(self) -> bool:
-        return all(tree_is_sound(tree, self.header) for tree in self.trees)
+    def validate(self) -> None:
+        require(self.trees)
+        for tree in self.trees:
+            tree.validate_for(self.header)
 
     def weights(self) -> Weights:
         names = tuple(self.header.attributes[j].name for j in self.header.inputs)

@@ -11,6 +11,7 @@ from saracura.classifiers.wrapper import Seed
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 from saracura.schemes.tree import TIE, TreeModel
 
@@ -107,6 +108,7 @@ def _helpful(errors: Floats, nodes: Any, levels: list[Ints]) -> Bools:
     return kept
 
 
+@stored("model.rep_tree")
 @dataclass(frozen=True, eq=False)
 class REPTreeModel(TreeModel):
     def describe(self) -> str:

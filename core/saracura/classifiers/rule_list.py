@@ -4,50 +4,65 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.soundness import within
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Model
 from saracura.schemes.tree import TIE, Condition, branch_of
 from saracura.schemes.tree_scores import scores_by
 
 CONDITION = np.dtype([("attribute", "i8"), ("test", "i8"), ("value", "f8"), ("branch", "i8"), ("share", "f8")])
 """`share` is how far a row that lacks the value meets the condition."""
-FIELDS = CONDITION.names or ()
+
+
+@stored("rule_conditions")
+class Conditions(NamedTuple):
+    """Conditions end to end: an array for each field of CONDITION, with attributes as indices in the header."""
+
+    attributes: Ints
+    tests: Ints
+    values: Floats
+    branches: Ints
+    shares: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class RuleList(Model):
-    conditions: Floats
-    """All rules' conditions, a line each, with the fields of CONDITION. Attributes are positions in the header."""
+    conditions: Conditions
     edges: Ints
     """Where each rule's conditions start, and then where the last ends."""
     output: Floats
     """A line for each rule: the probability of each class."""
 
+    def validate(self) -> None:
+        count = len(self.conditions.attributes)
+        require(
+            *(each.shape == (count,) for each in self.conditions),
+            np.isin(self.conditions.attributes, self.header.inputs).all(),
+            self.output.shape == (len(self.edges) - 1, len(self.class_attribute.labels)),
+            self.edges.ndim == 1,
+            within(self.edges, 0, count + 1),
+        )
+
     def scores(self, data: Dataset) -> Floats:
-        tested, lines = np.unique(self.conditions[:, 0].astype(np.int64), return_inverse=True)
-        conditions = np.empty(len(lines), CONDITION)
-        for name, column in zip(FIELDS, (lines, *self.conditions.T[1:]), strict=True):
+        tested, renumbered = np.unique(self.conditions.attributes, return_inverse=True)
+        conditions = np.empty(len(renumbered), CONDITION)
+        for name, column in zip(CONDITION.names or (), self.conditions._replace(attributes=renumbered), strict=True):
             conditions[name] = column
         predict = fast(_predict, len(data) * len(self.edges) * 5)
         edges, output = np.array(self.edges, np.int64), np.array(self.output, np.float64)
         return scores_by(partial(predict, conditions, edges, output), data, tested, output.shape[1])
 
-    def is_sound(self) -> bool:
-        """Whether the positions in a model that came from a file are safe for the kernel."""
-        shapes = self.conditions.shape[1:], self.edges.shape, self.output.shape[1:]
-        wanted = (len(FIELDS),), (len(self.output) + 1,), (len(self.class_attribute.labels),)
-        return shapes == wanted and bool(((self.edges >= 0) & (self.edges <= len(self.conditions))).all())
-
     def rules(self) -> list[list[Condition]]:
-        attributes = self.header.attributes
         conditions = [
-            Condition(attributes[int(j)], int(test), value, int(branch))
-            for j, test, value, branch, _ in self.conditions.tolist()
+            Condition(self.header.attributes[j], test, value, branch)
+            for j, test, value, branch, _ in zip(*(each.tolist() for each in self.conditions), strict=True)
         ]
         return [conditions[start:end] for start, end in pairwise(self.edges)]
 

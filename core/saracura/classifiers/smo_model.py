@@ -14,6 +14,7 @@ from saracura.data import Dataset
 from saracura.reports.layout import aligned
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import require, stored
 from saracura.schemes.margins import LinearWeights, MarginModel
 
 BLOCK_CELLS = 1 << 22
@@ -22,6 +23,7 @@ MOST_PRINTED_VALUES = 200_000
 ROUNDING = 1e-10
 
 
+@stored("binary_svm")
 @dataclass(frozen=True, eq=False)
 class Machine:
     """Its output is the sum of its coefficients times the kernel's values at its support vectors, plus its constant."""
@@ -36,6 +38,7 @@ class Machine:
     """With the slope, this turns the output into the log odds of the earlier class."""
 
 
+@stored("model.smo")
 @dataclass(frozen=True, eq=False)
 class SMOModel(MarginModel):
     encoding: Encoding
@@ -72,9 +75,8 @@ class SMOModel(MarginModel):
         kept = tuple(replace(machine, support=places[machine.support]) for machine in machines)
         return cls(data.header, encoding, scaling, kernel, vectors, data.row_numbers[used], kept, calibrated)
 
-    def is_sound(self) -> bool:
-        """Whether the positions in a model that came from a file are safe for the kernel."""
-        return len(self.machines) == math.comb(len(self.class_attribute.labels), 2)
+    def validate(self) -> None:
+        require(len(self.machines) == math.comb(len(self.class_attribute.labels), 2))
 
     def scores(self, data: Dataset) -> Floats:
         x, size = self.encoding.matrix(data), max(1, BLOCK_CELLS // max(1, len(self.machines)))

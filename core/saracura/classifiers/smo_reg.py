@@ -15,6 +15,7 @@ from saracura.data.columns import deviation, mean
 from saracura.reports.layout import aligned
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option, Scheme
 from saracura.schemes.weights import WeightedModel, Weights
 
@@ -106,6 +107,7 @@ class SMOreg(Classifier):
         return {"kernel": "precomputed"}, kernel.matrix(x, x)
 
 
+@stored("model.smo_reg")
 @dataclass(frozen=True, eq=False)
 class SMOregModel(WeightedModel):
     encoding: Encoding

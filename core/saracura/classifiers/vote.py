@@ -12,6 +12,7 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option
 
 Rule: TypeAlias = Literal["average", "product", "majority voting", "minimum", "maximum", "median"]
@@ -50,6 +51,7 @@ class Vote(Wrapper):
         return VoteModel(data.header, tuple(members), self)
 
 
+@stored("model.vote")
 @dataclass(frozen=True, eq=False)
 class VoteModel(Committee):
     scheme: Vote

@@ -12,6 +12,7 @@ from saracura.data.given import table_of
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.kernels import fast, kernel
+from saracura.runtime.stored import require
 from saracura.schemes import Classifier, Handles, Model, Option, Scheme, Trainer
 from saracura.schemes.option_strings import join
 
@@ -60,9 +61,9 @@ class Reweighable(ABC):
 class Committee(Model):
     members: tuple[Model, ...]
 
-    def is_sound(self) -> bool:
-        """Whether the members of a model that came from a file can read the rows that it is given."""
-        return bool(self.members) and all(each.header.attributes == self.header.attributes for each in self.members)
+    def validate(self) -> None:
+        headers = {(each.header.attributes, each.header.class_index) for each in (self, *self.members)}
+        require(self.members, len(headers) == 1)
 
     def required(self) -> set[str]:
         return set().union(*(member.required() for member in self.members))

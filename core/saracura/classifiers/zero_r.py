@@ -7,9 +7,11 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.numbers import java_text
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Trainer
 
 
+@stored("model.zero_r")
 @dataclass(frozen=True, eq=False)
 class ZeroRModel(Model):
     answer: Floats

@@ -10,11 +10,13 @@ from saracura.data import Applied, Attribute, Dataset
 from saracura.data.appending import Append, unused_name
 from saracura.data.space import without
 from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Option
 from saracura.schemes.clusterer import NOISE, Clusterer, ClusterModel
 from saracura.schemes.ignoring import Ignored
 
 
+@stored("transform.add_cluster")
 @dataclass(frozen=True, eq=False)
 class AppendCluster(Append):
     model: ClusterModel

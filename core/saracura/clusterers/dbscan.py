@@ -9,10 +9,12 @@ import numpy as np
 
 from saracura.classifiers.closest import closest
 from saracura.data import Dataset
+from saracura.data.soundness import within
 from saracura.data.space import Space, sample_fix, some_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import cores, progress
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.clusterer import MOST_CLUSTERS, NOISE, Clusterer, ClusterModel
 
@@ -23,14 +25,17 @@ PROBES = 1000
 SLACK = 1e-7
 
 
+@stored("model.dbscan")
 @dataclass(frozen=True, eq=False)
 class DensityModel(ClusterModel):
     radius: float
     core_values: Floats
     core_clusters: Ints
 
-    def is_sound(self) -> bool:
-        return self.space.holds(self.core_values)
+    def validate(self) -> None:
+        super().validate()
+        require(self.space.holds(self.core_values), self.core_clusters.shape == self.core_values.shape[1:])
+        require(within(self.core_clusters, 0, self.count))
 
     def _assign(self, data: Dataset) -> Ints:
         if not self.count:

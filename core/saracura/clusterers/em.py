@@ -15,6 +15,7 @@ from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Option
 from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, by_first_row
 
@@ -23,6 +24,7 @@ REFILLS = 3
 PATIENCE = 2
 
 
+@stored("gaussian_mixture")
 @dataclass(frozen=True, eq=False)
 class Mixture:
     """A line of means and of variances for each cluster. Each variance has 1 added, the least spread in its units."""
@@ -44,6 +46,7 @@ class Mixture:
         return joint
 
 
+@stored("model.em")
 @dataclass(frozen=True, eq=False)
 class MixtureModel(ClusterModel):
     units: Floats

@@ -12,6 +12,7 @@ from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import counted
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer
 from saracura.schemes.dendrogram import Dendrogram, HierarchyModel
@@ -21,12 +22,14 @@ MOST_ROWS = 15_000
 MOST_LISTED = 10
 
 
+@stored("model.hierarchical_clusterer")
 @dataclass(frozen=True, eq=False)
 class LinkageModel(HierarchyModel):
     values: Floats
 
-    def is_sound(self) -> bool:
-        return self.space.holds(self.values)
+    def validate(self) -> None:
+        super().validate()
+        require(self.space.holds(self.values), self.values.shape[1] == len(self.assignments) == len(self.tree.order))
 
     def _assign(self, data: Dataset) -> Ints:
         return self.assignments[closest(self.space, self.values, self.space.values(data), 1)[0][:, 0]]

@@ -14,6 +14,7 @@ from saracura.runtime.java_random import JavaRandom
 from saracura.runtime.jobs import cores, parallel_map, progress
 from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import java_text
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, commonest
 
@@ -22,6 +23,7 @@ BLOCK = 256
 MANY_CELLS = 1_000_000
 
 
+@stored("model.simple_k_means")
 @dataclass(frozen=True, eq=False)
 class KMeansModel(ClusterModel):
     centres: Floats
@@ -31,8 +33,9 @@ class KMeansModel(ClusterModel):
     iterations: int
     squared_error: float
 
-    def is_sound(self) -> bool:
-        return self.space.holds(self.centres) and self.centres.shape[1] > 0
+    def validate(self) -> None:
+        super().validate()
+        require(self.space.holds(self.centres), self.centres.shape[1] == self.count > 0)
 
     def _assign(self, data: Dataset) -> Ints:
         return _nearest(self.space, self.space.scaled(self.space.values(data)), self.centres)[0]

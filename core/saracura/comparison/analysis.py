@@ -17,9 +17,11 @@ from saracura.evaluation.classify import step_notes
 from saracura.evaluation.modes import CrossValidation, group_notes
 from saracura.evaluation.tester import Source, recipe_of
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
 
 
+@stored("comparison.pair")
 @dataclass(frozen=True)
 class Pair:
     """Two schemes on one table. The estimate is of a − b, in the measure as people read it."""
@@ -32,6 +34,7 @@ class Pair:
     winner: int | None
 
 
+@stored("result.comparison")
 @dataclass(frozen=True, eq=False)
 class Comparison:
     experiment: Experiment

@@ -13,6 +13,7 @@ from saracura.evaluation.splits import Split, experiment_split
 from saracura.evaluation.tester import Tester
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted, exact
+from saracura.runtime.stored import stored
 
 THESIS = ("J48", "PART", "NaiveBayes", "IBk -K 3", "IBk -K 1")
 """The five schemes that Jucá (2004) compared on yeast genes."""
@@ -67,6 +68,7 @@ MEASURES = {
 }
 
 
+@stored("comparison.design")
 @dataclass(frozen=True)
 class Design:
     runs: int = 10

@@ -17,15 +17,18 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.jobs import hand_over, parallel_map, progress
 from saracura.runtime.kernels import repeating
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
 
 
+@stored("comparison.task")
 class Task(NamedTuple):
     table: int
     scheme: int
     run: int
 
 
+@stored("comparison.run")
 @dataclass(frozen=True, eq=False)
 class Run:
     """One scheme's figures in one run, with a line for each fold: error, measure, training rows, test rows."""
@@ -35,6 +38,7 @@ class Run:
     fix: Fix | None = None
 
 
+@stored("comparison.experiment")
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """The runs that have finished so far. The baseline, ZeroR, is the last of the `schemes`."""

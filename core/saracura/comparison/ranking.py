@@ -7,8 +7,10 @@ import numpy as np
 
 from saracura.comparison.classical import DECIMALS
 from saracura.runtime.arrays import Floats
+from saracura.runtime.stored import stored
 
 
+@stored("comparison.ranking")
 @dataclass(frozen=True, eq=False)
 class Ranking:
     tables: int

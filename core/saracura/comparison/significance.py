@@ -7,8 +7,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from saracura.runtime.arrays import Floats
+from saracura.runtime.stored import stored
 
 
+@stored("comparison.estimate")
 @dataclass(frozen=True)
 class Estimate:
     """A mean with its interval, and the two-sided test of whether it is zero."""

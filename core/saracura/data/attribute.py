@@ -9,6 +9,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.numbers import exact
+from saracura.runtime.stored import stored
 
 MISSING = -1
 """The code of a missing nominal value."""
@@ -26,6 +27,7 @@ _NUMERIC, _NOMINAL, _STRING, _DATE = Kind
 _DTYPES = {_NUMERIC: np.float64, _NOMINAL: np.int32, _STRING: object, _DATE: np.float64}
 
 
+@stored("attribute")
 @dataclass(frozen=True)
 class Attribute:
     name: str

@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 
 # The work needs a square matrix whose side is the number of rows or of columns, whichever is less.
 MOST_SIDE = 6000
@@ -13,6 +14,7 @@ MOST_SIDE = 6000
 NEGLIGIBLE = 1e-12
 
 
+@stored("principal_components")
 @dataclass(frozen=True, eq=False)
 class Components:
     """The directions in which the points vary, widest first. There is none for a direction with no variance."""

@@ -11,10 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from saracura.data.attribute import MISSING, Attribute, Kind
+from saracura.data.soundness import columns_fit
 from saracura.data.sparse import RowPicker, SparseColumn
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map
+from saracura.runtime.stored import require, stored
 
 Column: TypeAlias = Array | SparseColumn
 
@@ -22,6 +24,7 @@ WORTH_THREADS = 200_000
 _OF_ATTRIBUTES = ("positions", "kinds", "inputs", "header")
 
 
+@stored("dataset")
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A table that never changes. A new version shares the columns that it leaves alone."""
@@ -55,6 +58,16 @@ class Dataset:
         last = len(attributes) - 1 if attributes else None
         numbers = frozen(np.arange(1, len(row_weights) + 1))
         return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._checked(stored)
+
+    def validate(self) -> None:
+        by_row = self.weights, self.row_numbers, *([] if self.groups is None else [self.groups])
+        require(
+            self.class_index is None or 0 <= self.class_index < len(self.attributes),
+            len(self.positions) == len(self.attributes),
+            columns_fit(self.attributes, self.stored),
+            *(len(column) == len(self) for column in self.stored),
+            *(each.shape == (len(self),) for each in by_row),
+        )
 
     def __len__(self) -> int:
         return len(self.weights)

@@ -10,8 +10,10 @@ from saracura.data.pictures import BOX, IMAGE
 from saracura.data.recipe import Recipe, Stage, step_that_copies_class
 from saracura.data.steps import Applied, SetClass, Step, Transform
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 
 
+@stored("document.change")
 @dataclass(frozen=True, eq=False)
 class Change:
     """What a step did. A filter keeps the tables on either side of it; an edit keeps only what differs."""
@@ -30,6 +32,7 @@ class Change:
 _in_use: WeakValueDictionary[Change, Dataset] = WeakValueDictionary()
 
 
+@stored("document")
 @dataclass(frozen=True, eq=False)
 class Document:
     """A source table, the steps applied to it, and an undo cursor. Each change gives a new Document."""

@@ -12,6 +12,7 @@ from saracura.data.steps import Applied, Step, Transform
 from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
+from saracura.runtime.stored import stored
 
 
 class Edit(Step):
@@ -29,6 +30,7 @@ class AttributeEdit(Edit, Transform):
         return Applied.of(self, data)
 
 
+@stored("edit.gesture")
 @dataclass(frozen=True)
 class Gesture(Edit):
     """The name of an edit that was made bit by bit. A Document is given its outcome."""
@@ -46,6 +48,7 @@ class Gesture(Edit):
         return False
 
 
+@stored("edit.compound")
 @dataclass(frozen=True, eq=False)
 class Several(Edit):
     """Edits that are done and undone as one."""
@@ -68,6 +71,7 @@ class Several(Edit):
         return all(edit.replayable for edit in self.edits)
 
 
+@stored("transform.chain")
 @dataclass(frozen=True, eq=False)
 class Chain(Transform):
     stages: tuple[Stage, ...]

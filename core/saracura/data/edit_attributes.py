@@ -13,8 +13,10 @@ from saracura.data.edit import AttributeEdit, Edit, edited, named
 from saracura.data.steps import Applied
 from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 
 
+@stored("edit.rename_attribute")
 @dataclass(frozen=True)
 class RenameAttribute(AttributeEdit):
     old: str
@@ -33,6 +35,7 @@ class RenameAttribute(AttributeEdit):
         return f"Rename '{self.old}' to '{self.new}'"
 
 
+@stored("edit.insert_attributes")
 @dataclass(frozen=True)
 class InsertAttributes(AttributeEdit):
     """New attributes, with every value missing."""
@@ -69,6 +72,7 @@ class InsertAttributes(AttributeEdit):
         return named([each.name for each in self.attributes])
 
 
+@stored("edit.delete_attributes")
 @dataclass(frozen=True)
 class DeleteAttributes(AttributeEdit):
     names: tuple[str, ...]
@@ -83,6 +87,7 @@ class DeleteAttributes(AttributeEdit):
         return f"Delete {named(self.names)}"
 
 
+@stored("edit.move_attribute")
 @dataclass(frozen=True)
 class MoveAttribute(AttributeEdit):
     name: str
@@ -97,6 +102,7 @@ class MoveAttribute(AttributeEdit):
         return f"Move '{self.name}' to place {self.position + 1}"
 
 
+@stored("edit.add_labels")
 @dataclass(frozen=True)
 class AddLabels(AttributeEdit):
     added: tuple[tuple[str, tuple[str, ...]], ...]
@@ -113,6 +119,7 @@ class AddLabels(AttributeEdit):
         return f"Add labels to {named([name for name, _ in self.added])}"
 
 
+@stored("edit.rename_label")
 @dataclass(frozen=True)
 class RenameLabel(AttributeEdit):
     name: str
@@ -129,6 +136,7 @@ class RenameLabel(AttributeEdit):
         return f"Rename '{self.old}' to '{self.new}' in '{self.name}'"
 
 
+@stored("edit.merge_labels")
 @dataclass(frozen=True)
 class MergeLabels(AttributeEdit):
     """Several labels become one, which takes the place of the first. With no `new` they are deleted."""
@@ -152,6 +160,7 @@ class MergeLabels(AttributeEdit):
         return f"Delete {labels} from '{self.name}'" if self.new is None else f"Merge {labels} into '{self.new}'"
 
 
+@stored("edit.set_properties")
 @dataclass(frozen=True)
 class SetProperties(Edit):
     """The relation's name, and the comment at the top of its ARFF file."""

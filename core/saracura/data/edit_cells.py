@@ -17,11 +17,13 @@ from saracura.data.steps import Applied, Step
 from saracura.runtime.arrays import Array, Bools, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted, exact
+from saracura.runtime.stored import stored
 
 Value: TypeAlias = float | str | None
 """A number, a date's milliseconds, a label or a text. None is missing."""
 
 
+@stored("edit.set_cells")
 @dataclass(frozen=True, eq=False)
 class SetCells(Edit):
     """A block of cells: these rows, no two the same, of these attributes."""
@@ -44,6 +46,7 @@ class SetCells(Edit):
         return False
 
 
+@stored("edit.set_weights")
 @dataclass(frozen=True, eq=False)
 class SetWeights(Edit):
     rows: Ints
@@ -64,6 +67,7 @@ class SetWeights(Edit):
         return False
 
 
+@stored("edit.fill")
 @dataclass(frozen=True)
 class Fill(Edit):
     """One value in every row of some attributes."""
@@ -75,8 +79,8 @@ class Fill(Edit):
         def filled(j: int, value: Value) -> tuple[int, Column]:
             attribute, column = data.attributes[j], data.stored[j]
             if isinstance(column, SparseColumn):
-                return j, SparseColumn(len(data), column.rows[:0], column.values[:0], stored(attribute, value))
-            return j, np.full(len(data), stored(attribute, value), attribute.dtype)
+                return j, SparseColumn(len(data), column.rows[:0], column.values[:0], encode_value(attribute, value))
+            return j, np.full(len(data), encode_value(attribute, value), attribute.dtype)
 
         return Applied(edited(data, map(filled, map(data.index, self.names), self.values)))
 
@@ -84,6 +88,7 @@ class Fill(Edit):
         return f"{'Clear' if all(value is None for value in self.values) else 'Fill'} {named(self.names)}"
 
 
+@stored("edit.replace")
 @dataclass(frozen=True)
 class Replace(Edit):
     """One value for another, wherever some attributes have it. An `old` value of None fills the gaps."""
@@ -97,7 +102,7 @@ class Replace(Edit):
             attribute, column = data.attributes[j], data.stored[j]
             values = entries(column).copy()
             found = holding(attribute, values, old)
-            values[found] = stored(attribute, new)
+            values[found] = encode_value(attribute, new)
             return j, with_entries(column, values) if found.any() else column
 
         return Applied(edited(data, map(replaced, map(data.index, self.names), self.old, self.new)))
@@ -119,7 +124,7 @@ def filled_down(view: View, blocks: Sequence[Block]) -> Step:
     return as_one("Fill down", edits)
 
 
-def stored(attribute: Attribute, value: Value) -> Any:
+def encode_value(attribute: Attribute, value: Value) -> Any:
     """A value as its attribute stores it."""
     if value is None:
         return attribute.blank
@@ -128,7 +133,7 @@ def stored(attribute: Attribute, value: Value) -> Any:
 
 def holding(attribute: Attribute, values: Array, value: Value) -> Bools:
     """Which of these stored values are `value`."""
-    return attribute.missing(values) if value is None else np.asarray(values == stored(attribute, value))
+    return attribute.missing(values) if value is None else np.asarray(values == encode_value(attribute, value))
 
 
 def _written(column: Column, rows: Ints, values: Array) -> Column:

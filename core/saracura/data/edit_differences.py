@@ -11,6 +11,7 @@ from saracura.data.attribute import Attribute
 from saracura.data.dataset import Column, Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Ints, frozen
+from saracura.runtime.stored import stored
 
 # A column in which more than this share of the cells changed is kept whole.
 MOST_PATCHED = 0.25
@@ -23,6 +24,7 @@ class Difference(ABC):
     def apply(self, data: Dataset) -> Dataset: ...
 
 
+@stored("diff.snapshot")
 @dataclass(frozen=True, eq=False)
 class Whole(Difference):
     """The table itself."""
@@ -33,6 +35,7 @@ class Whole(Difference):
         return self.table
 
 
+@stored("diff.patch")
 @dataclass(frozen=True, eq=False)
 class Patch:
     """Other values in some rows of a column, which may also grow or shrink at its end."""
@@ -51,6 +54,7 @@ class Patch:
         return frozen(new)
 
 
+@stored("diff.columns")
 @dataclass(frozen=True, eq=False)
 class Columns(Difference):
     """Other attributes and columns in the place of those from `start` to `stop`, and patches to any column."""

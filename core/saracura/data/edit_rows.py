@@ -16,11 +16,13 @@ from saracura.data.sparse import SparseColumn
 from saracura.data.steps import Applied
 from saracura.runtime.arrays import Array, Ints, frozen
 from saracura.runtime.numbers import counted
+from saracura.runtime.stored import stored
 
 # Short columns are copied together, so many cells at a time. A call for each would cost more than its cells.
 BLOCK_CELLS = 25_000
 
 
+@stored("edit.insert_rows")
 @dataclass(frozen=True)
 class InsertRows(Edit):
     """New rows with every value missing, before the row at `position`."""
@@ -53,6 +55,7 @@ class InsertRows(Edit):
         return WithRows(self._rows, (*cells, np.ones(self.count), numbers))
 
 
+@stored("edit.delete_rows")
 @dataclass(frozen=True, eq=False)
 class DeleteRows(Edit):
     rows: Ints
@@ -74,6 +77,7 @@ class DeleteRows(Edit):
         return False
 
 
+@stored("edit.sort_rows")
 @dataclass(frozen=True)
 class SortRows(Edit):
     """Put the rows themselves in the order of an attribute."""
@@ -95,6 +99,7 @@ class SortRows(Edit):
         return sort_order(data, data.index(self.name), self.descending)
 
 
+@stored("diff.replay")
 @dataclass(frozen=True, eq=False)
 class Again(Difference):
     """An edit that costs less to do again than to keep."""
@@ -105,6 +110,7 @@ class Again(Difference):
         return self.edit.fit(data).data
 
 
+@stored("diff.permutation")
 @dataclass(frozen=True, eq=False)
 class Shuffled(Difference):
     order: Ints
@@ -118,6 +124,7 @@ class Shuffled(Difference):
         return data.take(inverse)
 
 
+@stored("diff.delete_rows")
 @dataclass(frozen=True, eq=False)
 class WithoutRows(Difference):
     rows: Ints
@@ -134,6 +141,7 @@ class WithoutRows(Difference):
         return lambda old: old.take(kept, -1)
 
 
+@stored("diff.insert_rows")
 @dataclass(frozen=True, eq=False)
 class WithRows(Difference):
     rows: Ints

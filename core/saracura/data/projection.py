@@ -8,8 +8,10 @@ from saracura.data.attribute import Attribute
 from saracura.data.components import Components
 from saracura.data.dataset import Dataset
 from saracura.data.steps import Transform
+from saracura.runtime.stored import stored
 
 
+@stored("transform.projection")
 @dataclass(frozen=True, eq=False)
 class Projection(Transform):
     preparation: tuple[Transform, ...]

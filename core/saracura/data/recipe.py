@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from saracura.data.dataset import Dataset
 from saracura.data.serial_numbers import NameRowsBy, telling_serial_numbers
 from saracura.data.steps import Step, Transform
+from saracura.runtime.stored import stored
 
 
+@stored("fitted_step")
 @dataclass(frozen=True)
 class Stage:
     """A fitted step, without its rows."""
@@ -17,7 +19,13 @@ class Stage:
     """The header of the table on which it was fitted."""
     transform: Transform | None
 
+    def validate(self) -> None:
+        if self.transform:
+            self.step.value_ranges(self.transform)
+            self.transform.apply(self.before)
 
+
+@stored("recipe")
 @dataclass(frozen=True)
 class Recipe:
     base: Dataset

@@ -10,6 +10,7 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Dataset
 from saracura.data.steps import Applied, Step, Transform
 from saracura.runtime.arrays import Array
+from saracura.runtime.stored import stored
 
 FEWEST_ROWS = 20
 NEAR_AN_END = 100
@@ -21,6 +22,7 @@ _NAME = re.compile(
 )
 
 
+@stored("step.name_rows_by")
 @dataclass(frozen=True)
 class NameRowsBy(Step, Transform):
     """Make string attributes of serial numbers. They then name rows and are no inputs, but keep their places."""

@@ -15,12 +15,14 @@ from saracura.data.ranges import parse_range
 from saracura.data.room import MOST_CELLS, need_room
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.stored import require, stored
 
 USUAL_ROWS = 50_000
 FAR = 1000
 """In ranges."""
 
 
+@stored("feature_space")
 @dataclass(frozen=True, eq=False)
 class Space:
     """Its methods pass around `values`: a matrix with a line for each attribute and a column for each row."""
@@ -64,9 +66,8 @@ class Space:
             raise SaracuraError(f"The values of '{self.names[wide[0]]}' lie too far apart to measure distances by.")
         return self
 
-    def is_sound(self) -> bool:
-        """Whether a space that came from a file is safe for the kernels."""
-        return self.fills.shape == self.low.shape == self.high.shape == (len(self.header.attributes),)
+    def validate(self) -> None:
+        require(self.fills.shape == self.low.shape == self.high.shape == (len(self.header.attributes),))
 
     def holds(self, values: Floats) -> bool:
         """Whether a matrix that came from a file has a line for each attribute."""

@@ -8,8 +8,10 @@ from operator import methodcaller
 import numpy as np
 
 from saracura.runtime.arrays import Array, Ints, frozen
+from saracura.runtime.stored import require, stored
 
 
+@stored("sparse_column")
 @dataclass(frozen=True, eq=False)
 class SparseColumn:
     """`values` at the rising positions `rows`, and `default` everywhere else."""
@@ -22,6 +24,9 @@ class SparseColumn:
     def __post_init__(self) -> None:
         frozen(self.rows)
         frozen(self.values)
+
+    def validate(self) -> None:
+        require(self.rows.shape == self.values.shape, (np.diff(self.rows, prepend=-1, append=self.length) > 0).all())
 
     def __len__(self) -> int:
         return self.length

@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from saracura.data.dataset import Dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.stored import stored
 
 
 class Transform(ABC):
@@ -81,6 +82,7 @@ class Step(ABC):
         return False
 
 
+@stored("step.set_class")
 @dataclass(frozen=True)
 class SetClass(Step, Transform):
     """Make an attribute the class, or have none."""

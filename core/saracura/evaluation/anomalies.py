@@ -3,18 +3,22 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 
-from saracura.data import Dataset, Document
+from saracura.data import MISSING, Dataset, Document
 from saracura.data.given import table_of
+from saracura.data.soundness import within
 from saracura.data.space import without
 from saracura.evaluation.curves import Curve, ratio
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import require, stored
 from saracura.schemes.detector import Detector, DetectorModel
 
 
+@stored("result.anomalies")
 @dataclass(frozen=True, eq=False)
 class Anomalies:
     scheme: Detector
@@ -26,6 +30,14 @@ class Anomalies:
     """For each row, the attributes of the model's space that make it odd, worst first, and then -1."""
     order: Ints
     """The rows, oddest first."""
+
+    def to_state(self) -> dict[str, Any]:
+        return vars(self)
+
+    @classmethod
+    def from_state(cls, scheme: Detector, data: Dataset, model: DetectorModel, scores: Floats, reasons: Ints) -> Self:
+        require(scores.shape == reasons.shape[:1] == (len(data),), within(reasons, MISSING, len(model.space.names)))
+        return cls(scheme, data, model, scores, reasons, _rank(scores))
 
     @cached_property
     def rising(self) -> Floats:
@@ -84,7 +96,11 @@ def find_outliers(scheme: Detector | str, data: Dataset | Document, ignore: str 
     """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
     scheme, data = Detector.of(scheme), table_of(data)
     model, oddness = scheme.fit(without(data, ignore))
-    return Anomalies(scheme, data, model, oddness.scores, oddness.reasons, np.argsort(-oddness.scores, kind="stable"))
+    return Anomalies(scheme, data, model, oddness.scores, oddness.reasons, _rank(oddness.scores))
+
+
+def _rank(scores: Floats) -> Ints:
+    return np.argsort(-scores, kind="stable")
 
 
 def rates(curve: Curve, threshold: float) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from saracura.runtime.errors import Fix
 from saracura.runtime.jobs import progress
 from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.sorting import distinct_lines, in_batches
+from saracura.runtime.stored import stored
 from saracura.schemes.associator import Associator, RuleSet
 from saracura.schemes.items import NO_ITEM
 
@@ -47,6 +49,7 @@ class Sieve:
     hide_implied: bool = False
 
 
+@stored("result.association")
 @dataclass(frozen=True, eq=False)
 class RuleTable:
     """Rules made ready for a window, so that every sort and sieve takes one pass over an array."""
@@ -70,6 +73,13 @@ class RuleTable:
         premises, consequents = places[premises], places[len(ifs) :][consequents]
         is_implied = implied(sides, premises, consequents, rules.figures["confidence"])
         return cls(rules, premises, consequents, sides, is_implied, stages)
+
+    def to_state(self) -> dict[str, Any]:
+        return vars(self)
+
+    @classmethod
+    def from_state(cls, rules: RuleSet, stages: tuple[Stage, ...] | None) -> "RuleTable":
+        return cls.of(rules, stages)
 
     def side_text(self, side: int) -> str:
         return ", ".join(self.rules.items[item].text for item in self.sides[side].tolist() if item != NO_ITEM)

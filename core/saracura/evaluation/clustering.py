@@ -12,6 +12,7 @@ from saracura.data.given import table_of
 from saracura.data.space import Space, some_rows, without
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.jobs import progress
+from saracura.runtime.stored import stored
 from saracura.schemes.clusterer import NOISE, Clusterer, ClusterModel, centres_of
 from saracura.schemes.dendrogram import HierarchyModel
 
@@ -21,6 +22,7 @@ SILHOUETTE_CELLS = 4_000_000
 MOST_TRIED = 5040
 
 
+@stored("classes_to_clusters")
 @dataclass(frozen=True, eq=False)
 class ClassTable:
     """The rows of each class (a line) in each cluster (a column), and the best pairing of clusters with classes."""
@@ -50,6 +52,7 @@ class ClassTable:
         return self.total - int(self.counts[self.classes[paired], paired].sum())
 
 
+@stored("result.clustering")
 @dataclass(frozen=True, eq=False)
 class Clustering:
     scheme: Clusterer

@@ -10,8 +10,10 @@ from saracura.data.recipe import Recipe, fit_steps
 from saracura.data.serial_numbers import NameRowsBy
 from saracura.runtime.arrays import Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 
 
+@stored("step.group_rows_by")
 @dataclass(frozen=True)
 class GroupRowsBy(NameRowsBy):
     """Put the rows that share an attribute's value into one group. The attribute then only names rows."""

@@ -10,6 +10,7 @@ from saracura.data import MISSING, Attribute, Dataset
 from saracura.evaluation.curves import Curve, ratio
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.jobs import parallel_map
+from saracura.runtime.stored import stored
 from saracura.schemes.predictions import Predictions
 
 PER_CLASS = {
@@ -43,6 +44,7 @@ def prior_of(data: Dataset) -> Floats:
     return prior(data.class_attribute, data.target, data.weights)
 
 
+@stored("scored_predictions")
 @dataclass(frozen=True, eq=False)
 class Scored:
     """Predictions beside the truth, in the order in which the rows were tested."""

@@ -12,6 +12,7 @@ from saracura.evaluation.splits import Split, fold_splits, group_splits, percent
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted, exact
+from saracura.runtime.stored import stored
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Plan:
     notes: tuple[str, ...] = ()
 
 
+@stored("mode.training_set")
 @dataclass(frozen=True)
 class TrainingSet:
     group: str | None = None
@@ -29,6 +31,7 @@ class TrainingSet:
         return "evaluate on training data"
 
 
+@stored("mode.supplied_set")
 @dataclass(frozen=True)
 class SuppliedSet:
     data: Dataset
@@ -43,6 +46,7 @@ class SuppliedSet:
         return f"supplied test set: {self.data.name}, {counted(len(self.data), 'row')}"
 
 
+@stored("mode.cross_validation")
 @dataclass(frozen=True)
 class CrossValidation:
     folds: int = 10
@@ -67,6 +71,7 @@ class CrossValidation:
         return self.folds
 
 
+@stored("mode.leave_one_out")
 @dataclass(frozen=True)
 class LeaveOneOut(CrossValidation):
     def describe(self) -> str:
@@ -78,6 +83,7 @@ class LeaveOneOut(CrossValidation):
         return size
 
 
+@stored("mode.percentage_split")
 @dataclass(frozen=True)
 class PercentageSplit:
     percent: float = 66

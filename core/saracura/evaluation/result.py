@@ -11,10 +11,12 @@ from saracura.data.recipe import Recipe
 from saracura.evaluation.metrics import Scored
 from saracura.evaluation.modes import Mode
 from saracura.runtime.arrays import Ints
+from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model
 from saracura.schemes.predictions import Predictions
 
 
+@stored("result.evaluation")
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
     """The predictions row by row, with what made them. Every figure, curve and table derives from it."""

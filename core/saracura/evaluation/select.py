@@ -12,10 +12,12 @@ from saracura.evaluation.modes import CrossValidation
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.jobs import parallel_map, progress
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, option_strings
 from saracura.schemes.selection import Choice, ComponentEvaluator, Evaluator, Search
 
 
+@stored("selection.folds")
 @dataclass(frozen=True, eq=False)
 class Tally:
     """What the folds chose. The last axis of each array runs over the table's attributes."""
@@ -29,6 +31,7 @@ class Tally:
     """Like `merits`, a line of means and one of deviations. NaN where nothing was ranked."""
 
 
+@stored("result.selection")
 @dataclass(frozen=True, eq=False)
 class Selection:
     evaluator: Evaluator

@@ -5,9 +5,11 @@ from typing import Annotated
 
 from saracura.data import Applied, Attribute, Dataset, Transform
 from saracura.filters.expressions import Formula
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Option
 
 
+@stored("transform.add_expression")
 @dataclass(frozen=True)
 class Compute(Transform):
     expression: str

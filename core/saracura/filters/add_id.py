@@ -7,9 +7,11 @@ import numpy as np
 
 from saracura.data import Applied, Attribute, Dataset, Transform
 from saracura.data.ranges import parse_position
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Option
 
 
+@stored("transform.add_id")
 @dataclass(frozen=True)
 class AddBlank(Transform):
     """Counting on through new rows, as Weka does, would make a prediction depend on the rows before it."""

@@ -13,11 +13,13 @@ from saracura.data.dataset import Column
 from saracura.filters.recoding import Recoder
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.numbers import rounded, rounded_all
+from saracura.runtime.stored import stored
 
 Cuts: TypeAlias = Sequence[float]
 """Rising places at which to cut one attribute."""
 
 
+@stored("recoder.bins")
 @dataclass(frozen=True, eq=False)
 class Bins(Recoder):
     """One attribute for all the cuts, or one for each."""

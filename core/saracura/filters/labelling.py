@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from saracura.data import Applied, Dataset, matching
 from saracura.filters.recoding import Recode, Recoder
+from saracura.runtime.stored import stored
 
 
+@stored("transform.relabel")
 @dataclass(frozen=True, eq=False)
 class Relabel(Recode):
     """Each recoder makes one attribute, in which a value with no label is missing."""

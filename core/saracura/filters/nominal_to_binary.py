@@ -13,6 +13,7 @@ from saracura.filters.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, picke
 from saracura.filters.recoding import Recoder, recoded
 from saracura.runtime.arrays import Array, Bools, Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Handles, Option
 
 AsNominal: TypeAlias = Annotated[
@@ -29,6 +30,7 @@ MANY_CELLS = 4_000_000
 MOST_RUNGS = 10_000
 
 
+@stored("recoder.one_hot")
 @dataclass(frozen=True, eq=False)
 class Indicators(Recoder):
     """One attribute for each label from `first` on: 1 in the rows that have it."""
@@ -58,6 +60,7 @@ class Indicators(Recoder):
             yield SparseColumn(len(codes), rows, values)
 
 
+@stored("recoder.cumulative")
 @dataclass(frozen=True, eq=False)
 class Ladder(Recoder):
     """The k-th attribute is 1 in the rows whose label has a rank above k."""

@@ -13,9 +13,11 @@ from saracura.filters.recoding import Recoder
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 
 
+@stored("recoder.number_labels")
 @dataclass(frozen=True, eq=False)
 class NumberLabels(Recoder):
     old: Attribute

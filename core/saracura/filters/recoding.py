@@ -12,6 +12,7 @@ from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column
 from saracura.data.room import need_room
 from saracura.runtime.arrays import Array
+from saracura.runtime.stored import stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Recoder(ABC):
         return (each.columns(data.stored[each.position]) for each in recoders)
 
 
+@stored("recoder.lookup")
 @dataclass(frozen=True, eq=False)
 class Lookup(Recoder):
     """Gives each label of a nominal attribute a new value."""
@@ -47,6 +49,7 @@ class Lookup(Recoder):
         return [np.array([*self.table, self.attributes[0].blank], self.attributes[0].dtype)[values]]
 
 
+@stored("transform.recode")
 @dataclass(frozen=True, eq=False)
 class Recode(Transform):
     recoders: tuple[Recoder, ...]

@@ -9,9 +9,11 @@ from saracura.data import Applied, Dataset, Transform
 from saracura.filters.common import Attributes, Invert, picked
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 
 
+@stored("transform.select")
 @dataclass(frozen=True, eq=False)
 class Select(Transform):
     positions: Ints

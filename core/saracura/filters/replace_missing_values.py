@@ -9,9 +9,11 @@ from saracura.data.blocks import converted, measured
 from saracura.data.columns import label_weights, means
 from saracura.filters.common import IncludeClass, picked
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 
 
+@stored("transform.impute")
 @dataclass(frozen=True, eq=False)
 class Fill(Transform):
     positions: Ints

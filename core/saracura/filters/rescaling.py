@@ -10,8 +10,10 @@ from saracura.data.blocks import converted, measured
 from saracura.data.steps import ValueRanges
 from saracura.filters.common import picked
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.stored import require, stored
 
 
+@stored("transform.rescale")
 @dataclass(frozen=True, eq=False)
 class Rescale(Transform):
     """x becomes (x − origin) / unit × scale + shift or, where the unit is 0, just 0. Dates become plain numbers."""
@@ -21,6 +23,9 @@ class Rescale(Transform):
     units: Floats
     scale: float = 1.0
     shift: float = 0.0
+
+    def validate(self) -> None:
+        require(self.positions.shape == self.origins.shape == self.units.shape == (len(self.positions),))
 
     def apply(self, data: Dataset) -> Dataset:
         positions = self.positions.tolist()

@@ -11,9 +11,11 @@ from saracura.filters.common import Attributes, Invert, picked
 from saracura.filters.labelling import relabelled
 from saracura.filters.recoding import Recoder
 from saracura.runtime.arrays import Array
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 
 
+@stored("recoder.text_labels")
 @dataclass(frozen=True, eq=False)
 class TextLabels(Recoder):
     def convert(self, values: Array) -> Iterator[Array]:

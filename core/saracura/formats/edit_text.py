@@ -9,7 +9,7 @@ from saracura.data import Attribute, Dataset, Kind, Step
 from saracura.data.columns import entries
 from saracura.data.edit import Several, as_one, names_of
 from saracura.data.edit_attributes import AddLabels
-from saracura.data.edit_cells import Fill, Replace, SetCells, Value, holding, stored
+from saracura.data.edit_cells import Fill, Replace, SetCells, Value, encode_value, holding
 from saracura.data.edit_rows import InsertRows
 from saracura.data.edit_view import Block, View
 from saracura.formats.edit_types import read_date
@@ -45,7 +45,7 @@ def typed(view: View, blocks: Sequence[Block], text: str, add_labels: bool = Fal
         if not kept.start and len(kept) == len(data) > 1:
             edits.append(Fill(names, tuple(values[j] for j in columns)))
         elif kept:
-            cells = tuple(np.array([stored(attributes[j], values[j])], attributes[j].dtype) for j in columns)
+            cells = tuple(np.array([encode_value(attributes[j], values[j])], attributes[j].dtype) for j in columns)
             edits.append(SetCells(view.positions(np.arange(kept.start, kept.stop)), names, cells))
     return as_one(edits[-1].describe(), edits)
 

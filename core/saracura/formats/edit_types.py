@@ -13,6 +13,7 @@ from saracura.runtime.arrays import Array, Bools, Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import brief, listed
 from saracura.runtime.numbers import counted
+from saracura.runtime.stored import stored
 
 # A number from 1973 on, in milliseconds. Smaller ones are years, codes or a spreadsheet's days, and are not guessed at.
 FEWEST_MILLISECONDS = 1e11
@@ -23,6 +24,7 @@ class WouldDropValues(SaracuraError):
     """Some values do not fit the new type. `Retype(..., drop=True)` makes them missing."""
 
 
+@stored("edit.retype")
 @dataclass(frozen=True)
 class Retype(Edit):
     name: str
@@ -68,6 +70,7 @@ class Retype(Edit):
         return max(ways, key=lambda way: np.count_nonzero(way.read(texts) == read))
 
 
+@stored("transform.retype")
 @dataclass(frozen=True)
 class Retyped(Transform):
     attribute: Attribute

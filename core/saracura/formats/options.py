@@ -8,6 +8,7 @@ from typing import Any
 from saracura.data import Dataset, Kind
 from saracura.data.given import table_of
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -23,6 +24,7 @@ ENCODINGS = {
 }
 
 
+@stored("read_options")
 @dataclass(frozen=True)
 class ReadOptions:
     """Whatever is left at None is worked out from the file."""
@@ -84,6 +86,7 @@ class ReadOptions:
         return [f"--{name.replace('_', '-')}={value}" for name, value in values.items()] + words
 
 
+@stored("reading")
 @dataclass(frozen=True)
 class Reading:
     """A table, with the choices that were made in reading it."""

@@ -10,6 +10,7 @@ from saracura.data import Dataset
 from saracura.data.space import Space
 from saracura.reports.centres import value_text
 from saracura.runtime.arrays import Floats
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.detector import Detector, DetectorModel, Oddness
 
@@ -17,6 +18,7 @@ from saracura.schemes.detector import Detector, DetectorModel, Oddness
 HIGHEST = 1e12
 
 
+@stored("model.interquartile_range")
 @dataclass(frozen=True, eq=False)
 class FenceModel(DetectorModel):
     factor: float
@@ -25,6 +27,10 @@ class FenceModel(DetectorModel):
     deviations: Floats
     rarities: tuple[Floats, ...]
     """For each label of each attribute: from 0 for the commonest, to 1 for one that never came."""
+
+    def validate(self) -> None:
+        pairs = zip(self.rarities, self.space.header.attributes, strict=True)
+        require(*(len(rarities) >= len(attribute.labels) for rarities, attribute in pairs))
 
     def judge(self, data: Dataset) -> Oddness:
         values = self.space.raw(data)

@@ -1,7 +1,7 @@
 """Liu, Ting and Zhou (2008), "Isolation forest". scikit-learn grows the trees."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.jobs import parallel_map, progress
 from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import counted
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.detector import Detector, DetectorModel, Oddness
 
@@ -22,6 +23,7 @@ COORDINATE, OWNER, LEFT = range(3)
 CUT, LENGTH, SURPRISE = range(3)
 
 
+@stored("model.isolation_forest")
 @dataclass(frozen=True, eq=False)
 class IsolationModel(DetectorModel):
     sample: int
@@ -31,16 +33,41 @@ class IsolationModel(DetectorModel):
     figures: Floats
     """Where it cuts, the path length of a row that ends here, and how few of the rows each child got."""
 
-    def is_sound(self) -> bool:
-        """Whether the positions in a model that came from a file are safe for the kernel."""
+    def validate(self) -> None:
         nodes = len(self.links)
-        return (
-            self.links.shape == self.figures.shape == (nodes, 4)
-            and within(self.roots, 0, nodes)
-            and within(self.links[:, LEFT:], 0, nodes)
-            and within(self.links[:, COORDINATE], 0, len(self.space.owners()))
-            and within(self.links[:, OWNER], 0, len(self.space.fills))
+        require(
+            self.links.shape == self.figures.shape == (nodes, 4),
+            self.sample > 0,
+            self.roots.ndim == 1,
+            within(self.roots, 0, nodes),
+            within(self.links[:, LEFT:], 0, nodes),
+            within(self.links[:, COORDINATE], 0, len(self.space.owners())),
         )
+
+    def to_state(self) -> dict[str, Any]:
+        links = self.links.astype(np.int64)
+        return vars(self) | {
+            "features": links[:, COORDINATE],
+            "children": links[:, LEFT:],
+            "thresholds": self.figures[:, CUT],
+            "path_lengths": self.figures[:, LENGTH],
+            "surprisals": self.figures[:, SURPRISE:],
+        }
+
+    @classmethod
+    def from_state(
+        cls,
+        space: Space,
+        sample: int,
+        roots: Ints,
+        features: Ints,
+        children: Ints,
+        thresholds: Floats,
+        path_lengths: Floats,
+        surprisals: Floats,
+    ) -> Self:
+        links = np.column_stack([features, space.owners()[features], children]).astype(np.uint32)
+        return cls(space, sample, roots, links, np.column_stack([thresholds, path_lengths, surprisals]))
 
     def judge(self, data: Dataset) -> Oddness:
         values = self.space.values(data)

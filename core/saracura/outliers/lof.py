@@ -10,12 +10,14 @@ from saracura.data import Dataset
 from saracura.data.space import Space
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import counted
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.detector import Detector, DetectorModel, Oddness
 
 PIECE_CELLS = 1 << 20
 
 
+@stored("model.lof")
 @dataclass(frozen=True, eq=False)
 class LocalDensityModel(DetectorModel):
     values: Floats
@@ -23,8 +25,9 @@ class LocalDensityModel(DetectorModel):
     k_distances: Floats
     densities: Floats
 
-    def is_sound(self) -> bool:
-        return self.space.holds(self.values) and 0 < self.neighbours <= self.values.shape[1]
+    def validate(self) -> None:
+        require(self.space.holds(self.values), 0 < self.neighbours <= self.values.shape[1])
+        require(self.k_distances.shape == self.densities.shape == self.values.shape[1:])
 
     def judge(self, data: Dataset) -> Oddness:
         queries = self.space.values(data)

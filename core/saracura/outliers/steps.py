@@ -8,11 +8,13 @@ from saracura.data.appending import Append, unused_name
 from saracura.data.space import without
 from saracura.outliers.lof import LOF
 from saracura.runtime.arrays import Array
+from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Option
 from saracura.schemes.detector import Detector, DetectorModel, Oddness
 from saracura.schemes.ignoring import Ignored
 
 
+@stored("transform.flag_outliers")
 @dataclass(frozen=True, eq=False)
 class AppendFlag(Append):
     model: DetectorModel

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from saracura.evaluation.labelling import Labelled
-from saracura.formats.archive import refusing_flaws
-from saracura.formats.archive_model import SavedModel, open_model
 from saracura.reports.classification import key_figures
 from saracura.reports.layout import one_line, section
 from saracura.runtime.numbers import rounded
 from saracura.schemes.pipeline import Pipeline
+from saracura.storage.archive import refusing_flaws
+from saracura.storage.models import SavedModel, open_model
 
 
 def open_described(path: Path) -> tuple[SavedModel, str]:

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 
+from saracura.runtime.stored import stored
 
+
+@stored("fix")
 @dataclass(frozen=True)
 class Fix:
     """A cure for an error: the words on its button, and the option string of the filter that does it."""

@@ -13,9 +13,11 @@ from saracura.data.baskets import CORNER, HEAD, presence
 from saracura.data.columns import entries
 from saracura.data.given import table_of
 from saracura.data.ranges import write_range
+from saracura.data.soundness import within
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.kernels import kernel
+from saracura.runtime.stored import require, stored
 from saracura.schemes.handles import FEW_VALUES, Handles
 from saracura.schemes.items import NO_ITEM, FrequentSets, Item
 from saracura.schemes.options import Option
@@ -93,6 +95,7 @@ class Associator(Scheme):
         """Weka's text for rules that it found. Lists stop after `most` lines."""
 
 
+@stored("association.search")
 @dataclass(frozen=True)
 class Search:
     """What was asked for, and where the lowering of the support ended."""
@@ -116,6 +119,7 @@ class Search:
     """For class rules, the attribute of their consequents."""
 
 
+@stored("association.rules")
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleSet:
     """Rules in their scheme's order, in arrays that have a line for each."""
@@ -135,6 +139,13 @@ class RuleSet:
     consequent_count: Ints
     count: Ints
     """The rows that match both sides."""
+
+    def validate(self) -> None:
+        by_rule = self.sizes, self.in_premise, self.premise_count, self.consequent_count, self.count
+        require(self.members.ndim == 2, *(each.shape == self.members.shape[:1] for each in by_rule))
+        require(within(self.members, NO_ITEM, len(self.items)), within(self.sizes, 2, self.members.shape[1] + 1))
+        require(((self.in_premise > 0) & (self.in_premise < (1 << self.sizes.astype(np.int64)) - 1)).all())
+        require(*(0 <= item.attribute < len(self.data.attributes) and item.values for item in self.items))
 
     def __len__(self) -> int:
         return len(self.count)

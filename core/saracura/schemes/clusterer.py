@@ -7,8 +7,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.data.soundness import within
 from saracura.data.space import Space, need_points
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.stored import require
 from saracura.schemes.scheme import Scheme
 
 NOISE = -1
@@ -24,6 +26,9 @@ class ClusterModel(ABC):
     count: int
     assignments: Ints
     """The cluster of each training row."""
+
+    def validate(self) -> None:
+        require(0 <= self.count <= len(self.assignments), within(self.assignments, NOISE, self.count))
 
     def assign(self, data: Dataset) -> Ints:
         """The cluster of each new row. Rows are matched to the training table by attribute name and label text."""

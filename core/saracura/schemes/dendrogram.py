@@ -1,14 +1,16 @@
 """The tree of a hierarchical clustering, which can be cut anywhere without clustering again."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.stored import require, stored
 from saracura.schemes.clusterer import MOST_CLUSTERS, ClusterModel, by_first_row
 
 
+@stored("dendrogram")
 @dataclass(frozen=True, eq=False)
 class Dendrogram:
     """Nodes 0 to n - 1 are the rows, and node n + i is what merge i made. Each node covers a stretch of `order`."""
@@ -31,6 +33,14 @@ class Dendrogram:
         for node, (left, right) in reversed(list(enumerate(pairs, rows))):
             starts[left], starts[right] = starts[node], starts[node] + sizes[left]
         return cls(merges, np.maximum.accumulate(heights), np.argsort(starts[:rows]), np.array(starts), np.array(sizes))
+
+    def to_state(self) -> dict[str, Any]:
+        return vars(self)
+
+    @classmethod
+    def from_state(cls, merges: Ints, heights: Floats) -> "Dendrogram":
+        require(merges.shape == (len(heights), 2), np.array_equal(np.sort(merges, axis=None), np.arange(merges.size)))
+        return cls.of(merges, heights)
 
     @property
     def most_clusters(self) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from saracura.data import Dataset, SparseColumn
 from saracura.runtime.arrays import Array, Bools, Ints
 from saracura.runtime.sorting import lexical_order
+from saracura.runtime.stored import stored
 
 NO_ITEM = -1
 """Pads the line of a set that is shorter than the longest."""
@@ -18,6 +19,7 @@ NO_ITEM = -1
 ITEM, COUNT, UP, DOWN, CHILDREN = range(5)
 
 
+@stored("association.item")
 class Item(NamedTuple):
     """An attribute having a value. Several `values` are spellings of one answer, such as Yes and yes."""
 
@@ -38,6 +40,7 @@ class Item(NamedTuple):
         return self.matches(data.column(self.attribute)).nonzero()[0]
 
 
+@stored("association.itemsets")
 @dataclass(frozen=True, eq=False)
 class FrequentSets:
     """A prefix tree. A node is a set: its parent's items and one more, of a lower number. Siblings lie together."""

@@ -8,10 +8,12 @@ from saracura.data.recipe import Stage, pass_through
 from saracura.data.soundness import columns_fit
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes.classifier import Model
 from saracura.schemes.filter import Filter
 
 
+@stored("model.pipeline")
 @dataclass(frozen=True, eq=False)
 class Pipeline(Model):
     """Its header is that of the raw table, before any step."""
@@ -71,7 +73,8 @@ class Pipeline(Model):
     def _sound(self, data: Dataset) -> Dataset:
         """Kernels take the codes of labels on trust, and the steps may have come from a damaged file."""
         rows = self.prepared(data)
-        if not columns_fit(self.model.header.attributes, rows.stored):
+        header = self.model.header
+        if not columns_fit(header.attributes, rows.stored) or rows.class_index != header.class_index:
             raise SaracuraError("This model is damaged: its steps give rows that its classifier cannot take.")
         return rows
 

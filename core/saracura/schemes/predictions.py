@@ -7,8 +7,10 @@ import numpy as np
 
 from saracura.data import MISSING, Attribute
 from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.stored import stored
 
 
+@stored("predictions")
 @dataclass(frozen=True, eq=False)
 class Predictions:
     attribute: Attribute

@@ -114,6 +114,16 @@ class Scheme(ABC):
             hint = "`saracura schemes` lists them all."
         raise SaracuraError(f"There is no {cls.family} named '{name}'. {hint}")
 
+    @staticmethod
+    def find_family(family: str) -> "type[Scheme]":
+        """The base class of the family with this name."""
+        for attempt in range(2):
+            if attempt:
+                discovery.load_all()
+            if found := next((each for each in _defined if vars(each).get("family") == family), None):
+                return found  # type: ignore[no-any-return]
+        raise SaracuraError(f"There is no family of schemes named '{family}'.")
+
     @classmethod
     def of(cls, given: Self | str) -> Self:
         """The scheme that a Python program hands over: itself, its option string, or its class for its defaults."""

@@ -10,11 +10,13 @@ from saracura.data import Dataset
 from saracura.data.projection import Projection
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes.filter import Filter
 from saracura.schemes.handles import Handles
 from saracura.schemes.scheme import Scheme
 
 
+@stored("selection.choice")
 @dataclass(frozen=True, eq=False)
 class Choice:
     """What a search found. Attributes are given by their positions in the table."""

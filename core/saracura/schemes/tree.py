@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from saracura.data import Attribute, Dataset, Kind
+from saracura.data.soundness import within
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.kernels import fast, inner_kernel, kernel
 from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import require, stored
 from saracura.schemes.classifier import Model
 from saracura.schemes.tree_scores import Scorer, scores_by
 
@@ -64,6 +66,7 @@ class Condition:
         return str(self.attribute.text(value)) if self.attribute.kind is Kind.DATE else f"{value:.12g}"
 
 
+@stored("tree")
 @dataclass(frozen=True, eq=False)
 class Tree:
     """Nodes in arrays. The root is node 0, and a node's children stand side by side, somewhere after it."""
@@ -124,6 +127,24 @@ class Tree:
         """The positions of the attributes that it tests, rising."""
         return np.flatnonzero(np.bincount(self.attribute[self.attribute != LEAF]))
 
+    def validate_for(self, header: Dataset) -> None:
+        """Reject a tree from a file unless every walk down it, on rows with these attributes, ends in a leaf."""
+        size, splits = len(self), np.flatnonzero(self.branches)
+        arrays = self.attribute, self.test, self.value, self.first, self.branches, self.share
+        require(size, len(self.counts) == size, *(array.shape == (size,) for array in arrays))
+        tests, first, branches = self.test[splits], self.first[splits], self.branches[splits].astype(np.int64)
+        labels = np.array([len(each.labels) if each.is_nominal else -1 for each in header.attributes])
+        require(
+            self.output.shape == (size, len(header.class_attribute.labels) or 1),
+            within(self.attribute, LEAF, len(header.attributes)),
+            np.isin(tests, (CUT, ONE_LABEL, EACH_LABEL)).all(),
+            np.isin(self.attribute[splits], header.inputs).all(),
+            np.where(tests == EACH_LABEL, branches == labels[self.attribute[splits]], branches >= 2).all(),
+            (branches > 0).all(),
+            ((first > splits) & (first + branches <= size)).all(),
+            branches.sum() < size,
+        )
+
     def scorer(self, tested: Ints, rows: int) -> Scorer:
         """For the values of these attributes, which include its own, in about this many rows."""
         nodes = np.empty(len(self), _WALK)
@@ -139,6 +160,9 @@ class TreeModel(Model):
     """A model that is one tree. A learner's own model adds only `describe`."""
 
     tree: Tree
+
+    def validate(self) -> None:
+        self.tree.validate_for(self.header)
 
     def scores(self, data: Dataset) -> Floats:
         tested = self.tree.tested()

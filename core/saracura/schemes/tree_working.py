@@ -11,6 +11,7 @@ import numpy as np
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
 from saracura.schemes.classifier import Classifier
 from saracura.schemes.tree import EACH_LABEL, TIE, Condition, TreeModel, branch_of, frequencies
 
@@ -132,6 +133,7 @@ def grown_from(scheme: TreeLearner, data: Dataset, root: int | None, pruned: boo
     return scheme.grown(data, root) if pruned and scheme.prunes else model
 
 
+@stored("one_r_rule")
 @dataclass(frozen=True, eq=False)
 class AttributeRule:
     """What one attribute alone predicts."""

@@ -14,11 +14,11 @@ from saracura.reports.anomalies import REASON, SCORE, known_figures, reason_text
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app import theme
-from saracura_app.explorer.anomalies.histogram import ScoreHistogram
 from saracura_app.explorer.anomalies.threshold import ThresholdBar
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.row_scatter import RowScatter
+from saracura_app.plots.scores import ScorePlot
 from saracura_app.session import Session
 from saracura_app.widgets.basics import ElidedLabel, column, combo, label, panel, row, splitter
 from saracura_app.widgets.rows import RowsTable
@@ -34,7 +34,7 @@ class RankingPage(Page[Anomalies]):
         super().__init__(session)
         self.runner = Runner(self, process=False)
         self.threshold, self.table = ThresholdBar(session), RowsTable("Outliers")
-        self.histogram, self.scatter = ScoreHistogram(), RowScatter("Outliers", size=7)
+        self.histogram, self.scatter = ScorePlot(), RowScatter("Outliers", size=7)
         self.truth, self.figures = combo("Class of the true outliers", chosen=self._check), ElidedLabel(role="heading")
         self._known = panel(row(label("If the true outliers are"), self.truth, (self.figures, 1)))
         self._thresholds: WeakKeyDictionary[Anomalies, float] = WeakKeyDictionary()

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QDialog, QStackedWidget
 from saracura import formats
 from saracura.evaluation.labelling import Labelled, label_file, label_rows, rows_for
 from saracura.evaluation.result import Evaluation
-from saracura.formats.archive_model import SUFFIX, SavedModel, save_model
 from saracura.reports.labelling import figures, open_described
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
+from saracura.storage.models import SUFFIX, SavedModel, save_model
 from saracura_app.explorer.classify.new_rows import ANSWERS, answer_buttons
 from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab

@@ -53,8 +53,9 @@ class PreprocessTab(Tab):
         dialog.deleteLater()
 
     def _lay_out(self) -> None:
-        for title, page in {"Selected attribute": self.detail, "All histograms": self.gallery}.items():
-            self.pages.addTab(title)
+        pages = ("attribute", "Selected attribute", self.detail), ("histograms", "All histograms", self.gallery)
+        for key, title, page in pages:
+            self.pages.setTabData(self.pages.addTab(title), key)
             self._stack.addWidget(page)
         self.class_menu.setFixedWidth(300)
         top = row(

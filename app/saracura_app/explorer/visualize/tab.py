@@ -26,8 +26,8 @@ class VisualizeTab(Tab):
         self._hidden: set[str] = set()
         self._class = ""
         self.bar, self._stack = tab_bar("Kind of picture", (view.title for view in self._views)), QStackedWidget()
-        for view in self._views:
-            self._stack.addWidget(view)
+        for view, key in zip(self._views, ("matrix", "scatter", "boxes", "lines"), strict=True):
+            self.bar.setTabData(self._stack.addWidget(view), key)
         self.colour = AttributeMenu("Colour", self._recolour)
         self.colour.widget.setMinimumWidth(150)
         self.point_size, self.jitter = (
@@ -43,13 +43,9 @@ class VisualizeTab(Tab):
             each.setFixedWidth(110)
         tools = row(self.bar, STRETCH, *self._tools.values(), label("Colour"), self.colour.widget, gap=12)
         column(card(tools, (self._stack, 1)), parent=self, margin=MARGIN - 2)
-        self.controls = {"picture": self.bar, "colour": self.colour.widget, "hidden": self}
+        self.controls = {"picture": self.bar, "colour": self.colour, "hidden": self}
         self.controls |= {"point_size": self.point_size, "jitter": self.jitter, "plot_size": self.matrix.plot_size}
-        self.controls |= {
-            "x": self.scatter.across.widget,
-            "y": self.scatter.up.widget,
-            "box": self.boxes.attribute.widget,
-        }
+        self.controls |= {"x": self.scatter.across, "y": self.scatter.up, "box": self.boxes.attribute}
         self.bar.currentChanged.connect(self._draw)
         self.matrix.matrix.opened.connect(self._open)
         session.opened.connect(self._hidden.clear)

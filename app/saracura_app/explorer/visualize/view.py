@@ -34,6 +34,18 @@ class AttributeMenu:
     def chosen(self) -> int | None:
         return self._listed[self.widget.currentIndex()] if self._listed else None
 
+    @property
+    def setting(self) -> str | None:
+        """The chosen attribute's name, for a project file."""
+        return None if self.chosen is None else self.widget.currentText()
+
+    @setting.setter
+    def setting(self, name: str | None) -> None:
+        for index, j in enumerate(self._listed):
+            if name == (None if j is None else self.widget.itemText(index)):
+                self.widget.setCurrentIndex(index)
+                self.widget.activated.emit(index)
+
     def offer(self, data: Dataset, attributes: Sequence[int | None], default: int | None) -> None:
         names = ["(none)" if j is None else data.attributes[j].name for j in attributes]
         before = self.widget.currentText()

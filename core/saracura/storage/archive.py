@@ -1,4 +1,4 @@
-"""Saracura's own files: a zip of one JSON document and some .npy arrays. docs/models.md describes the format."""
+"""Saracura's own files: a zip of one JSON document and some .npy arrays. docs/file-format.md has the details."""
 
 import hashlib
 import io
@@ -13,14 +13,19 @@ from typing import Any, TypeVar
 import numpy as np
 
 import saracura
-from saracura.formats.archive_values import Packer, Unknown, Unpacker
 from saracura.formats.saving import replacing
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
+from saracura.storage.contents import Contents, NewerRelease
+from saracura.storage.decoder import check_types, decode
+from saracura.storage.encoder import encode
+from saracura.storage.format_1 import migrate_format_1
+from saracura.storage.migrations import migrate
 
 T = TypeVar("T")
 
-VERSION = 1
+VERSION = 2
 CONTENTS, CHECKSUM = "saracura.json", "checksum.txt"
 MOST_BYTES = 8 << 30
 MOST_JSON_BYTES = 512 << 20
@@ -28,14 +33,13 @@ MOST_JSON_BYTES = 512 << 20
 
 def write_archive(path: Path, kind: str, value: object) -> None:
     """Store a value in a file of some kind, such as "model". The same value always gives the same bytes."""
-    packer = Packer()
-    head = {"format": VERSION, "kind": kind, "release": saracura.__version__}
-    root = packer.pack(value)
+    contents = encode(value)
     if not isinstance(value, tuple):
         # A field that belies its annotation must fail now, while the value still exists, and not on opening.
-        Unpacker(packer.objects, lambda name: packer.arrays[name].view()).unpack(root, type(value))
-    contents = json.dumps(head | {"root": root, "objects": packer.objects}, allow_nan=False).encode()
-    _check_size(path, len(contents), len(contents) + sum(array.nbytes + 128 for array in packer.arrays.values()))
+        check_types(contents, type(value))
+    head = {"format": VERSION, "kind": kind, "release": saracura.__version__, "versions": contents.versions}
+    text = json.dumps(head | {"root": contents.root, "objects": contents.objects}, allow_nan=False).encode()
+    _check_size(path, len(text), len(text) + sum(array.nbytes + 128 for array in contents.arrays.values()))
     digest = hashlib.sha256()
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
 
@@ -43,8 +47,8 @@ def write_archive(path: Path, kind: str, value: object) -> None:
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
             digest.update(content)
 
-        add(CONTENTS, contents)
-        for name, array in packer.arrays.items():
+        add(CONTENTS, text)
+        for name, array in contents.arrays.items():
             np.save(buffer := io.BytesIO(), array, allow_pickle=False)
             add(name, buffer.getvalue())
         add(CHECKSUM, digest.hexdigest().encode())
@@ -55,20 +59,23 @@ def read_archive(path: Path, kind: str, root: type[T]) -> T:
     with _opened(path, kind) as archive, refusing_flaws(path):
         _check_size(path, archive.getinfo(CONTENTS).file_size, sum(each.file_size for each in archive.infolist()))
         digest = hashlib.sha256(text := _member(archive, CONTENTS))
-        contents = json.loads(text)
-        _check_head(path, contents, kind)
-        arrays = {}
-        for name in dict.fromkeys(entry["array"] for entry in contents["objects"] if "array" in entry):
+        head = json.loads(text)
+        _check_head(path, head, kind)
+        contents = Contents(head["root"], head["objects"], head.get("versions", {}))
+        for name in dict.fromkeys(entry["array"] for entry in contents.objects if "array" in entry):
             digest.update(content := _member(archive, name))
-            arrays[name] = _array(content)
+            contents.arrays[name] = _array(content)
         if digest.hexdigest().encode() != _member(archive, CHECKSUM):
             raise _damaged(path)
         try:
-            value: T = Unpacker(contents["objects"], arrays.__getitem__).unpack(contents["root"], root)
-        except Unknown as error:
+            if head["format"] == 1:
+                migrate_format_1(contents)
+            migrate(contents)
+            value: T = decode(contents, root)
+        except NewerRelease as error:
             raise SaracuraError(
-                f"'{path.name}' needs '{error}', which Saracura {saracura.__version__} does not have. "
-                f"It was saved by Saracura {contents['release']}; open it with that release or a newer one."
+                f"'{path.name}' needs {brief(str(error), 200)}, which Saracura {saracura.__version__} does not have. "
+                f"It was saved by Saracura {head['release']}; open it with that release or a newer one."
             ) from None
         return value
 
@@ -102,14 +109,14 @@ def _opened(path: Path, kind: str) -> zipfile.ZipFile:
     raise SaracuraError(f"'{path.name}' is not a Saracura {kind} file.{hint}")
 
 
-def _check_head(path: Path, contents: dict[str, Any], kind: str) -> None:
-    if contents["format"] > VERSION:
+def _check_head(path: Path, head: dict[str, Any], kind: str) -> None:
+    if head["format"] > VERSION:
         raise SaracuraError(
-            f"'{path.name}' was saved by a newer Saracura, in format {contents['format']}, and this one reads up to "
+            f"'{path.name}' was saved by a newer Saracura, in format {head['format']}, and this one reads up to "
             f"format {VERSION}. Update Saracura to open it."
         )
-    if contents["kind"] != kind:
-        raise SaracuraError(f"'{path.name}' is a Saracura {contents['kind']} file, not a {kind} file.")
+    if head["kind"] != kind:
+        raise SaracuraError(f"'{path.name}' is a Saracura {head['kind']} file, not a {kind} file.")
 
 
 def _check_size(path: Path, json_bytes: int, all_bytes: int) -> None:

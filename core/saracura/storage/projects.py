@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from saracura.comparison.analysis import Comparison
 from saracura.comparison.design import Design
-from saracura.data import Document
+from saracura.data import Dataset, Document
+from saracura.data.recipe import Stage
 from saracura.evaluation.anomalies import Anomalies
 from saracura.evaluation.associate import RuleTable
 from saracura.evaluation.clustering import Clustering
@@ -15,13 +16,17 @@ from saracura.evaluation.modes import Mode
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.select import Selection
 from saracura.formats import Reading
-from saracura.formats.archive import read_archive, refusing_flaws, write_archive
+from saracura.reports.any_result import report
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Scheme
+from saracura.storage.archive import read_archive, refusing_flaws, write_archive
+from saracura.storage.models import exercise_model
 
 Result: TypeAlias = Evaluation | Comparison | RuleTable | Clustering | Anomalies | Selection
 Setting: TypeAlias = bool | float | str | Scheme | Mode | tuple[str | Path | Scheme | Design, ...] | None
 
 
+@stored("project.result")
 @dataclass(frozen=True, eq=False)
 class KeptResult:
     """A line of a result list."""
@@ -36,12 +41,14 @@ class KeptResult:
     time: str
 
 
+@stored("project.tab")
 @dataclass(frozen=True, eq=False)
 class TabState:
     settings: Mapping[str, Setting] = field(default_factory=dict)
     results: tuple[KeptResult, ...] = ()
 
 
+@stored("project")
 @dataclass(frozen=True, eq=False)
 class Project:
     document: Document
@@ -60,10 +67,38 @@ def save_project(project: Project, path: Path) -> None:
 
 def load_project(path: Path) -> Project:
     project = read_archive(path, "project", Project)
-    results = (kept.result for tab in project.tabs.values() for kept in tab.results)
     with refusing_flaws(path):
-        # A result caches these but a file does not hold them, and a window's thread must not work them out.
-        for result in results:
-            if isinstance(result, Evaluation):
-                _ = result.model_text, result.scored.summary
+        exercise_project(project)
     return project
+
+
+def exercise_project(project: Project) -> None:
+    """Use every part of a project once, so that parts which do not agree fail now and not under the user's hands.
+
+    This also fills the results' caches, which no file holds and a window's thread must not work out.
+    """
+    document = project.document
+    require(0 <= document.cursor <= len(document.history))
+    for cursor in (*range(document.cursor - 1, -1, -1), *range(1, len(document.history) + 1)):
+        document = document.at(cursor)
+        document.data.validate()
+    for index, (step, change) in enumerate(document.history):
+        step.describe()
+        document.effect(index)
+        Stage(step, change.before, change.transform).validate()
+    for result in (kept.result for tab in project.tabs.values() for kept in tab.results):
+        if isinstance(result, RuleTable):
+            list(result.rules.scheme.lines(result.rules, 10))
+        else:
+            report(result)
+        if isinstance(result, Evaluation):
+            exercise_model(result.model)
+            result.in_row_order()
+        elif isinstance(result, Clustering):
+            result.model.assign(_take_few(result.data))
+        elif isinstance(result, Anomalies):
+            result.model.judge(_take_few(result.data))
+
+
+def _take_few(data: Dataset) -> Dataset:
+    return data.take(range(min(len(data), 50)))

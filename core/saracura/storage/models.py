@@ -3,16 +3,21 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from saracura.data.edit_rows import InsertRows
-from saracura.formats.archive import read_archive, refusing_flaws, write_archive
+import numpy as np
+
+from saracura.data import Attribute, Dataset
 from saracura.formats.options import ReadOptions
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Model
+from saracura.storage.archive import read_archive, refusing_flaws, write_archive
 
 SUFFIX = ".model"
 
 
+@stored("saved_model")
 @dataclass(frozen=True, eq=False)
 class SavedModel:
     model: Model
@@ -39,18 +44,37 @@ def save_model(
 
 def load_model(path: str | Path) -> Model:
     """The model in a file. Opening one runs no code from it."""
-    model = open_model(path).model
-    with refusing_flaws(Path(path)):
-        model.describe()
-    return model
+    return open_model(path).model
 
 
 def open_model(path: str | Path) -> SavedModel:
     path = Path(os.path.expanduser(path))
     saved = read_archive(path, "model", SavedModel)
     with refusing_flaws(path):
-        # A model whose parts do not agree fails here, with a message, and not later on the user's rows.
-        scores = saved.model.scores(InsertRows(0).fit(saved.model.header).data)
-        if scores.shape != (1, len(saved.model.class_attribute.labels) or 1) or scores.dtype.kind != "f":
-            raise ValueError("the scores do not fit the class")
+        exercise_model(saved.model)
+        saved.model.describe()
     return saved
+
+
+def exercise_model(model: Model) -> None:
+    """Label a few made-up rows, so that a model whose parts do not agree fails now and not on the user's rows."""
+    rows = Dataset.build(model.header.attributes, map(_make_up_column, model.header.attributes), weights=np.ones(4))
+    rows = rows.with_class(model.header.class_index)
+    # A formula may refuse made-up numbers, but a row with no values is always fine.
+    for some in (rows.take([0]), rows):
+        try:
+            scores = model.scores(model.matched(some)[0])
+        except SaracuraError:
+            if some is rows:
+                break
+            raise
+        require(scores.shape == (len(some), len(model.class_attribute.labels) or 1), scores.dtype.kind == "f")
+    model.required()
+
+
+def _make_up_column(attribute: Attribute) -> list[Any]:
+    """A missing value, and then low, middling and high ones."""
+    if attribute.is_numeric:
+        return [np.nan, -1e6, 1, 1e6]
+    last = len(attribute.labels) - 1
+    return [attribute.blank, *(["", "a", "1"] if attribute.is_string else [min(0, last), last // 2, last])]

@@ -14,13 +14,15 @@ from typing import Any
 
 import numpy as np
 
-from saracura.evaluation.result import Evaluation
-from saracura.formats.archive import refusing_flaws
-from saracura.formats.archive_values import Packer, Unpacker
 from saracura.formats.saving import replacing
-from saracura.project import Project, load_project, save_project
 from saracura.runtime.arrays import Array
 from saracura.runtime.jobs import progress
+from saracura.storage.archive import refusing_flaws
+from saracura.storage.contents import Contents
+from saracura.storage.decoder import decode
+from saracura.storage.encoder import encode
+from saracura.storage.migrations import migrate
+from saracura.storage.projects import Project, exercise_project, load_project, save_project
 
 PROJECT, INDEX = "work.saracura", "work.jsonl"
 MAX_COMPRESSED_VALUES = 1_000_000
@@ -36,18 +38,17 @@ class Autosaver:
         self._written: dict[int, tuple[str, str, Array]] = {}
 
     def write(self, project: Project) -> None:
-        packer = Packer()
-        root = packer.pack(project)
-        texts = sum(len(entry.get("texts", ())) for entry in packer.objects)
-        if texts + sum(array.size for array in packer.arrays.values()) <= MAX_COMPRESSED_VALUES:
+        contents = encode(project)
+        texts = sum(len(entry.get("texts", ())) for entry in contents.objects)
+        if texts + sum(array.size for array in contents.arrays.values()) <= MAX_COMPRESSED_VALUES:
             save_project(project, self._folder / PROJECT)
             self._written = {}
             self._remove_all_but({PROJECT})
             return
-        self._write_new(list(packer.arrays.values()))
-        places = {name: self._written[id(array)][:2] for name, array in packer.arrays.items()}
+        self._write_new(list(contents.arrays.values()))
+        places = {name: self._written[id(array)][:2] for name, array in contents.arrays.items()}
         with replacing(self._folder / INDEX) as temporary, temporary.open("w", encoding="ascii") as file:
-            for entry in ({"root": root, "arrays": places}, *packer.objects):
+            for entry in ({"root": contents.root, "versions": contents.versions, "arrays": places}, *contents.objects):
                 file.writelines(_encode_line(entry))
         self._remove_all_but({INDEX, *(name for name, _ in places.values())})
 
@@ -89,14 +90,11 @@ def load_autosave(path: Path) -> Project:
         names = {name for name, _ in head["arrays"].values()}
         archives = {name: stack.enter_context(zipfile.ZipFile(path.with_name(name))) for name in names}
 
-        def read_array(array: str) -> Array:
-            name, key = head["arrays"][array]
+        contents = Contents(head["root"], objects, head["versions"])
+        for array, (name, key) in head["arrays"].items():
             with archives[name].open(f"{key}.npy") as member:
-                return np.lib.format.read_array(member, allow_pickle=False)
-
-        project: Project = Unpacker(objects, read_array).unpack(head["root"], Project)
-        for result in (kept.result for tab in project.tabs.values() for kept in tab.results):
-            # No file holds these, and a window's thread must not work them out.
-            if isinstance(result, Evaluation):
-                _ = result.model_text, result.scored.summary
+                contents.arrays[array] = np.lib.format.read_array(member, allow_pickle=False)
+        migrate(contents)
+        project: Project = decode(contents, Project)
+        exercise_project(project)
     return project

@@ -1,0 +1,28 @@
+"""Bringing the objects of older files up to the versions that the stored classes have now.
+
+When what a class stores changes, raise the version in its `@stored`, and add a function to MIGRATIONS that rewrites the
+fields of one object from the version before. It must use nothing but the JSON and the arrays, because the classes will
+go on changing and it will not.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from saracura.storage.contents import SCHEME_TAG, SCHEME_VERSION, Contents, NewerRelease
+from saracura.storage.registry import find_by_tag
+
+Migration: TypeAlias = Callable[[dict[str, Any], Contents], None]
+
+MIGRATIONS: dict[tuple[str, int], Migration] = {}
+"""By tag, and by the version from which each leads to the next."""
+
+
+def migrate(contents: Contents) -> None:
+    for tag in list(contents.versions):
+        current = SCHEME_VERSION if tag == SCHEME_TAG else find_by_tag(tag).version
+        if contents.versions[tag] > current:
+            raise NewerRelease(f"{tag}, version {contents.versions[tag]}")
+        for version in range(contents.versions[tag], current):
+            for fields in contents.find(tag):
+                MIGRATIONS[tag, version](fields, contents)
+        contents.versions[tag] = current
