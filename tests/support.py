@@ -49,3 +49,24 @@ def random_table(seed, rows=60, numeric=3, nominal=2, classes=3, missing=0.0, we
     columns.append(signal if classes else np.round(random.normal(signal), 2))
     weights = random.choice([0.25, 0.5, 1, 2, 3.5], rows) if weighted else None
     return Dataset.build(attributes, columns, weights=weights, name=f"random{seed}")
+
+
+def is_valid(value):
+    """Whether an object would be accepted from a file."""
+    try:
+        value.validate()
+    except ValueError:
+        return False
+    return True
+
+
+def as_in_weka(data):
+    """The table, to be evaluated with none of the safeguards that Weka lacks."""
+    return Document(data).recipe(as_shown=True)
+
+
+def list_metrics(answer):
+    """The metrics in one of Weka's answers: everything but the question and the model's text. There must be some."""
+    names = answer.keys() - {"job", "data", "table", "scheme", "test", "folds", "seed", "class", "model"}
+    assert names
+    return sorted(names)

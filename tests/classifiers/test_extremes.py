@@ -11,7 +11,7 @@ from saracura import SaracuraError
 from saracura.classifiers import svm_dual
 from saracura.data import MISSING, Attribute, Document
 from saracura.schemes import Classifier, Scheme
-from support import random_table, sample
+from support import is_valid, random_table, sample
 
 
 def fit(text, data):
@@ -50,8 +50,8 @@ def test_smo_gives_up_on_weights_that_creep(monkeypatch):
 
 def test_an_smo_model_needs_a_machine_for_each_pair():
     model = fit("SMO -M", sample("iris"))
-    assert model.is_sound()
-    assert not replace(model, machines=model.machines[1:]).is_sound()
+    assert is_valid(model)
+    assert not is_valid(replace(model, machines=model.machines[1:]))
 
 
 def test_a_network_whose_weights_overflow_starts_again_at_once(monkeypatch):
@@ -107,10 +107,10 @@ def test_a_document_can_be_clustered_and_searched_for_outliers():
 def test_a_doctored_clusterer_or_detector_is_unsound():
     iris = sample("iris")
     means, (forest, _), (factors, _) = (fit(text, iris) for text in ("SimpleKMeans", "IsolationForest -I 2", "LOF"))
-    assert all(each.is_sound() for each in (means, forest, factors, means.space))
-    assert not replace(means, centres=means.centres[1:]).is_sound()
-    assert not replace(forest, links=forest.links + 1).is_sound()
-    assert not replace(factors, values=factors.values[1:]).is_sound()
+    assert all(is_valid(each) for each in (means, forest, factors, means.space))
+    assert not is_valid(replace(means, centres=means.centres[1:]))
+    assert not is_valid(replace(forest, links=forest.links + 1))
+    assert not is_valid(replace(factors, values=factors.values[1:]))
 
 
 def test_labels_that_no_row_has_lose_every_vote():

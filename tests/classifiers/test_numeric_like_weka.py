@@ -10,7 +10,7 @@ import pytest
 from saracura.data import Attribute
 from saracura.evaluation.classify import cross_validate, evaluate_on_training, train
 from saracura.runtime.kernels import compiling
-from support import random_table, sample, weka_results
+from support import as_in_weka, list_metrics, random_table, sample, weka_results
 
 ANSWERS = [json.loads(line) for line in (Path(__file__).parent / "numeric_weka.jsonl").read_text().splitlines()]
 
@@ -53,13 +53,13 @@ def comparable(text):
 def test_generated_tables(weka):
     data = awkward(weka["table"], "correlation" in weka)
     with compiling(weka["table"] % 4 > 0):
-        result = cross_validate(weka["scheme"], data, weka["folds"], weka["seed"])
+        result = cross_validate(weka["scheme"], as_in_weka(data), weka["folds"], weka["seed"])
     ours = result.figures()
     if " -M" in weka["scheme"]:
         # Where a pair is separable, each program's logistic curve is as steep as its optimizer happens to leave it.
         assert ours["mae"] == pytest.approx(weka["mae"], abs=0.005)
         return
-    for name in weka.keys() & ours.keys():
+    for name in list_metrics(weka):
         np.testing.assert_allclose(ours[name], np.array(weka[name], float), rtol=1e-6, atol=1e-9, err_msg=name)
     if "model" in weka:
         assert comparable(result.model.describe()) == comparable(weka["model"])

@@ -5,7 +5,7 @@ import pytest
 
 from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet, TrainingSet
-from support import sample, weka_results
+from support import list_metrics, sample, weka_results
 
 RESULTS = weka_results("classify")
 
@@ -42,7 +42,7 @@ def test_agrees_with_weka(weka):
         separable = result.scheme.name == "Logistic" and weka["data"] != "diabetes.arff"
         assert moved <= (0.06 if separable else 0.005) * weka["total"]
         return
-    for name in weka.keys() & ours.keys():
+    for name in list_metrics(weka):
         expected = np.array(weka[name], float)
         slack = 0.01 if name == "roc_area" and ties_are_chance(weka, result) else 1e-9
         np.testing.assert_allclose(ours[name], expected, rtol=1e-7, atol=slack, err_msg=name)

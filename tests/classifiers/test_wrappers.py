@@ -17,7 +17,7 @@ from saracura.schemes import Classifier
 from saracura.schemes.costs import costs_text, parse_costs
 from saracura.schemes.pipeline import innermost
 from saracura.schemes.tree import TreeModel
-from support import random_table, sample
+from support import is_valid, list_metrics, random_table, sample
 
 RESULTS = [json.loads(line) for line in Path(__file__).with_name("weka_wrappers.jsonl").read_text().splitlines()]
 TABLES = {"two classes": (10, 2, False), "three classes, weighted": (11, 3, True), "numeric class": (12, 0, False)}
@@ -37,7 +37,7 @@ def table(name):
 def test_agrees_with_weka(weka):
     result = saracura.cross_validate(weka["scheme"], table(weka["data"]), folds=3)
     ours = result.figures()
-    for name in weka.keys() & ours.keys():
+    for name in list_metrics(weka):
         np.testing.assert_allclose(ours[name], weka[name], rtol=TOLERANCES.get(result.scheme.name, 1e-9))
 
 
@@ -97,5 +97,5 @@ def test_a_tree_that_was_trained_with_costs_can_be_looked_at():
 
 def test_a_committee_with_a_member_of_another_table_is_unsound():
     model = saracura.train("Vote -B OneR", sample("tempo"))
-    assert model.is_sound()
-    assert not replace(model, members=(saracura.train("OneR", sample("iris")),)).is_sound()
+    assert is_valid(model)
+    assert not is_valid(replace(model, members=(saracura.train("OneR", sample("iris")),)))

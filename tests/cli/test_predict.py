@@ -47,7 +47,7 @@ def test_the_figures_are_those_of_classify_when_the_class_is_known(capsys, data,
     trained = answer(capsys, "classify", data, "-s", scheme, "--training-set", "--predictions", "--save-model", "m")
     again = answer(capsys, "predict", "m", data)
     assert {"scheme", "predicted", "probabilities", "rmse", "total"} <= again.keys()
-    assert all(again[name] == trained[name] for name in again.keys() & trained.keys() - {"notes"})
+    assert all(again[name] == trained[name] for name in again.keys() - {"notes", "labels"})
 
 
 def test_codes_are_read_as_in_training_and_unseen_labels_are_counted(capsys, tmp_path):

@@ -20,7 +20,7 @@ from saracura.data.edit_attributes import (
     RenameLabel,
     SetProperties,
 )
-from saracura.data.edit_cells import Fill, Replace, SetCells, SetWeights, stored
+from saracura.data.edit_cells import Fill, Replace, SetCells, SetWeights, encode_value
 from saracura.data.edit_rows import DeleteRows, InsertRows, SortRows
 from saracura.data.steps import SetClass
 from saracura.evaluation.classify import cross_validate, train
@@ -56,7 +56,7 @@ def random_edit(random, data, fresh):
     def value():
         choices = attribute.labels if attribute.is_nominal else ("a", "b") if attribute.is_string else (0.0, 2.0, 7.0)
         picked = [None, *choices][random.integers(len(choices) + 1)]
-        return picked, attribute.text(stored(attribute, picked))
+        return picked, attribute.text(encode_value(attribute, picked))
 
     def where(test, text):
         return [row | {name: text} if test(i, row[name]) else row for i, row in enumerate(table)]
@@ -66,7 +66,7 @@ def random_edit(random, data, fresh):
     rows = random.permutation(len(data))[: random.integers(1, 4)]
     (old, old_text), (new, new_text), at = value(), value(), int(random.integers(len(data) + 1))
     blank = {None: 1} | dict.fromkeys(data.positions)
-    cells = SetCells(rows, (name,), (np.array([stored(attribute, new)], attribute.dtype),))
+    cells = SetCells(rows, (name,), (np.array([encode_value(attribute, new)], attribute.dtype),))
     added = Attribute(fresh, list(Kind)[random.integers(4)])
     edits = [
         (cells, where(lambda i, _: i in rows, new_text)),

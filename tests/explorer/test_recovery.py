@@ -178,7 +178,7 @@ def test_work_that_cannot_be_read_can_be_discarded(desktop, qtbot):
 
 
 def test_a_long_column_of_strings_comes_back(monkeypatch, tmp_path):
-    from saracura import autosave
+    from saracura.storage import autosave
 
     monkeypatch.setattr(autosave, "MAX_COMPRESSED_VALUES", 0)
     monkeypatch.setattr(autosave, "TEXTS_AT_ONCE", 2)
@@ -189,7 +189,7 @@ def test_a_long_column_of_strings_comes_back(monkeypatch, tmp_path):
 
 
 def test_a_large_project_writes_only_its_new_arrays_and_comes_back_whole(explorer, qtbot, monkeypatch, tmp_path):
-    from saracura import autosave
+    from saracura.storage import autosave
 
     def arrays():
         return {path: len(np.load(path).files) for path in folder.glob("*.npz")}

@@ -10,7 +10,7 @@ import pytest
 from saracura.data import MISSING, Attribute
 from saracura.evaluation.classify import cross_validate
 from saracura.runtime.kernels import compiling
-from support import random_table
+from support import list_metrics, random_table
 
 ANSWERS = [json.loads(line) for line in (Path(__file__).parent / "weka.jsonl").read_text("utf-8").splitlines()]
 
@@ -37,7 +37,7 @@ def agrees(weka):
         texts = [re.sub(r"\d+\.\d{10,}", lambda number: str(round(float(number[0]), 9)), text) for text in texts]
     assert texts[0] == texts[1]
     ours = result.figures()
-    for name in weka.keys() & ours.keys():
+    for name in list_metrics(weka):
         np.testing.assert_allclose(ours[name], weka[name], rtol=1e-9, atol=1e-12, err_msg=name)
 
 

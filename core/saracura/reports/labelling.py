@@ -1,25 +1,20 @@
 """A saved model, and the rows that it labelled, as text."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from saracura.evaluation.labelling import Labelled
 from saracura.reports.classification import key_figures
 from saracura.reports.layout import one_line, section
 from saracura.runtime.numbers import rounded
+from saracura.schemes import Model
 from saracura.schemes.pipeline import Pipeline
-from saracura.storage.archive import refusing_flaws
-from saracura.storage.models import SavedModel, open_model
 
 
-def open_described(path: Path) -> tuple[SavedModel, str]:
-    """The model in a file, and its text."""
-    saved = open_model(path)
-    model = saved.model
-    with refusing_flaws(path):
-        steps = [stage.step.describe() for stage in model.stages] if type(model) is Pipeline else []
-        parts = [section("Steps before the model", steps)] if steps else []
-        return saved, "\n".join([*parts, section("Model", model.describe())])
+def describe_model(model: Model) -> str:
+    """A model's text, after a list of the steps that stand before it."""
+    steps = [stage.step.describe() for stage in model.stages] if type(model) is Pipeline else []
+    parts = [section("Steps before the model", steps)] if steps else []
+    return "\n".join([*parts, section("Model", model.describe())])
 
 
 def figures(labelled: Labelled) -> list[tuple[str, str]]:

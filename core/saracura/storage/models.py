@@ -56,6 +56,14 @@ def open_model(path: str | Path) -> SavedModel:
     return saved
 
 
+def open_and_describe(path: Path) -> tuple[SavedModel, str]:
+    """The model in a file, and its text."""
+    from saracura.reports.labelling import describe_model
+
+    saved = open_model(path)
+    return saved, describe_model(saved.model)
+
+
 def exercise_model(model: Model) -> None:
     """Label a few made-up rows, so that a model whose parts do not agree fails now and not on the user's rows."""
     rows = Dataset.build(model.header.attributes, map(_make_up_column, model.header.attributes), weights=np.ones(4))

@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QDialog, QStackedWidget
 from saracura import formats
 from saracura.evaluation.labelling import Labelled, label_file, label_rows, rows_for
 from saracura.evaluation.result import Evaluation
-from saracura.reports.labelling import figures, open_described
+from saracura.reports.labelling import figures
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.storage.models import SUFFIX, SavedModel, save_model
+from saracura.storage.models import SUFFIX, SavedModel, open_and_describe, save_model
 from saracura_app.explorer.classify.new_rows import ANSWERS, answer_buttons
 from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab
@@ -76,7 +76,7 @@ class ModelDialog(QDialog):
         self.finished.connect(self.runner.close)
         self.runner.failed.connect(self._refuse)
         self.runner.busy_changed.connect(self._update)
-        self.runner.start(Job(open_described, path), self._opened)
+        self.runner.start(Job(open_and_describe, path), self._opened)
 
     def label_open_data(self, filtered: bool | None = None) -> None:
         if self.saved:
