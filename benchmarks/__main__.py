@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks.harness import Case, Timed, duration, measure, megabytes, peak_memory
-from saracura.runtime.kernels import compiling
+from saracura.compute.jit import compiling
 
 
 def main() -> None:

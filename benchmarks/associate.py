@@ -19,12 +19,12 @@ import numpy as np
 import saracura
 from benchmarks.harness import PEERS, SCRATCH, Case, Timed, Weka, command, install, weka_command
 from saracura import formats
+from saracura.association.associator import Associator, RuleSet
+from saracura.association.items import Item
+from saracura.association.rule_table import RuleTable, Sieve, associate, mine_table
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
 from saracura.data.ordering import sort_order
-from saracura.evaluation.associate import RuleTable, Sieve, associate, mine_table
-from saracura.schemes.associator import Associator, RuleSet
-from saracura.schemes.items import Item
 from saracura_data import SAMPLES
 
 ALL = "Apriori -N 100000000"

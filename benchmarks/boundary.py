@@ -17,10 +17,10 @@ from saracura.boundary import edits
 from saracura.boundary.painting import Scene, paint
 from saracura.boundary.plane import Plane
 from saracura.boundary.presets import preset
+from saracura.compute.jit import compiling
 from saracura.data import Dataset
-from saracura.runtime.kernels import compiling
 from saracura.schemes import Classifier
-from saracura_app import application
+from saracura_app.shell import application
 
 SIDE = 600
 SCHEMES = {
@@ -66,7 +66,7 @@ def wait(until: Callable[[], object]) -> None:
 
 @cache
 def median_edit(text: str, data: Dataset, finished: bool) -> Timed:
-    from saracura_app.plots.boundary import Layers
+    from saracura_app.plots.boundary.plot import Layers
 
     def edit() -> float:
         before, start = plot.painting, time.perf_counter()

@@ -12,9 +12,9 @@ from sklearn.neighbors import LocalOutlierFactor
 
 from benchmarks.harness import Case, Weka, table
 from saracura.data import Dataset
-from saracura.data.space import Space
+from saracura.distance.space import Space
 from saracura.schemes import Scheme
-from saracura.schemes.clusterer import Clusterer
+from saracura.schemes.families.clusterer import Clusterer
 
 TRAINING_ROWS = 5_000
 

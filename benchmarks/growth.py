@@ -15,15 +15,15 @@ import saracura
 from benchmarks.harness import SCRATCH, command, duration, megabytes, peak_memory, saved
 from benchmarks.shapes import SHAPES
 from saracura import formats
+from saracura.association.associator import Associator
+from saracura.compute.jit import compiling
 from saracura.data import Dataset
-from saracura.data.histogram import histogram
-from saracura.data.summary import summarize_all
-from saracura.runtime.kernels import compiling
 from saracura.schemes import Classifier, Filter
-from saracura.schemes.associator import Associator
-from saracura.schemes.clusterer import Clusterer
-from saracura.schemes.detector import Detector
-from saracura.schemes.selection import Evaluator
+from saracura.schemes.families.clusterer import Clusterer
+from saracura.schemes.families.detector import Detector
+from saracura.schemes.families.selection import Evaluator
+from saracura.stats.histogram import histogram
+from saracura.stats.summary import summarize_all
 
 # A job is given a table, prepares what it needs, and returns the work to be timed.
 Job = Callable[[Dataset], Callable[[], object]]

@@ -112,7 +112,7 @@ def megabytes(size: float) -> str:
 
 
 def _may_have_compiled(since: float) -> bool:
-    from saracura.runtime.kernels import cache_folder
+    from saracura.compute.jit import cache_folder
 
     moment = time.time() - (time.perf_counter() - since)
     return any(file.stat().st_mtime >= moment for file in cache_folder().glob("*/*/*.nbi"))

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import SCRATCH, Case
+from saracura.compute.jobs import parallel_map
 from saracura.images.features import Histogram, Shapes
 from saracura.images.folder import TISSUES, scan
 from saracura.images.table import import_folder
-from saracura.runtime.jobs import parallel_map
 
 DIFFERENT = 10
 KINDS = {

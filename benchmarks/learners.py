@@ -14,7 +14,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 import saracura
 from benchmarks.harness import SCRATCH, Case, Weka, table
-from saracura.classifiers.encoding import Scaling, encode
+from saracura.classifiers.shared.encoding import Scaling, encode
 from saracura.data import Dataset
 from saracura.schemes import Classifier
 

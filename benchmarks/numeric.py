@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from benchmarks.harness import Case, Weka, scikit_folds, table
-from saracura.classifiers.encoding import encode
+from saracura.classifiers.shared.encoding import encode
 from saracura.data import Dataset
 from saracura.evaluation.classify import cross_validate
 from saracura.schemes import Classifier

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from benchmarks.harness import Case, Weka, table
 from saracura.data import Dataset
-from saracura.evaluation.select import select_attributes
+from saracura.tasks.selection import select_attributes
 
 RANKERS = ("InfoGainAttributeEval", "GainRatioAttributeEval", "CorrelationAttributeEval", "ReliefFAttributeEval")
 PACKAGE = "weka.attributeSelection."

@@ -7,8 +7,9 @@ from itertools import count
 from typing import Any
 
 from benchmarks.harness import Case, Timed, table
-from saracura.data import Dataset, Document
-from saracura_app import application
+from saracura.data import Dataset
+from saracura.history import Document
+from saracura_app.shell import application
 
 
 def cases(large: bool) -> Iterator[Case]:

@@ -15,11 +15,11 @@ from PySide6.QtWidgets import QAbstractButton
 from benchmarks.harness import SCRATCH, Case, Timed, table
 from saracura.comparison.design import THESIS
 from saracura.schemes import Classifier
-from saracura_app import application
 from saracura_app.explorer.window import open_explorer
 from saracura_app.plots.histogram import HistogramPlot
+from saracura_app.shell import application
 from saracura_app.widgets import files
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 PICTURE, REPORT = Path(SCRATCH.name, "picture.png"), Path(SCRATCH.name, "report.html")
 

@@ -15,10 +15,11 @@ from PySide6.QtCore import QObject
 import saracura
 from benchmarks.harness import ENVIRONMENT, SCRATCH, Case, Timed, saved, table, weka_line
 from saracura.schemes import Filter
-from saracura_app import application, main
+from saracura_app import main
 from saracura_app.explorer.tabs import TITLES
 from saracura_app.explorer.window import open_explorer
-from saracura_app.widgets.runner import Runner, compile_when_idle
+from saracura_app.shell import application
+from saracura_app.workspace.runner import Runner, compile_when_idle
 
 SCHEMES = {"Classify": "J48 -M 200", "Cluster": "SimpleKMeans -N 3", "Anomalies": "InterquartileRange"}
 

@@ -14,9 +14,13 @@ import numpy as np
 
 import saracura
 from saracura import formats
-from saracura.data import Applied, Attribute, Dataset, Document, Kind, SparseColumn
-from saracura.data.edit import Gesture, Several
-from saracura.data.edit_attributes import (
+from saracura.association.associator import Associator
+from saracura.association.rule_table import mine_table
+from saracura.data import Attribute, Dataset, Kind, SparseColumn
+from saracura.editing.retype import Retype
+from saracura.evaluation.modes import PercentageSplit
+from saracura.history import Applied, Document
+from saracura.history.edits.attributes import (
     AddLabels,
     DeleteAttributes,
     InsertAttributes,
@@ -26,14 +30,11 @@ from saracura.data.edit_attributes import (
     RenameLabel,
     SetProperties,
 )
-from saracura.data.edit_cells import Fill, Replace, SetCells, SetWeights
-from saracura.data.edit_rows import DeleteRows, InsertRows, SortRows
-from saracura.data.steps import SetClass
-from saracura.evaluation.associate import mine_table
-from saracura.evaluation.modes import PercentageSplit
-from saracura.formats.edit_types import Retype
+from saracura.history.edits.base import Gesture, Several
+from saracura.history.edits.cells import Fill, Replace, SetCells, SetWeights
+from saracura.history.edits.rows import DeleteRows, InsertRows, SortRows
+from saracura.history.steps import SetClass
 from saracura.schemes import Handles
-from saracura.schemes.associator import Associator
 from saracura.storage import schema
 from saracura.storage.archive import VERSION
 from saracura.storage.models import save_model
@@ -174,9 +175,9 @@ def make_other_results():
 def make_settings():
     """What a window keeps of every tab, with its pages and menus off their defaults."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    from saracura_app import application
     from saracura_app.explorer.tabs import TITLES
     from saracura_app.explorer.window import open_explorer
+    from saracura_app.shell import application
 
     app = application.start()
     window = open_explorer()

@@ -15,10 +15,10 @@ def main() -> None:
     from PySide6.QtGui import QImage
 
     from saracura.evaluation.modes import CrossValidation, PercentageSplit, TrainingSet
-    from saracura_app import application
     from saracura_app.boundary.window import open_boundary
     from saracura_app.explorer.window import open_explorer
-    from saracura_app.widgets.runner import Runner
+    from saracura_app.shell import application
+    from saracura_app.workspace.runner import Runner
 
     qt = application.start(offscreen=True)
 

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QLineEdit, QMainWindow
 
 from saracura_app.explorer.window import open_explorer
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE = 120_000

@@ -14,11 +14,11 @@ def desktop(qapp, tmp_path, monkeypatch):
     """Our theme, settings that start empty, and no window or worker left afterwards."""
     from PySide6.QtCore import QSettings
 
-    from saracura_app import application
-    from saracura_app.widgets.window import Window
+    from saracura_app.shell import application
+    from saracura_app.shell.window import Window
 
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    monkeypatch.setattr("saracura_app.recovery.home", lambda: tmp_path / "unsaved")
+    monkeypatch.setattr("saracura_app.workspace.recovery.home", lambda: tmp_path / "unsaved")
     application.start()
     yield qapp
     for window in list(Window.open_windows):

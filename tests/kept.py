@@ -1,12 +1,12 @@
 """What a stored file says, in plain values, so that one release's answers can be held against a later one's."""
 
 import saracura
-from saracura.data.recipe import pass_through
-from saracura.evaluation.anomalies import Anomalies
-from saracura.evaluation.associate import RuleTable
-from saracura.evaluation.clustering import Clustering
+from saracura.association.rule_table import RuleTable
 from saracura.evaluation.result import Evaluation
+from saracura.history.recipe import pass_through
 from saracura.storage.projects import load_project
+from saracura.tasks.anomalies import Anomalies
+from saracura.tasks.clustering import Clustering
 
 
 def read_answers(path):

@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 import saracura
-from saracura.data import MISSING, Attribute, Dataset, Document
+from saracura.data import MISSING, Attribute, Dataset
+from saracura.history import Document
 from saracura.schemes import Filter
 from saracura_data import SAMPLES
 
@@ -67,6 +68,6 @@ def as_in_weka(data):
 
 def list_metrics(answer):
     """The metrics in one of Weka's answers: everything but the question and the model's text. There must be some."""
-    names = answer.keys() - {"job", "data", "table", "scheme", "test", "folds", "seed", "class", "model"}
+    names = answer.keys() - {"job", "data", "table", "scheme", "test", "folds", "seed", "class", "model", "weka"}
     assert names
     return sorted(names)

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 import saracura
+from saracura.schemes import registry
 from saracura_app.main import main
-from saracura_app.manual import open_manual
+from saracura_app.shell.manual import open_manual
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -35,7 +36,7 @@ def test_commands_run(page, folder):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.stem)
 def test_code_runs(page, folder, monkeypatch):
     saracura.Classifier.available()
-    monkeypatch.setattr("saracura.schemes.scheme._defined", list(saracura.schemes.scheme._defined))
+    monkeypatch.setattr(registry, "SCHEMES", dict(registry.SCHEMES))
     names = {"saracura": saracura, "__name__": "__main__"}
     for block in blocks(page, "python"):
         exec(block, names)

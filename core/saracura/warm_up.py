@@ -10,13 +10,13 @@ from typing import cast
 
 import numpy as np
 
+from saracura.compute.jit import compiling, is_all_cached, load_compiler
+from saracura.compute.jit_cache import cache_folder, edition
 from saracura.data import Attribute, Dataset
+from saracura.models.trees.working import TreeLearner
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.kernel_cache import cache_folder, edition
-from saracura.runtime.kernels import compiling, is_all_cached, load_compiler
 from saracura.schemes import Classifier, Filter, Scheme
-from saracura.schemes.detector import Detector
-from saracura.schemes.tree_working import TreeLearner
+from saracura.schemes.families.detector import Detector
 
 MOST_USED = ("J48", "NaiveBayes", "IBk", "SMO", "PART", "OneR")
 BY_SIZE_OR_OPTION = ("IBk", "SMO -M -optimum", "AdaBoostM1 -Q")
@@ -60,9 +60,10 @@ def compile_all() -> None:
 
 
 def _exercises() -> Iterator[Callable[[], object]]:
-    from saracura.evaluation import associate, select
-    from saracura.evaluation.anomalies import find_outliers
+    from saracura.association import rule_table
     from saracura.evaluation.classify import cross_validate
+    from saracura.tasks import selection
+    from saracura.tasks.anomalies import find_outliers
 
     tables = list(_tables())
     classifiers = sorted(Classifier.available(), key=lambda each: (*MOST_USED, each.name).index(each.name))
@@ -73,10 +74,10 @@ def _exercises() -> Iterator[Callable[[], object]]:
     plane = _plane()
     yield from (partial(cross_validate, text, plane, 2) for text in BY_SIZE_OR_OPTION)
     yield partial(cast(TreeLearner, Classifier.parse("J48")).offers, plane, np.arange(len(plane)), plane.weights)
-    yield from associate.exercises()
+    yield from rule_table.exercises()
     filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
     yield from (partial(each.fit, tables[0]) for each in filters)
-    yield from select.exercises()
+    yield from selection.exercises()
     yield from (partial(find_outliers, each(), tables[0]) for each in Detector.available())
     yield from (
         partial(cross_validate, scheme(), table, 2) for scheme in classifiers[len(MOST_USED) :] for table in tables

@@ -16,10 +16,11 @@ from saracura.boundary.painting import Scene, fit, paint, scores_at
 from saracura.boundary.picture import SHADES, Palette
 from saracura.boundary.plane import Plane, View
 from saracura.boundary.presets import PRESETS, blank, preset
-from saracura.data import Attribute, Dataset, Document, Kind
+from saracura.compute.jobs import Job, Partial
+from saracura.data import Attribute, Dataset, Kind
 from saracura.evaluation.classify import cross_validate
+from saracura.history import Document
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job, Partial
 from saracura.schemes import Classifier, Filter, Handles, Model
 from support import random_table, sample
 

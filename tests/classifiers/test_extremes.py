@@ -8,8 +8,9 @@ import pytest
 import saracura
 from awkward import awkward_tables
 from saracura import SaracuraError
-from saracura.classifiers import svm_dual
-from saracura.data import MISSING, Attribute, Document
+from saracura.classifiers.functions.svm import dual
+from saracura.data import MISSING, Attribute
+from saracura.history import Document
 from saracura.schemes import Classifier, Scheme
 from support import is_valid, random_table, sample
 
@@ -43,7 +44,7 @@ def test_smo_refuses_a_class_with_too_many_pairs():
 
 
 def test_smo_gives_up_on_weights_that_creep(monkeypatch):
-    monkeypatch.setattr(svm_dual, "MOST_PAIRS_A_ROW", 100)
+    monkeypatch.setattr(dual, "MOST_PAIRS_A_ROW", 100)
     with pytest.raises(SaracuraError, match="would not settle"):
         fit("SMO -N 2 -optimum", awkward_tables()["odd names"])
 

@@ -7,12 +7,12 @@ import pytest
 from sklearn import linear_model, neural_network, svm, tree
 
 import saracura
-from saracura.classifiers.encoding import encode
-from saracura.classifiers.library_trees import Grower
+from saracura.classifiers.shared.encoding import encode
+from saracura.classifiers.shared.sklearn_trees import Grower
 from saracura.data import Attribute, Dataset
+from saracura.models.weights import weights_of
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
-from saracura.schemes.weights import weights_of
 from support import random_table, sample
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from saracura.classifiers import linear_regression
-from saracura.classifiers.encoding import encode
-from saracura.classifiers.linear_regression import LinearRegression
-from saracura.classifiers.naive_bayes import NaiveBayes
+from saracura.classifiers.bayes.naive_bayes import NaiveBayes
+from saracura.classifiers.functions import linear_regression
+from saracura.classifiers.functions.linear_regression import LinearRegression
+from saracura.classifiers.shared.encoding import encode
+from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset
-from saracura.runtime.kernels import compiling
 from saracura.schemes import Classifier
 from support import random_table, sample
 

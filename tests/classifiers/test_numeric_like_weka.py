@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from saracura.compute.jit import compiling
 from saracura.data import Attribute
 from saracura.evaluation.classify import cross_validate, evaluate_on_training, train
-from saracura.runtime.kernels import compiling
 from support import as_in_weka, list_metrics, random_table, sample, weka_results
 
 ANSWERS = [json.loads(line) for line in (Path(__file__).parent / "numeric_weka.jsonl").read_text().splitlines()]

@@ -8,8 +8,8 @@ import saracura
 from saracura.comparison.analysis import run_comparison
 from saracura.comparison.design import MEASURES, THESIS, Design
 from saracura.comparison.experiment import Run, Task
-from saracura.data import Document
 from saracura.data.tabulate import tabulate
+from saracura.history import Document
 from saracura.reports import comparison as words
 from saracura.reports.tables import as_html, as_latex, as_markdown, write_table
 from saracura.runtime.errors import SaracuraError

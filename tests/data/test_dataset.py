@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
 from saracura.data.matching import match
 from saracura.data.ordering import sort_order
-from saracura.data.profiles import boxes
 from saracura.data.tabulate import distinct_names
 from saracura.runtime.errors import SaracuraError
+from saracura.stats.profiles import boxes
 from support import random_table, sample
 
 

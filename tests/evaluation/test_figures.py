@@ -5,10 +5,10 @@ import pytest
 from sklearn import metrics
 
 import saracura
-from saracura.data import Document
-from saracura.data.edit_attributes import RenameAttribute
-from saracura.data.edit_rows import DeleteRows
 from saracura.evaluation.tester import CannotReplay
+from saracura.history import Document
+from saracura.history.edits.attributes import RenameAttribute
+from saracura.history.edits.rows import DeleteRows
 from saracura.schemes import Filter
 from support import random_table, sample
 

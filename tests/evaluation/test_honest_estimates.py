@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import saracura
-from saracura.data import Attribute, Dataset, Document
+from saracura.data import Attribute, Dataset
+from saracura.history import Document
 from saracura.reports.scripts import as_command
 from saracura.runtime.errors import SaracuraError
 from saracura_app.cli.dispatch import run

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import saracura
-from saracura.data import Attribute, Dataset, Document
-from saracura.data.edit_attributes import RenameAttribute
+from saracura.data import Attribute, Dataset
+from saracura.history import Document
+from saracura.history.edits.attributes import RenameAttribute
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.schemes import Filter
 from saracura_app.cli.dispatch import run

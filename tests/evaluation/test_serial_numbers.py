@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import saracura
-from saracura.data import Attribute, Document
+from saracura.data import Attribute
+from saracura.history import Document
 from saracura.schemes import Filter
 from support import sample
 

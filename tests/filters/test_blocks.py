@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import saracura
+from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset, blocks
-from saracura.data.room import MOST_CELLS
+from saracura.data.limits import MOST_CELLS
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.kernels import compiling
 from saracura.schemes import Filter
 from support import random_table
 

@@ -3,7 +3,7 @@
 import pytest
 
 from saracura.data import Attribute, Dataset
-from saracura.filters.expressions import Formula
+from saracura.filters.shared.expressions import Formula
 from saracura.runtime.errors import SaracuraError
 from support import sample
 

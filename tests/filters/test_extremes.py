@@ -41,7 +41,7 @@ def test_labels_part_cuts_that_are_tiny_beside_huge_ones():
 
 
 def test_a_wrapper_around_zero_r_tries_one_subset(monkeypatch):
-    from saracura.selection import wrapper_subset_eval
+    from saracura.selection.evaluators import wrapper_subset_eval
 
     testers, real = [], wrapper_subset_eval.Tester
     monkeypatch.setattr(wrapper_subset_eval, "Tester", lambda *given: testers.append(given) or real(*given))

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
-from saracura.filters.binning import binned
+from saracura.filters.shared.binning import binned
 from saracura.runtime.errors import SaracuraError
-from saracura.schemes import Filter, Handles, handles
+from saracura.schemes import Filter, Handles, capabilities
 from support import random_table
 
 NAN = np.nan
@@ -176,7 +176,7 @@ def test_refuses_with_the_cause(text, cause):
 )
 def test_each_cure_cures(data, needs):
     with pytest.raises(SaracuraError) as refusal:
-        handles.check("Scheme", needs | Handles.NOMINAL_CLASS, data)
+        capabilities.check("Scheme", needs | Handles.NOMINAL_CLASS, data)
     cure = Filter.parse(refusal.value.fix.filter)
     assert not cure.leaks
-    handles.check("Scheme", needs | Handles.NOMINAL_CLASS, cure.apply(data))
+    capabilities.check("Scheme", needs | Handles.NOMINAL_CLASS, cure.apply(data))

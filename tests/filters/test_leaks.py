@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from saracura.data import Attribute, Dataset
-from saracura.data.steps import SetClass
 from saracura.evaluation.classify import cross_validate, train
+from saracura.history.steps import SetClass
 from saracura.schemes import Filter
 from support import filtered, random_table, sample, weka_results
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import saracura
-from saracura.runtime.kernels import compiling
+from saracura.compute.jit import compiling
 from saracura.schemes import Filter
 
 HERE = Path(__file__).parent

@@ -8,7 +8,9 @@ import pytest
 
 from saracura import formats
 from saracura.data import Kind
-from saracura.formats import ReadOptions, arff_reader, delimited
+from saracura.formats import ReadOptions
+from saracura.formats.arff import reader as arff_reader
+from saracura.formats.delimited import reader as delimited_reader
 from saracura.runtime.errors import SaracuraError
 
 HERE = Path(__file__).parent
@@ -28,8 +30,8 @@ def cell(data, row, j):
 def test_case(name, bulk, monkeypatch):
     if bulk:
         monkeypatch.setattr(arff_reader, "BULK_BYTES", 2)
-        monkeypatch.setattr(delimited, "BULK_BYTES", 0)
-        monkeypatch.setattr(delimited, "_TAIL_BYTES", 1)
+        monkeypatch.setattr(delimited_reader, "BULK_BYTES", 0)
+        monkeypatch.setattr(delimited_reader, "_TAIL_BYTES", 1)
     expected, path = EXPECTED[name], HERE / "cases" / name
     if refusal := expected.get("refuse"):
         with pytest.raises(SaracuraError) as caught:

@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from saracura import formats
-from saracura.formats import arff_reader, cells, delimited
+from saracura.formats.arff import reader as arff_reader
+from saracura.formats.delimited import cells
+from saracura.formats.delimited import reader as delimited_reader
 from saracura.runtime.errors import SaracuraError
 
 CASES = Path(__file__).parent / "cases"
@@ -58,12 +60,12 @@ FOUND = {
 @pytest.mark.parametrize("suffix", FOUND)
 def test_garbled_text(suffix, wide, monkeypatch):
     # The tail in which footers are sought is cut short below.
-    monkeypatch.setattr(delimited, "footer_rows", lambda *_: (0, []))
+    monkeypatch.setattr(delimited_reader, "footer_rows", lambda *_: (0, []))
     texts = [*garbled(suffix, wide, 80), *FOUND[suffix]]
     by_row = [outcome(text) for text in texts]
     monkeypatch.setattr(cells, "WIDE", wide)
     monkeypatch.setattr(arff_reader, "BULK_BYTES", 2)
-    monkeypatch.setattr(delimited, "BULK_BYTES", 0)
-    monkeypatch.setattr(delimited, "_TAIL_BYTES", 1)
+    monkeypatch.setattr(delimited_reader, "BULK_BYTES", 0)
+    monkeypatch.setattr(delimited_reader, "_TAIL_BYTES", 1)
     assert [outcome(text) for text in texts] == by_row
     assert 0 < by_row.count(None) < len(texts)

@@ -79,4 +79,4 @@ def test_a_small_arff_loads_no_heavy_library():
 
 def test_a_model_is_no_table():
     with pytest.raises(SaracuraError, match="model or project"):
-        formats.load(next((Path(__file__).parent / "../storage/format_1").glob("*.model")))
+        formats.load(next((Path(__file__).parents[1] / "storage" / "format_1").glob("*.model")))

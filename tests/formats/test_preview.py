@@ -5,7 +5,7 @@ from pathlib import Path
 from saracura import formats
 from saracura.formats import ReadOptions
 from saracura_app.cli import dispatch
-from saracura_app.widgets.import_preview import ImportPreview
+from saracura_app.shell.import_preview import ImportPreview
 
 DATES = Path(__file__).parent / "judgement" / "ambiguous_dates.csv"
 

@@ -12,9 +12,11 @@ from python_calamine import CalamineWorkbook
 
 from saracura import formats
 from saracura.data import MISSING, Attribute, Dataset, Kind, SparseColumn
-from saracura.formats import arff_reader, delimited, text
-from saracura.formats.arff_bulk import BulkReader
-from saracura.formats.arff_rows import RowReader
+from saracura.formats import text
+from saracura.formats.arff import reader as arff_reader
+from saracura.formats.arff.bulk import BulkReader
+from saracura.formats.arff.rows import RowReader
+from saracura.formats.delimited import reader as delimited_reader
 from support import sample
 
 HOSTILE = [
@@ -111,7 +113,7 @@ def test_formats_with_types_keep_everything(folder, suffix, data):
 def test_plain_formats_keep_what_they_can_hold(folder, suffix, data):
     assert len(formats.save(data, folder / f"t{suffix}")) == data.is_weighted
     assert_same(formats.load(folder / f"t{suffix}").data, data)
-    with patch.multiple(delimited, BULK_BYTES=0, _TAIL_BYTES=1), patch.object(text, "BLOCK_BYTES", 30):
+    with patch.multiple(delimited_reader, BULK_BYTES=0, _TAIL_BYTES=1), patch.object(text, "BLOCK_BYTES", 30):
         assert_same(formats.load(folder / f"t{suffix}").data, data)
 
 

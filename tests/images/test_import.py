@@ -11,11 +11,11 @@ from PIL import Image
 
 import saracura
 from saracura import formats
+from saracura.compute.jobs import cores
 from saracura.evaluation.groups import natural_group
 from saracura.images.features import Histogram
 from saracura.images.folder import scan
 from saracura.images.table import import_folder, read_images
-from saracura.runtime.jobs import cores
 from saracura_app.cli.dispatch import run
 
 RANDOM = np.random.default_rng(0)

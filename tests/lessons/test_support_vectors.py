@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from clicks import LEFT, PATIENCE, choose, choose_scheme, export, pick, press, type_in
-from saracura_app.widgets.scheme_editor import SchemeEditor
-from saracura_app.widgets.value_edit import ValueEdit
-from saracura_app.widgets.window import Window
+from saracura_app.shell.window import Window
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
+from saracura_app.widgets.forms.value_edit import ValueEdit
 
 
 def slope(picture):

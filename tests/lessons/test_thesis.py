@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtWidgets import QFileDialog, QPushButton
 
 from clicks import PATIENCE, cells, choose, export, labels, pick, press, settle, start, turn
-from saracura_app.plots.comparison import PICTURES
+from saracura_app.plots.comparison.pictures import PICTURES
 
 # Weka's errors, of 800, in runs 1 to 10.
 ERRORS = {

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
+from saracura.association.associator import RuleSet
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
-from saracura.data.recipe import Stage, fit_steps, pass_through
+from saracura.history.recipe import Stage, fit_steps, pass_through
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Handles, Model, Scheme
-from saracura.schemes.associator import RuleSet
 from saracura.storage.archive import read_archive, write_archive
 from saracura.storage.encoder import encode
 from saracura.storage.models import load_model, save_model

@@ -8,14 +8,14 @@ from functools import cache
 import pytest
 
 from awkward import awkward_tables
-from saracura.evaluation.anomalies import find_outliers
-from saracura.evaluation.associate import mine_table
+from saracura.association.rule_table import mine_table
 from saracura.evaluation.classify import evaluate_on_training
-from saracura.evaluation.clustering import cluster
-from saracura.evaluation.select import select_attributes
 from saracura.reports.any_result import report
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Scheme
+from saracura.tasks.anomalies import find_outliers
+from saracura.tasks.clustering import cluster
+from saracura.tasks.selection import select_attributes
 from support import random_table
 
 # No job here needs a second, but one may have kernels to compile.

@@ -12,9 +12,9 @@ import pytest
 import saracura
 from forging import change_array, forge, rewrite
 from kept import read_answers
-from saracura.data import Document
-from saracura.data.edit_attributes import RenameAttribute
 from saracura.evaluation.result import Evaluation
+from saracura.history import Document
+from saracura.history.edits.attributes import RenameAttribute
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from saracura.storage import archive

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import saracura
-from saracura.data import Step, Transform
+from saracura.history import Step, Transform
 from saracura.runtime.stored import STORED_TYPES, stored
 from saracura.schemes import Model, Scheme
 from saracura.storage import archive, migrations, registry, schema

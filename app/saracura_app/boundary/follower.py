@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from saracura.boundary.jobs import announced
+from saracura.compute.jobs import Job
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 # Seconds for which an outdated job may run: once it has shown something, when it has not, and before it is killed.
 GRACE, PATIENCE, LIMIT = 0.08, 0.7, 1.5

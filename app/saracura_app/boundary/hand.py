@@ -8,13 +8,14 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from saracura.boundary import edits
 from saracura.boundary.edits import Spot
 from saracura.boundary.plane import Plane
-from saracura.data import Applied, Dataset
-from saracura.data.edit import Gesture
-from saracura.data.edit_rows import DeleteRows
+from saracura.data import Dataset
+from saracura.history import Applied
+from saracura.history.edits.base import Gesture
+from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura_app.plots.boundary import BoundaryPlot
-from saracura_app.session import Session
+from saracura_app.plots.boundary.plot import BoundaryPlot
+from saracura_app.workspace.session import Session
 
 GRIP = 12
 SPRAY_MS = 35

@@ -12,15 +12,16 @@ from saracura.boundary.edits import Spot, under
 from saracura.boundary.fitting import Estimate, estimate
 from saracura.boundary.painting import FULL_STEP, Painting, Scene, paint, paint_finely, scores_at
 from saracura.boundary.plane import Plane
-from saracura.data import Dataset, Document
+from saracura.compute.jobs import Job
+from saracura.data import Dataset
+from saracura.history import Document
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
 from saracura_app.boundary.follower import Follower, Wish
-from saracura_app.plots.boundary import BoundaryPlot, Layers
+from saracura_app.plots.boundary.plot import BoundaryPlot, Layers
 from saracura_app.plots.export import PNG_SCALE
-from saracura_app.plots.points import REACH, row_details
+from saracura_app.plots.scatter.points import REACH, row_details
 from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, column, label, panel, row, tip
 from saracura_app.widgets.notice import Notice
 

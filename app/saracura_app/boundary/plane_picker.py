@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLayout, QWidget
 from saracura.boundary.plane import Plane, axis_names, span
 from saracura.data import Attribute, Dataset, Kind
 from saracura.runtime.numbers import counted
-from saracura_app.session import Session
 from saracura_app.widgets.basics import (
     MARGIN,
     ElidedLabel,
@@ -22,7 +21,8 @@ from saracura_app.widgets.basics import (
     row,
     slider,
 )
-from saracura_app.widgets.class_menu import ClassMenu
+from saracura_app.widgets.forms.class_menu import ClassMenu
+from saracura_app.workspace.session import Session
 
 STOPS = 200
 MOST_SLIDERS = 100

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget
 from saracura.data import Dataset
 from saracura.schemes import Classifier
 from saracura_app.widgets.basics import MARGIN, STRETCH, check_box, column, label, row, tab_bar
-from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
 
 DEFAULTS = {"Left": "SMO", "Right": "J48"}
 

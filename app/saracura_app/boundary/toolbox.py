@@ -16,15 +16,15 @@ from PySide6.QtWidgets import (
 
 from saracura.boundary import edits
 from saracura.data import Attribute
-from saracura.data.edit_rows import DeleteRows
+from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.errors import SaracuraError
 from saracura_app import theme
 from saracura_app.boundary.hand import Hand, Tool
-from saracura_app.plots.boundary import Layers
+from saracura_app.plots.boundary.plot import Layers
 from saracura_app.plots.legend import class_keys, draw_symbol
-from saracura_app.session import Session
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, check_box, column, label, row, tip
 from saracura_app.widgets.icons import untinted
+from saracura_app.workspace.session import Session
 
 ICON = 20
 _DOT = '<circle cx="{}" cy="{}" r="{}" fill="currentColor" stroke="none"/>'.format

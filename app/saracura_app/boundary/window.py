@@ -9,29 +9,30 @@ from PySide6.QtWidgets import QMenu
 
 from saracura.boundary.edits import continued
 from saracura.boundary.presets import PRESETS, blank, preset
-from saracura.data import Dataset, Document
-from saracura.data.steps import SetClass
+from saracura.data import Dataset
+from saracura.history import Document
+from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura_app.boundary.hand import Hand, Tool
 from saracura_app.boundary.pane import Pane
 from saracura_app.boundary.plane_picker import PlanePicker
 from saracura_app.boundary.scheme_picker import SchemePicker
 from saracura_app.boundary.toolbox import Toolbox
-from saracura_app.plots.boundary_export import saving_plots
+from saracura_app.plots.boundary.export import saving_plots
 from saracura_app.plots.export import ask_path
-from saracura_app.session import Session
+from saracura_app.shell.autosave_notice import AutosaveNotice
+from saracura_app.shell.data_bars import DataBars
+from saracura_app.shell.help_menu import add_help_menu
+from saracura_app.shell.leftovers import TableOffer
+from saracura_app.shell.open_menus import add_open_menus
+from saracura_app.shell.undo_actions import add_undo_actions
+from saracura_app.shell.window import Window
 from saracura_app.widgets import files
-from saracura_app.widgets.autosave_notice import AutosaveNotice
 from saracura_app.widgets.basics import MARGIN, STRETCH, action, button, card, column, label, panel, row, splitter
-from saracura_app.widgets.data_bars import DataBars
-from saracura_app.widgets.help_menu import add_help_menu
-from saracura_app.widgets.leftovers import TableOffer
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.open_menus import add_open_menus
 from saracura_app.widgets.run_bar import add_activity
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.undo_actions import add_undo_actions
-from saracura_app.widgets.window import Window
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 from saracura_data import SAMPLES
 
 Key = QKeySequence.StandardKey

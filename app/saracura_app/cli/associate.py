@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
-from saracura.evaluation.associate import receipts_fix
-from saracura.reports.association import notes, report_lines
-from saracura.runtime.jobs import Job
+from saracura.association.associator import Associator, RuleSet
+from saracura.association.report import notes, report_lines
+from saracura.association.rule_table import receipts_fix
+from saracura.compute.jobs import Job
 from saracura.schemes import Filter
-from saracura.schemes.associator import Associator, RuleSet
 from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, with_progress
 from saracura_app.cli.reading import say
 

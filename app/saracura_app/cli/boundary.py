@@ -9,13 +9,13 @@ from saracura.boundary.fitting import estimate
 from saracura.boundary.painting import Scene, fit
 from saracura.boundary.plane import Plane, View
 from saracura.boundary.presets import PRESETS, preset
-from saracura.data import Document
+from saracura.compute.jobs import Job
+from saracura.history import Document
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
-from saracura_app import application
 from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
 from saracura_app.cli.output import Output, add_overwrite_argument
+from saracura_app.shell import application
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +78,7 @@ def _report(args: argparse.Namespace, schemes: list[Classifier], document: Docum
     captions = [caption for caption, _ in results]
     if args.out:
         application.start(offscreen=True)
-        from saracura_app.plots.boundary_export import save_scenes
+        from saracura_app.plots.boundary.export import save_scenes
 
         output.check_unchanged()
         with_progress(Job(save_scenes, args.out, scenes, captions, square=not args.file))

@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from saracura.compute.jobs import Job
 from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.evaluation.result import Evaluation
 from saracura.reports.classification import report
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
 from saracura.schemes import Classifier
 from saracura_app.cli import reading

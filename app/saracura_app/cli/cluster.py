@@ -3,11 +3,11 @@
 import argparse
 from typing import Any
 
-from saracura.evaluation.clustering import Clustering, Elbow, cluster, elbow
+from saracura.compute.jobs import Job
 from saracura.reports.clustering import elbow_report, notes, report
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
-from saracura.schemes.clusterer import Clusterer
+from saracura.schemes.families.clusterer import Clusterer
+from saracura.tasks.clustering import Clustering, Elbow, cluster, elbow
 from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
 
 

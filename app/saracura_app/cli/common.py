@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from saracura.data import Dataset, Document
+from saracura.compute.jobs import Job, Partial, Progress
+from saracura.data import Dataset
 from saracura.data.ranges import parse_position
-from saracura.data.steps import SetClass
 from saracura.formats import ReadOptions
+from saracura.history import Document
+from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job, Partial, Progress
 from saracura.schemes import Filter
 from saracura_app.cli import reading
 

@@ -6,17 +6,16 @@ from typing import Any, get_args
 
 from saracura.comparison.analysis import Comparison, Pair, analyse, run_comparison
 from saracura.comparison.classical import Side
-from saracura.comparison.cluster import ClusterError
+from saracura.comparison.dask_cluster import ClusterError
 from saracura.comparison.design import MEASURES, Design
+from saracura.compute.jobs import Job
 from saracura.formats.overwriting import is_same_file
 from saracura.reports import comparison as words
 from saracura.reports.comparison_page import write_page
 from saracura.reports.tables import check_table_name, write_table
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
 from saracura.schemes import Classifier
-from saracura_app import application
 from saracura_app.cli.common import (
     FILE_HELP,
     add_data_arguments,
@@ -26,6 +25,7 @@ from saracura_app.cli.common import (
     with_progress,
 )
 from saracura_app.cli.output import Output, add_overwrite_argument
+from saracura_app.shell import application
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -72,7 +72,7 @@ def _put_out(comparison: Comparison, args: argparse.Namespace, table: Output, pa
         write_table(words.folds_table(comparison), args.out, {})
     if args.report:
         application.start(offscreen=True)
-        from saracura_app.plots.comparison_report import draw_all
+        from saracura_app.plots.comparison.report import draw_all
 
         page.check_unchanged()
         write_page(comparison, draw_all(comparison), args.report)

@@ -4,8 +4,8 @@ import argparse
 from dataclasses import replace
 
 from saracura import formats
+from saracura.compute.jobs import Job
 from saracura.formats.overwriting import Extent, KnownFile, is_same_file
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.cli import common, output, reading
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from saracura_app.application import launch
+from saracura_app.shell.application import launch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

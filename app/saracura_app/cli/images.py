@@ -3,10 +3,10 @@
 import argparse
 
 from saracura import formats
+from saracura.compute.jobs import Job
 from saracura.images.features import KINDS
 from saracura.images.folder import scan
 from saracura.images.table import features_named, import_folder
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.cli import common, reading
 from saracura_app.cli.output import Output, add_overwrite_argument

@@ -2,9 +2,9 @@
 
 import argparse
 
-from saracura.data.summary import summarize_all
+from saracura.compute.jobs import Job
 from saracura.reports.data import data_figures, data_report
-from saracura.runtime.jobs import Job
+from saracura.stats.summary import summarize_all
 from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
 
 

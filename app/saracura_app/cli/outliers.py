@@ -3,12 +3,12 @@
 import argparse
 from typing import Any
 
-from saracura.evaluation.anomalies import Anomalies, find_outliers, rates
+from saracura.compute.jobs import Job
 from saracura.reports.anomalies import report
 from saracura.reports.clustering import class_note
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import parse_number
-from saracura.schemes.detector import Detector
+from saracura.schemes.families.detector import Detector
+from saracura.tasks.anomalies import Anomalies, find_outliers, rates
 from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
 
 

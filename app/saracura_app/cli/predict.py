@@ -4,11 +4,11 @@ import argparse
 from typing import Any
 
 from saracura import formats
-from saracura.evaluation.labelling import Labelled, label_rows
+from saracura.compute.jobs import Job
 from saracura.reports.labelling import report
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura.storage.models import SavedModel, open_model
+from saracura.tasks.labelling import Labelled, label_rows
 from saracura_app.cli import reading
 from saracura_app.cli.common import (
     FILE_HELP,

@@ -3,9 +3,9 @@
 import argparse
 from typing import Any
 
-from saracura.evaluation.select import Selection, select_attributes
+from saracura.compute.jobs import Job
 from saracura.reports.selection import report
-from saracura.runtime.jobs import Job
+from saracura.tasks.selection import Selection, select_attributes
 from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
 
 

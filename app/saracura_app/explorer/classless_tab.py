@@ -6,19 +6,19 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from saracura.data.space import without
-from saracura.evaluation.anomalies import Anomalies
-from saracura.evaluation.clustering import Clustering
+from saracura.distance.space import without
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
 from saracura.schemes import Filter, Scheme
 from saracura.schemes.ignoring import all_but
+from saracura.tasks.anomalies import Anomalies
+from saracura.tasks.clustering import Clustering
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
-from saracura_app.session import Session
 from saracura_app.widgets.basics import action
-from saracura_app.widgets.ignore_box import IgnoreBox
-from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.widgets.forms.ignore_box import IgnoreBox
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
+from saracura_app.workspace.session import Session
 
 R = TypeVar("R", bound=Clustering | Anomalies)
 

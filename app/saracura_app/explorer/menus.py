@@ -9,16 +9,16 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar
 
 from saracura import formats
-from saracura.runtime.jobs import Job
+from saracura.compute.jobs import Job
 from saracura_app import theme
 from saracura_app.explorer.projects import Projects
 from saracura_app.explorer.tabs import Tabs
-from saracura_app.session import Session
+from saracura_app.shell.data_bars import DataBars
+from saracura_app.shell.help_menu import add_help_menu
+from saracura_app.shell.open_menus import add_open_menus
+from saracura_app.shell.undo_actions import add_undo_actions
 from saracura_app.widgets.basics import action
-from saracura_app.widgets.data_bars import DataBars
-from saracura_app.widgets.help_menu import add_help_menu
-from saracura_app.widgets.open_menus import add_open_menus
-from saracura_app.widgets.undo_actions import add_undo_actions
+from saracura_app.workspace.session import Session
 
 Key = QKeySequence.StandardKey
 

@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from saracura.formats import Reading
 from saracura_app import theme
-from saracura_app.session import Session
 from saracura_app.widgets.basics import MARGIN, ElidedLabel, column, label, panel, row, tab_bar
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.text_view import TextView
+from saracura_app.workspace.session import Session
 
 R = TypeVar("R")
 

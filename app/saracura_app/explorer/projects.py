@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor
 
+from saracura.compute.jobs import Job
 from saracura.formats.overwriting import KnownFile
-from saracura.runtime.jobs import Job
-from saracura_app import recovery, theme
+from saracura_app import theme
 from saracura_app.explorer.tabs import Tabs
-from saracura_app.session import PROJECT, Session
+from saracura_app.shell.leftovers import LeftoverOffer
+from saracura_app.shell.open_menus import remember_file
 from saracura_app.widgets import files
-from saracura_app.widgets.leftovers import LeftoverOffer
-from saracura_app.widgets.open_menus import remember_file
+from saracura_app.workspace import recovery
+from saracura_app.workspace.session import PROJECT, Session
 
 if TYPE_CHECKING:
     from saracura.storage.projects import Project

@@ -11,7 +11,7 @@ from saracura_app import theme
 from saracura_app.explorer.pages import Entry
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, action, button, column, label, row, tip
-from saracura_app.widgets.lines import Lines
+from saracura_app.widgets.tables.lines import Lines
 
 _Flag = QItemSelectionModel.SelectionFlag
 

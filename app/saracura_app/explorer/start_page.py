@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QPushButton, QWidget
 
-from saracura_app.session import Session
+from saracura_app.shell.help_menu import show_manual
+from saracura_app.shell.open_menus import recent_files
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, Scrolled, button, column, label, literal, panel, row
-from saracura_app.widgets.help_menu import show_manual
-from saracura_app.widgets.open_menus import recent_files
+from saracura_app.workspace.session import Session
 from saracura_data import SAMPLES, Sample
 from saracura_resources import FOLDER
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saracura_app.session import Session
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.state import set_state, state_of
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
+from saracura_app.workspace.state import set_state, state_of
 
 if TYPE_CHECKING:
     from saracura.storage.projects import TabState

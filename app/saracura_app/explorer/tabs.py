@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from saracura_app.explorer.tab import Tab
-from saracura_app.session import Session
 from saracura_app.widgets.basics import tab_bar
+from saracura_app.workspace.session import Session
 
 if TYPE_CHECKING:
     from saracura.storage.projects import TabState

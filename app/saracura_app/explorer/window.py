@@ -16,13 +16,13 @@ from saracura_app.explorer.menus import add_menus
 from saracura_app.explorer.projects import Projects
 from saracura_app.explorer.start_page import StartPage
 from saracura_app.explorer.tabs import TITLES, Tabs
-from saracura_app.session import Session
+from saracura_app.shell.autosave_notice import AutosaveNotice
+from saracura_app.shell.data_bars import DataBars
+from saracura_app.shell.window import Window
 from saracura_app.widgets import files
-from saracura_app.widgets.autosave_notice import AutosaveNotice
 from saracura_app.widgets.basics import label, panel, row
-from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.run_bar import add_activity
-from saracura_app.widgets.window import Window
+from saracura_app.workspace.session import Session
 
 NEEDED_SOON: list[Callable[[], object]] = [
     *(partial(import_module, f"saracura_app.{name}") for name in ("plots.plot", "explorer.preprocess.tab")),

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
+from saracura.compute.jobs import Job, with_text
 from saracura.formats import Reading
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job, with_text
 from saracura_app.explorer.pages import Entry, ResultView, pages_in
 from saracura_app.explorer.result_list import ResultList
 from saracura_app.explorer.tab import Tab
 from saracura_app.explorer.tabs import TITLES
-from saracura_app.session import Session
-from saracura_app.undo_stack import Command
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import MARGIN, Item, action, card, column, splitter
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.run_bar import RunBar
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
+from saracura_app.workspace.undo_stack import Command
 
 if TYPE_CHECKING:
     from saracura.storage.projects import TabState

@@ -5,16 +5,16 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.images.faces import Faces
 from saracura.images.rows import RowPictures
-from saracura.runtime.jobs import Job
 from saracura_app.images.form import SettingsForm
-from saracura_app.session import Session
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, card, column, label, row
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.thumbnails import as_image, framed
+from saracura_app.widgets.tables.thumbnails import as_image, framed
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 ACROSS, SHOWN, SIDE = 6, 24, 63
 ABOUT = "Happy and sad faces of 7 by 7 pixels, each moved at random. Every pixel becomes an attribute."

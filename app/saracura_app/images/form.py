@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QLayout, QWidget
 from saracura.images.features import Settings
 from saracura.schemes.options import Field
 from saracura_app.widgets.basics import check_box, column, combo, label, row, tip
-from saracura_app.widgets.value_edit import ValueEdit
+from saracura_app.widgets.forms.value_edit import ValueEdit
 
 S = TypeVar("S", bound=Settings)
 

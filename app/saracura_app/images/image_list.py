@@ -10,8 +10,8 @@ from saracura.images.folder import Folder
 from saracura.images.views import Wanted
 from saracura_app.widgets.basics import tip
 from saracura_app.widgets.icons import untinted
-from saracura_app.widgets.table_model import NO_PARENT, Index, Role
-from saracura_app.widgets.thumbnails import Thumbnails, framed
+from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role
+from saracura_app.widgets.tables.thumbnails import Thumbnails, framed
 
 SIDE = 48
 

@@ -6,20 +6,18 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QStackedWidget, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.data.tabulate import tabulate
 from saracura.images import views
 from saracura.images.features import KINDS, Features, Markers, Shapes
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
 from saracura.images.table import Imported, class_remarks, first_few, import_folder
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app import settings
 from saracura_app.images.form import SettingsForm
 from saracura_app.images.image_list import ImageList
 from saracura_app.images.outlines import History, OutlineView
-from saracura_app.session import Session
-from saracura_app.widgets import thumbnails
 from saracura_app.widgets.basics import (
     MARGIN,
     STRETCH,
@@ -35,10 +33,12 @@ from saracura_app.widgets.basics import (
     tip,
 )
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.rows import RowsTable
 from saracura_app.widgets.run_bar import Activity
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import Table
+from saracura_app.widgets.tables import thumbnails
+from saracura_app.widgets.tables.rows import RowsTable
+from saracura_app.widgets.tables.table import Table
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 LABELLINGS: dict[Labelling, str] = {"automatic": "Automatic", "subfolder": "Subfolder", "name": "Start of the name"}
 ROWS, OUTLINES, SKIPPED = range(3)

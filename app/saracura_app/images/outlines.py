@@ -9,16 +9,16 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from saracura.compute.jobs import Job
 from saracura.images.features import Markers, Shapes
 from saracura.images.views import Outlined, outline, toggled
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.plots.legend import Key
 from saracura_app.plots.picture import PicturePlot
 from saracura_app.widgets.basics import STRETCH, action, button, check_box, column, label, row
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 OUTLINE, NEIGHBOURS, MARKER = KEYS = (
     Key("Outline", QColor("#00b368"), "-"),

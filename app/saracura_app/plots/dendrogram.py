@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import Signal
 
 from saracura.data import Attribute, Dataset
+from saracura.models.dendrogram import Dendrogram
 from saracura.runtime.numbers import counted
-from saracura.schemes.dendrogram import Dendrogram
 from saracura_app import theme
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import nearest, row_details
+from saracura_app.plots.scatter.points import nearest, row_details
 
 MOST_MERGES = 500
 MOST_NAMES = 30

@@ -8,13 +8,14 @@ from PySide6.QtGui import QFontInfo, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
-from saracura_app import faults, theme
+from saracura_app import theme
+from saracura_app.shell import faults
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import button
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 KINDS = {"PNG image": (".png",), "SVG drawing": (".svg",), "PDF document": (".pdf",)}
 PNG_SCALE = 2

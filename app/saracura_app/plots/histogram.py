@@ -4,9 +4,9 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from saracura.data import MISSING, Attribute, Dataset
-from saracura.data.histogram import Histogram
 from saracura.runtime.arrays import Floats
 from saracura.runtime.numbers import counted, rounded
+from saracura.stats.histogram import Histogram
 from saracura_app import theme
 from saracura_app.plots.axis import Whole
 from saracura_app.plots.legend import Key

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from saracura.runtime.arrays import Array, Floats
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.stamps import Stamp, Stamps
+from saracura_app.plots.scatter.stamps import Stamp, Stamps
 
 CLICK_REACH = 8
 

@@ -11,8 +11,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRectF, QSize, Qt, 
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QToolTip, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.data import Attribute
-from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.plots.axis import Axis
 from saracura_app.plots.export import Draw, export_button, picture_bytes, saving

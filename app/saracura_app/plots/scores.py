@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 
 from saracura.data import Attribute
-from saracura.evaluation.anomalies import Anomalies
 from saracura.runtime.numbers import counted
+from saracura.tasks.anomalies import Anomalies
 from saracura_app.plots.plot import Plot
 
 # pyqtgraph overflows on a much longer axis.

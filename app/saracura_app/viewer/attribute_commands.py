@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QPlainTextEdit
 
-from saracura.data import Attribute, Kind, Step
-from saracura.data.edit import Several
-from saracura.data.edit_attributes import (
+from saracura.data import Attribute, Kind
+from saracura.editing.retype import Retype, WouldDropValues
+from saracura.history import Step
+from saracura.history.edits.attributes import (
     DeleteAttributes,
     InsertAttributes,
     MoveAttribute,
@@ -12,9 +13,9 @@ from saracura.data.edit_attributes import (
     SetProperties,
     fresh_names,
 )
-from saracura.data.edit_rows import SortRows
-from saracura.data.steps import SetClass
-from saracura.formats.edit_types import Retype, WouldDropValues
+from saracura.history.edits.base import Several
+from saracura.history.edits.rows import SortRows
+from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
 from saracura_app.viewer.form import Form, text_box

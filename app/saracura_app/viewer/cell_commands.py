@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
-from saracura.data import Step
-from saracura.data.edit_cells import SetWeights, filled_down
-from saracura.data.edit_rows import DeleteRows, InsertRows
-from saracura.formats import edit_text
-from saracura.runtime.jobs import Job
+from saracura.compute.jobs import Job
+from saracura.editing import typed_text
+from saracura.history import Step
+from saracura.history.edits.cells import SetWeights, filled_down
+from saracura.history.edits.rows import DeleteRows, InsertRows
 from saracura.runtime.numbers import counted, exact, parse_number
 from saracura_app.viewer.form import Form, text_box, value_box
 from saracura_app.viewer.sheet import Sheet
@@ -25,7 +25,7 @@ def copy(sheet: Sheet, names: bool = False, cut: bool = False) -> None:
         QApplication.clipboard().setText(text)
         sheet.said.emit(f"Copied {counted(len(rows), 'row')} of {counted(len(columns), 'attribute')}")
         if cut:
-            sheet.apply(partial(edit_text.typed, view, blocks, ""))
+            sheet.apply(partial(typed_text.typed, view, blocks, ""))
 
     view, blocks = sheet.grid.view, sheet.grid.blocks()
     rows, columns = sheet.grid.selected_rows(), sheet.grid.selected_columns()
@@ -39,7 +39,7 @@ def paste(sheet: Sheet) -> None:
 
 def clear(sheet: Sheet) -> None:
     if len(sheet.grid.selected_rows()):
-        sheet.apply(partial(edit_text.typed, sheet.grid.view, sheet.grid.blocks(), ""))
+        sheet.apply(partial(typed_text.typed, sheet.grid.view, sheet.grid.blocks(), ""))
 
 
 def fill(sheet: Sheet, whole: bool = False) -> None:
@@ -47,7 +47,7 @@ def fill(sheet: Sheet, whole: bool = False) -> None:
     view, box = sheet.grid.view, value_box(sheet.grid.attribute.labels)
     blocks = [(range(len(view.data)) if whole else rows, columns) for rows, columns in sheet.grid.blocks()]
     title = "Set all values" if whole else "Fill the selected cells"
-    Form(sheet, title, {"Value": box}, lambda: edit_text.typed(view, blocks, box.currentText(), True), VALUE_NOTE)
+    Form(sheet, title, {"Value": box}, lambda: typed_text.typed(view, blocks, box.currentText(), True), VALUE_NOTE)
 
 
 def fill_down(sheet: Sheet) -> None:
@@ -64,7 +64,7 @@ def replace(sheet: Sheet, gaps: bool = False) -> None:
 
     def make() -> Step:
         among = range(len(data.attributes)) if where.currentIndex() else columns
-        return edit_text.replaced(data, among, old.currentText(), new.currentText())
+        return typed_text.replaced(data, among, old.currentText(), new.currentText())
 
     title = "Fill missing values" if gaps else "Replace a value"
     Form(sheet, title, {"Replace": old, "With": new, "In": where}, make, VALUE_NOTE)
@@ -95,7 +95,7 @@ def weigh_rows(sheet: Sheet) -> None:
 
 def _clipboard() -> Any:
     """It brings polars with it, so it loads on first use, and away from the window's thread."""
-    return import_module("saracura.formats.edit_paste")
+    return import_module("saracura.editing.paste")
 
 
 def _decimal_mark() -> str:

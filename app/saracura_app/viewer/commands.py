@@ -8,12 +8,12 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from saracura.data import Kind
+from saracura_app.shell.undo_actions import update_undo_actions
 from saracura_app.viewer import attribute_commands as attributes
 from saracura_app.viewer import cell_commands as cells
 from saracura_app.viewer.labels import edit_labels
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import action, tip
-from saracura_app.widgets.undo_actions import update_undo_actions
 
 # By name: the text, the shortcuts, and what to do to a sheet.
 COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QMenuBar, QWidget
 
-from saracura.data import Document
-from saracura_app.session import Session
+from saracura.history import Document
 from saracura_app.viewer.commands import Commands
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.viewer.status import Status
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import GAP, STRETCH, button, column, row
+from saracura_app.workspace.session import Session
 
 
 class EditDialog(QDialog):

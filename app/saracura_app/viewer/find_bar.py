@@ -4,11 +4,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from saracura.data.edit_view import Found, find, find_attribute
-from saracura.runtime.jobs import Job
+from saracura.compute.jobs import Job
+from saracura.history.edits.view import Found, find, find_attribute
 from saracura_app.viewer.grid import Grid
 from saracura_app.widgets.basics import ElidedLabel, button, combo, label, row
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 
 class FindBar(QWidget):

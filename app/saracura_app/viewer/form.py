@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
-from saracura.data import Step
+from saracura.history import Step
 from saracura.runtime.errors import SaracuraError
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import MARGIN, column, combo, dialog_buttons, label

@@ -8,15 +8,15 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QTableView
 
 from saracura.data import Attribute
-from saracura.data.edit_view import Block, View
+from saracura.history.edits.view import Block, View
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura_app.viewer.editor import CellEditor
 from saracura_app.viewer.headers import PAD, ColumnHeader, Header, RowHeader
 from saracura_app.viewer.model import SheetModel
 from saracura_app.viewer.painting import paint_cells
-from saracura_app.widgets.table import WIDEST_COLUMN
-from saracura_app.widgets.table_model import Index
+from saracura_app.widgets.tables.table import WIDEST_COLUMN
+from saracura_app.widgets.tables.table_model import Index
 
 Key, Modifier, Flag = Qt.Key, Qt.KeyboardModifier, QItemSelectionModel.SelectionFlag
 NARROWEST_COLUMN = 90

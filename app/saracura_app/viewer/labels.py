@@ -5,17 +5,17 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QDialog, QTableView
 
-from saracura.data import Step
-from saracura.data.edit_attributes import AddLabels, MergeLabels, RenameLabel
-from saracura.data.summary import summarize
 from saracura.data.tabulate import tabulate
+from saracura.history import Step
+from saracura.history.edits.attributes import AddLabels, MergeLabels, RenameLabel
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import counted
+from saracura.stats.summary import summarize
 from saracura_app.viewer.form import Form, text_box
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, column, label, row
-from saracura_app.widgets.table import Table
+from saracura_app.widgets.tables.table import Table
 
 
 class LabelsDialog(QDialog):

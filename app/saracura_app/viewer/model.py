@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 
-from saracura.data.edit_view import View
+from saracura.history.edits.view import View
 from saracura.runtime.numbers import counted, exact
 from saracura_app.widgets.basics import tip
-from saracura_app.widgets.table_model import NO_PARENT, Index, Role, TableModel
+from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role, TableModel
 
 EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QTableView
 
 from saracura.data import Kind
-from saracura.data.edit_view import View, matches
+from saracura.history.edits.view import View, matches
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
 from saracura_app.viewer.headers import LEFT, PAD, RIGHT

@@ -7,23 +7,24 @@ from typing import TypeVar
 from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from saracura.data import Document, Kind, Step
-from saracura.data.edit import Several
-from saracura.data.edit_cells import SetCells
-from saracura.data.edit_view import View
-from saracura.formats import edit_text
-from saracura.formats.edit_types import Retyped, read_date
+from saracura.compute.jobs import Job
+from saracura.data import Kind
+from saracura.editing import typed_text
+from saracura.editing.retype import Retyped, read_date
+from saracura.history import Document, Step
+from saracura.history.edits.base import Several
+from saracura.history.edits.cells import SetCells
+from saracura.history.edits.view import View
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
-from saracura_app.session import Session
+from saracura_app.shell.autosave_notice import AutosaveNotice
+from saracura_app.shell.data_bars import DataBars
 from saracura_app.viewer.find_bar import FindBar
 from saracura_app.viewer.grid import Grid
-from saracura_app.widgets.autosave_notice import AutosaveNotice
 from saracura_app.widgets.basics import GAP, button, column, label, panel, row
-from saracura_app.widgets.data_bars import DataBars
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.run_bar import Activity
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 R = TypeVar("R")
 # Work that ends within this many seconds seems to be done on the spot, and no key overtakes it.
@@ -126,7 +127,7 @@ class Sheet(QWidget):
         if self.runner.is_busy:
             raise SaracuraError("The last change is still under way. Try again when it is done.")
         row, j = self.grid.cursor_at
-        edit = edit_text.typed(self.grid.view, [(range(row, row + 1), range(j, j + 1))], text, adds_label)
+        edit = typed_text.typed(self.grid.view, [(range(row, row + 1), range(j, j + 1))], text, adds_label)
         self.session.set_document(self.session.document.apply(edit))
 
     def _reveal(self, verb: str, document: Document, number: int) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QStatusBar
 
-from saracura.data.edit_view import mean_of
+from saracura.history.edits.view import mean_of
 from saracura.runtime.numbers import counted
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import label

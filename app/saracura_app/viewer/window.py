@@ -11,19 +11,19 @@ from saracura import formats, warm_up
 from saracura.data import Dataset
 from saracura.formats.overwriting import is_same_file
 from saracura.runtime.errors import SaracuraError
-from saracura_app.session import Session
+from saracura_app.shell.help_menu import add_help_menu
+from saracura_app.shell.leftovers import TableOffer
+from saracura_app.shell.open_menus import add_open_menus
+from saracura_app.shell.window import Window
 from saracura_app.viewer.commands import Commands, tool
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.viewer.status import Status
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import GAP, STRETCH, action, button, label, literal, panel, row, tip
-from saracura_app.widgets.help_menu import add_help_menu
-from saracura_app.widgets.leftovers import TableOffer
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.open_menus import add_open_menus
 from saracura_app.widgets.run_bar import add_activity
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.window import Window
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 Key = QKeySequence.StandardKey
 

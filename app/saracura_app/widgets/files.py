@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMainWindow, QMessageBox, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.formats.overwriting import KnownFile, describe_losses, find_losses
 from saracura.formats.saving import replacing
-from saracura.runtime.jobs import Job
 from saracura_app import settings
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 Kinds = Mapping[str, Sequence[str]]
 """The suffixes of each kind of file, by its description."""

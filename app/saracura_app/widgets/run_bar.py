@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
-from saracura.runtime.jobs import Progress
+from saracura.compute.jobs import Progress
 from saracura_app.widgets.basics import ElidedLabel, button, column, row
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 
 class Activity(QWidget):

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from saracura.boundary.plane import MOST_CLASSES, Plane
-from saracura.data import Applied, Dataset, Document
-from saracura.data.edit import Gesture, edited
-from saracura.data.edit_attributes import AddLabels
-from saracura.data.steps import SetClass
+from saracura.data import Dataset
+from saracura.history import Applied, Document
+from saracura.history.edits.attributes import AddLabels
+from saracura.history.edits.base import Gesture, edited
+from saracura.history.steps import SetClass
 from saracura.runtime.arrays import Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 

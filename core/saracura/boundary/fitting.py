@@ -7,13 +7,14 @@ import numpy as np
 
 from saracura.boundary.edits import continued
 from saracura.boundary.plane import Plane
-from saracura.data import MISSING, Dataset, Document
+from saracura.data import MISSING, Dataset
 from saracura.evaluation.classify import cross_validate
+from saracura.history import Document
+from saracura.models.margins import MarginModel
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Model
-from saracura.schemes.margins import MarginModel
-from saracura.schemes.predictions import Predictions
+from saracura.schemes.families.predictions import Predictions
 
 FOLDS = 10
 AT_MARGIN = 0.75

@@ -2,7 +2,7 @@
 
 from typing import TypeVar
 
-from saracura.runtime.jobs import Job, hand_over
+from saracura.compute.jobs import Job, hand_over
 
 R = TypeVar("R")
 

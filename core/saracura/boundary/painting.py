@@ -11,9 +11,9 @@ from saracura.boundary.grid import SURE, Grid, Seeds
 from saracura.boundary.outlines import convex_hull, dashed_contour
 from saracura.boundary.picture import Picture
 from saracura.boundary.plane import Plane, View
+from saracura.compute.jobs import hand_over, progress
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.jobs import hand_over, progress
 from saracura.schemes import Classifier
 
 # The pixels between nodes: in the first grid, in the finest that is asked about in full, and under the margins.

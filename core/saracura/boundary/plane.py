@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from saracura.data import Applied, Dataset, Step, Transform
+from saracura.data import Dataset
+from saracura.history import Applied, Step, Transform
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.schemes.handles import Handles, check
+from saracura.schemes.capabilities import Handles, check
 
 MOST_CLASSES = 100
 PADDING = 0.08

@@ -1,1 +1,1 @@
-"""Classifiers, one a file."""
+"""Classifiers, one a file, in Weka's packages."""

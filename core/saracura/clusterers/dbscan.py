@@ -7,16 +7,16 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.closest import closest
+from saracura.compute.jobs import cores, progress
 from saracura.data import Dataset
-from saracura.data.soundness import within
-from saracura.data.space import Space, sample_fix, some_rows
+from saracura.data.validation import within
+from saracura.distance.closest import closest
+from saracura.distance.space import Space, sample_fix, some_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import cores, progress
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.clusterer import MOST_CLUSTERS, NOISE, Clusterer, ClusterModel
+from saracura.schemes.families.clusterer import MOST_CLUSTERS, NOISE, Clusterer, ClusterModel
 
 # The library keeps every pair of neighbours, in 8 bytes.
 MOST_PAIRS = 250_000_000

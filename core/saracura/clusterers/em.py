@@ -6,18 +6,19 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.library import columns_text, quietly
+from saracura.classifiers.shared.sklearn_support import quietly
 from saracura.clusterers.simple_k_means import SimpleKMeans
+from saracura.compute.jobs import progress
 from saracura.data import Dataset, Kind
-from saracura.data.space import Space, some_rows
-from saracura.reports.centres import value_text
+from saracura.distance.space import Space, some_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Option
-from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, by_first_row
+from saracura.schemes.families.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, by_first_row
+from saracura.text.centres import value_text
+from saracura.text.layout import columns_text
 
 SAMPLE = 2000
 REFILLS = 3

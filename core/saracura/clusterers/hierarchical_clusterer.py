@@ -5,17 +5,17 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from saracura.classifiers.closest import closest
+from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.data.space import Space, sample_fix
+from saracura.distance.closest import closest
+from saracura.distance.space import Space, sample_fix
+from saracura.models.dendrogram import Dendrogram, HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import progress
 from saracura.runtime.numbers import counted
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer
-from saracura.schemes.dendrogram import Dendrogram, HierarchyModel
+from saracura.schemes.families.clusterer import MOST_CLUSTERS, Clusterer
 
 # scipy holds the distances between all pairs twice, which for this many rows takes 1.8 GB.
 MOST_ROWS = 15_000

@@ -6,17 +6,17 @@ from typing import Annotated
 
 import numpy as np
 
+from saracura.compute.java_random import JavaRandom
+from saracura.compute.jit import fast, kernel
+from saracura.compute.jobs import cores, parallel_map, progress
 from saracura.data import Dataset
-from saracura.data.space import Space
-from saracura.reports.centres import centroid_table, row_text
+from saracura.distance.space import Space
 from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.java_random import JavaRandom
-from saracura.runtime.jobs import cores, parallel_map, progress
-from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import java_text
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, commonest
+from saracura.schemes.families.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, commonest
+from saracura.text.centres import centroid_table, row_text
 
 BLOCK = 256
 # Fewer cells than this are not worth the threads.

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.comparison.cluster import ClusterError, on_cluster
+from saracura.comparison.dask_cluster import ClusterError, on_cluster
 from saracura.comparison.design import Design, Measure
-from saracura.data.recipe import Recipe
+from saracura.compute.jit import repeating
+from saracura.compute.jobs import hand_over, parallel_map, progress
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.tester import Tester
+from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.jobs import hand_over, parallel_map, progress
-from saracura.runtime.kernels import repeating
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
 

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from saracura.compute.jobs import parallel_map
 from saracura.data.columns import entries, known, with_entries
 from saracura.data.dataset import Column, Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
-from saracura.runtime.jobs import parallel_map
 
 T = TypeVar("T")
 

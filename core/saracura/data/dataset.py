@@ -10,12 +10,12 @@ from typing import Any, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
+from saracura.compute.jobs import parallel_map
 from saracura.data.attribute import MISSING, Attribute, Kind
-from saracura.data.soundness import columns_fit
 from saracura.data.sparse import RowPicker, SparseColumn
+from saracura.data.validation import columns_fit
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import parallel_map
 from saracura.runtime.stored import require, stored
 
 Column: TypeAlias = Array | SparseColumn

@@ -1,1 +1,1 @@
-"""Testing schemes on data, and the figures that come of it."""
+"""Evaluating classifiers: test modes, splits, metrics and curves."""

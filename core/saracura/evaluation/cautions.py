@@ -6,9 +6,9 @@ from itertools import pairwise
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.serial_numbers import tells
 from saracura.evaluation.modes import SuppliedSet
 from saracura.evaluation.result import Evaluation
+from saracura.history.serial_numbers import tells
 from saracura.runtime.numbers import counted
 
 

@@ -11,11 +11,10 @@ from typing import Any
 import numpy as np
 
 from saracura import formats
+from saracura.compute.jit import repeating
+from saracura.compute.jobs import parallel_map, progress
 from saracura.data import MISSING, Dataset
-from saracura.data.given import table_of
 from saracura.data.matching import find_attributes, unseen_note
-from saracura.data.recipe import Recipe
-from saracura.data.serial_numbers import NameRowsBy
 from saracura.evaluation.cautions import cautions
 from saracura.evaluation.copies import CopyFinder, copies_between, copies_note
 from saracura.evaluation.metrics import Scored, prior_of
@@ -23,14 +22,15 @@ from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, Percen
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.splits import Split
 from saracura.evaluation.tester import Fold, Source, Tester, recipe_of
+from saracura.history.arguments import table_of
+from saracura.history.recipe import Recipe
+from saracura.history.serial_numbers import NameRowsBy
+from saracura.models.pipeline import behind
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import parallel_map, progress
-from saracura.runtime.kernels import repeating
 from saracura.runtime.messages import listed
 from saracura.runtime.numbers import counted
 from saracura.schemes import Classifier, Model
-from saracura.schemes.pipeline import behind
-from saracura.schemes.predictions import Predictions
+from saracura.schemes.families.predictions import Predictions
 
 TINY_CELLS = 1000
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.data import Applied, Dataset
+from saracura.data import Dataset
 from saracura.data.pictures import IMAGE, names_pictures
-from saracura.data.recipe import Recipe, fit_steps
-from saracura.data.serial_numbers import NameRowsBy
+from saracura.history import Applied
+from saracura.history.recipe import Recipe, fit_steps
+from saracura.history.serial_numbers import NameRowsBy
 from saracura.runtime.arrays import Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored

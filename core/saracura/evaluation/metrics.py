@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
+from saracura.compute.jobs import parallel_map
 from saracura.data import MISSING, Attribute, Dataset
 from saracura.evaluation.curves import Curve, ratio
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.jobs import parallel_map
 from saracura.runtime.stored import stored
-from saracura.schemes.predictions import Predictions
+from saracura.schemes.families.predictions import Predictions
 
 PER_CLASS = {
     "tp_rate": "TP Rate",

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.recipe import Recipe
 from saracura.evaluation.metrics import Scored
 from saracura.evaluation.modes import Mode
+from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Ints
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model
-from saracura.schemes.predictions import Predictions
+from saracura.schemes.families.predictions import Predictions
 
 
 @stored("result.evaluation")

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from saracura.compute.java_random import JavaRandom
+from saracura.compute.jit import fast, kernel
 from saracura.data import MISSING
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.java_random import JavaRandom
-from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import counted, exact
 
 

@@ -6,16 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from saracura.data import MISSING, Attribute, Dataset, Document
-from saracura.data.given import table_of
-from saracura.data.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
+from saracura.data import MISSING, Attribute, Dataset
 from saracura.evaluation.groups import group_rows
 from saracura.evaluation.metrics import Scored, prior, smoothed
 from saracura.evaluation.splits import Split
+from saracura.history import Document
+from saracura.history.arguments import table_of
+from saracura.history.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Model
-from saracura.schemes.predictions import Predictions
+from saracura.schemes.families.predictions import Predictions
 
 MANY_ROWS = 20_000
 Source = Dataset | Document | Recipe

@@ -1,1 +1,1 @@
-"""Filters, one a file."""
+"""Filters, one a file, in Weka's packages."""

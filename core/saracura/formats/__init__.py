@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 from saracura.data import Dataset
-from saracura.data.given import table_of
 from saracura.formats.options import ENCODINGS, Reading, ReadOptions
 from saracura.formats.overwriting import Extent, KnownFile, check_overwrite, real_path
 from saracura.formats.saving import replacing
 from saracura.formats.text import Text, opened
+from saracura.history.arguments import table_of
 from saracura.runtime.errors import SaracuraError
 from saracura_data import SAMPLES
 
@@ -123,7 +123,7 @@ def check_name(path: str | Path) -> str:
 
 def to_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
     """The table with its names, separated by tabs, for the clipboard."""
-    from saracura.formats.delimited_writer import clipboard_text
+    from saracura.formats.delimited.writer import clipboard_text
 
     return clipboard_text(data, names, decimal)
 
@@ -135,7 +135,7 @@ def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
     if start.startswith(b"PK") and start.endswith(b"saracura.json"):
         raise SaracuraError("It is a Saracura model or project, not a table.")
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from saracura.formats.workbooks import read_workbook
+        from saracura.formats.workbook.reader import read_workbook
 
         return read_workbook(path, name, options, head)
     if start.startswith(b"PAR1") and (path.suffix.lower() == ".parquet" or start.startswith(b"PAR1\x15")):
@@ -155,17 +155,17 @@ def _load_text(text: Text, name: str, options: ReadOptions, head: bool = False, 
     if not start.strip() and text.size <= 2**18:
         raise SaracuraError("The file is empty.")
     if ARFF_START.match(start) or (named_arff and re.search(r"(?m)^[ \t]*[@%]", start)):
-        from saracura.formats.arff_reader import read_arff
+        from saracura.formats.arff.reader import read_arff
 
         return read_arff(text, name, head)
-    from saracura.formats.delimited import read_delimited
+    from saracura.formats.delimited.reader import read_delimited
 
     return read_delimited(text, name, options, head)
 
 
 def _write_as(suffix: str, data: Dataset, file: IO[bytes]) -> tuple[str, ...]:
     if suffix == ".arff":
-        from saracura.formats.arff_writer import write_arff
+        from saracura.formats.arff.writer import write_arff
 
         write_arff(data, file)
         return ()
@@ -174,10 +174,11 @@ def _write_as(suffix: str, data: Dataset, file: IO[bytes]) -> tuple[str, ...]:
 
         write_parquet(data, file)
         return ()
-    from saracura.formats import delimited_writer, workbook_writer
+    from saracura.formats.delimited.writer import losses, write_delimited
+    from saracura.formats.workbook.writer import write_workbook
 
     if suffix == ".xlsx":
-        workbook_writer.write_workbook(data, file)
+        write_workbook(data, file)
     else:
-        delimited_writer.write_delimited(data, file, "," if suffix == ".csv" else "\t")
-    return delimited_writer.losses(data)
+        write_delimited(data, file, "," if suffix == ".csv" else "\t")
+    return losses(data)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from saracura import formats
-from saracura.formats.arff_syntax import tokens
+from saracura.formats.arff.syntax import tokens
 from saracura.formats.overwriting import Extent, real_path
 from saracura.formats.text import Text, opened
 from saracura.runtime.errors import SaracuraError
@@ -58,7 +58,7 @@ def _read_extent(path: Path) -> Extent:
 
 
 def _in_workbook(path: Path, extent: Extent | None) -> list[str]:
-    from saracura.formats.workbook_extras import read_rows, survey_workbook
+    from saracura.formats.workbook.extras import read_rows, survey_workbook
 
     survey = survey_workbook(path)
     if extent is None and len(survey.sheets) > 1:
@@ -100,7 +100,7 @@ def _find_rows_and_columns(rows: Iterable[Sequence[str]], extent: Extent) -> lis
 
 
 def _split(text: Text, separator: str | None) -> Iterable[Sequence[str]]:
-    from saracura.formats.splitting import has_wekas_quotes
+    from saracura.formats.delimited.splitting import has_wekas_quotes
 
     quote = "'" if separator == "," and has_wekas_quotes(text.head(2**16)) else '"'
     text.rewind()

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 import polars as pl
 
+from saracura.compute.jobs import progress
 from saracura.data import Dataset, Kind, SparseColumn
 from saracura.data.frames import to_series
 from saracura.runtime.arrays import Array
-from saracura.runtime.jobs import progress
 
 _CELLS_AT_ONCE = 4_000_000
 

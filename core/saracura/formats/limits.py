@@ -1,6 +1,6 @@
 """The sizes past which a file is refused before it can fill the memory."""
 
-from saracura.data.room import MOST_CELLS
+from saracura.data.limits import MOST_CELLS
 from saracura.runtime.errors import SaracuraError
 
 MAX_ATTRIBUTES = 1_000_000

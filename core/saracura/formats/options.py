@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saracura.data import Dataset, Kind
-from saracura.data.given import table_of
+from saracura.history.arguments import table_of
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 

@@ -9,15 +9,15 @@ from typing import IO, Any
 
 import polars as pl
 
+from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset, Kind
 from saracura.data.frames import from_series, to_series
 from saracura.formats import limits
-from saracura.formats.column_typing import FEWEST_NAMES
-from saracura.formats.delimited_writer import flat
+from saracura.formats.delimited.writer import flat
+from saracura.formats.inference.column_typing import FEWEST_NAMES
 from saracura.formats.options import Reading
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import progress
 from saracura.runtime.messages import listed
 
 _KEY = "saracura"

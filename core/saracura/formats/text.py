@@ -11,10 +11,10 @@ from typing import IO, TypeVar, cast
 
 import numpy as np
 
+from saracura.compute.jobs import progress
 from saracura.formats import limits
 from saracura.formats.options import ENCODINGS
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import progress
 
 T = TypeVar("T")
 R = TypeVar("R")

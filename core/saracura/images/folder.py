@@ -9,9 +9,9 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 import saracura_data
+from saracura.compute.jobs import progress
 from saracura.data.pictures import is_image_name
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import progress
 
 Labelling = Literal["automatic", "subfolder", "name"]
 TISSUES = Path(saracura_data.__file__).with_name("tissues")

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from saracura.compute.jobs import parallel_map
 from saracura.data import MISSING, Attribute, Dataset, Kind
+from saracura.data.limits import need_room
 from saracura.data.pictures import BOX, IMAGE, Box, box_text, folder_comment
-from saracura.data.room import need_room
 from saracura.images.features import KINDS, Features, Histogram, Markers
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
 from saracura.images.levels import RangeError
 from saracura.images.reading import read_image
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import parallel_map
 from saracura.runtime.numbers import counted
 
 

@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from saracura.compute.jobs import hand_over, progress
 from saracura.data.pictures import Box
 from saracura.formats.saving import stamp
 from saracura.images.features import Markers, Shapes
 from saracura.images.reading import eight_bit, read_image
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import hand_over, progress
 
 if TYPE_CHECKING:
     from PIL.Image import Image

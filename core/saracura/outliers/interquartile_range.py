@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.library import columns_text
 from saracura.data import Dataset
-from saracura.data.space import Space
-from saracura.reports.centres import value_text
+from saracura.distance.space import Space
 from saracura.runtime.arrays import Floats
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.detector import Detector, DetectorModel, Oddness
+from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
+from saracura.text.centres import value_text
+from saracura.text.layout import columns_text
 
 # So that an infinity still has a score that can be sorted, drawn and written.
 HIGHEST = 1e12

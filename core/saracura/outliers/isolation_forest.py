@@ -5,17 +5,17 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from saracura.classifiers.library import library_seed
+from saracura.classifiers.shared.sklearn_support import library_seed
+from saracura.compute.jit import fast, kernel
+from saracura.compute.jobs import parallel_map, progress
 from saracura.data import Dataset
-from saracura.data.soundness import within
-from saracura.data.space import Space, some_rows
+from saracura.data.validation import within
+from saracura.distance.space import Space, some_rows
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.jobs import parallel_map, progress
-from saracura.runtime.kernels import fast, kernel
 from saracura.runtime.numbers import counted
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.detector import Detector, DetectorModel, Oddness
+from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
 
 PIECE = 1024
 # The columns of a forest's `links` and `figures`, which have a line for each node.

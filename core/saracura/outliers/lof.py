@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.closest import closest
 from saracura.data import Dataset
-from saracura.data.space import Space
+from saracura.distance.closest import closest
+from saracura.distance.space import Space
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import counted
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.detector import Detector, DetectorModel, Oddness
+from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
 
 PIECE_CELLS = 1 << 20
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from saracura.data.tabulate import tabulate
-from saracura.evaluation.anomalies import Anomalies, rates
 from saracura.evaluation.curves import Curve
 from saracura.reports.clustering import class_note, left_out
-from saracura.reports.layout import run_information, section
 from saracura.reports.tables import as_text, cell_text
 from saracura.runtime.numbers import counted, exact, fixed
+from saracura.tasks.anomalies import Anomalies, rates
+from saracura.text.layout import run_information, section
 
 LEAST_LISTED = 10
 MOST_LISTED = 200

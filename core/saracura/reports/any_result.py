@@ -4,15 +4,16 @@ from collections.abc import Callable
 from typing import Any
 
 from saracura.comparison.analysis import Comparison
-from saracura.data import Dataset, Document
-from saracura.data.given import table_of
-from saracura.data.summary import summarize_all
-from saracura.evaluation.anomalies import Anomalies
-from saracura.evaluation.clustering import Clustering, Elbow
+from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
-from saracura.evaluation.select import Selection
+from saracura.history import Document
+from saracura.history.arguments import table_of
 from saracura.reports import anomalies, classification, clustering, comparison, selection
 from saracura.reports.data import data_report
+from saracura.stats.summary import summarize_all
+from saracura.tasks.anomalies import Anomalies
+from saracura.tasks.clustering import Clustering, Elbow
+from saracura.tasks.selection import Selection
 
 
 def _table_report(data: Dataset | Document) -> str:

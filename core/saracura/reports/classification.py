@@ -11,8 +11,8 @@ from saracura.evaluation.metrics import PER_CLASS, Scored
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import class_letters
-from saracura.reports.layout import aligned, run_information, section
 from saracura.runtime.numbers import fixed, rounded
+from saracura.text.layout import aligned, run_information, section
 
 SUMMARY = {
     "correct": "Correctly Classified Instances",

@@ -3,13 +3,13 @@
 import numpy as np
 
 from saracura.data import Dataset, Kind
-from saracura.data.space import Space
 from saracura.data.tabulate import tabulate
-from saracura.evaluation.clustering import ClassTable, Clustering, Elbow
-from saracura.reports.centres import value_text
-from saracura.reports.layout import run_information, section
+from saracura.distance.space import Space
 from saracura.reports.tables import as_text
 from saracura.runtime.numbers import counted, fixed, rounded
+from saracura.tasks.clustering import ClassTable, Clustering, Elbow
+from saracura.text.centres import value_text
+from saracura.text.layout import run_information, section
 
 ELBOW_DECIMALS = {"Squared error": 4, "Silhouette": 3}
 

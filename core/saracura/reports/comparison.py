@@ -11,9 +11,9 @@ from saracura.comparison.analysis import Comparison, Pair, classical_estimate
 from saracura.comparison.classical import CAVEAT, Classical, Side, classical_tests
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
-from saracura.reports.layout import section
 from saracura.reports.tables import as_text
 from saracura.runtime.numbers import exact, fixed, rounded
+from saracura.text.layout import section
 
 
 def comparison_report(comparison: Comparison, classical: Side | None = None) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from saracura.data import Dataset, Kind
-from saracura.data.summary import Summary
-from saracura.reports.layout import one_line
 from saracura.runtime.numbers import rounded
+from saracura.stats.summary import Summary
+from saracura.text.layout import one_line
 
 MOST_LABELS = 6
 WIDEST_NAME = 32

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from saracura.evaluation.labelling import Labelled
+from saracura.models.pipeline import Pipeline
 from saracura.reports.classification import key_figures
-from saracura.reports.layout import one_line, section
 from saracura.runtime.numbers import rounded
 from saracura.schemes import Model
-from saracura.schemes.pipeline import Pipeline
+from saracura.tasks.labelling import Labelled
+from saracura.text.layout import one_line, section
 
 
 def describe_model(model: Model) -> str:

@@ -4,16 +4,17 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
-from saracura.data import Dataset, Step
-from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute
+from saracura.association.rule_table import RuleTable, receipts_fix
+from saracura.data import Dataset
 from saracura.data.ranges import write_range
-from saracura.data.recipe import Stage
-from saracura.data.serial_numbers import NameRowsBy
-from saracura.data.steps import SetClass
-from saracura.evaluation.associate import RuleTable, receipts_fix
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.formats import Reading, ReadOptions
+from saracura.history import Step
+from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute
+from saracura.history.recipe import Stage
+from saracura.history.serial_numbers import NameRowsBy
+from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import exact
 from saracura.schemes import Filter

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.projection import Projection
 from saracura.data.tabulate import tabulate
-from saracura.evaluation.select import Selection, Tally
-from saracura.reports.layout import aligned, run_information, section
+from saracura.history.transforms.projection import Projection
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.numbers import counted, rounded
-from saracura.schemes.selection import SubsetEvaluator
+from saracura.schemes.families.selection import SubsetEvaluator
+from saracura.tasks.selection import Selection, Tally
+from saracura.text.layout import aligned, run_information, section
 
 # The weights of more attributes or components than this are left to the table.
 MOST_WEIGHTS, MOST_COMPONENTS = 200, 20

@@ -9,9 +9,9 @@ from typing import Any
 from saracura import formats
 from saracura.data import Attribute, Dataset, Kind
 from saracura.formats.saving import replacing
-from saracura.reports.layout import one_line
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import fixed, rounded
+from saracura.text.layout import one_line
 
 TYPESET = {"Markdown": (".md",), "LaTeX": (".tex",)}
 Decimals = Mapping[str, int]

@@ -7,10 +7,10 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.tabulate import distinct_names, tabulate
 from saracura.evaluation.result import Evaluation
+from saracura.models.pipeline import Pipeline
+from saracura.models.trees.tree import EACH_LABEL, TIE, TreeModel, threshold_text
+from saracura.models.trees.working import Candidate, NodeWorking, OneAttributeLearner, TreeLearner, entropy
 from saracura.runtime.numbers import counted, fixed, rounded
-from saracura.schemes.pipeline import Pipeline
-from saracura.schemes.tree import EACH_LABEL, TIE, TreeModel, threshold_text
-from saracura.schemes.tree_working import Candidate, NodeWorking, OneAttributeLearner, TreeLearner, entropy
 
 HELP = {
     "Entropy after": "The entropies of the branches, each weighted by its share of the rows whose value is known.",

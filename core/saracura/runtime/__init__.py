@@ -1,1 +1,1 @@
-"""What every layer needs in order to run: errors, numbers, compiled kernels, jobs and worker processes."""
+"""What every layer needs: errors, numbers as text, names for array types, and the mark of a stored class."""

@@ -6,7 +6,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.data.ranges import write_briefly
-from saracura.data.space import Space
+from saracura.distance.space import Space
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.options import Option

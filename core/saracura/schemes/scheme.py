@@ -5,16 +5,14 @@ import inspect
 from abc import ABC
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self, cast
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import exact
-from saracura.schemes import discovery, option_strings
-from saracura.schemes.handles import Handles, check
+from saracura.schemes import option_strings, registry
+from saracura.schemes.capabilities import Handles, check
 from saracura.schemes.options import Field, fields_of
-
-_defined: list[Any] = []
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,10 @@ class Scheme(ABC):
 
     def __init_subclass__(cls) -> None:
         cls.name = cls.__dict__.get("name", cls.__name__)
-        _defined.append(cls)
+        if "family" in vars(cls):
+            registry.FAMILIES[cls.family] = cls
+        # Base classes are listed too, and `_loaded` passes over the abstract ones.
+        registry.SCHEMES[cls.family, cls.name] = cls
 
     def __post_init__(self) -> None:
         for field in self.fields():
@@ -92,18 +93,20 @@ class Scheme(ABC):
     @classmethod
     def available(cls) -> list[type[Self]]:
         """Every scheme of this family."""
-        discovery.load_all()
+        registry.load_all()
         return sorted(cls._loaded(), key=lambda scheme: (scheme.family, scheme.group, scheme.name.lower()))
 
     @classmethod
     def named(cls, name: str) -> type[Self]:
         """The scheme of this family with this name, in any letter case, with or without Weka's package."""
         *package, last = name.lower().split(".")
-        discovery.load_likely(last)
+        registry.load_likely(last)
         # Weka has two filters of some names, and only the package tells them apart.
         wanted = [f"supervised.{last}", last] if "supervised" in package else [last]
         for candidates in (cls._loaded, cls.available):
-            names = {scheme.name.lower(): scheme for scheme in candidates()}
+            # A filter and an evaluator may share a name too. The package then says which is meant.
+            ranked = sorted(candidates(), key=lambda each: (f"{each.family}s" in package, each.family != "filter"))
+            names = {scheme.name.lower(): scheme for scheme in ranked}
             if found := next((names[each] for each in wanted if each in names), None):
                 return found
         if other := next((each for each in Scheme.available() if each.name.lower() == last), None):
@@ -117,12 +120,11 @@ class Scheme(ABC):
     @staticmethod
     def find_family(family: str) -> "type[Scheme]":
         """The base class of the family with this name."""
-        for attempt in range(2):
-            if attempt:
-                discovery.load_all()
-            if found := next((each for each in _defined if vars(each).get("family") == family), None):
-                return found  # type: ignore[no-any-return]
-        raise SaracuraError(f"There is no family of schemes named '{family}'.")
+        if family not in registry.FAMILIES:
+            registry.load_all()
+        if family not in registry.FAMILIES:
+            raise SaracuraError(f"There is no family of schemes named '{family}'.")
+        return cast(type[Scheme], registry.FAMILIES[family])
 
     @classmethod
     def of(cls, given: Self | str) -> Self:
@@ -150,7 +152,7 @@ class Scheme(ABC):
     def _loaded(cls) -> list[type[Self]]:
         return [
             each
-            for each in _defined
+            for each in list(registry.SCHEMES.values())
             if issubclass(each, cls) and not inspect.isabstract(each) and not each.__name__.startswith("_")
         ]
 

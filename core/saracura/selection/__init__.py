@@ -1,1 +1,1 @@
-"""Attribute evaluators and searches, one a file."""
+"""Attribute selection: an evaluator scores attributes, and a search chooses by those scores."""

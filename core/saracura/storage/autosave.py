@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from saracura.compute.jobs import progress
 from saracura.formats.saving import replacing
 from saracura.runtime.arrays import Array
-from saracura.runtime.jobs import progress
 from saracura.storage.archive import refusing_flaws
 from saracura.storage.contents import Contents
 from saracura.storage.decoder import decode

@@ -5,22 +5,23 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
+from saracura.association.rule_table import RuleTable
 from saracura.comparison.analysis import Comparison
 from saracura.comparison.design import Design
-from saracura.data import Dataset, Document
-from saracura.data.recipe import Stage
-from saracura.evaluation.anomalies import Anomalies
-from saracura.evaluation.associate import RuleTable
-from saracura.evaluation.clustering import Clustering
+from saracura.data import Dataset
 from saracura.evaluation.modes import Mode
 from saracura.evaluation.result import Evaluation
-from saracura.evaluation.select import Selection
 from saracura.formats import Reading
+from saracura.history import Document
+from saracura.history.recipe import Stage
 from saracura.reports.any_result import report
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Scheme
 from saracura.storage.archive import read_archive, refusing_flaws, write_archive
 from saracura.storage.models import exercise_model
+from saracura.tasks.anomalies import Anomalies
+from saracura.tasks.clustering import Clustering
+from saracura.tasks.selection import Selection
 
 Result: TypeAlias = Evaluation | Comparison | RuleTable | Clustering | Anomalies | Selection
 Setting: TypeAlias = bool | float | str | Scheme | Mode | tuple[str | Path | Scheme | Design, ...] | None

@@ -5,11 +5,11 @@ from functools import cache
 from typing import Any, NamedTuple, get_type_hints
 
 from saracura.runtime.stored import STORED_TYPES, StoredType
-from saracura.schemes import discovery
+from saracura.schemes import registry
 from saracura.storage.contents import NewerRelease
 
 # A field may hold any subclass of its type, and these packages have subclasses that nothing else imports.
-_PACKAGES = (*discovery.PACKAGES, "data", "formats", "evaluation")
+_PACKAGES = (*registry.PACKAGES, "history", "editing", "evaluation")
 
 
 class StoredField(NamedTuple):
@@ -21,7 +21,7 @@ class StoredField(NamedTuple):
 def find_by_tag(tag: str) -> StoredType:
     if tag not in STORED_TYPES:
         # Most tags end in the name of their scheme's file, which spares a short command all the other imports.
-        discovery.load_likely(tag.replace("_", ""))
+        registry.load_likely(tag.replace("_", ""))
     if tag not in STORED_TYPES:
         load_all()
     if tag not in STORED_TYPES:
@@ -38,7 +38,7 @@ def find_by_class(cls: type) -> StoredType:
 
 
 def load_all() -> None:
-    discovery.load_all(_PACKAGES)
+    registry.load_all(_PACKAGES)
 
 
 @cache

@@ -6,25 +6,25 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from PySide6.QtGui import QColor
 
+from saracura.compute.jobs import Job
 from saracura.data import Attribute
 from saracura.data.tabulate import distinct_names
-from saracura.evaluation.anomalies import Anomalies
 from saracura.evaluation.curves import Curve
 from saracura.reports.anomalies import REASON, SCORE, known_figures, reason_text
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
+from saracura.tasks.anomalies import Anomalies
 from saracura_app import theme
 from saracura_app.explorer.anomalies.threshold import ThresholdBar
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key
-from saracura_app.plots.row_scatter import RowScatter
+from saracura_app.plots.scatter.row_scatter import RowScatter
 from saracura_app.plots.scores import ScorePlot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import ElidedLabel, column, combo, label, panel, row, splitter
-from saracura_app.widgets.rows import RowsTable
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import FEW
-from saracura_app.widgets.table_model import Look, Role
+from saracura_app.widgets.tables.rows import RowsTable
+from saracura_app.widgets.tables.table import FEW
+from saracura_app.widgets.tables.table_model import Look, Role
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 
 class RankingPage(Page[Anomalies]):

@@ -1,14 +1,14 @@
 """The Anomalies tab."""
 
-from saracura.evaluation.anomalies import Anomalies, find_outliers
+from saracura.compute.jobs import Job
 from saracura.reports.anomalies import report
 from saracura.reports.clustering import class_note
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.schemes.detector import Detector
+from saracura.schemes.families.detector import Detector
+from saracura.tasks.anomalies import Anomalies, find_outliers
 from saracura_app.explorer.classless_tab import ClasslessTab
 from saracura_app.explorer.pages import Entry
-from saracura_app.session import Session
+from saracura_app.workspace.session import Session
 
 
 class AnomaliesTab(ClasslessTab[Anomalies]):

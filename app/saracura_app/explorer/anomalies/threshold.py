@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
-from saracura.evaluation.anomalies import Anomalies
+from saracura.tasks.anomalies import Anomalies
 from saracura_app.explorer.classless_tab import repeat_as_step
-from saracura_app.session import Session
 from saracura_app.widgets.basics import button, label, row, slider
-from saracura_app.widgets.value_edit import number_edit
+from saracura_app.widgets.forms.value_edit import number_edit
+from saracura_app.workspace.session import Session
 
 STOPS = 300
 FLAG_HELP = "Adds an attribute named outlier, as a step that can be undone."

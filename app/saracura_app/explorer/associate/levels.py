@@ -5,18 +5,18 @@ from typing import Any
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget
 
-from saracura.evaluation.associate import RuleTable
-from saracura.evaluation.levels import Level, level, level_count, set_text
-from saracura.runtime.jobs import Job
+from saracura.association.levels import Level, level, level_count, set_text
+from saracura.association.rule_table import RuleTable
+from saracura.compute.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app import theme
 from saracura_app.explorer.associate.rules import share_decimals
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import check_box, column, label, row
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look, Role
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look, Role
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 EVERY_ITEM = "Every item is a candidate."
 JOINED = (

@@ -5,17 +5,17 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
+from saracura.association.rule_table import RuleTable
+from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset
-from saracura.evaluation.associate import RuleTable
 from saracura.runtime.arrays import Bools, Ints
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.explorer.associate.sieve import SiftedPage
-from saracura_app.session import Session
 from saracura_app.widgets.basics import button, column, label, splitter
-from saracura_app.widgets.rows import RowsTable
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.rows import RowsTable
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.session import Session
 
 SCROLL_BAR, NARROWEST = 16, 300
 DECIMALS = {"Confidence": 3, "Lift": 2, "Conviction": 2}

@@ -1,12 +1,12 @@
 """Each rule as a point: support across, confidence up, and lift as colour."""
 
-from saracura.evaluation.spots import Spots
+from saracura.association.scatter import Spots
+from saracura.compute.jobs import Job
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app.explorer.associate.sieve import SiftedPage
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column
+from saracura_app.workspace.session import Session
 
 MOST_NAMED = 6
 
@@ -29,7 +29,7 @@ class ScatterPage(SiftedPage):
         column(self.bar, (self.plot, 1), parent=self)
 
     def show_rules(self, shown: Ints, heading: str) -> None:
-        from saracura_app.plots.points import Points, shaded
+        from saracura_app.plots.scatter.points import Points, shaded
 
         def draw(spots: Spots) -> None:
             def describe(x: float, y: float) -> str:

@@ -8,17 +8,17 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from saracura.evaluation.associate import RuleTable, Sieve
+from saracura.association.associator import METRICS
+from saracura.association.rule_table import RuleTable, Sieve
+from saracura.compute.jobs import Job
 from saracura.runtime.arrays import Ints
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.schemes.associator import METRICS
 from saracura.schemes.options import Field, Option
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, check_box, column, label, row, search_box, tip
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.value_edit import ValueEdit
+from saracura_app.widgets.forms.value_edit import ValueEdit
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 T = TypeVar("T")
 

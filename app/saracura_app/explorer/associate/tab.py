@@ -5,20 +5,20 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QMenu
 
+from saracura.association.associator import Associator, TooMany
+from saracura.association.report import notes, support_text, window_report
+from saracura.association.rule_table import RuleTable, mine_table, receipts_fix
+from saracura.compute.jobs import Job
 from saracura.data.baskets import spells_out_absence
-from saracura.evaluation.associate import RuleTable, mine_table, receipts_fix
-from saracura.reports.association import notes, support_text, window_report
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.schemes.associator import Associator, TooMany
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
-from saracura_app.session import Session
 from saracura_app.widgets.basics import action
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.workspace.session import Session
 
 RECEIPTS = "This looks like a list of receipts, with a row for each item bought."
 BASKETS = "This looks like baskets. As it stands, there will be rules about absent items too."

@@ -3,10 +3,10 @@
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import by_class
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look, class_swatches
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look, class_swatches
+from saracura_app.workspace.session import Session
 
 HELP = {
     "TP Rate": "Sensitivity: the share of the class's rows that were predicted as the class.",

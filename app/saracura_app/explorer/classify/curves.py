@@ -5,25 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtWidgets import QFormLayout
 
+from saracura.compute.jobs import Job
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.curves import Curve
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import curves_of
 from saracura.runtime.arrays import Floats
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import fixed, rounded
 from saracura_app import theme
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.pages import Entry, Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import Marker
-from saracura_app.session import Session
+from saracura_app.plots.scatter.points import Marker
 from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row, slider, tip
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look, count_shading
-from saracura_app.widgets.value_edit import number_edit
+from saracura_app.widgets.forms.value_edit import number_edit
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look, count_shading
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 STOPS = 1000
 

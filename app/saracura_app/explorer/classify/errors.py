@@ -3,20 +3,20 @@
 import numpy as np
 from PySide6.QtGui import QColor
 
+from saracura.compute.jobs import Job
 from saracura.data import Attribute
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import most_telling
 from saracura.runtime.arrays import Floats
-from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key, class_keys
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import MOST_MARKERS, Points, placed, row_details
-from saracura_app.session import Session
+from saracura_app.plots.scatter.points import MOST_MARKERS, Points, placed, row_details
 from saracura_app.widgets.basics import column, combo, label, row
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import FEW
+from saracura_app.widgets.tables.table import FEW
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 ACTUAL, PREDICTED = -2, -1
 

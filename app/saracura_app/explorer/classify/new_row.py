@@ -4,19 +4,19 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset, Kind
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import rounded
-from saracura.schemes.predictions import Predictions
+from saracura.schemes.families.predictions import Predictions
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.plot import Plot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, Scrolled, clear, column, combo, label, row
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 # Qt makes about this many boxes in the time that it may keep the user waiting.
 MOST_ATTRIBUTES = 100

@@ -5,15 +5,15 @@ from PySide6.QtGui import QColor
 
 from saracura.data.pictures import PixelGrid
 from saracura.evaluation.result import Evaluation
+from saracura.models.weights import weights_of
 from saracura.runtime.numbers import rounded
-from saracura.schemes.weights import weights_of
 from saracura_app import theme
 from saracura_app.explorer.classify.sides import Sides
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.picture import PicturePlot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, column, row
+from saracura_app.workspace.session import Session
 
 
 class PixelWeightsPage(Page[Evaluation]):

@@ -7,17 +7,17 @@ from typing import Any
 from numpy.typing import ArrayLike
 from PySide6.QtGui import QColor
 
+from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import prediction_columns
 from saracura.runtime.arrays import Bools, Ints
-from saracura.runtime.jobs import Job
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import check_box, column
-from saracura_app.widgets.rows import MANY_CELLS, RowsTable
-from saracura_app.widgets.table_model import Look, Role
+from saracura_app.widgets.tables.rows import MANY_CELLS, RowsTable
+from saracura_app.widgets.tables.table_model import Look, Role
+from saracura_app.workspace.session import Session
 
 Listed = tuple[Ints, Sequence[tuple[Attribute, ArrayLike]], Bools | None]
 

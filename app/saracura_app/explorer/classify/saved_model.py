@@ -9,26 +9,26 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QStackedWidget
 
 from saracura import formats
-from saracura.evaluation.labelling import Labelled, label_file, label_rows, rows_for
+from saracura.compute.jobs import Job
 from saracura.evaluation.result import Evaluation
 from saracura.reports.labelling import figures
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura.storage.models import SUFFIX, SavedModel, open_and_describe, save_model
+from saracura.tasks.labelling import Labelled, label_file, label_rows, rows_for
 from saracura_app.explorer.classify.new_rows import ANSWERS, answer_buttons
 from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab
-from saracura_app.session import Session
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import MARGIN, STRETCH, ElidedLabel, button, card, column, panel, row, tab_bar
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.rows import RowsTable
 from saracura_app.widgets.run_bar import Activity
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.rows import RowsTable
+from saracura_app.widgets.tables.table_model import Look
 from saracura_app.widgets.text_view import TextView
 from saracura_app.widgets.tiles import Tiles
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 KINDS = {"Saracura model": (SUFFIX,)}
 

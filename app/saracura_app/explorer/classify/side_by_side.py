@@ -6,10 +6,10 @@ from saracura.evaluation.result import Evaluation
 from saracura.reports.classification import side_by_side
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.pages import Entry, Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column, label
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.session import Session
 
 
 class SideBySidePage(Page[Evaluation]):

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
+from saracura.models.weights import weights_of
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Model
-from saracura.schemes.weights import weights_of
 from saracura_app import theme
 from saracura_app.plots.legend import Key
 from saracura_app.widgets.basics import combo, row

@@ -11,12 +11,12 @@ from saracura.evaluation.tables import confusion_table
 from saracura.reports.classification import key_figures
 from saracura_app.explorer.classify.predictions import PredictionsTable
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import button, column, label, splitter
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look, Role, class_swatches, count_shading
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look, Role, class_swatches, count_shading
 from saracura_app.widgets.text_view import TextView
 from saracura_app.widgets.tiles import Tiles
+from saracura_app.workspace.session import Session
 
 HELP = {
     "Kappa": "Agreement with the actual classes beyond chance: 1 is perfect, and 0 is no better than chance.",

@@ -7,25 +7,25 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu
 
 from saracura import formats
+from saracura.compute.jobs import Job
 from saracura.evaluation.classify import evaluate, evaluate_on_file
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tester import CannotReplay
 from saracura.reports.classification import headline, report
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
-from saracura.runtime.jobs import Job
 from saracura.schemes import Classifier
+from saracura_app.explorer.classify.mode_options import TestOptions
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.classify.new_rows import answer_buttons
 from saracura_app.explorer.classify.saved_model import ask_load_model, ask_save_model
-from saracura_app.explorer.classify.test_options import TestOptions
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
-from saracura_app.session import Session
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import action, button
-from saracura_app.widgets.class_menu import ClassMenu
-from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.widgets.forms.class_menu import ClassMenu
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
+from saracura_app.workspace.session import Session
 
 
 class ClassifyTab(WorkTab[Evaluation]):

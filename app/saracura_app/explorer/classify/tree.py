@@ -2,20 +2,20 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
+from saracura.models.pipeline import innermost
+from saracura.models.trees.rules import path_text, rules_text, size_text
+from saracura.models.trees.tree import TreeModel
 from saracura.reports.trees import rows_at
-from saracura.runtime.jobs import Job
-from saracura.schemes.pipeline import innermost
-from saracura.schemes.tree import TreeModel
-from saracura.schemes.tree_rules import path_text, rules_text, size_text
 from saracura_app.explorer.pages import Page
-from saracura_app.plots.tree_view import TreeView
-from saracura_app.session import Session
+from saracura_app.plots.tree.view import TreeView
 from saracura_app.widgets.basics import ElidedLabel, button, column, combo, row, splitter
-from saracura_app.widgets.rows import RowsTable
-from saracura_app.widgets.runner import Runner
+from saracura_app.widgets.tables.rows import RowsTable
 from saracura_app.widgets.text_view import TextView
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 FORMS = ("Top down", "Left to right", "Rules by leaf", "Rules by class")
 HINT = "Click a node to list its rows. Drag to move, and scroll to zoom."

@@ -5,16 +5,16 @@ from PySide6.QtWidgets import QStackedWidget
 
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.result import Evaluation
-from saracura.schemes.weights import weights_of
+from saracura.models.weights import weights_of
 from saracura_app import theme
 from saracura_app.explorer.classify.sides import Sides
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.bars import draw_bars
 from saracura_app.plots.plot import Plot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import ElidedLabel, check_box, column, row
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.session import Session
 
 MOST_BARS = 20
 

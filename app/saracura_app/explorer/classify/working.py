@@ -5,23 +5,23 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
+from saracura.models.pipeline import innermost
+from saracura.models.trees.rules import path_text, size_text
+from saracura.models.trees.tree import TreeModel
+from saracura.models.trees.working import NodeWorking, OneAttributeLearner, TreeLearner, grown_from, node_working
 from saracura.reports.trees import DECIMALS, HELP, candidate_sums, candidate_table, error_table, node_sums, verdict_on
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job
-from saracura.schemes.pipeline import innermost
-from saracura.schemes.tree import TreeModel
-from saracura.schemes.tree_rules import path_text, size_text
-from saracura.schemes.tree_working import NodeWorking, OneAttributeLearner, TreeLearner, grown_from, node_working
 from saracura_app.explorer.pages import Page
-from saracura_app.plots.tree_view import TreeView
-from saracura_app.session import Session
+from saracura_app.plots.tree.view import TreeView
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, check_box, column, combo, label, row, splitter
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 TESTS, PRUNING, ROOT = "How a test is chosen", "Before and after pruning", "From another root"
 MOST_TESTS = 6

@@ -8,11 +8,11 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from saracura.evaluation.clustering import ClassTable, Clustering, Elbow, elbow
+from saracura.compute.jobs import Job
+from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.schemes.dendrogram import HierarchyModel
+from saracura.tasks.clustering import ClassTable, Clustering, Elbow, elbow
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import tab_of
 from saracura_app.explorer.pages import Page
@@ -20,9 +20,9 @@ from saracura_app.plots.axis import Whole
 from saracura_app.plots.dendrogram import DendrogramPlot
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import Points
-from saracura_app.session import Session
+from saracura_app.plots.scatter.points import Points
 from saracura_app.widgets.basics import ElidedLabel, button, column, label, row, slider
+from saracura_app.workspace.session import Session
 
 MOST_ON_SLIDER = 50
 

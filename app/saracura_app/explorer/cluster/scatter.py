@@ -1,11 +1,11 @@
 """The rows, coloured by cluster."""
 
-from saracura.evaluation.clustering import Clustering
+from saracura.tasks.clustering import Clustering
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import class_keys, missing_key
-from saracura_app.plots.row_scatter import RowScatter
-from saracura_app.session import Session
+from saracura_app.plots.scatter.row_scatter import RowScatter
 from saracura_app.widgets.basics import column
+from saracura_app.workspace.session import Session
 
 
 class ScatterPage(Page[Clustering]):

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from saracura.evaluation.clustering import ClassTable, Clustering
 from saracura.reports.clustering import centres_table, class_table, key_figures, sizes_table
+from saracura.tasks.clustering import ClassTable, Clustering
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import ADD, tab_of
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, button, column, row, splitter
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look, Role, class_swatches
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look, Role, class_swatches
 from saracura_app.widgets.tiles import Tiles
+from saracura_app.workspace.session import Session
 
 SILHOUETTE = "Near 1, the rows are far closer to their own cluster than to the next. Near 0, the clusters overlap."
 ADD_HELP = "Adds an attribute named cluster, as a step that can be undone."

@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from saracura.evaluation.clustering import Clustering, cluster, with_count
+from saracura.compute.jobs import Job
 from saracura.reports.clustering import notes, report
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
-from saracura.schemes.clusterer import Clusterer
+from saracura.schemes.families.clusterer import Clusterer
+from saracura.tasks.clustering import Clustering, cluster, with_count
 from saracura_app.explorer.classless_tab import ClasslessTab, repeat_as_step
 from saracura_app.explorer.pages import Entry
-from saracura_app.session import Session
 from saracura_app.widgets.basics import action
+from saracura_app.workspace.session import Session
 
 ADD = "Add the cluster to the data"
 

@@ -2,16 +2,16 @@
 
 from saracura.comparison.analysis import Comparison
 from saracura.comparison.classical import CAVEAT, Side
+from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.reports.comparison import classical_table
-from saracura.runtime.jobs import Job
 from saracura_app.explorer.compare.table_page import OneTablePage
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column, combo
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import Table
+from saracura_app.widgets.tables.table import Table
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 SIDES: dict[str, Side] = {"Two-sided": "two-sided", "One-sided: A below B": "less", "One-sided: A above B": "greater"}
 

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from saracura import formats
 from saracura.comparison.design import MEASURES, MOST_RUNS, Design
-from saracura_app.session import Session
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, action, button, column, combo, label, literal, row, tip
-from saracura_app.widgets.estimate_options import MoreOptions
-from saracura_app.widgets.value_edit import number_edit
+from saracura_app.widgets.forms.estimate_options import MoreOptions
+from saracura_app.widgets.forms.value_edit import number_edit
+from saracura_app.workspace.session import Session
 from saracura_data import SAMPLES
 
 

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from saracura import formats
 from saracura.comparison.analysis import Comparison
+from saracura.compute.jobs import Job
 from saracura.reports.comparison import folds_table
 from saracura.reports.comparison_page import write_page
 from saracura.reports.tables import write_table
-from saracura.runtime.jobs import Job
-from saracura_app.plots.comparison_report import Figures, draw_one_by_one
-from saracura_app.session import Session
+from saracura_app.plots.comparison.report import Figures, draw_one_by_one
 from saracura_app.widgets import files
+from saracura_app.workspace.session import Session
 
 # The folds are for a spreadsheet or a statistics program, so CSV comes first.
 FOLD_KINDS = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1]))

@@ -2,10 +2,10 @@
 
 from saracura.reports import comparison as words
 from saracura_app.explorer.compare.table_page import OneTablePage
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.session import Session
 
 
 class FiguresPage(OneTablePage):

@@ -3,11 +3,11 @@
 from saracura.comparison.analysis import Comparison
 from saracura.reports.comparison import ranking_verdict, wins_table
 from saracura_app.explorer.pages import Page
-from saracura_app.plots.comparison import critical_difference
+from saracura_app.plots.comparison.pictures import critical_difference
 from saracura_app.plots.plot import Plot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column, label
-from saracura_app.widgets.table import Table
+from saracura_app.widgets.tables.table import Table
+from saracura_app.workspace.session import Session
 
 
 class OverallPage(Page[Comparison]):

@@ -1,10 +1,10 @@
 """The plots of a comparison."""
 
 from saracura_app.explorer.compare.table_page import OneTablePage
-from saracura_app.plots.comparison import PICTURES, Subject
+from saracura_app.plots.comparison.pictures import PICTURES, Subject
 from saracura_app.plots.plot import Plot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, column, combo, row
+from saracura_app.workspace.session import Session
 
 
 class PlotsPage(OneTablePage):

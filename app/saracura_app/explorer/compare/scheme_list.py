@@ -9,10 +9,10 @@ from saracura.comparison.design import THESIS
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
 from saracura_app import settings
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, action, button, column, label, row
-from saracura_app.widgets.chooser import Chooser
-from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.widgets.forms.chooser import Chooser
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
+from saracura_app.workspace.session import Session
 
 
 class SchemeList(QWidget):

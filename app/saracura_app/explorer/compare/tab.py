@@ -12,20 +12,20 @@ from saracura import warm_up
 from saracura.comparison.analysis import Comparison, analyse, run_comparison
 from saracura.comparison.design import Design
 from saracura.comparison.experiment import Experiment, Run, Task, all_tasks
+from saracura.compute.jobs import Job, with_text
 from saracura.evaluation.tester import Source
 from saracura.formats.saving import stamp
 from saracura.reports import comparison as words
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.jobs import Job, with_text
 from saracura.runtime.numbers import counted
 from saracura_app.explorer.compare.design_options import DesignOptions
 from saracura_app.explorer.compare.exports import ask_folds, ask_report
 from saracura_app.explorer.compare.scheme_list import SchemeList
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
-from saracura_app.session import Session
 from saracura_app.widgets.basics import action
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
 
 
 class CompareTab(WorkTab[Comparison]):

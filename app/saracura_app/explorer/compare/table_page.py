@@ -2,8 +2,8 @@
 
 from saracura.comparison.analysis import Comparison
 from saracura_app.explorer.pages import Page
-from saracura_app.session import Session
 from saracura_app.widgets.basics import combo
+from saracura_app.workspace.session import Session
 
 
 class OneTablePage(Page[Comparison]):

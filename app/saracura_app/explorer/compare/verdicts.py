@@ -7,9 +7,9 @@ from saracura.reports import comparison as words
 from saracura.runtime.numbers import fixed
 from saracura_app.explorer.compare.exports import ask_folds, ask_report
 from saracura_app.explorer.compare.table_page import OneTablePage
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, Scrolled, button, clear, column, label, panel, row
 from saracura_app.widgets.tiles import Tiles
+from saracura_app.workspace.session import Session
 
 MOST_TILES = 6
 MOST_SENTENCES = 66

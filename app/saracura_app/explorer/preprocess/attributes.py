@@ -7,15 +7,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QWidget
 
 from saracura.data import Kind
-from saracura.data.edit import Several, named
-from saracura.data.edit_attributes import DeleteAttributes, MoveAttribute, RenameAttribute
 from saracura.data.ranges import write_range
-from saracura.data.steps import SetClass
+from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute, RenameAttribute
+from saracura.history.edits.base import Several, named
+from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
-from saracura_app.session import Session
 from saracura_app.widgets import files
-from saracura_app.widgets.attribute_list import AttributeList
 from saracura_app.widgets.basics import action, button, column, row
+from saracura_app.widgets.tables.attribute_list import AttributeList
+from saracura_app.workspace.session import Session
 
 
 class AttributePanel(QWidget):
@@ -51,7 +51,7 @@ class AttributePanel(QWidget):
 
     def retype(self, kind: Kind) -> None:
         # The readers' typing comes with it, which the window need not load at its start.
-        from saracura.formats.edit_types import Retype, WouldDropValues
+        from saracura.editing.retype import Retype, WouldDropValues
 
         def failed(error: SaracuraError) -> None:
             if not isinstance(error, WouldDropValues) or len(names) > 1:

@@ -6,18 +6,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from saracura.compute.jobs import Job
 from saracura.data import Dataset
-from saracura.data.histogram import Histogram, histogram
-from saracura.data.summary import Summary, summarize
 from saracura.data.tabulate import tabulate
 from saracura.reports.data import share, statistics
-from saracura.runtime.jobs import Job
+from saracura.stats.histogram import Histogram, histogram
+from saracura.stats.summary import Summary, summarize
 from saracura_app import theme
 from saracura_app.plots.histogram import HistogramPlot
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, column, label, panel, row, splitter, tip
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import FEW, Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import FEW, Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.runner import Runner
 
 FACTS = {
     "Type": "Schemes learn from numeric, nominal and date attributes. Strings only name the rows.",

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from saracura_app.explorer.work_tab import refuse_problems
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column, label
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.run_bar import RunBar
-from saracura_app.widgets.scheme_editor import SchemeEditor
+from saracura_app.workspace.session import Session
 
 
 class FilterPanel(QWidget):

@@ -16,19 +16,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from saracura.compute.jobs import Job
 from saracura.data import MISSING, Dataset
-from saracura.data.histogram import Histogram, histogram
-from saracura.runtime.jobs import Job
-from saracura_app import faults, theme
+from saracura.stats.histogram import Histogram, histogram
+from saracura_app import theme
 from saracura_app.explorer.preprocess.thumbnail import describe_at, paint_thumbnail
 from saracura_app.plots.export import export_button, saving
 from saracura_app.plots.histogram import keys_of
 from saracura_app.plots.legend_bar import LegendBar
+from saracura_app.shell import faults
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import ElidedLabel, column, row, tip
-from saracura_app.widgets.runner import Runner
-from saracura_app.widgets.table import FEW
-from saracura_app.widgets.table_model import NO_PARENT, Index
+from saracura_app.widgets.tables.table import FEW
+from saracura_app.widgets.tables.table_model import NO_PARENT, Index
+from saracura_app.workspace.runner import Runner
 
 NARROWEST = 156
 IN_VIEW = 24

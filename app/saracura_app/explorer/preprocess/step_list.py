@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
 from saracura.runtime.numbers import counted
 from saracura_app import theme
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, button, column, label, row, tip
-from saracura_app.widgets.lines import Lines
+from saracura_app.widgets.tables.lines import Lines
+from saracura_app.workspace.session import Session
 
 REFITTED = "↻"
 

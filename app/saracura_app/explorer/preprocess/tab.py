@@ -10,9 +10,9 @@ from saracura_app.explorer.preprocess.filter_panel import FilterPanel
 from saracura_app.explorer.preprocess.gallery import Gallery
 from saracura_app.explorer.preprocess.step_list import StepList
 from saracura_app.explorer.tab import Tab
-from saracura_app.session import Session
 from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, row, splitter, tab_bar
-from saracura_app.widgets.class_menu import ClassMenu
+from saracura_app.widgets.forms.class_menu import ClassMenu
+from saracura_app.workspace.session import Session
 
 
 class PreprocessTab(Tab):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from saracura.data import Dataset
-from saracura.data.histogram import Histogram
+from saracura.stats.histogram import Histogram
 from saracura_app import theme
 from saracura_app.plots.histogram import describe_bar, keys_of, sides, why_empty
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from saracura.evaluation.select import Selection
 from saracura.schemes import Filter
-from saracura_app.session import Session
+from saracura.tasks.selection import Selection
 from saracura_app.widgets.basics import ElidedLabel, button, label, row
+from saracura_app.workspace.session import Session
 
 APPLIED = "Applied as a step. Undo takes it back."
 CHANGED = "The data has changed since. Press Start again."

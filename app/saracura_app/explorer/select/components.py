@@ -4,18 +4,18 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from saracura.data import Attribute
-from saracura.evaluation.select import Selection
 from saracura.reports.selection import weight_table
 from saracura.runtime.numbers import counted
+from saracura.tasks.selection import Selection
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.explorer.select.apply_bar import ApplyBar
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.session import Session
 
 
 class VariancePage(Page[Selection]):

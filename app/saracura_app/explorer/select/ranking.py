@@ -5,19 +5,19 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QScrollBar
 
-from saracura.evaluation.select import Selection
 from saracura.reports.selection import attribute_table, charted, listed, measure
 from saracura.runtime.numbers import counted, rounded
+from saracura.tasks.selection import Selection
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.explorer.select.apply_bar import ApplyBar
 from saracura_app.plots.bars import draw_bars
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.session import Session
 from saracura_app.widgets.basics import column, row
-from saracura_app.widgets.table import Table
-from saracura_app.widgets.table_model import Look
+from saracura_app.widgets.tables.table import Table
+from saracura_app.widgets.tables.table_model import Look
+from saracura_app.workspace.session import Session
 
 MOST_BARS = 20
 

@@ -2,18 +2,18 @@
 
 from PySide6.QtWidgets import QMenu, QRadioButton
 
+from saracura.compute.jobs import Job
 from saracura.evaluation.modes import CrossValidation
-from saracura.evaluation.select import Selection, check, select
 from saracura.reports.selection import headline, mode_text, report
-from saracura.runtime.jobs import Job
-from saracura.schemes.selection import Evaluator, Search
+from saracura.schemes.families.selection import Evaluator, Search
+from saracura.tasks.selection import Selection, check, select
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
-from saracura_app.session import Session
 from saracura_app.widgets.basics import STRETCH, action, column, label, row, tip
-from saracura_app.widgets.class_menu import ClassMenu
-from saracura_app.widgets.scheme_editor import SchemeEditor
-from saracura_app.widgets.value_edit import number_edit
+from saracura_app.widgets.forms.class_menu import ClassMenu
+from saracura_app.widgets.forms.scheme_editor import SchemeEditor
+from saracura_app.widgets.forms.value_edit import number_edit
+from saracura_app.workspace.session import Session
 
 
 class SelectTab(WorkTab[Selection]):

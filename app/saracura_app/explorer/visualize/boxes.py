@@ -6,16 +6,16 @@ from functools import partial
 import numpy as np
 
 from saracura.boundary.plane import span
+from saracura.compute.jobs import Job
 from saracura.data import Attribute
-from saracura.data.profiles import Box, boxes
-from saracura.runtime.jobs import Job
+from saracura.stats.profiles import Box, boxes
 from saracura_app import theme
 from saracura_app.explorer.visualize.view import AttributeMenu, View, grouping
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import Points
-from saracura_app.plots.styling import Styling
+from saracura_app.plots.scatter.points import Points
+from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import column, label, row
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 MOST_BOXES = 60
 HALF = 0.25

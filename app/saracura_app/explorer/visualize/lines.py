@@ -4,16 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from saracura.compute.jobs import Job
 from saracura.data import Attribute, Kind
-from saracura.data.profiles import Profiles, profiles
-from saracura.runtime.jobs import Job
+from saracura.stats.profiles import Profiles, profiles
 from saracura_app import theme
 from saracura_app.explorer.visualize.view import View, grouping
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import row_details
-from saracura_app.plots.styling import Styling
+from saracura_app.plots.scatter.points import row_details
+from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import check_box, column, row
-from saracura_app.widgets.runner import Runner
+from saracura_app.workspace.runner import Runner
 
 MOST_SEGMENTS, MOST_BOLD_SEGMENTS = 15_000, 300
 MOST_ATTRIBUTES = 1000

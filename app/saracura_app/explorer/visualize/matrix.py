@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from saracura_app.explorer.visualize.view import View
 from saracura_app.plots.export import export_button
 from saracura_app.plots.legend_bar import LegendBar
-from saracura_app.plots.matrix import ScatterMatrix
-from saracura_app.plots.styling import Styling
+from saracura_app.plots.matrix.plot import ScatterMatrix
+from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import STRETCH, column, label, row, slider
 
 

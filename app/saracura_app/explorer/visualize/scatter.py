@@ -8,23 +8,23 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from saracura import formats
+from saracura.compute.jobs import Job
 from saracura.data import Dataset
-from saracura.data.edit_rows import DeleteRows
+from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.arrays import Bools
-from saracura.runtime.jobs import Job
 from saracura.runtime.numbers import counted
 from saracura_app import theme
 from saracura_app.explorer.visualize.view import AttributeMenu, View
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.points import Points, nearest, row_details
-from saracura_app.plots.selector import Selector
-from saracura_app.plots.styling import Styling
-from saracura_app.session import Session
+from saracura_app.plots.scatter.points import Points, nearest, row_details
+from saracura_app.plots.scatter.selector import Selector
+from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import GAP, button, column, label, row, splitter
 from saracura_app.widgets.notice import Notice
-from saracura_app.widgets.rows import RowsTable
+from saracura_app.widgets.tables.rows import RowsTable
+from saracura_app.workspace.session import Session
 
 HOW_TO_SELECT = "Drag around points to select them. Hold Shift to add more."
 TOOLS = {"Pan": "Drag to pan. The wheel zooms.", "Rectangle": HOW_TO_SELECT, "Lasso": HOW_TO_SELECT}

@@ -12,10 +12,10 @@ from saracura_app.explorer.visualize.lines import LineView
 from saracura_app.explorer.visualize.matrix import MatrixView
 from saracura_app.explorer.visualize.scatter import ScatterView
 from saracura_app.explorer.visualize.view import AttributeMenu, View
-from saracura_app.plots.styling import Styling
-from saracura_app.session import Session
-from saracura_app.widgets import editor_attributes
+from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, card, column, label, panel, row, slider, tab_bar
+from saracura_app.widgets.forms.editors import attributes as editor_attributes
+from saracura_app.workspace.session import Session
 
 
 class VisualizeTab(Tab):

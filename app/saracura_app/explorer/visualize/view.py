@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Ints
 from saracura_app.plots.legend import Key
-from saracura_app.plots.styling import Styling
+from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import combo
 
 

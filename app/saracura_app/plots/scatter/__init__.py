@@ -1,0 +1,1 @@
+"""Scatter plots, and selecting points on them."""

@@ -1,0 +1,71 @@
+"""A tree with its buttons, legend and export."""
+
+import math
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QWidget
+
+from saracura.compute.jobs import Job
+from saracura.models.trees.tree import TreeModel
+from saracura_app import theme
+from saracura_app.plots.export import export_button, save_picture
+from saracura_app.plots.legend import MOST_ON_PAPER, KeyLines, class_keys
+from saracura_app.plots.legend_bar import LegendBar
+from saracura_app.plots.tree.canvas import STEP, TreeCanvas
+from saracura_app.plots.tree.picture import MOST_NODES
+from saracura_app.widgets.basics import ElidedLabel, button, column, panel, row
+
+
+class TreeView(QWidget):
+    """Its owner puts `tools` into a row of its own controls, which leaves more height for the tree."""
+
+    def __init__(self, name: str, hint: str = "") -> None:
+        super().__init__()
+        self.canvas, self.legend = TreeCanvas(name), LegendBar()
+        self._hint = hint
+        self.caption = ElidedLabel(role="muted")
+        self.fold_button = button("Unfold all", self._fold, "link")
+        zoom_out = button("−", lambda: self.canvas.zoom(1 / STEP), "link", "Zoom out, as with the wheel")
+        zoom_in = button("+", lambda: self.canvas.zoom(STEP), "link", "Zoom in, as with the wheel")
+        zoom_out.setAccessibleName("Zoom out")
+        zoom_in.setAccessibleName("Zoom in")
+        fit = button("Fit", self.canvas.fit, "link", "Fit the tree to the window")
+        export = export_button(self, name, self.export)
+        self.tools = panel(row(self.fold_button, zoom_out, zoom_in, fit, export, gap=0))
+        column((self.canvas, 1), row((self.legend, 1), self.caption), parent=self, gap=2)
+        self.canvas.redrawn.connect(self._report)
+
+    def show_tree(self, model: TreeModel | None) -> None:
+        self.legend.set_keys(class_keys(model.class_attribute, markers=False) if model else ())
+        self.caption.setText("")
+        self.canvas.show_tree(model)
+
+    def export(self, path: Path) -> Job[None] | None:
+        """Save all that is unfolded, whatever the zoom."""
+        if not (picture := self.canvas.picture):
+            return None
+        bounds, width = picture.bounds, max(picture.bounds.width(), 260)
+        legend = KeyLines(self.legend.legend.keys, width, MOST_ON_PAPER)
+
+        def draw(painter: QPainter, area: QRectF) -> None:
+            painter.fillRect(area, QColor(theme.current().surface))
+            painter.translate(0, bounds.height())
+            legend.paint(painter)
+            painter.translate(width / 2 - bounds.center().x(), -bounds.bottom())
+            picture.paint(painter, bounds)
+
+        return Job(save_picture, path, QSize(math.ceil(width), math.ceil(bounds.height()) + legend.height + 8), draw)
+
+    def _fold(self) -> None:
+        (self.canvas.unfold_all if self.fold_button.text() == "Unfold all" else self.canvas.fold_up)()
+
+    def _report(self) -> None:
+        assert self.canvas.picture
+        picture = self.canvas.picture
+        shown, size = len(picture.boxes), len(picture.model.tree)
+        self.fold_button.setText("Unfold all" if shown < size and not picture.is_cut_short else "Fold")
+        self.fold_button.setVisible(size > 1)
+        limit = f" (at most {MOST_NODES:,} can be)" if picture.is_cut_short else ""
+        self.caption.setText(f"{shown:,} of {size:,} nodes shown{limit}" if shown < size else self._hint)

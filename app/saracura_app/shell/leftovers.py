@@ -1,0 +1,82 @@
+"""The bar that offers the work which a crash left behind."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+
+from saracura.compute.jobs import Job
+from saracura.runtime.errors import SaracuraError
+from saracura_app.widgets.notice import Notice
+from saracura_app.workspace import recovery
+from saracura_app.workspace.recovery import Keeper, Leftover
+from saracura_app.workspace.runner import Runner
+from saracura_app.workspace.session import Session
+
+if TYPE_CHECKING:
+    from saracura.storage.projects import Project
+
+
+class LeftoverOffer(Notice):
+    """Offers each copy in turn, once its window is up. `restore` opens one, and then calls `hand_to`."""
+
+    def __init__(self, restore: Callable[[Leftover], object]) -> None:
+        super().__init__()
+        self._restore = restore
+        self._leftovers: list[Leftover] = []
+        QTimer.singleShot(0, self, self.look)
+
+    def look(self) -> None:
+        self._leftovers += recovery.leftovers()
+        self._offer_next()
+
+    def hand_to(self, leftover: Leftover, keeper: Keeper) -> None:
+        keeper.adopt(leftover)
+        self.withdraw(leftover)
+
+    def withdraw(self, leftover: Leftover) -> None:
+        self._leftovers = [each for each in self._leftovers if each is not leftover]
+        self._offer_next()
+
+    def show_damage(self, leftover: Leftover, error: SaracuraError) -> None:
+        """Say why an autosave could not be restored."""
+        actions = {"Discard it": partial(self._discard, leftover), "Ask next time": partial(self.withdraw, leftover)}
+        self.say(f"The unsaved work cannot be restored. {error}", "error", actions)
+
+    def _discard(self, leftover: Leftover) -> None:
+        leftover.discard()
+        self.withdraw(leftover)
+
+    def _offer_next(self) -> None:
+        if not self._leftovers:
+            self.hide()
+            return
+        first = self._leftovers[0]
+        actions = {"Restore it": lambda: self._restore(first), "Discard it": lambda: self._discard(first)}
+        self.say(f"Saracura did not close properly. {first.describe()}", "warning", actions)
+
+
+class TableOffer(LeftoverOffer):
+    """For a window that holds only tables. The Explorer's work goes back to the Explorer, with its results."""
+
+    def __init__(self, runner: Runner, session: Callable[[], Session]) -> None:
+        super().__init__(self._load)
+        self._runner, self._session = runner, session
+
+    def _load(self, leftover: Leftover) -> None:
+        from saracura.storage.autosave import load_autosave
+
+        def done(project: "Project") -> None:
+            if leftover not in self._leftovers:
+                return
+            if project.current_tab:
+                from saracura_app.explorer.window import open_explorer
+
+                self.withdraw(leftover)
+                open_explorer().projects.open(leftover.path, leftover)
+            elif (session := self._session()).may_discard():
+                session.resume(project.document, project.reading, is_saved=False)
+                self.hand_to(leftover, session.keeper)
+
+        self._runner.start(Job(load_autosave, leftover.path), done, partial(self.show_damage, leftover))

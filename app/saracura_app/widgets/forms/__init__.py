@@ -1,0 +1,1 @@
+"""Controls for schemes and their options."""

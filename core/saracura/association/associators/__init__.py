@@ -1,0 +1,1 @@
+"""The associators, one a file."""

@@ -1,0 +1,1 @@
+"""The search for frequent itemsets and rules that the associators share."""

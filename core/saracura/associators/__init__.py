@@ -1,1 +1,0 @@
-"""Association rules, one algorithm a file."""

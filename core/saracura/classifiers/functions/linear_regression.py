@@ -1,0 +1,167 @@
+"""Least squares, with attributes dropped by Akaike's (1974) criterion as in Wang and Witten's (1997) M5'."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+
+from saracura.classifiers.shared.encoding import Encoding, fit_encoding, need_finite_spreads
+from saracura.compute.jobs import progress
+from saracura.data import Dataset
+from saracura.filters.supervised.attribute.nominal_to_binary import SupervisedNominalToBinary
+from saracura.filters.unsupervised.attribute.replace_missing_values import ReplaceMissingValues
+from saracura.models.weights import WeightedModel, Weights
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
+from saracura.schemes import Classifier, Handles, Model, Option
+from saracura.text.layout import aligned
+
+# A standardized coefficient larger than this is the mark of attributes that cancel each other out.
+COLLINEAR = 1.5
+MOST_COLUMNS = 10_000
+# Among more inputs than this, dropping one updates the solution, and only every so many drops solve afresh.
+FRESH_SOLUTIONS = 64
+
+
+@dataclass(frozen=True)
+class LinearRegression(Classifier):
+    """Predict a number as a weighted sum of the attributes.
+
+    The weights are those with the least squared error on the training rows. Attributes that nearly repeat others, or
+    that add too little, are dropped. A nominal attribute's labels are put in order of their class means, and each
+    step up that order gets a weight. Missing values are filled in with means.
+    """
+
+    group = "functions"
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NUMERIC_CLASS
+    weka_ignored: ClassVar = {"-minimal": False, "-use-qr": False}
+
+    selection: Annotated[
+        Literal["M5", "none", "greedy"],
+        Option(
+            "How to drop attributes that add little: M5 tries the one with the smallest effect, greedy tries them all.",
+            flag="-S",
+            words=("0", "1", "2"),
+        ),
+    ] = "M5"
+    drop_collinear: Annotated[bool, Option("Drop attributes that nearly repeat others.", flag="-C")] = True
+    ridge: Annotated[float, Option("A penalty on large weights, which steadies them.", flag="-R", low=0)] = 1e-8
+
+    def _fit(self, data: Dataset) -> Model:
+        encoding, encoded = fit_encoding(data, SupervisedNominalToBinary(), ReplaceMissingValues())
+        # A line for each input, and one for the class.
+        table = encoded.by_attribute((*encoded.inputs, encoded.class_position))
+        varying = np.flatnonzero([line[0] != line[-1] or (line != line[0]).any() for line in table[:-1]])
+        if len(varying) > MOST_COLUMNS:
+            raise SaracuraError(
+                f"LinearRegression takes up to {MOST_COLUMNS:,} columns, and with one for each label there are "
+                f"{len(varying):,}. Remove some attributes first."
+            )
+        table = table if len(varying) == len(table) - 1 else table[np.append(varying, -1)]
+        means, products, deviations = _centre(table, data)
+        need_finite_spreads(self.name, [*(encoding.names[j] for j in varying), data.class_attribute.name], deviations)
+        units = np.append(np.where(deviations[:-1] > 0, deviations[:-1], 1), 1)
+        products /= np.outer(units, units)
+
+        fit = _Fit.of(products, self.ridge, np.arange(len(varying)))
+        while self.drop_collinear and np.abs(fit.coefficients).max(initial=0) > COLLINEAR * deviations[-1]:
+            fit = fit.without(int(np.abs(fit.coefficients).argmax()))
+        if self.selection != "none":
+            table /= units[:, None]
+            fit = _select(fit, table, table @ table.T if data.is_weighted else products, self.selection == "greedy")
+        fit = _Fit.of(products, self.ridge, fit.kept)
+        coefficients = fit.coefficients / units[fit.kept]
+        constant = float(means[-1] - coefficients @ means[fit.kept])
+        return LinearModel(data.header, encoding, varying[fit.kept], coefficients, constant, deviations[fit.kept])
+
+
+@np.errstate(all="ignore")
+def _centre(table: Floats, data: Dataset) -> tuple[Floats, Floats, Floats]:
+    """Take each line's mean off it. Return the means, the weighted sums of products, and the deviations."""
+    weights = data.weights if data.weights.any() else np.ones(len(data))
+    means = table @ weights / weights.sum()
+    table -= means[:, None]
+    weighted = table * np.sqrt(weights) if data.is_weighted else table
+    products = weighted @ weighted.T
+    return means, products, np.sqrt(products.diagonal() / (weights.sum() - 1 if weights.sum() > 1 else 1))
+
+
+@dataclass(frozen=True, eq=False)
+class _Fit:
+    """The least-squares coefficients of some of the standardized inputs."""
+
+    products: Floats
+    """The weighted sums of products of all the inputs and, last, the class."""
+    ridge: float
+    kept: Ints
+    coefficients: Floats
+    inverse: Floats
+
+    @classmethod
+    def of(cls, products: Floats, ridge: float, kept: Ints) -> "_Fit":
+        system, identity = products[np.ix_(kept, kept)], np.eye(len(kept))
+        # With a smaller ridge than this, attributes that repeat each other would leave no single solution.
+        ridge = max(ridge, 1e-14 * system.max(initial=1))
+        solved = np.linalg.solve(system + ridge * identity, np.column_stack((products[kept, -1], identity)))
+        return cls(products, ridge, kept, solved[:, 0], solved[:, 1:])
+
+    def changes(self, dropped: Ints) -> Floats:
+        """A column for each of these inputs: how the coefficients would change if it alone were dropped."""
+        return self.inverse[:, dropped] * (-self.coefficients[dropped] / self.inverse[dropped, dropped])
+
+    def without(self, i: int) -> "_Fit":
+        others = np.arange(len(self.kept)) != i
+        if len(self.kept) <= FRESH_SOLUTIONS or len(self.kept) % FRESH_SOLUTIONS == 0:
+            return _Fit.of(self.products, self.ridge, self.kept[others])
+        column = self.inverse[others, i]
+        inverse = np.delete(self.inverse[others], i, axis=1)
+        inverse -= np.outer(column, column / self.inverse[i, i])
+        coefficients = self.coefficients + self.changes(np.array([i]))[:, 0]
+        return _Fit(self.products, self.ridge, self.kept[others], coefficients[others], inverse)
+
+
+def _select(fit: _Fit, table: Floats, products: Floats, greedy: bool) -> _Fit:
+    """Drop inputs one by one while Akaike's criterion falls. Weka leaves the rows' weights out of these errors."""
+    first = np.zeros(len(table))
+    first[fit.kept], first[-1] = fit.coefficients, -1
+    residuals = first @ table
+    full, slopes, freedom = residuals @ residuals, table @ residuals, table.shape[1] - len(fit.kept) - 1
+    # Errors are reckoned as rises over the first fit's, which keeps their digits when that fit is nearly perfect.
+    rise = 0.0
+    while len(fit.kept) and full > 0:
+        progress("Dropping attributes")
+        tried = np.arange(len(fit.kept)) if greedy else np.abs(fit.coefficients).argmin(0, keepdims=True)
+        shifts = np.repeat(np.append(-first[:-1], 0)[:, None], len(tried), axis=1)
+        shifts[fit.kept] += fit.coefficients[:, None] + fit.changes(tried)
+        rises = 2 * slopes @ shifts + (shifts * (products @ shifts)).sum(axis=0)
+        best = (rises * freedom).argmin()
+        if not (rises[best] - rise) / full * freedom < 2:
+            break
+        fit, rise = fit.without(int(tried[best])), rises[best]
+    return fit
+
+
+@stored("model.linear_regression")
+@dataclass(frozen=True, eq=False)
+class LinearModel(WeightedModel):
+    encoding: Encoding
+    kept: Ints
+    coefficients: Floats
+    constant: float
+    deviations: Floats
+
+    def weights(self) -> Weights:
+        names = tuple(self.encoding.names[j] for j in self.kept)
+        effects = self.coefficients * self.deviations
+        return Weights("Change in the prediction for one standard deviation", names, effects[None])
+
+    def scores(self, data: Dataset) -> Floats:
+        sums: Floats = self.encoding.matrix(data)[:, self.kept] @ self.coefficients + self.constant
+        return sums[:, None]
+
+    def describe(self) -> str:
+        names = self.encoding.names
+        terms = [f"{aligned(b, 12, 4)} * {names[j]}" for j, b in zip(self.kept, self.coefficients, strict=True)]
+        total = " +\n".join(terms) + " +\n" + aligned(self.constant, 12, 4)
+        return f"\nLinear Regression Model\n\n{self.class_attribute.name} =\n\n{total}"

@@ -1,0 +1,1 @@
+"""The solvers and the model of support vector machines."""

@@ -1,0 +1,1 @@
+"""Classifiers that wrap other classifiers."""

@@ -1,0 +1,165 @@
+"""Choosing options by cross-validation, as in Kohavi (1995), "Wrappers for performance enhancement"."""
+
+import math
+from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Annotated, TypeVar
+
+import numpy as np
+
+from saracura.classifiers.meta.base import Seed, Wrapped, Wrapper
+from saracura.classifiers.meta.weka_names import weka_name
+from saracura.classifiers.rules.zero_r import ZeroR
+from saracura.compute.java_random import JavaRandom
+from saracura.compute.jobs import parallel_map, progress
+from saracura.data import Dataset
+from saracura.evaluation.groups import groups_of
+from saracura.evaluation.splits import Split, fold_splits, group_splits
+from saracura.evaluation.tester import Tester
+from saracura.history.recipe import Recipe
+from saracura.models.pipeline import Pipeline
+from saracura.runtime.arrays import Floats
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import exact, java_text, parse_number, rounded
+from saracura.runtime.stored import stored
+from saracura.schemes import Classifier, Model, Option, Scheme
+from saracura.schemes.option_strings import join
+
+S = TypeVar("S", bound=Scheme)
+MOST_SETTINGS = 10_000
+
+
+@dataclass(frozen=True)
+class CVParameterSelection(Wrapper):
+    """Try several values of a classifier's options, such as SMO's C, and keep those that cross-validate best.
+
+    A range is an option's letter, its lowest and highest value, and the number of values to try: "C 1 5 5" tries 1,
+    2, 3, 4 and 5. Add L for values that grow by a factor: "C 0.01 100 5 L" tries 0.01, 0.1, 1, 10 and 100. A kernel's
+    options can be named too, such as G for gamma. The choice is made from the training rows alone, so the estimate of
+    the chosen model stays honest.
+    """
+
+    ranges: Annotated[tuple[str, ...], Option("The values to try, such as: C 1 5 5", flag="-P")] = ()
+    folds: Annotated[int, Option("The number of folds with which each setting is tested.", flag="-X", low=2)] = 10
+    seed: Seed = 1
+    classifier: Wrapped = field(default_factory=ZeroR)
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        self.classifier.check(data)
+        for each in self._ranges():
+            for value in (each.low, each.high):
+                each.set_in(self.classifier, value)
+
+    def _ranges(self) -> list["_Range"]:
+        ranges = [_Range.parse(text) for text in self.ranges]
+        if (count := math.prod(each.steps for each in ranges)) > MOST_SETTINGS:
+            raise SaracuraError(f"These ranges make {count:,} settings, and at most {MOST_SETTINGS:,} can be tried.")
+        return ranges
+
+    def _fit(self, data: Dataset) -> Model:
+        ranges = self._ranges()
+        grid = np.array(list(product(*(each.values() for each in ranges))))
+        candidates = [self.classifier] * len(grid)
+        for each, values in zip(ranges, grid.T, strict=True):
+            candidates = [each.set_in(scheme, value) for scheme, value in zip(candidates, values, strict=True)]
+        errors = np.full(len(grid), np.nan)
+        if ranges and (splits := self._splits(data)):
+            for i, candidate in enumerate(candidates):
+                progress("Trying settings", i, len(candidates))
+                errors[i] = _error(candidate, data, splits)
+        best = candidates[np.nan_to_num(errors, nan=np.inf).argmin()]
+        return SelectedModel(data.header, (), best.fit(data), self.ranges, best, grid, errors)
+
+    def _splits(self, data: Dataset) -> list[Split]:
+        classes = data.target if data.class_attribute.is_nominal else None
+        groups = groups_of(data)
+        folds = min(self.folds, len(data) if groups is None else int(groups.max()) + 1)
+        if folds < 2:
+            return []
+        if groups is not None:
+            return list(group_splits(groups, classes, folds, self.seed))
+        tests = [split.test for split in fold_splits(len(data), classes, folds, self.seed)]
+        # Here Weka shuffles every training set with a new generator of seed 1.
+        return [
+            Split(JavaRandom(1).shuffled(np.concatenate(tests[:i] + tests[i + 1 :])), test)
+            for i, test in enumerate(tests)
+        ]
+
+
+def _error(scheme: Classifier, data: Dataset, splits: list[Split]) -> float:
+    tester = Tester(scheme, Recipe(data, data))
+    figures = tester.scored(list(parallel_map(tester.run, splits))).summary
+    return figures["incorrect"] / (figures["total"] or 1) if data.class_attribute.is_nominal else figures["rmse"]
+
+
+@dataclass(frozen=True)
+class _Range:
+    flag: str
+    low: float
+    high: float
+    steps: int
+    whole: bool
+    by_factor: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "_Range":
+        words = text.split()
+        marks = {word.upper() for word in words[4:]}
+        if len(words) < 4 or not marks <= {"R", "L"}:
+            raise SaracuraError(
+                f"A range is an option's letter, two values and a number of steps, like 'C 1 5 5', not '{text}'."
+            )
+        low, high = (parse_number(word, whole="R" in marks) for word in words[1:3])
+        steps = parse_number(words[3], whole=True)
+        if low > high or steps < 1 or steps % 1:
+            raise SaracuraError(f"The range '{text}' must go from low to high in a whole number of steps.")
+        if "L" in marks and low <= 0:
+            raise SaracuraError(f"The range '{text}' grows by a factor, so it must start above 0.")
+        return cls("-" + words[0].removeprefix("-"), low, high, int(steps), "R" in marks, "L" in marks)
+
+    def values(self) -> list[float]:
+        spaced = (np.geomspace if self.by_factor else np.linspace)(self.low, self.high, self.steps)
+        # Weka keeps four decimals, which would turn a very small value into 0.
+        kept = [float(rounded(x, 4) if abs(x) >= 1e-3 and not self.by_factor else f"{x:.4g}") for x in spaced]
+        return [float(math.floor(value + 0.5)) for value in kept] if self.whole else kept
+
+    def set_in(self, scheme: S, value: float) -> S:
+        if (changed := self._changed(scheme, value)) is None:
+            raise SaracuraError(f"{scheme.name} has no option {self.flag} that takes a number.")
+        return changed
+
+    def _changed(self, scheme: S, value: float) -> S | None:
+        """The scheme with this value for its own option or, failing that, for one of a scheme inside it."""
+        for each in scheme.fields():
+            if each.option.flag == self.flag and each.type in (int, float):
+                return replace(scheme, **{each.name: math.floor(value + 0.5) if each.type is int else value})
+        for each in scheme.fields():
+            if each.is_scheme and not each.repeated and (inner := self._changed(getattr(scheme, each.name), value)):
+                return replace(scheme, **{each.name: inner})
+        return None
+
+
+@stored("model.cv_parameter_selection")
+@dataclass(frozen=True, eq=False)
+class SelectedModel(Pipeline):
+    ranges: tuple[str, ...]
+    chosen: Classifier
+    grid: Floats
+    """A line for each setting that was tried."""
+    errors: Floats
+
+    def describe(self) -> str:
+        ranges = [_Range.parse(text) for text in self.ranges]
+        lines = ["Cross-validated Parameter selection.", f"Classifier: {weka_name(self.chosen)}"]
+        for each in ranges:
+            low, high, steps = map(java_text, (each.low, each.high, each.steps))
+            lines.append(f"Cross-validation Parameter: '{each.flag}' ranged from {low} to {high} with {steps} steps")
+        lines.append(f"Classifier Options: {join(self.chosen.words()[1:])}")
+        if ranges:
+            is_rate = self.class_attribute.is_nominal
+            lines += ["", f"{'Error rate' if is_rate else 'Root mean squared error'} of each setting:"]
+            for values, error in zip(self.grid, self.errors, strict=True):
+                setting = " ".join(f"{each.flag} {exact(value)}" for each, value in zip(ranges, values, strict=True))
+                lines.append(f"  {setting:<20} {rounded(100 * error, 2) + ' %' if is_rate else rounded(error, 4)}")
+        return "\n".join([*lines, "", self.model.describe()])

@@ -1,0 +1,1 @@
+"""Parts that classifiers of several packages share."""

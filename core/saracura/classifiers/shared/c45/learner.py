@@ -1,0 +1,87 @@
+"""The options that J48 and PART have in common, and the way that both print a leaf."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.classifiers.meta.base import Reweighable
+from saracura.classifiers.shared.c45.splits import Settings
+from saracura.classifiers.shared.c45.training import Training
+from saracura.data import Dataset
+from saracura.models.trees.tree import TIE, threshold_text
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.numbers import java_text
+from saracura.schemes import Classifier, Handles, Model, Option, Trainer
+
+
+@dataclass(frozen=True)
+class C45Learner(Classifier, Reweighable):
+    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+
+    confidence: Annotated[
+        float,
+        Option("The lower it is, the more is pruned.", "-C", 1e-9, 0.999999, slider=(0.001, 0.5), logarithmic=True),
+    ] = 0.25
+    minimum: Annotated[
+        int,
+        Option(
+            "A test must send this many rows down two of its branches.", "-M", 0, label="Minimum rows", slider=(1, 50)
+        ),
+    ] = 2
+    unpruned: Annotated[bool, Option("Keep all that was grown, even where it only fits noise.", "-U")] = False
+    binary_splits: Annotated[
+        bool, Option("Test one label against the rest, not each on a branch of its own.", "-B")
+    ] = False
+    charge_cuts: Annotated[
+        bool,
+        Option("Take from a numeric test's gain the bits that it costs to name its cut.", "-J", label="MDL correction"),
+    ] = True
+    cut_at_values: Annotated[
+        bool,
+        Option(
+            "Cut numbers at a value that the data has, not halfway between two.",
+            "-doNotMakeSplitPointActualValue",
+            label="Cut at actual values",
+        ),
+    ] = True
+
+    def words(self) -> list[str]:
+        # Weka refuses -C beside -U.
+        name, flag, confidence, *rest = super().words()
+        return [name, *rest] if self.unpruned and self.confidence == 0.25 else [name, flag, confidence, *rest]
+
+    def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
+        training, rows = Training(data), np.arange(len(data))
+        return lambda weights: self._learn(training.reweighed(weights), rows)
+
+    def _fit(self, data: Dataset) -> Model:
+        return self._learn(Training(data), np.arange(len(data)))
+
+    def _trainer(self, data: Dataset) -> Trainer:
+        training = Training(data)
+        return lambda rows: self._learn(training, rows)
+
+    @abstractmethod
+    def _learn(self, training: Training, rows: Ints) -> Model: ...
+
+    def _settings(self, training: Training, rows: int, root: int = -1, thorough: bool = False) -> Settings:
+        many = 0.3 * rows
+        if (training.table.labels >= max(many - TIE, 1)).all():
+            many = math.inf
+        return Settings(
+            float(self.minimum), self.binary_splits, self.charge_cuts, self.cut_at_values, many, root, thorough
+        )
+
+
+def leaf_text(label: str, weight: float, errors: float) -> str:
+    """`yes (3.0)`, or with errors `no (14.77/1.31)`."""
+    figures = [weight, errors] if errors > TIE else [weight]
+    return f"{label} ({'/'.join(java_text(math.floor(100 * figure + 0.5) / 100) for figure in figures)})"
+
+
+def threshold_writer(binary_splits: bool) -> Callable[[float], str]:
+    return java_text if binary_splits else threshold_text

@@ -1,0 +1,214 @@
+"""The choice of a node's test by gain ratio.
+
+J. R. Quinlan, C4.5: Programs for Machine Learning, 1993, chapters 2 and 3; and, for the charge on numeric cuts,
+Improved use of continuous attributes in C4.5, JAIR 4, 1996.
+
+Entropies are kept as weight times nats, which makes them sums of x·log(x), until they become a gain in bits.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from saracura.classifiers.shared.c45.cuts import LN2, best_cut, cut_range, tally_blocks, x_log_x
+from saracura.classifiers.shared.c45.nodes import Space, Table
+from saracura.classifiers.shared.c45.tally import Bench, tally_labels
+from saracura.compute.jit import inner_kernel
+from saracura.models.trees.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
+from saracura.runtime.arrays import Array, Bools, Floats
+
+CANDIDATE = np.dtype(
+    [
+        ("possible", "i8"),  # enough rows go down at least two branches
+        ("test", "i8"),
+        ("value", "f8"),
+        ("gain", "f8"),  # in bits, before the charge
+        ("charge", "f8"),  # for choosing among many cuts
+        ("information", "f8"),  # the entropy of the branches' sizes
+    ]
+)
+
+
+class Settings(NamedTuple):
+    minimum: float
+    binary: bool
+    charge_cuts: bool
+    cut_at_values: bool
+    many_labels: float
+    """An attribute with this many labels is left out of the average gain."""
+    root: int
+    """The input that the root must test, or -1."""
+    thorough: bool
+    """Find even the cuts that cannot pay their charge."""
+
+
+@inner_kernel
+def can_split(node: Array, minimum: float) -> bool:
+    return bool(node["errors"] >= TIE and node["weight"] >= 2 * minimum - TIE)
+
+
+@inner_kernel
+def choose_test(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> bool:
+    """Give a node its best test, if any is worth having."""
+    weigh_up(table, settings, space, bench, index)
+    best = winner(table.labels, bench.candidates, settings.many_labels)
+    if index == 0 and settings.root >= 0:
+        best = settings.root if bench.candidates[settings.root]["possible"] else -1
+    if best < 0:
+        return False
+    node, chosen = space.nodes[index], bench.candidates[best]
+    node["attribute"], node["test"], node["value"] = best, chosen["test"], chosen["value"]
+    node["branches"] = table.labels[best] if chosen["test"] == EACH_LABEL else 2
+    if chosen["test"] == CUT and settings.cut_at_values:
+        line = 0
+        for j in range(best):
+            line += table.labels[j] == 0
+        node["value"] = seen_value(table.order[line], table.values[best], space.given, chosen["value"])
+    return True
+
+
+@inner_kernel
+def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> None:
+    """Find each input's best test at a node."""
+    node = space.nodes[index]
+    size, block, total = node["size"], node["block"], node["weight"]
+    counts = bench.counts[: tally_labels(table, space, bench, index, settings.minimum, settings.binary)]
+    for j in range(len(table.labels)):
+        found = bench.candidates[j]
+        found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
+        if bench.tallied[j]:
+            _split_labels(
+                bench.tally[table.starts[j] :], table.labels[j], counts, total, table.x_log_x, settings, found
+            )
+        elif not table.labels[j]:
+            order, block = space.order[block : block + size], block + size
+            _cut(order, table.values[j], bench, len(counts), total, table.x_log_x, settings, found)
+
+
+@inner_kernel
+def net_gain(candidate: Array) -> float:
+    return float(candidate["gain"] - candidate["charge"])
+
+
+@inner_kernel
+def is_admitted(candidate: Array) -> bool:
+    """A cut must gain more than it is charged. A split by labels counts even if it gains nothing."""
+    return bool(candidate["possible"] and (candidate["test"] != CUT or net_gain(candidate) >= TIE))
+
+
+@inner_kernel
+def gain_ratio(candidate: Array) -> float:
+    return net_gain(candidate) / candidate["information"] if candidate["information"] > 0 else 0.0
+
+
+@inner_kernel
+def gain_needed(labels: Array, candidates: Array, many_labels: float) -> float:
+    """The average gain, less a margin. Below it, a high ratio only shows that the split is lopsided."""
+    total, count = 0.0, 0
+    for j in range(len(labels)):
+        if is_admitted(candidates[j]) and (not labels[j] or labels[j] < many_labels - TIE):
+            total += net_gain(candidates[j])
+            count += 1
+    return total / count - 1e-3 if count else math.inf
+
+
+@inner_kernel
+def winner(labels: Array, candidates: Array, many_labels: float) -> int:
+    best, highest, needed = -1, 0.0, gain_needed(labels, candidates, many_labels)
+    for j in range(len(labels)):
+        each = candidates[j]
+        if is_admitted(each) and net_gain(each) >= needed and gain_ratio(each) - highest > TIE:
+            best, highest = j, gain_ratio(each)
+    return best
+
+
+@inner_kernel
+def seen_value(order: Array, column: Floats, given: Bools, midpoint: float) -> float:
+    """The largest value of the whole training set that is not above the midpoint."""
+    low, high = 0, len(order)
+    while high - low > 1:
+        middle = (low + high) // 2
+        if column[order[middle]] <= midpoint:
+            low = middle
+        else:
+            high = middle
+    while not given[order[low]]:
+        low -= 1
+    return float(column[order[low]])
+
+
+@inner_kernel
+def _split_labels(
+    cells: Floats, labels: int, counts: Floats, total: float, logs: Floats, settings: Settings, found: Array
+) -> None:
+    # The line of `cells` after the labels holds the rows that lack a value.
+    lacking, before = 0.0, 0.0
+    for k in range(len(counts)):
+        lacking += cells[labels, k]
+        before -= x_log_x(counts[k] - cells[labels, k], logs)
+    known, least = total - lacking, settings.minimum - TIE
+    before += x_log_x(known, logs)
+    spread = x_log_x(total, logs) - x_log_x(lacking, logs)
+    all_sizes, all_cells, large, highest = 0.0, 0.0, 0, 0.0
+    for label in range(labels):
+        size, inside = 0.0, 0.0
+        for k in range(len(counts)):
+            size += cells[label, k]
+            inside += x_log_x(cells[label, k], logs)
+        sizes = x_log_x(size, logs)
+        all_sizes, all_cells, large = all_sizes + sizes, all_cells + inside, large + (size > least)
+        if settings.binary and size > least and known - size > least:
+            sizes += x_log_x(known - size, logs)
+            for k in range(len(counts)):
+                inside += x_log_x(counts[k] - cells[labels, k] - cells[label, k], logs)
+            ratio = (before - sizes + inside) / (spread - sizes) if spread - sizes > TIE else 0.0
+            if not found["possible"] or ratio - highest > TIE:
+                highest = ratio
+                _record(found, ONE_LABEL, float(label), before - sizes + inside, spread - sizes, total)
+    if not settings.binary and large >= 2:
+        _record(found, EACH_LABEL, 0.0, before - all_sizes + all_cells, spread - all_sizes, total)
+
+
+@inner_kernel
+def _cut(
+    order: Array,
+    column: Floats,
+    bench: Bench,
+    count: int,
+    total: float,
+    logs: Floats,
+    settings: Settings,
+    found: Array,
+) -> None:
+    size, known, classes, weight, cells = len(order), total, bench.kind, bench.weight, bench.cells
+    while size and math.isnan(column[order[size - 1]]):
+        size -= 1
+        known -= weight[order[size]]
+    least = 0.1 * known / (cells.shape[1] - 2)
+    least = settings.minimum if least - settings.minimum < TIE else min(least, 25.0)
+    if size < 2 or size < 2 * least - TIE:
+        return
+    first, last, cuts = cut_range(order[:size], column, weight, least - TIE)
+    if not cuts:
+        return
+    charge = math.log(cuts) if settings.charge_cuts else 0.0
+    tally_blocks(order[:size], classes, weight, cells, count, logs)
+    floor, step = 0.0 if settings.thorough else charge, TIE * total * LN2
+    best, best_below, best_gain = best_cut(
+        order, column, classes, weight, cells, count, logs, (first, last), floor, step
+    )
+    if best < 0:
+        return
+    low, high = column[order[best]], column[order[best + 1]]
+    sizes = x_log_x(best_below, logs) + x_log_x(known - best_below, logs) + x_log_x(total - known, logs)
+    midpoint = (low + high) / 2
+    _record(found, CUT, midpoint if low <= midpoint < high else low, best_gain, x_log_x(total, logs) - sizes, total)
+    found["charge"] = charge / LN2 / total
+
+
+@inner_kernel
+def _record(found: Array, test: int, value: float, gain: float, information: float, total: float) -> None:
+    found["possible"], found["test"], found["value"] = 1, test, value
+    found["gain"] = gain / LN2 / total if gain / LN2 >= TIE else 0.0
+    found["information"] = information / LN2 / total if information / LN2 >= TIE else 0.0

@@ -1,0 +1,107 @@
+"""Id3: J. R. Quinlan, Induction of decision trees, Machine Learning 1, 1986."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.classifiers.shared.c45.cuts import LN2
+from saracura.classifiers.shared.c45.nodes import ROOT, Space, Table, branch_out, plant
+from saracura.classifiers.shared.c45.tally import Bench, tally_labels
+from saracura.classifiers.shared.c45.training import Training
+from saracura.compute.jit import fast, inner_kernel, kernel
+from saracura.data import Dataset
+from saracura.models.trees.tree import EACH_LABEL, TIE, TreeModel
+from saracura.models.trees.working import Offer, TreeLearner
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.stored import stored
+from saracura.schemes import Handles, Trainer
+
+
+@stored("model.id3")
+@dataclass(frozen=True, eq=False)
+class Id3Model(TreeModel):
+    def describe(self) -> str:
+        return "Id3\n\n" + self.outline("|  ", lambda node: "null" if self.label(node) is None else self.verdict(node))
+
+
+@dataclass(frozen=True)
+class Id3(TreeLearner):
+    """Grow a decision tree by information gain, with no pruning.
+
+    It is the forerunner of J48, simple enough to follow by hand, and takes nominal attributes only. A new row that
+    ends at a leaf which no training row reached ("null") is left unclassified.
+    """
+
+    group = "trees"
+    handles = Handles.NOMINAL | Handles.NOMINAL_CLASS
+
+    def grown(self, data: Dataset, root: int | None = None, pruned: bool = True) -> Id3Model:
+        known = data.labelled()
+        return self._learn(Training(known), np.arange(len(known)), -1 if root is None else data.inputs.index(root))
+
+    def offers(self, data: Dataset, rows: Ints, weights: Floats) -> list[Offer]:
+        best = self.grown(data.take(rows)).tree.attribute[0]
+        return [Offer(j, EACH_LABEL, 0.0, j == best) for j in data.inputs]
+
+    def _fit(self, data: Dataset) -> Id3Model:
+        return self.grown(data)
+
+    def _trainer(self, data: Dataset) -> Trainer:
+        training = Training(data)
+        return lambda rows: self._learn(training, rows)
+
+    def _learn(self, training: Training, rows: Ints, root: int = -1) -> Id3Model:
+        table, bench, steps = training.table, training.bench(), training.steps(rows)
+        space = training.run(rows, lambda space: fast(_grow, steps)(table, space, bench, len(rows), root))
+        return Id3Model(training.header, training.tree(space, fill_empty=False))
+
+
+@kernel
+def _grow(table: Table, space: Space, bench: Bench, size: int, root: int) -> int:
+    plant(table, space, size)
+    index, made = ROOT, ROOT + 1
+    while index >= 0:
+        node = space.nodes[index]
+        following, best, highest = node["next"], -1, 0.0
+        if node["errors"]:
+            counts = bench.counts[: tally_labels(table, space, bench, index, 1.0, False)]
+            for j in range(len(table.labels)):
+                # An input with one label here gains nothing.
+                if bench.tallied[j]:
+                    gain = _gain(bench.tally[table.starts[j] :][: table.labels[j]], counts, node["weight"])
+                    if gain > highest:
+                        best, highest = j, gain
+        if index == 0 and root >= 0:
+            best, highest = root, 1.0
+        if highest >= TIE:
+            node["attribute"], node["test"], node["value"], node["branches"] = best, EACH_LABEL, 0.0, table.labels[best]
+            first, made = made, branch_out(table, space, index, made)
+            if made < 0:
+                return made
+            for child in range(first, made):
+                space.nodes[child]["next"], following = following, child
+        index = following
+    return made
+
+
+@inner_kernel
+def _gain(cells: Floats, counts: Floats, total: float) -> float:
+    # Gains are compared exactly, so this order of operations settles ties, and settles them as Weka does.
+    gain = _entropy(counts, total)
+    for label in range(len(cells)):
+        size = 0.0
+        for k in range(len(counts)):
+            size += cells[label, k]
+        if size:
+            gain -= size / total * _entropy(cells[label, : len(counts)], size)
+    return gain
+
+
+@inner_kernel
+def _entropy(counts: Floats, size: float) -> float:
+    total = 0.0
+    for count in counts:
+        if count:
+            total -= count * (math.log(count) / LN2)
+    return total / size + math.log(size) / LN2

@@ -1,0 +1,1 @@
+"""Running work quickly: jobs, worker processes, threads, compiled kernels, and arithmetic as Java does it."""

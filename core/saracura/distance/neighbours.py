@@ -1,0 +1,195 @@
+"""The nearest rows to each of many others, exactly, with all that tie for the last place.
+
+A k-d tree serves few attributes, and lower bounds from a matrix product serve many. Both only rule rows out: each
+distance that counts is worked out in full.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from saracura.compute.jit import fast, kernel
+from saracura.compute.jobs import progress
+from saracura.distance import kd_tree
+from saracura.distance.bounds import DistanceBounds
+from saracura.distance.kd_tree import END, FIRST_CHILD, START, box_distance
+from saracura.distance.metric import PROBE_LINES, Ranges, aim, squared_distance
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
+
+Widening: TypeAlias = Literal["never", "alone", "in order"]
+"""Whether a query outside the ranges widens them: not at all, for itself alone, or for the later queries too."""
+Asked: TypeAlias = tuple[Floats, Floats, Floats, Bools]
+"""The queries and the two ends of their ranges, each with a line for each attribute; and which are nominal."""
+Found: TypeAlias = tuple[Ints, Ints, Floats]
+"""The arrays of `Neighbours`."""
+Blocks: TypeAlias = Iterator[tuple[int, int, Callable[..., int], tuple[Any, ...]]]
+"""Where some queries start and end, the kernel that searches for them, and what it needs."""
+
+MOST_TREE_ATTRIBUTES = 6
+LEAST_TREE_QUERIES = 200
+BATCH_CELLS = 1 << 21
+SPARE_ROOM = 1 << 16
+
+
+class Neighbours(NamedTuple):
+    """Query `first + i` has the rows from starts[i] to starts[i + 1], nearest first."""
+
+    first: int
+    starts: Ints
+    rows: Ints
+    squared_distances: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourSearch:
+    points: Floats
+    """A line for each row, from `points_of`."""
+    ranges: Ranges
+
+    def nearest(self, queries: Floats, k: int, widening: Widening = "never") -> Iterator[Neighbours]:
+        """The neighbours of each line of `queries`, in pieces. A piece's arrays are used again for the next."""
+        points, ranges = np.require(self.points, requirements=["C", "W"]), self.ranges
+        count, attributes = points.shape
+        k = min(k, count)
+        worth_a_tree = "_tree" in vars(self) or len(queries) >= LEAST_TREE_QUERIES
+        by_tree = 0 < attributes <= MOST_TREE_ATTRIBUTES and worth_a_tree
+        room = count + min(2 * k * len(queries), SPARE_ROOM)
+        found = np.empty(room, np.int64), np.empty(room)
+        batch = max(1, BATCH_CELLS // max(1, attributes))
+        for offset in range(0, len(queries), batch):
+            columns = np.array(queries[offset : offset + batch].T, order="C")
+            lows = _widened(np.fmin, ranges.low, columns, widening)
+            highs = _widened(np.fmax, ranges.high, columns, widening)
+            asked = columns, lows, highs, ranges.nominal.copy()
+            widest = ranges if widening == "never" else ranges.including(columns.T)
+            blocks = self._by_tree(columns, k) if by_tree else self._by_bounds(points, columns, k, widest)
+            for first, last, search, index in blocks:
+                progress("Finding neighbours", offset + first, len(queries))
+                while first < last:
+                    starts = np.zeros(last - first + 1, np.int64)
+                    done = search(asked, first, k, *index, (starts, *found))
+                    yield Neighbours(offset + first, starts[: done + 1], *found)
+                    first += done
+            ranges = widest if widening == "in order" else ranges
+
+    def _by_tree(self, columns: Floats, k: int) -> Blocks:
+        yield 0, columns.shape[1], fast(_search_tree, 60 * (k + 8) * columns.size), self._tree
+
+    def _by_bounds(self, points: Floats, columns: Floats, k: int, widest: Ranges) -> Blocks:
+        bounds = DistanceBounds(points, self.ranges, columns.T, widest, k)
+        search = fast(_search_bounded, columns.shape[1] * (bounds.runs + 2 * (k + 1) * bounds.run * len(columns)))
+        for first, lowest, margins in bounds.blocks():
+            kth = min(k, bounds.runs) - 1
+            promising = np.partition(lowest, kth)[:, kth].copy() if kth else lowest.min(axis=1)
+            yield first, first + len(lowest), search, (points, bounds.run, lowest, promising, margins)
+
+    @cached_property
+    def _tree(self) -> kd_tree.Tree:
+        return kd_tree.build(self.points, self.ranges)
+
+
+def _widened(outer: np.ufunc, ends: Floats, columns: Floats, widening: Widening) -> Floats:
+    """One end of each attribute's range, for each query."""
+    if widening == "never":
+        return np.repeat(ends[:, None], columns.shape[1], axis=1)
+    widened: Floats = outer(ends[:, None], columns)
+    return outer.accumulate(widened, axis=1, out=widened) if widening == "in order" else widened
+
+
+# Both searches take the queries from `first` on, until they are done or the next might not fit in `rows`.
+
+
+@kernel
+def _search_tree(
+    asked: Asked, first: int, k: int, points: Floats, order: Ints, nodes: Ints, boxes: Floats, found: Found
+) -> int:
+    starts, rows, squares = found
+    probe = np.empty((PROBE_LINES, points.shape[1]))
+    waiting, bounds = np.empty(len(nodes), np.int64), np.empty(len(nodes))
+    for i in range(len(starts) - 1):
+        start = end = starts[i]
+        if start + len(points) > len(rows):
+            return i
+        _aim_at(probe, asked, first + i)
+        limit = np.inf
+        waiting[0], bounds[0], top = 0, 0.0, 1
+        while top:
+            top -= 1
+            node = waiting[top]
+            if bounds[top] > limit:
+                continue
+            child = nodes[node, FIRST_CHILD]
+            if child:
+                left, right = box_distance(probe, boxes, child), box_distance(probe, boxes, child + 1)
+                waiting[top], bounds[top] = child + (left <= right), max(left, right)
+                waiting[top + 1], bounds[top + 1] = child + (left > right), min(left, right)
+                top += 2
+                continue
+            for place in range(nodes[node, START], nodes[node, END]):
+                square = squared_distance(probe, points, place, np.inf)
+                if square <= limit:
+                    end, limit = _admit(rows, squares, start, end, k, order[place], square)
+        starts[i + 1] = end
+    return len(starts) - 1
+
+
+@kernel
+def _search_bounded(
+    asked: Asked,
+    first: int,
+    k: int,
+    points: Floats,
+    run: int,
+    lowest: Array,
+    promising: Array,
+    margins: Floats,
+    found: Found,
+) -> int:
+    starts, rows, squares = found
+    probe = np.empty((PROBE_LINES, points.shape[1]))
+    skipped = len(lowest) + 1 - len(starts)
+    for i in range(len(starts) - 1):
+        start = end = starts[i]
+        if start + len(points) > len(rows):
+            return i
+        _aim_at(probe, asked, first + i)
+        limit, line = np.inf, skipped + i
+        # The k most promising runs go first. They bring the limit so low that few of the others need a look.
+        floor, ceiling = -np.inf, np.float64(promising[line])
+        for sweep in range(2):
+            for r in range(lowest.shape[1]):
+                if lowest[line, r] <= ceiling and lowest[line, r] > floor:
+                    for row in range(r * run, min(r * run + run, len(points))):
+                        square = squared_distance(probe, points, row, limit)
+                        if square <= limit:
+                            end, limit = _admit(rows, squares, start, end, k, row, square)
+                    if sweep:
+                        ceiling = limit + margins[line]
+            floor, ceiling = ceiling, limit + margins[line]
+        starts[i + 1] = end
+    return len(starts) - 1
+
+
+@kernel
+def _aim_at(probe: Floats, asked: Asked, query: int) -> None:
+    columns, lows, highs, nominal = asked
+    for j in range(len(columns)):
+        aim(probe, j, columns[j, query], lows[j, query], highs[j, query], nominal[j])
+
+
+@kernel
+def _admit(rows: Ints, squares: Floats, start: int, end: int, k: int, row: int, square: float) -> tuple[int, float]:
+    """Put a row in its place among a query's neighbours. Return their new end, and the distance to beat or equal."""
+    place = end
+    while place > start and squares[place - 1] > square:
+        rows[place], squares[place] = rows[place - 1], squares[place - 1]
+        place -= 1
+    rows[place], squares[place] = row, square
+    end += 1
+    if end - start < k:
+        return end, np.inf
+    limit = squares[start + k - 1]
+    return end if squares[end - 1] == limit else start + k, limit

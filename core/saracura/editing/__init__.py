@@ -1,0 +1,1 @@
+"""From what a user types or pastes in the viewer to edits of the table."""

@@ -1,0 +1,76 @@
+"""Turning what a person types into an edit."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset, Kind
+from saracura.data.columns import entries
+from saracura.editing.retype import read_date
+from saracura.history import Step
+from saracura.history.edits.attributes import AddLabels
+from saracura.history.edits.base import Several, as_one, names_of
+from saracura.history.edits.cells import Fill, Replace, SetCells, Value, encode_value, holding
+from saracura.history.edits.rows import InsertRows
+from saracura.history.edits.view import Block, View
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import brief
+from saracura.runtime.numbers import parse_number
+
+GAPS = ("", "?")
+
+
+def read_value(attribute: Attribute, text: str) -> Value:
+    """What a text means in this attribute. A label need not be one that it has."""
+    if text in attribute.labels:
+        return text
+    if text.strip() in GAPS:
+        return None
+    if attribute.is_numeric:
+        return read_date(text.strip()) if attribute.kind is Kind.DATE else parse_number(text.strip())
+    return text if attribute.is_string else text.strip()
+
+
+def typed(view: View, blocks: Sequence[Block], text: str, add_labels: bool = False) -> Step:
+    """Put one text into every cell of the blocks. Alone, the row past the end becomes a new row."""
+    data = view.data
+    values = {j: read_value(data.attributes[j], text) for _, columns in blocks for j in columns}
+    edits: list[Step] = list(_new_labels(data, values.items(), add_labels))
+    attributes = edits[0].fit(data).data.attributes if edits else data.attributes
+    if all(rows.start == len(data) for rows, _ in blocks):
+        edits.append(InsertRows(len(data)))
+    length = len(data) + any(isinstance(edit, InsertRows) for edit in edits)
+    for rows, columns in blocks:
+        names, kept = names_of(data, columns), range(rows.start, min(rows.stop, length))
+        if not kept.start and len(kept) == len(data) > 1:
+            edits.append(Fill(names, tuple(values[j] for j in columns)))
+        elif kept:
+            cells = tuple(np.array([encode_value(attributes[j], values[j])], attributes[j].dtype) for j in columns)
+            edits.append(SetCells(view.positions(np.arange(kept.start, kept.stop)), names, cells))
+    return as_one(edits[-1].describe(), edits)
+
+
+def replaced(data: Dataset, columns: Iterable[int], old: str, new: str) -> Step:
+    """Replace a value in those of the attributes that hold it."""
+    olds: dict[int, Value] = {}
+    for j in columns:
+        with suppress(SaracuraError):
+            value = read_value(data.attributes[j], old)
+            if holding(data.attributes[j], entries(data.stored[j]), value).any():
+                olds[j] = value
+    if not olds:
+        raise SaracuraError("No value is missing there." if old.strip() in GAPS else f"No cell there is {brief(old)}.")
+    news = {j: read_value(data.attributes[j], new) for j in olds}
+    edit = Replace(names_of(data, olds), tuple(olds.values()), tuple(news.values()))
+    labels = _new_labels(data, news.items(), True)
+    return Several(edit.describe(), (*labels, edit)) if labels else edit
+
+
+def _new_labels(data: Dataset, values: Iterable[tuple[int, Value]], allowed: bool) -> list[AddLabels]:
+    pairs = ((data.attributes[j], value) for j, value in values if value is not None)
+    added = tuple((each.name, (str(value),)) for each, value in pairs if each.is_nominal and value not in each.labels)
+    if added and not allowed:
+        name, (label,) = added[0]
+        raise SaracuraError(f"{brief(label)} is not a label of {brief(name)}.")
+    return [AddLabels(added)] if added else []

@@ -1,0 +1,1 @@
+"""Parts that filters of several packages share."""

@@ -1,0 +1,108 @@
+"""Turning cuts into nominal attributes, labelled as in Weka."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise, zip_longest
+from typing import Annotated, Self, TypeAlias
+
+import numpy as np
+
+from saracura.data import MISSING, Attribute, Dataset
+from saracura.data.blocks import converted
+from saracura.data.dataset import Column
+from saracura.filters.shared.recoding import Recoder, recoded
+from saracura.formats.limits import MAX_ATTRIBUTES
+from saracura.history import Applied
+from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import rounded, rounded_all
+from saracura.runtime.stored import stored
+from saracura.schemes import Option
+
+Cuts: TypeAlias = Sequence[float]
+"""Rising places at which to cut one attribute."""
+
+
+@stored("recoder.bins")
+@dataclass(frozen=True, eq=False)
+class Bins(Recoder):
+    """One attribute for all the cuts, or one for each."""
+
+    cuts: tuple[float, ...]
+
+    def convert(self, values: Array) -> Iterable[Array]:
+        lines = [self.cuts] if len(self.attributes) == 1 else list(zip(self.cuts))
+        return binned(np.broadcast_to(values, (len(lines), len(values))), lines)
+
+    @classmethod
+    def columns_of_all(cls, recoders: Sequence[Self], data: Dataset) -> Iterable[Iterable[Column]]:
+        def convert(block: Floats, places: Ints) -> Ints:
+            return binned(block, [recoders[place].cuts for place in places.tolist()])
+
+        if any(len(each.attributes) > 1 for each in recoders):
+            return super().columns_of_all(recoders, data)
+        return zip(converted(data, [each.position for each in recoders], convert))
+
+
+def binned(block: Floats, cuts: Sequence[Cuts]) -> Ints:
+    """Each value's bin, by the cuts of its line. One that equals a cut goes below it."""
+    if max(map(len, cuts)) < 50 and block.size > 5000:
+        # A few passes without branches beat a binary search for each value.
+        above = np.zeros(block.shape, np.int8)
+        for cut in zip_longest(*cuts, fillvalue=np.inf):
+            above += (block > np.array(cut)[:, None]).view(np.int8)
+        codes = above.astype(np.int32)
+    else:
+        codes = np.array([np.searchsorted(own, line) for own, line in zip(cuts, block, strict=True)], np.int32)
+    codes[np.isnan(block)] = MISSING
+    return codes
+
+
+def bins(
+    data: Dataset, positions: Sequence[int], cuts: Iterable[Cuts], binary: bool, numbered: bool, decimals: int
+) -> Iterator[Bins]:
+    """The recoders that cut these attributes. The class stays one attribute, even with `binary`."""
+    places = [tuple(dict.fromkeys(own)) for own in cuts]
+    texts = iter(rounded_all(np.fromiter(chain.from_iterable(places), np.float64), decimals))
+    for j, own in zip(positions, places, strict=True):
+        name, ends = data.attributes[j].name, list(islice(texts, len(own)))
+        if binary and own and j != data.class_index:
+            parts = (Attribute.nominal(f"{name}_{k}", _labels([end], numbered)) for k, end in enumerate(ends, 1))
+            yield Bins(j, tuple(parts), own)
+        else:
+            ends = ends if numbered or len(set(ends)) == len(ends) else _told_apart(np.array(own), decimals)
+            yield Bins(j, (Attribute.nominal(name, _labels(ends, numbered)),), own)
+
+
+def _labels(ends: list[str], numbered: bool) -> list[str]:
+    if not ends:
+        return ["'All'"]
+    if numbered:
+        return [f"'B{k + 1}of{len(ends) + 1}'" for k in range(len(ends) + 1)]
+    return [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *ends])] + [f"'({ends[-1]}-inf)'"]
+
+
+def _told_apart(cuts: Floats, decimals: int) -> list[str]:
+    """The cuts with as many more decimals as it takes for no two labels to be the same. Weka gives up instead."""
+    while len(set(labels := _labels(ends := rounded_all(cuts, decimals), False))) < len(labels):
+        # Until the closest three cuts part, which may take hundreds of decimals, the others need no new look.
+        first = int(np.argmin(cuts[2:] - cuts[:-2]))
+        decimals += 1
+        while rounded(cuts[first], decimals) == rounded(cuts[first + 2], decimals):
+            decimals += 1
+    return ends
+
+
+Binary = Annotated[
+    bool, Option("Make a two-label attribute for each cut, which keeps the order.", flag="-D", label="Make binary")
+]
+Numbered = Annotated[bool, Option("Label the bins B1of3, B2of3 and so on.", flag="-Y", label="Number the bins")]
+Decimals = Annotated[int, Option("The most decimals in a label.", flag="-precision", low=0, high=30)]
+
+
+def discretize(
+    data: Dataset, positions: list[int], cuts: list[Cuts], binary: bool, numbered: bool, decimals: int
+) -> Applied:
+    if binary and (count := sum(map(len, cuts))) > MAX_ATTRIBUTES:
+        raise SaracuraError(f"That would make {count:,} attributes, and the limit is {MAX_ATTRIBUTES:,}.")
+    return recoded(data, bins(data, positions, cuts, binary, numbered, decimals))

@@ -1,0 +1,1 @@
+"""Filters that change the attributes by what they say of the class."""

@@ -1,0 +1,1 @@
+"""Filters that drop, repeat or reweight rows by their class."""

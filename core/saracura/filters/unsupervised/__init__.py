@@ -1,0 +1,1 @@
+"""Filters that do not look at the class."""

@@ -1,0 +1,1 @@
+"""Filters that add, remove or convert attributes."""

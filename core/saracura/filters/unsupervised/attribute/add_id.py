@@ -1,0 +1,46 @@
+"""Numbering the rows."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.data import Attribute, Dataset
+from saracura.data.ranges import parse_position
+from saracura.history import Applied, Transform
+from saracura.runtime.stored import stored
+from saracura.schemes import Filter, Option
+
+
+@stored("transform.add_id")
+@dataclass(frozen=True)
+class AddBlank(Transform):
+    """Counting on through new rows, as Weka does, would make a prediction depend on the rows before it."""
+
+    position: int
+    attribute: Attribute
+
+    def apply(self, data: Dataset) -> Dataset:
+        return data.inserted(self.position, self.attribute, np.full(len(data), np.nan))
+
+    def sources(self, names: set[str], before: Dataset) -> set[str]:
+        return names - {self.attribute.name}
+
+
+@dataclass(frozen=True)
+class AddID(Filter):
+    """Add an attribute that numbers the rows from 1.
+
+    Remove it again before learning: in a file that is sorted by class, the number gives the class away. New rows
+    have no place in the training data, so their number is missing.
+    """
+
+    group = "unsupervised attribute"
+
+    position: Annotated[str, Option("Where it goes: first, last or a number.", flag="-C")] = "first"
+    new_name: Annotated[str, Option("The new attribute's name.", flag="-N", label="Name")] = "ID"
+
+    def _fit(self, data: Dataset) -> Applied:
+        position = parse_position(self.position, [*data.positions, ""])
+        attribute = Attribute(self.new_name or "ID")
+        return Applied(data.inserted(position, attribute, np.arange(1, len(data) + 1)), AddBlank(position, attribute))

@@ -1,0 +1,70 @@
+"""Numbers that are really codes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from saracura.compute.jobs import progress
+from saracura.data import MISSING, Attribute, Dataset, Kind
+from saracura.data.columns import known
+from saracura.filters.shared.common import Attributes, Invert, picked
+from saracura.filters.shared.labelling import relabelled
+from saracura.filters.shared.recoding import Recoder
+from saracura.history import Applied
+from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import stored
+from saracura.schemes import Filter
+
+
+@stored("recoder.number_labels")
+@dataclass(frozen=True, eq=False)
+class NumberLabels(Recoder):
+    old: Attribute
+    seen: Floats
+    """The training values, rising, and then NaN."""
+    codes: Ints
+
+    def convert(self, values: Array) -> Iterator[Array]:
+        distinct, inverse = np.unique(values, return_inverse=True)
+        places = np.searchsorted(self.seen, distinct)
+        codes = self.codes[places]
+        if (unseen := (self.seen[places] != distinct) & ~np.isnan(distinct)).any():
+            # A value that is not quite one of the training values may still round to its label.
+            labels = {label: code for code, label in enumerate(self.attributes[0].labels)}
+            codes[unseen] = [labels.get(_label(self.old, value), MISSING) for value in distinct[unseen].tolist()]
+        yield codes[inverse]
+
+
+@dataclass(frozen=True)
+class NumericToNominal(Filter):
+    """Turn numeric attributes into nominal ones, with a label for each value.
+
+    Use it for numbers that are only codes, such as a class of 0 and 1; Discretize suits measurements. Labels have at
+    most six decimals. In new rows, a value that the training data did not have counts as missing.
+    """
+
+    group = "unsupervised attribute"
+
+    attributes: Attributes = "first-last"
+    invert: Invert = False
+
+    def _fit(self, data: Dataset) -> Applied:
+        listed = picked(data, self.attributes, self.invert, with_class=True)
+        return relabelled(data, (_labels(data, j) for j in listed if data.attributes[j].is_numeric))
+
+
+def _labels(data: Dataset, j: int) -> NumberLabels:
+    progress("Making labels", j, len(data.attributes))
+    old, seen = data.attributes[j], np.unique(known(data, j)[0])
+    labels: dict[str, int] = {}
+    codes = [labels.setdefault(_label(old, value), len(labels)) for value in seen.tolist()]
+    new = Attribute.nominal(old.name, labels)
+    return NumberLabels(j, (new,), old, np.append(seen, np.nan), np.array([*codes, MISSING], np.int32))
+
+
+def _label(attribute: Attribute, value: float) -> str:
+    if attribute.kind is Kind.DATE:
+        return str(attribute.text(value))
+    return str(int(value)) if value.is_integer() else rounded(value, 6)

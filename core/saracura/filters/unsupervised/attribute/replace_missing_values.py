@@ -1,0 +1,72 @@
+"""Mean and mode imputation."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from saracura.data import Dataset, Kind
+from saracura.data.blocks import converted, measured
+from saracura.data.columns import label_weights, means
+from saracura.filters.shared.common import IncludeClass, picked
+from saracura.history import Applied, Transform
+from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.stored import stored
+from saracura.schemes import Filter
+
+
+@stored("transform.impute")
+@dataclass(frozen=True, eq=False)
+class Fill(Transform):
+    positions: Ints
+    values: Floats
+
+    def apply(self, data: Dataset) -> Dataset:
+        nominal = data.kinds[Kind.NOMINAL][self.positions]
+        return self._filled(self._filled(data, nominal), ~nominal)
+
+    def _filled(self, data: Dataset, chosen: Bools) -> Dataset:
+        """With the gaps filled in the chosen attributes, which are of one kind."""
+        positions, values = self.positions[chosen].tolist(), self.values[chosen]
+
+        def filled(block: Array, places: Ints) -> Array:
+            if not len(gaps := np.flatnonzero(data.attributes[positions[0]].missing(block))):
+                return block
+            block = block.copy()
+            block.reshape(-1)[gaps] = values[places][gaps // block.shape[1]]
+            return block
+
+        return data.with_stored(positions, converted(data, positions, filled)) if positions else data
+
+
+@dataclass(frozen=True)
+class ReplaceMissingValues(Filter):
+    """Fill each missing value with its attribute's mean or, if nominal, its most common label.
+
+    New rows are filled with the means and labels of the training data.
+    """
+
+    group = "unsupervised attribute"
+
+    include_class: IncludeClass = False
+
+    @property
+    def leaks(self) -> bool:
+        return self.include_class
+
+    def _fit(self, data: Dataset) -> Applied:
+        listed = np.array(picked(data, with_class=self.include_class), np.int64)
+        fillable = ~data.kinds[Kind.STRING]
+        nominal = np.flatnonzero(data.kinds[Kind.NOMINAL])
+        fillable[nominal] = [bool(data.attributes[j].labels) for j in nominal.tolist()]
+        positions = listed[fillable[listed]]
+        fill = Fill(positions, _typical(data, positions))
+        # A new row must never be scored against a class that was made up for it.
+        inputs = fill.positions != data.class_index
+        return Applied(fill.apply(data), replace(fill, positions=fill.positions[inputs], values=fill.values[inputs]))
+
+
+def _typical(data: Dataset, positions: Ints) -> Floats:
+    nominal, values = data.kinds[Kind.NOMINAL][positions], np.empty(len(positions))
+    values[nominal] = [label_weights(data, j).argmax() for j in positions[nominal].tolist()]
+    values[~nominal] = measured(data, positions[~nominal].tolist(), means)
+    return np.where(np.isnan(values), 0.0, values)

@@ -1,0 +1,69 @@
+"""Dropping rows by a stated condition."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from saracura.data import MISSING, Attribute, Dataset
+from saracura.data.ranges import chosen, parse_position
+from saracura.filters.shared.labelling import relabelled
+from saracura.filters.shared.recoding import Lookup
+from saracura.history import Applied
+from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import listed
+from saracura.schemes import Filter, Option
+
+
+@dataclass(frozen=True)
+class RemoveWithValues(Filter):
+    """Remove the rows that have certain labels, or a number below a limit."""
+
+    group = "unsupervised instance"
+    weka_ignored = {"-F": False}  # noqa: RUF012
+
+    attribute: Annotated[
+        str, Option("The attribute to look at, by number or by name.", flag="-C", editor="attributes")
+    ] = "last"
+    labels: Annotated[
+        str,
+        Option(
+            "If it is nominal: the labels whose rows go. A bare number is a place in the list of labels, as in Weka, "
+            "so put a label that looks like a number in single quotes: '0',yes.",
+            flag="-L",
+            editor="labels",
+        ),
+    ] = "first-last"
+    limit: Annotated[
+        float, Option("If it is numeric: rows with a smaller value go.", flag="-S", label="Remove below")
+    ] = 0.0
+    invert: Annotated[bool, Option("Keep those rows, and remove the others.", flag="-V", label="Invert selection")] = (
+        False
+    )
+    remove_missing: Annotated[bool, Option("Also remove the rows in which the value is missing.", flag="-M")] = False
+    drop_labels: Annotated[bool, Option("Take the removed labels out of the attribute as well.", flag="-H")] = False
+
+    def effect(self, before: Dataset) -> str:
+        attribute = before.attributes[parse_position(self.attribute, before.positions)]
+        if not attribute.labels:
+            return ""
+        gone = [attribute.labels[k] for k in chosen(self.labels, attribute.labels, self.invert, "label")]
+        if not gone:
+            return f"Removes no label of '{attribute.name}'."
+        return f"Removes the rows in which '{attribute.name}' is {listed(gone, 8)}."
+
+    def _fit(self, data: Dataset) -> Applied:
+        j = parse_position(self.attribute, data.positions)
+        attribute, column = data.attributes[j], data.column(j)
+        if attribute.is_string:
+            fix = Fix(f"Convert '{attribute.name}' to nominal", f"StringToNominal -R {j + 1}")
+            raise SaracuraError(f"RemoveWithValues needs labels or numbers, and '{attribute.name}' is a string.", fix)
+        labels = chosen(self.labels, attribute.labels, not self.invert, "label") if attribute.labels else []
+        stays = np.isin(column, labels) if attribute.is_nominal else (column < self.limit) == self.invert
+        rest = data.take(np.where(data.missing(j), not self.remove_missing, stays))
+        if not (self.drop_labels and attribute.is_nominal):
+            return Applied(rest)
+        codes = {old: new for new, old in enumerate(labels)}
+        table = tuple(codes.get(old, MISSING) for old in range(len(attribute.labels)))
+        fewer = Attribute.nominal(attribute.name, (attribute.labels[old] for old in labels))
+        return relabelled(rest, [Lookup(j, (fewer,), table)])

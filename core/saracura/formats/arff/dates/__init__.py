@@ -1,0 +1,1 @@
+"""Dates in ARFF, which follow Java's patterns, calendar and time zones."""

@@ -1,0 +1,106 @@
+"""Writing CSV, TSV and the clipboard's text, and saying what such plain tables cannot hold."""
+
+import io
+import re
+from collections.abc import Callable
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from saracura.data import Attribute, Dataset, Kind
+from saracura.data.columns import entries
+from saracura.formats import limits
+from saracura.formats.frames_out import frames
+from saracura.formats.inference.assembling import WEIGHT
+from saracura.formats.inference.column_typing import Typing
+from saracura.formats.inference.spellings import guarded
+from saracura.formats.inference.words import by_first_appearance
+from saracura.formats.options import ReadOptions
+from saracura.runtime.messages import listed
+
+
+def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
+    """Every text is in double quotes, without which Weka would trip over apostrophes and percent signs."""
+    _write(flat(data), file, separator, _in_quotes, "?")
+
+
+def clipboard_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
+    def spell(text: str) -> str:
+        return _in_quotes(text) if re.search(r'^"|[\t\r\n]', text) else guarded(text)
+
+    file = io.BytesIO()
+    _write(flat(data), file, "\t", spell, "", names, decimal)
+    return file.getvalue().decode()
+
+
+def flat(data: Dataset) -> Dataset:
+    """The table with its weights, if it has any, as a first column."""
+    limits.check_table(len(data), len(data.attributes))
+    return data.inserted(0, Attribute(WEIGHT), data.weights) if data.is_weighted else data
+
+
+def losses(data: Dataset) -> tuple[str, ...]:
+    """What will differ when the table is read back from a format that declares no types."""
+    texts = {j: _first_seen(data, j) for j, each in enumerate(data.attributes) if not each.is_numeric}
+    # Each label stands twice, as it would in a column that is not one of names.
+    samples = {
+        data.attributes[j].name: pl.Series([*map(guarded, seen)] * (1 + (len(seen) < 0.9 * len(data))), dtype=pl.String)
+        for j, seen in texts.items()
+    }
+    changed: dict[str, list[str]] = {}
+    for (j, seen), (back, _) in zip(texts.items(), Typing(ReadOptions()).columns(samples), strict=True):
+        attribute = data.attributes[j]
+        if back.kind is not attribute.kind:
+            changed.setdefault(f"{{}} will read back as {back.kind}", []).append(attribute.name)
+        elif any(text != text.rstrip() for text in seen):
+            changed.setdefault("texts of {} will lose the spaces at their ends", []).append(attribute.name)
+        elif back.labels != attribute.labels:
+            changed.setdefault("the labels of {} will be those in use, as they appear", []).append(attribute.name)
+    notes = [f"The rows' weights are in a first column, {WEIGHT}."] if data.is_weighted else []
+    if changed:
+        changes = "; ".join(what.format(listed(names, 3)) for what, names in changed.items())
+        notes.append(f"This format declares no types, so {changes}. ARFF and Parquet keep everything.")
+    return tuple(notes)
+
+
+def _first_seen(data: Dataset, j: int) -> list[str]:
+    attribute, values = data.attributes[j], entries(data.stored[j])
+    if attribute.is_string:
+        return [text for text in dict.fromkeys(values) if text is not None]
+    used = np.flatnonzero(np.bincount(values + 1)[1:])
+    return [attribute.labels[code] for code in by_first_appearance(values, used)]
+
+
+def _write(
+    data: Dataset,
+    file: IO[bytes],
+    separator: str,
+    spell: Callable[[str], str],
+    missing: str,
+    names: bool = True,
+    decimal: str = ".",
+) -> None:
+    if names:
+        file.write((separator.join(spell(each.name) for each in data.attributes) + "\n").encode())
+    forms = {j: _date_form(data, j) for j, each in enumerate(data.attributes) if each.kind is Kind.DATE}
+    for frame in frames(data, spell, lambda j, dates: dates.dt.strftime(forms[j])):
+        frame.write_csv(
+            file,
+            include_header=False,
+            separator=separator,
+            quote_style="never",
+            null_value=missing,
+            decimal_comma=decimal == ",",
+        )
+
+
+def _date_form(data: Dataset, j: int) -> str:
+    values = entries(data.stored[j])
+    if (values % 1000 > 0).any():
+        return "%Y-%m-%d %H:%M:%S%.3f"
+    return "%Y-%m-%d %H:%M:%S" if (values % 86_400_000 > 0).any() else "%Y-%m-%d"
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + guarded(text).replace('"', '""') + '"'

@@ -1,0 +1,149 @@
+"""A table with its history."""
+
+from dataclasses import dataclass, replace
+from weakref import WeakValueDictionary
+
+from saracura.data.dataset import Dataset
+from saracura.data.pictures import BOX, IMAGE
+from saracura.history.edits.base import Edit
+from saracura.history.edits.diffs import Difference, Whole, differences
+from saracura.history.recipe import Recipe, Stage, step_that_copies_class
+from saracura.history.steps import Applied, SetClass, Step, Transform
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
+
+
+@stored("document.change")
+@dataclass(frozen=True, eq=False)
+class Change:
+    """What a step did. A filter keeps the tables on either side of it; an edit keeps only what differs."""
+
+    back: Difference
+    forth: Difference
+    transform: Transform | None
+    size: tuple[int, int]
+    """The rows and attributes after the step."""
+    before: Dataset
+    """The header before the step."""
+
+
+# The tables after edits, for as long as something else keeps them. Undo then comes back to the very same table, by
+# which a window knows that there is nothing to save, and a worker that it has the columns already.
+_in_use: WeakValueDictionary[Change, Dataset] = WeakValueDictionary()
+
+
+@stored("document")
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A source table, the steps applied to it, and an undo cursor. Each change gives a new Document."""
+
+    source: Dataset
+    history: tuple[tuple[Step, Change], ...] = ()
+    cursor: int = 0
+    current: Dataset | None = None
+    """The table at the cursor, unless that is the source."""
+
+    @property
+    def data(self) -> Dataset:
+        """The table as it stands."""
+        return self.source if self.current is None else self.current
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(step for step, _ in self.history[: self.cursor])
+
+    @property
+    def sizes(self) -> list[tuple[int, int]]:
+        """The rows and attributes of the source, and of the table after each step in the history."""
+        return [_size(self.source), *(change.size for _, change in self.history)]
+
+    def effect(self, index: int) -> str:
+        """What the step at this index of the history did, if its description leaves that in doubt."""
+        step, change = self.history[index]
+        return step.effect(change.before)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.cursor > 0
+
+    @property
+    def can_redo(self) -> bool:
+        return self.cursor < len(self.history)
+
+    def apply(self, step: Step, outcome: Applied | None = None) -> "Document":
+        """Add a step. Its `outcome` is given when a worker has already fitted it on `data`."""
+        if not isinstance(step, Step):
+            raise SaracuraError("A step is a filter, such as saracura.Filter.parse('Normalize'), or SetClass.")
+        outcome = outcome or step.fit(self.data)
+        before, after = self.data, outcome.data
+        change = Change(*_ways(step, before, after), outcome.transform, _size(after), self._header())
+        document = Document(self.source, (*self.history[: self.cursor], (step, change)), self.cursor + 1, after)
+        return document._noted()
+
+    def undo(self) -> "Document":
+        return self.at(self.cursor - 1)
+
+    def redo(self) -> "Document":
+        return self.at(self.cursor + 1)
+
+    def at(self, cursor: int) -> "Document":
+        """The document after this many of its steps."""
+        cursor = max(0, min(cursor, len(self.history)))
+        return replace(self, cursor=cursor, current=self._table(cursor))._noted()
+
+    def recipe(self, as_shown: bool = False) -> Recipe:
+        """What evaluation needs of this document. With `as_shown` no step is fitted again in the folds."""
+        steps = self.steps
+        stages = tuple(Stage(step, change.before, change.transform) for step, change in self.history[: self.cursor])
+        # Cells must stay with their slide, so the folds are cut before the attribute that names it is removed.
+        of_cells = {IMAGE, BOX} <= self.source.positions.keys()
+        loses_slide = (
+            of_cells and IMAGE not in after.positions for after in (*(each.before for each in stages[1:]), self.data)
+        )
+        leaks = (step.leaks or lost for step, lost in zip(steps, loses_slide, strict=False))
+        leak = next((i for i, each in enumerate(leaks) if each), len(steps))
+        split = len(steps) if as_shown else leak
+        leaky = split > leak or (as_shown and step_that_copies_class(stages, self.data) is not None)
+        return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky, as_shown)
+
+    def _table(self, steps: int) -> Dataset:
+        """The table after this many steps, made from the nearest one that is at hand."""
+        for start in sorted(range(len(self.history) + 1), key=lambda i: abs(i - steps)):
+            if (data := self._at_hand(start)) is not None:
+                break
+        assert data is not None
+        for _, change in self.history[start:steps]:
+            data = change.forth.apply(data)
+        for _, change in reversed(self.history[steps:start]):
+            data = change.back.apply(data)
+        return data
+
+    def _at_hand(self, steps: int) -> Dataset | None:
+        if steps in (0, self.cursor):
+            return self.data if steps else self.source
+        change = self.history[steps - 1][1]
+        ways = change.forth, *(later.back for _, later in self.history[steps : steps + 1])
+        return next((way.table for way in ways if isinstance(way, Whole)), _in_use.get(change))
+
+    def _noted(self) -> "Document":
+        # A filter's Change keeps its table alive, so an entry for it would never go.
+        if self.cursor and not isinstance((change := self.history[self.cursor - 1][1]).forth, Whole):
+            _in_use[change] = self.data
+        return self
+
+    def _header(self) -> Dataset:
+        """The header of the table as it stands, shared with the last step's if they are the same."""
+        data = self.data
+        last = self.history[self.cursor - 1][1].before if self.cursor else data.header
+        same = last.attributes is data.attributes and (last.class_index, last.name) == (data.class_index, data.name)
+        return last if same else data.header
+
+
+def _ways(step: Step, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
+    if isinstance(step, Edit):
+        return step.differences(before, after)
+    return differences(before, after) if isinstance(step, SetClass) else (Whole(before), Whole(after))
+
+
+def _size(data: Dataset) -> tuple[int, int]:
+    return len(data), len(data.attributes)

@@ -1,0 +1,1 @@
+"""Edits by hand, and the diffs with which a Document undoes them."""

@@ -1,0 +1,223 @@
+"""Inserting, deleting and reordering rows. These concern the training rows only."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from saracura.data.dataset import Column, Dataset
+from saracura.data.ordering import sort_order
+from saracura.data.sparse import SparseColumn
+from saracura.history.edits.base import Edit
+from saracura.history.edits.diffs import Difference, parts_of, with_parts
+from saracura.history.steps import Applied
+from saracura.runtime.arrays import Array, Ints, frozen
+from saracura.runtime.numbers import counted
+from saracura.runtime.stored import stored
+
+# Short columns are copied together, so many cells at a time. A call for each would cost more than its cells.
+BLOCK_CELLS = 25_000
+
+
+@stored("edit.insert_rows")
+@dataclass(frozen=True)
+class InsertRows(Edit):
+    """New rows with every value missing, before the row at `position`."""
+
+    position: int
+    count: int = 1
+
+    def fit(self, data: Dataset) -> Applied:
+        return Applied(self._addition(data).apply(data))
+
+    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
+        return WithoutRows(self._rows), Again(self)
+
+    def describe(self) -> str:
+        return f"Insert {counted(self.count, 'row')}"
+
+    @property
+    def replayable(self) -> bool:
+        return False
+
+    @property
+    def _rows(self) -> Ints:
+        return np.arange(self.position, self.position + self.count)
+
+    def _addition(self, data: Dataset) -> "WithRows":
+        kinds = {each.kind: each for each in data.attributes}
+        blanks = {kind: np.full(self.count, each.blank, each.dtype) for kind, each in kinds.items()}
+        numbers = np.arange(1, self.count + 1) + data.row_numbers.max(initial=0)
+        cells = tuple(blanks[each.kind] for each in data.attributes)
+        return WithRows(self._rows, (*cells, np.ones(self.count), numbers))
+
+
+@stored("edit.delete_rows")
+@dataclass(frozen=True, eq=False)
+class DeleteRows(Edit):
+    rows: Ints
+
+    def fit(self, data: Dataset) -> Applied:
+        return Applied(WithoutRows(_rising(self.rows)).apply(data))
+
+    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
+        rows = _rising(self.rows)
+        pick = _Sparse(rows).part
+        cells = tuple(pick(each) if isinstance(each, SparseColumn) else each[rows] for each in parts_of(before))
+        return WithRows(rows, cells), WithoutRows(rows)
+
+    def describe(self) -> str:
+        return f"Delete row {self.rows[0] + 1:,}" if len(self.rows) == 1 else f"Delete {len(self.rows):,} rows"
+
+    @property
+    def replayable(self) -> bool:
+        return False
+
+
+@stored("edit.sort_rows")
+@dataclass(frozen=True)
+class SortRows(Edit):
+    """Put the rows themselves in the order of an attribute."""
+
+    name: str
+    descending: bool = False
+
+    def fit(self, data: Dataset) -> Applied:
+        return Applied(data.take(self._order(data)))
+
+    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
+        order = self._order(before).astype(np.int32)
+        return Shuffled(order, back=True), Shuffled(order)
+
+    def describe(self) -> str:
+        return f"Reorder the rows by '{self.name}'" + ", descending" * self.descending
+
+    def _order(self, data: Dataset) -> Ints:
+        return sort_order(data, data.index(self.name), self.descending)
+
+
+@stored("diff.replay")
+@dataclass(frozen=True, eq=False)
+class Again(Difference):
+    """An edit that costs less to do again than to keep."""
+
+    edit: Edit
+
+    def apply(self, data: Dataset) -> Dataset:
+        return self.edit.fit(data).data
+
+
+@stored("diff.permutation")
+@dataclass(frozen=True, eq=False)
+class Shuffled(Difference):
+    order: Ints
+    back: bool = False
+
+    def apply(self, data: Dataset) -> Dataset:
+        if not self.back:
+            return data.take(self.order)
+        inverse = np.empty(len(data), np.intp)
+        inverse[self.order] = np.arange(len(data))
+        return data.take(inverse)
+
+
+@stored("diff.delete_rows")
+@dataclass(frozen=True, eq=False)
+class WithoutRows(Difference):
+    rows: Ints
+    """Rising."""
+
+    def apply(self, data: Dataset) -> Dataset:
+        return with_parts(data, _reworked(self._cutter(len(data)), _Sparse(self.rows).without, parts_of(data)))
+
+    def _cutter(self, length: int) -> Callable[[Array], Array]:
+        if _is_run(self.rows):
+            start, stop = int(self.rows[0]), int(self.rows[-1]) + 1
+            return lambda old: np.concatenate((old[..., :start], old[..., stop:]), -1)
+        kept = np.delete(np.arange(length), self.rows)
+        return lambda old: old.take(kept, -1)
+
+
+@stored("diff.insert_rows")
+@dataclass(frozen=True, eq=False)
+class WithRows(Difference):
+    rows: Ints
+    """Where the new rows will stand, rising."""
+    cells: tuple[Column, ...]
+    """Their values in each column, then their weights and their row numbers."""
+
+    def apply(self, data: Dataset) -> Dataset:
+        join, sparse = self._joiner(len(data)), _Sparse(self.rows)
+        return with_parts(data, _reworked(join, sparse.joined, parts_of(data), self.cells))
+
+    def _joiner(self, length: int) -> Callable[[Array, Array], Array]:
+        if _is_run(self.rows):
+            start = int(self.rows[0])
+            return lambda old, new: np.concatenate((old[..., :start], new, old[..., start:]), -1)
+        order = np.insert(np.arange(length), self.rows - np.arange(len(self.rows)), length + np.arange(len(self.rows)))
+        return lambda old, new: np.concatenate((old, new), -1).take(order, -1)
+
+
+def _reworked(
+    dense: Callable[..., Array], sparse: Callable[..., Column], parts: list[Column], *more: Sequence[Column]
+) -> list[Column]:
+    """Each part, with its match in `more`, through one function or the other. `dense` may get several as lines."""
+    done, alike = list(parts), defaultdict(list)
+    for j, part in enumerate(parts):
+        if isinstance(part, SparseColumn):
+            done[j] = sparse(part, *(each[j] for each in more))
+        else:
+            alike[part.dtype].append(j)
+    size = 1 + BLOCK_CELLS // (len(parts[-1]) + sum(len(each[-1]) for each in more) + 1)
+    for some in (places[i : i + size] for places in alike.values() for i in range(0, len(places), size)):
+        block = dense(*(_lines([each[j] for j in some]) for each in (parts, *more)))
+        for j, column in zip(some, frozen(block), strict=True):
+            done[j] = column
+    return done
+
+
+def _lines(columns: list[Any]) -> Array:
+    joined = np.concatenate(columns) if len(columns) > 1 else np.asarray(columns[0])
+    return joined.reshape(len(columns), len(columns[0]))
+
+
+@dataclass(frozen=True, eq=False)
+class _Sparse:
+    """Takes these rising rows out of sparse columns, or puts them in, at the cost of the entries alone."""
+
+    rows: Ints
+
+    def part(self, column: SparseColumn) -> SparseColumn:
+        places, found = self._find(column)
+        return SparseColumn(len(self.rows), places[found], column.values[found], column.default)
+
+    def without(self, column: SparseColumn) -> SparseColumn:
+        places, found = self._find(column)
+        rows = (column.rows - places)[~found].astype(np.int32)
+        return SparseColumn(len(column) - len(self.rows), rows, column.values[~found], column.default)
+
+    def joined(self, old: SparseColumn, new: Column) -> SparseColumn:
+        moved = old.rows + self._gaps.searchsorted(old.rows, "right")
+        added, values = (self.rows[new.rows], new.values) if isinstance(new, SparseColumn) else (self.rows, new)
+        rows = np.concatenate((moved, added), dtype=np.int32)
+        order = rows.argsort(kind="stable")
+        return SparseColumn(len(old) + len(new), rows[order], np.concatenate((old.values, values))[order], old.default)
+
+    @cached_property
+    def _gaps(self) -> Ints:
+        return self.rows - np.arange(len(self.rows))
+
+    def _find(self, column: SparseColumn) -> tuple[Ints, Array]:
+        places = self.rows.searchsorted(column.rows)
+        return places, self.rows.searchsorted(column.rows, "right") > places
+
+
+def _rising(rows: Ints) -> Ints:
+    return rows if (np.diff(rows) > 0).all() else np.unique(rows)
+
+
+def _is_run(rows: Ints) -> bool:
+    return len(rows) > 0 and rows[-1] - rows[0] == len(rows) - 1

@@ -1,0 +1,1 @@
+"""Kinds of model that several schemes fit and that windows display."""

@@ -1,0 +1,97 @@
+"""An ordered list of rules, in which the first that matches decides. PART and Prism both make one."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from saracura.compute.jit import fast, inner_kernel, kernel
+from saracura.data import Dataset
+from saracura.data.validation import within
+from saracura.models.trees.scoring import scores_by
+from saracura.models.trees.tree import TIE, Condition, branch_of
+from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.stored import require, stored
+from saracura.schemes import Model
+
+CONDITION = np.dtype([("attribute", "i8"), ("test", "i8"), ("value", "f8"), ("branch", "i8"), ("share", "f8")])
+"""`share` is how far a row that lacks the value meets the condition."""
+
+
+@stored("rule_conditions")
+class Conditions(NamedTuple):
+    """Conditions end to end: an array for each field of CONDITION, with attributes as indices in the header."""
+
+    attributes: Ints
+    tests: Ints
+    values: Floats
+    branches: Ints
+    shares: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class RuleList(Model):
+    conditions: Conditions
+    edges: Ints
+    """Where each rule's conditions start, and then where the last ends."""
+    output: Floats
+    """A line for each rule: the probability of each class."""
+
+    def validate(self) -> None:
+        count = len(self.conditions.attributes)
+        require(
+            *(each.shape == (count,) for each in self.conditions),
+            np.isin(self.conditions.attributes, self.header.inputs).all(),
+            self.output.shape == (len(self.edges) - 1, len(self.class_attribute.labels)),
+            self.edges.ndim == 1,
+            within(self.edges, 0, count + 1),
+        )
+
+    def scores(self, data: Dataset) -> Floats:
+        tested, renumbered = np.unique(self.conditions.attributes, return_inverse=True)
+        conditions = np.empty(len(renumbered), CONDITION)
+        for name, column in zip(CONDITION.names or (), self.conditions._replace(attributes=renumbered), strict=True):
+            conditions[name] = column
+        predict = fast(_predict, len(data) * len(self.edges) * 5)
+        edges, output = np.array(self.edges, np.int64), np.array(self.output, np.float64)
+        return scores_by(partial(predict, conditions, edges, output), data, tested, output.shape[1])
+
+    def rules(self) -> list[list[Condition]]:
+        conditions = [
+            Condition(self.header.attributes[j], test, value, branch)
+            for j, test, value, branch, _ in zip(*(each.tolist() for each in self.conditions), strict=True)
+        ]
+        return [conditions[start:end] for start, end in pairwise(self.edges)]
+
+
+@inner_kernel
+def coverage(conditions: Array, start: int, end: int, values: Floats, row: int) -> float:
+    """How much of a row meets the conditions from `start` to `end`."""
+    covered = 1.0
+    for i in range(end - 1, start - 1, -1):
+        condition = conditions[i]
+        x = values[condition["attribute"], row]
+        if math.isnan(x):
+            covered *= condition["share"]
+        elif branch_of(condition["test"], condition["value"], x) != condition["branch"]:
+            return 0.0
+    return covered
+
+
+@kernel
+def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, scores: Floats) -> None:
+    for row in range(len(scores)):
+        left = 1.0
+        for k in range(output.shape[1]):
+            scores[row, k] = 0.0
+        for rule in range(len(output)):
+            covered = coverage(conditions, edges[rule], edges[rule + 1], values, row)
+            if covered > TIE:
+                for k in range(output.shape[1]):
+                    scores[row, k] += left * (output[rule, k] * covered)
+                left *= 1 - covered
+                if left < TIE:
+                    break

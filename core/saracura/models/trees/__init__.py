@@ -1,0 +1,1 @@
+"""Decision trees, whichever learner grew them."""

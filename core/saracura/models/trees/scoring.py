@@ -1,0 +1,46 @@
+"""Scoring rows a block at a time, for trees and rules.
+
+A block stays in the processor's cache, threads share the blocks, and a sparse table is never spelled out whole.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+
+from saracura.compute.jobs import parallel_map
+from saracura.data import Dataset, SparseColumn
+from saracura.data.dataset import Column
+from saracura.runtime.arrays import Floats, Ints
+
+Scorer: TypeAlias = Callable[[Floats, Floats], None]
+"""Given a line of values for each tested attribute, it writes a line of scores for each row."""
+
+BLOCK_CELLS = 500_000
+FEWEST_ROWS = 4000
+
+
+def scores_by(scorer: Scorer, data: Dataset, tested: Ints, width: int, models: int = 1) -> Floats:
+    """The scores of all rows, `width` for each. The more `models` a scorer asks, the sooner threads pay."""
+
+    def score(start: int) -> None:
+        part = slice(start, start + step)
+        block = replace(columns, stored=tuple(_cut(each, part) for each in columns.stored), weights=data.weights[part])
+        scorer(block.by_attribute(range(len(tested))), scores[part])
+
+    scores, step = np.empty((len(data), width)), max(BLOCK_CELLS // (len(tested) + width * models), FEWEST_ROWS)
+    if len(data) <= step:
+        scorer(data.by_attribute(tested.tolist()), scores)
+    else:
+        columns = data.select(tested.tolist())
+        list(parallel_map(score, range(0, len(data), step)))
+    return scores
+
+
+def _cut(column: Column, part: slice) -> Column:
+    if not isinstance(column, SparseColumn):
+        return column[part]
+    low, high = column.rows.searchsorted([part.start, part.stop])
+    length = min(part.stop, len(column)) - part.start
+    return SparseColumn(length, column.rows[low:high] - part.start, column.values[low:high], column.default)

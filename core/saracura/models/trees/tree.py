@@ -1,0 +1,346 @@
+"""A decision tree as every tree learner hands it over, and as windows read it."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from saracura.compute.jit import fast, inner_kernel, kernel
+from saracura.data import Attribute, Dataset, Kind
+from saracura.data.validation import within
+from saracura.models.trees.scoring import Scorer, scores_by
+from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.numbers import rounded
+from saracura.runtime.stored import require, stored
+from saracura.schemes.families.classifier import Model
+
+# The kinds of test. The first two may have a third branch, for missing values.
+CUT = 0  # up to the value, and above it
+ONE_LABEL = 1  # the label at position `value`, and the others
+EACH_LABEL = 2  # a branch for each label
+
+LEAF = -1
+"""What a leaf has for an attribute."""
+TIE = 1e-6
+"""Weights that differ by less than this are equal."""
+
+ABREAST = 64
+
+_WALK = np.dtype([("line", "u4"), ("test", "u4"), ("first", "u4"), ("branches", "u4"), ("value", "f8")])
+
+
+def threshold_text(value: float) -> str:
+    """A threshold as Weka's trees print it."""
+    return rounded(value, 6)
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What a row must be like to take one branch of a test."""
+
+    attribute: Attribute
+    test: int
+    value: float
+    branch: int
+
+    def outcome(self, number: Callable[[float], str] | None = None) -> str:
+        """The condition without the attribute's name: `= sunny`, `≤ 75`.
+
+        Given a way to write thresholds, it is spelled as in Weka's text instead.
+        """
+        if self.test == EACH_LABEL:
+            return f"= {self.attribute.labels[self.branch]}"
+        if self.branch == 2:
+            return "is missing"
+        if self.test == ONE_LABEL:
+            return f"{('=', '!=' if number else '≠')[self.branch]} {self.attribute.labels[int(self.value)]}"
+        return f"{('<=' if number else '≤', '>')[self.branch]} {(number or self._readable)(self.value)}"
+
+    def text(self, number: Callable[[float], str] | None = None) -> str:
+        return f"{self.attribute.name} {self.outcome(number)}"
+
+    def _readable(self, value: float) -> str:
+        return str(self.attribute.text(value)) if self.attribute.kind is Kind.DATE else f"{value:.12g}"
+
+
+@stored("tree")
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """Nodes in arrays. The root is node 0, and a node's children stand side by side, somewhere after it."""
+
+    attribute: Ints
+    """The position in the header of the attribute that each node tests, or LEAF."""
+    test: Ints
+    value: Floats
+    first: Ints
+    """The first child."""
+    branches: Ints
+    share: Floats
+    """How much of a row comes here when it lacks the value that the parent tests."""
+    counts: Floats
+    """A line for each node: the training weight of each class or, for a numeric class, the whole weight."""
+    output: Floats
+    """A line for each node: what it predicts, in the form of `Model.scores`."""
+
+    def __len__(self) -> int:
+        return len(self.attribute)
+
+    @property
+    def leaves(self) -> int:
+        return int((self.branches == 0).sum())
+
+    @cached_property
+    def weights(self) -> Floats:
+        weights: Floats = self.counts.sum(axis=1)
+        return weights
+
+    @cached_property
+    def parents(self) -> Ints:
+        parents = np.full(len(self), -1)
+        for node in np.flatnonzero(self.branches):
+            parents[self.first[node] : self.first[node] + self.branches[node]] = node
+        return parents
+
+    def children(self, node: int) -> range:
+        return range(self.first[node], self.first[node] + self.branches[node])
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from just below the root down to this one."""
+        path = []
+        while node > 0:
+            path.append(node)
+            node = int(self.parents[node])
+        return path[::-1]
+
+    def walk(self) -> Iterator[tuple[int, int]]:
+        """Each node with its depth, in the order in which a tree is read."""
+        waiting = [(0, 0)]
+        while waiting:
+            node, depth = waiting.pop()
+            yield node, depth
+            waiting.extend((child, depth + 1) for child in reversed(self.children(node)))
+
+    def tested(self) -> Ints:
+        """The positions of the attributes that it tests, rising."""
+        return np.flatnonzero(np.bincount(self.attribute[self.attribute != LEAF]))
+
+    def validate_for(self, header: Dataset) -> None:
+        """Reject a tree from a file unless every walk down it, on rows with these attributes, ends in a leaf."""
+        size, splits = len(self), np.flatnonzero(self.branches)
+        arrays = self.attribute, self.test, self.value, self.first, self.branches, self.share
+        require(size, len(self.counts) == size, *(array.shape == (size,) for array in arrays))
+        tests, first, branches = self.test[splits], self.first[splits], self.branches[splits].astype(np.int64)
+        labels = np.array([len(each.labels) if each.is_nominal else -1 for each in header.attributes])
+        require(
+            self.output.shape == (size, len(header.class_attribute.labels) or 1),
+            within(self.attribute, LEAF, len(header.attributes)),
+            np.isin(tests, (CUT, ONE_LABEL, EACH_LABEL)).all(),
+            np.isin(self.attribute[splits], header.inputs).all(),
+            np.where(tests == EACH_LABEL, branches == labels[self.attribute[splits]], branches >= 2).all(),
+            (branches > 0).all(),
+            ((first > splits) & (first + branches <= size)).all(),
+            branches.sum() < size,
+        )
+
+    def scorer(self, tested: Ints, rows: int) -> Scorer:
+        """For the values of these attributes, which include its own, in about this many rows."""
+        nodes = np.empty(len(self), _WALK)
+        nodes["line"] = np.searchsorted(tested, self.attribute)
+        for name in ("test", "first", "branches", "value"):
+            nodes[name] = getattr(self, name)
+        predict = fast(_predict, rows * (8 * math.log2(len(self)) + self.output.shape[1]))
+        return partial(predict, nodes, np.array(self.share, np.float64), np.array(self.output, np.float64, order="C"))
+
+
+@dataclass(frozen=True, eq=False)
+class TreeModel(Model):
+    """A model that is one tree. A learner's own model adds only `describe`."""
+
+    tree: Tree
+
+    def validate(self) -> None:
+        self.tree.validate_for(self.header)
+
+    def scores(self, data: Dataset) -> Floats:
+        tested = self.tree.tested()
+        return scores_by(self.tree.scorer(tested, len(data)), data, tested, self.tree.output.shape[1])
+
+    def condition(self, node: int) -> Condition:
+        """What leads to a node from its parent."""
+        tree, parent = self.tree, self.tree.parents[node]
+        attribute = self.header.attributes[tree.attribute[parent]]
+        return Condition(attribute, int(tree.test[parent]), float(tree.value[parent]), int(node - tree.first[parent]))
+
+    def label(self, node: int) -> int | None:
+        """The position of the class that a node predicts; None if it predicts a number, or nothing."""
+        if not self.class_attribute.is_nominal or not self.tree.output[node].any():
+            return None
+        while node and self.tree.weights[node] < TIE:
+            node = self.tree.parents[node]
+        present = (self.tree.counts[node] > TIE).nonzero()[0]
+        return int(present[majority(self.tree.counts[node, present])]) if len(present) else 0
+
+    def verdict(self, node: int) -> str:
+        """What a node predicts, in words."""
+        if not self.class_attribute.is_nominal:
+            return rounded(self.tree.output[node, 0], 4)
+        label = self.label(node)
+        return "unclassified" if label is None else self.class_attribute.labels[label]
+
+    def errors(self, node: int) -> float:
+        """The training weight that a node gets wrong as a leaf."""
+        label = self.label(node)
+        return 0.0 if label is None else float(self.tree.weights[node] - self.tree.counts[node, label])
+
+    def reach(self, node: int, data: Dataset) -> tuple[Ints, Floats]:
+        """The positions and weights of the labelled rows that reach a node.
+
+        A row that lacks a tested value arrives with only a part of its weight.
+        """
+        rows = np.flatnonzero(~data.missing(data.class_position))
+        parts = np.ones(len(rows))
+        for step in self.tree.path(node):
+            condition, j = self.condition(step), int(self.tree.attribute[self.tree.parents[step]])
+            values = data.cells(j, rows)
+            taken = branch_of(condition.test, condition.value, values) == condition.branch
+            parts = parts * np.where(data.attributes[j].missing(values), self.tree.share[step], taken)
+            rows, parts = rows[parts > 0], parts[parts > 0]
+        return rows, data.weights[rows] * parts
+
+    def rows_at(self, node: int, data: Dataset) -> Dataset:
+        """The rows that `reach` a node, as a table."""
+        rows, weights = self.reach(node, data)
+        return data.take(rows).with_weights(weights)
+
+    def outline(self, indent: str, leaf: Callable[[int], str], number: Callable[[float], str] = threshold_text) -> str:
+        """The tree as Weka prints it: a line for each branch, and `leaf` of the node where it ends."""
+        return "".join(
+            (f"\n{indent * (depth - 1)}{self.condition(node).text(number)}" if node else "")
+            + ("" if self.tree.branches[node] else f": {leaf(node)}")
+            for node, depth in self.tree.walk()
+        )
+
+
+def frequencies(counts: Floats) -> Floats:
+    """Each line as shares of its sum. A line of zeros stays so."""
+    totals = counts.sum(axis=-1, keepdims=True)
+    shares: Floats = counts / np.where(totals > 0, totals, 1)
+    return shares
+
+
+@kernel
+def branch_of(test: int, value: float, known: Any) -> Any:
+    """The branch that a known value takes, as a number of any type. It serves for an array of values too."""
+    if test == CUT:
+        return known > value
+    return known != value if test == ONE_LABEL else known
+
+
+@inner_kernel
+def majority(counts: Floats) -> int:
+    """The first of the heaviest classes."""
+    best, most = 0, 0.0
+    for k in range(len(counts)):
+        if counts[k] - most > TIE:
+            best, most = k, counts[k]
+    return best
+
+
+@kernel
+def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, scores: Floats) -> None:
+    forks, taken = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
+    parts, sums = np.empty(len(nodes)), np.empty(output.shape)
+    reached, going = np.empty(ABREAST, np.uint32), np.empty(ABREAST, np.uint32)
+    for start in range(0, len(scores), ABREAST):
+        lines = scores[start : start + ABREAST]
+        _descend_abreast(nodes, values, start, reached[: len(lines)], going)
+        for i in range(len(lines)):
+            index = reached[i]
+            if nodes[index]["branches"]:
+                forks[0], taken[0], parts[0] = index, 0, 1.0
+                _spread(nodes, share, output, values, start + i, forks, taken, parts, sums)
+                for k in range(output.shape[1]):
+                    lines[i, k] = sums[0, k]
+            else:
+                for k in range(output.shape[1]):
+                    lines[i, k] = output[index, k]
+
+
+@inner_kernel
+def _descend_abreast(nodes: Array, values: Floats, start: int, reached: Array, going: Array) -> None:
+    """Follow some rows from the root to a leaf, or to a test of a value that they lack.
+
+    They go down a level at a time. No step then waits for the one before, and the processor has no turn to guess.
+    """
+    # Rows that lie close together, as on a grid, pass most cuts all on one side.
+    top, start = 0, max(start, 0)
+    while nodes[top]["branches"] and nodes[top]["test"] == CUT:
+        line, cut = values[nodes[top]["line"], start : start + len(reached)], nodes[top]["value"]
+        below, above = 0, 0
+        for i in range(len(line)):
+            below, above = below + (line[i] <= cut), above + (line[i] > cut)
+        if max(below, above) < len(line):
+            break
+        top = nodes[top]["first"] + (above > 0)
+    for i in range(len(reached)):
+        reached[i], going[i] = top, i
+    count = len(reached) if nodes[top]["branches"] else 0
+    while count:
+        before, count = count, 0
+        for place in range(before):
+            i = going[place]
+            node = nodes[reached[i]]
+            x = values[node["line"], start + i]
+            if not math.isnan(x):
+                child = np.uint32(node["first"] + _step(node, x))
+                reached[i], going[count] = child, i
+                count += nodes[child]["branches"] > 0
+
+
+@inner_kernel
+def _step(node: Any, known: float) -> int:
+    # A cut's branch is quicker to find alone, as it need not pass through a float.
+    return int(known > node["value"]) if node["test"] == CUT else int(branch_of(node["test"], node["value"], known))
+
+
+@inner_kernel
+def _spread(
+    nodes: Array,
+    share: Floats,
+    output: Floats,
+    values: Floats,
+    row: int,
+    forks: Ints,
+    taken: Ints,
+    parts: Floats,
+    sums: Floats,
+) -> None:
+    """Send a row down all branches of `forks[0]`, and leave what they predict in `sums[0]`.
+
+    The last four arrays are a stack, with a level for each fork. Each sums its own branches, to round as Weka does.
+    """
+    depth, classes = 0, output.shape[1]
+    for k in range(classes):
+        sums[0, k] = 0.0
+    while depth or taken[0] < nodes[forks[0]]["branches"]:
+        if taken[depth] == nodes[forks[depth]]["branches"]:
+            depth -= 1
+            for k in range(classes):
+                sums[depth, k] += sums[depth + 1, k]
+            continue
+        child = nodes[forks[depth]]["first"] + taken[depth]
+        taken[depth] += 1
+        part, index = parts[depth] * share[child], child
+        while nodes[index]["branches"] and not math.isnan(values[nodes[index]["line"], row]):
+            index = nodes[index]["first"] + _step(nodes[index], values[nodes[index]["line"], row])
+        if nodes[index]["branches"]:
+            depth += 1
+            forks[depth], taken[depth], parts[depth] = index, 0, part
+            for k in range(classes):
+                sums[depth, k] = 0.0
+        else:
+            for k in range(classes):
+                sums[depth, k] += part * output[index, k]

@@ -1,0 +1,78 @@
+"""What data a scheme can take and, when it cannot, the reason and the cure."""
+
+from enum import Flag, auto
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.matrix import need_finite
+from saracura.runtime.errors import Fix, SaracuraError
+
+# A numeric attribute with no more values than this is likelier to hold codes than measurements.
+FEW_VALUES = 20
+# A confusion matrix has the square of this many cells.
+MOST_CLASSES = 3000
+
+
+class Handles(Flag):
+    NUMERIC = auto()
+    NOMINAL = auto()
+    MISSING = auto()
+    WEIGHTS = auto()
+    NOMINAL_CLASS = auto()
+    NUMERIC_CLASS = auto()
+    FINITE_ONLY = auto()
+    """It computes with the inputs, where others only compare them, so one infinity would spoil its model."""
+
+    ANY_INPUT = NUMERIC | NOMINAL | MISSING | WEIGHTS
+    ANY_CLASS = NOMINAL_CLASS | NUMERIC_CLASS
+
+
+def check(name: str, handles: Handles, data: Dataset) -> None:
+    """Raise if the scheme cannot take the data. One that names no kind of class does not look at the class."""
+    if handles & Handles.ANY_CLASS:
+        _check_class(name, handles, data)
+    if Handles.ANY_INPUT not in handles:
+        _check_inputs(name, handles, data)
+    if Handles.FINITE_ONLY in handles:
+        need_finite(name, data, data.inputs)
+
+
+def _check_class(name: str, handles: Handles, data: Dataset) -> None:
+    if data.class_index is None:
+        raise SaracuraError(f"{name} needs a class. Choose the attribute to predict.")
+    target, place = data.class_attribute, data.class_index + 1
+    if target.is_nominal and Handles.NOMINAL_CLASS not in handles:
+        raise SaracuraError(f"{name} needs a numeric class, and '{target.name}' is nominal.")
+    if len(target.labels) > MOST_CLASSES:
+        raise SaracuraError(
+            f"'{target.name}' has {len(target.labels):,} labels, and a class may have {MOST_CLASSES:,}. "
+            "If it only names the rows, choose another class."
+        )
+    if target.is_string:
+        fix = Fix(f"Convert '{target.name}' to nominal", f"StringToNominal -R {place}")
+        raise SaracuraError(f"{name} cannot predict '{target.name}', which is a string attribute.", fix)
+    if target.is_numeric and Handles.NUMERIC_CLASS not in handles:
+        if len(np.unique(data.target[:10_000])) <= FEW_VALUES:
+            fix = Fix(f"Convert '{target.name}' to nominal", f"NumericToNominal -R {place}")
+        else:
+            fix = Fix(f"Cut '{target.name}' into ranges", f"Discretize -R {place} -unset-class-temporarily")
+        raise SaracuraError(f"{name} needs a nominal class, and '{target.name}' is {target.kind}.", fix)
+    need_finite(name, data, [data.class_index])
+
+
+def _check_inputs(name: str, handles: Handles, data: Dataset) -> None:
+    numeric, nominal, missing = (each in handles for each in (Handles.NUMERIC, Handles.NOMINAL, Handles.MISSING))
+    for j in data.inputs:
+        attribute = data.attributes[j]
+        if attribute.is_numeric and not numeric:
+            fix = Fix("Discretize the numeric attributes", "Discretize")
+            raise SaracuraError(f"{name} needs nominal attributes, and '{attribute.name}' is {attribute.kind}.", fix)
+        if attribute.is_nominal and not nominal:
+            fix = Fix("Convert the nominal attributes to 0 and 1", "NominalToBinary")
+            raise SaracuraError(f"{name} needs numeric attributes, and '{attribute.name}' is nominal.", fix)
+        if not missing and data.missing(j).any():
+            fix = Fix("Replace the missing values", "ReplaceMissingValues")
+            raise SaracuraError(f"{name} cannot take missing values, and '{attribute.name}' has some.", fix)
+    if Handles.WEIGHTS not in handles and data.is_weighted:
+        raise SaracuraError(f"{name} cannot take rows with weights other than 1.")

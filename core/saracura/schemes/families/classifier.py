@@ -1,0 +1,117 @@
+"""The family of classifiers, and the models that they fit."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from saracura.data import Attribute, Dataset
+from saracura.data.matching import match
+from saracura.history.arguments import table_of
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes.families.predictions import Predictions
+from saracura.schemes.scheme import Scheme
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    """What a classifier learned. Its fields are plain values, arrays, tuples and frozen dataclasses of those."""
+
+    header: Dataset
+    """The training table's attributes, with no rows."""
+
+    @abstractmethod
+    def scores(self, data: Dataset) -> Floats:
+        """A line for each row, which has the header's attributes.
+
+        For a nominal class the line holds each label's probability, or all zeros to leave the row unclassified. For
+        a numeric class it holds one number, or NaN.
+        """
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The model in words, laid out as Weka does."""
+
+    def scores_in_order(self, data: Dataset) -> Floats:
+        """`scores`, for evaluation only, where Weka lets a test row affect those that follow it."""
+        return self.scores(data)
+
+    def predict(self, data: Dataset, filtered: bool | None = None) -> Predictions:
+        """Label new rows. They are matched to the training table by attribute name and label text.
+
+        `filtered` says whether they have been through the model's filters already. None finds that out, or raises.
+        """
+        model, rows, notes = self.admit(table_of(data), filtered)
+        return Predictions(self.class_attribute, model.scores(rows), tuple(notes))
+
+    def admit(self, data: Dataset, filtered: bool | None = None) -> "tuple[Model, Dataset, list[str]]":
+        """The model without any steps that new rows have been through, the rows under its header, and notes."""
+        return self, *self.matched(data)
+
+    def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
+        """New rows under the header's attributes, and notes on what did not fit."""
+        return match(data, self.header, self.required())
+
+    def prepared(self, data: Dataset) -> Dataset:
+        """Matched rows as the learner sees them, after any steps that stand before it."""
+        return data
+
+    def required(self) -> set[str]:
+        """The attributes that new rows must have."""
+        return {self.header.attributes[j].name for j in self.header.inputs}
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.header.class_attribute
+
+    @property
+    def inner(self) -> "Model | None":
+        """The one model whose predictions this one passes on, if it has such."""
+        return None
+
+    def __str__(self) -> str:
+        return self.describe()
+
+
+Trainer: TypeAlias = Callable[[Ints], Model]
+
+
+@dataclass(frozen=True)
+class Classifier(Scheme):
+    """A scheme that learns to predict the class."""
+
+    family = "classifier"
+
+    def fit(self, data: Dataset) -> Model:
+        """Learn from the rows whose class is known."""
+        self.check(data := table_of(data))
+        known = data.labelled()
+        self._need_rows(len(known), data)
+        return self._fit(known)
+
+    def trainer(self, data: Dataset) -> Trainer:
+        """A function that fits on the rows at some distinct positions of `data`. Many threads may call it at once."""
+        self.check(data)
+        known = ~data.missing(data.class_position)
+        train = self._trainer(data)
+
+        def train_on_known(rows: Ints) -> Model:
+            rows = rows if known.all() else rows[known[rows]]
+            self._need_rows(len(rows), data)
+            return train(rows)
+
+        return train_on_known
+
+    @abstractmethod
+    def _fit(self, data: Dataset) -> Model:
+        """Learn from at least one row, all with a known class."""
+
+    def _trainer(self, data: Dataset) -> Trainer:
+        """Override this to do work, such as sorting, once for all folds. The rows asked for have a known class."""
+        return lambda rows: self._fit(data.take(rows))
+
+    def _need_rows(self, count: int, data: Dataset) -> None:
+        if not count:
+            name = data.class_attribute.name
+            raise SaracuraError(f"{self.name} has nothing to learn from: no training row has a value for '{name}'.")

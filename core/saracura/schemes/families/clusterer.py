@@ -1,0 +1,103 @@
+"""The family of clusterers, and the models that they fit."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.validation import within
+from saracura.distance.space import Space, need_points
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.stored import require
+from saracura.schemes.scheme import Scheme
+
+NOISE = -1
+"""The cluster of a row that belongs to none."""
+MOST_CLUSTERS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterModel(ABC):
+    """What a clusterer learned. Clusters are numbered from 0."""
+
+    space: Space
+    count: int
+    assignments: Ints
+    """The cluster of each training row."""
+
+    def validate(self) -> None:
+        require(0 <= self.count <= len(self.assignments), within(self.assignments, NOISE, self.count))
+
+    def assign(self, data: Dataset) -> Ints:
+        """The cluster of each new row. Rows are matched to the training table by attribute name and label text."""
+        return self._assign(data) if len(data) else np.empty(0, np.int64)
+
+    @abstractmethod
+    def _assign(self, data: Dataset) -> Ints: ...
+
+    @abstractmethod
+    def describe(self) -> str: ...
+
+    def remarks(self) -> list[str]:
+        """What the user should know about how it was fitted."""
+        return []
+
+    def __str__(self) -> str:
+        return self.describe()
+
+
+@dataclass(frozen=True)
+class Clusterer(Scheme):
+    """A scheme that groups similar rows. It never looks at the class."""
+
+    family = "clusterer"
+    group = "clusterers"
+    leaves_noise: ClassVar[bool] = False
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        need_points(self.name, data)
+
+    def fit(self, data: Dataset) -> ClusterModel:
+        self.check(data)
+        return self._fit(data, Space.of(data))
+
+    @abstractmethod
+    def _fit(self, data: Dataset, space: Space) -> ClusterModel: ...
+
+    @property
+    def takes_count(self) -> bool:
+        """Whether it can be told how many clusters to find, by an option named `clusters`."""
+        return hasattr(self, "clusters")
+
+    def with_count(self, count: int) -> Self:
+        changes: dict[str, Any] = {"clusters": count}
+        return replace(self, **changes)
+
+
+def by_first_row(groups: Ints) -> Ints:
+    """The same groups, numbered in the order in which their first rows come."""
+    _, first, numbers = np.unique(groups, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(first))[numbers]
+
+
+def centres_of(space: Space, values: Floats, weights: Floats, assignments: Ints, count: int) -> Floats:
+    """Each cluster's means and commonest labels, in a column. No row may be noise; a cluster of no weight gets NaN."""
+    totals = np.bincount(assignments, weights, count)
+    centres = np.empty((len(values), count))
+    for centre, line, attribute in zip(centres, values, space.header.attributes, strict=True):
+        if attribute.is_nominal:
+            centre[:] = commonest(line, weights, assignments, count, len(attribute.labels) or 1)
+        else:
+            centre[:] = np.bincount(assignments, line * weights, count) / np.where(totals > 0, totals, 1)
+    centres[:, totals == 0] = np.nan
+    return centres
+
+
+def commonest(labels: Floats, weights: Floats, assignments: Ints, count: int, size: int) -> Ints:
+    """Each cluster's heaviest label of `size`; the first, where some tie."""
+    cells = np.bincount(assignments * size + labels.astype(np.int64), weights, count * size)
+    heaviest: Ints = cells.reshape(count, size).argmax(axis=1)
+    return heaviest

@@ -1,0 +1,162 @@
+"""The two families of attribute selection: evaluators say how good attributes are, and searches choose by that."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.history.transforms.projection import Projection
+from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
+from saracura.schemes.capabilities import Handles
+from saracura.schemes.families.filter import Filter
+from saracura.schemes.scheme import Scheme
+
+
+@stored("selection.choice")
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """What a search found. Attributes are given by their positions in the table."""
+
+    selected: Ints
+    ranking: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """Best first, if the search ranks. `selected` is then its head."""
+    merits: Floats = field(default_factory=lambda: np.empty(0))
+    """One for each place of the ranking. If there is none, each selected attribute's merit by itself."""
+    merit: float = np.nan
+    """Of the best subset, if the search does not rank."""
+    evaluated: int = 0
+    """How many subsets were tried."""
+    projection: Projection | None = None
+    """If the evaluator makes new attributes. Positions are then places among its `names`."""
+
+
+@dataclass(frozen=True)
+class Evaluator(Scheme):
+    """A scheme that says how useful attributes are."""
+
+    family = "evaluator"
+    handles = Handles.ANY_INPUT | Handles.ANY_CLASS
+    measure: ClassVar[str] = "Merit"
+    """What its figures are, as the title of an axis."""
+
+    @property
+    @abstractmethod
+    def natural_search(self) -> str:
+        """The search that goes with it unless another is named."""
+
+    @property
+    def is_supervised(self) -> bool:
+        return bool(self.handles & Handles.ANY_CLASS)
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        if not data.inputs:
+            raise SaracuraError(f"{self.name} has no attribute to choose from, besides the class and strings.")
+
+    def caution(self, choice: Choice) -> str:
+        """What is likely to mislead in this result, if anything."""
+        return ""
+
+    def _check_rows(self, data: Dataset) -> None:
+        self.check(data)
+        if not data.weights[~data.missing(data.class_position)].any():
+            name = data.class_attribute.name
+            raise SaracuraError(f"{self.name} has nothing to learn from: no row that counts has a value for '{name}'.")
+
+
+@dataclass(frozen=True)
+class AttributeEvaluator(Evaluator):
+    """Scores each attribute."""
+
+    group = "one attribute at a time"
+    natural_search = "Ranker"
+
+    def scores(self, data: Dataset) -> Floats:
+        """A figure for each of the table's `inputs`; higher is better. Rows with no class take no part."""
+        self._check_rows(data)
+        return self._scores(data.labelled())
+
+    @abstractmethod
+    def _scores(self, data: Dataset) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class ComponentEvaluator(Evaluator):
+    """Makes new attributes, best first, in the place of the table's own."""
+
+    group = "new attributes"
+    handles = Handles.ANY_INPUT
+    natural_search = "Ranker"
+
+    @abstractmethod
+    def projection(self, data: Dataset) -> Projection: ...
+
+    @abstractmethod
+    def as_filter(self, count: int) -> Filter:
+        """The filter that makes this many of the new attributes."""
+
+
+class Judge(ABC):
+    """Scores subsets of one table's `inputs`. A subset has a mark for each input."""
+
+    @abstractmethod
+    def merit(self, subset: Bools) -> float: ...
+
+    def neighbours(self, subset: Bools, changes: Ints) -> Floats:
+        """The merits of the subset with each of these inputs, in turn, put in or taken out."""
+        return np.array([self.merit(toggled(subset, j)) for j in changes], np.float64)
+
+    def completed(self, subset: Bools) -> Bools:
+        """The subset to use, given the best that the search found."""
+        return subset
+
+
+@dataclass(frozen=True)
+class SubsetEvaluator(Evaluator):
+    """Scores sets of attributes."""
+
+    group = "subsets"
+    natural_search = "BestFirst"
+    most_for_all: ClassVar[int] = 3000
+    """The most attributes for a search that passes through the set of all of them, which takes the square in work."""
+
+    def judge(self, data: Dataset) -> Judge:
+        self._check_rows(data)
+        return self._judge(data)
+
+    @abstractmethod
+    def _judge(self, data: Dataset) -> Judge: ...
+
+
+@dataclass(frozen=True)
+class Search(Scheme):
+    """A way to choose attributes by what an evaluator says of them."""
+
+    family = "search"
+
+    @abstractmethod
+    def takes(self, evaluator: Evaluator) -> bool:
+        """Whether it can work with this kind of evaluator."""
+
+    def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
+        """Raise, with the reason, if the two cannot work together on this data. Keep it quick."""
+        if not self.takes(evaluator):
+            raise SaracuraError(f"{evaluator.name} cannot be used with {self.name}. Use {evaluator.natural_search}.")
+        evaluator.check(data)
+
+    def choose(self, evaluator: Evaluator, data: Dataset) -> Choice:
+        self.check_with(evaluator, data)
+        return self._choose(evaluator, data)
+
+    @abstractmethod
+    def _choose(self, evaluator: Evaluator, data: Dataset) -> Choice: ...
+
+
+def toggled(subset: Bools, j: int) -> Bools:
+    other = subset.copy()
+    other[j] = not other[j]
+    return other

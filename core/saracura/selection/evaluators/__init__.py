@@ -1,0 +1,1 @@
+"""Attribute evaluators, one a file."""

@@ -1,0 +1,48 @@
+"""Correlation with the class."""
+
+from dataclasses import dataclass
+from typing import Annotated, ClassVar
+
+import numpy as np
+
+from saracura.data import Dataset
+from saracura.data.blocks import Block, by_block, gathered
+from saracura.runtime.arrays import Floats
+from saracura.schemes import Option
+from saracura.schemes.families.selection import AttributeEvaluator, Choice
+from saracura.selection.shared.pearson import Columns
+
+
+@dataclass(frozen=True)
+class CorrelationAttributeEval(AttributeEvaluator):
+    """Score each attribute by Pearson's correlation with the class.
+
+    Each label of a nominal attribute or class is taken as a column of zeros and ones, and the sizes of their
+    correlations are averaged. A missing value counts as the mean, or as the most common label. Between two numeric
+    attributes the correlation keeps its sign, as in Weka, unless told otherwise. Also as in Weka, the rows' weights
+    play no part.
+    """
+
+    measure = "Correlation"
+    weka_ignored: ClassVar = {"-D": False}
+
+    unsigned: Annotated[
+        bool,
+        Option("Rank a negative correlation as high as a positive one.", flag="-absolute", label="Ignore the sign"),
+    ] = False
+
+    def caution(self, choice: Choice) -> str:
+        if not (choice.merits < 0).any():
+            return ""
+        return "Negative correlations come last, as in Weka, though they tell as much. 'Ignore the sign' ranks by size."
+
+    def _scores(self, data: Dataset) -> Floats:
+        def correlations(block: Block) -> Floats:
+            return Columns.of(data, block.positions).correlations(target)
+
+        data = data.with_weights(np.ones(len(data))) if data.is_weighted else data
+        target = Columns.of(data, [data.class_position])[0]
+        scores = gathered(
+            by_block(correlations, data, data.inputs, True, "Going through the attributes"), len(data.inputs)
+        )
+        return np.abs(scores) if self.unsigned else scores

@@ -1,0 +1,118 @@
+"""Judging subsets by a classifier: Kohavi and John, "Wrappers for feature subset selection" (1997)."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Literal
+
+import numpy as np
+
+from saracura.classifiers.rules.zero_r import ZeroR
+from saracura.compute.java_random import JavaRandom
+from saracura.compute.jobs import parallel_map
+from saracura.data import Dataset
+from saracura.evaluation.groups import groups_of
+from saracura.evaluation.metrics import Scored
+from saracura.evaluation.splits import Split, fold_splits, group_splits
+from saracura.evaluation.tester import Tester
+from saracura.history.recipe import Recipe
+from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.schemes import Classifier, Option
+from saracura.schemes.families.selection import Choice, Judge, SubsetEvaluator, toggled
+
+MOST_RUNS = 5
+AVERAGED = {"F-measure": "f_measure", "ROC area": "roc_area", "PRC area": "prc_area"}
+
+
+@dataclass(frozen=True)
+class WrapperSubsetEval(SubsetEvaluator):
+    """Score a set of attributes by cross-validating a classifier on it.
+
+    This suits the choice to the classifier, at the price of training it very many times. The best merit flatters the
+    subset, because it is the best of many: for a fair figure, apply the selection and test in the Classify tab.
+    """
+
+    most_for_all = 500
+
+    classifier: Annotated[Classifier, Option("The classifier to try.", flag="-B", trailing=True)] = field(
+        default_factory=ZeroR
+    )
+    folds: Annotated[int, Option("The folds of its cross-validation.", flag="-F", low=2)] = 5
+    threshold: Annotated[
+        float,
+        Option("Repeat, up to five times, while the runs' deviation is over this share of their mean.", flag="-T"),
+    ] = 0.01
+    seed: Annotated[int, Option("The same seed gives the same folds.", flag="-R")] = 1
+    figure: Annotated[
+        Literal["default", "accuracy", "RMSE", "MAE", "F-measure", "ROC area", "PRC area", "correlation"],
+        Option(
+            "What to judge by. The default is accuracy or, for a numeric class, RMSE. Errors count as negative.",
+            flag="-E",
+            words=("DEFAULT", "ACC", "RMSE", "MAE", "F-MEAS", "AUC", "AUPRC", "CORR-COEFF"),
+            label="Judge by",
+        ),
+    ] = "default"
+
+    def check(self, data: Dataset) -> None:
+        super().check(data)
+        self.classifier.check(data)
+        barred = ("correlation",) if data.class_attribute.is_nominal else ("accuracy", *AVERAGED)
+        if self.figure in barred:
+            raise SaracuraError(f"{self.name} cannot judge by {self.figure} with a {data.class_attribute.kind} class.")
+
+    def caution(self, choice: Choice) -> str:
+        if isinstance(self.classifier, ZeroR):
+            return "ZeroR looks at no attribute, so every subset scores the same. Choose another classifier."
+        return "The merit flatters the subset, which is the best of many. For a fair figure, apply it and classify."
+
+    def _judge(self, data: Dataset) -> Judge:
+        return _Trials(self, data)
+
+
+class _Trials(Judge):
+    def __init__(self, scheme: WrapperSubsetEval, data: Dataset) -> None:
+        self._scheme, self._data, self._runs = scheme, data, _runs(scheme, data)
+        self._known: dict[bytes, float] = {}
+
+    def merit(self, subset: Bools) -> float:
+        if (key := np.flatnonzero(subset).tobytes()) not in self._known:
+            self._known[key] = self._try(subset)
+        return self._known[key]
+
+    def neighbours(self, subset: Bools, changes: Ints) -> Floats:
+        if isinstance(self._scheme.classifier, ZeroR):
+            return np.full(len(changes), self.merit(np.zeros_like(subset)))
+        text = f"Trying subsets next to one of {subset.sum():,}"
+        return np.fromiter(parallel_map(self.merit, (toggled(subset, j) for j in changes), text, len(changes)), float)
+
+    def _try(self, subset: Bools) -> float:
+        data = self._data.select([*(self._data.inputs[j] for j in np.flatnonzero(subset)), self._data.class_position])
+        tester = Tester(self._scheme.classifier if subset.any() else ZeroR(), Recipe(data, data))
+        figures: list[float] = []
+        for splits in self._runs:
+            figures.append(self._figure(tester.scored([tester.run(split) for split in splits])))
+            if figures[1:] and not np.std(figures) > self._scheme.threshold * abs(np.mean(figures)):
+                break
+        mean = sum(figures) / len(figures)
+        if mean != mean:
+            return -np.inf
+        return 1 - mean if self._kind == "accuracy" else -mean if self._kind in ("RMSE", "MAE") else mean
+
+    @property
+    def _kind(self) -> str:
+        usual = "accuracy" if self._data.class_attribute.is_nominal else "RMSE"
+        return usual if self._scheme.figure == "default" else self._scheme.figure
+
+    def _figure(self, scored: Scored) -> float:
+        if self._kind in AVERAGED:
+            return scored.average(scored.per_class[AVERAGED[self._kind]])
+        summary = scored.summary
+        return summary["incorrect"] / summary["total"] if self._kind == "accuracy" else summary[self._kind.lower()]
+
+
+def _runs(scheme: WrapperSubsetEval, data: Dataset) -> list[list[Split]]:
+    """The folds of each run, which are the same for every subset. One generator carries on from run to run."""
+    classes, random = data.target if data.class_attribute.is_nominal else None, JavaRandom(scheme.seed)
+    if (groups := groups_of(data)) is not None:
+        folds = max(2, min(scheme.folds, int(groups.max()) + 1))
+        return [list(group_splits(groups, classes, folds, scheme.seed + run)) for run in range(MOST_RUNS)]
+    return [list(fold_splits(len(data), classes, scheme.folds, random)) for _ in range(MOST_RUNS)]

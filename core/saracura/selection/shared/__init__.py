@@ -1,0 +1,1 @@
+"""Measures of dependence that several evaluators share."""

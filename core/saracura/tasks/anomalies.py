@@ -1,0 +1,111 @@
+"""Ranking a table's rows by how odd they are, and checking the ranking against a known class."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from saracura.data import MISSING, Dataset
+from saracura.data.validation import within
+from saracura.distance.space import without
+from saracura.evaluation.curves import Curve, ratio
+from saracura.history import Document
+from saracura.history.arguments import table_of
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import require, stored
+from saracura.schemes.families.detector import Detector, DetectorModel
+
+
+@stored("result.anomalies")
+@dataclass(frozen=True, eq=False)
+class Anomalies:
+    scheme: Detector
+    data: Dataset
+    model: DetectorModel
+    scores: Floats
+    """Higher is odder."""
+    reasons: Ints
+    """For each row, the attributes of the model's space that make it odd, worst first, and then -1."""
+    order: Ints
+    """The rows, oddest first."""
+
+    def to_state(self) -> dict[str, Any]:
+        return vars(self)
+
+    @classmethod
+    def from_state(cls, scheme: Detector, data: Dataset, model: DetectorModel, scores: Floats, reasons: Ints) -> Self:
+        require(scores.shape == reasons.shape[:1] == (len(data),), within(reasons, MISSING, len(model.space.names)))
+        return cls(scheme, data, model, scores, reasons, _rank(scores))
+
+    @cached_property
+    def rising(self) -> Floats:
+        return self.scores[self.order[::-1]]
+
+    def count_above(self, threshold: float) -> int:
+        """How many rows are outliers at this threshold. They are the first of `order`."""
+        return len(self.scores) - int(np.searchsorted(self.rising, threshold, "right"))
+
+    def threshold_for(self, count: int) -> float:
+        """A number of few digits above which about this many rows score. Rows that tie stay together."""
+        rising = self.rising
+        if count >= len(rising):
+            return math.floor(float(rising[0]) * 100 - 1) / 100
+        low = float(rising[-count - 1])
+        above = rising[np.searchsorted(rising, low, "right") :]
+        high = float(above[0]) if len(above) else low + 1
+        rounded_up = (math.ceil(low * 10**digits) / 10**digits for digits in range(2, 15))
+        return next((each for each in rounded_up if low <= each < high), low)
+
+    def bars(self, count: int = 40) -> tuple[Ints, Floats, bool]:
+        """The rows in each bar of a histogram, its edges, and whether the last bar also holds far higher scores."""
+        rising = self.rising
+        top = min(rising[-1], 4 * max(self.scheme.threshold, rising[len(rising) * 9 // 10], 1))
+        span = (rising[0], top) if top - rising[0] > 1e-9 * max(top, 1) else (top - 0.5, top + 0.5)
+        return *np.histogram(rising.clip(max=top), count, span), bool(top < rising[-1])
+
+    def culprits(self, row: int) -> list[int]:
+        """The positions in the data of the attributes that make a row odd."""
+        attributes = self.model.space.header.attributes
+        return [self.data.index(attributes[j].name) for j in self.reasons[row] if j >= 0]
+
+    @cached_property
+    def rarest(self) -> int | None:
+        """The class's rarest label, which is the likeliest to mark the outliers. None unless two labels occur."""
+        data = self.data
+        if data.class_index is None or not data.class_attribute.is_nominal:
+            return None
+        counts = np.bincount(data.target + 1)[1:]
+        return int(np.where(counts > 0, counts, np.inf).argmin()) if np.count_nonzero(counts) > 1 else None
+
+    def label_named(self, text: str) -> int:
+        attribute = self.data.class_attribute
+        if text not in attribute.labels:
+            known = f"Its labels are: {', '.join(attribute.labels[:20])}." if attribute.labels else "It is not nominal."
+            raise SaracuraError(f"The class '{attribute.name}' has no label '{text}'. {known}")
+        return attribute.labels.index(text)
+
+    def curve(self, label: int) -> Curve:
+        """How well the scores tell this label from the others, among the rows whose class is known."""
+        known = self.data.target >= 0
+        return Curve.of(self.scores[known], self.data.target[known] == label, self.data.weights[known])
+
+
+def find_outliers(scheme: Detector | str, data: Dataset | Document, ignore: str = "") -> Anomalies:
+    """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
+    scheme, data = Detector.of(scheme), table_of(data)
+    model, oddness = scheme.fit(without(data, ignore))
+    return Anomalies(scheme, data, model, oddness.scores, oddness.reasons, _rank(oddness.scores))
+
+
+def _rank(scores: Floats) -> Ints:
+    return np.argsort(-scores, kind="stable")
+
+
+def rates(curve: Curve, threshold: float) -> tuple[float, float]:
+    """The sensitivity and the specificity, if rows that score above the threshold are called outliers."""
+    matrix = curve.matrix(curve.point_at(math.nextafter(threshold, math.inf)))
+    sensitivity, specificity = ratio(matrix.diagonal(), matrix.sum(axis=1))
+    return float(sensitivity), float(specificity)

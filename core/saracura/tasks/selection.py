@@ -1,0 +1,131 @@
+"""Selecting attributes, on all the rows and, to see how steady the choice is, on each training fold."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from saracura.compute.jobs import parallel_map, progress
+from saracura.data import Dataset
+from saracura.evaluation.modes import CrossValidation
+from saracura.history import Document
+from saracura.history.arguments import table_of
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.errors import SaracuraError
+from saracura.runtime.stored import stored
+from saracura.schemes import Filter, option_strings
+from saracura.schemes.families.selection import Choice, ComponentEvaluator, Evaluator, Search
+
+
+@stored("selection.folds")
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """What the folds chose. The last axis of each array runs over the table's attributes."""
+
+    mode: CrossValidation
+    folds: int
+    counts: Ints
+    """In how many folds each attribute was selected."""
+    merits: Floats
+    ranks: Floats
+    """Like `merits`, a line of means and one of deviations. NaN where nothing was ranked."""
+
+
+@stored("result.selection")
+@dataclass(frozen=True, eq=False)
+class Selection:
+    evaluator: Evaluator
+    search: Search
+    data: Dataset
+    choice: Choice
+    """What was chosen on all the rows."""
+    tally: Tally | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def selected(self) -> list[str]:
+        """The names of the chosen attributes, best first if they were ranked. The class is not among them."""
+        return self.names(self.choice.selected)
+
+    @property
+    def scores(self) -> dict[str, float]:
+        """The ranking, best first; empty if the search makes none."""
+        return dict(zip(self.names(self.choice.ranking), self.choice.merits.tolist(), strict=False))
+
+    @property
+    def is_ranked(self) -> bool:
+        return len(self.choice.ranking) > 0
+
+    def names(self, positions: Ints) -> list[str]:
+        projection, attributes = self.choice.projection, self.data.attributes
+        return [projection.names[j] if projection else attributes[j].name for j in positions.tolist()]
+
+    def as_filter(self, count: int | None = None) -> Filter:
+        """The step that selects in this way. Of a ranking, it keeps the best `count` if that is given."""
+        if isinstance(self.evaluator, ComponentEvaluator):
+            return self.evaluator.as_filter(count or len(self.choice.selected))
+        changes = {"count": count, "threshold": None} if count and self.is_ranked else {}
+        search = replace(self.search, **changes)
+        return Filter.parse(option_strings.join(["AttributeSelection", "-E", str(self.evaluator), "-S", str(search)]))
+
+
+def select_attributes(
+    evaluator: Evaluator | Filter | str,
+    data: Dataset | Document,
+    search: Search | str | None = None,
+    folds: int | None = None,
+    seed: int = 1,
+) -> Selection:
+    """Rank or choose attributes. `evaluator` may also be a whole AttributeSelection filter."""
+    mode = None if folds is None else CrossValidation(folds, seed)
+    return select(*method(evaluator, search), table_of(data), mode)
+
+
+def method(scheme: Evaluator | Filter | str, search: Search | str | None = None) -> tuple[Evaluator, Search]:
+    """The evaluator and the search that are meant. With no search named, it is the evaluator's natural one."""
+    text = str(scheme)
+    if any(name.lower().endswith("attributeselection") for name in option_strings.split(text)[:1]):
+        options = vars(Filter.parse(text))
+        evaluator, usual = options["evaluator"], options["search"]
+    else:
+        evaluator = scheme if isinstance(scheme, Evaluator) else Evaluator.parse(text)
+        usual = evaluator.natural_search
+    search = search or usual
+    return evaluator, search if isinstance(search, Search) else Search.parse(search)
+
+
+def check(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None) -> None:
+    search.check_with(evaluator, data)
+    if mode and isinstance(evaluator, ComponentEvaluator):
+        raise SaracuraError(f"{evaluator.name} cannot be counted over folds, because each would have its own.")
+
+
+def select(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None = None) -> Selection:
+    check(evaluator, search, data, mode)
+    tally, notes = _tally(evaluator, search, data, mode) if mode else (None, ())
+    progress("Selecting attributes")
+    choice = search.choose(evaluator, data)
+    notes = tuple(filter(None, (evaluator.caution(choice), *notes)))
+    return Selection(evaluator, search, data, choice, tally, notes)
+
+
+def _tally(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation) -> tuple[Tally, tuple[str, ...]]:
+    plan = mode.plan(data, data.target if data.class_attribute.is_nominal else None)
+    text, width = "Selecting in each fold", len(data.attributes)
+    choices = parallel_map(
+        lambda split: search.choose(evaluator, data.take(split.train)), plan.splits, text, plan.count
+    )
+    counts, (merits, ranks) = np.zeros(width, np.int64), np.full((2, plan.count, width), np.nan)
+    for fold, choice in enumerate(choices):
+        counts[choice.selected] += 1
+        merits[fold, choice.ranking] = choice.merits[: len(choice.ranking)]
+        ranks[fold, choice.ranking] = np.arange(1, len(choice.ranking) + 1)
+    merits, ranks = (np.array([each.mean(axis=0), each.std(axis=0)]) for each in (merits, ranks))
+    return Tally(mode, plan.count, counts, merits, ranks), plan.notes
+
+
+def exercises() -> Iterator[Callable[[], object]]:
+    """Small jobs that reach every kernel of attribute selection."""
+    data = Dataset.from_numpy(np.random.default_rng(0).normal(size=(20, 3)), np.arange(20) % 2)
+    return (partial(select_attributes, name, data) for name in ("InfoGainAttributeEval", "ReliefFAttributeEval"))

@@ -1,0 +1,1 @@
+"""Pieces of Weka's fixed-width text, which models and reports share."""
