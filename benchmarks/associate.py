@@ -21,7 +21,7 @@ from benchmarks.harness import PEERS, SCRATCH, Case, Timed, Weka, command, insta
 from saracura import formats
 from saracura.association.associator import Associator, RuleSet
 from saracura.association.items import Item
-from saracura.association.rule_table import RuleTable, Sieve, associate, mine_table
+from saracura.association.rule_table import RuleFilter, RuleTable, associate, mine_table
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table
 from saracura.data.ordering import sort_order
@@ -109,13 +109,13 @@ def timed(prepare: Callable[[], Any], job: Callable[[Any], object]) -> Callable[
 
 
 def sort(table: RuleTable, by: str) -> None:
-    shown = table.table(table.sift(Sieve()))
+    shown = table.table(table.filter(RuleFilter()))
     sort_order(shown, shown.index(by), descending=True)
 
 
 def sift(table: RuleTable) -> None:
     common = table.rules.items[table.rules.sets.items[1]].text
-    table.table(table.sift(Sieve(either=common, least={"lift": 1.1}, hide_implied=True)))
+    table.table(table.filter(RuleFilter(either=common, min_metrics={"lift": 1.1}, hide_redundant=True)))
 
 
 @cache

@@ -71,8 +71,8 @@ def median_edit(text: str, data: Dataset, finished: bool) -> Timed:
     def edit() -> float:
         before, start = plot.painting, time.perf_counter()
         row = int(random.integers(len(data)))
-        x, y = (values[row] + random.normal(0, 0.5) for values in plane.places(data))
-        pane().show_scheme(scheme, edits.moved(data, plane, row, edits.Spot(x, y, 0.02, 0.02)), plane, Layers())
+        x, y = (values[row] + random.normal(0, 0.5) for values in plane.coordinates(data))
+        pane().show_scheme(scheme, edits.move_point(data, plane, row, edits.Pointer(x, y, 0.02, 0.02)), plane, Layers())
         wait(lambda: plot.painting is not before and not (finished and plot.painting.picture.is_coarse))
         plot.canvas.viewport().repaint()
         seconds = time.perf_counter() - start

@@ -12,7 +12,7 @@ from sklearn.neighbors import LocalOutlierFactor
 
 from benchmarks.harness import Case, Weka, table
 from saracura.data import Dataset
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.schemes import Scheme
 from saracura.schemes.families.clusterer import Clusterer
 
@@ -65,13 +65,13 @@ def new_rows(text: str, data: Dataset, peer: Any) -> Case:
 
     scheme, points = Scheme.parse(text), points_of(data)
     fitted = scheme.fit(data.take(range(TRAINING_ROWS)))
-    apply = fitted.assign if isinstance(scheme, Clusterer) else fitted[0].judge
+    apply = fitted.assign if isinstance(scheme, Clusterer) else fitted[0].score_samples
     peer.fit(points[:TRAINING_ROWS])
     return Case(f"{text}, new rows, {len(data):,} x {len(data.inputs)}", ours, {"the library": bare})
 
 
 def points_of(data: Dataset) -> np.ndarray:
-    space = Space.of(data)
+    space = FeatureSpace.of(data)
     return np.ascontiguousarray(space.points(space.values(data)))
 
 

@@ -14,7 +14,7 @@ def cases(large):
 
     def ours():
         experiment = saracura.compare(THESIS, data).experiment
-        folds = [experiment.figures(0, scheme) for scheme in range(len(THESIS))]
+        folds = [experiment.fold_results(0, scheme) for scheme in range(len(THESIS))]
         return round(sum((each[..., 0] * each[..., 3]).sum() for each in folds))
 
     yield Case(f"Compare 5 schemes, 10 x 10, {name}", ours, {"Weka": weka}, "10x" if large else "")

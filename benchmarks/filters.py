@@ -46,7 +46,7 @@ def cases(large: bool) -> Iterator[Case]:
     for shape in ((rows // 10, 20), (200, width // 40)):
         data = table(shape[0], shape[1] - 1, classes=0).with_class(None)
         # Adding zero turns -0 into 0. Weka would give it a label of its own.
-        data = data.replaced({j: (data.attributes[j], data.column(j) + 0.0) for j in data.inputs})
+        data = data.replace_columns({j: (data.attributes[j], data.column(j) + 0.0) for j in data.inputs})
         yield from beside_weka(data, "PrincipalComponents", "AddCluster", "Transpose", "NumericToNominal -R 1-4")
     for shape in ((rows // 10, 0, 20), (200, 0, width // 10)):
         texts = Filter.parse("NominalToString -C first-last").apply(table(*shape))

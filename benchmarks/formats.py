@@ -37,8 +37,8 @@ def register(rows):
     names = np.array([f"person {i}" for i in range(rows)], object)
     return (
         table(rows, 7)
-        .inserted(0, Attribute("name", Kind.STRING), names)
-        .inserted(1, Attribute("time", Kind.DATE), times)
+        .insert_column(0, Attribute("name", Kind.STRING), names)
+        .insert_column(1, Attribute("time", Kind.DATE), times)
     )
 
 

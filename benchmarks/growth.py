@@ -32,7 +32,7 @@ QUICK = 0.1
 # Ten times the work may take twice as long again, for sorting and for the processor's caches.
 FAIR_GROWTH = 20
 # Below these, a ratio says more about the machine than about the job.
-FEWEST_SECONDS, FEWEST_BYTES = 0.005, 5e6
+MIN_SECONDS, MIN_BYTES = 0.005, 5e6
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def cpu_time() -> float:
 
 
 def growth(small: Run, large: Run) -> tuple[float, float]:
-    return large.seconds / max(small.seconds, FEWEST_SECONDS), large.memory / max(small.memory, FEWEST_BYTES)
+    return large.seconds / max(small.seconds, MIN_SECONDS), large.memory / max(small.memory, MIN_BYTES)
 
 
 @cache

@@ -22,7 +22,7 @@ def cases(large: bool) -> Iterator[Case]:
 
 def case(evaluator: str, search: str, data: Dataset, goal: str = "2x") -> Case:
     def ours() -> float:
-        choice = select_attributes(evaluator, data, search).choice
+        choice = select_attributes(evaluator, data, search).search_result
         return float((choice.merits if search == "Ranker" else choice.selected[:10] ** 0.5).sum())
 
     name = f"{evaluator.split()[0]} with {search}, {len(data):,} x {len(data.inputs):,}"

@@ -10,7 +10,7 @@ from saracura.data import Attribute, Dataset, Kind, SparseColumn
 
 def tied(rows: int) -> Dataset:
     data = table(rows, 10)
-    return data.replaced({j: (data.attributes[j], np.round(data.column(j))) for j in data.inputs})
+    return data.replace_columns({j: (data.attributes[j], np.round(data.column(j))) for j in data.inputs})
 
 
 def weighted(rows: int) -> Dataset:
@@ -20,8 +20,8 @@ def weighted(rows: int) -> Dataset:
 def named(rows: int) -> Dataset:
     """A string, and a nominal attribute with a label for each row."""
     names = np.array([f"row {i}" for i in range(rows)], object)
-    data = table(rows, 6, 2).inserted(0, Attribute.nominal("code", names), np.arange(rows))
-    return data.inserted(0, Attribute("name", Kind.STRING), names)
+    data = table(rows, 6, 2).insert_column(0, Attribute.nominal("code", names), np.arange(rows))
+    return data.insert_column(0, Attribute("name", Kind.STRING), names)
 
 
 def sparse(rows: int) -> Dataset:

@@ -30,7 +30,7 @@ from saracura.history.edits.attributes import (
     RenameLabel,
     SetProperties,
 )
-from saracura.history.edits.base import Gesture, Several
+from saracura.history.edits.base import CompoundEdit, Gesture
 from saracura.history.edits.cells import Fill, Replace, SetCells, SetWeights
 from saracura.history.edits.rows import DeleteRows, InsertRows, SortRows
 from saracura.history.steps import SetClass
@@ -38,7 +38,7 @@ from saracura.schemes import Handles
 from saracura.storage import schema
 from saracura.storage.archive import VERSION
 from saracura.storage.models import save_model
-from saracura.storage.projects import KeptResult, Project, TabState, save_project
+from saracura.storage.projects import Project, ResultEntry, TabState, save_project
 
 TESTS = Path(__file__).parent.parent / "tests"
 FOLDER = TESTS / "storage" / f"format_{VERSION}"
@@ -85,7 +85,7 @@ MODELS = {
     "filters": ("NaiveBayes", "AddExpression -E a1*a2", "Remove -R 1", "Standardize", "NominalToBinary", "Resample"),
     "more_filters": ("NaiveBayes", "AddID", "NumericToNominal -R 2", "NominalToString -C 5", "StringToNominal -R 5"),
     "retyped": ("NaiveBayes", Retype("n0", Kind.STRING)),
-    "pasted": ("OneR", Several("Paste", (AddLabels((("n0", ("z",)),)), InsertAttributes(0, (Attribute("new"),))))),
+    "pasted": ("OneR", CompoundEdit("Paste", (AddLabels((("n0", ("z",)),)), InsertAttributes(0, (Attribute("new"),))))),
     "edits": ("NaiveBayes", *EDITS),
     "components": ("IBk", "Normalize", "PrincipalComponents"),
     "appended": ("NaiveBayes", 'AddCluster -W "SimpleKMeans -N 2"', "FlagOutliers -W IsolationForest"),
@@ -106,14 +106,16 @@ def apply_all(data, *steps):
 def list_results(*results):
     notes = ("A note.",)
     return TabState(
-        {}, tuple(KeptResult(each, "Text", "Title", "About", "1%", notes, None, "09:30") for each in results)
+        {}, tuple(ResultEntry(each, "Text", "Title", "About", "1%", notes, None, "09:30") for each in results)
     )
 
 
 def make_edits():
     """Every edit by hand on a table with a sparse column, the last two of them undone."""
     data = random_table(2, rows=12, missing=0.1)
-    data = data.replaced({2: (data.attributes[2], SparseColumn(12, np.array([1, 7], np.int32), np.array([2.5, -1])))})
+    data = data.replace_columns(
+        {2: (data.attributes[2], SparseColumn(12, np.array([1, 7], np.int32), np.array([2.5, -1])))}
+    )
     document = apply_all(
         data,
         SetCells(np.array([0, 3]), ("x0",), (np.array([7.0, 8.0]),)),
@@ -134,7 +136,7 @@ def make_edits():
 def make_evaluations():
     data, path = random_table(3, rows=30, missing=0.05), FOLDER / "rows.arff"
     document, reading = apply_all(data, "Standardize", "ClassBalancer"), formats.load(path)
-    numbered = data.take(np.argsort(data.target, kind="stable")).inserted(0, Attribute("id"), np.arange(30))
+    numbered = data.take(np.argsort(data.target, kind="stable")).insert_column(0, Attribute("id"), np.arange(30))
     results = list_results(
         saracura.cross_validate("OneR", data, folds=3, group="n1"),
         saracura.cross_validate("NaiveBayes", document.recipe(as_shown=True), folds=3),

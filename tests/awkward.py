@@ -24,11 +24,11 @@ def awkward_tables():
         "only the class": plain.select([plain.class_index]),
         "all missing": random_table(1, rows=20, missing=1),
         "numeric class": random_table(2, rows=30, classes=0, missing=0.2, weighted=True),
-        "huge and tiny": plain.replaced(
+        "huge and tiny": plain.replace_columns(
             {0: (Attribute("huge"), (values - 9) * 1e300), 1: (Attribute("tiny"), values * 1e-300)}
         ),
-        "many labels": plain.replaced({4: many}),
-        "many classes": plain.replaced({5: many}),
+        "many labels": plain.replace_columns({4: many}),
+        "many classes": plain.replace_columns({5: many}),
         "odd names": Dataset.build(hostile, [values, np.resize(NAMES, 30).astype(object), values * 1e10, values % 4]),
         "nominal": sample("tempo"),
         "flat": sample("iris.2D"),

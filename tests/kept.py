@@ -3,7 +3,7 @@
 import saracura
 from saracura.association.rule_table import RuleTable
 from saracura.evaluation.result import Evaluation
-from saracura.history.recipe import pass_through
+from saracura.history.recipe import apply_transforms
 from saracura.storage.projects import load_project
 from saracura.tasks.anomalies import Anomalies
 from saracura.tasks.clustering import Clustering
@@ -21,9 +21,9 @@ def read_answers(path):
     # Down to the source and then up again, so that each table is made from both of its neighbours.
     for turn, cursor in enumerate([*range(document.cursor, 0, -1), *range(len(document.history) + 1)]):
         answers[f"table {turn}"] = spell_table((document := document.at(cursor)).data)
-    stages = document.recipe().stages
-    if not any(stage.step.starts_afresh for stage in stages):
-        answers["new rows"] = spell_table(pass_through(stages, document.source))
+    fitted_steps = document.recipe().fitted_steps
+    if not any(fitted.step.replaces_rows for fitted in fitted_steps):
+        answers["new rows"] = spell_table(apply_transforms(fitted_steps, document.source))
     for name, tab in project.tabs.items():
         for i, kept in enumerate(tab.results):
             answers |= {f"{name} {i} {key}": value for key, value in read_result(kept.result).items()}
@@ -33,15 +33,15 @@ def read_answers(path):
 
 def read_result(result):
     if isinstance(result, RuleTable):
-        texts = [f"{result.rule_text(i)} {result.is_implied[i]}" for i in range(len(result.rules))]
+        texts = [f"{result.rule_text(i)} {result.is_redundant[i]}" for i in range(len(result.rules))]
         return {"report": result.rules.describe(), "rules": "\n".join(texts)}
     answers = {"report": saracura.report(result)}
     if isinstance(result, Evaluation):
-        answers["scores"] = result.model.scores(result.model.matched(result.rows)[0]).round(9).ravel().tolist()
+        answers["scores"] = result.model.scores(result.model.match_rows(result.rows)[0]).round(9).ravel().tolist()
     if isinstance(result, Clustering):
         answers["clusters"] = result.model.assign(result.data).tolist()
     if isinstance(result, Anomalies):
-        answers["scores"] = result.model.judge(result.data).scores.round(9).tolist()
+        answers["scores"] = result.model.score_samples(result.data).scores.round(9).tolist()
     return answers
 
 

@@ -11,7 +11,7 @@ from typing import cast
 import numpy as np
 
 from saracura.compute.jit import compiling, is_all_cached, load_compiler
-from saracura.compute.jit_cache import cache_folder, edition
+from saracura.compute.jit_cache import cache_folder, fingerprint
 from saracura.data import Attribute, Dataset
 from saracura.models.trees.working import TreeLearner
 from saracura.runtime.errors import SaracuraError
@@ -73,7 +73,9 @@ def _exercises() -> Iterator[Callable[[], object]]:
     # These kernels are reached only by many rows, by an option, or from the Working page.
     plane = _plane()
     yield from (partial(cross_validate, text, plane, 2) for text in BY_SIZE_OR_OPTION)
-    yield partial(cast(TreeLearner, Classifier.parse("J48")).offers, plane, np.arange(len(plane)), plane.weights)
+    yield partial(
+        cast(TreeLearner, Classifier.parse("J48")).split_candidates, plane, np.arange(len(plane)), plane.weights
+    )
     yield from rule_table.exercises()
     filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
     yield from (partial(each.fit, tables[0]) for each in filters)
@@ -88,8 +90,14 @@ def _tables() -> Iterator[Dataset]:
     random = np.random.default_rng(0)
     numeric = [(Attribute(f"x{j}"), random.normal(size=40)) for j in range(12)]
     nominal = [(Attribute.nominal(f"n{j}", "ab"), random.integers(2, size=40)) for j in range(3)]
-    gaps = (Attribute("gaps"), np.where(random.random(40) < 0.2, np.nan, random.normal(size=40)))
-    for columns in (numeric[:2] + nominal[:1], numeric + nominal[:1], [gaps, *nominal], nominal, nominal + numeric[:2]):
+    incomplete = (Attribute("gaps"), np.where(random.random(40) < 0.2, np.nan, random.normal(size=40)))
+    for columns in (
+        numeric[:2] + nominal[:1],
+        numeric + nominal[:1],
+        [incomplete, *nominal],
+        nominal,
+        nominal + numeric[:2],
+    ):
         yield Dataset.build(*zip(*columns, strict=True))
 
 
@@ -100,4 +108,4 @@ def _plane() -> Dataset:
 
 def _marker() -> Path:
     """A file whose name changes with the installed code."""
-    return cache_folder() / f"all-{edition(Path(__file__).parent.rglob('*.py'))}"
+    return cache_folder() / f"all-{fingerprint(Path(__file__).parent.rglob('*.py'))}"

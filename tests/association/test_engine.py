@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saracura.association.associator import Associator, TooMany
+from saracura.association.associator import Associator, TooManyResults
 from saracura.association.mining import rules as rule_finder
 from saracura.association.mining import sets as set_finder
 from saracura.association.rule_table import RuleTable, associate
@@ -67,7 +67,7 @@ def test_tables_agree_with_brute_force(compiled, rows, need, metric):
     baskets = [[f"{name}={value}" for name, value in zip("abcde", row, strict=True) if value >= 0] for row in rows]
     with compiling(compiled):
         found, listed, expected = compare(data, baskets, min(need, len(rows)), metric)
-        hidden = RuleTable.of(found).is_implied
+        hidden = RuleTable.of(found).is_redundant
     confidence = {rule: Fraction(t, a) for rule, (a, _, t) in expected.items()}
     for (left, right), is_hidden in list(zip(listed, hidden, strict=True))[::7]:
         shorter = (frozenset(part) for size in range(1, len(left)) for part in combinations(left, size))
@@ -96,15 +96,15 @@ def test_lexical_order_is_numpys(size):
 
 def test_too_many_sets_are_refused_with_advice():
     never_bought = Dataset.build([Attribute.nominal(f"a{j}", "yn") for j in range(60)], np.ones((60, 10)))
-    with compiling(True), pytest.raises(TooMany, match=r"20,000,000 frequent sets.*Ignore absent items"):
+    with compiling(True), pytest.raises(TooManyResults, match=r"20,000,000 frequent sets.*Ignore absent items"):
         associate("Apriori", never_bought)
 
 
 def test_the_advice_names_a_support_that_works(monkeypatch):
-    monkeypatch.setattr(set_finder, "MOST_SETS", 5000)
+    monkeypatch.setattr(set_finder, "MAX_SETS", 5000)
     monkeypatch.setattr(set_finder, "FEW_STEPS", 0)
     with compiling(True):
-        with pytest.raises(TooMany, match=r"raise the lowest support \(-M\) towards 0.25,"):
+        with pytest.raises(TooManyResults, match=r"raise the lowest support \(-M\) towards 0.25,"):
             associate("Apriori -N 10000000", sample("vote"))
         assert len(associate("Apriori -N 10000000 -M 0.25", sample("vote")))
 
@@ -113,9 +113,9 @@ def test_the_best_rules_are_found_even_when_all_do_not_fit(monkeypatch):
     data, scheme = random_table(0, rows=300, numeric=0, nominal=6), "Apriori -N 5 -T 1 -C 1 -M 0.03 -D 1"
     with compiling(True):
         whole = associate(scheme, data)
-        monkeypatch.setattr(rule_finder, "MOST_RULES", 200)
+        monkeypatch.setattr(rule_finder, "MAX_RULES", 200)
         cramped = associate(scheme, data)
-        with pytest.raises(TooMany, match="more than 200 rules"):
+        with pytest.raises(TooManyResults, match="more than 200 rules"):
             associate(scheme.replace("-N 5", "-N 500"), data)
     assert (whole.search.is_counted, cramped.search.is_counted) == (True, False)
     assert list(cramped) == list(whole)
@@ -133,8 +133,8 @@ def test_rules_are_indexed_alike_in_any_batches(monkeypatch):
     whole = RuleTable.of(rules)
     monkeypatch.setattr(sorting, "BATCH", 7)
     batched = RuleTable.of(rules)
-    assert 0 < whole.is_implied.sum() < len(rules)
-    for name in ("premises", "consequents", "sides", "is_implied"):
+    assert 0 < whole.is_redundant.sum() < len(rules)
+    for name in ("premises", "consequents", "sides", "is_redundant"):
         np.testing.assert_array_equal(getattr(batched, name), getattr(whole, name))
 
 

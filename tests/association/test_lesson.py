@@ -10,9 +10,9 @@ from saracura import formats
 from saracura.association.associator import Associator
 from saracura.association.levels import level, level_count, set_text
 from saracura.association.report import notes
-from saracura.association.rule_table import Sieve, associate, mine_table
+from saracura.association.rule_table import RuleFilter, associate, mine_table
 from saracura.data import SparseColumn
-from saracura.data.baskets import receipt_columns, spells_out_absence
+from saracura.data.baskets import marks_absence, receipt_columns
 from saracura.formats.delimited import baskets
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
@@ -128,7 +128,7 @@ def test_baskets_of_one_length_are_recognised():
 
 
 def test_only_tables_of_yes_and_no_are_offered_as_baskets():
-    assert {name for name in SAMPLES if spells_out_absence(sample(name))} == {"cestas-yn", "vote"}
+    assert {name for name in SAMPLES if marks_absence(sample(name))} == {"cestas-yn", "vote"}
     assert not any(receipt_columns(sample(name)) for name in SAMPLES)
     assert not receipt_columns(sample("weather.nominal").select([0, 4]))
 
@@ -154,16 +154,16 @@ def test_the_working_says_why_each_candidate_was_dropped():
     assert last.table.text(0, 3) == "Dropped uncounted: b=y, c=y is not frequent"
 
 
-def test_sieves_and_covered_rows():
+def test_rule_filters_and_covered_rows():
     table = mine_table(Associator.parse(BOOK), sample("cestas"))
 
     def shown(**settings):
-        return {names(table.rules[rule]) for rule in table.sift(Sieve(**settings))}
+        return {names(table.rules[rule]) for rule in table.filter(RuleFilter(**settings))}
 
-    assert shown(either="f") == shown(least={"lift": 2.5}) == {("F", "G"), ("G", "F")}
+    assert shown(either="f") == shown(min_metrics={"lift": 2.5}) == {("F", "G"), ("G", "F")}
     assert shown(premise="B=y, c", consequent="D") == {("BC", "D"), ("ABC", "D"), ("BC", "AD")}
     assert shown(premise="beer") == set()
-    assert shown(consequent="A", hide_implied=True) == {
+    assert shown(consequent="A", hide_redundant=True) == {
         *[("B", "A"), ("C", "A"), ("D", "A"), ("B", "AD"), ("D", "AB"), ("C", "AB"), ("C", "AD"), ("C", "ABD")]
     }
     loose = mine_table(Associator.parse("Apriori -N 100 -C 0.7 -M 0.6"), sample("cestas"))

@@ -14,8 +14,8 @@ from saracura.boundary.grid import Grid
 from saracura.boundary.outlines import convex_hull
 from saracura.boundary.painting import Scene, fit, paint, scores_at
 from saracura.boundary.picture import SHADES, Palette
-from saracura.boundary.plane import Plane, View
-from saracura.boundary.presets import PRESETS, blank, preset
+from saracura.boundary.plane import Plane, Viewport
+from saracura.boundary.presets import PRESETS, blank_canvas, preset
 from saracura.compute.jobs import Job, Partial
 from saracura.data import Attribute, Dataset, Kind
 from saracura.evaluation.classify import cross_validate
@@ -31,7 +31,7 @@ PRIMARIES = Palette(((255, 0, 0), (0, 255, 0), (0, 0, 255)), (255, 255, 255), (0
 def scene_of(scheme, data, size=(200, 170), plane=None, **options):
     plane = plane or Plane.of(data)
     scheme = Classifier.parse(scheme) if isinstance(scheme, str) else scheme
-    return Scene(scheme, data, plane, View(*plane.home(data), *size), **options)
+    return Scene(scheme, data, plane, Viewport(*plane.home(data), *size), **options)
 
 
 def centres(view):
@@ -54,7 +54,7 @@ def labels_of(scene):
 
 
 def channels(picture):
-    return picture.coloured(PRIMARIES)[..., None] >> np.array([16, 8, 0]) & 255
+    return picture.to_argb(PRIMARIES)[..., None] >> np.array([16, 8, 0]) & 255
 
 
 def for_two_numbers(kind):
@@ -89,7 +89,9 @@ def test_refining_misses_next_to_nothing(scheme, name):
 def test_an_island_smaller_than_the_grid_is_found_by_its_point():
     ring = 5.13 + 5.21j + 0.1 * np.exp(2j * np.pi * np.arange(8) / 8)
     places = np.array([0, 10 + 10j, *ring, 5.13 + 5.21j])
-    scene = scene_of("IBk", Dataset.build(blank().attributes, (places.real, places.imag, [0] * 10 + [1])), (400, 400))
+    scene = scene_of(
+        "IBk", Dataset.build(blank_canvas().attributes, (places.real, places.imag, [0] * 10 + [1])), (400, 400)
+    )
     expected = labels_of(scene)
     assert expected.any() and not expected[::16, ::16].any()
     assert np.array_equal(paint(scene).picture.labels, expected)
@@ -122,7 +124,7 @@ def test_margins_lie_where_the_decision_value_is_one():
     scene = scene_of(RBF, preset("Moons"), (600, 600))
     painting, model = paint(scene), scene.scheme.fit(scene.data)
     x, y = painting.picture.margins
-    values = model.decision_values(Dataset.build(blank().attributes, (x, y, np.zeros(len(x)))))[:, 0]
+    values = model.decision_values(Dataset.build(blank_canvas().attributes, (x, y, np.zeros(len(x)))))[:, 0]
     assert values.min() < 0 < values.max()
     assert np.abs(np.abs(values) - 1).max() < 0.08
     assert np.array_equal(painting.marks.support + 1, model.support_rows())
@@ -162,7 +164,7 @@ def test_unclassified_ground_is_hatched_in_grey():
 @pytest.mark.parametrize("scheme", ["SMO", "J48", "IBk", "NaiveBayes"])
 def test_a_slice_holds_the_other_attributes_and_takes_missing_values(scheme):
     data = random_table(3, missing=0.1)
-    plane = Plane.of(data, "x2", "x0").sliced(data)
+    plane = Plane.of(data, "x2", "x0").hold_others(data)
     assert plane.held["x1"] == pytest.approx(np.nanmean(data.column(1)))
     scene = scene_of(scheme, data, (90, 70), replace(plane, held={**plane.held, "x1": -1.0, "n0": 1}))
     assert np.array_equal(paint(scene, 1).picture.labels, labels_of(scene))
@@ -182,7 +184,7 @@ def test_a_slice_holds_the_other_attributes_and_takes_missing_values(scheme):
     ids=["one point", "one class", "identical points", "no x"],
 )
 def test_degenerate_points_get_their_picture(scheme, columns):
-    scene = scene_of(scheme, Dataset.build(blank().attributes, columns), (40, 33), hulls=True)
+    scene = scene_of(scheme, Dataset.build(blank_canvas().attributes, columns), (40, 33), hulls=True)
     assert np.array_equal(paint(scene).picture.labels, labels_of(scene))
 
 
@@ -224,7 +226,7 @@ def test_hulls_agree_with_qhull():
 
 def test_the_estimate_does_not_leak_after_a_filter_that_repeats_rows():
     random = np.random.default_rng(0)
-    noise = Dataset.build(blank().attributes, (*random.random((2, 100)), random.integers(2, size=100)))
+    noise = Dataset.build(blank_canvas().attributes, (*random.random((2, 100)), random.integers(2, size=100)))
     origin, scheme, plane = (
         Document(noise).apply(Filter.parse("Resample -Z 400")),
         Classifier.parse("IBk"),
@@ -233,14 +235,14 @@ def test_the_estimate_does_not_leak_after_a_filter_that_repeats_rows():
     assert cross_validate(scheme, origin.data).figures()["incorrect"] < 40
     assert estimate(scheme, origin.data, plane, origin).error > 0.35
     with pytest.raises(SaracuraError, match="no fair estimate"):
-        estimate(scheme, edits.moved(origin.data, plane, 0, edits.Spot(2, 2, 1, 1)), plane, origin)
+        estimate(scheme, edits.move_point(origin.data, plane, 0, edits.Pointer(2, 2, 1, 1)), plane, origin)
 
 
 def test_a_new_point_keeps_the_table_whole():
-    data = random_table(0, weighted=True).inserted(0, Attribute("name", Kind.STRING), ["a"] * 60)
+    data = random_table(0, weighted=True).insert_column(0, Attribute("name", Kind.STRING), ["a"] * 60)
     plane = Plane.of(data, "x1", "x0")
-    spot = edits.Spot(1.23456, 70.98765, 0.02, 0.5)
-    flat, sliced = (edits.added(data, each, *spot.around(), 2) for each in (plane, plane.sliced(data)))
+    spot = edits.Pointer(1.23456, 70.98765, 0.02, 0.5)
+    flat, sliced = (edits.add_point(data, each, *spot.around(), 2) for each in (plane, plane.hold_others(data)))
     assert [flat.text(60, j) for j in range(7)] == [None, "71", "1.23", None, None, None, "c2"]
     assert sliced.column(3)[60] == pytest.approx(data.column(3).mean())
     assert np.array_equal(flat.weights, [*data.weights, 1]) and flat.row_numbers[60] == 61

@@ -44,7 +44,7 @@ def test_smo_refuses_a_class_with_too_many_pairs():
 
 
 def test_smo_gives_up_on_weights_that_creep(monkeypatch):
-    monkeypatch.setattr(dual, "MOST_PAIRS_A_ROW", 100)
+    monkeypatch.setattr(dual, "MAX_PAIRS_PER_ROW", 100)
     with pytest.raises(SaracuraError, match="would not settle"):
         fit("SMO -N 2 -optimum", awkward_tables()["odd names"])
 
@@ -67,7 +67,9 @@ def test_a_network_whose_weights_overflow_starts_again_at_once(monkeypatch):
             passes.append(network.n_iter_)
 
     monkeypatch.setattr(MLPRegressor, "fit", counted_fit)
-    data = random_table(0, rows=30, classes=0).inserted(0, Attribute.nominal("code", map(str, range(200))), range(30))
+    data = random_table(0, rows=30, classes=0).insert_column(
+        0, Attribute.nominal("code", map(str, range(200))), range(30)
+    )
     model = fit("MultilayerPerceptron -H 0 -L 1 -N 200", data)
     assert np.isfinite(model.scores(data)).all()
     assert len(passes) > 1
@@ -82,7 +84,7 @@ def test_a_network_too_large_to_train_is_refused():
 @pytest.mark.parametrize("text", ["Perceptron", "SMO", "Logistic"])
 def test_an_attribute_without_labels_plays_no_part(text):
     iris = sample("iris.2D")
-    data = iris.inserted(0, Attribute.nominal("empty", ()), np.full(len(iris), MISSING))
+    data = iris.insert_column(0, Attribute.nominal("empty", ()), np.full(len(iris), MISSING))
     assert fit(text, data).scores(data) == pytest.approx(fit(text, iris).scores(iris))
 
 
@@ -94,7 +96,7 @@ def test_numbers_whose_squares_overflow_are_refused(text, target):
 
 @pytest.mark.parametrize("text", ["SimpleKMeans", "EM", "DBSCAN", "HierarchicalClusterer", "LOF"])
 def test_a_range_that_overflows_is_refused(text):
-    data = random_table(0, rows=30).replaced({0: (Attribute("vast"), np.resize([-1e308, 1e308], 30))})
+    data = random_table(0, rows=30).replace_columns({0: (Attribute("vast"), np.resize([-1e308, 1e308], 30))})
     with pytest.raises(SaracuraError, match="'vast' lie too far apart"):
         fit(text, data)
 
@@ -116,7 +118,7 @@ def test_a_doctored_clusterer_or_detector_is_unsound():
 
 def test_labels_that_no_row_has_lose_every_vote():
     iris = sample("iris")
-    data = iris.replaced({4: (Attribute.nominal("class", "abcdef"), iris.target * 2)})
+    data = iris.replace_columns({4: (Attribute.nominal("class", "abcdef"), iris.target * 2)})
     # Each label that occurs also wins its three pairs with those that do not, of twelve pairs that vote.
     votes = np.zeros((len(iris), 6))
     votes[:, ::2] = 3 * fit("SMO -optimum", iris).scores(iris) + 3

@@ -10,7 +10,7 @@ import saracura
 from saracura.classifiers.shared.encoding import encode
 from saracura.classifiers.shared.sklearn_trees import Grower
 from saracura.data import Attribute, Dataset
-from saracura.models.weights import weights_of
+from saracura.models.weights import find_weights
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
 from support import random_table, sample
@@ -121,7 +121,7 @@ def test_pruning_leaves_the_least_error_on_the_held_out_rows(classes, fitted):
         return split if split[0] < leaf[0] - 1e-12 else leaf
 
     assert 1 < model.tree.leaves == best(0, np.flatnonzero(held))[1] < nodes.n_leaves
-    for leaf in np.flatnonzero(model.tree.branches == 0):
+    for leaf in np.flatnonzero(model.tree.n_children == 0):
         y = model.rows_at(leaf, data).target
         expected = np.bincount(y, minlength=classes) / len(y) if classes else [y.mean()]
         np.testing.assert_allclose(model.tree.output[leaf], expected)
@@ -129,8 +129,8 @@ def test_pruning_leaves_the_least_error_on_the_held_out_rows(classes, fitted):
 
 def test_a_forests_importances_find_the_attribute_that_decides():
     data = random_table(2, rows=200, nominal=3)
-    data = data.replaced({data.class_index: (data.class_attribute, data.column(data.index("n1")))})
-    weights = weights_of(saracura.train("RandomForest -I 20", data))
+    data = data.replace_columns({data.class_index: (data.class_attribute, data.column(data.index("n1")))})
+    weights = find_weights(saracura.train("RandomForest -I 20", data))
     assert weights.names == ("x0", "x1", "x2", "n0", "n1", "n2")
     assert weights.values.sum() == pytest.approx(1)
     assert weights.values[0, 4] > 0.6
@@ -139,7 +139,7 @@ def test_a_forests_importances_find_the_attribute_that_decides():
 @pytest.mark.parametrize("scheme", ["Logistic", "Perceptron", "SMO"])
 def test_a_positive_weight_speaks_for_the_second_of_its_sides(scheme):
     data = sample("diabetes")
-    weights = weights_of(saracura.train(scheme, data))
+    weights = find_weights(saracura.train(scheme, data))
     sign = np.sign(weights.values[0, encode(data)[0].names.index("plas")])
     assert data.class_attribute.labels[weights.sides[0][int(sign > 0)]] == "tested_positive"
 

@@ -50,7 +50,7 @@ def test_encoding_uses_the_training_rows_for_new_ones():
     encoding, x = encode(Dataset.build(attributes, [[2, 6, np.nan], [0, 2, 2], [0, 0, 0]]))
     assert encoding.names == ("x", "n=a", "n=b", "n=c")
     assert x.tolist() == [[0, 1, 0, 0], [1, 0, 0, 1], [0.5, 0, 0, 1]]
-    assert encoding.matrix(Dataset.build(attributes, [[10], [-1], [0]])).tolist() == [[2, 0, 0, 1]]
+    assert encoding.transform(Dataset.build(attributes, [[10], [-1], [0]])).tolist() == [[2, 0, 0, 1]]
 
 
 def plain_bayes(training, new):
@@ -76,7 +76,7 @@ def plain_bayes(training, new):
 @pytest.mark.parametrize(("decimals", "compiled"), [(0, True), (2, True), (3, True), (9, True), (3, False)])
 def test_bayes_on_folds_of_a_large_table(decimals, compiled):
     data = random_table(decimals, 3000, missing=0.1, weighted=True, decimals=decimals)
-    data = data.inserted(0, Attribute("apart"), np.random.default_rng(0).normal(data.target * 3).round(decimals))
+    data = data.insert_column(0, Attribute("apart"), np.random.default_rng(0).normal(data.target * 3).round(decimals))
     training, test = np.split(np.random.default_rng(1).permutation(3000), [2700])
     with compiling(compiled):
         scores = NaiveBayes().trainer(data)(training).scores(data.take(test))
@@ -85,7 +85,7 @@ def test_bayes_on_folds_of_a_large_table(decimals, compiled):
 
 def test_bayes_is_not_upset_by_values_far_from_zero():
     data = random_table(0, 300, nominal=0, decimals=0)
-    moved = data.replaced({0: (data.attributes[0], data.column(0) + 1e10)})
+    moved = data.replace_columns({0: (data.attributes[0], data.column(0) + 1e10)})
     np.testing.assert_allclose(NaiveBayes().fit(moved).scores(moved), NaiveBayes().fit(data).scores(data), atol=1e-4)
 
 

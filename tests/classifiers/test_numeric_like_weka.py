@@ -34,13 +34,13 @@ def awkward(seed, numeric_class):
         "once": np.eye(rows)[0],
     }.items():
         if random.random() < 0.25:
-            data = data.inserted(0, Attribute(name), column)
+            data = data.insert_column(0, Attribute(name), column)
     attribute, target = data.class_attribute, data.target.copy()
     if attribute.is_nominal and random.random() < 0.3:
         attribute, target = Attribute.nominal("class", ["none", *attribute.labels]), target + 1
     if random.random() < 0.4:
-        target[random.random(rows) < 0.1] = attribute.blank
-    return data.replaced({data.class_position: (attribute, target)})
+        target[random.random(rows) < 0.1] = attribute.missing_value
+    return data.replace_columns({data.class_position: (attribute, target)})
 
 
 def comparable(text):

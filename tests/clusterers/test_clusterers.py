@@ -10,14 +10,14 @@ from sklearn.metrics import silhouette_samples
 import saracura
 from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.history import Document
 from saracura.reports.clustering import notes, report
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
 from saracura.schemes.families.clusterer import Clusterer
-from saracura.tasks.clustering import ClassTable, cluster, elbow, with_count
-from saracura.tasks.projection import Projection
+from saracura.tasks.clustering import ClassesToClusters, cluster, elbow, with_count
+from saracura.tasks.projection import Embedding
 from support import random_table, sample, weka_results
 
 GENERATED = list(map(json.loads, Path(__file__).with_name("k_means_weka.jsonl").read_text().splitlines()))
@@ -93,7 +93,7 @@ def test_many_clusters_are_paired_with_their_classes():
     data = Dataset.build([Attribute.nominal("class", "abcdefghi")], [classes])
     assignments = (classes + 2) % 9
     assignments[:2] = 5, -1
-    table = ClassTable.of(data, assignments, 10)
+    table = ClassesToClusters.of(data, assignments, 10)
     assert (table.classes.tolist(), table.incorrect) == ([7, 8, 0, 1, 2, 3, 4, 5, 6, -1], 2)
 
 
@@ -114,7 +114,7 @@ def test_silhouettes_are_scikit_learns():
 
 def test_points_lie_as_far_apart_as_their_rows():
     data = random_table(0, rows=20, nominal=3, missing=0.1)
-    space = Space.of(data)
+    space = FeatureSpace.of(data)
     values, points = space.values(data), space.points(space.values(data))
     expected = np.linalg.norm(points[:, None] - points, axis=2)
     np.testing.assert_allclose(space.distances(values, values), expected, atol=1e-6)
@@ -122,7 +122,7 @@ def test_points_lie_as_far_apart_as_their_rows():
 
 def test_two_components_keep_the_distances_of_two_attributes():
     data = sample("iris.2D")
-    places, x = Projection.of(Space.of(data), data).places.T, scaled(data)
+    places, x = Embedding.of(FeatureSpace.of(data), data).coordinates.T, scaled(data)
     np.testing.assert_allclose(np.linalg.norm(places - places[0], axis=1), np.linalg.norm(x - x[0], axis=1), atol=1e-12)
 
 
@@ -137,7 +137,7 @@ def test_the_elbow_is_at_the_true_number(scheme):
 @pytest.mark.parametrize("groups", [1, 3])
 def test_em_finds_how_many_groups_there_are(groups, options):
     result = cluster("EM", blobs(600, groups, **options))
-    assert result.model.count == groups
+    assert result.model.n_clusters == groups
     assert result.by_class.incorrect <= (40 if "missing" in options else 0)
 
 
@@ -204,6 +204,6 @@ def test_each_differing_label_adds_one_to_a_squared_distance():
     codes = np.array([random.integers(len(each.labels), size=12) for each in labelled])
     numbers = np.linspace(0, 1, 12)
     data = Dataset.build([Attribute("x"), *labelled], [numbers, *codes]).with_class(None)
-    space = Space.of(data)
+    space = FeatureSpace.of(data)
     expected = np.square(numbers[:, None] - numbers) + (codes[:, :, None] != codes[:, None]).sum(axis=0)
     assert space.distances(space.values(data), space.values(data)) == pytest.approx(np.sqrt(expected))

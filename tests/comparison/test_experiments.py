@@ -80,7 +80,7 @@ def test_every_measure_knows_which_way_is_better(measure):
 
 def test_steps_are_fitted_inside_the_folds_as_in_classify():
     document = Document(sample("glass")).apply(Filter.parse("Resample"))
-    folds = saracura.compare(["IBk"], document, runs=1).experiment.figures(0, 0)[0]
+    folds = saracura.compare(["IBk"], document, runs=1).experiment.fold_results(0, 0)[0]
     assert folds[:, 0] @ folds[:, 3] == pytest.approx(saracura.cross_validate("IBk", document).figures()["incorrect"])
 
 

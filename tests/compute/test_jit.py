@@ -78,7 +78,7 @@ def is_compiled(_):
 
 
 def test_a_choice_to_compile_reaches_parallel_maps_but_no_other_thread(monkeypatch):
-    monkeypatch.setattr("saracura.compute.jobs.cores", lambda: 2)
+    monkeypatch.setattr("saracura.compute.jobs.count_cores", lambda: 2)
     entered, done = threading.Event(), threading.Event()
 
     def forbid_compiling():

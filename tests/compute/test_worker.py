@@ -7,8 +7,8 @@ import time
 import numpy as np
 import pytest
 
-from saracura.compute.jobs import Job, Partial, hand_over, parallel_map
-from saracura.compute.worker import Unexpected, Worker
+from saracura.compute.jobs import Job, Partial, parallel_map, report_partial
+from saracura.compute.worker import InternalError, Worker
 from saracura.data import Dataset
 from saracura.evaluation.classify import cross_validate
 from saracura.runtime.arrays import frozen
@@ -37,7 +37,7 @@ def test_a_job_gives_the_same_result_there_as_here(worker):
 
 def test_partial_results_arrive(worker):
     heard = []
-    worker.run(Job(hand_over, [1, 2]), heard.append)
+    worker.run(Job(report_partial, [1, 2]), heard.append)
     assert heard == [Partial([1, 2])]
 
 
@@ -51,7 +51,7 @@ def test_a_table_crosses_the_pipe_once(worker, monkeypatch):
     assert first == len(data.attributes) + 2
     assert len(sent) == first
     assert all(theirs is ours for theirs, ours in zip(back.stored, data.stored, strict=True))
-    changed = data.replaced({0: (data.attributes[0], np.ones(len(data)))})
+    changed = data.replace_columns({0: (data.attributes[0], np.ones(len(data)))})
     assert worker.run(Job(Dataset.numbers, changed, 0), ignore).sum() == len(data)
     assert len(sent) == first + 1
 
@@ -80,7 +80,7 @@ def test_bad_input_keeps_its_message_and_its_cure(worker):
 
 
 def test_a_fault_carries_its_traceback_and_the_worker_goes_on(worker):
-    with pytest.raises(Unexpected, match="ZeroDivisionError"):
+    with pytest.raises(InternalError, match="ZeroDivisionError"):
         worker.run(Job(divmod, 1, 0), ignore)
     assert worker.run(Job(divmod, 7, 2), ignore) == (3, 1)
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saracura.data.ranges import chosen, parse_range, write_names, write_range
+from saracura.data.ranges import parse_range, select_range, write_names, write_range
 from saracura.runtime.errors import SaracuraError
 
 NAMES = ["id", "wage-increase", "a, b", "2024", "1", "o'clock", "class"]
@@ -41,8 +41,8 @@ def test_a_span_of_numbers_is_never_taken_for_a_name():
 
 
 def test_a_choice_is_rising_and_can_be_inverted():
-    assert chosen("3,1,3", NAMES) == [0, 2]
-    assert chosen("2-last", NAMES, invert=True) == [0]
+    assert select_range("3,1,3", NAMES) == [0, 2]
+    assert select_range("2-last", NAMES, invert=True) == [0]
 
 
 @given(

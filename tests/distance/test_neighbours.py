@@ -41,7 +41,7 @@ def awkward(seed, rows, numeric):
         (Attribute.nominal("id", map(str, range(90))), random.integers(-1, 90, size=rows)),
         (Attribute("blank"), np.where(np.arange(rows) < rows - 9, np.nan, 1.5)),
     ]
-    return data.inserted(0, *extras[seed % 5])
+    return data.insert_column(0, *extras[seed % 5])
 
 
 def assert_finds_all(data, asked, k, widening):
@@ -60,8 +60,8 @@ def assert_finds_all(data, asked, k, widening):
 
 @pytest.fixture(params=["tree", "bounds"])
 def method(request, monkeypatch):
-    monkeypatch.setattr(neighbours, "LEAST_TREE_QUERIES", 0 if request.param == "tree" else np.inf)
-    monkeypatch.setattr(neighbours, "MOST_TREE_ATTRIBUTES", 99)
+    monkeypatch.setattr(neighbours, "MIN_TREE_QUERIES", 0 if request.param == "tree" else np.inf)
+    monkeypatch.setattr(neighbours, "MAX_TREE_ATTRIBUTES", 99)
 
 
 @pytest.mark.parametrize("widening", ["never", "alone", "in order"])
@@ -81,7 +81,7 @@ def test_works_uncompiled(method, seed):
 
 def test_works_in_small_pieces(method, monkeypatch):
     monkeypatch.setattr(neighbours, "BATCH_CELLS", 200)
-    monkeypatch.setattr(neighbours, "SPARE_ROOM", 10)
+    monkeypatch.setattr(neighbours, "SPARE_CAPACITY", 10)
     monkeypatch.setattr(bounds, "BLOCK_CELLS", 1)
     with compiling(True):
         assert_finds_all(awkward(7, 400, 2), 150, 3, "in order")
@@ -94,7 +94,7 @@ def test_a_lone_query_among_many_rows():
 
 def test_values_too_far_out_for_single_precision():
     data = random_table(0, 200, 8, 0)
-    data = data.inserted(0, Attribute("huge"), np.append(np.arange(190.0), np.full(10, 1e60)))
+    data = data.insert_column(0, Attribute("huge"), np.append(np.arange(190.0), np.full(10, 1e60)))
     with compiling(True):
         assert_finds_all(data, 20, 2, "never")
 

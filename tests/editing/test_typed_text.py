@@ -5,14 +5,14 @@ import pytest
 
 import saracura
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
-from saracura.editing.paste import copied, pasted
+from saracura.editing.paste import copy_cells, paste_cells
 from saracura.editing.retype import Retype, WouldDropValues, read_date
-from saracura.editing.typed_text import replaced, typed
+from saracura.editing.typed_text import replace_value, type_into_cells
 from saracura.evaluation.classify import train
 from saracura.history import Document
 from saracura.history.edits.attributes import RenameAttribute
 from saracura.history.edits.rows import DeleteRows, InsertRows
-from saracura.history.edits.view import View, find, mean_of
+from saracura.history.edits.view import SortedView, find, mean_of
 from saracura.runtime.errors import SaracuraError
 from saracura.storage.models import load_model, save_model
 from support import random_table, sample
@@ -29,7 +29,7 @@ def strings(*values):
 
 
 def paste(data, text, row=0, j=0, decimal="."):
-    edit = pasted(View(data), [(range(row, row + 1), range(j, j + 1))], text, decimal)
+    edit = paste_cells(SortedView(data), [(range(row, row + 1), range(j, j + 1))], text, decimal)
     document = Document(data).apply(edit).apply(InsertRows(0))
     # Redoing goes through the differences alone.
     return document.at(0).redo().data, " ".join(edit.notes)
@@ -51,7 +51,7 @@ def test_what_is_copied_pastes_back_unchanged(decimal, names):
         attributes, [[*HOSTILE, None], [*range(count), -1], numbers, days], weights=np.arange(count + 1)
     )
     for rows in (np.arange(count + 1), np.array([5])):
-        after, _ = paste(data.header, copied(data, rows, range(4), names, decimal), decimal=decimal)
+        after, _ = paste(data.header, copy_cells(data, rows, range(4), names, decimal), decimal=decimal)
         assert (after.attributes, texts(after)) == (data.attributes, texts(data.take(rows)))
 
 
@@ -73,7 +73,7 @@ def test_a_doubtful_number_is_read_as_the_computer_writes_it_with_a_note(decimal
 def test_a_paste_makes_an_empty_table_and_one_cell_fills_a_selection():
     data, _ = paste(Dataset.build([], []), "size\tkind\n1,5\ta\n2\tb\n3\ta\n")
     assert (list(data.positions), data.class_index) == (["size", "kind"], 1)
-    after = pasted(View(data).sorted(0, True), [(range(2), range(1, 2))], "c\n").fit(data).data
+    after = paste_cells(SortedView(data).sorted(0, True), [(range(2), range(1, 2))], "c\n").fit(data).data
     assert texts(after) == [["1.5", "a"], ["2", "c"], ["3", "c"]]
 
 
@@ -126,16 +126,16 @@ def test_a_doubtful_date_is_refused(text, cause):
 
 
 def test_filling_a_whole_column_is_a_step_that_folds_can_repeat():
-    view = View(sample("iris"))
-    assert typed(view, [(range(151), range(2))], "1").replayable
-    assert not typed(view, [(range(149), range(2))], "1").replayable
+    view = SortedView(sample("iris"))
+    assert type_into_cells(view, [(range(151), range(2))], "1").replayable
+    assert not type_into_cells(view, [(range(149), range(2))], "1").replayable
     with pytest.raises(SaracuraError, match="No cell there is '99'"):
-        replaced(view.data, range(5), "99", "1")
+        replace_value(view.data, range(5), "99", "1")
 
 
 @pytest.mark.parametrize("step", [1, -1])
 def test_find_visits_each_match_in_the_order_of_the_view(step):
-    view = View(random_table(4, rows=20, missing=0.2)).sorted(1)
+    view = SortedView(random_table(4, rows=20, missing=0.2)).sorted(1)
     cells = [
         (i, j) for i, row in enumerate(texts(view.data.take(view.order))) for j, text in enumerate(row) if not text
     ]
@@ -152,13 +152,13 @@ def test_find_visits_each_match_in_the_order_of_the_view(step):
 
 def test_a_view_of_repeated_rows_shows_each_once_and_has_their_mean():
     data = Dataset.build([Attribute("x")], [[3, 1, 2]]).take([0, 1, 1, 2])
-    view = View(data).sorted(0).of(DeleteRows(np.array([1])).fit(data).data)
+    view = SortedView(data).sorted(0).of(DeleteRows(np.array([1])).fit(data).data)
     assert (view.data.column(0)[view.order].tolist(), mean_of(view, range(2), 0)) == ([1, 2, 3], 1.5)
 
 
 def test_a_time_typed_among_plain_days_survives_a_save(tmp_path):
     data = Retype("x", Kind.DATE).fit(strings("2020-01-02", "2020-01-03")).data
-    data = typed(View(data), [(range(1), range(1))], "2020-01-02 03:04:05.678").fit(data).data
+    data = type_into_cells(SortedView(data), [(range(1), range(1))], "2020-01-02 03:04:05.678").fit(data).data
     saracura.write(data, tmp_path / "days.arff")
     assert texts(saracura.read(tmp_path / "days.arff")) == [["2020-01-02 03:04:05.678"], ["2020-01-03"]]
 
@@ -166,10 +166,10 @@ def test_a_time_typed_among_plain_days_survives_a_save(tmp_path):
 def test_a_saved_model_takes_new_rows_through_the_edits(tmp_path):
     data = sample("weather.numeric")
     document = Document(data).apply(Retype("humidity", Kind.NOMINAL)).apply(RenameAttribute("windy", "wind"))
-    document = document.apply(pasted(View(document.data), [(range(14, 15), range(1))], "foggy\t70\t71\n"))
-    document = document.apply(replaced(document.data, [0], "rainy", "wet")).apply(DeleteRows(np.array([0])))
+    document = document.apply(paste_cells(SortedView(document.data), [(range(14, 15), range(1))], "foggy\t70\t71\n"))
+    document = document.apply(replace_value(document.data, [0], "rainy", "wet")).apply(DeleteRows(np.array([0])))
     model = train("NaiveBayes", document)
     save_model(model, tmp_path / "edited.model")
     loaded = load_model(tmp_path / "edited.model")
-    assert loaded.prepared(data).attributes == document.data.attributes
+    assert loaded.transform_rows(data).attributes == document.data.attributes
     assert loaded.scores(data).tolist() == model.scores(data).tolist()

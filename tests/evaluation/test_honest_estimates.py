@@ -54,7 +54,7 @@ def test_the_group_is_not_learned_from(steps):
     result = saracura.cross_validate("J48", filtered(study("visits"), *steps), group="patient_id")
     # With thirty patients, chance itself strays by some 9 points.
     assert result.figures()["correct"] < 0.77 * result.figures()["total"]
-    assert result.model.required() == {"x1", "x2"}
+    assert result.model.required_attributes() == {"x1", "x2"}
 
 
 def test_the_group_is_left_out_in_every_mode_and_in_a_comparison():
@@ -65,7 +65,7 @@ def test_the_group_is_left_out_in_every_mode_and_in_a_comparison():
         saracura.evaluate_on_training("J48", data, group="patient_id").model,
         saracura.percentage_split("J48", data, group="patient_id").model,
     ):
-        assert model.required() == {"x1", "x2"}
+        assert model.required_attributes() == {"x1", "x2"}
     assert saracura.compare("J48", data, runs=2, group="patient_id").means[0, 0].mean > 35
 
 
@@ -98,7 +98,7 @@ def test_tuning_splits_by_the_groups_of_the_test(scheme):
 def test_selection_inside_the_folds_splits_by_the_groups_too():
     step = 'AttributeSelection -E "WrapperSubsetEval -B IBk" -S BestFirst'
     result = saracura.cross_validate("IBk", filtered(repeated_subjects(), step), folds=3, group="subject")
-    assert saracura.select_attributes("WrapperSubsetEval -B IBk", result.recipe.base).choice.merit < 0.7
+    assert saracura.select_attributes("WrapperSubsetEval -B IBk", result.recipe.split_source).search_result.merit < 0.7
 
 
 def test_rows_with_no_class_stay_out_of_the_areas_unless_evaluated_as_shown():

@@ -109,7 +109,7 @@ def test_labels_that_end_in_a_full_stop_are_scored():
 
 def relabelled(*labels):
     iris = sample("iris")
-    return iris.replaced({4: (Attribute.nominal("class", labels), iris.target)})
+    return iris.replace_columns({4: (Attribute.nominal("class", labels), iris.target)})
 
 
 def test_labels_match_whatever_their_case_and_spaces():
@@ -124,6 +124,6 @@ def test_a_test_set_with_none_of_the_training_labels_is_refused():
 
 def test_a_split_whose_test_rows_have_no_class_is_refused():
     iris = sample("iris")
-    data = iris.replaced({4: (iris.class_attribute, np.where(np.arange(150) < 90, iris.target, -1))})
+    data = iris.replace_columns({4: (iris.class_attribute, np.where(np.arange(150) < 90, iris.target, -1))})
     with pytest.raises(SaracuraError, match="No test row can be scored"):
         saracura.percentage_split("J48", data, keep_order=True)

@@ -13,7 +13,7 @@ NUMBERS = np.arange(1.0, 151)
 
 
 def numbered(name="Id", values=NUMBERS, *filters):
-    document = Document(sample("iris").inserted(0, Attribute(name), values))
+    document = Document(sample("iris").insert_column(0, Attribute(name), values))
     for text in filters:
         document = document.apply(Filter.parse(text))
     return document

@@ -34,7 +34,7 @@ def test_groups_close_the_leak_of_repeated_measurements():
     random = np.random.default_rng(0)
     people = saracura.Dataset.from_numpy(random.normal(size=(100, 5)), random.integers(2, size=100))
     visits = people.take(np.arange(300) % 100)
-    visits = visits.inserted(0, Attribute("person", Kind.STRING), visits.row_numbers.astype(str))
+    visits = visits.insert_column(0, Attribute("person", Kind.STRING), visits.row_numbers.astype(str))
     leaky, honest = saracura.cross_validate("IBk", visits), saracura.cross_validate("IBk", visits, group="person")
     assert leaky.figures()["correct"] > 285
     assert "have exact copies" in leaky.notes[0]

@@ -6,7 +6,7 @@ import pytest
 import saracura
 from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset, blocks
-from saracura.data.limits import MOST_CELLS
+from saracura.data.limits import MAX_CELLS
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter
@@ -48,7 +48,7 @@ def test_a_sparse_table_too_large_to_spell_out_is_refused(scheme):
     rows, width = 1_000_000, 1001
     empty = SparseColumn(rows, np.empty(0, np.int32), np.empty(0))
     attributes = [*(Attribute(f"x{j}") for j in range(width)), Attribute.nominal("class", "ab")]
-    with pytest.raises(SaracuraError, match=f"over the limit of {MOST_CELLS:,} cells"):
+    with pytest.raises(SaracuraError, match=f"over the limit of {MAX_CELLS:,} cells"):
         saracura.train(scheme, Dataset.build(attributes, [*[empty] * width, np.arange(rows) % 2]))
 
 

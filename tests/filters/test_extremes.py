@@ -51,10 +51,15 @@ def test_a_wrapper_around_zero_r_tries_one_subset(monkeypatch):
 
 def test_labels_that_no_row_has_change_no_merit():
     data = awkward_tables()["many labels"]
-    few = data.replaced({4: (Attribute.nominal("many", map(str, range(30))), np.arange(30))})
+    few = data.replace_columns({4: (Attribute.nominal("many", map(str, range(30))), np.arange(30))})
     very_many = Attribute.nominal("many", map(str, range(100_000))), np.arange(30) * 3000
-    one, other = (saracura.select_attributes("CfsSubsetEval", each) for each in (few, data.replaced({4: very_many})))
-    assert "many" in one.selected and (one.selected, one.choice.merit) == (other.selected, other.choice.merit)
+    one, other = (
+        saracura.select_attributes("CfsSubsetEval", each) for each in (few, data.replace_columns({4: very_many}))
+    )
+    assert "many" in one.selected and (one.selected, one.search_result.merit) == (
+        other.selected,
+        other.search_result.merit,
+    )
 
 
 def test_a_table_of_more_components_than_attributes():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
-from saracura.filters.shared.binning import binned
+from saracura.filters.shared.binning import find_bins
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Handles, capabilities
 from support import random_table
@@ -80,7 +80,7 @@ def baskets(dense):
     return Dataset.build(attributes, [each.dense() if dense else each for each in columns], weights=[1, 2] * 4)
 
 
-@pytest.mark.parametrize("scheme", [each for each in Filter.available() if not each().starts_afresh])
+@pytest.mark.parametrize("scheme", [each for each in Filter.available() if not each().replaces_rows])
 def test_sparse_columns_give_the_same_table_and_stay_sparse(scheme):
     sparse, dense = scheme().apply(baskets(False)), scheme().apply(baskets(True))
     assert sparse.attributes == dense.attributes
@@ -99,7 +99,7 @@ def test_many_labels_give_sparse_indicators():
 
 def test_long_columns_are_binned_like_short_ones():
     values, cuts = np.tile([0.5, 1, 1.5, 2, 9, NAN], 1000), np.array([1.0, 2.0])
-    assert binned(values[None], [cuts])[0].tolist() == [0, 0, 1, 1, 2, -1] * 1000
+    assert find_bins(values[None], [cuts])[0].tolist() == [0, 0, 1, 1, 2, -1] * 1000
 
 
 def test_close_cuts_get_labels_that_differ():

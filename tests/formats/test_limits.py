@@ -24,13 +24,13 @@ from support import sample
     ids=["csv", "arff", "sparse strings"],
 )
 def test_too_many_cells(content, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_CELLS", 1000)
+    monkeypatch.setattr(limits, "MAX_CELLS", 1000)
     with pytest.raises(SaracuraError, match="the limit is 1,000"):
         formats.load_text(content)
 
 
 def test_a_sparse_table_counts_its_entries_until_it_is_spread_out(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_CELLS", 1000)
+    monkeypatch.setattr(limits, "MAX_CELLS", 1000)
     header = "@relation r\n" + "".join(f"@attribute a{j} real\n" for j in range(100))
     data = formats.load_text(header + "@data\n" + "{5 1}\n" * 100).data
     assert data.column(5).sum() == 100

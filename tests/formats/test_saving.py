@@ -47,11 +47,11 @@ def test_a_process_that_dies(old):
     script += "with replacing(sys.argv[1]) as path:\n    path.write_text('half')\n    os._exit(9)"
     assert subprocess.run([sys.executable, "-c", script, old]).returncode == 9
     assert old.read_text() == "old"
-    (leftover,) = old.parent.glob(".*")
+    (recovery_folder,) = old.parent.glob(".*")
     formats.write(sample("tempo"), old)
-    assert leftover.exists(), "a fresh file may belong to a save that is still going on"
+    assert recovery_folder.exists(), "a fresh file may belong to a save that is still going on"
     (own := old.with_name(".old-20230101.arff")).touch()
-    for each in (leftover, own):
+    for each in (recovery_folder, own):
         os.utime(each, (0, 0))
     formats.write(sample("tempo"), old)
     assert set(old.parent.iterdir()) == {old, own}

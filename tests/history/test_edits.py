@@ -22,7 +22,7 @@ from saracura.history.edits.attributes import (
     RenameLabel,
     SetProperties,
 )
-from saracura.history.edits.base import Several
+from saracura.history.edits.base import CompoundEdit
 from saracura.history.edits.cells import Fill, Replace, SetCells, SetWeights, encode_value
 from saracura.history.edits.rows import DeleteRows, InsertRows, SortRows
 from saracura.history.steps import SetClass
@@ -33,11 +33,13 @@ from support import random_table
 
 def mixed(seed):
     data = random_table(seed, rows=12, numeric=2, nominal=1, missing=0.2, weighted=True)
-    data = data.inserted(0, Attribute("who", Kind.STRING), [None, *"abcdeabcdea"])
-    data = data.inserted(1, Attribute("when", Kind.DATE), np.arange(12) * 86_400_000.0)
-    data = data.inserted(2, Attribute("few"), SparseColumn(12, np.array([1, 7], np.int32), np.array([2.5, np.nan])))
+    data = data.insert_column(0, Attribute("who", Kind.STRING), [None, *"abcdeabcdea"])
+    data = data.insert_column(1, Attribute("when", Kind.DATE), np.arange(12) * 86_400_000.0)
+    data = data.insert_column(
+        2, Attribute("few"), SparseColumn(12, np.array([1, 7], np.int32), np.array([2.5, np.nan]))
+    )
     basket = SparseColumn(12, np.array([0, 3, 11], np.int32), np.zeros(3, np.int32), -1)
-    return data.inserted(3, Attribute.nominal("milk", "t"), basket)
+    return data.insert_column(3, Attribute.nominal("milk", "t"), basket)
 
 
 def texts(data):
@@ -77,7 +79,7 @@ def random_edit(random, data, fresh):
         (Replace((name,), (old,), (new,)), where(lambda _, text: text == old_text, new_text)),
         (InsertRows(at, 2), [*table[:at], blank, blank, *table[at:]]),
         (DeleteRows(rows), [row for i, row in enumerate(table) if i not in rows]),
-        (Several("Grow", (InsertRows(len(data), 1), cells)), [*where(lambda i, _: i in rows, new_text), blank]),
+        (CompoundEdit("Grow", (InsertRows(len(data), 1), cells)), [*where(lambda i, _: i in rows, new_text), blank]),
         (InsertAttributes(j, (added,)), [row | {fresh: None} for row in table]),
         (RenameAttribute(name, fresh), [{fresh if k == name else k: v for k, v in row.items()} for row in table]),
         (MoveAttribute(name, int(random.integers(len(data.attributes)))), table),
@@ -172,16 +174,16 @@ def test_new_rows_follow_attribute_edits_but_not_cell_edits():
     for edit in (
         RenameAttribute("x0", "size"),
         DeleteAttributes(("x1",)),
-        Several("Add", (InsertAttributes(0, (Attribute("extra"),)), AddLabels((("n0", ("z",)),)))),
+        CompoundEdit("Add", (InsertAttributes(0, (Attribute("extra"),)), AddLabels((("n0", ("z",)),)))),
         MergeLabels("class", ("c0", "c1"), "low"),
         Fill(("size",), (0.0,)),
         DeleteRows(np.arange(5)),
     ):
         document = document.apply(edit)
     model = train("NaiveBayes", document)
-    assert model.required() == {"x0", "n0"}
-    rows, notes = model.matched(data.select([2, 0, 3]))
-    prepared = model.prepared(rows)
+    assert model.required_attributes() == {"x0", "n0"}
+    rows, notes = model.match_rows(data.select([2, 0, 3]))
+    prepared = model.transform_rows(rows)
     assert prepared.attributes == document.data.attributes
     assert prepared.column(1).tolist() == data.column(0).tolist()
     assert prepared.target.tolist() == (data.target == 2).tolist()

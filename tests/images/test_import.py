@@ -11,8 +11,8 @@ from PIL import Image
 
 import saracura
 from saracura import formats
-from saracura.compute.jobs import cores
-from saracura.evaluation.groups import natural_group
+from saracura.compute.jobs import count_cores
+from saracura.evaluation.groups import find_default_group
 from saracura.images.features import Histogram
 from saracura.images.folder import scan
 from saracura.images.table import import_folder, read_images
@@ -126,7 +126,7 @@ def test_memory_does_not_grow_with_the_images(tmp_path):
     import_folder(folder, Histogram())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < (2 + 4 * min(cores(), 60)) * 10**6
+    assert peak < (2 + 4 * min(count_cores(), 60)) * 10**6
 
 
 @pytest.mark.parametrize("features", ["histogram", "shapes"])
@@ -157,9 +157,12 @@ def test_a_saved_table_of_cells_does_not_leak(tmp_path, cells, suffix):
 
 
 def test_only_names_of_files_make_groups(cells):
-    assert natural_group(saracura.Document(cells).apply(saracura.Filter.parse("StringToNominal -R 1")).data) == "image"
+    assert (
+        find_default_group(saracura.Document(cells).apply(saracura.Filter.parse("StringToNominal -R 1")).data)
+        == "image"
+    )
     public_image = saracura.Attribute.nominal("image", ["good", "bad"]), np.arange(len(cells)) % 2
-    assert natural_group(cells.replaced({0: public_image})) == ""
+    assert find_default_group(cells.replace_columns({0: public_image})) == ""
 
 
 def test_heavy_libraries_wait_for_their_first_use():

@@ -56,7 +56,7 @@ def test_support_vector_machines(explorer, qtbot, tmp_path):
     press(window, "Remove")
     for place in nearest:
         QTest.mouseClick(pane.plot.canvas.viewport(), LEFT, pos=pane.plot.pixel_of(*place).toPoint())
-    assert not set(nearest) & set(zip(*pane.plot.plane.places(window.session.data), strict=True))
+    assert not set(nearest) & set(zip(*pane.plot.plane.coordinates(window.session.data), strict=True))
     assert abs(slope(painted().picture) - before) > 5
     for _ in nearest:
         press(window, "Undo")

@@ -10,8 +10,8 @@ from sklearn.neighbors import LocalOutlierFactor
 import saracura
 from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset
-from saracura.distance.closest import closest
-from saracura.distance.space import Space
+from saracura.distance.closest import find_k_nearest
+from saracura.distance.space import FeatureSpace
 from saracura.history import Document
 from saracura.reports.anomalies import reason_text
 from saracura.schemes import Filter
@@ -31,8 +31,8 @@ def test_planted_outliers_come_first_with_their_attributes(scheme):
     data = random_table(0, rows=300, numeric=4, nominal=1, missing=0.05)
     x0, x2 = data.column(0).copy(), data.column(2).copy()
     x0[[5, 50, 200]], x2[[5, 50, 200]] = (20, -25, 30), (-22, 21, 26)
-    data = data.replaced({0: (data.attributes[0], x0), 2: (data.attributes[2], x2)})
-    result = find_outliers(scheme, data.inserted(4, Attribute("constant"), np.ones(300)))
+    data = data.replace_columns({0: (data.attributes[0], x0), 2: (data.attributes[2], x2)})
+    result = find_outliers(scheme, data.insert_column(4, Attribute("constant"), np.ones(300)))
     assert set(result.order[:3]) == {5, 50, 200}
     assert result.count_above(result.scheme.threshold) >= 3
     assert all(set(result.culprits(row)) == {0, 2} for row in (5, 50, 200))
@@ -43,7 +43,7 @@ def test_the_default_finds_one_wrong_cell_among_many_labels(typo):
     data = sample("credit-g")
     amounts = data.column(4).copy()
     amounts[10] = typo
-    document = Document(data.replaced({4: (data.attributes[4], amounts)})).apply(Filter.parse("FlagOutliers"))
+    document = Document(data.replace_columns({4: (data.attributes[4], amounts)})).apply(Filter.parse("FlagOutliers"))
     assert np.flatnonzero(document.data.column(21)).tolist() == [10]
 
 
@@ -127,10 +127,10 @@ def test_an_odd_basket_stands_out_among_thousands_of_copies():
 @pytest.mark.parametrize("rows", [60, 400])
 def test_the_closest_rows_are_those_of_a_full_search(rows, numeric, nominal):
     data = random_table(0, rows, numeric, nominal, missing=0.1, decimals=0)
-    space = Space.of_usual(data)
+    space = FeatureSpace.of_robust(data)
     values = space.values(data)
     with compiling(True):
-        found, distances = closest(space, values, values, 8)
+        found, distances = find_k_nearest(space, values, values, 8)
     everything = space.distances(values, values)
     np.testing.assert_allclose(distances, np.sort(everything)[:, :8], atol=1e-6)
     np.testing.assert_allclose(distances, np.take_along_axis(everything, found, 1), atol=1e-6)

@@ -13,7 +13,7 @@ import pytest
 
 from saracura.association.associator import RuleSet
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
-from saracura.history.recipe import Stage, fit_steps, pass_through
+from saracura.history.recipe import FittedStep, apply_transforms, fit_steps
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Handles, Model, Scheme
 from saracura.storage.archive import read_archive, write_archive
@@ -49,15 +49,15 @@ def fit_filter(scheme, data):
 
 def convert(fitted, rows):
     filtered, stage = fitted
-    converted = pass_through([stage], rows)
+    converted = apply_transforms([stage], rows)
     assert len(converted) == len(rows)
-    assert stage.step.starts_afresh or converted.attributes == filtered.attributes
+    assert stage.step.replaces_rows or converted.attributes == filtered.attributes
     return converted
 
 
 FAMILIES = {
     "classifier": Family(lambda scheme, data: scheme.fit(data), classify, Model),
-    "filter": Family(fit_filter, convert, tuple[Dataset, Stage]),
+    "filter": Family(fit_filter, convert, tuple[Dataset, FittedStep]),
     "associator": Family(lambda scheme, data: scheme.fit(data), lambda rules, _: rules.describe(), RuleSet),
 }
 # Options with which a scheme does its real work on the tables here, and quickly. The others are tested as they come.
@@ -239,7 +239,7 @@ def test_takes_what_it_claims_and_refuses_the_rest_with_a_reason(scheme):
 
 
 def with_cells(data, j, value):
-    return data.replaced({j: (data.attributes[j], np.full(len(data), value))})
+    return data.replace_columns({j: (data.attributes[j], np.full(len(data), value))})
 
 
 def sparse(data):
@@ -247,17 +247,17 @@ def sparse(data):
         rows = np.flatnonzero(column).astype(np.int32)
         return SparseColumn(len(column), rows, column[rows])
 
-    return data.replaced({j: (data.attributes[j], stored(data.column(j))) for j in data.inputs})
+    return data.replace_columns({j: (data.attributes[j], stored(data.column(j))) for j in data.inputs})
 
 
 def unlabelled(data, rows):
     classes = data.target.copy()
-    classes[rows] = data.class_attribute.blank
-    return data.replaced({data.class_index: (data.class_attribute, classes)})
+    classes[rows] = data.class_attribute.missing_value
+    return data.replace_columns({data.class_index: (data.class_attribute, classes)})
 
 
 def named(data):
-    return data.inserted(1, Attribute("name", Kind.STRING), [None, *(f"row {i}" for i in range(1, len(data)))])
+    return data.insert_column(1, Attribute("name", Kind.STRING), [None, *(f"row {i}" for i in range(1, len(data)))])
 
 
 # Each table, and whether a scheme may refuse it.
@@ -267,7 +267,7 @@ AWKWARD = {
     "two rows": (lambda data: data.take([0, 1]), False),
     "one class": (lambda data: with_cells(data, data.class_index, 1), False),
     "constant column": (lambda data: with_cells(data, 0, 1), False),
-    "all missing": (lambda data: with_cells(data, 0, data.attributes[0].blank), Handles.MISSING),
+    "all missing": (lambda data: with_cells(data, 0, data.attributes[0].missing_value), Handles.MISSING),
     "some rows without a class": (lambda data: unlabelled(data, slice(0, None, 3)), False),
     "no row with a class": (lambda data: unlabelled(data, slice(None)), True),
     "no class": (lambda data: data.with_class(None), True),

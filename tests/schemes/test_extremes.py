@@ -19,7 +19,7 @@ from saracura.tasks.selection import select_attributes
 from support import random_table
 
 # No job here needs a second, but one may have kernels to compile.
-MOST_CPU_SECONDS = 60
+MAX_CPU_SECONDS = 60
 RUN = {
     "associator": mine_table,
     "classifier": lambda scheme, data: report(evaluate_on_training(scheme, data)),
@@ -46,7 +46,7 @@ pytestmark = [
 def run(scheme, data):
     """Fails on any error that is not meant for users, and on a job that goes on and on."""
     before = signal.signal(signal.SIGPROF, lambda *_: pytest.fail(f"{scheme} does not end."))
-    signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, MAX_CPU_SECONDS)
     try:
         with suppress(SaracuraError):
             RUN[scheme.family](scheme, data)

@@ -70,8 +70,8 @@ def test_python_may_give_a_scheme_its_class_or_its_option_string():
 
 
 def test_a_brief_name_gives_only_what_was_changed():
-    assert Classifier.parse("J48 -C 0.25").brief() == "J48"
-    assert Classifier.parse("Vote -B 'J48 -C 0.1' -B OneR").brief() == "Vote · J48 · Confidence = 0.1 · OneR"
+    assert Classifier.parse("J48 -C 0.25").short_title() == "J48"
+    assert Classifier.parse("Vote -B 'J48 -C 0.1' -B OneR").short_title() == "Vote · J48 · Confidence = 0.1 · OneR"
 
 
 def test_one_scheme_may_stand_for_a_list_of_them():

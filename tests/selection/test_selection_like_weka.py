@@ -23,8 +23,8 @@ def table(spec):
     if "unlabelled" not in spec:
         return data
     classes = data.target.copy()
-    classes[:: spec["unlabelled"]] = data.class_attribute.blank
-    return data.replaced({data.class_index: (data.class_attribute, classes)})
+    classes[:: spec["unlabelled"]] = data.class_attribute.missing_value
+    return data.replace_columns({data.class_index: (data.class_attribute, classes)})
 
 
 def answers(key):
@@ -41,26 +41,26 @@ def ours(weka):
 
 @answers("scores")
 def test_rankings(weka):
-    choice = ours(weka).choice
+    choice = ours(weka).search_result
     assert dict(zip(map(str, choice.ranking), choice.merits, strict=True)) == pytest.approx(weka["scores"], abs=1e-7)
     assert len(choice.selected) == weka["count"]
 
 
 @answers("selected")
 def test_subsets(weka):
-    choice = ours(weka).choice
+    choice = ours(weka).search_result
     assert choice.selected.tolist() == weka["selected"]
     assert choice.merit == pytest.approx(weka["merit"], abs=5.1e-4)
 
 
 @answers("counts")
 def test_counts_over_folds(weka):
-    assert ours(weka).tally.counts[:-1].tolist() == weka["counts"]
+    assert ours(weka).fold_statistics.counts[:-1].tolist() == weka["counts"]
 
 
 @answers("averages")
 def test_averages_over_folds(weka):
-    tally = ours(weka).tally
+    tally = ours(weka).fold_statistics
     for j, figures in weka["averages"].items():
         assert tally.merits[:, int(j)] == pytest.approx(figures[:2], abs=5.1e-4)
         assert tally.ranks[:, int(j)] == pytest.approx(figures[2:], abs=5.1e-3)

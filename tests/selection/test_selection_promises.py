@@ -10,7 +10,7 @@ from saracura.reports.selection import attribute_table, report
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Handles
 from saracura.schemes.families.selection import Evaluator, Search
-from saracura.stats.pca import components_of
+from saracura.stats.pca import fit_components
 from saracura.storage.archive import read_archive, write_archive
 from saracura.tasks.selection import Selection, select_attributes
 from support import random_table, sample
@@ -29,7 +29,7 @@ def tables(evaluator):
 
 
 def filled(data, j, value):
-    return data.replaced({j: (data.attributes[j], np.broadcast_to(value, len(data)).copy())})
+    return data.replace_columns({j: (data.attributes[j], np.broadcast_to(value, len(data)).copy())})
 
 
 def sparse(data):
@@ -37,20 +37,22 @@ def sparse(data):
         rows = np.flatnonzero(column).astype(np.int32)
         return SparseColumn(len(column), rows, column[rows])
 
-    return data.replaced({j: (data.attributes[j], stored(data.column(j))) for j in data.inputs})
+    return data.replace_columns({j: (data.attributes[j], stored(data.column(j))) for j in data.inputs})
 
 
 def named(data):
-    return data.inserted(1, Attribute("name", Kind.STRING), [f"row {i}" for i in range(len(data))])
+    return data.insert_column(1, Attribute("name", Kind.STRING), [f"row {i}" for i in range(len(data))])
 
 
 MUST_WORK = {
     "one class": lambda data: filled(data, 4, 1),
     "constants": lambda data: filled(filled(data, 0, 0.1), 2, 1),
     "all missing": lambda data: filled(filled(data, 0, np.nan), 2, -1),
-    "no labels": lambda data: data.replaced({2: (Attribute.nominal("none", ()), np.full(len(data), -1))}),
+    "no labels": lambda data: data.replace_columns({2: (Attribute.nominal("none", ()), np.full(len(data), -1))}),
     "an infinity": lambda data: filled(data, 0, np.append(np.inf, data.column(0)[1:])),
-    "rows without a class": lambda data: filled(data, 4, np.append([data.class_attribute.blank] * 5, data.target[5:])),
+    "rows without a class": lambda data: filled(
+        data, 4, np.append([data.class_attribute.missing_value] * 5, data.target[5:])
+    ),
     "weights of 0": lambda data: data.with_weights(np.arange(len(data)) % 2),
     "two rows": lambda data: data.take([0, 1]),
 }
@@ -59,7 +61,7 @@ MAY_BE_REFUSED = {
     "one row": lambda data: data.take([0]),
     "no class": lambda data: data.with_class(None),
     "only the class": lambda data: data.select([4]),
-    "no row with a class": lambda data: filled(data, 4, data.class_attribute.blank),
+    "no row with a class": lambda data: filled(data, 4, data.class_attribute.missing_value),
     "all weights 0": lambda data: data.with_weights(np.zeros(len(data))),
 }
 
@@ -73,7 +75,7 @@ def test_copes_with_awkward_tables(evaluator, search):
             except SaracuraError as error:
                 assert case in MAY_BE_REFUSED, (case, error)
             else:
-                assert np.isfinite(result.choice.merits).all(), case
+                assert np.isfinite(result.search_result.merits).all(), case
                 assert all(name in report(result) for name in result.selected)
 
 
@@ -84,7 +86,7 @@ def test_strings_sparse_storage_and_the_place_of_the_class_change_nothing(evalua
         for other in (data, named(data), sparse(data), data.select([4, *data.inputs])):
             result = select_attributes(evaluator, other, search)
             assert result.selected == expected.selected
-            np.testing.assert_allclose(result.choice.merits, expected.choice.merits, atol=1e-12)
+            np.testing.assert_allclose(result.search_result.merits, expected.search_result.merits, atol=1e-12)
 
 
 @every_pair
@@ -108,7 +110,7 @@ def test_a_weight_counts_as_that_many_rows(name, missing):
     weighted = select_attributes(name, data.with_weights(times))
     repeated = select_attributes(name, data.take(np.repeat(np.arange(60), times)))
     assert weighted.selected == repeated.selected
-    np.testing.assert_allclose(weighted.choice.merits, repeated.choice.merits, atol=1e-7)
+    np.testing.assert_allclose(weighted.search_result.merits, repeated.search_result.merits, atol=1e-7)
 
 
 def test_selecting_from_noise_stays_near_chance():
@@ -122,13 +124,13 @@ def test_selecting_from_noise_stays_near_chance():
 def test_relief_finds_attributes_that_matter_only_together():
     x = np.random.default_rng(0).random((300, 6))
     data = Dataset.from_numpy(x, ((x[:, 1] > 0.5) ^ (x[:, 4] > 0.5)).astype(int))
-    assert sorted(select_attributes("ReliefFAttributeEval", data, "Ranker -N 2").choice.selected) == [1, 4]
+    assert sorted(select_attributes("ReliefFAttributeEval", data, "Ranker -N 2").search_result.selected) == [1, 4]
 
 
 def test_a_backward_ranking_keeps_the_best():
     result = select_attributes("CfsSubsetEval", sample("iris"), "GreedyStepwise -B -R -N 2")
     assert sorted(result.selected) == ["petallength", "petalwidth"]
-    assert result.choice.merits[1] == pytest.approx(0.887, abs=5e-4)  # Weka's merit of those two
+    assert result.search_result.merits[1] == pytest.approx(0.887, abs=5e-4)  # Weka's merit of those two
     assert list(attribute_table(result).column(3)) == ["yes", "yes", "no", "no"]
 
 
@@ -146,7 +148,7 @@ def test_new_rows_need_only_the_attributes_that_are_used():
     steps['AttributeSelection -E InfoGainAttributeEval -S "Ranker -N 1"'] = {"outlook"}
     for step, needed in steps.items():
         model = saracura.train("NaiveBayes", Document(data).apply(Filter.parse(step)))
-        assert model.required() == needed
+        assert model.required_attributes() == needed
         few = data.select(map(data.index, sorted(needed))).take([3, 5])
         np.testing.assert_allclose(model.predict(few).scores, model.predict(data).scores[[3, 5]])
 
@@ -154,7 +156,7 @@ def test_new_rows_need_only_the_attributes_that_are_used():
 @pytest.mark.parametrize("shape", [(30, 5), (5, 30)])
 def test_components_are_the_singular_vectors(shape):
     points = np.random.default_rng(0).normal(size=shape)
-    found, (_, values, vectors) = components_of(points), np.linalg.svd(points - points.mean(axis=0))
+    found, (_, values, vectors) = fit_components(points), np.linalg.svd(points - points.mean(axis=0))
     count = min(shape[0] - 1, shape[1])
     np.testing.assert_allclose(found.variances, values[:count] ** 2 / (shape[0] - 1))
     np.testing.assert_allclose(np.abs(found.axes), np.abs(vectors[:count]), atol=1e-9)

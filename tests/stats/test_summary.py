@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from saracura.data import MISSING, Attribute, Dataset, Kind, SparseColumn
-from saracura.stats.histogram import MOST_BARS, histogram
+from saracura.stats.histogram import MAX_BARS, histogram
 from saracura.stats.summary import summarize
 from support import sample
 
@@ -52,7 +52,7 @@ def test_rows_with_no_class_have_their_own_part():
 
 def test_only_the_commonest_of_many_labels_get_bars():
     bars = histogram(column([*range(200), 199], Attribute.nominal("n", map(str, range(200)))), 0)
-    assert (len(bars.bars), bars.bars[-1], bars.left_out) == (MOST_BARS, "199", 200 - MOST_BARS)
+    assert (len(bars.bars), bars.bars[-1], bars.left_out) == (MAX_BARS, "199", 200 - MAX_BARS)
 
 
 @given(st.lists(st.floats(-1e300, 1e300) | st.integers(-40, 40).map(lambda n: n / 10) | st.just(np.nan), max_size=30))

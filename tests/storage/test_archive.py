@@ -123,7 +123,7 @@ def test_an_edited_file_is_refused(path):
         (lambda contents, _: entry(contents, "dataset")["fields"].update(class_index=9), "damaged"),
         (lambda contents, _: entry(contents, "saved_model")["fields"].update(model=None), "damaged"),
         (array_change("tree", "value", lambda values: values.astype(object)), "damaged"),
-        (array_change("tree", "first", lambda values: values.astype(float)), "damaged"),
+        (array_change("tree", "first_child", lambda values: values.astype(float)), "damaged"),
     ],
 )
 def test_newer_or_ill_formed_contents_are_refused(path, change, reason):
@@ -135,13 +135,13 @@ def test_newer_or_ill_formed_contents_are_refused(path, change, reason):
 @pytest.mark.parametrize(
     ("scheme", "kind", "field", "change"),
     [
-        ("J48", "tree", "first", lambda values: values + 10**6),
-        ("J48", "tree", "first", lambda values: values * 0),
+        ("J48", "tree", "first_child", lambda values: values + 10**6),
+        ("J48", "tree", "first_child", lambda values: values * 0),
         ("J48", "tree", "attribute", lambda values: values + 50),
         ("J48", "tree", "test", lambda values: values + 2),
         ("J48", "tree", "output", lambda values: values[:2]),
-        ("RandomForest -I 2", "tree", "first", lambda values: values + 10**6),
-        ("PART", "model.part", "edges", lambda values: values + 10**6),
+        ("RandomForest -I 2", "tree", "first_child", lambda values: values + 10**6),
+        ("PART", "model.part", "offsets", lambda values: values + 10**6),
         ("NaiveBayes", "model.naive_bayes", "means", lambda values: values[:2]),
         ("IBk", "model.ibk", "target", lambda values: values + 10**6),
         ("Logistic", "model.logistic", "kept", lambda values: values + 10**6),
@@ -203,7 +203,7 @@ def test_only_a_model_can_be_saved_as_one(tmp_path):
 
 def test_an_oversized_file_is_neither_read_nor_written(path, monkeypatch):
     model, before = load_model(path), path.read_bytes()
-    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    monkeypatch.setattr(archive, "MAX_BYTES", 1000)
     with pytest.raises(SaracuraError, match="too large"):
         load_model(path)
     with pytest.raises(SaracuraError, match="too large"):

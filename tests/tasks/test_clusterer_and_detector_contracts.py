@@ -14,7 +14,7 @@ from saracura.schemes.families.detector import Detector
 from saracura.storage.archive import read_archive, write_archive
 from saracura.tasks.anomalies import Anomalies, find_outliers
 from saracura.tasks.clustering import Clustering, cluster, elbow
-from saracura.tasks.projection import Projection
+from saracura.tasks.projection import Embedding
 from support import random_table
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
@@ -29,7 +29,7 @@ def work(scheme, data):
     """The result, once everything that a window shows of it has been made, and what it says of each row."""
     if isinstance(scheme, Clusterer):
         result = cluster(scheme, data)
-        assert clustering.report(result) and clustering.key_figures(result)
+        assert clustering.report(result) and clustering.key_metrics(result)
         assert clustering.sizes_table(result).column(1).sum() == len(data)
         assert len(clustering.centres_table(result)) == len(data.inputs)
         assert not scheme.takes_count or elbow(result, 3).counts[0] == 1
@@ -40,16 +40,16 @@ def work(scheme, data):
         assert result.bars()[0].sum() == len(data)
         answers = result.scores
     assert np.isfinite(answers).all()
-    assert np.isfinite(Projection.of(result.model.space, data).places).all()
+    assert np.isfinite(Embedding.of(result.model.space, data).coordinates).all()
     return result, answers
 
 
 def ask(result, rows):
-    return result.model.assign(rows) if isinstance(result, Clustering) else result.model.judge(rows).scores
+    return result.model.assign(rows) if isinstance(result, Clustering) else result.model.score_samples(rows).scores
 
 
 def with_cells(j, cells, attribute=None):
-    return TABLE.replaced({j: (attribute or TABLE.attributes[j], np.resize(cells, 30))})
+    return TABLE.replace_columns({j: (attribute or TABLE.attributes[j], np.resize(cells, 30))})
 
 
 AWKWARD = {
@@ -95,8 +95,8 @@ def test_refuses_a_table_with_nothing_to_go_by(scheme):
 @every_scheme
 def test_the_class_strings_and_sparse_storage_change_nothing(scheme):
     rows = np.flatnonzero(TABLE.column(0)).astype(np.int32)
-    sparse = TABLE.replaced({0: (TABLE.attributes[0], SparseColumn(30, rows, TABLE.column(0)[rows]))})
-    named = TABLE.inserted(1, Attribute("name", Kind.STRING), [None, *map(str, range(29))])
+    sparse = TABLE.replace_columns({0: (TABLE.attributes[0], SparseColumn(30, rows, TABLE.column(0)[rows]))})
+    named = TABLE.insert_column(1, Attribute("name", Kind.STRING), [None, *map(str, range(29))])
     for other in (with_cells(4, [2, 0, 1]), TABLE.select([4, 0, 1, 2, 3]), named, sparse):
         np.testing.assert_allclose(work(scheme, other)[1], work(scheme, TABLE)[1])
 
@@ -109,6 +109,6 @@ def test_a_stored_result_treats_each_new_row_on_its_own(scheme, tmp_path):
     np.testing.assert_allclose(ask(loaded, TABLE), answers)
     rows = random_table(1, rows=6, numeric=2, missing=0.2)
     flipped = replace(rows.attributes[2], labels=("b", "a")), np.array([1, 0, -1])[rows.column(2)]
-    reshaped = rows.replaced({2: flipped}).select([3, 2, 1, 0])
+    reshaped = rows.replace_columns({2: flipped}).select([3, 2, 1, 0])
     np.testing.assert_allclose([ask(loaded, reshaped.take([i]))[0] for i in range(6)], ask(result, rows))
     assert len(ask(loaded, rows.take([]))) == 0

@@ -8,8 +8,8 @@ from uuid import UUID
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QToolTip
 
-from saracura.boundary.edits import Spot, under
-from saracura.boundary.fitting import Estimate, estimate
+from saracura.boundary.edits import Pointer, find_rows_under
+from saracura.boundary.fitting import ErrorEstimate, estimate
 from saracura.boundary.painting import FULL_STEP, Painting, Scene, paint, paint_finely, scores_at
 from saracura.boundary.plane import Plane
 from saracura.compute.jobs import Job
@@ -18,7 +18,7 @@ from saracura.history import Document
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
-from saracura_app.boundary.follower import Follower, Wish
+from saracura_app.boundary.scheduler import LatestJobScheduler, Request
 from saracura_app.plots.boundary.plot import BoundaryPlot, Layers
 from saracura_app.plots.export import PNG_SCALE
 from saracura_app.plots.scatter.points import REACH, row_details
@@ -27,28 +27,28 @@ from saracura_app.widgets.notice import Notice
 
 REST_MS, SLOW_MS = 150, 700
 SECONDS_AT_REST = 0.6
-"""What may be spent on asking about more pixels, once the hand rests."""
-MOST_LISTED = 8
+"""How long may be spent on asking about more pixels, once the mouse rests."""
+MAX_LISTED = 8
 
 
 class Pane(QFrame):
     painted = Signal()
-    """The picture of the newest state is finished."""
+    """Emitted when the picture of the newest state is finished."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "card")
         self.plot, self.notice = BoundaryPlot(), Notice()
         self.title = ElidedLabel(role="subtitle")
-        self.errors, self.estimate = _Figure(), _Figure()
+        self.errors, self.estimate = _MetricLabel(), _MetricLabel()
         self.scene: Scene | None = None
         self.origin: Document | None = None
-        self.painter, self._tester = Follower(self), Follower(self)
+        self.painter, self._tester = LatestJobScheduler(self), LatestJobScheduler(self)
         self._scheme: Classifier | None = None
         self._points, self._layers = (self.plot.data, self.plot.plane), Layers()
         self._pictured = ""
         self._tested: UUID | None = None
-        self._hover: Spot | None = None
+        self._hover: Pointer | None = None
         self.hover_timer = QTimer(self, singleShot=True)
         self._wait = panel(row(label("Working…", "muted"), button("Stop", self.stop, "link"), gap=2))
         self._wait.hide()
@@ -61,7 +61,7 @@ class Pane(QFrame):
         self.plot.pressed.connect(lambda: self._note_hover(None))
         self.hover_timer.timeout.connect(self._ask_about_hover)
         self.painter.failed.connect(self._refuse)
-        self.painter.rested.connect(self._end_wait)
+        self.painter.settled.connect(self._end_wait)
         self._tester.failed.connect(self._show_no_estimate)
         self._rest.timeout.connect(self._at_rest)
         self._slow.timeout.connect(self._say_slow)
@@ -69,13 +69,13 @@ class Pane(QFrame):
 
     @property
     def is_settled(self) -> bool:
-        """Whether the picture and both figures are final."""
+        """Whether the picture and both error rates are final."""
         return not (self.painter.is_busy or self._tester.is_busy or self._rest.isActive())
 
     def show_scheme(self, scheme: Classifier, data: Dataset, plane: Plane, layers: Layers) -> None:
         """Show these points at once, and the picture that the scheme makes of them when it comes."""
         if scheme != self._scheme:
-            self.title.setText(scheme.brief())
+            self.title.setText(scheme.short_title())
         self._scheme, self._points, self._layers = scheme, (data, plane), layers
         # The worker starts first, and the points are drawn meanwhile.
         self.refresh()
@@ -131,7 +131,7 @@ class Pane(QFrame):
                 self._rest.start()
                 self.painted.emit()
 
-        self.painter.want(Wish(job, show, _topic(scene), is_extra))
+        self.painter.submit(Request(job, show, _topic(scene), is_extra))
 
     def _show(self, scene: Scene, painting: Painting) -> None:
         # A picture of other attributes would be wrong, where one of a moment ago is only late.
@@ -141,7 +141,7 @@ class Pane(QFrame):
         self.plot.show_painting(painting, scene.data)
         self._end_wait()
         if painting.marks:
-            self.errors.show_figure(*painting.marks.words)
+            self.errors.show_metric(*painting.marks.words)
         else:
             self.errors.fade()
 
@@ -153,14 +153,14 @@ class Pane(QFrame):
             self._want(scene, Job(paint, scene, step), is_extra=True)
         if scene.model_key != self._tested:
             job = Job(estimate, scene.scheme, scene.data, scene.plane, self.origin)
-            self._tester.want(Wish(job, self._show_estimate, _topic(scene)))
+            self._tester.submit(Request(job, self._show_estimate, _topic(scene)))
             self._tested = scene.model_key
 
-    def _show_estimate(self, result: Estimate) -> None:
-        self.estimate.show_figure(*result.words, *result.notes)
+    def _show_estimate(self, result: ErrorEstimate) -> None:
+        self.estimate.show_metric(*result.words, *result.notes)
 
     def _show_no_estimate(self, error: SaracuraError) -> None:
-        self.estimate.show_figure("–", str(error))
+        self.estimate.show_metric("–", str(error))
 
     def _say_slow(self) -> None:
         if self.painter.is_behind:
@@ -186,10 +186,10 @@ class Pane(QFrame):
         self._rest.stop()
         self._end_wait()
         self.plot.show_painting(None, self.plot.data)
-        self.errors.show_figure("–", "misclassified")
-        self.estimate.show_figure("–", "cross-validated error")
+        self.errors.show_metric("–", "misclassified")
+        self.estimate.show_metric("–", "cross-validated error")
 
-    def _note_hover(self, spot: Spot | None) -> None:
+    def _note_hover(self, spot: Pointer | None) -> None:
         self._hover = spot
         if not spot or self.hover_timer.interval():
             QToolTip.hideText()
@@ -200,16 +200,16 @@ class Pane(QFrame):
             job = Job(scores_at, self.scene, spot.x, spot.y)
             self.painter.runner.start(job, partial(self._tell, spot), lambda _: None, key="hover")
 
-    def _tell(self, spot: Spot, scores: Floats) -> None:
+    def _tell(self, spot: Pointer, scores: Floats) -> None:
         plot = self.plot
         if not self._hover or not self.scene or plot.is_held:
             return
         data, plane = self.scene.data, self.scene.plane
-        places = zip((plane.x, plane.y), spot.around(), strict=True)
-        lines = [",  ".join(f"{name} = {data.attributes[data.index(name)].text(at[0])}" for name, at in places)]
+        coordinates = zip((plane.x, plane.y), spot.around(), strict=True)
+        lines = [",  ".join(f"{name} = {data.attributes[data.index(name)].text(at[0])}" for name, at in coordinates)]
         ranked = sorted(zip(scores.tolist(), data.class_attribute.labels, strict=False), key=lambda pair: -pair[0])
-        lines += [f"{name}: {score:.0%}" for score, name in ranked[:MOST_LISTED]] if scores.any() else ["Unclassified"]
-        if plot.layers.points and len(rows := under(data, plane, spot, REACH)):
+        lines += [f"{name}: {score:.0%}" for score, name in ranked[:MAX_LISTED]] if scores.any() else ["Unclassified"]
+        if plot.layers.points and len(rows := find_rows_under(data, plane, spot, REACH)):
             lines += ["", row_details(data, int(rows[0]), 6)]
         at = plot.canvas.mapToGlobal(plot.pixel_of(spot.x, spot.y).toPoint())
         QToolTip.showText(at, tip("\n".join(lines)), plot.canvas)
@@ -219,25 +219,25 @@ def _topic(scene: Scene) -> tuple[object, ...]:
     return scene.scheme, scene.plane.x, scene.plane.y, scene.data.class_attribute.name
 
 
-class _Figure(QFrame):
-    """A headline figure, which turns grey while it is out of date."""
+class _MetricLabel(QFrame):
+    """A headline metric, which turns grey while it is out of date."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setProperty("role", "tile")
-        self.figure, self.caption = ElidedLabel(role="figure"), ElidedLabel(role="muted")
-        column(self.figure, self.caption, parent=self, gap=0).setContentsMargins(12, 5, 6, 7)
+        self.number, self.caption = ElidedLabel(role="metric"), ElidedLabel(role="muted")
+        column(self.number, self.caption, parent=self, gap=0).setContentsMargins(12, 5, 6, 7)
 
     @property
     def text(self) -> str:
-        """Empty while it is out of date."""
-        return f"{self.figure.text()} {self.caption.text()}" if self.figure.isEnabled() else ""
+        """The metric's text, or nothing while it is out of date."""
+        return f"{self.number.text()} {self.caption.text()}" if self.number.isEnabled() else ""
 
-    def show_figure(self, figure: str, caption: str, *notes: str) -> None:
-        self.figure.setText(figure)
-        self.figure.setEnabled(True)
+    def show_metric(self, metric: str, caption: str, *notes: str) -> None:
+        self.number.setText(metric)
+        self.number.setEnabled(True)
         self.caption.setText(caption)
         self.caption.setToolTip(tip("\n".join((caption, *notes))))
 
     def fade(self) -> None:
-        self.figure.setEnabled(False)
+        self.number.setEnabled(False)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLayout, QWidget
 
 from saracura.boundary.plane import Plane, axis_names, span
 from saracura.data import Attribute, Dataset, Kind
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.widgets.basics import (
     MARGIN,
     ElidedLabel,
@@ -25,7 +25,7 @@ from saracura_app.widgets.forms.class_menu import ClassMenu
 from saracura_app.workspace.session import Session
 
 STOPS = 200
-MOST_SLIDERS = 100
+MAX_SLIDERS = 100
 
 
 class PlanePicker(QFrame):
@@ -74,7 +74,7 @@ class PlanePicker(QFrame):
         self._listed, self.plane = None, Plane("", "")
 
     def choose(self, x: str | None, y: str | None) -> None:
-        """Put an attribute on an axis. If it was on the other, the two change places."""
+        """Put an attribute on an axis. If it was on the other, the two are swapped."""
         old = self.plane
         if self._listed:
             x, y = x or (old.y if y == old.x else old.x), y or (old.x if x == old.y else old.y)
@@ -86,27 +86,27 @@ class PlanePicker(QFrame):
 
     def _set(self, plane: Plane) -> None:
         data = self._session.data
-        self.plane = plane.sliced(data) if self.use_all.isChecked() else plane
+        self.plane = plane.hold_others(data) if self.use_all.isChecked() else plane
         for menu, name in ((self.x_menu, plane.x), (self.y_menu, plane.y)):
             menu.setCurrentText(name)
             menu.setEnabled(True)
         self.use_all.setVisible(len(data.inputs) > 2)
         self._scrolled.setVisible(bool(self.plane.held))
         clear(self._sliders)
-        for name in list(self.plane.held)[:MOST_SLIDERS]:
+        for name in list(self.plane.held)[:MAX_SLIDERS]:
             self._sliders.addLayout(self._control(data, data.index(name)))
 
     def _describe(self, data: Dataset) -> None:
         plane, others = self.plane, len(data.inputs) - 2
         if plane.held:
             text = "Trained on all attributes. The picture is a slice, so a point may be right on the wrong colour."
-            text += f" Only the first {MOST_SLIDERS} have sliders." if others > MOST_SLIDERS else ""
+            text += f" Only the first {MAX_SLIDERS} have sliders." if others > MAX_SLIDERS else ""
         else:
             text = "Trained on these two attributes" + (f", without the other {others:,}." if others else ".")
         if unplaced := int((data.missing(data.index(plane.x)) | data.missing(data.index(plane.y))).sum()):
-            text += f" Not drawn, for a missing X or Y: {counted(unplaced, 'row')}."
+            text += f" Not drawn, for a missing X or Y: {format_count(unplaced, 'row')}."
         if unlabelled := int(data.missing(data.class_position).sum()):
-            text += f" Grey, and left out for a missing class: {counted(unlabelled, 'row')}."
+            text += f" Grey, and left out for a missing class: {format_count(unlabelled, 'row')}."
         self.note.setText(text)
 
     def _control(self, data: Dataset, j: int) -> QLayout:

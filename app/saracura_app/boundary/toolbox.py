@@ -19,7 +19,7 @@ from saracura.data import Attribute
 from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.errors import SaracuraError
 from saracura_app import theme
-from saracura_app.boundary.hand import Hand, Tool
+from saracura_app.boundary.point_editor import PointEditor, Tool
 from saracura_app.plots.boundary.plot import Layers
 from saracura_app.plots.legend import class_keys, draw_symbol
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, check_box, column, label, row, tip
@@ -49,10 +49,10 @@ class Toolbox(QFrame):
     layers_changed = Signal()
     tool_changed = Signal()
 
-    def __init__(self, session: Session, hand: Hand) -> None:
+    def __init__(self, session: Session, hand: PointEditor) -> None:
         super().__init__()
         self.setProperty("role", "card")
-        self._session, self._hand = session, hand
+        self._session, self._point_editor = session, hand
         self._attribute = Attribute("")
         self.tools = {tool: self._tool_button(tool) for tool in Tool}
         grid = QGridLayout()
@@ -98,18 +98,18 @@ class Toolbox(QFrame):
         # In a QButtonGroup, Tab would reach only the one that is down.
         for each, widget in self.tools.items():
             widget.setChecked(each is tool)
-        self._hand.tool = tool
+        self._point_editor.tool = tool
         self.tool_changed.emit()
 
     def show_classes(self, attribute: Attribute | None) -> None:
-        """With none, there is nothing to edit."""
+        """List the classes to draw with. With no class attribute, editing is turned off."""
         for each in (*self.tools.values(), self.clear, self.add_class, self.colour):
             each.setEnabled(attribute is not None)
         document, attribute = self._session.document, attribute or Attribute("")
         self.undo.setEnabled(document.can_undo)
         self.redo.setEnabled(document.can_redo)
         if attribute != self._attribute:
-            self._attribute, chosen = attribute, self._hand.label
+            self._attribute, chosen = attribute, self._point_editor.label
             self.classes.clear()
             for name in attribute.labels:
                 QListWidgetItem(name, self.classes).setToolTip(tip(name))
@@ -127,19 +127,19 @@ class Toolbox(QFrame):
             self._session.failed.emit(error)
             return
         self.classes.setCurrentRow(self.classes.count() - 1)
-        if self._hand.tool not in (Tool.SPRAY, Tool.RELABEL):
+        if self._point_editor.tool not in (Tool.SPRAY, Tool.RELABEL):
             self.choose(Tool.ADD)
 
     def ask_colour(self) -> None:
         if self._attribute.labels:
-            key = class_keys(self._attribute)[self._hand.label]
+            key = class_keys(self._attribute)[self._point_editor.label]
             if (colour := QColorDialog.getColor(key.colour, self, f"Colour of {key.text}")).isValid():
                 theme.choose_colour(key.text, colour)
 
     def _clear(self) -> None:
         if len(data := self._session.data):
             self._session.apply_now(DeleteRows(np.arange(len(data))))
-        if self._hand.tool is not Tool.SPRAY:
+        if self._point_editor.tool is not Tool.SPRAY:
             self.choose(Tool.ADD)
 
     def _tool_button(self, tool: Tool) -> QToolButton:

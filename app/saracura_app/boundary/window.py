@@ -7,24 +7,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from saracura.boundary.edits import continued
-from saracura.boundary.presets import PRESETS, blank, preset
+from saracura.boundary.edits import append_gesture
+from saracura.boundary.presets import PRESETS, blank_canvas, preset
 from saracura.data import Dataset
 from saracura.history import Document
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
-from saracura_app.boundary.hand import Hand, Tool
 from saracura_app.boundary.pane import Pane
 from saracura_app.boundary.plane_picker import PlanePicker
+from saracura_app.boundary.point_editor import PointEditor, Tool
 from saracura_app.boundary.scheme_picker import SchemePicker
 from saracura_app.boundary.toolbox import Toolbox
-from saracura_app.plots.boundary.export import saving_plots
+from saracura_app.plots.boundary.export import make_save_job
 from saracura_app.plots.export import ask_path
 from saracura_app.shell.autosave_notice import AutosaveNotice
 from saracura_app.shell.data_bars import DataBars
 from saracura_app.shell.help_menu import add_help_menu
-from saracura_app.shell.leftovers import TableOffer
 from saracura_app.shell.open_menus import add_open_menus
+from saracura_app.shell.recovery_offer import TableOffer
 from saracura_app.shell.undo_actions import add_undo_actions
 from saracura_app.shell.window import Window
 from saracura_app.widgets import files
@@ -49,7 +49,7 @@ class Points(Session):
 
     @property
     def is_modified(self) -> bool:
-        """A preset or the Explorer's table is not lost by closing. Only the changes to it are."""
+        """Whether the points have been edited. A preset or the Explorer's table is not lost by closing."""
         return super().is_modified and not all(isinstance(step, SetClass) for step in self.document.steps)
 
 
@@ -57,7 +57,7 @@ class BoundaryWindow(Window):
     def __init__(self) -> None:
         super().__init__(1280, 800)
         self.session = session = Points(self)
-        self.hand = Hand(session)
+        self.hand = PointEditor(session)
         self.toolbox, self.planes = Toolbox(session, self.hand), PlanePicker(session)
         self.schemes = SchemePicker(self._training)
         self.panes: list[Pane] = []
@@ -84,8 +84,8 @@ class BoundaryWindow(Window):
         return [pane for pane in self.panes if not pane.isHidden()]
 
     def open_preset(self, name: str = "") -> None:
-        """With no name, a blank canvas."""
-        if self.open_document(Document(preset(name) if name else blank()), is_canvas=True) and not name:
+        """Start from one of the presets or, with no name, from a blank canvas."""
+        if self.open_document(Document(preset(name) if name else blank_canvas()), is_canvas=True) and not name:
             self.toolbox.choose(Tool.ADD)
 
     def open_document(self, document: Document, name: str = "", is_canvas: bool = False) -> bool:
@@ -105,7 +105,7 @@ class BoundaryWindow(Window):
             open_explorer(self.session.data)
         elif (session := open_explorer().session).may_discard():
             # Without its steps, the Explorer could not know that the rows would leak into a test.
-            session.resume(continued(self._origin, self.session.data), None, is_saved=False)
+            session.resume(append_gesture(self._origin, self.session.data), None, is_saved=False)
 
     def ask_export(self) -> None:
         if self.shown_panes and (path := ask_path(self, "Boundary")):
@@ -117,8 +117,8 @@ class BoundaryWindow(Window):
             if waiting:
                 return
             captions = ["; ".join(filter(None, (pane.errors.text, pane.estimate.text))) for pane in panes]
-            job = saving_plots(path, [pane.plot for pane in panes], [pane.title.text() for pane in panes], captions)
-            self._writer.start(job, lambda _: files.say_saved(self, path), self.session.failed.emit, precious=True)
+            job = make_save_job(path, [pane.plot for pane in panes], [pane.title.text() for pane in panes], captions)
+            self._writer.start(job, lambda _: files.say_saved(self, path), self.session.failed.emit, blocks_close=True)
 
         panes = self.shown_panes
         waiting = list(panes)
@@ -148,7 +148,7 @@ class BoundaryWindow(Window):
         split.setStretchFactor(1, 1)
         body = row((split, 1), self.toolbox, gap=10)
         rest = column(DataBars(self.session), (body, 1), gap=0)
-        self.setCentralWidget(panel(self.offer, AutosaveNotice(self.session.keeper), (rest, 1), margin=MARGIN - 2))
+        self.setCentralWidget(panel(self.offer, AutosaveNotice(self.session.autosaver), (rest, 1), margin=MARGIN - 2))
         status = self.statusBar()
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)
@@ -233,7 +233,7 @@ class BoundaryWindow(Window):
             pane.rest()
             pane.hide()
         self.toolbox.show_classes(None)
-        self.reason.say(str(error), "warning", self.session.cures(error))
+        self.reason.say(str(error), "warning", self.session.quick_fixes(error))
         self._no_picture.show()
 
     def _show_tool(self) -> None:

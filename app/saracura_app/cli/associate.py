@@ -11,14 +11,18 @@ from saracura.association.report import notes, report_lines
 from saracura.association.rule_table import receipts_fix
 from saracura.compute.jobs import Job
 from saracura.schemes import Filter
-from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, with_progress
+from saracura_app.cli.common import FILE_HELP, StoreOnce, add_data_arguments, load_document, with_progress
 from saracura_app.cli.reading import say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", action=Once, default="Apriori", help='an associator, such as "Apriori -N 50 -C 0.8 -M 0.05"'
+        "-s",
+        "--scheme",
+        action=StoreOnce,
+        default="Apriori",
+        help='an associator, such as "Apriori -N 50 -C 0.8 -M 0.05"',
     )
     parser.add_argument("--ignore-absent", action="store_true", help="in columns of yes and no, count only the yes")
     parser.add_argument("--as-table", action="store_true", help="do not make baskets of a list of receipts")
@@ -39,7 +43,7 @@ def run(args: argparse.Namespace) -> None:
 
 def _json(rules: RuleSet) -> Iterator[str]:
     ended = rules.search
-    values = {"scheme": str(rules.scheme), "rows": len(rules.data), "least_count": rules.sets.need}
+    values = {"scheme": str(rules.scheme), "rows": len(rules.data), "least_count": rules.sets.min_count}
     values |= {"cycles": ended.cycles, "sets": rules.sets.level_sizes, "notes": notes(rules)}
     yield json.dumps(values | {"found": ended.found if ended.is_counted else None, "rules": []}).removesuffix("]}")
     yield from (", " * bool(rule) + json.dumps(rules[rule]) for rule in range(len(rules)))

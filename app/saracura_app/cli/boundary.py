@@ -1,4 +1,4 @@
-"""Open the Boundary Visualizer or, with --out or --json, only write its picture or its figures."""
+"""Open the Boundary Visualizer or, with --out or --json, only write its picture or its metrics."""
 
 import argparse
 import math
@@ -7,7 +7,7 @@ from typing import Any
 
 from saracura.boundary.fitting import estimate
 from saracura.boundary.painting import Scene, fit
-from saracura.boundary.plane import Plane, View
+from saracura.boundary.plane import Plane, Viewport
 from saracura.boundary.presets import PRESETS, preset
 from saracura.compute.jobs import Job
 from saracura.history import Document
@@ -72,8 +72,8 @@ def _open_window(args: argparse.Namespace, schemes: list[Classifier], document: 
 def _report(args: argparse.Namespace, schemes: list[Classifier], document: Document, output: Output) -> None:
     data = document.data
     plane = Plane.of(data, args.x, args.y)
-    plane = plane.sliced(data) if args.all_attributes else plane
-    scenes = [Scene(scheme, data, plane, View(*plane.home(data)), hulls=args.hulls) for scheme in schemes]
+    plane = plane.hold_others(data) if args.all_attributes else plane
+    scenes = [Scene(scheme, data, plane, Viewport(*plane.home(data)), hulls=args.hulls) for scheme in schemes]
     results = [with_progress(Job(_figures, scene, document)) for scene in scenes]
     captions = [caption for caption, _ in results]
     if args.out:

@@ -15,7 +15,7 @@ from saracura_app.cli import reading
 from saracura_app.cli.common import (
     FILE_HELP,
     Loaded,
-    Once,
+    StoreOnce,
     add_data_arguments,
     add_estimate_arguments,
     add_new_rows_arguments,
@@ -29,7 +29,7 @@ from saracura_app.cli.output import Output, add_overwrite_argument
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", action=Once, required=True, help='a classifier with its options, such as "J48 -C 0.1"'
+        "-s", "--scheme", action=StoreOnce, required=True, help='a classifier with its options, such as "J48 -C 0.1"'
     )
     modes = parser.add_mutually_exclusive_group()
     modes.add_argument("--cv", type=int, metavar="K", help="cross-validate with K folds (default: 10)")

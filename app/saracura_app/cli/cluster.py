@@ -8,13 +8,17 @@ from saracura.reports.clustering import elbow_report, notes, report
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.families.clusterer import Clusterer
 from saracura.tasks.clustering import Clustering, Elbow, cluster, elbow
-from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, StoreOnce, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", action=Once, default="SimpleKMeans", help='a clusterer, such as "SimpleKMeans -N 3" or EM'
+        "-s",
+        "--scheme",
+        action=StoreOnce,
+        default="SimpleKMeans",
+        help='a clusterer, such as "SimpleKMeans -N 3" or EM',
     )
     parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
     parser.add_argument("--elbow", action="store_true", help="also try from 1 to 10 clusters")
@@ -41,7 +45,7 @@ def _values(result: Clustering, curve: Elbow | None) -> dict[str, Any]:
         }
         for centre in result.centres.T
     ]
-    values: dict[str, Any] = {"scheme": str(result.scheme), "clusters": result.model.count, "sizes": result.sizes}
+    values: dict[str, Any] = {"scheme": str(result.scheme), "clusters": result.model.n_clusters, "sizes": result.sizes}
     values |= {"centres": centres, "squared_error": result.squared_error, "silhouette": result.silhouette}
     if table := result.by_class:
         values |= {"classes_to_clusters": table.counts, "incorrect": table.incorrect}

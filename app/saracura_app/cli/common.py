@@ -31,8 +31,8 @@ class Loaded(NamedTuple):
     """How the file was read."""
 
 
-class Once(argparse.Action):
-    """For -s, where only one scheme can run. Left to argparse, the last would silently win."""
+class StoreOnce(argparse.Action):
+    """An action for -s, where only one scheme can run. Left to argparse, the last would silently win."""
 
     def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
         if getattr(args, self.dest) is not self.default:
@@ -106,7 +106,7 @@ def with_progress(job: Job[R]) -> R:
 
 def show(args: argparse.Namespace, text: Callable[[], str], values: Callable[[], dict[str, Any]]) -> None:
     """Print the report or, with --json, the values."""
-    print(json.dumps(_plain(values()), allow_nan=False) if args.json else text().rstrip("\n"))
+    print(json.dumps(_to_json_value(values()), allow_nan=False) if args.json else text().rstrip("\n"))
 
 
 def _is_there(data: Dataset, wanted: str) -> bool:
@@ -133,16 +133,16 @@ def _show_progress(message: Progress | Partial) -> None:
         print(f"\x1b[K{message.text}…{share}\r", end="", file=sys.stderr, flush=True)
 
 
-def _plain(value: Any) -> Any:
-    """JSON has no NaN, and counts read better without a decimal point."""
+def _to_json_value(value: Any) -> Any:
+    """Convert a value for JSON, which has no NaN, and in which counts read better without a decimal point."""
     if isinstance(value, float):
         return None if not math.isfinite(value) else int(value) if value.is_integer() and abs(value) < 1e15 else value
     if isinstance(value, dict):
-        return {key: _plain(each) for key, each in value.items()}
+        return {key: _to_json_value(each) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(each) for each in value]
+        return [_to_json_value(each) for each in value]
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         cells, is_whole = value.astype(object), (value == np.rint(value)) & (abs(value) < 1e15)
         cells[is_whole], cells[~np.isfinite(value)] = value[is_whole].astype(np.int64), None
         return cells.tolist()
-    return _plain(value.tolist()) if hasattr(value, "tolist") else value
+    return _to_json_value(value.tolist()) if hasattr(value, "tolist") else value

@@ -83,10 +83,10 @@ def _values(comparison: Comparison, args: argparse.Namespace) -> dict[str, Any]:
     tables, count = range(len(experiment.tables)), experiment.baseline
 
     def result(table: int, scheme: int) -> dict[str, Any]:
-        figures = experiment.figures(table, scheme)
+        results = experiment.fold_results(table, scheme)
         about = {"file": args.files[table], "scheme": str(experiment.schemes[scheme])}
         failure = experiment.failure(table, scheme) or None
-        return about | {"errors": figures[:, :, 0], "values": figures[:, :, 1], "failure": failure}
+        return about | {"errors": results[:, :, 0], "values": results[:, :, 1], "failure": failure}
 
     def tested(pair: Pair) -> dict[str, Any]:
         estimate, scale, first = pair.estimate, experiment.measure(pair.table).scale, pair.table * count

@@ -6,7 +6,7 @@ from dataclasses import replace
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.formats.overwriting import Extent, KnownFile, is_same_file
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.cli import common, output, reading
 
 
@@ -36,6 +36,6 @@ def run(args: argparse.Namespace) -> None:
     rows, width = len(data), len(data.attributes)
     common.show(
         args,
-        lambda: f"Wrote {counted(rows, 'row')} and {counted(width, 'attribute')} to {args.out}",
+        lambda: f"Wrote {format_count(rows, 'row')} and {format_count(width, 'attribute')} to {args.out}",
         lambda: {"file": args.out, "rows": rows, "attributes": width, "notes": notes},
     )

@@ -7,7 +7,7 @@ from saracura.compute.jobs import Job
 from saracura.images.features import KINDS
 from saracura.images.folder import scan
 from saracura.images.table import features_named, import_folder
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.cli import common, reading
 from saracura_app.cli.output import Output, add_overwrite_argument
 
@@ -51,11 +51,11 @@ def run(args: argparse.Namespace) -> None:
     losses = common.with_progress(Job(formats.save, data, args.out))
     reading.say(args.out, losses)
     classes = {label: int((data.target == k).sum()) for k, label in enumerate(data.class_attribute.labels)}
-    size = f"{counted(len(data), 'row')} and {counted(len(data.attributes), 'attribute')}"
+    size = f"{format_count(len(data), 'row')} and {format_count(len(data.attributes), 'attribute')}"
     tally = ", ".join(f"{label} ({count:,})" for label, count in classes.items()) or "none"
     common.show(
         args,
-        lambda: f"Wrote {size} from {counted(imported.images, 'image')} to {args.out}\nClasses: {tally}",
+        lambda: f"Wrote {size} from {format_count(imported.images, 'image')} to {args.out}\nClasses: {tally}",
         lambda: {
             "file": args.out,
             "rows": len(data),

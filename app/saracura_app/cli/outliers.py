@@ -9,13 +9,13 @@ from saracura.reports.clustering import class_note
 from saracura.runtime.numbers import parse_number
 from saracura.schemes.families.detector import Detector
 from saracura.tasks.anomalies import Anomalies, find_outliers, rates
-from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, StoreOnce, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", action=Once, default="LOF", help='a detector, such as IsolationForest or "LOF -K 10"'
+        "-s", "--scheme", action=StoreOnce, default="LOF", help='a detector, such as IsolationForest or "LOF -K 10"'
     )
     parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
     parser.add_argument("--threshold", metavar="SCORE", help="rows above it are outliers (default: the detector's own)")

@@ -6,9 +6,9 @@ from typing import Any
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.reports.labelling import report
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.storage.models import SavedModel, open_model
-from saracura.tasks.labelling import Labelled, label_rows
+from saracura.tasks.labelling import LabelledRows, label_rows
 from saracura_app.cli import reading
 from saracura_app.cli.common import (
     FILE_HELP,
@@ -41,18 +41,18 @@ def run(args: argparse.Namespace) -> None:
     if args.out:
         output.check_unchanged()
         with_progress(Job(formats.save, labelled.table(), args.out))
-    written = f"Wrote {counted(len(data), 'labelled row')} to {args.out}.\n\n" if args.out else ""
+    written = f"Wrote {format_count(len(data), 'labelled row')} to {args.out}.\n\n" if args.out else ""
     show(args, lambda: written + report(labelled, predictions=not args.out), lambda: _values(saved, labelled))
 
 
-def _values(saved: SavedModel, labelled: Labelled) -> dict[str, Any]:
+def _values(saved: SavedModel, labelled: LabelledRows) -> dict[str, Any]:
     predictions = labelled.scored.predictions
     values = {"scheme": saved.scheme, "labels": predictions.attribute.labels, "rows": labelled.rows.row_numbers}
-    figures = labelled.scored.summary if labelled.has_truth else {}
+    metrics = labelled.scored.summary if labelled.has_truth else {}
     return {
         **values,
         "predicted": predictions.predicted,
         "probabilities": predictions.probabilities,
-        **{name: figure for name, figure in figures.items() if name not in ("rae", "rrse")},
+        **{name: value for name, value in metrics.items() if name not in ("rae", "rrse")},
         "notes": labelled.notes,
     }

@@ -6,13 +6,13 @@ from typing import Any
 from saracura.compute.jobs import Job
 from saracura.reports.selection import report
 from saracura.tasks.selection import Selection, select_attributes
-from saracura_app.cli.common import FILE_HELP, Once, add_data_arguments, load_document, show, with_progress
+from saracura_app.cli.common import FILE_HELP, StoreOnce, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=FILE_HELP)
     parser.add_argument(
-        "-s", "--scheme", action=Once, default="CfsSubsetEval",
+        "-s", "--scheme", action=StoreOnce, default="CfsSubsetEval",
         help='an evaluator, such as InfoGainAttributeEval, or a whole "AttributeSelection -E ... -S ..." '
         "(default: CfsSubsetEval)",
     )  # fmt: skip
@@ -29,18 +29,18 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _values(result: Selection) -> dict[str, Any]:
-    choice, data = result.choice, result.data
+    choice, data = result.search_result, result.data
     values: dict[str, Any] = {"evaluator": str(result.evaluator), "search": str(result.search)}
     values |= {"selected": result.selected, "numbers": choice.selected + 1}
     values |= {"scores": result.scores} if result.is_ranked else {"merit": choice.merit}
     if choice.projection:
-        values["explained"] = choice.projection.components.shares
-    if tally := result.tally:
-        figures = {"count": tally.counts}
+        values["explained"] = choice.projection.components.explained_variance_ratio
+    if tally := result.fold_statistics:
+        numbers = {"count": tally.counts}
         if result.is_ranked:
             keys = ("merit", "merit_deviation", "rank", "rank_deviation")
-            figures |= dict(zip(keys, (*tally.merits, *tally.ranks), strict=True))
+            numbers |= dict(zip(keys, (*tally.merits, *tally.ranks), strict=True))
         values["folds"] = {
-            data.attributes[j].name: {key: line[j] for key, line in figures.items()} for j in data.inputs
+            data.attributes[j].name: {key: line[j] for key, line in numbers.items()} for j in data.inputs
         }
     return values | {"filter": str(result.as_filter()), "notes": result.notes}

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from saracura.distance.space import without
+from saracura.distance.space import drop_ignored
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.schemes import Filter, Scheme
-from saracura.schemes.ignoring import all_but
+from saracura.schemes.ignoring import range_outside_space
 from saracura.tasks.anomalies import Anomalies
 from saracura.tasks.clustering import Clustering
 from saracura_app.explorer.pages import Entry
@@ -35,13 +35,13 @@ class ClasslessTab(WorkTab[R]):
 
     def check(self) -> None:
         refuse_problems(self.editor)
-        self.editor.scheme.check(without(self.session.data, self.ignored.setting))
+        self.editor.scheme.check(drop_ignored(self.session.data, self.ignored.setting))
 
     def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
         action(menu, "Restore the settings", lambda: self.editor.set_scheme(entry.result.scheme))
 
     def listed(self, result: R, report: str, headline: str, notes: Iterable[str]) -> Entry[R]:
-        about = f"{result.data.name}, on {counted(len(result.model.space.names), 'attribute')}"
+        about = f"{result.data.name}, on {format_count(len(result.model.space.names), 'attribute')}"
         return Entry(result, report, str(result.scheme), about, headline, tuple(notes))
 
 
@@ -53,7 +53,7 @@ def repeat_as_step(session: Session, result: Clustering | Anomalies, name: str, 
             session.said.emit(f"Applied {name}. It is among the steps in Preprocess, and Undo takes it back.")
 
     try:
-        options["ignored"] = all_but(result.model.space, result.data, session.data)
+        options["ignored"] = range_outside_space(result.model.space, result.data, session.data)
     except SaracuraError as error:
         session.failed.emit(error)
         return

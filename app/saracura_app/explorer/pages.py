@@ -28,12 +28,12 @@ class Entry(Generic[R]):
     report: str
     title: str
     subtitle: str = ""
-    """On what data, and how it was tested."""
+    """On what data the result was found, and how it was tested."""
     headline: str = ""
-    """Its one most telling figure."""
+    """The result's one most telling metric."""
     notes: tuple[str, ...] = ()
     reading: Reading | None = None
-    """The file that was open when it was started. The skeleton fills this in."""
+    """The file that was open when the run started. `WorkTab` fills this in."""
     time: str = field(default_factory=lambda: strftime("%H:%M:%S"))
 
 

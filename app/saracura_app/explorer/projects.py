@@ -11,8 +11,8 @@ from saracura.compute.jobs import Job
 from saracura.formats.overwriting import KnownFile
 from saracura_app import theme
 from saracura_app.explorer.tabs import Tabs
-from saracura_app.shell.leftovers import LeftoverOffer
 from saracura_app.shell.open_menus import remember_file
+from saracura_app.shell.recovery_offer import RecoveryOffer
 from saracura_app.widgets import files
 from saracura_app.workspace import recovery
 from saracura_app.workspace.session import PROJECT, Session
@@ -28,12 +28,12 @@ class Projects(QObject):
         super().__init__(tabs)
         self._session, self._tabs = session, tabs
         self.path: Path | None = None
-        self.offer = LeftoverOffer(lambda leftover: self.open(leftover.path, leftover))
+        self.offer = RecoveryOffer(lambda recovery_folder: self.open(recovery_folder.path, recovery_folder))
         self._saved_results: set[object] = set()
-        session.keeper.unsaved = lambda: self.snapshot() if session.is_modified or self.has_new_results else None
+        session.autosaver.unsaved = lambda: self.snapshot() if session.is_modified or self.has_new_results else None
         session.open_project = self.open
         session.opened.connect(self._forget_path)
-        tabs.results_changed.connect(session.keeper.touch)
+        tabs.results_changed.connect(session.autosaver.touch)
 
     @property
     def has_new_results(self) -> bool:
@@ -90,24 +90,24 @@ class Projects(QObject):
         if path := files.ask_open(self._tabs, "Open project", KINDS):
             self.open(path)
 
-    def open(self, path: Path, leftover: recovery.Leftover | None = None) -> None:
+    def open(self, path: Path, recovery_folder: recovery.RecoveryFolder | None = None) -> None:
         from saracura.storage.autosave import load_autosave
         from saracura.storage.projects import load_project
 
         def done(project: "Project") -> None:
             # The user may have gone on working while the file was read.
             if asked_about == (session.document, self._tabs.results()) or self.may_discard():
-                self._show(project, None if leftover else path)
-                if leftover:
-                    self.offer.hand_to(leftover, session.keeper)
+                self._show(project, None if recovery_folder else path)
+                if recovery_folder:
+                    self.offer.hand_to(recovery_folder, session.autosaver)
                 else:
                     session.note_file(known)
 
         session = self._session
         if self.may_discard():
             asked_about, known = (session.document, self._tabs.results()), KnownFile.of(path)
-            failed = partial(self.offer.show_damage, leftover) if leftover else session.failed.emit
-            session.runner.start(Job(load_autosave if leftover else load_project, path), done, failed)
+            failed = partial(self.offer.show_damage, recovery_folder) if recovery_folder else session.failed.emit
+            session.runner.start(Job(load_autosave if recovery_folder else load_project, path), done, failed)
 
     def _show(self, project: "Project", path: Path | None) -> None:
         for label, colour in project.colours.items():

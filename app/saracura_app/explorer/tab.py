@@ -24,7 +24,7 @@ class Tab(QWidget):
         super().__init__()
         self.session = session
         self.controls: dict[str, object] = {}
-        """What a project file keeps the settings of. The keys are part of that format."""
+        """The controls whose settings a project file keeps. The keys are part of that format."""
         self._is_stale = True
         session.changed.connect(self._data_changed)
 
@@ -32,14 +32,14 @@ class Tab(QWidget):
         """Show the session's data as it is now."""
 
     def kept_results(self) -> Sequence[Any]:
-        """The entries of its result list."""
+        """The entries of the tab's result list."""
         return ()
 
     def state(self) -> "TabState":
-        from saracura.storage.projects import KeptResult, TabState
+        from saracura.storage.projects import ResultEntry, TabState
 
         settings = {key: state_of(control) for key, control in self.controls.items()}
-        return TabState(settings, tuple(KeptResult(**vars(entry)) for entry in self.kept_results()))
+        return TabState(settings, tuple(ResultEntry(**vars(entry)) for entry in self.kept_results()))
 
     def set_state(self, state: "TabState") -> None:
         self._catch_up()

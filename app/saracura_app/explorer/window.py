@@ -10,7 +10,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from saracura.data import Dataset
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.schemes import Scheme
 from saracura_app.explorer.menus import add_menus
 from saracura_app.explorer.projects import Projects
@@ -41,7 +41,7 @@ class Explorer(Window):
         self._strip = QFrame()
         self._strip.setProperty("role", "strip")
         row(self.tab_bar, parent=self._strip).setContentsMargins(8, 0, 8, 0)
-        self.autosave_notice = AutosaveNotice(session.keeper)
+        self.autosave_notice = AutosaveNotice(session.autosaver)
         notices = self.projects.offer, self.autosave_notice, self.bars
         self.setCentralWidget(panel(self._strip, *notices, (self.tabs, 1), gap=0))
         self._size = label()
@@ -85,7 +85,7 @@ class Explorer(Window):
         mark = "*" if session.is_modified or (self.projects.path and self.projects.has_new_results) else ""
         name = self.projects.path.name if self.projects.path else session.name
         self.setWindowTitle(f"{name}{mark} — Saracura" if session.is_open else "Saracura")
-        size = f"{counted(len(data), 'row')}, {counted(len(data.attributes), 'attribute')}"
+        size = f"{format_count(len(data), 'row')}, {format_count(len(data.attributes), 'attribute')}"
         self._size.setText(size if session.is_open else "")
 
 

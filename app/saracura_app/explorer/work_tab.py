@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
-from saracura.compute.jobs import Job, with_text
+from saracura.compute.jobs import Job, run_with_report
 from saracura.formats import Reading
 from saracura.runtime.errors import SaracuraError
 from saracura_app.explorer.pages import Entry, ResultView, pages_in
@@ -69,9 +69,9 @@ class WorkTab(Tab, Generic[R]):
     def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
         """Add commands for one result."""
 
-    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+    def quick_fixes(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         """The buttons to show beside an error."""
-        return self.session.cures(error)
+        return self.session.quick_fixes(error)
 
     # The skeleton
 
@@ -97,7 +97,7 @@ class WorkTab(Tab, Generic[R]):
         try:
             self.check()
         except SaracuraError as error:
-            self.notice.say(str(error), "warning", self.cures(error))
+            self.notice.say(str(error), "warning", self.quick_fixes(error))
             self.run_bar.allow(False)
         else:
             self.notice.hide()
@@ -115,7 +115,7 @@ class WorkTab(Tab, Generic[R]):
         reading = self.session.reading
         self.review()
         self.runner.start(
-            Job(with_text, job, self._report), finished, self.session.for_this_table(self.show_error), partial
+            Job(run_with_report, job, self._report), finished, self.session.for_this_table(self.show_error), partial
         )
 
     def offer_scripts(self, menu: QMenu, entry: Entry[R], scripts: Mapping[str, Script[R]]) -> None:
@@ -132,7 +132,7 @@ class WorkTab(Tab, Generic[R]):
             action(menu, f"Copy as {kind}", partial(copy, script))
 
     def show_error(self, error: SaracuraError) -> None:
-        self.notice.say(str(error), "error", self.cures(error))
+        self.notice.say(str(error), "error", self.quick_fixes(error))
 
     def _delete_results(self, entries: Mapping[int, Entry[R]]) -> None:
         first, *others = entries.values()

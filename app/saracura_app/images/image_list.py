@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractListModel, QSize, Qt
 from PySide6.QtWidgets import QListView
 
 from saracura.images.folder import Folder
-from saracura.images.views import Wanted
+from saracura.images.views import ThumbnailRequest
 from saracura_app.widgets.basics import tip
 from saracura_app.widgets.icons import untinted
 from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role
@@ -59,5 +59,5 @@ class _Images(QAbstractListModel):
         if role == Role.DisplayRole:
             return f"{name.rpartition('/')[2]}\n{label or 'no class'}{' · edited' if name in self.edited else ''}"
         if role == Role.DecorationRole:
-            return untinted(framed(self.thumbnails.get(Wanted(name)), SIDE, self._view.devicePixelRatioF()))
+            return untinted(framed(self.thumbnails.get(ThumbnailRequest(name)), SIDE, self._view.devicePixelRatioF()))
         return tip(name) if role == Role.ToolTipRole else None

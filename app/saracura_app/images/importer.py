@@ -11,9 +11,9 @@ from saracura.data.tabulate import tabulate
 from saracura.images import views
 from saracura.images.features import KINDS, Features, Markers, Shapes
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
-from saracura.images.table import Imported, class_remarks, first_few, import_folder
+from saracura.images.table import ImportResult, class_remarks, first_few, import_folder
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app import settings
 from saracura_app.images.form import SettingsForm
 from saracura_app.images.image_list import ImageList
@@ -141,7 +141,7 @@ class Importer(QDialog):
 
     def _show_folder(self, folder: Folder | None) -> None:
         self.folder = folder
-        self._count.setText(counted(len(folder.names), "image") if folder else "No images")
+        self._count.setText(format_count(len(folder.names), "image") if folder else "No images")
         classes = [f"{name}: {count:,}" for name, count in folder.classes.items()] if folder else []
         self._classes.setText(", ".join(name[-40:] for name in classes[:8]) + (", …" if classes[8:] else ""))
         self.labelling.setItemText(0, "Automatic")
@@ -175,12 +175,12 @@ class Importer(QDialog):
             history = self._histories[folder.path, features.objects][name]
             self.outlines.show_image(folder.path / name, features, history)
 
-    def _show_rows(self, imported: Imported) -> None:
+    def _show_rows(self, imported: ImportResult) -> None:
         data = imported.data
         first = [j for j, each in enumerate(data.attributes) if each.is_string] + [data.class_position]
         self.rows.show_rows(data.select(dict.fromkeys([*first, *range(len(data.attributes))])))
-        width = counted(len(data.attributes), "attribute")
-        self.rows.heading.setText(f"From {counted(imported.images, 'image')}: {width}")
+        width = format_count(len(data.attributes), "attribute")
+        self.rows.heading.setText(f"From {format_count(imported.images, 'image')}: {width}")
         self._list_skipped(imported.skipped)
 
     def _list_skipped(self, skipped: tuple[tuple[str, str], ...]) -> None:
@@ -218,7 +218,7 @@ class Importer(QDialog):
         self.preview_runner.drop("preview")
         self.runner.start(Job(import_folder, self.folder, self.form.value, self._markers()), self._open)
 
-    def _open(self, imported: Imported) -> None:
+    def _open(self, imported: ImportResult) -> None:
         assert self.folder
         thumbnails.remember_home(thumbnails.home_key(imported.data), self.folder.path)
         self._session.open_data(imported.data)
@@ -235,7 +235,7 @@ class Importer(QDialog):
         # Too many for the Explorer's bar, so the dialog stays to list them all.
         self._list_skipped(imported.skipped)
         self.pages.setCurrentIndex(SKIPPED if imported.skipped else ROWS)
-        summary = f"The table is open in the Explorer, with {counted(len(imported.skipped), 'file')} skipped."
+        summary = f"The table is open in the Explorer, with {format_count(len(imported.skipped), 'file')} skipped."
         self.notice.say(" ".join((summary, *imported.remarks)), "warning")
 
 

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QWidget
 
 from saracura.compute.jobs import Job
 from saracura.images.features import Markers, Shapes
-from saracura.images.views import Outlined, outline, toggled
+from saracura.images.views import OutlinedImage, outline, toggle_marker
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.plots.legend import Key
 from saracura_app.plots.picture import PicturePlot
 from saracura_app.widgets.basics import STRETCH, action, button, check_box, column, label, row
@@ -45,7 +45,7 @@ class OutlineView(QWidget):
         self._subject: tuple[Path, Shapes] | None = None
         self._history = History()
         self._drawn: list[Any] = []
-        self.outlined: Outlined | None = None
+        self.outlined: OutlinedImage | None = None
         self.plot, self.notice = PicturePlot("Outlines"), Notice()
         self.plot.clicked.connect(self.toggle)
         for axis in self.plot.axes.values():
@@ -67,7 +67,7 @@ class OutlineView(QWidget):
     def toggle(self, row: float, column: float, reach: float) -> None:
         if self.outlined:
             now = self._history.past[-1]
-            self._change(toggled(self.outlined.automatic if now is None else now, row, column, reach))
+            self._change(toggle_marker(self.outlined.automatic if now is None else now, row, column, reach))
 
     def undo(self) -> None:
         if len(self._history.past) > 1:
@@ -97,13 +97,13 @@ class OutlineView(QWidget):
         if self._subject:
             self._runner.start(Job(outline, *self._subject, past[-1]), self._show, self._fail, key="preview")
 
-    def _show(self, outlined: Outlined) -> None:
+    def _show(self, outlined: OutlinedImage) -> None:
         if self.outlined is None:
             self.plot.show_picture(outlined.picture, outlined.shape, KEYS)
             self._drawn = []
         self.outlined = outlined
-        self.plot.heading.setText(counted(outlined.objects, "dark object" if outlined.is_dark else "light object"))
-        unused = f"Nothing stands out from the ground at {counted(outlined.unused, 'marker')}."
+        self.plot.heading.setText(format_count(outlined.objects, "dark object" if outlined.is_dark else "light object"))
+        unused = f"Nothing stands out from the ground at {format_count(outlined.unused, 'marker')}."
         self.notice.say(unused if outlined.unused else "")
         self._draw()
 

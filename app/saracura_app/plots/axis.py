@@ -18,7 +18,7 @@ DAY = 864e5
 TIME_STEPS = (1e3, 1e4, 6e4, 6e5, 36e5, 216e5, DAY)
 
 
-class Whole(str):
+class CountTitle(str):
     """The title of an axis that counts, and so has ticks at whole numbers only."""
 
 
@@ -53,11 +53,11 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             stride = 1 if pixel * NARROWEST_LABEL <= 1 else math.ceil(pixel * needed)
             return [(stride, list(range(first, last + 1, stride)))]
         if self.attribute.kind is Kind.DATE:
-            least = pixel * (50 if self._is_upright else 140)
-            step = next((step for step in TIME_STEPS if step >= least), math.ceil(least / DAY) * DAY)
+            minimum = pixel * (50 if self._is_upright else 140)
+            step = next((step for step in TIME_STEPS if step >= minimum), math.ceil(minimum / DAY) * DAY)
         else:
             widest = max(len(_number(end, _round_step(pixel * 50))) for end in (low, high))
-            is_whole = isinstance(self.attribute.name, Whole)
+            is_whole = isinstance(self.attribute.name, CountTitle)
             step = _round_step(pixel * (30 if self._is_upright else 7 * widest + (10 if is_whole else 32)))
             step = max(step, 1) if is_whole else step
         return [(step, [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)])]
@@ -77,13 +77,13 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         return [f"  {text}" for text in texts] if self._is_upright else texts
 
 
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next((power * times for times in (1, 2, 5) if power * times >= least), power * 10)
+def _round_step(minimum: float) -> float:
+    power = 10.0 ** math.floor(math.log10(minimum))
+    return next((power * times for times in (1, 2, 5) if power * times >= minimum), power * 10)
 
 
 def _number(value: float, step: float) -> str:
-    """With as many decimals as the step has, so that all along the axis are alike."""
+    """A tick's text, with as many decimals as the step has, so that all along the axis are alike."""
     if step < 1e-6 or step > 1e9 or abs(value) > 1e13:
         return f"{value:.{max(math.floor(math.log10(max(abs(value) / step, 1))), 0) + 1}g}"
     return f"{value:{',' * (step >= 1000)}.{max(-math.floor(math.log10(step) + 1e-9), 0)}f}"

@@ -7,16 +7,16 @@ from PySide6.QtCore import Signal
 
 from saracura.data import Attribute, Dataset
 from saracura.models.dendrogram import Dendrogram
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app import theme
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.scatter.points import nearest, row_details
 
-MOST_MERGES = 500
-MOST_NAMES = 30
+MAX_MERGES = 500
+MAX_NAMES = 30
 # Each colour is a curve to draw again at every move of the cut.
-MOST_COLOURS = 30
+MAX_COLOURS = 30
 
 
 class DendrogramPlot(Plot):
@@ -28,11 +28,11 @@ class DendrogramPlot(Plot):
 
     def show_tree(self, tree: Dendrogram, data: Dataset, count: int) -> None:
         self._tree, self._data = tree, data
-        self._x, self._y, self._below = tree.branches(MOST_MERGES)
+        self._x, self._y, self._below = tree.branches(MAX_MERGES)
         self._curves: list[Any] = []
         self.count = 0
-        shown = f", with the last {MOST_MERGES} of {len(tree.merges):,} merges" * (len(tree.merges) > MOST_MERGES)
-        self.reset(Attribute.nominal(f"{counted(len(data), 'row')}{shown}", _names(data, tree)), "Distance")
+        shown = f", with the last {MAX_MERGES} of {len(tree.merges):,} merges" * (len(tree.merges) > MAX_MERGES)
+        self.reset(Attribute.nominal(f"{format_count(len(data), 'row')}{shown}", _names(data, tree)), "Distance")
         self.cut = self.rule(0, vertical=False, dragged=self._drag)
         top = tree.height_for(1) * 1.02
         self.cut.setBounds((0, top))
@@ -56,7 +56,7 @@ class DendrogramPlot(Plot):
         assignments = tree.cut(count)
         # A branch has its cluster's colour once the merge under it is one that stays.
         is_inside = self._below <= 2 * len(assignments) - 1 - count
-        colours = np.where(is_inside, assignments[tree.order[tree.starts[self._below]]] % MOST_COLOURS, -1)
+        colours = np.where(is_inside, assignments[tree.order[tree.starts[self._below]]] % MAX_COLOURS, -1)
         for curve in self._curves:
             self.item.removeItem(curve)
         self._curves = []
@@ -67,7 +67,7 @@ class DendrogramPlot(Plot):
             self._curves.append(self.line(x, y, colour, 2 if len(self._x) < 400 else 1))
         sizes = np.bincount(assignments)
         self.legend.set_keys(
-            [Key(f"Cluster {k} ({size:,})", theme.series_colour(k % MOST_COLOURS), "-") for k, size in enumerate(sizes)]
+            [Key(f"Cluster {k} ({size:,})", theme.series_colour(k % MAX_COLOURS), "-") for k, size in enumerate(sizes)]
         )
 
     def _describe(self, x: float, y: float) -> str:
@@ -81,7 +81,7 @@ class DendrogramPlot(Plot):
 
 def _names(data: Dataset, tree: Dendrogram) -> list[str]:
     """Each leaf's name, from the first string attribute, or else its row number. Many have only tooltips."""
-    if len(data) > MOST_NAMES:
+    if len(data) > MAX_NAMES:
         return []
     names = next((data.column(j) for j, each in enumerate(data.attributes) if each.is_string), data.row_numbers)
     return ["?" if name is None else str(name) for name in names[tree.order].tolist()]

@@ -19,7 +19,7 @@ from saracura_app.workspace.runner import Runner
 
 KINDS = {"PNG image": (".png",), "SVG drawing": (".svg",), "PDF document": (".pdf",)}
 PNG_SCALE = 2
-MOST_PIXELS = 60_000_000
+MAX_PIXELS = 60_000_000
 
 Draw = Callable[[QPainter, QRectF], None]
 """Paints the whole picture into a rectangle."""
@@ -30,7 +30,7 @@ def export_button(parent: QWidget, name: str, export: Callable[[Path], Job[None]
 
     def ask() -> None:
         if (path := ask_path(parent, name)) and (job := export(path)):
-            runner.start(job, lambda _: files.say_saved(parent, path), faults.show, precious=True)
+            runner.start(job, lambda _: files.say_saved(parent, path), faults.show, blocks_close=True)
 
     runner = Runner(parent, process=False)
     return button("Export…", ask, "link", "Save as PNG, SVG or PDF")
@@ -42,10 +42,10 @@ def ask_path(parent: QWidget, name: str) -> Path | None:
 
 def save_picture(path: Path, size: QSize, draw: Draw) -> None:
     """It may run on any thread, if `draw` touches no widget."""
-    saving(path, size, draw).run()
+    make_picture_job(path, size, draw).run()
 
 
-def saving(path: Path, size: QSize, draw: Draw) -> Job[None]:
+def make_picture_job(path: Path, size: QSize, draw: Draw) -> Job[None]:
     """Paint a picture now, and give the job of writing it. Packing a PNG takes longer than painting it."""
     return Job(_write, path, _painted(path.suffix.lower(), size, draw))
 
@@ -71,7 +71,7 @@ def _device(suffix: str, size: QSize, buffer: QBuffer) -> QImage | QSvgGenerator
     # Text keeps its size against the drawing only at the screen's own resolution.
     dots = round(QApplication.primaryScreen().logicalDotsPerInch())
     if suffix == ".png":
-        scale = min(PNG_SCALE, (MOST_PIXELS / max(size.width() * size.height(), 1)) ** 0.5)
+        scale = min(PNG_SCALE, (MAX_PIXELS / max(size.width() * size.height(), 1)) ** 0.5)
         image = QImage(size * scale, QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(scale)
         image.fill(theme.current().surface)

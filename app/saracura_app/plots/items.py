@@ -1,7 +1,7 @@
 """What plots are drawn with: pyqtgraph's items, mended for fine screens and for SVG.
 
 Its pens count the device's pixels, whatever the scale. In SVG that takes a feature which many programs lack, and leaves
-places in the data's units, cut to six digits. So for SVG these items work out their places on the page themselves.
+coordinates in the data's units, cut to six digits. So for SVG these items work out their own on the page.
 """
 
 from collections.abc import Iterator
@@ -14,16 +14,16 @@ from PySide6.QtGui import QBrush, QPaintEngine, QPainter, QPainterPath, QPen, QT
 
 from saracura.runtime.arrays import Floats
 
-MOST_JOINED, MOST_WIDENED = 12, 3000
+MAX_JOINED, MAX_WIDENED = 12, 3000
 
 
 @contextmanager
 def in_pixels(painter: QPainter) -> Iterator[QTransform]:
-    """Paint in pixels for a while. It gives the way there from the data's units."""
-    place = painter.transform()
+    """Paint in pixels inside a `with` block, which gives the transform from the data's units."""
+    point = painter.transform()
     painter.setWorldTransform(QTransform())
-    yield place
-    painter.setWorldTransform(place)
+    yield point
+    painter.setWorldTransform(point)
 
 
 class Backdrop(pg.GraphicsObject):  # type: ignore[misc]
@@ -42,9 +42,9 @@ class Curve(pg.PlotCurveItem):  # type: ignore[misc]
         super().__init__(x, y, pen=pen, connect="finite")
         self._pen, is_opaque = pen, pen.color().alpha() == 255
         # Qt takes seconds over a crowd of wide lines that cross, so long curves and see-through ones stay fine.
-        self._widens = is_opaque and len(x) <= MOST_WIDENED
+        self._widens = is_opaque and len(x) <= MAX_WIDENED
         # Piece by piece is many times quicker, and the joints show only in dashed and see-through lines.
-        if is_opaque and pen.style() == Qt.PenStyle.SolidLine and pen.widthF() > 1 and len(x) > MOST_JOINED:
+        if is_opaque and pen.style() == Qt.PenStyle.SolidLine and pen.widthF() > 1 and len(x) > MAX_JOINED:
             self.setSegmentedLineMode("on")
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
@@ -80,7 +80,7 @@ def is_svg(painter: QPainter) -> bool:
 
 
 def _draw_on_page(painter: QPainter, path: QPainterPath, pen: QPen, brush: QBrush | None = None) -> None:
-    with in_pixels(painter) as place:
+    with in_pixels(painter) as point:
         painter.setPen(pen)
         painter.setBrush(brush or QBrush())
-        painter.drawPath(place.map(path))
+        painter.drawPath(point.map(path))

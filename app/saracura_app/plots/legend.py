@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsWidget
 from saracura.data import Attribute
 from saracura_app import theme
 
-MOST_LINES, MOST_ON_PAPER = 3, 40
+MAX_LINES, MAX_ON_PAPER = 3, 40
 WIDEST_TEXT = 220
 SWATCH = 18
 
@@ -35,7 +35,7 @@ def missing_key() -> Key:
 class KeyLines:
     """Keys set in lines of some width. It is no widget, so any thread can paint it."""
 
-    def __init__(self, keys: Sequence[Key], room: float, most_lines: int = MOST_LINES) -> None:
+    def __init__(self, keys: Sequence[Key], room: float, most_lines: int = MAX_LINES) -> None:
         self.keys = keys
         self._placed: list[tuple[Key, QRectF]] = []
         metrics = QFontMetricsF(QApplication.font())

@@ -36,15 +36,15 @@ class PicturePlot(Plot):
             # The plot is wider than the image, and there are no pixels beside it.
             self.axes[side].setTicks([[(k, str(k)) for k in range(first, first + count, 1 + (count - 1) // 16)]])
 
-    def dots(self, places: Floats, colour: QColor) -> Any:
+    def dots(self, points: Floats, colour: QColor) -> Any:
         """Markers at these (row, column), ringed so that they show on any ground."""
         dots = Stamps()
-        dots.show_stamps(places[:, 1], places[:, 0], [Stamp("o", 8, colour.rgba(), QColor("white").rgba(), 1.2)])
+        dots.show_stamps(points[:, 1], points[:, 0], [Stamp("o", 8, colour.rgba(), QColor("white").rgba(), 1.2)])
         return self.add(dots)
 
     def _click(self, event: Any) -> None:
         view = self.item.vb
-        place = view.mapSceneToView(event.scenePos())
-        is_inside = self._area.contains(place) and view.sceneBoundingRect().contains(event.scenePos())
+        point = view.mapSceneToView(event.scenePos())
+        is_inside = self._area.contains(point) and view.sceneBoundingRect().contains(event.scenePos())
         if is_inside and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit(place.y(), place.x(), CLICK_REACH * view.viewPixelSize()[0])
+            self.clicked.emit(point.y(), point.x(), CLICK_REACH * view.viewPixelSize()[0])

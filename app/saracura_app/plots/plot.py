@@ -15,10 +15,10 @@ from saracura.compute.jobs import Job
 from saracura.data import Attribute
 from saracura_app import theme
 from saracura_app.plots.axis import Axis
-from saracura_app.plots.export import Draw, export_button, picture_bytes, saving
+from saracura_app.plots.export import Draw, export_button, make_picture_job, picture_bytes
 from saracura_app.plots.items import Bars, Curve, Rule
-from saracura_app.plots.legend import MOST_ON_PAPER, Key, KeyLines, Legend
-from saracura_app.plots.pointer import Pointer
+from saracura_app.plots.legend import MAX_ON_PAPER, Key, KeyLines, Legend
+from saracura_app.plots.pointer import KeyboardCursor
 from saracura_app.widgets.basics import ElidedLabel, button, column, row, tip
 
 pg.setConfigOptions(imageAxisOrder="row-major", antialias=True)
@@ -36,7 +36,7 @@ class Plot(QWidget):
     def __init__(self, title: str, zoom: bool = True, heading: bool = True) -> None:
         super().__init__()
         self.describe: Callable[[float, float], str] | None = None
-        """The tooltip at a place, given in the data's units."""
+        """The tooltip at a point, given in the data's units."""
         self.canvas = pg.GraphicsLayoutWidget()
         self.canvas.setAccessibleName(title)
         self.canvas.setMinimumSize(160, 120)
@@ -52,7 +52,7 @@ class Plot(QWidget):
         self._reset = button("Reset zoom", self.reset_zoom, "link")
         self.tools = row((self.heading, 1), self._reset, export_button(self, title, self.export), gap=2)
         column(self.tools, (self.canvas, 1), parent=self, gap=2)
-        self.pointer = Pointer(self.canvas, self.item.vb)
+        self.pointer = KeyboardCursor(self.canvas, self.item.vb)
         self._reset.hide()
         self.item.vb.sigRangeChangedManually.connect(self._reset.show)
         for signal in (self.item.vb.sigRangeChangedManually, self._reset.clicked):
@@ -134,7 +134,7 @@ class Plot(QWidget):
         return item
 
     def export(self, path: Path) -> Job[None] | None:
-        return saving(path, *self.on_paper())
+        return make_picture_job(path, *self.on_paper())
 
     def picture(self, suffix: str = ".png") -> bytes:
         # Axes find the room that they need only by being painted.
@@ -157,7 +157,7 @@ class Plot(QWidget):
             painter.restore()
 
         width, top = self.canvas.viewport().width(), round(self.legend.y())
-        keys = KeyLines(self.legend.keys, width, MOST_ON_PAPER)
+        keys = KeyLines(self.legend.keys, width, MAX_ON_PAPER)
         return QSize(width + 2 * BORDER, top + keys.height + 2 * BORDER), draw
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

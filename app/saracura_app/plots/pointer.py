@@ -17,13 +17,13 @@ TURNS: dict[int, int] = {Key.Key_Plus: NOTCH, Key.Key_Equal: NOTCH, Key.Key_Minu
 HINT = "Arrows move, finely with Shift. Enter clicks. Space grabs and lets go."
 
 
-class Pointer(QWidget):
+class KeyboardCursor(QWidget):
     """It shows while the keys are in use. It lies over the canvas and not in it, so it is never exported."""
 
     def __init__(self, canvas: QGraphicsView, box: Any) -> None:
         super().__init__(canvas)
         self._canvas, self._box = canvas, box
-        self._place: QPoint | None = None
+        self._position: QPoint | None = None
         self._is_held = False
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
@@ -32,10 +32,10 @@ class Pointer(QWidget):
         canvas.viewport().installEventFilter(self)
 
     @property
-    def place(self) -> QPoint:
+    def position(self) -> QPoint:
         """Where the cross is in the canvas. It keeps within the axes."""
         area = self._area.adjusted(2, 2, -2, -2)
-        at = area.center() if self._place is None else self._place
+        at = area.center() if self._position is None else self._position
         return QPoint(min(max(at.x(), area.left()), area.right()), min(max(at.y(), area.top()), area.bottom()))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -47,14 +47,14 @@ class Pointer(QWidget):
             by_tab = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
             self.setVisible(event.gotFocus() and by_tab)
         elif isinstance(event, QMouseEvent) and event.spontaneous() and not self._is_held:
-            self._place = event.position().toPoint()
+            self._position = event.position().toPoint()
             self.hide()
         elif kind == Type.Resize:
             self.setGeometry(self._canvas.viewport().geometry())
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, area, at = theme.current(), self._area, self.place
+        colours, area, at = theme.current(), self._area, self.position
         hint = HINT + " + and − zoom." * any(self._box.mouseEnabled())
         with QPainter(self) as painter:
             edge = (
@@ -80,7 +80,7 @@ class Pointer(QWidget):
     def _steer(self, event: QKeyEvent) -> bool:
         key, keys = event.key(), event.modifiers()
         if key in MOVES:
-            self._place = self.place + MOVES[key] * (1 if keys & Modifier.ShiftModifier else STRIDE)
+            self._position = self.position + MOVES[key] * (1 if keys & Modifier.ShiftModifier else STRIDE)
             self._send(Type.MouseMove)
         elif key in (Key.Key_Return, Key.Key_Enter):
             self._hold(True)
@@ -88,7 +88,7 @@ class Pointer(QWidget):
         elif key == Key.Key_Space:
             self._hold(self._is_held == event.isAutoRepeat(), keys)
         elif key in TURNS:
-            at, phase = QPointF(self.place), Qt.ScrollPhase.NoScrollPhase
+            at, phase = QPointF(self.position), Qt.ScrollPhase.NoScrollPhase
             turn = QPoint(0, TURNS[key])
             wheel = QWheelEvent(at, self.mapToGlobal(at), QPoint(), turn, Button.NoButton, Modifier(0), phase, False)
             QApplication.sendEvent(self._canvas.viewport(), wheel)
@@ -104,6 +104,6 @@ class Pointer(QWidget):
             self._send(Type.MouseButtonPress if down else Type.MouseButtonRelease, keys)
 
     def _send(self, kind: QEvent.Type, keys: Qt.KeyboardModifier = Modifier.NoModifier) -> None:
-        at, held = QPointF(self.place), Button.LeftButton if self._is_held else Button.NoButton
+        at, held = QPointF(self.position), Button.LeftButton if self._is_held else Button.NoButton
         button = Button.NoButton if kind == Type.MouseMove else Button.LeftButton
         QApplication.sendEvent(self._canvas.viewport(), QMouseEvent(kind, at, self.mapToGlobal(at), button, held, keys))

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 
 from saracura.data import Attribute
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.tasks.anomalies import Anomalies
 from saracura_app.plots.plot import Plot
 
@@ -64,4 +64,4 @@ class ScorePlot(Plot):
         if not 0 <= bar < len(self._counts):
             return ""
         end = "and more" if self._is_cut and bar == len(self._counts) - 1 else f"to {self._edges[bar + 1]:.3g}"
-        return f"Score {self._edges[bar]:.3g} {end}\n{counted(self._counts[bar], 'row')}"
+        return f"Score {self._edges[bar]:.3g} {end}\n{format_count(self._counts[bar], 'row')}"

@@ -1,15 +1,15 @@
 """The bar that says that autosaves are failing."""
 
 from saracura_app.widgets.notice import Notice
-from saracura_app.workspace.recovery import Keeper
+from saracura_app.workspace.recovery import AutosaveScheduler
 
 
 class AutosaveNotice(Notice):
     """Stays until an autosave succeeds, the work is saved or the user dismisses it."""
 
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, autosaver: AutosaveScheduler) -> None:
         super().__init__(closable=True)
-        keeper.problem_changed.connect(self._show_problem)
+        autosaver.problem_changed.connect(self._show_problem)
 
     def _show_problem(self, problem: str) -> None:
         self.say(problem and f"Autosave is failing, so save your work: a crash would lose it. {problem}", "warning")

@@ -28,7 +28,7 @@ class DataBars(QWidget):
             self._session.open(reading.path, preview.options())
 
     def _show_error(self, error: SaracuraError) -> None:
-        self.error.say(str(error), "error", self._session.cures(error))
+        self.error.say(str(error), "error", self._session.quick_fixes(error))
 
     def _show_choices(self) -> None:
         if reading := self._session.reading:

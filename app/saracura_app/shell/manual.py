@@ -26,7 +26,7 @@ from saracura_app.widgets.basics import MARGIN, action, panel, search_box, split
 
 CONTENTS = "index.md"
 PICTURE_WIDTH = 760
-MOST_MARKS = 300
+MAX_MARKS = 300
 
 
 def folder() -> Path:
@@ -137,7 +137,7 @@ class _Browser(QTextBrowser):
         """Highlight a text wherever the page has it, and go to the first."""
         marks: list[QTextEdit.ExtraSelection] = []
         found = self.document().find(text)
-        while not found.isNull() and len(marks) < MOST_MARKS:
+        while not found.isNull() and len(marks) < MAX_MARKS:
             marks.append(mark := QTextEdit.ExtraSelection())
             mark.cursor = found
             mark.format.setBackground(theme.faded("#e69f00", 0.4))

@@ -10,7 +10,7 @@ from saracura_app import settings
 from saracura_app.widgets.basics import action, literal
 from saracura_data import SAMPLES
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 
 
 def recent_files() -> list[Path]:
@@ -20,7 +20,7 @@ def recent_files() -> list[Path]:
 def remember_file(path: Path) -> None:
     settings.remember("folder", str(path.absolute().parent))
     others = [name for name in recent_files() if name != path.absolute()]
-    settings.remember("recent", [str(name) for name in [path.absolute(), *others][:MOST_RECENT]])
+    settings.remember("recent", [str(name) for name in [path.absolute(), *others][:MAX_RECENT]])
 
 
 def add_open_menus(menu: QMenu, open_file: Callable[[Path], object]) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from saracura_app import settings
-from saracura_app.workspace.recovery import Keeper
+from saracura_app.workspace.recovery import AutosaveScheduler
 from saracura_app.workspace.runner import Runner
 
 
@@ -41,11 +41,11 @@ class Window(QMainWindow):
         if not self.may_close():
             event.ignore()
             return
-        while any(runner.has_precious_work for runner in self.findChildren(Runner)):
+        while any(runner.blocks_close for runner in self.findChildren(Runner)):
             QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         settings.remember(self._key, self.saveGeometry().toBase64().toStdString())
-        for keeper in self.findChildren(Keeper):
-            keeper.release()
+        for autosaver in self.findChildren(AutosaveScheduler):
+            autosaver.release()
         for runner in self.findChildren(Runner):
             runner.close()
         if self in self.open_windows:

@@ -13,11 +13,11 @@ from saracura.history.edits.attributes import (
     SetProperties,
     fresh_names,
 )
-from saracura.history.edits.base import Several
+from saracura.history.edits.base import CompoundEdit
 from saracura.history.edits.rows import SortRows
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.viewer.form import Form, text_box
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets import files
@@ -28,22 +28,28 @@ def insert(sheet: Sheet) -> None:
     data, (row, j) = sheet.session.data, sheet.grid.cursor_at
     name, labels = text_box(next(fresh_names(data))), text_box(hint="yes, no")
     kind = combo("Type", (each.capitalize() for each in Kind))
-    places = {"At the end": len(data.attributes)}
+    positions = {"At the end": len(data.attributes)}
     if data.attributes:
         here = data.attributes[j].name
-        places = {f"After {here}": j + 1, f"Before {here}": j} | places
-    place = combo("Place", places)
+        positions = {f"After {here}": j + 1, f"Before {here}": j} | positions
+    position = combo("Place", positions)
     # The class stays last, where a saved file has it.
-    place.setCurrentIndex(j == data.class_index == len(data.attributes) - 1)
+    position.setCurrentIndex(j == data.class_index == len(data.attributes) - 1)
 
     def make() -> Step:
         chosen = list(Kind)[kind.currentIndex()]
         listed = filter(None, map(str.strip, labels.text().split(","))) if chosen is Kind.NOMINAL else ()
-        return InsertAttributes(places[place.currentText()], (Attribute(name.text().strip(), chosen, tuple(listed)),))
+        return InsertAttributes(
+            positions[position.currentText()], (Attribute(name.text().strip(), chosen, tuple(listed)),)
+        )
 
-    fields = {"Name": name, "Type": kind, "Labels": labels, "Place": place}
+    fields = {"Name": name, "Type": kind, "Labels": labels, "Place": position}
     form = Form(
-        sheet, "Insert an attribute", fields, make, then=lambda: sheet.grid.go_to(row, places[place.currentText()])
+        sheet,
+        "Insert an attribute",
+        fields,
+        make,
+        then=lambda: sheet.grid.go_to(row, positions[position.currentText()]),
     )
     kind.currentIndexChanged.connect(lambda k: form.lines.setRowVisible(labels, list(Kind)[k] is Kind.NOMINAL))
     form.lines.setRowVisible(labels, False)
@@ -77,7 +83,9 @@ def retype(sheet: Sheet, kind: Kind) -> None:
 def make_class(sheet: Sheet) -> None:
     """It also moves to the end, which is how a file says which attribute is the class."""
     name, (row, j), last = sheet.grid.attribute.name, sheet.grid.cursor_at, len(sheet.session.data.attributes) - 1
-    moved = Several(f"Make '{name}' the class, and the last attribute", (MoveAttribute(name, last), SetClass(name)))
+    moved = CompoundEdit(
+        f"Make '{name}' the class, and the last attribute", (MoveAttribute(name, last), SetClass(name))
+    )
     sheet.apply(SetClass(name) if j == last else moved, lambda: sheet.grid.go_to(row, last))
 
 
@@ -99,6 +107,7 @@ def properties(sheet: Sheet) -> None:
     data = sheet.session.data
     name, comment = text_box(data.name), QPlainTextEdit(data.comment, tabChangesFocus=True)
     comment.setMinimumWidth(480)
-    size = f"{counted(len(data), 'row')}, {counted(len(data.attributes), 'attribute')}. {sheet.session.path or ''}"
+    rows, attributes = format_count(len(data), "row"), format_count(len(data.attributes), "attribute")
+    size = f"{rows}, {attributes}. {sheet.session.path or ''}"
     fields = {"Relation": name, "Comment": comment}
     Form(sheet, "Properties", fields, lambda: SetProperties(name.text(), comment.toPlainText()), size)

@@ -1,18 +1,20 @@
 """Commands on the selected cells and rows."""
 
+from collections.abc import Sequence
 from functools import partial
-from importlib import import_module
-from typing import Any
 
 from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
 from saracura.compute.jobs import Job
+from saracura.data import Dataset
 from saracura.editing import typed_text
 from saracura.history import Step
-from saracura.history.edits.cells import SetWeights, filled_down
+from saracura.history.edits.cells import SetWeights, fill_down
 from saracura.history.edits.rows import DeleteRows, InsertRows
-from saracura.runtime.numbers import counted, exact, parse_number
+from saracura.history.edits.view import Block, SortedView
+from saracura.runtime.arrays import Ints
+from saracura.runtime.numbers import format_count, format_exact, parse_number
 from saracura_app.viewer.form import Form, text_box, value_box
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import combo
@@ -23,23 +25,23 @@ VALUE_NOTE = "A question mark stands for a missing value. A new label is added t
 def copy(sheet: Sheet, names: bool = False, cut: bool = False) -> None:
     def done(text: str) -> None:
         QApplication.clipboard().setText(text)
-        sheet.said.emit(f"Copied {counted(len(rows), 'row')} of {counted(len(columns), 'attribute')}")
+        sheet.said.emit(f"Copied {format_count(len(rows), 'row')} of {format_count(len(columns), 'attribute')}")
         if cut:
-            sheet.apply(partial(typed_text.typed, view, blocks, ""))
+            sheet.apply(partial(typed_text.type_into_cells, view, blocks, ""))
 
     view, blocks = sheet.grid.view, sheet.grid.blocks()
     rows, columns = sheet.grid.selected_rows(), sheet.grid.selected_columns()
-    sheet.work(Job(lambda: _clipboard().copied(view.data, rows, columns, names, _decimal_mark())), done)
+    sheet.work(Job(lambda: _copy_cells(view.data, rows, columns, names)), done)
 
 
 def paste(sheet: Sheet) -> None:
     view, blocks, text = sheet.grid.view, sheet.grid.blocks(), QApplication.clipboard().text()
-    sheet.apply(lambda: _clipboard().pasted(view, blocks, text, _decimal_mark()))
+    sheet.apply(partial(_paste_cells, view, blocks, text))
 
 
 def clear(sheet: Sheet) -> None:
     if len(sheet.grid.selected_rows()):
-        sheet.apply(partial(typed_text.typed, sheet.grid.view, sheet.grid.blocks(), ""))
+        sheet.apply(partial(typed_text.type_into_cells, sheet.grid.view, sheet.grid.blocks(), ""))
 
 
 def fill(sheet: Sheet, whole: bool = False) -> None:
@@ -47,28 +49,34 @@ def fill(sheet: Sheet, whole: bool = False) -> None:
     view, box = sheet.grid.view, value_box(sheet.grid.attribute.labels)
     blocks = [(range(len(view.data)) if whole else rows, columns) for rows, columns in sheet.grid.blocks()]
     title = "Set all values" if whole else "Fill the selected cells"
-    Form(sheet, title, {"Value": box}, lambda: typed_text.typed(view, blocks, box.currentText(), True), VALUE_NOTE)
+    Form(
+        sheet,
+        title,
+        {"Value": box},
+        lambda: typed_text.type_into_cells(view, blocks, box.currentText(), True),
+        VALUE_NOTE,
+    )
 
 
-def fill_down(sheet: Sheet) -> None:
-    sheet.apply(partial(filled_down, sheet.grid.view, sheet.grid.blocks()))
+def fill_selection_down(sheet: Sheet) -> None:
+    sheet.apply(partial(fill_down, sheet.grid.view, sheet.grid.blocks()))
 
 
-def replace(sheet: Sheet, gaps: bool = False) -> None:
+def replace(sheet: Sheet, missing: bool = False) -> None:
     grid, data = sheet.grid, sheet.session.data
     columns, (row, j) = grid.selected_columns(), grid.cursor_at
-    here = "?" if gaps else grid.cells.text(grid.cells.position(row), j)
+    here = "?" if missing else grid.cells.text(grid.cells.position(row), j)
     old, new = value_box(grid.attribute.labels, here), value_box(grid.attribute.labels)
     chosen = grid.attribute.name if len(columns) == 1 else f"The {len(columns):,} selected attributes"
     where = combo("In", [chosen, "All attributes"])
 
     def make() -> Step:
         among = range(len(data.attributes)) if where.currentIndex() else columns
-        return typed_text.replaced(data, among, old.currentText(), new.currentText())
+        return typed_text.replace_value(data, among, old.currentText(), new.currentText())
 
-    title = "Fill missing values" if gaps else "Replace a value"
+    title = "Fill missing values" if missing else "Replace a value"
     Form(sheet, title, {"Replace": old, "With": new, "In": where}, make, VALUE_NOTE)
-    (new if gaps else old).setFocus()
+    (new if missing else old).setFocus()
 
 
 def insert_rows(sheet: Sheet, below: bool = False) -> None:
@@ -87,15 +95,23 @@ def delete_rows(sheet: Sheet) -> None:
 
 def weigh_rows(sheet: Sheet) -> None:
     if len(rows := sheet.grid.selected_rows()):
-        box = text_box(exact(sheet.session.data.weights[rows[0]]))
+        box = text_box(format_exact(sheet.session.data.weights[rows[0]]))
         note = "A row of weight 2 counts as much as two rows. Of the file formats, ARFF keeps weights."
-        title = f"Weight of {counted(len(rows), 'row')}"
+        title = f"Weight of {format_count(len(rows), 'row')}"
         Form(sheet, title, {"Weight": box}, lambda: SetWeights(rows, parse_number(box.text())), note)
 
 
-def _clipboard() -> Any:
-    """It brings polars with it, so it loads on first use, and away from the window's thread."""
-    return import_module("saracura.editing.paste")
+def _copy_cells(data: Dataset, rows: Ints, columns: Sequence[int], names: bool) -> str:
+    # It brings polars with it, so it loads on first use, and away from the window's thread.
+    from saracura.editing.paste import copy_cells
+
+    return copy_cells(data, rows, columns, names, _decimal_mark())
+
+
+def _paste_cells(view: SortedView, blocks: Sequence[Block], text: str) -> Step:
+    from saracura.editing.paste import paste_cells
+
+    return paste_cells(view, blocks, text, _decimal_mark())
 
 
 def _decimal_mark() -> str:

@@ -25,7 +25,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {
     "paste": ("&Paste", "Ctrl+V; Shift+Ins", cells.paste),
     "clear": ("Make &missing", "Del", cells.clear),
     "fill": ("F&ill…", "Ctrl+Shift+D", cells.fill),
-    "fill_down": ("Fill &down", "Ctrl+D", cells.fill_down),
+    "fill_down": ("Fill &down", "Ctrl+D", cells.fill_selection_down),
     "find": ("&Find…", "Ctrl+F", lambda sheet: sheet.find_bar.begin()),
     "find_next": ("Find ne&xt", "F3", lambda sheet: sheet.find_bar.search(1)),
     "go_to": ("&Go to attribute…", "Ctrl+G", lambda sheet: sheet.find_bar.begin(attributes=True)),
@@ -45,7 +45,7 @@ COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {
     "left": ("Move le&ft", "Alt+Left", partial(attributes.move, by=-1)),
     "right": ("Move ri&ght", "Alt+Right", partial(attributes.move, by=1)),
     "set_all": ("Set all &values…", "", partial(cells.fill, whole=True)),
-    "fill_gaps": ("Fill &missing values…", "", partial(cells.replace, gaps=True)),
+    "fill_missing": ("Fill &missing values…", "", partial(cells.replace, missing=True)),
     "sort_up": ("Sort the view, &ascending", "", attributes.sort_view),
     "sort_down": ("Sort the view, de&scending", "", partial(attributes.sort_view, descending=True)),
     "unsort": ("Show the data's &own order", "", lambda sheet: sheet.sort(None)),
@@ -57,13 +57,13 @@ WITHOUT_ATTRIBUTES = {"undo", "redo", "paste", "insert", "properties"}
 MENUS = {
     "&Edit": "undo redo - cut copy copy_names paste clear - fill fill_down - find find_next replace",
     "&Rows": "insert_rows insert_below delete_rows - weigh - reorder_up reorder_down",
-    "&Attribute": "insert delete - rename type labels class left right - set_all fill_gaps replace",
+    "&Attribute": "insert delete - rename type labels class left right - set_all fill_missing replace",
     "&View": "sort_up sort_down unsort - go_to fit",
 }
 CONTEXT_MENUS = {
     "cell": "cut copy paste clear - fill fill_down replace - insert_rows insert_below delete_rows weigh - undo redo",
     "row": "insert_rows insert_below delete_rows - weigh - cut copy paste",
-    "column": "rename type labels class - insert delete left right - set_all fill_gaps replace - "
+    "column": "rename type labels class - insert delete left right - set_all fill_missing replace - "
     "sort_up sort_down reorder_up reorder_down - copy_names fit",
 }
 TOOLS = {

@@ -36,7 +36,7 @@ class EditDialog(QDialog):
         room = self.screen().availableGeometry()
         self.resize(min(1000, room.width()), min(640, room.height() - 60))
         self.sheet.setFocus()
-        self.finished.connect(self._session.keeper.release)
+        self.finished.connect(self._session.autosaver.release)
 
     @property
     def document(self) -> Document:

@@ -9,7 +9,7 @@ from saracura_app import theme
 from saracura_app.widgets.basics import label, panel, set_role
 
 Key = Qt.Key
-MOST_LISTED = 9
+MAX_LISTED = 9
 HINTS = {Kind.DATE: "2024-12-31 23:59", Kind.NOMINAL: "Pick or type a label"}
 
 
@@ -95,7 +95,7 @@ class CellEditor(QLineEdit):
         cell = grid.visualRect(grid.currentIndex())
         self.setGeometry(cell.adjusted(0, 0, 1, 1))
         cell.translate(grid.viewport().pos())
-        lines = min(self._items.rowCount(), MOST_LISTED)
+        lines = min(self._items.rowCount(), MAX_LISTED)
         widest = max(map(self.fontMetrics().horizontalAdvance, self._items.stringList()[:50]), default=0)
         self.choices.resize(min(max(cell.width() + 16, widest + 36), 420), lines * self.choices.sizeHintForRow(0) + 4)
         width = min(self.fontMetrics().horizontalAdvance(self._reason.text()) + 24, 340)
@@ -141,10 +141,10 @@ class CellEditor(QLineEdit):
         text, labels = self.text().strip(), self._attribute.labels
         wanted = text.casefold()
         fitting = [each for each in labels if wanted in each.casefold()]
-        is_gap = text in ("", "?")
-        is_new = self._attribute.is_nominal and not is_gap and text not in labels
+        is_missing = text in ("", "?")
+        is_new = self._attribute.is_nominal and not is_missing and text not in labels
         # A number is never completed: 1 is no short way to write 10.
-        completes = not is_gap and not text[-1].isdigit()
+        completes = not is_missing and not text[-1].isdigit()
         starting = sorted((each for each in fitting if completes and each.casefold().startswith(wanted)), key=len)
         same = [each for each in starting if each.casefold() == wanted]
         best = text if text in labels else next(iter(same or starting), None)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from saracura.compute.jobs import Job
-from saracura.history.edits.view import Found, find, find_attribute
+from saracura.history.edits.view import Match, find, find_attribute
 from saracura_app.viewer.grid import Grid
 from saracura_app.widgets.basics import ElidedLabel, button, combo, label, row
 from saracura_app.workspace.runner import Runner
@@ -62,7 +62,7 @@ class FindBar(QWidget):
         else:
             super().keyPressEvent(event)
 
-    def _show(self, found: Found) -> None:
+    def _show(self, found: Match) -> None:
         self._go((found.row, found.column) if found.count else None, f"{found.number:,} of {found.count:,}")
 
     def _go(self, cell: tuple[int, int] | None, text: str) -> None:

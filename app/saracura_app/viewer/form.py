@@ -10,7 +10,7 @@ from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import MARGIN, column, combo, dialog_buttons, label
 from saracura_app.widgets.notice import Notice
 
-MOST_OFFERED = 1000
+MAX_OFFERED = 1000
 
 
 class Form(QDialog):
@@ -71,7 +71,7 @@ def text_box(text: str = "", hint: str = "") -> QLineEdit:
 
 def value_box(offered: Iterable[str], text: str = "") -> QComboBox:
     """A box for any value, which offers some, and the mark of a missing one."""
-    box = combo("", [*list(offered)[:MOST_OFFERED], "?"])
+    box = combo("", [*list(offered)[:MAX_OFFERED], "?"])
     box.setEditable(True)
     box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
     # Completing would turn a new label into an old one that starts the same way.

@@ -8,7 +8,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QTableView
 
 from saracura.data import Attribute
-from saracura.history.edits.view import Block, View
+from saracura.history.edits.view import Block, SortedView
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura_app.viewer.editor import CellEditor
@@ -57,7 +57,7 @@ class Grid(QTableView):
         self.horizontalScrollBar().valueChanged.connect(self._measure)
 
     @property
-    def view(self) -> View:
+    def view(self) -> SortedView:
         return self.cells.view
 
     @property
@@ -69,7 +69,7 @@ class Grid(QTableView):
     def attribute(self) -> Attribute:
         return self.view.data.attributes[self.cursor_at[1]]
 
-    def show_view(self, view: View) -> None:
+    def show_view(self, view: SortedView) -> None:
         old, cursor = self.view.data.attributes, self.cursor_at
         widths = {old[j].name: self.columnWidth(j) for j in self._measured} if old is not view.data.attributes else {}
         self.editor.put_away()

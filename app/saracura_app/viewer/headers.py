@@ -117,7 +117,7 @@ class ColumnHeader(Header):
 
 
 class RowHeader(Header):
-    """Each row's place in the data, and its weight unless that is 1."""
+    """Each row's position in the data, and its weight unless that is 1."""
 
     def __init__(self, grid: QTableView, model: SheetModel) -> None:
         super().__init__(Qt.Orientation.Vertical, grid, model)

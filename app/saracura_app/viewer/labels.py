@@ -9,7 +9,7 @@ from saracura.data.tabulate import tabulate
 from saracura.history import Step
 from saracura.history.edits.attributes import AddLabels, MergeLabels, RenameLabel
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.stats.summary import summarize
 from saracura_app.viewer.form import Form, text_box
 from saracura_app.viewer.sheet import Sheet
@@ -56,7 +56,7 @@ class LabelsDialog(QDialog):
 
     def delete(self) -> None:
         used = int(self.table.model.table.column(1)[self.table.selected_rows()].sum())
-        if not used or files.ask(self, f"This leaves {counted(used, 'row')} with a missing value.", "Delete"):
+        if not used or files.ask(self, f"This leaves {format_count(used, 'row')} with a missing value.", "Delete"):
             self._sheet.apply(MergeLabels(self._name, self._chosen(), None))
 
     def _ask(self, title: str, text: str, make: Callable[[str], Step]) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, Qt
 
-from saracura.history.edits.view import View
-from saracura.runtime.numbers import counted, exact
+from saracura.history.edits.view import SortedView
+from saracura.runtime.numbers import format_count, format_exact
 from saracura_app.widgets.basics import tip
 from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role, TableModel
 
@@ -16,10 +16,10 @@ EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFla
 class SheetModel(TableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.view = View(self.table)
+        self.view = SortedView(self.table)
         self._rows = self._columns = 0
 
-    def show(self, view: View) -> None:
+    def show(self, view: SortedView) -> None:
         """Take on another view. Rows and columns come and go at the end, so the cursor and the scroll stay put."""
         columns = len(view.data.attributes)
         rows = len(view.data) + 1 if columns else 0
@@ -77,11 +77,11 @@ class SheetModel(TableModel):
     def _row_help(self, row: int) -> str:
         if row >= len(self.table):
             return "Type here to add a row"
-        return f"Row {self._row_title(row)}, weight {exact(self.table.weights[self.position(row)])}"
+        return f"Row {self._row_title(row)}, weight {format_exact(self.table.weights[self.position(row)])}"
 
     def _column_help(self, j: int) -> str:
         attribute = self.table.attributes[j]
         lines = [f"{j + 1}. {attribute.name}", self.kind_text(j)]
         if labels := attribute.labels:
-            lines.append(f"{counted(len(labels), 'label')}: {', '.join(labels[:12])}{', …' * (len(labels) > 12)}")
+            lines.append(f"{format_count(len(labels), 'label')}: {', '.join(labels[:12])}{', …' * (len(labels) > 12)}")
         return "\n".join([*lines, "", "Click to sort the view; the data keeps its order."])

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QTableView
 
 from saracura.data import Kind
-from saracura.history.edits.view import View, matches
+from saracura.history.edits.view import SortedView, matches
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
 from saracura_app.viewer.headers import LEFT, PAD, RIGHT
@@ -14,7 +14,7 @@ from saracura_app.viewer.headers import LEFT, PAD, RIGHT
 LONGEST = 200
 
 
-def paint_cells(grid: QTableView, view: View, area: QRect, sought: str) -> None:
+def paint_cells(grid: QTableView, view: SortedView, area: QRect, sought: str) -> None:
     """Paint a part of the grid's viewport. Cells that match `sought` are marked."""
     model, colours = grid.model(), theme.current()
     rows = _span(grid.rowAt(area.top()), grid.rowAt(area.bottom()), model.rowCount())
@@ -42,7 +42,7 @@ def paint_cells(grid: QTableView, view: View, area: QRect, sought: str) -> None:
         painter.drawRect(grid.visualRect(grid.currentIndex()).adjusted(1, 1, -1, -1))
 
 
-def _paint_column(painter: QPainter, cell: QRect, view: View, j: int, positions: Ints, sought: str) -> None:
+def _paint_column(painter: QPainter, cell: QRect, view: SortedView, j: int, positions: Ints, sought: str) -> None:
     colours, attribute, values = theme.current(), view.data.attributes[j], view.data.cells(j, positions)
     height, metrics, room = cell.height(), painter.fontMetrics(), cell.width() - 2 * PAD
     marks = [(attribute.missing(values), theme.faded(colours.faint, 0.16))]

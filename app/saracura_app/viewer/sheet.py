@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QWidget
 from saracura.compute.jobs import Job
 from saracura.data import Kind
 from saracura.editing import typed_text
-from saracura.editing.retype import Retyped, read_date
+from saracura.editing.retype import RetypeTransform, read_date
 from saracura.history import Document, Step
-from saracura.history.edits.base import Several
+from saracura.history.edits.base import CompoundEdit
 from saracura.history.edits.cells import SetCells
-from saracura.history.edits.view import View
+from saracura.history.edits.view import SortedView
 from saracura.runtime.errors import SaracuraError
 from saracura_app.shell.autosave_notice import AutosaveNotice
 from saracura_app.shell.data_bars import DataBars
@@ -45,13 +45,13 @@ class Sheet(QWidget):
         column(self._hint, parent=self.grid.viewport())
         self._busy = panel(row((Activity(self.runner, flat=True), 1), button("Stop", self.runner.stop, "link")))
         self._busy.hide()
-        notices = AutosaveNotice(session.keeper), self.bars, self.notes
+        notices = AutosaveNotice(session.autosaver), self.bars, self.notes
         column(*notices, self.find_bar, (self.grid, 1), self._busy, parent=self, gap=GAP // 2)
         self.setFocusProxy(self.grid)
         self.grid.moved.connect(self._prepare_for_dates)
         self.runner.failed.connect(session.failed)
         self.runner.busy_changed.connect(self._show_busy)
-        session.opened.connect(lambda: self.grid.show_view(View(session.data)))
+        session.opened.connect(lambda: self.grid.show_view(SortedView(session.data)))
         session.changed.connect(self.notes.hide)
         session.changed.connect(self._refresh)
         self._refresh()
@@ -84,8 +84,8 @@ class Sheet(QWidget):
         def done(document: Document) -> None:
             step, change = document.history[-1]
             self.said.emit(step.describe())
-            remarks = change.transform.remarks if isinstance(change.transform, Retyped) else ()
-            self.notes.say(" ".join(step.notes if isinstance(step, Several) else remarks))
+            remarks = change.transform.reading_notes if isinstance(change.transform, RetypeTransform) else ()
+            self.notes.say(" ".join(step.notes if isinstance(step, CompoundEdit) else remarks))
             if then:
                 then()
 
@@ -109,11 +109,11 @@ class Sheet(QWidget):
         then: Callable[[Document], object],
         failed: Callable[[SaracuraError], object] | None = None,
     ) -> None:
-        def changed() -> tuple[Document, View]:
+        def changed() -> tuple[Document, SortedView]:
             after = change(before)
             return after, view.of(after.data)
 
-        def done(result: tuple[Document, View]) -> None:
+        def done(result: tuple[Document, SortedView]) -> None:
             # The file may have been read afresh meanwhile.
             if self.session.document is before:
                 self.grid.show_view(result[1])
@@ -127,7 +127,7 @@ class Sheet(QWidget):
         if self.runner.is_busy:
             raise SaracuraError("The last change is still under way. Try again when it is done.")
         row, j = self.grid.cursor_at
-        edit = typed_text.typed(self.grid.view, [(range(row, row + 1), range(j, j + 1))], text, adds_label)
+        edit = typed_text.type_into_cells(self.grid.view, [(range(row, row + 1), range(j, j + 1))], text, adds_label)
         self.session.set_document(self.session.document.apply(edit))
 
     def _reveal(self, verb: str, document: Document, number: int) -> None:

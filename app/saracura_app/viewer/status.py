@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QStatusBar
 
 from saracura.history.edits.view import mean_of
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import label
 
@@ -43,4 +43,8 @@ def _texts(sheet: Sheet) -> tuple[str, str, str]:
         mean = mean_of(view, rows, columns[0]) if len(columns) == 1 else None
         selection = f"{len(rows):,} × {len(columns):,} selected" + ("" if mean is None else f", mean {mean:.6g}")
     order = "" if view.sorted_by is None else "Only the view is sorted"
-    return order, selection, f"{counted(len(view.data), 'row')}, {counted(len(view.data.attributes), 'attribute')}"
+    return (
+        order,
+        selection,
+        f"{format_count(len(view.data), 'row')}, {format_count(len(view.data.attributes), 'attribute')}",
+    )

@@ -12,8 +12,8 @@ from saracura.data import Dataset
 from saracura.formats.overwriting import is_same_file
 from saracura.runtime.errors import SaracuraError
 from saracura_app.shell.help_menu import add_help_menu
-from saracura_app.shell.leftovers import TableOffer
 from saracura_app.shell.open_menus import add_open_menus
+from saracura_app.shell.recovery_offer import TableOffer
 from saracura_app.shell.window import Window
 from saracura_app.viewer.commands import Commands, tool
 from saracura_app.viewer.sheet import Sheet
@@ -46,8 +46,8 @@ class Viewer(Window):
         add_help_menu(self, lambda: "viewer")
         tools = tool(opener, "Open"), tool(saver, "Save"), *self.commands.tools()
         top = row(*tools, STRETCH, tool(sender, "Send to the Explorer"), gap=4)
-        for place in (7, 4, 2):
-            top.insertSpacing(place, GAP)
+        for position in (7, 4, 2):
+            top.insertSpacing(position, GAP)
         self.setCentralWidget(panel(top, self.offer, self.problem, (self._stack, 1), margin=GAP, gap=4))
         add_activity(self.status, self.runner)
         self.setStatusBar(self.status)
@@ -88,7 +88,7 @@ class Viewer(Window):
             self.runner.drop(f"open {id(sheet.session)}")
             self.tabs.removeTab(self.tabs.indexOf(sheet))
             sheet.deleteLater()
-            sheet.session.keeper.release()
+            sheet.session.autosaver.release()
             sheet.session.deleteLater()
 
     def close_all(self) -> None:

@@ -39,7 +39,7 @@ Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """Roles: title, subtitle, figure, heading, muted, problem."""
+    """Roles: title, subtitle, metric, heading, muted, problem."""
     widget = QLabel()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)

@@ -4,7 +4,7 @@ from PySide6.QtGui import QIcon, QPixmap
 
 
 def untinted(pixmap: QPixmap) -> QIcon:
-    """Qt would wash it in the colour of the selection."""
+    """An icon that keeps its colours when selected, where Qt would tint it."""
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

@@ -7,7 +7,7 @@ from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, button, column, row
 
 # Qt lays out about this much in 100 ms.
-MOST_CHARACTERS = 300_000
+MAX_CHARACTERS = 300_000
 
 
 def monospace() -> QFont:
@@ -32,8 +32,8 @@ class TextView(QWidget):
 
     def set_text(self, text: str) -> None:
         self.text = text
-        if len(text) > MOST_CHARACTERS:
-            half = MOST_CHARACTERS // 2
+        if len(text) > MAX_CHARACTERS:
+            half = MAX_CHARACTERS // 2
             text = f"{text[:half]}\n\n[The middle is left out here. Copy and Save give all of it.]\n\n{text[-half:]}"
         self._view.setPlainText(text)
 

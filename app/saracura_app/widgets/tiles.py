@@ -1,4 +1,4 @@
-"""A row of headline figures."""
+"""A row of headline metrics."""
 
 from collections.abc import Iterable, Mapping
 
@@ -12,11 +12,11 @@ class Tiles(QWidget):
         super().__init__()
         self._row = row(parent=self)
 
-    def set_figures(self, figures: Iterable[tuple[str, str]], help: Mapping[str, str] | None = None) -> None:
-        """Show each figure in large type, with its caption under it. `help` has tooltips, by caption."""
+    def set_metrics(self, metrics: Iterable[tuple[str, str]], help: Mapping[str, str] | None = None) -> None:
+        """Show each metric in large type, with its caption under it. `help` has tooltips, by caption."""
         clear(self._row)
-        for figure, caption in figures:
-            lines = ElidedLabel(figure, "figure"), ElidedLabel(caption, "muted")
+        for value, caption in metrics:
+            lines = ElidedLabel(value, "metric"), ElidedLabel(caption, "muted")
             if help and caption in help:
                 for line in lines:
                     line.setToolTip(tip(help[caption]))

@@ -33,7 +33,7 @@ def home() -> Path:
     return Path(platformdirs.user_state_dir("saracura"), "unsaved")
 
 
-class Keeper(QObject):
+class AutosaveScheduler(QObject):
     """Autosaves what `unsaved` gives, shortly after each `touch`. It gives None when all is saved.
 
     Later changes never put off an autosave that is due. One that falls due while another is written follows it at once.
@@ -46,7 +46,7 @@ class Keeper(QObject):
         super().__init__(parent)
         self.unsaved = unsaved
         self.problem = ""
-        self._held: Leftover | None = None
+        self._held: RecoveryFolder | None = None
         self._is_due = False
         self._runner = Runner(self, process=False)
         self._timer = QTimer(self, singleShot=True)
@@ -66,10 +66,10 @@ class Keeper(QObject):
             self._held.discard()
             self._held = None
 
-    def adopt(self, leftover: "Leftover") -> None:
+    def adopt(self, recovery_folder: "RecoveryFolder") -> None:
         """Go on with an autosave that has just been restored."""
         self.release()
-        self._held = leftover
+        self._held = recovery_folder
 
     def _autosave(self) -> None:
         self._is_due = self._runner.is_busy
@@ -104,7 +104,7 @@ class Keeper(QObject):
 
 
 @dataclass(frozen=True)
-class Leftover:
+class RecoveryFolder:
     """A folder with an autosave in it, locked for as long as this process has a use for it."""
 
     folder: Path
@@ -146,7 +146,7 @@ class Leftover:
         return Autosaver(self.folder)
 
 
-def leftovers() -> list[Leftover]:
+def find_recovery_folders() -> list[RecoveryFolder]:
     """The autosaves whose program is no longer running, the newest first."""
     found = []
     for each in filter(None, map(_claim, filter(os.path.isdir, home().glob("*")))):
@@ -157,18 +157,18 @@ def leftovers() -> list[Leftover]:
     return sorted(found, key=lambda each: -_modified(each.path))
 
 
-def _claim(folder: Path) -> Leftover | None:
-    """None if a running program has the folder. On a full or read-only disk, the folder is claimed without a lock."""
+def _claim(folder: Path) -> RecoveryFolder | None:
+    """Lock a folder, or give None if a running program has it. On a full or read-only disk, no lock is needed."""
     lock = QLockFile(str(folder / LOCK))
     lock.setStaleLockTime(0)  # a lock goes stale with its process, never with age
     if lock.tryLock(0) or lock.error() != QLockFile.LockError.LockFailedError:
-        return Leftover(folder, lock)
+        return RecoveryFolder(folder, lock)
     pid, _, _ = lock.getLockInfo()
     # A power cut can leave a lock that names no process, and so would never go stale.
-    return Leftover(folder, lock) if pid <= 0 and lock.removeStaleLockFile() and lock.tryLock(0) else None
+    return RecoveryFolder(folder, lock) if pid <= 0 and lock.removeStaleLockFile() and lock.tryLock(0) else None
 
 
-def _claim_new() -> Leftover:
+def _claim_new() -> RecoveryFolder:
     home().mkdir(parents=True, exist_ok=True)
     if (claimed := _claim(Path(tempfile.mkdtemp(dir=home())))) is None:
         raise OSError("another program has locked its folder")

@@ -11,7 +11,7 @@ from shiboken6 import isValid
 from saracura import warm_up
 from saracura.compute.jit import leave_compiling_to_others
 from saracura.compute.jobs import Job, Partial, Progress
-from saracura.compute.worker import Abandoned, Worker, explained
+from saracura.compute.worker import Abandoned, Worker, to_user_error
 from saracura.runtime.errors import SaracuraError
 
 R = TypeVar("R")
@@ -24,7 +24,7 @@ class _Task:
     failed: Callable[[SaracuraError], object] | None
     partial: Callable[[Any], object] | None
     key: str
-    precious: bool
+    blocks_close: bool
     wanted: bool = True
 
 
@@ -37,7 +37,7 @@ class Runner(QObject):
     busy_changed = Signal(bool)
     progressed = Signal(Progress)
     failed = Signal(SaracuraError)
-    """A job that has no `failed` of its own met bad input."""
+    """Emitted when a job that has no `failed` of its own meets bad input."""
     _heard = Signal(object, object)
     _ended = Signal(object, object, object)
 
@@ -57,9 +57,9 @@ class Runner(QObject):
         return bool(self._running or self._waiting)
 
     @property
-    def has_precious_work(self) -> bool:
+    def blocks_close(self) -> bool:
         """Whether a job, such as a save, should be waited for before the window closes."""
-        return any(task and task.precious for task in (self._running, *self._waiting))
+        return any(task and task.blocks_close for task in (self._running, *self._waiting))
 
     @property
     def pid(self) -> int | None:
@@ -73,17 +73,17 @@ class Runner(QObject):
         partial: Callable[[Any], object] | None = None,
         key: str = "",
         live: bool = False,
-        precious: bool = False,
+        blocks_close: bool = False,
     ) -> None:
         """Queue a job. It supersedes earlier ones with the same `key`, whose results are dropped.
 
-        A `live` job follows a moving hand, so what the running one still delivers is shown meanwhile. Either way the
-        running one is asked to end at its next report of progress.
+        A `live` job follows a moving mouse, so what the running one still delivers is shown meanwhile. Either way the
+        running one is asked to end at its next report of progress. A job that `blocks_close` is waited for.
         """
         was_busy = self.is_busy
         if key:
             self.drop(key, live)
-        self._waiting.append(_Task(job, done, failed, partial, key, precious))
+        self._waiting.append(_Task(job, done, failed, partial, key, blocks_close))
         self._next()
         if not was_busy:
             self.busy_changed.emit(True)
@@ -136,7 +136,7 @@ class Runner(QObject):
         try:
             result = worker.run(task.job, listen) if worker else task.job.run(listen)
         except (Exception, Abandoned) as caught:
-            error = explained(caught)
+            error = to_user_error(caught)
         if isValid(self):
             self._ended.emit(task, _Box(result), error)
 

@@ -17,7 +17,7 @@ from saracura.runtime.errors import Fix, SaracuraError
 from saracura.schemes import Classifier, Filter
 from saracura_app.shell.open_menus import remember_file
 from saracura_app.widgets import files
-from saracura_app.workspace.recovery import Keeper
+from saracura_app.workspace.recovery import AutosaveScheduler
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.undo_stack import UndoStack
 from saracura_data import SAMPLES
@@ -35,7 +35,7 @@ class Session(QObject):
 
     changed = Signal()
     opened = Signal()
-    """Another table has taken the place of the last. `changed` follows."""
+    """Emitted when another table has replaced the last. `changed` follows."""
     saved = Signal()
     failed = Signal(SaracuraError)
     warned = Signal(str)
@@ -58,11 +58,11 @@ class Session(QObject):
         self._known: list[KnownFile] = []
         self._is_own_file = False
         self.open_project: Callable[[Path], None] = _open_in_explorer
-        self.keeper = Keeper(self, self._unsaved)
+        self.autosaver = AutosaveScheduler(self, self._unsaved)
         self.changed.connect(self._stay)
         self.undo_stack = UndoStack(self)
-        self.changed.connect(self.keeper.touch)
-        self.saved.connect(self.keeper.touch)
+        self.changed.connect(self.autosaver.touch)
+        self.saved.connect(self.autosaver.touch)
 
     @property
     def data(self) -> Dataset:
@@ -160,7 +160,7 @@ class Session(QObject):
         except SaracuraError as error:
             self.failed.emit(error)
 
-    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+    def quick_fixes(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         """The buttons to show beside an error."""
         fix: Fix | None = error.fix
         return {fix.label: lambda: self.apply(Filter.parse(fix.filter))} if fix else {}
@@ -235,14 +235,14 @@ class Session(QObject):
             else:
                 whole()
 
-        self.runner.start(job, done, self.failed.emit, precious=True)
+        self.runner.start(job, done, self.failed.emit, blocks_close=True)
 
     def mark_saved(self, data: Dataset) -> None:
         self._stored = data
         self.saved.emit()
 
     def finish_saving(self) -> None:
-        while self.runner.has_precious_work:
+        while self.runner.blocks_close:
             QEventLoop().processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
     def note_file(self, file: KnownFile) -> None:

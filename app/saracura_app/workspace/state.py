@@ -6,7 +6,10 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QTabBar
 
 
 def state_of(control: Any) -> Any:
-    """Controls of our own have a property `setting` for this, and each page of a tab bar has an id as its data."""
+    """A control's setting.
+
+    Our own controls have a property `setting`, and each page of a tab bar has an id as its data.
+    """
     if isinstance(control, QAbstractButton):
         return control.isChecked()
     if isinstance(control, QTabBar):

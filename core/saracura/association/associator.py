@@ -8,15 +8,15 @@ from typing import Annotated, Any, Literal, get_args
 
 import numpy as np
 
-from saracura.association.items import NO_ITEM, FrequentSets, Item
+from saracura.association.items import NO_ITEM, FrequentItemsets, Item
 from saracura.compute.jit import kernel
 from saracura.data import Dataset
-from saracura.data.baskets import CORNER, HEAD, presence
+from saracura.data.baskets import CORNER, HEAD, find_present_values
 from saracura.data.columns import entries
 from saracura.data.ranges import write_range
-from saracura.data.validation import within
+from saracura.data.validation import is_within
 from saracura.history import Document
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.stored import require, stored
@@ -29,12 +29,12 @@ METRICS: tuple[Metric, ...] = get_args(Metric)
 CONFIDENCE, LIFT, LEVERAGE, CONVICTION = range(4)
 
 
-class TooMany(SaracuraError):
+class TooManyResults(SaracuraError):
     """The thresholds let through more than can be held."""
 
 
 @kernel
-def measure(metric: int, premise: Any, consequent: Any, both: Any, rows: float) -> Any:
+def compute_metric(metric: int, premise: Any, consequent: Any, both: Any, rows: float) -> Any:
     """A metric from counts, which are floats or arrays of them. The forms are Weka's, so that ties fall as there."""
     if metric == CONFIDENCE:
         return both / premise
@@ -69,10 +69,10 @@ class Associator(Scheme):
             raise SaracuraError(f"{self.name} cannot take rows with weights other than 1.")
         numeric = [j for j, each in enumerate(data.attributes) if each.is_numeric]
         # Windows ask too, so a large table is judged by a corner. Mining meets the rest.
-        if numeric and not (self.ignore_absent and all(presence(data, j, HEAD) for j in numeric[:CORNER])):
-            raise self.refusal(data, numeric)
+        if numeric and not (self.ignore_absent and all(find_present_values(data, j, HEAD) for j in numeric[:CORNER])):
+            raise self.make_numeric_error(data, numeric)
 
-    def refusal(self, data: Dataset, numeric: list[int]) -> SaracuraError:
+    def make_numeric_error(self, data: Dataset, numeric: list[int]) -> SaracuraError:
         """The error for these numeric attributes, with their cure."""
         few = min(FEW_VALUES, 2 + len(data) // 3)
         measured = [j for j in numeric[:CORNER] if len(np.unique(entries(data.stored[j])[:HEAD])) > few]
@@ -85,24 +85,24 @@ class Associator(Scheme):
         return SaracuraError(f"{self.name} needs nominal attributes, and '{first.name}' is {first.kind}.", fix)
 
     def fit(self, data: Dataset | Document) -> "RuleSet":
-        self.check(data := table_of(data))
+        self.check(data := as_dataset(data))
         return self._fit(data)
 
     @abstractmethod
     def _fit(self, data: Dataset) -> "RuleSet": ...
 
     @abstractmethod
-    def lines(self, rules: "RuleSet", most: int | None = None) -> Iterator[str]:
-        """Weka's text for rules that it found. Lists stop after `most` lines."""
+    def report_lines(self, rules: "RuleSet", limit: int | None = None) -> Iterator[str]:
+        """Yield Weka's text for rules that this scheme found. Each list stops after `limit` lines."""
 
 
 @stored("association.search")
 @dataclass(frozen=True)
-class Search:
+class SearchSummary:
     """What was asked for, and where the lowering of the support ended."""
 
     metric: Metric
-    least: float
+    min_metric: float
     """The lowest value of the metric that a rule may have."""
     support: float
     cycles: int
@@ -111,11 +111,11 @@ class Search:
     found: int
     """The rules at that support, of which the best are listed."""
     is_counted: bool
-    """If not, there are more than `found`."""
-    most_rows: int
-    """The most rows that a rule was allowed to cover."""
-    longest: int
-    """The most items that a set was allowed."""
+    """Whether all the rules were counted. If not, there are more than `found`."""
+    max_count: int
+    """The max number of rows that a rule was allowed to cover."""
+    max_items: int
+    """The max number of items that a set was allowed."""
     class_index: int | None
     """For class rules, the attribute of their consequents."""
 
@@ -123,15 +123,15 @@ class Search:
 @stored("association.rules")
 @dataclass(frozen=True, eq=False, repr=False)
 class RuleSet:
-    """Rules in their scheme's order, in arrays that have a line for each."""
+    """Rules in their scheme's order, in arrays that have a row for each."""
 
     scheme: Associator
     data: Dataset
     items: tuple[Item, ...]
-    sets: FrequentSets
-    search: Search
+    sets: FrequentItemsets
+    search: SearchSummary
     members: Ints
-    """The items of both sides, as rising positions in `items`."""
+    """The items of both sides, as ascending positions in `items`."""
     sizes: Ints
     """How many members there are."""
     in_premise: Ints
@@ -144,7 +144,7 @@ class RuleSet:
     def validate(self) -> None:
         by_rule = self.sizes, self.in_premise, self.premise_count, self.consequent_count, self.count
         require(self.members.ndim == 2, *(each.shape == self.members.shape[:1] for each in by_rule))
-        require(within(self.members, NO_ITEM, len(self.items)), within(self.sizes, 2, self.members.shape[1] + 1))
+        require(is_within(self.members, NO_ITEM, len(self.items)), is_within(self.sizes, 2, self.members.shape[1] + 1))
         require(((self.in_premise > 0) & (self.in_premise < (1 << self.sizes.astype(np.int64)) - 1)).all())
         require(*(0 <= item.attribute < len(self.data.attributes) and item.values for item in self.items))
 
@@ -161,18 +161,18 @@ class RuleSet:
         """One rule: its sides, its counts and its metrics."""
         premise, consequent = self.sides(rule)
         counts = {name: int(getattr(self, name)[rule]) for name in ("count", "premise_count", "consequent_count")}
-        figures = {name: float(values[rule]) for name, values in self.figures.items()}
-        return {"premise": premise, "consequent": consequent, **counts, **figures}
+        metrics_by_name = {name: float(values[rule]) for name, values in self.metrics.items()}
+        return {"premise": premise, "consequent": consequent, **counts, **metrics_by_name}
 
     def describe(self) -> str:
-        return "\n".join(self.scheme.lines(self))
+        return "\n".join(self.scheme.report_lines(self))
 
     @cached_property
-    def figures(self) -> dict[str, Floats]:
+    def metrics(self) -> dict[str, Floats]:
         """The support and the four metrics of every rule."""
         counts = [each.astype(float) for each in (self.premise_count, self.consequent_count, self.count)]
         metrics: dict[str, Floats] = {
-            name: measure(k, counts[0], counts[1], counts[2], len(self.data)) for k, name in enumerate(METRICS)
+            name: compute_metric(k, counts[0], counts[1], counts[2], len(self.data)) for k, name in enumerate(METRICS)
         }
         return {"support": counts[2] / len(self.data), **metrics}
 

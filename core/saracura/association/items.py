@@ -13,7 +13,7 @@ from saracura.runtime.arrays import Array, Bools, Ints
 from saracura.runtime.stored import stored
 
 NO_ITEM = -1
-"""Pads the line of a set that is shorter than the longest."""
+"""Pads the row of a set that is shorter than the longest."""
 
 # The columns of a node. UP and DOWN are the distances to its parent and its first child, so subtrees can be moved.
 ITEM, COUNT, UP, DOWN, CHILDREN = range(5)
@@ -32,7 +32,7 @@ class Item(NamedTuple):
         return found
 
     def rows(self, data: Dataset) -> Ints:
-        """The positions of the rows that hold it, rising."""
+        """The ascending positions of the rows that hold the item."""
         column = data.stored[self.attribute]
         if isinstance(column, SparseColumn) and column.default not in self.values:
             found = self.matches(column.values)
@@ -42,7 +42,7 @@ class Item(NamedTuple):
 
 @stored("association.itemsets")
 @dataclass(frozen=True, eq=False)
-class FrequentSets:
+class FrequentItemsets:
     """A prefix tree. A node is a set: its parent's items and one more, of a lower number. Siblings lie together."""
 
     nodes: Ints
@@ -52,8 +52,8 @@ class FrequentSets:
     """What each of those numbers stands for: a position in the list of all items."""
     sizes: Ints
     """How many sets of each size, from 0, lie under each root."""
-    need: int
-    """The rows that a set needs to be frequent."""
+    min_count: int
+    """The number of rows that a set needs to be frequent."""
     first_root: int = 0
     """For class rules, the first class label. The sets before it only serve to count premises."""
 
@@ -63,15 +63,15 @@ class FrequentSets:
         return [size for size in self.sizes[self.first_root :].sum(axis=0).tolist() if size]
 
     def level(self, size: int) -> tuple[Ints, Ints]:
-        """The sets of one size in lexical order, each as a line of rising items, and the rows that hold each."""
+        """The sets of one size in lexical order, as (n_sets, size) ascending items, and how many rows hold each."""
         nodes = self.roots[self.first_root :]
         for _ in range(size - 1):
             children = self.nodes[nodes, CHILDREN]
             firsts = nodes + self.nodes[nodes, DOWN] - (np.cumsum(children) - children)
             nodes = np.repeat(firsts, children) + np.arange(children.sum())
         counts, members = self.nodes[nodes, COUNT], np.empty((len(nodes), size), np.int32)
-        for place in range(size):
-            members[:, place] = self.items[self.nodes[nodes, ITEM]]
+        for index in range(size):
+            members[:, index] = self.items[self.nodes[nodes, ITEM]]
             nodes = nodes - self.nodes[nodes, UP]
         members.sort(axis=1)
         order = lexical_order(members)

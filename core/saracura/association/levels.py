@@ -14,21 +14,21 @@ from saracura.association.associator import RuleSet
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
-MOST_CANDIDATES = 20_000
-MOST_ROWS = 20_000
+MAX_CANDIDATES = 20_000
+MAX_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Level:
-    """Sets of one size. In the table, `Set` is a line of `members`."""
+    """Sets of one size. In the table, `Set` is an index into `members`."""
 
     members: Ints
     table: Dataset
     is_frequent: Bools
     has_candidates: bool
-    """Whether those that were dropped are there too."""
+    """Whether the candidates that were dropped are there too."""
 
 
 def level_count(rules: RuleSet) -> int:
@@ -50,24 +50,24 @@ def level(rules: RuleSet, size: int, with_candidates: bool = True) -> Level:
         members = np.array(candidates, np.int32).reshape(-1, size)
         counts, more["Outcome"] = _outcomes(rules, candidates, size)
     columns = {"Set": np.arange(len(counts)), "Rows": counts, "Support": counts / max(len(rules.data), 1), **more}
-    return Level(members, tabulate(columns, f"sets of {size}"), counts >= rules.sets.need, candidates is not None)
+    return Level(members, tabulate(columns, f"sets of {size}"), counts >= rules.sets.min_count, candidates is not None)
 
 
 def _candidates(rules: RuleSet, size: int) -> list[tuple[int, ...]] | None:
     if not _can_list(rules, size):
         return None
-    found = list(islice(_joined(rules, size), MOST_CANDIDATES + 1))
-    return found if len(found) <= MOST_CANDIDATES else None
+    found = list(islice(_join(rules, size), MAX_CANDIDATES + 1))
+    return found if len(found) <= MAX_CANDIDATES else None
 
 
 def _can_list(rules: RuleSet, size: int) -> bool:
     before = [len(rules.items), *rules.sets.level_sizes, 0][size - 1]
     # The levels of class rules hold only the sets with a class label, which do not come from this join.
-    is_joined = size <= rules.search.longest and rules.search.class_index is None
-    return is_joined and len(rules.data) <= MOST_ROWS and before <= MOST_CANDIDATES
+    is_joined = size <= rules.search.max_items and rules.search.class_index is None
+    return is_joined and len(rules.data) <= MAX_ROWS and before <= MAX_CANDIDATES
 
 
-def _joined(rules: RuleSet, size: int) -> Iterator[tuple[int, ...]]:
+def _join(rules: RuleSet, size: int) -> Iterator[tuple[int, ...]]:
     """Every item; then each union of two frequent sets that differ only in their last items' attributes."""
     if size == 1:
         yield from ((item,) for item in range(len(rules.items)))
@@ -94,6 +94,8 @@ def _outcomes(rules: RuleSet, candidates: list[tuple[int, ...]], size: int) -> t
             outcomes[i] = f"Dropped uncounted: {set_text(rules, rare)} is not frequent"
             continue
         counts[i] = count = int(np.bitwise_count(reduce(np.bitwise_and, map(holds, members))).sum())
-        need = rules.sets.need
-        outcomes[i] = "Frequent" if count >= need else f"Dropped: in {counted(count, 'row')}, and it needs {need:,}"
+        need = rules.sets.min_count
+        outcomes[i] = (
+            "Frequent" if count >= need else f"Dropped: in {format_count(count, 'row')}, and it needs {need:,}"
+        )
     return counts, outcomes

@@ -1,4 +1,4 @@
-"""Rules that a shorter one implies: part of the premise gives the same consequent with no less confidence.
+"""Redundant rules: those for which a part of the premise gives the same consequent with no less confidence.
 
 These are the rules with no improvement, in Bayardo, Agrawal and Gunopulos, "Constraint-based rule mining in large,
 dense databases", ICDE 1999.
@@ -8,7 +8,7 @@ import numpy as np
 
 from saracura.association.items import NO_ITEM
 from saracura.compute.jit import fast, kernel
-from saracura.compute.sorting import first_from, in_batches, lexical_order
+from saracura.compute.sorting import in_batches, lexical_order, lower_bound
 from saracura.runtime.arrays import Bools, Floats, Ints
 
 # Each consequent is the root of a prefix tree of its premises. Nodes lie level by level, so a node's children end
@@ -16,8 +16,8 @@ from saracura.runtime.arrays import Bools, Floats, Ints
 ITEM, FIRST_CHILD = range(2)
 
 
-def implied(sides: Ints, premises: Ints, consequents: Ints, confidences: Floats) -> Bools:
-    """Which rules another of them implies. Premises and consequents are lines of `sides`, which is in lexical order."""
+def find_redundant_rules(sides: Ints, premises: Ints, consequents: Ints, confidences: Floats) -> Bools:
+    """A mask of the redundant rules. Premises and consequents are rows of `sides`, which is in lexical order."""
     order = lexical_order(consequents, premises)
     premises, consequents, confidences = premises[order], consequents[order], confidences[order]
     size, longest = len(order), sides.shape[1]
@@ -87,7 +87,7 @@ def _best_shorter(
             others, last = highest[depth], -np.inf
             for part in range(end):
                 low, high = nodes[parts[part], FIRST_CHILD], nodes[parts[part] + 1, FIRST_CHILD]
-                child = first_from(nodes, ITEM, item, low, high)
+                child = lower_bound(nodes, ITEM, item, low, high)
                 if child < high and nodes[child, ITEM] == item:
                     # The last one found is made of all the items so far.
                     others, last = max(others, last), values[child]

@@ -9,20 +9,20 @@ import numpy as np
 
 from saracura.association.associator import Associator, RuleSet
 from saracura.association.items import NO_ITEM
-from saracura.association.redundancy import implied
+from saracura.association.redundancy import find_redundant_rules
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import progress
-from saracura.compute.sorting import distinct_lines, in_batches
+from saracura.compute.sorting import in_batches, unique_rows
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table, receipt_columns
 from saracura.data.tabulate import tabulate
 from saracura.history import Document
-from saracura.history.recipe import Stage
+from saracura.history.recipe import FittedStep
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.errors import Fix
 from saracura.runtime.stored import stored
 
-MOST_COLUMNS = 300
+MAX_COLUMNS = 300
 """Of a wider table, the rows that a rule covers show only the rule's own attributes."""
 
 
@@ -39,48 +39,48 @@ def receipts_fix(data: Dataset) -> Fix | None:
 
 
 @dataclass(frozen=True)
-class Sieve:
+class RuleFilter:
     """Which rules to show. Each text lists, between commas, parts of the names of items that must all be there."""
 
     premise: str = ""
     consequent: str = ""
     either: str = ""
-    least: Mapping[str, float] = field(default_factory=dict)
+    min_metrics: Mapping[str, float] = field(default_factory=dict)
     """The lowest support, confidence and so on, by name."""
-    hide_implied: bool = False
+    hide_redundant: bool = False
 
 
 @stored("result.association")
 @dataclass(frozen=True, eq=False)
 class RuleTable:
-    """Rules made ready for a window, so that every sort and sieve takes one pass over an array."""
+    """Rules indexed for a window, so that every sort and filter takes one pass over an array."""
 
     rules: RuleSet
     premises: Ints
-    """Each rule's premise, as a line of `sides`."""
+    """Each rule's premise, as an index into `sides`."""
     consequents: Ints
     sides: Ints
-    """The distinct sides in lexical order, as padded lines of items."""
-    is_implied: Bools
-    stages: tuple[Stage, ...] | None = None
+    """The distinct sides in lexical order, as padded rows of items."""
+    is_redundant: Bools
+    fitted_steps: tuple[FittedStep, ...] | None = None
     """The steps that led from the file to these rows, if they are known."""
 
     @classmethod
-    def of(cls, rules: RuleSet, stages: tuple[Stage, ...] | None = None) -> "RuleTable":
+    def of(cls, rules: RuleSet, fitted_steps: tuple[FittedStep, ...] | None = None) -> "RuleTable":
         progress("Indexing the rules")
         # Each side is made distinct by itself first, which takes half the memory.
-        (ifs, premises), (thens, consequents) = (distinct_lines(_side(rules, each)) for each in (True, False))
-        sides, places = distinct_lines(np.concatenate([ifs, thens]))
-        premises, consequents = places[premises], places[len(ifs) :][consequents]
-        is_implied = implied(sides, premises, consequents, rules.figures["confidence"])
-        return cls(rules, premises, consequents, sides, is_implied, stages)
+        (ifs, premises), (thens, consequents) = (unique_rows(_side(rules, each)) for each in (True, False))
+        sides, indices = unique_rows(np.concatenate([ifs, thens]))
+        premises, consequents = indices[premises], indices[len(ifs) :][consequents]
+        is_redundant = find_redundant_rules(sides, premises, consequents, rules.metrics["confidence"])
+        return cls(rules, premises, consequents, sides, is_redundant, fitted_steps)
 
     def to_state(self) -> dict[str, Any]:
         return vars(self)
 
     @classmethod
-    def from_state(cls, rules: RuleSet, stages: tuple[Stage, ...] | None) -> "RuleTable":
-        return cls.of(rules, stages)
+    def from_state(cls, rules: RuleSet, fitted_steps: tuple[FittedStep, ...] | None) -> "RuleTable":
+        return cls.of(rules, fitted_steps)
 
     def side_text(self, side: int) -> str:
         return ", ".join(self.rules.items[item].text for item in self.sides[side].tolist() if item != NO_ITEM)
@@ -88,15 +88,15 @@ class RuleTable:
     def rule_text(self, rule: int) -> str:
         return f"{self.side_text(self.premises[rule])} ⇒ {self.side_text(self.consequents[rule])}"
 
-    def sift(self, sieve: Sieve) -> Ints:
-        """The positions of the rules that pass."""
-        passes = ~self.is_implied if sieve.hide_implied else np.ones(len(self.rules), bool)
-        for name, least in sieve.least.items():
+    def filter(self, rule_filter: RuleFilter) -> Ints:
+        """The positions of the rules that pass a filter."""
+        passes = ~self.is_redundant if rule_filter.hide_redundant else np.ones(len(self.rules), bool)
+        for name, minimum in rule_filter.min_metrics.items():
             # A threshold that was typed as 0.3 lets 3 in 10 through, whatever the last bit says.
-            passes &= self.rules.figures[name] >= least - 1e-12
-        places = ([self.premises], [self.consequents], [self.premises, self.consequents])
-        for text, sides in zip((sieve.premise, sieve.consequent, sieve.either), places, strict=True):
-            for items in self._named(text):
+            passes &= self.rules.metrics[name] >= minimum - 1e-12
+        indices = ([self.premises], [self.consequents], [self.premises, self.consequents])
+        for text, sides in zip((rule_filter.premise, rule_filter.consequent, rule_filter.either), indices, strict=True):
+            for items in self._find_items(text):
                 holds = np.zeros(len(self.sides), bool)
                 for column in self.sides.T:
                     holds |= items[column]
@@ -104,27 +104,27 @@ class RuleTable:
         return np.flatnonzero(passes)
 
     def table(self, shown: Ints) -> Dataset:
-        """These rules. The two sides are given as lines of `sides`, which sort as their texts do."""
+        """These rules as a table. The two sides are given as indices into `sides`, which sort as their texts do."""
         columns = {"Rule": shown + 1, "If": self.premises[shown], "Then": self.consequents[shown]}
-        figures = {name.capitalize(): values[shown] for name, values in self.rules.figures.items()}
-        return tabulate(columns | {"Rows": self.rules.count[shown]} | figures, "rules")
+        metrics = {name.capitalize(): values[shown] for name, values in self.rules.metrics.items()}
+        return tabulate(columns | {"Rows": self.rules.count[shown]} | metrics, "rules")
 
     def covered(self, rule: int) -> tuple[Dataset, Bools]:
         """The rows that match a rule's premise, with its attributes first, and which match its consequent too."""
         data, sides = self.rules.data, (self.premises[rule], self.consequents[rule])
-        rows, followers = map(self._holders, sides)
+        rows, followers = map(self._rows_holding, sides)
         own = [self.rules.items[i].attribute for side in sides for i in self.sides[side].tolist() if i != NO_ITEM]
-        others = (j for j, each in enumerate(data.attributes) if each.is_string or len(data.attributes) <= MOST_COLUMNS)
+        others = (j for j, each in enumerate(data.attributes) if each.is_string or len(data.attributes) <= MAX_COLUMNS)
         return data.select(dict.fromkeys([*own, *others])).take(rows), np.isin(rows, followers, kind="table")
 
-    def _holders(self, side: int) -> Ints:
+    def _rows_holding(self, side: int) -> Ints:
         data, items = self.rules.data, [self.rules.items[i] for i in self.sides[side].tolist() if i != NO_ITEM]
         rows: Ints = items[0].rows(data)
         for item in items[1:]:
             rows = rows[item.matches(data.cells(item.attribute, rows))]
         return rows
 
-    def _named(self, text: str) -> list[Bools]:
+    def _find_items(self, text: str) -> list[Bools]:
         """For each word, the items that it names: by their whole text or attribute if it can, else by any part."""
         if not text.strip():
             return []
@@ -135,13 +135,13 @@ class RuleTable:
         found = []
         for word in filter(None, words):
             exact = [word in pair for pair in names]
-            # The extra place is that of NO_ITEM.
+            # The extra entry is that of NO_ITEM.
             found.append(np.array([*(exact if any(exact) else (word in name for name, _ in names)), False]))
         return found
 
 
-def mine_table(scheme: Associator, data: Dataset, stages: tuple[Stage, ...] | None = None) -> RuleTable:
-    return RuleTable.of(scheme.fit(data), stages)
+def mine_table(scheme: Associator, data: Dataset, fitted_steps: tuple[FittedStep, ...] | None = None) -> RuleTable:
+    return RuleTable.of(scheme.fit(data), fitted_steps)
 
 
 def exercises() -> Iterator[Callable[[], object]]:
@@ -154,7 +154,7 @@ def exercises() -> Iterator[Callable[[], object]]:
 
 
 def _side(rules: RuleSet, is_premise: bool) -> Ints:
-    """The members on one side of each rule, at the front of their lines."""
+    """The members on one side of each rule, at the front of their rows."""
     side, pick = np.empty_like(rules.members), fast(_pick, 2 * rules.members.size)
     in_batches(lambda part: pick(rules.members[part], rules.in_premise[part], is_premise, side[part]), len(side))
     return side

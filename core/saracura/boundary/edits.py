@@ -9,20 +9,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from saracura.boundary.plane import MOST_CLASSES, Plane
+from saracura.boundary.plane import MAX_CLASSES, Plane
 from saracura.data import Dataset
 from saracura.history import Applied, Document
 from saracura.history.edits.attributes import AddLabels
-from saracura.history.edits.base import Gesture, edited
+from saracura.history.edits.base import Gesture, replace_unchecked
 from saracura.history.steps import SetClass
 from saracura.runtime.arrays import Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 
 # An edit copies the table, and must keep up with a hand.
-MOST_CELLS = 20_000_000
+MAX_CELLS = 20_000_000
 
 
-def continued(origin: Document, data: Dataset) -> Document:
+def append_gesture(origin: Document, data: Dataset) -> Document:
     """The document that some points came from, with all the edits since as one more step."""
     if data.attributes == origin.data.attributes and all(
         np.array_equal(data.column(j), origin.data.column(j), equal_nan=each.is_numeric)
@@ -37,8 +37,8 @@ def continued(origin: Document, data: Dataset) -> Document:
     return origin.apply(Gesture("Edit the points"), Applied(data))
 
 
-class Spot(NamedTuple):
-    """Where the hand is, and the size of a pixel there, all in the data's units."""
+class Pointer(NamedTuple):
+    """Where the mouse pointer is, and the size of a pixel there, all in the data's units."""
 
     x: float
     y: float
@@ -46,19 +46,19 @@ class Spot(NamedTuple):
     down: float
 
     def around(self, right: ArrayLike = 0, up: ArrayLike = 0) -> tuple[Floats, Floats]:
-        """The places so many pixels away, with no more decimals than a hand can mean."""
+        """The coordinates so many pixels away, with no more decimals than a mouse can mean."""
         x, y = self.x + np.atleast_1d(right) * self.across, self.y + np.atleast_1d(up) * self.down
         return np.round(x, math.ceil(-math.log10(self.across))), np.round(y, math.ceil(-math.log10(self.down)))
 
 
 def check_size(data: Dataset) -> None:
-    if len(data) * len(data.attributes) > MOST_CELLS:
-        raise SaracuraError(f"Points can be edited in tables of up to {MOST_CELLS:,} cells. Take a sample of the rows.")
+    if len(data) * len(data.attributes) > MAX_CELLS:
+        raise SaracuraError(f"Points can be edited in tables of up to {MAX_CELLS:,} cells. Take a sample of the rows.")
 
 
-def within(data: Dataset, plane: Plane, spot: Spot, reach: float, start: Spot | None = None) -> Ints:
-    """The rows within `reach` pixels of the spot, or of the stroke that led to it from `start`, nearest first."""
-    x, y = plane.places(data)
+def find_rows_near(data: Dataset, plane: Plane, spot: Pointer, reach: float, start: Pointer | None = None) -> Ints:
+    """The rows within `reach` pixels of the pointer, or of the stroke that led to it from `start`, nearest first."""
+    x, y = plane.coordinates(data)
     right, up = (x - spot.x) / spot.across, (y - spot.y) / spot.down
     if start and start != spot:
         dx, dy = (start.x - spot.x) / spot.across, (start.y - spot.y) / spot.down
@@ -70,15 +70,15 @@ def within(data: Dataset, plane: Plane, spot: Spot, reach: float, start: Spot | 
     return near[squares[near].argsort(kind="stable")]
 
 
-def under(data: Dataset, plane: Plane, spot: Spot, reach: float) -> Ints:
+def find_rows_under(data: Dataset, plane: Plane, spot: Pointer, reach: float) -> Ints:
     """The nearest row within reach, with any that it hides exactly."""
-    rows = within(data, plane, spot, reach)
-    x, y = (values[rows] for values in plane.places(data))
+    rows = find_rows_near(data, plane, spot, reach)
+    x, y = (values[rows] for values in plane.coordinates(data))
     return rows.compress((x == x[:1]) & (y == y[:1]))
 
 
-def added(data: Dataset, plane: Plane, x: Floats, y: Floats, label: int) -> Dataset:
-    new = relabelled(plane.rows_at(data, x, y), np.arange(len(x)), label)
+def add_point(data: Dataset, plane: Plane, x: Floats, y: Floats, label: int) -> Dataset:
+    new = relabel_points(plane.rows_at(data, x, y), np.arange(len(x)), label)
     columns = (np.concatenate([data.column(j), new.column(j)]) for j in range(len(data.attributes)))
     return replace(
         data,
@@ -88,18 +88,20 @@ def added(data: Dataset, plane: Plane, x: Floats, y: Floats, label: int) -> Data
     )
 
 
-def sprayed(data: Dataset, plane: Plane, spot: Spot, reach: float, label: int, random: np.random.Generator) -> Dataset:
+def spray_point(
+    data: Dataset, plane: Plane, spot: Pointer, reach: float, label: int, random: np.random.Generator
+) -> Dataset:
     """One more point, anywhere within `reach` pixels."""
     distance, angle = reach * math.sqrt(random.random()), random.uniform(0, math.tau)
-    return added(data, plane, *spot.around(distance * math.cos(angle), distance * math.sin(angle)), label)
+    return add_point(data, plane, *spot.around(distance * math.cos(angle), distance * math.sin(angle)), label)
 
 
-def moved(data: Dataset, plane: Plane, row: int, spot: Spot) -> Dataset:
+def move_point(data: Dataset, plane: Plane, row: int, spot: Pointer) -> Dataset:
     x, y = spot.around()
     return _set(_set(data, data.index(plane.x), [row], x), data.index(plane.y), [row], y)
 
 
-def relabelled(data: Dataset, rows: Ints, label: int) -> Dataset:
+def relabel_points(data: Dataset, rows: Ints, label: int) -> Dataset:
     return _set(data, data.class_position, rows, label)
 
 
@@ -107,8 +109,8 @@ def new_class(data: Dataset, name: str) -> AddLabels:
     attribute = data.class_attribute
     if not name.strip():
         raise SaracuraError("A class needs a name.")
-    if len(attribute.labels) >= MOST_CLASSES:
-        raise SaracuraError(f"A picture can show {MOST_CLASSES} classes.")
+    if len(attribute.labels) >= MAX_CLASSES:
+        raise SaracuraError(f"A picture can show {MAX_CLASSES} classes.")
     return AddLabels(((attribute.name, (name.strip(),)),))
 
 
@@ -122,4 +124,4 @@ def _set(data: Dataset, j: int, rows: Ints | list[int], value: ArrayLike) -> Dat
         return data
     column = data.column(j).copy()
     column[rows] = value
-    return edited(data, [(j, column)])
+    return replace_unchecked(data, [(j, column)])

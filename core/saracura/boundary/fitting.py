@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from saracura.boundary.edits import continued
+from saracura.boundary.edits import append_gesture
 from saracura.boundary.plane import Plane
 from saracura.data import MISSING, Dataset
 from saracura.evaluation.classify import cross_validate
@@ -22,29 +22,29 @@ AT_MARGIN = 0.75
 
 
 @dataclass(frozen=True)
-class Marks:
+class TrainingOutcome:
     """What a model makes of its training rows. Rows are given by their positions."""
 
     judged: int
     wrong: Ints
     unclassified: int
     support: Ints | None
-    """None unless it is a support vector machine."""
+    """The support vectors. None unless the model is a support vector machine."""
 
     @property
     def words(self) -> tuple[str, str]:
-        """A figure and its caption."""
+        """The count of errors, and its caption."""
         unclassified = f", {self.unclassified:,} unclassified" if self.unclassified else ""
         return f"{len(self.wrong):,} of {self.judged:,}", f"misclassified{unclassified}"
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class FittedPlane:
     model: Model
     data: Dataset
 
     @classmethod
-    def of(cls, scheme: Classifier, data: Dataset, plane: Plane) -> "Fitted":
+    def of(cls, scheme: Classifier, data: Dataset, plane: Plane) -> "FittedPlane":
         # A filter may have repeated rows, numbers and all, and support vectors are told by their numbers.
         training = replace(plane.apply(data), row_numbers=np.arange(1, len(data) + 1))
         return cls(scheme.fit(training), training)
@@ -54,17 +54,17 @@ class Fitted:
         return self._labels(self.model.scores(self.data))
 
     @cached_property
-    def marks(self) -> Marks:
+    def marks(self) -> TrainingOutcome:
         known, answered = self.data.target != MISSING, self.predicted != MISSING
         wrong = np.flatnonzero(known & answered & (self.predicted != self.data.target))
         support = self.model.support_rows() - 1 if isinstance(self.model, MarginModel) else None
-        return Marks(int(known.sum()), wrong, int((known & ~answered).sum()), support)
+        return TrainingOutcome(int(known.sum()), wrong, int((known & ~answered).sum()), support)
 
     @property
     def has_margins(self) -> bool:
         return isinstance(self.model, MarginModel) and len(self._present) > 1
 
-    def answers(self, rows: Dataset, by_margin: bool) -> tuple[Array, Floats]:
+    def classify(self, rows: Dataset, by_margin: bool) -> tuple[Array, Floats]:
         """Each row's label, and how sure that is: by its lead in probability or by its distance from the boundary."""
         if by_margin and isinstance(self.model, MarginModel):
             values = self.model.decision_values(rows)
@@ -95,7 +95,7 @@ class Fitted:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class ErrorEstimate:
     error: float
     """The share of the test rows that were not classified correctly."""
     notes: tuple[str, ...]
@@ -105,20 +105,20 @@ class Estimate:
         return f"{self.error:.1%}", "cross-validated error"
 
 
-def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document | None = None) -> Estimate:
+def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document | None = None) -> ErrorEstimate:
     """Cross-validate. `origin` is where the points came from: its steps that leak are fitted again in each fold."""
     document = Document(data)
     if origin and any(step.leaks for step in origin.steps):
-        document = continued(origin, data)
+        document = append_gesture(origin, data)
         if document is not origin:
             raise SaracuraError(
                 "A filter had already seen the class or repeated rows, and edits cannot be made again after it in each "
                 "fold, so there is no fair estimate."
             )
-    folds = min(FOLDS, len(data.labelled()))
+    folds = min(FOLDS, len(data.drop_unlabelled()))
     if folds < 2:
         raise SaracuraError("Cross-validation needs at least two points.")
     result = cross_validate(scheme, document.apply(plane), folds)
-    figures = result.scored.summary
-    missed = figures["incorrect"] + figures["unclassified"]
-    return Estimate(missed / (figures["total"] or np.nan), (f"{folds} folds, seed 1.", *result.notes))
+    metrics = result.scored.summary
+    missed = metrics["incorrect"] + metrics["unclassified"]
+    return ErrorEstimate(missed / (metrics["total"] or np.nan), (f"{folds} folds, seed 1.", *result.notes))

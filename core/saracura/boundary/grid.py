@@ -14,15 +14,15 @@ from saracura.runtime.arrays import Array, Bools, Floats, Ints
 
 SURE = 1024
 """A confidence of 1, in the grid's whole numbers."""
-MOST_SURE = 8
+MAX_SURE = 8
 ROUGH = SURE // 24
-MOST_ROUGH_CELLS = 1500
-MOST_LOOKED_AHEAD = 4096
+MAX_ROUGH_CELLS = 1500
+MAX_LOOKED_AHEAD = 4096
 
 Ask = Callable[[Ints, Ints], tuple[Array, Floats]]
-"""The label and the confidence at the pixels in these lines and columns."""
+"""A function that gives the label and the confidence at the pixels in these rows and columns."""
 Seeds = tuple[Ints, Ints, Array]
-"""The lines, columns and labels of some pixels."""
+"""The rows, columns and labels of some pixels."""
 
 
 class Grid:
@@ -67,20 +67,20 @@ class Grid:
     def _settle(self, nodes: Ints) -> None:
         if not len(nodes):
             return
-        lines, columns = np.divmod(nodes, self.labels.shape[1])
-        labels, confidence = self._ask(lines * self.step, columns * self.step)
-        whole = (np.fmin(np.fmax(confidence, 0), MOST_SURE) * SURE).astype(np.int16)
+        rows, columns = np.divmod(nodes, self.labels.shape[1])
+        labels, confidence = self._ask(rows * self.step, columns * self.step)
+        whole = (np.fmin(np.fmax(confidence, 0), MAX_SURE) * SURE).astype(np.int16)
         surprise = np.minimum(whole, SURE) - np.minimum(self.confidence.take(nodes), SURE)
         self._surprising.put(nodes, np.abs(surprise) > ROUGH)
         self.labels.put(nodes, labels)
         self.confidence.put(nodes, whole)
         self._asked.put(nodes, True)
 
-    def _settle_around(self, places: Ints, offsets: Ints) -> None:
-        """Ask about the nodes at these offsets from each place. Both have a line of lines and a line of columns."""
+    def _settle_around(self, nodes: Ints, offsets: Ints) -> None:
+        """Ask about the nodes at these offsets from each node. Both arguments are (2, n): rows, then columns."""
         wanted = np.zeros(self.labels.shape, bool)
-        lines, columns = places[:, None, :] + offsets[:, :, None]
-        wanted.put(np.ravel_multi_index((lines, columns), wanted.shape, mode="clip"), True)
+        rows, columns = nodes[:, None, :] + offsets[:, :, None]
+        wanted.put(np.ravel_multi_index((rows, columns), wanted.shape, mode="clip"), True)
         self._settle(np.flatnonzero(wanted > self._asked))
 
     def _follow_leaks(self) -> None:
@@ -89,7 +89,7 @@ class Grid:
         while len(leaks := np.flatnonzero(borders(self.labels) > self._asked)):
             offsets = _surroundings()[:, : 1 + ahead // len(leaks)]
             self._settle_around(np.array(np.divmod(leaks, self.labels.shape[1])), offsets)
-            ahead = min(4 * ahead, MOST_LOOKED_AHEAD)
+            ahead = min(4 * ahead, MAX_LOOKED_AHEAD)
 
     def _rough(self) -> Bools | bool:
         if self.step == 2:
@@ -97,13 +97,13 @@ class Grid:
         corners = _corners(np.minimum(self.confidence, SURE))
         steep = np.maximum.reduce(corners) - np.minimum.reduce(corners) > ROUGH
         rough: Bools = steep & np.logical_or.reduce(_corners(self._surprising))
-        return rough if np.count_nonzero(rough) <= MOST_ROUGH_CELLS else False
+        return rough if np.count_nonzero(rough) <= MAX_ROUGH_CELLS else False
 
     def _missed(self, seeds: Seeds) -> Bools:
-        lines, columns, labels = seeds[0] // self.step, seeds[1] // self.step, seeds[2]
-        lost = self.labels[lines, columns] != labels
+        rows, columns, labels = seeds[0] // self.step, seeds[1] // self.step, seeds[2]
+        lost = self.labels[rows, columns] != labels
         cells = np.zeros(self.labels.shape, bool)
-        cells[lines[lost], columns[lost]] = True
+        cells[rows[lost], columns[lost]] = True
         return cells[:-1, :-1]
 
 
@@ -126,7 +126,7 @@ def _mixed(labels: Array) -> Bools:
 
 
 def _repeated(nodes: Array, shape: tuple[int, int]) -> Array:
-    # A byte times 257 is that byte twice, which is much quicker than numpy's `repeat` along a line.
+    # A byte times 257 is that byte twice, which is much quicker than numpy's `repeat` along a row.
     wide = (nodes.view(np.uint8).astype(np.uint16) * 257).view(np.int8)
     return wide[:, : shape[1]].repeat(2, axis=0)[: shape[0]]
 
@@ -150,4 +150,4 @@ def _surroundings() -> Ints:
     """Offsets, the most promising first: near ones, and those straight along an axis, where trees leave strips."""
     offsets = np.indices((161, 161)).reshape(2, -1) - 80
     distances = np.abs(offsets).max(axis=0) / np.where(offsets.all(axis=0), 1, 8)
-    return offsets[:, distances.argsort(kind="stable")[:MOST_LOOKED_AHEAD]]
+    return offsets[:, distances.argsort(kind="stable")[:MAX_LOOKED_AHEAD]]

@@ -2,12 +2,12 @@
 
 from typing import TypeVar
 
-from saracura.compute.jobs import Job, hand_over
+from saracura.compute.jobs import Job, report_partial
 
 R = TypeVar("R")
 
 
-def announced(job: Job[R]) -> R:
-    """Run a job, after handing over None to say that it has begun."""
-    hand_over(None)
+def announce_and_run(job: Job[R]) -> R:
+    """Run a job, after reporting None as a partial result to say that it has begun."""
+    report_partial(None)
     return job.function(*job.arguments, **job.keywords)

@@ -30,7 +30,7 @@ def boundary_ink(labels: Array, scale: int) -> tuple[Ints, Array]:
 
 
 def dashed_contour(values: Array, level: float) -> tuple[Floats, Floats]:
-    """Dashes along the curve where a grid passes a level, by marching squares: lines and columns, two for each dash."""
+    """Dashes along the curve where a grid passes a level, by marching squares: rows and columns, two for each dash."""
     above = values > level
     count = above[:-1, :-1].view(np.int8) + above[:-1, 1:] + above[1:, :-1] + above[1:, 1:]
     cells = np.array(np.divmod(np.flatnonzero(count & 3), max(count.shape[1], 1)))
@@ -60,7 +60,7 @@ def convex_hull(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
     if not len(rows):
         return x[rows], y[rows]
-    places = x[rows] + 1j * y[rows]
-    first, last = int(rows[places.argmin()]), int(rows[places.argmax()])
+    indices = x[rows] + 1j * y[rows]
+    first, last = int(rows[indices.argmin()]), int(rows[indices.argmax()])
     path = [*corners(first, last, rows), *corners(last, first, rows), first]
     return x[path], y[path]

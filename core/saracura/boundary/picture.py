@@ -8,7 +8,7 @@ import numpy as np
 
 from saracura.boundary.grid import SURE, Grid
 from saracura.boundary.outlines import boundary_ink
-from saracura.boundary.plane import View
+from saracura.boundary.plane import Viewport
 from saracura.runtime.arrays import Array, Floats, Ints
 
 SHADES = 128
@@ -28,9 +28,9 @@ class Palette:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """It holds no colours, so a new theme or class colour needs no new picture."""
+    """A model's predictions by pixel. It holds no colours, so a new theme or class colour needs no new picture."""
 
-    view: View
+    view: Viewport
     codes: Array
     """For each pixel, its label plus one, times SHADES, plus its shade."""
     line: Ints
@@ -41,7 +41,7 @@ class Picture:
     """The x and y of both ends of each dash."""
 
     @classmethod
-    def of(cls, view: View, grid: Grid) -> "Picture":
+    def of(cls, view: Viewport, grid: Grid) -> "Picture":
         labels, confidence = grid.pixels()
         codes = np.minimum(confidence // (SURE // SHADES), SHADES - 1)
         codes += (labels + 1).astype(np.int16) * SHADES
@@ -56,13 +56,13 @@ class Picture:
         return labels
 
     @property
-    def has_gaps(self) -> bool:
+    def has_unclassified(self) -> bool:
         return bool(self.codes.min() < SHADES)
 
-    def coloured(self, palette: Palette) -> Array:
+    def to_argb(self, palette: Palette) -> Array:
         """The pixels as 0xAARRGGBB. Each takes the colour of one class only, and unclassified ground is hatched."""
         pixels = _table(palette).take(self.codes, mode="clip")
-        if self.has_gaps:
+        if self.has_unclassified:
             lines, columns = np.nonzero(self.codes < SHADES)
             striped = (lines + columns) // self.view.scale % STRIPE == 0
             pixels[lines[striped], columns[striped]] = _packed(_mix(palette.ground, palette.ink, 0.35))

@@ -12,7 +12,7 @@ from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.capabilities import Handles, check
 
-MOST_CLASSES = 100
+MAX_CLASSES = 100
 PADDING = 0.08
 SAMPLED_ROWS = 20_000
 
@@ -20,8 +20,8 @@ Span = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class View:
-    """A rectangle of the plane, cut into pixels. Lines of pixels count from the top."""
+class Viewport:
+    """A rectangle of the plane, cut into pixels, whose rows count from the top."""
 
     x: Span
     y: Span
@@ -30,14 +30,14 @@ class View:
     scale: int = 1
     """How many of these pixels make one of an ordinary screen."""
 
-    def places(self, lines: Array, columns: Array) -> tuple[Floats, Floats]:
+    def coordinates(self, rows: Array, columns: Array) -> tuple[Floats, Floats]:
         """The x and y at the centres of these pixels."""
         (left, right), (bottom, top) = self.x, self.y
         across, down = (right - left) / self.width, (top - bottom) / self.height
-        return left + (columns + 0.5) * across, top - (lines + 0.5) * down
+        return left + (columns + 0.5) * across, top - (rows + 0.5) * down
 
     def pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        """The inverse of `places`."""
+        """The rows and columns of the pixels at these coordinates."""
         (left, right), (bottom, top) = self.x, self.y
         return (top - y) * (self.height / (top - bottom)) - 0.5, (x - left) * (self.width / (right - left)) - 0.5
 
@@ -61,8 +61,8 @@ class Plane(Step, Transform):
                 f"and this table has {'only one' if names else 'none'}."
             )
         check("The Boundary Visualizer", Handles.ANY_INPUT | Handles.NOMINAL_CLASS, data)
-        if (labels := len(data.class_attribute.labels)) > MOST_CLASSES:
-            raise SaracuraError(f"A picture can show {MOST_CLASSES} classes, and this class has {labels:,} labels.")
+        if (labels := len(data.class_attribute.labels)) > MAX_CLASSES:
+            raise SaracuraError(f"A picture can show {MAX_CLASSES} classes, and this class has {labels:,} labels.")
         for name in (x, y):
             if name is not None and data.attributes[data.index(name)].name not in names:
                 raise SaracuraError(f"'{name}' cannot be an axis: choose a numeric attribute that is not the class.")
@@ -71,7 +71,7 @@ class Plane(Step, Transform):
         x = next(name for name in names if name != y) if x is None else x
         return cls(x, next(name for name in names if name != x) if y is None else y)
 
-    def sliced(self, data: Dataset) -> "Plane":
+    def hold_others(self, data: Dataset) -> "Plane":
         """The same axes with every other input held at its mean or its commonest label."""
         others = [j for j in data.inputs if data.attributes[j].name not in (self.x, self.y)]
         return replace(self, held={data.attributes[j].name: _typical(data, j) for j in others})
@@ -88,18 +88,18 @@ class Plane(Step, Transform):
     def describe(self) -> str:
         return f"Keep {self.x} and {self.y}"
 
-    def places(self, data: Dataset) -> tuple[Floats, Floats]:
+    def coordinates(self, data: Dataset) -> tuple[Floats, Floats]:
         return data.column(data.index(self.x)), data.column(data.index(self.y))
 
     def rows_at(self, header: Dataset, x: Floats, y: Floats) -> Dataset:
-        """Rows for these places on the plane. What it does not fix is missing."""
+        """Rows for these points on the plane. What the plane does not fix is missing."""
         values: dict[str, Any] = {**self.held, self.x: x, self.y: y}
-        columns = (np.full(len(x), values.get(each.name, each.blank), each.dtype) for each in header.attributes)
+        columns = (np.full(len(x), values.get(each.name, each.missing_value), each.dtype) for each in header.attributes)
         return Dataset.build(header.attributes, columns).with_class(header.class_index)
 
     def home(self, data: Dataset) -> tuple[Span, Span]:
-        """The ranges that show every point, with some room around."""
-        x, y = self.places(data)
+        """The ranges that show every point, with a margin."""
+        x, y = self.coordinates(data)
         return span(x, PADDING), span(y, PADDING)
 
 
@@ -108,7 +108,7 @@ def axis_names(data: Dataset) -> list[str]:
 
 
 def span(values: Floats, padding: float = 0) -> Span:
-    """From the least to the greatest value. It has a width even when they have none."""
+    """The range from the min to the max of some values. It has a width even when they have none."""
     known = values[np.isfinite(values)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 10.0)
     room = (high - low) * padding if high > low else max(1.0, abs(low) / 10)
@@ -119,5 +119,5 @@ def _typical(data: Dataset, j: int) -> float:
     attribute, values = data.attributes[j], data.column(j)[:: 1 + len(data) // SAMPLED_ROWS]
     known = values[~attribute.missing(values)]
     if not len(known):
-        return float(attribute.blank)
+        return float(attribute.missing_value)
     return float(np.bincount(known).argmax() if attribute.is_nominal else known.mean())

@@ -9,7 +9,9 @@ from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Array, Ints
 
 Shape = Callable[[Ints, Array, Array], Array]
-"""Complex places within about 1 of 0, from each point's class, a share from 0 to 1 and a unit of noise."""
+"""A function that gives points as complex numbers within about 1 of 0, from each one's class, a share and some
+noise.
+"""
 
 
 def _blobs(kind: Ints, _: Array, noise: Array) -> Array:
@@ -49,11 +51,11 @@ def preset(name: str, count: int = 150, seed: int = 1) -> Dataset:
     shape, classes = PRESETS[name]
     kind, rank = np.divmod(np.arange(count) * classes, max(count, 1))
     noise = np.random.default_rng(seed).normal(size=(count, 2)) @ np.array([1, 1j])
-    places = np.round(4.5 * shape(kind, rank / max(count, 1), noise) + 5 + 5j, 2)
+    points = np.round(4.5 * shape(kind, rank / max(count, 1), noise) + 5 + 5j, 2)
     attributes = Attribute("x"), Attribute("y"), Attribute.nominal("class", ascii_uppercase[:classes])
-    return Dataset.build(attributes, (places.real, places.imag, kind), name=name.lower())
+    return Dataset.build(attributes, (points.real, points.imag, kind), name=name.lower())
 
 
-def blank() -> Dataset:
+def blank_canvas() -> Dataset:
     """A canvas with two classes and no points."""
     return Dataset.build(preset("Moons", 0).attributes, ([], [], []), name="points")

@@ -7,19 +7,19 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.compute.jobs import cores, progress
+from saracura.compute.jobs import count_cores, progress
 from saracura.data import Dataset
-from saracura.data.validation import within
-from saracura.distance.closest import closest
-from saracura.distance.space import Space, sample_fix, some_rows
+from saracura.data.validation import is_within
+from saracura.distance.closest import find_k_nearest
+from saracura.distance.space import FeatureSpace, sample_fix, sample_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.families.clusterer import MOST_CLUSTERS, NOISE, Clusterer, ClusterModel
+from saracura.schemes.families.clusterer import MAX_CLUSTERS, NOISE, Clusterer, ClusterModel
 
 # The library keeps every pair of neighbours, in 8 bytes.
-MOST_PAIRS = 250_000_000
+MAX_PAIRS = 250_000_000
 PROBES = 1000
 # Rows exactly the radius apart are neighbours, however the distance was rounded.
 SLACK = 1e-7
@@ -34,24 +34,24 @@ class DensityModel(ClusterModel):
 
     def validate(self) -> None:
         super().validate()
-        require(self.space.holds(self.core_values), self.core_clusters.shape == self.core_values.shape[1:])
-        require(within(self.core_clusters, 0, self.count))
+        require(self.space.fits(self.core_values), self.core_clusters.shape == self.core_values.shape[1:])
+        require(is_within(self.core_clusters, 0, self.n_clusters))
 
     def _assign(self, data: Dataset) -> Ints:
-        if not self.count:
+        if not self.n_clusters:
             return np.full(len(data), NOISE)
-        rows, distances = closest(self.space, self.core_values, self.space.values(data), 1)
+        rows, distances = find_k_nearest(self.space, self.core_values, self.space.values(data), 1)
         return np.where(distances[:, 0] <= self.radius + SLACK, self.core_clusters[rows[:, 0]], NOISE)
 
-    def remarks(self) -> list[str]:
-        advice = "" if self.count else " Every row is noise: try a larger radius, or fewer rows within it."
+    def notes(self) -> list[str]:
+        advice = "" if self.n_clusters else " Every row is noise: try a larger radius, or fewer rows within it."
         return [f"The radius is {self.radius:g}.{advice}"]
 
     def describe(self) -> str:
         noise = np.count_nonzero(self.assignments == NOISE)
         core = len(self.core_clusters)
         return (
-            f"DBSCAN\n\nRadius:       {self.radius:g}\nClusters:     {self.count}\nCore rows:    {core}\n"
+            f"DBSCAN\n\nRadius:       {self.radius:g}\nClusters:     {self.n_clusters}\nCore rows:    {core}\n"
             f"Border rows:  {len(self.assignments) - core - noise}\nNoise:        {noise}\n"
         )
 
@@ -80,49 +80,49 @@ class DBSCAN(Clusterer):
             label="Radius (epsilon)",
         ),
     ] = None
-    least: Annotated[
+    min_points: Annotated[
         int,
         Option("A core row has this many within the radius, itself included.", flag="-M", low=1, label="Least rows"),
     ] = 6
 
-    def _fit(self, data: Dataset, space: Space) -> DensityModel:
+    def _fit(self, data: Dataset, space: FeatureSpace) -> DensityModel:
         values = space.values(data)
-        radius = _knee(space, values, self.least) if self.radius is None else self.radius
+        radius = _find_knee(space, values, self.min_points) if self.radius is None else self.radius
         self._check_pairs(space, values, radius)
         progress("Growing clusters")
         from sklearn.cluster import DBSCAN as Library
 
-        found = Library(radius + SLACK, min_samples=self.least, n_jobs=cores() if len(data) > PROBES else 1)
+        found = Library(radius + SLACK, min_samples=self.min_points, n_jobs=count_cores() if len(data) > PROBES else 1)
         found.fit(space.points(values), sample_weight=data.weights if data.is_weighted else None)
         assignments, core = found.labels_.astype(np.int64), found.core_sample_indices_
-        if (count := int(assignments.max()) + 1) > MOST_CLUSTERS:
+        if (count := int(assignments.max()) + 1) > MAX_CLUSTERS:
             raise SaracuraError(
-                f"A radius of {radius:g} gives {count:,} clusters, and the limit is {MOST_CLUSTERS:,}. "
+                f"A radius of {radius:g} gives {count:,} clusters, and the limit is {MAX_CLUSTERS:,}. "
                 "Give a larger radius, or ask for more rows within it."
             )
         return DensityModel(space, count, assignments, radius, values[:, core], assignments[core])
 
-    def _check_pairs(self, space: Space, values: Floats, radius: float) -> None:
+    def _check_pairs(self, space: FeatureSpace, values: Floats, radius: float) -> None:
         rows = values.shape[1]
-        if rows**2 <= MOST_PAIRS:
+        if rows**2 <= MAX_PAIRS:
             return
-        probes = values[:, some_rows(rows, 2 * PROBES)]
+        probes = values[:, sample_rows(rows, 2 * PROBES)]
         pairs = (space.distances(probes[:, ::2], probes[:, 1::2]) <= radius + SLACK).mean() * rows**2
-        if pairs > MOST_PAIRS:
+        if pairs > MAX_PAIRS:
             raise SaracuraError(
                 f"With a radius of {radius:g}, the {rows:,} rows have about {pairs / 1e6:,.0f} million pairs of "
-                f"neighbours, and {self.name} takes {MOST_PAIRS // 10**6} million. Take a sample, or a smaller radius.",
-                sample_fix(rows, int(rows * (MOST_PAIRS / pairs) ** 0.5 / 2)),
+                f"neighbours, and {self.name} takes {MAX_PAIRS // 10**6} million. Take a sample, or a smaller radius.",
+                sample_fix(rows, int(rows * (MAX_PAIRS / pairs) ** 0.5 / 2)),
             )
 
 
-def _knee(space: Space, values: Floats, least: int) -> float:
+def _find_knee(space: FeatureSpace, values: Floats, min_points: int) -> float:
     """The radius that the paper has one read off the sorted distances at which rows become core rows.
 
     The knee is the point of that curve that lies farthest below its chord.
     """
     rows = values.shape[1]
-    distances = closest(space, values, values[:, some_rows(rows, PROBES)], min(max(least, 2), rows))[1]
+    distances = find_k_nearest(space, values, values[:, sample_rows(rows, PROBES)], min(max(min_points, 2), rows))[1]
     reach = np.sort(distances[:, -1])
     knee = reach[(np.linspace(reach[0], reach[-1], len(reach)) - reach).argmax()]
     radius = max(knee, np.median(reach))

@@ -7,19 +7,19 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.distance.closest import closest
-from saracura.distance.space import Space, sample_fix
+from saracura.distance.closest import find_k_nearest
+from saracura.distance.space import FeatureSpace, sample_fix
 from saracura.models.dendrogram import Dendrogram, HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.families.clusterer import MOST_CLUSTERS, Clusterer
+from saracura.schemes.families.clusterer import MAX_CLUSTERS, Clusterer
 
 # scipy holds the distances between all pairs twice, which for this many rows takes 1.8 GB.
-MOST_ROWS = 15_000
-MOST_LISTED = 10
+MAX_ROWS = 15_000
+MAX_LISTED = 10
 
 
 @stored("model.hierarchical_clusterer")
@@ -29,16 +29,21 @@ class LinkageModel(HierarchyModel):
 
     def validate(self) -> None:
         super().validate()
-        require(self.space.holds(self.values), self.values.shape[1] == len(self.assignments) == len(self.tree.order))
+        require(self.space.fits(self.values), self.values.shape[1] == len(self.assignments) == len(self.tree.order))
 
     def _assign(self, data: Dataset) -> Ints:
-        return self.assignments[closest(self.space, self.values, self.space.values(data), 1)[0][:, 0]]
+        return self.assignments[find_k_nearest(self.space, self.values, self.space.values(data), 1)[0][:, 0]]
 
     def describe(self) -> str:
         tree = self.tree
-        lines = ["Hierarchical clustering", "", f"Cut into {counted(self.count, 'cluster')}. The last merges:", ""]
+        lines = [
+            "Hierarchical clustering",
+            "",
+            f"Cut into {format_count(self.n_clusters, 'cluster')}. The last merges:",
+            "",
+        ]
         lines.append(f"{'Clusters after':>14}{'Distance':>12}   Rows joined")
-        for back in range(1, min(MOST_LISTED, len(tree.merges)) + 1):
+        for back in range(1, min(MAX_LISTED, len(tree.merges)) + 1):
             left, right = tree.sizes[tree.merges[-back]]
             lines.append(f"{back:>14}{tree.heights[-back]:>12.4f}   {left} + {right}")
         return "\n".join(lines) + "\n"
@@ -59,7 +64,7 @@ class HierarchicalClusterer(Clusterer):
     weka_fixed = {"-A": "weka.core.EuclideanDistance -R first-last"}  # noqa: RUF012
     weka_ignored = {"-P": False, "-B": False}  # noqa: RUF012
 
-    clusters: Annotated[int, Option("Into how many to cut the tree.", flag="-N", low=1, high=MOST_CLUSTERS)] = 2
+    clusters: Annotated[int, Option("Into how many to cut the tree.", flag="-N", low=1, high=MAX_CLUSTERS)] = 2
     link: Annotated[
         Literal["single", "complete", "average", "centroid", "Ward"],
         Option(
@@ -71,14 +76,14 @@ class HierarchicalClusterer(Clusterer):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if len(data) > MOST_ROWS:
+        if len(data) > MAX_ROWS:
             raise SaracuraError(
-                f"{self.name} keeps the distance between every two rows, so it takes up to {MOST_ROWS:,} rows, and "
+                f"{self.name} keeps the distance between every two rows, so it takes up to {MAX_ROWS:,} rows, and "
                 f"there are {len(data):,}. Take a sample, or use SimpleKMeans.",
-                sample_fix(len(data), MOST_ROWS // 3),
+                sample_fix(len(data), MAX_ROWS // 3),
             )
 
-    def _fit(self, data: Dataset, space: Space) -> LinkageModel:
+    def _fit(self, data: Dataset, space: FeatureSpace) -> LinkageModel:
         from scipy.cluster.hierarchy import linkage
         from scipy.spatial.distance import pdist
 

@@ -8,15 +8,15 @@ import numpy as np
 
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jit import fast, kernel
-from saracura.compute.jobs import cores, parallel_map, progress
+from saracura.compute.jobs import count_cores, parallel_map, progress
 from saracura.data import Dataset
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.families.clusterer import MOST_CLUSTERS, Clusterer, ClusterModel, commonest
-from saracura.text.centres import centroid_table, row_text
+from saracura.schemes.families.clusterer import MAX_CLUSTERS, Clusterer, ClusterModel, compute_modes
+from saracura.text.centres import format_centroids, format_row
 
 BLOCK = 256
 # Fewer cells than this are not worth the threads.
@@ -27,26 +27,28 @@ MANY_CELLS = 1_000_000
 @dataclass(frozen=True, eq=False)
 class KMeansModel(ClusterModel):
     centres: Floats
-    """A column for each cluster."""
-    starts: Floats
+    """(n_attributes, n_clusters)."""
+    initial_centres: Floats
     sizes: Floats
     iterations: int
     squared_error: float
 
     def validate(self) -> None:
         super().validate()
-        require(self.space.holds(self.centres), self.centres.shape[1] == self.count > 0)
+        require(self.space.fits(self.centres), self.centres.shape[1] == self.n_clusters > 0)
 
     def _assign(self, data: Dataset) -> Ints:
         return _nearest(self.space, self.space.scaled(self.space.values(data)), self.centres)[0]
 
     def describe(self) -> str:
-        starts = "\n".join(f"Cluster {k}: {row_text(self.space, start)}" for k, start in enumerate(self.starts.T))
+        starts = "\n".join(
+            f"Cluster {k}: {format_row(self.space, start)}" for k, start in enumerate(self.initial_centres.T)
+        )
         return (
             f"\nkMeans\n======\n\nNumber of iterations: {self.iterations}\n"
-            f"Within cluster sum of squared errors: {java_text(self.squared_error)}\n\n"
+            f"Within cluster sum of squared errors: {format_like_java(self.squared_error)}\n\n"
             f"Initial starting points (random):\n\n{starts}\n\nMissing values globally replaced with mean/mode\n\n"
-            f"Final cluster centroids:\n{centroid_table(self.space, self.centres, self.sizes)}\n\n\n"
+            f"Final cluster centroids:\n{format_centroids(self.space, self.centres, self.sizes)}\n\n\n"
         )
 
 
@@ -65,23 +67,23 @@ class SimpleKMeans(Clusterer):
         **dict.fromkeys(("-O", "-V", "-fast"), False),
     }
 
-    clusters: Annotated[int, Option("How many clusters to find.", flag="-N", low=1, high=MOST_CLUSTERS)] = 2
+    clusters: Annotated[int, Option("How many clusters to find.", flag="-N", low=1, high=MAX_CLUSTERS)] = 2
     iterations: Annotated[
         int,
         Option(
             "Stop after this many rounds, even if rows still move.",
             flag="-I",
             low=1,
-            most=2**31 - 1,
+            limit=2**31 - 1,
             label="Most iterations",
         ),
     ] = 500
     seed: Annotated[int, Option("Decides at which rows the centres start.", flag="-S")] = 10
 
-    def _fit(self, data: Dataset, space: Space) -> KMeansModel:
+    def _fit(self, data: Dataset, space: FeatureSpace) -> KMeansModel:
         return self.fit_values(space, space.values(data), np.array(data.weights))
 
-    def fit_values(self, space: Space, values: Floats, weights: Floats) -> KMeansModel:
+    def fit_values(self, space: FeatureSpace, values: Floats, weights: Floats) -> KMeansModel:
         scaled = space.scaled(values)
         starts, order = _starts(values, self.clusters, self.seed)
         centres = starts
@@ -90,7 +92,7 @@ class SimpleKMeans(Clusterer):
             progress(f"Iteration {iteration}")
             before, (assignments, squares) = assignments, _nearest(space, scaled, centres)
             sizes = np.bincount(assignments, weights, centres.shape[1]).astype(np.float64)
-            moved = _moved(space, values, weights, assignments, sizes, order)[:, sizes > 0]
+            moved = _update_centres(space, values, weights, assignments, sizes, order)[:, sizes > 0]
             is_still, centres = np.array_equal(moved, centres), moved
             if np.array_equal(before, assignments):
                 break
@@ -110,41 +112,45 @@ def _starts(values: Floats, count: int, seed: int) -> tuple[Floats, Ints]:
     rows = np.arange(values.shape[1])
     found: dict[bytes, int] = {}
     drawn = 0
-    for row in JavaRandom(seed).shuffled(rows)[::-1]:
+    for row in JavaRandom(seed).shuffle(rows)[::-1]:
         if len(found) == count:
             break
         found.setdefault((values[:, row] + 0.0).tobytes(), row)
         drawn += 1
-    return values[:, list(found.values())], JavaRandom(seed).shuffled(rows, min(drawn, len(rows) - 1))
+    return values[:, list(found.values())], JavaRandom(seed).shuffle(rows, min(drawn, len(rows) - 1))
 
 
-def _nearest(space: Space, scaled: Floats, centres: Floats) -> tuple[Ints, Floats]:
+def _nearest(space: FeatureSpace, scaled: Floats, centres: Floats) -> tuple[Ints, Floats]:
     """Each row's nearest centre, and the square of its distance."""
     rows = scaled.shape[1]
     assignments, squares = np.empty(rows, np.int64), np.empty(rows)
     search = fast(_find_nearest, 3 * scaled.size * centres.shape[1])
-    places = np.ascontiguousarray(space.scaled(centres))
-    _share_out(partial(search, scaled, places, space.nominal, assignments, squares), rows, scaled.size)
+    indices = np.ascontiguousarray(space.scaled(centres))
+    _run_in_chunks(partial(search, scaled, indices, space.nominal, assignments, squares), rows, scaled.size)
     return assignments, squares
 
 
-def _moved(space: Space, values: Floats, weights: Floats, assignments: Ints, sizes: Floats, order: Ints) -> Floats:
+def _update_centres(
+    space: FeatureSpace, values: Floats, weights: Floats, assignments: Ints, sizes: Floats, order: Ints
+) -> Floats:
     centres = np.zeros((len(values), len(sizes)))
     if not space.nominal.all():
         add_up = partial(fast(_add_up, values.size), values, weights, assignments, order, centres)
-        _share_out(add_up, len(values), values.size)
+        _run_in_chunks(add_up, len(values), values.size)
         centres /= np.where(sizes > 0, sizes, 1)
     for j in np.flatnonzero(space.nominal):
-        centres[j] = commonest(values[j], weights, assignments, len(sizes), len(space.header.attributes[j].labels) or 1)
+        centres[j] = compute_modes(
+            values[j], weights, assignments, len(sizes), len(space.header.attributes[j].labels) or 1
+        )
     return centres
 
 
-def _share_out(work: partial[None], count: int, cells: int) -> None:
+def _run_in_chunks(work: partial[None], count: int, cells: int) -> None:
     """Call `work(first, last)` on stretches that together cover 0 to `count`."""
     if cells < MANY_CELLS:
         work(0, count)
     else:
-        ends = [count * part // cores() for part in range(cores() + 1)]
+        ends = [count * part // count_cores() for part in range(count_cores() + 1)]
         list(parallel_map(lambda part: work(ends[part], ends[part + 1]), range(len(ends) - 1)))
 
 
@@ -153,7 +159,7 @@ def _find_nearest(
     scaled: Floats, centres: Floats, nominal: Bools, assignments: Ints, squares: Floats, first: int, last: int
 ) -> None:
     # A block of rows goes through each attribute together, which is quick and keeps each sum in Weka's order.
-    totals, least = np.empty(BLOCK), np.empty(BLOCK)
+    totals, min_square = np.empty(BLOCK), np.empty(BLOCK)
     for start in range(first, last, BLOCK):
         size = min(BLOCK, last - start)
         chosen, best = assignments[start : start + size], squares[start : start + size]
@@ -161,18 +167,18 @@ def _find_nearest(
             for i in range(size):
                 totals[i] = 0.0
             for j in range(len(scaled)):
-                line, centre = scaled[j, start : start + size], centres[j, k]
+                column, centre = scaled[j, start : start + size], centres[j, k]
                 if nominal[j]:
                     for i in range(size):
-                        totals[i] += 0.0 if line[i] == centre else 1.0
+                        totals[i] += 0.0 if column[i] == centre else 1.0
                 else:
                     for i in range(size):
-                        totals[i] += (line[i] - centre) * (line[i] - centre)
+                        totals[i] += (column[i] - centre) * (column[i] - centre)
             for i in range(size):
                 # Squares that differ in their last bit may have one root, and then the first centre wins.
                 distance = np.sqrt(totals[i])
-                is_nearer = k == 0 or distance < least[i]
-                least[i] = distance if is_nearer else least[i]
+                is_nearer = k == 0 or distance < min_square[i]
+                min_square[i] = distance if is_nearer else min_square[i]
                 best[i] = totals[i] if is_nearer else best[i]
                 chosen[i] = k if is_nearer else chosen[i]
 
@@ -182,11 +188,11 @@ def _add_up(
     values: Floats, weights: Floats, assignments: Ints, order: Ints, sums: Floats, first: int, last: int
 ) -> None:
     own = np.zeros((sums.shape[1], last - first))
-    lines = values[first:last]
+    columns = values[first:last]
     for i in order:
         k, weight = assignments[i], weights[i]
-        for j in range(len(lines)):
-            own[k, j] += weight * lines[j, i]
-    for j in range(len(lines)):
+        for j in range(len(columns)):
+            own[k, j] += weight * columns[j, i]
+    for j in range(len(columns)):
         for k in range(len(own)):
             sums[first + j, k] = own[k, j]

@@ -9,13 +9,13 @@ import numpy as np
 
 from saracura import formats
 from saracura.comparison.design import Design
-from saracura.comparison.experiment import Experiment, Run, Task, carry_out
+from saracura.comparison.experiment import Experiment, Run, Task, run_experiment
 from saracura.comparison.ranking import Ranking, rank
 from saracura.comparison.significance import Estimate, corrected_t, holm
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.classify import step_notes
 from saracura.evaluation.modes import CrossValidation, group_notes
-from saracura.evaluation.tester import Source, recipe_of
+from saracura.evaluation.tester import Source, as_recipe
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
@@ -79,14 +79,14 @@ def run_comparison(
             reading = formats.load(source)
             notes += [f"{source.name}: {note}" for note in reading.notes]
             source = reading.data
-        recipe = recipe_of(source, design.group)
+        recipe = as_recipe(source, design.group)
         recipes.append(recipe)
-        notes += [*step_notes(recipe, CrossValidation()), *group_notes(recipe.base, design.group)]
-    shown = [recipe.shown for recipe in recipes]
+        notes += [*step_notes(recipe, CrossValidation()), *group_notes(recipe.split_source, design.group)]
+    shown = [recipe.transformed for recipe in recipes]
     names = tuple(distinct_names(data.name for data in shown))
     is_nominal = tuple(data.class_attribute.is_nominal for data in shown)
     experiment = Experiment(design, names, is_nominal, classifiers, finished, tuple(dict.fromkeys(notes)))
-    experiment = carry_out(experiment, recipes, scheduler)
+    experiment = run_experiment(experiment, recipes, scheduler)
     tested = [run for task, run in experiment.runs.items() if task.scheme != experiment.baseline]
     if all(run.failure for run in tested):
         raise SaracuraError(tested[0].failure, tested[0].fix)
@@ -102,8 +102,8 @@ def analyse(experiment: Experiment) -> Comparison:
         for scheme in range(len(experiment.schemes))
         if (estimate := _estimate(experiment, table, scheme)).count
     }
-    pairs = [pair for table in tables for pair in _judge(experiment, table, combinations(tested, 2))]
-    baseline = [pair for table in tables for pair in _judge(experiment, table, ((a, len(tested)) for a in tested))]
+    pairs = [pair for table in tables for pair in _test_pairs(experiment, table, combinations(tested, 2))]
+    baseline = [pair for table in tables for pair in _test_pairs(experiment, table, ((a, len(tested)) for a in tested))]
     losses = [
         [means[table, scheme].mean * (1 if experiment.measure(table).lower_is_better else -1) for scheme in tested]
         for table in tables
@@ -115,22 +115,22 @@ def analyse(experiment: Experiment) -> Comparison:
 
 def classical_estimate(experiment: Experiment, table: int, scheme: int, level: float) -> Estimate:
     """A scheme's mean with Student's interval, as if its runs were independent."""
-    return corrected_t(experiment.run_means(table, scheme), 0, level).within(*experiment.measure(table).bounds)
+    return corrected_t(experiment.run_means(table, scheme), 0, level).clip(*experiment.measure(table).bounds)
 
 
 def _estimate(experiment: Experiment, table: int, *schemes: int) -> Estimate:
-    """Of one scheme's measure, or of the difference between two."""
+    """Estimate one scheme's mean measure, or the difference between two schemes."""
     runs = experiment.finished(table, *schemes)
-    first, *other = (experiment.figures(table, scheme, runs).reshape(-1, 4) for scheme in schemes)
+    first, *other = (experiment.fold_results(table, scheme, runs).reshape(-1, 4) for scheme in schemes)
     values = first[:, 1] - (other[0][:, 1] if other else 0)
     test_share = first[:, 3].sum() / max(first[:, 2].sum(), 1)
     measure = experiment.measure(table)
     lowest, highest = measure.bounds
     estimate = corrected_t(values * measure.scale, test_share, experiment.design.level)
-    return estimate.within(lowest - highest, highest - lowest) if other else estimate.within(lowest, highest)
+    return estimate.clip(lowest - highest, highest - lowest) if other else estimate.clip(lowest, highest)
 
 
-def _judge(experiment: Experiment, table: int, couples: Iterable[tuple[int, int]]) -> list[Pair]:
+def _test_pairs(experiment: Experiment, table: int, couples: Iterable[tuple[int, int]]) -> list[Pair]:
     """Test a family of pairs together."""
     estimates = {(a, b): found for a, b in couples if (found := _estimate(experiment, table, a, b)).count}
     pairs = []

@@ -6,25 +6,25 @@ from dataclasses import dataclass
 
 from numpy import nan_to_num
 
-from saracura.evaluation.groups import natural_group
-from saracura.evaluation.metrics import Scored
+from saracura.evaluation.groups import find_default_group
+from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.modes import CrossValidation, PercentageSplit
 from saracura.evaluation.splits import Split, experiment_split
 from saracura.evaluation.tester import Tester
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted, exact
+from saracura.runtime.numbers import format_count, format_exact
 from saracura.runtime.stored import stored
 
 THESIS = ("J48", "PART", "NaiveBayes", "IBk -K 3", "IBk -K 1")
 """The five schemes that Jucá (2004) compared on yeast genes."""
-MOST_RUNS = 1000
+MAX_RUNS = 1000
 
 
 @dataclass(frozen=True)
 class Measure:
     title: str
-    of: Callable[[Scored], float] | None
-    """None stands for the time that a fold took."""
+    of: Callable[[ScoredPredictions], float] | None
+    """The function that computes the measure. None stands for the time that a fold took."""
     lower_is_better: bool = True
     is_share: bool = False
     """Whether people read it as a percentage."""
@@ -38,7 +38,7 @@ class Measure:
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """Its `limits`, as people read it."""
+        """The measure's `limits`, as people read it."""
         return self.limits[0] * self.scale, self.limits[1] * self.scale
 
     @property
@@ -54,7 +54,7 @@ MEASURES = {
     "error": Measure("Error", lambda scored: scored.error, is_share=True, needs="nominal"),
     "accuracy": Measure("Accuracy", lambda scored: 1 - scored.error, False, is_share=True, needs="nominal"),
     "kappa": Measure("Kappa", lambda scored: scored.summary["kappa"], False, needs="nominal", limits=(-1, 1)),
-    # A class that is never predicted has no precision. Its F counts as 0 here, so that every fold has a figure.
+    # A class that is never predicted has no precision. Its F counts as 0 here, so that every fold has a value.
     "f": Measure(
         "F-measure", lambda scored: scored.average(nan_to_num(scored.rates["f_measure"])), False, needs="nominal"
     ),
@@ -80,10 +80,10 @@ class Design:
     group: str | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= self.runs <= MOST_RUNS:
-            raise SaracuraError(f"The repetitions must number from 1 to {MOST_RUNS:,}, not {self.runs}.")
+        if not 1 <= self.runs <= MAX_RUNS:
+            raise SaracuraError(f"The repetitions must number from 1 to {MAX_RUNS:,}, not {self.runs}.")
         if not 0 < self.level <= 0.5:
-            raise SaracuraError(f"The level must be above 0 and at most 0.5, not {exact(self.level)}.")
+            raise SaracuraError(f"The level must be above 0 and at most 0.5, not {format_exact(self.level)}.")
         if self.measure not in MEASURES:
             raise SaracuraError(f"The measure must be one of {', '.join(MEASURES)}, not '{self.measure}'.")
         if self.percent is None and self.folds < 2:
@@ -92,7 +92,7 @@ class Design:
     def describe(self) -> str:
         if self.percent is None:
             return f"{self.runs} × {self.folds}-fold cross-validation"
-        return f"{counted(self.runs, 'random split')}, {exact(self.percent)}% for training"
+        return f"{format_count(self.runs, 'random split')}, {format_exact(self.percent)}% for training"
 
     def measure_for(self, is_nominal: bool) -> Measure:
         """For a numeric class, "error" means the RMS error."""
@@ -100,9 +100,9 @@ class Design:
 
     def splits(self, tester: Tester, run: int) -> Iterable[Split]:
         """The splits of a run, counted from 1, which is also its seed. Every scheme gets the same ones."""
-        data, classes = tester.recipe.base, tester.classes
+        data, classes = tester.recipe.split_source, tester.classes
         if self.percent is None:
             return CrossValidation(self.folds, run, self.group).plan(data, classes).splits
-        if natural_group(data) if self.group is None else self.group:
+        if find_default_group(data) if self.group is None else self.group:
             return PercentageSplit(self.percent, run, self.group).plan(data, classes).splits
         return [experiment_split(len(data), classes, len(tester.attribute.labels), self.percent, run)]

@@ -11,7 +11,7 @@ import numpy as np
 from saracura.comparison.dask_cluster import ClusterError, on_cluster
 from saracura.comparison.design import Design, Measure
 from saracura.compute.jit import repeating
-from saracura.compute.jobs import hand_over, parallel_map, progress
+from saracura.compute.jobs import parallel_map, progress, report_partial
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.tester import Tester
 from saracura.history.recipe import Recipe
@@ -31,7 +31,7 @@ class Task(NamedTuple):
 @stored("comparison.run")
 @dataclass(frozen=True, eq=False)
 class Run:
-    """One scheme's figures in one run, with a line for each fold: error, measure, training rows, test rows."""
+    """One scheme's results in one run, as (n_folds, 4): error, measure, training rows, test rows."""
 
     folds: Floats = field(default_factory=lambda: np.empty((0, 4)))
     failure: str = ""
@@ -78,14 +78,14 @@ class Experiment:
             return []
         return sorted(set.intersection(*(set(self._of(table, scheme)) for scheme in schemes)))
 
-    def figures(self, table: int, scheme: int, runs: Sequence[int] | None = None) -> Floats:
-        """Indexed by run, by fold, and then as in `Run`."""
+    def fold_results(self, table: int, scheme: int, runs: Sequence[int] | None = None) -> Floats:
+        """A scheme's results on a table, as (n_runs, n_folds, 4), with the last axis as in `Run`."""
         runs = self.finished(table, scheme) if runs is None else runs
         return np.array([self.runs[Task(table, scheme, run)].folds for run in runs]) if runs else np.empty((0, 0, 4))
 
     def run_means(self, table: int, scheme: int, runs: Sequence[int] | None = None) -> Floats:
         """The measure in each run, as people read it. Folds in which it is undefined are left out."""
-        values = self.figures(table, scheme, runs)[:, :, 1] * self.measure(table).scale
+        values = self.fold_results(table, scheme, runs)[:, :, 1] * self.measure(table).scale
         with np.errstate(invalid="ignore"):
             means: Floats = np.nansum(values, axis=1) / np.isfinite(values).sum(axis=1)
         return means
@@ -96,13 +96,16 @@ class Experiment:
 
 
 def all_tasks(tables: int, schemes: int, runs: int) -> list[Task]:
-    """Run by run, so that an experiment that is stopped early still has pairs."""
+    """Every task, run by run, so that an experiment that is stopped early still has pairs."""
     return [Task(table, k, run) for table in range(tables) for run in range(1, runs + 1) for k in range(schemes)]
 
 
-def carry_out(experiment: Experiment, recipes: Sequence[Recipe], scheduler: str = "") -> Experiment:
-    """Do the runs that the experiment lacks. It is handed over first, and then each task with its run."""
-    hand_over(experiment)
+def run_experiment(experiment: Experiment, recipes: Sequence[Recipe], scheduler: str = "") -> Experiment:
+    """Do the runs that the experiment lacks.
+
+    It is reported as a partial result first, and then each task with its run.
+    """
+    report_partial(experiment)
     runs = dict(experiment.runs)
     tasks = [task for task in experiment.tasks() if task not in runs]
     if scheduler:
@@ -110,12 +113,12 @@ def carry_out(experiment: Experiment, recipes: Sequence[Recipe], scheduler: str 
         calls = {task: (task.table, schemes[task.scheme], task.scheme == baseline, design, task.run) for task in tasks}
         results = on_cluster(scheduler, _run_alone, recipes, calls)
     else:
-        results = _here(experiment, recipes, tasks)
+        results = _run_locally(experiment, recipes, tasks)
     try:
         with repeating(experiment.design.runs * experiment.design.folds):
             for done, (task, run) in enumerate(results, 1):
                 runs[task] = run
-                hand_over((task, run))
+                report_partial((task, run))
                 progress("Running", done, len(tasks))
     except ClusterError as error:
         error.experiment = replace(experiment, runs=runs)
@@ -132,7 +135,7 @@ def _make_tester(scheme: Classifier, recipe: Recipe, is_baseline: bool) -> Teste
     return Tester(scheme, recipe.without_resampling() if is_baseline else recipe)
 
 
-def _here(experiment: Experiment, recipes: Sequence[Recipe], tasks: list[Task]) -> Iterator[tuple[Task, Run]]:
+def _run_locally(experiment: Experiment, recipes: Sequence[Recipe], tasks: list[Task]) -> Iterator[tuple[Task, Run]]:
     # All the runs of a scheme on a table share one tester, so that nothing is sorted or converted twice.
     @lru_cache(len(experiment.schemes))
     def tester(table: int, scheme: int) -> Tester:
@@ -158,11 +161,11 @@ def _run(tester: Tester, design: Design, run: int) -> Run:
     measure = design.measure_for(is_nominal)
     if measure.needs == ("numeric" if is_nominal else "nominal"):
         raise SaracuraError(f"{measure.title} needs a {measure.needs} class.")
-    lines = []
+    rows = []
     for split in design.splits(tester, run):
         start = time.perf_counter()
         fold = tester.run(split)
         seconds = time.perf_counter() - start
         scored = tester.scored([fold])
-        lines.append((scored.error, measure.of(scored) if measure.of else seconds, len(split.train), len(split.test)))
-    return Run(np.array(lines))
+        rows.append((scored.error, measure.of(scored) if measure.of else seconds, len(split.train), len(split.test)))
+    return Run(np.array(rows))

@@ -15,7 +15,7 @@ from saracura.runtime.stored import stored
 class Ranking:
     tables: int
     mean_ranks: Floats
-    """1 is the best."""
+    """Each scheme's mean rank, where 1 is the best."""
     statistic: float
     p: float
     critical_difference: float
@@ -29,7 +29,7 @@ class Ranking:
 
 
 def rank(losses: Floats, level: float) -> Ranking:
-    """`losses` has a line for each table and a column for each scheme. Lower is better."""
+    """Rank schemes by `losses`, (n_tables, n_schemes). Lower is better."""
     from scipy import stats
 
     tables, schemes = losses.shape

@@ -22,15 +22,16 @@ class Estimate:
     t: float
     p: float
 
-    def within(self, lowest: float, highest: float) -> "Estimate":
-        """With an interval that stops where the measure does. That of a single result stays endless."""
+    def clip(self, lowest: float, highest: float) -> "Estimate":
+        """The estimate with its interval clipped to the measure's range. That of a single result stays infinite."""
         return replace(self, low=max(self.low, lowest), high=min(self.high, highest)) if self.count > 1 else self
 
 
 def corrected_t(values: Floats, test_share: float, level: float) -> Estimate:
-    """Folds share training rows, so their results vary less than fresh samples would; `test_share` makes up for it.
+    """The corrected resampled t test of the mean of `values`.
 
-    It is the number of test rows over the number of training rows. With 0, this is Student's plain t test.
+    Folds share training rows, so their results vary less than fresh samples would. `test_share`, the number of test
+    rows over the number of training rows, makes up for that. With 0, this is Student's plain t test.
     """
     from scipy.special import stdtr, stdtrit
 

@@ -23,8 +23,8 @@ class Channel:
 
     def _send(self, head: Any, body: Any, key_of: Callable[[Array], int | None]) -> None:
         """Send `body` with keys in place of the arrays that have one. `head` goes first, but is pickled last."""
-        parts = [_pickled(body, key_of)]
-        parts.insert(0, _pickled(head, lambda _: None))
+        parts = [_pickle(body, key_of)]
+        parts.insert(0, _pickle(head, lambda _: None))
         self._connection.send([(payload, [len(each) for each in buffers]) for payload, buffers in parts])
         for _, buffers in parts:
             for buffer in buffers:
@@ -42,7 +42,7 @@ class Channel:
         def load(kept: Mapping[int, Array]) -> Any:
             class Unpickler(pickle.Unpickler):
                 def find_class(self, module: str, name: str) -> Any:
-                    return kept.__getitem__ if name == _kept.__name__ else super().find_class(module, name)
+                    return kept.__getitem__ if name == _look_up_array.__name__ else super().find_class(module, name)
 
             return Unpickler(io.BytesIO(payload), buffers=buffers).load()
 
@@ -50,7 +50,7 @@ class Channel:
 
 
 class WindowEnd(Channel):
-    """Has the worker keep each read-only array for as long as this process keeps it."""
+    """The window's end. It has the worker keep each read-only array for as long as the window's process does."""
 
     def __init__(self, connection: "Connection[Any, Any]") -> None:
         super().__init__(connection)
@@ -101,7 +101,7 @@ class WorkerEnd(Channel):
 
 
 class _Recording(dict[int, Array]):
-    """The entries of another dict that have been looked up."""
+    """A dict that copies in the entries of another as they are looked up, and so records which were used."""
 
     def __init__(self, source: dict[int, Array]) -> None:
         self._source = source
@@ -110,18 +110,18 @@ class _Recording(dict[int, Array]):
         return self.setdefault(key, self._source[key])
 
 
-def _kept(key: int) -> Array:
+def _look_up_array(key: int) -> Array:
     raise AssertionError("The receiving end looks the key up in place of this call.")
 
 
-def _pickled(value: Any, key_of: Callable[[Array], int | None]) -> tuple[bytes, list[memoryview]]:
+def _pickle(value: Any, key_of: Callable[[Array], int | None]) -> tuple[bytes, list[memoryview]]:
     class Pickler(pickle.Pickler):
         def reducer_override(self, each: Any) -> Any:
             if hasattr(type(each), "__dataclass_fields__") and hasattr(each, "__dict__"):
                 # A copy, because the window's thread may fill a cached property meanwhile.
                 return object.__new__, (type(each),), each.__dict__.copy()
             key = key_of(each) if type(each) is np.ndarray else None
-            return NotImplemented if key is None else (_kept, (key,))
+            return NotImplemented if key is None else (_look_up_array, (key,))
 
     def stays_inside(buffer: pickle.PickleBuffer) -> bool:
         if buffer.raw().nbytes < WORTH_OWN_MESSAGE:

@@ -18,7 +18,7 @@ STEP_TAIL = float(STEP - Decimal(STEP_HEAD))
 
 
 def java_exp(x: Floats) -> Floats:
-    """e to each of these powers, which lie between −700 and 700."""
+    """Raise e to each power in `x`, all of which lie between −700 and 700."""
     steps = np.rint(x / float(STEP))
     r = x - steps * STEP_HEAD - steps * STEP_TAIL
     whole = steps.astype(np.int32)

@@ -15,31 +15,31 @@ class JavaRandom:
     def __init__(self, seed: int) -> None:
         self._state = (seed ^ MULTIPLIER) & MASK
 
-    def whole(self) -> int:
-        """One signed 32-bit number."""
+    def next_int(self) -> int:
+        """Draw one signed 32-bit integer."""
         self._state = _step(self._state)
         return ((self._state >> 16) ^ 1 << 31) - (1 << 31)
 
-    def below(self, bound: int, count: int) -> Ints:
-        """`count` whole numbers from 0 to `bound` - 1."""
+    def draw_below(self, bound: int, count: int) -> Ints:
+        """Draw `count` integers from 0 to `bound` - 1."""
         draws = np.empty(count, np.int64)
         self._state = fast(_fill_below, 6 * count)(self._state, bound, draws)
         return draws
 
-    def distinct(self, bound: int, count: int) -> Ints:
-        """`count` different whole numbers below `bound`. A draw that has come before is thrown away."""
+    def draw_distinct(self, bound: int, count: int) -> Ints:
+        """Draw `count` different integers below `bound`. A repeat is discarded."""
         draws = np.empty(count, np.int64)
         self._state = fast(_fill_distinct, 20 * count)(self._state, np.zeros(bound, np.bool_), draws)
         return draws
 
-    def reals(self, count: int) -> Floats:
-        """`count` numbers in [0, 1)."""
+    def draw_uniform(self, count: int) -> Floats:
+        """Draw `count` floats in [0, 1)."""
         draws = np.empty(count)
         self._state = fast(_fill_reals, 6 * count)(self._state, draws)
         return draws
 
-    def shuffled(self, rows: Ints, exchanges: int | None = None) -> Ints:
-        """The rows after a Fisher-Yates shuffle from the end, cut short after `exchanges` if that is given."""
+    def shuffle(self, rows: Ints, exchanges: int | None = None) -> Ints:
+        """Shuffle a copy of `rows` by Fisher-Yates from the end, stopping after `exchanges` if that is given."""
         rows = np.array(rows, np.int64)
         last = 0 if exchanges is None else len(rows) - 1 - exchanges
         self._state = fast(_shuffle, 3 * len(rows))(self._state, rows, last)

@@ -20,12 +20,12 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from saracura.compute.jit_cache import cache_folder, discard, discard_if_damaged, edition, is_filled, write_checksum
+from saracura.compute.jit_cache import cache_folder, discard, discard_if_damaged, fingerprint, is_filled, write_checksum
 from saracura.compute.jobs import set_within
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-SECONDS_A_STEP = 3e-7
+SECONDS_PER_STEP = 3e-7
 SECONDS_TO_LOAD = 0.4
 # Compiling takes some seconds, but only once for each install, whereas a slow job is slow each time.
 SECONDS_WORTH_COMPILING = 0.5
@@ -63,7 +63,7 @@ def inner_kernel(function: F) -> F:
 
 
 def fast(function: F, steps: float) -> F:
-    """The best way to run a kernel whose innermost lines will run about `steps` times."""
+    """A kernel in its compiled or its plain form, whichever is quicker if its inner loop runs about `steps` times."""
     if (is_compiled := _forced.get()) is None:
         is_compiled = function in _registry.compiled or _worth_compiling(function, steps)
     return cast(F, partial(_run_compiled if is_compiled else _run_uncompiled, function))
@@ -75,12 +75,15 @@ def compiling(always: bool) -> AbstractContextManager[None]:
 
 
 def repeating(times: int) -> AbstractContextManager[None]:
-    """Say that the work inside comes this many times over, as in folds, so that the first can tell what is coming."""
+    """Declare that the work in the `with` block will be repeated, as in folds, so that compiling may pay at once."""
     return set_within(_repeats, times)
 
 
 def leave_compiling_to_others() -> None:
-    """Say that another process is filling the cache, so that only a job that is longer than compiling should wait."""
+    """Declare that another process is filling the cache.
+
+    This one then compiles only for jobs that outlast compiling.
+    """
     _registry.seconds_worth_compiling = SECONDS_TO_COMPILE
 
 
@@ -103,7 +106,7 @@ def _nothing() -> None:
 def _worth_compiling(function: Any, steps: float) -> bool:
     # Go on uncompiled until that has cost as much as the wait would: never more than twice the best choice.
     def cost(so_far: float) -> float:
-        return max(so_far + steps * SECONDS_A_STEP, _repeats.get() * steps * SECONDS_A_STEP)
+        return max(so_far + steps * SECONDS_PER_STEP, _repeats.get() * steps * SECONDS_PER_STEP)
 
     seconds = _registry.seconds_uncompiled
     # Loading numba serves every kernel, and compiling only this one.
@@ -161,7 +164,7 @@ def _compile(function: Any, signature: tuple[Any, ...]) -> Any:
 @cache
 def _folder(function: Any) -> Path:
     # numba notices a change in the kernel's own file only, so the name covers every file that the kernel reaches.
-    return cache_folder() / f"{function.__name__.strip('_')}-{edition({__file__, *_files(function)})}"
+    return cache_folder() / f"{function.__name__.strip('_')}-{fingerprint({__file__, *_files(function)})}"
 
 
 @cache

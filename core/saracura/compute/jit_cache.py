@@ -18,8 +18,8 @@ def cache_folder() -> Path:
     return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("saracura"), "kernels")
 
 
-def edition(files: Iterable[str | Path]) -> str:
-    """A name that changes with Python, with numba and with any of these files."""
+def fingerprint(files: Iterable[str | Path]) -> str:
+    """A short hash that changes with the versions of Python and numba, and when any of these files is modified."""
     import hashlib
     from importlib.util import find_spec
 

@@ -48,25 +48,25 @@ class Job(Generic[R]):
             return self.function(*self.arguments, **self.keywords)
 
 
-def with_text(job: Job[R], describe: Callable[[R], str]) -> tuple[R, str]:
-    """A job's result together with its report, so that a worker makes both."""
+def run_with_report(job: Job[R], describe: Callable[[R], str]) -> tuple[R, str]:
+    """Run a job and make its report in one call, so that a worker does both."""
     result = job.function(*job.arguments, **job.keywords)
     return result, describe(result)
 
 
 def progress(text: str, done: float = 0, total: float = 0) -> None:
-    """Say what the running job is doing."""
+    """Report what the running job is doing, and how far it has come."""
     if listener := _listener.get():
         listener(Progress(text, done, total))
 
 
-def hand_over(value: Any) -> None:
+def report_partial(value: Any) -> None:
     """Pass on a partial result of the running job."""
     if listener := _listener.get():
         listener(Partial(value))
 
 
-def cores() -> int:
+def count_cores() -> int:
     """How many threads the caller may keep busy: one, inside a parallel map."""
     if _in_parallel.get():
         return 1
@@ -83,7 +83,7 @@ def parallel_map(
     """
     if text:
         progress(text, 0, total)
-    for done, result in enumerate(_results(function, items, 1 if is_tiny else cores()), 1):
+    for done, result in enumerate(_results(function, items, 1 if is_tiny else count_cores()), 1):
         if text:
             progress(text, done, total)
         yield result

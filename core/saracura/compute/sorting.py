@@ -17,22 +17,22 @@ def in_batches(work: Callable[[slice], object], length: int) -> None:
     list(parallel_map(work, parts) if len(parts) > 4 else map(work, parts))
 
 
-def taken(array: Array, order: Ints) -> Array:
+def take_rows(array: Array, order: Ints) -> Array:
     result = np.empty((len(order), *array.shape[1:]), array.dtype)
     in_batches(lambda part: array.take(order[part], 0, result[part], "clip"), len(order))
     return result
 
 
 def ranks(values: Floats) -> Ints:
-    """Each value's place among the distinct ones."""
+    """Each value's dense rank: its index among the sorted distinct values."""
     distinct, result = np.unique(values), np.empty(len(values), np.int32)
     in_batches(lambda part: np.copyto(result[part], distinct.searchsorted(values[part])), len(values))
     return result
 
 
 @kernel
-def first_from(table: Ints, column: int, value: int, low: int, high: int) -> int:
-    """The first line from `low` that has at least this value in a rising column; `high` if none before it does."""
+def lower_bound(table: Ints, column: int, value: int, low: int, high: int) -> int:
+    """The first row in [low, high) whose value in a sorted column is at least `value`; `high` if there is none."""
     while low < high:
         middle = (low + high) >> 1
         if table[middle, column] < value:
@@ -43,10 +43,10 @@ def first_from(table: Ints, column: int, value: int, low: int, high: int) -> int
 
 
 def lexical_order(*keys: Ints) -> Ints:
-    """The stable order by each key in turn. A key is a number, or a line of numbers, for each thing to be ordered.
+    """The stable order by each key in turn. A key has the shape (n_items,) or (n_items, n_columns).
 
-    This is a radix sort whose digits fill a word, beside each thing's place: numpy sorts plain words many times faster
-    than it finds the order of anything.
+    This is a radix sort that packs digits and the item's index into one word, because numpy sorts plain words many
+    times faster than it does an argsort.
     """
 
     def pack(part: slice) -> None:
@@ -74,17 +74,17 @@ def lexical_order(*keys: Ints) -> Ints:
     return order
 
 
-def distinct_lines(lines: Ints) -> tuple[Ints, Ints]:
-    """The distinct lines in lexical order, and each line's place among them."""
+def unique_rows(matrix: Ints) -> tuple[Ints, Ints]:
+    """The distinct rows of a matrix in lexical order, and each row's index among them."""
 
     def compare(part: slice) -> None:
-        rising = lines.take(order[part.start : part.stop + 1], axis=0)
+        rising = matrix.take(order[part.start : part.stop + 1], axis=0)
         is_new[1:][part] = (rising[1:] != rising[:-1]).any(axis=1)
 
-    order, is_new, places = lexical_order(lines), np.ones(len(lines), bool), np.empty(len(lines), np.int32)
-    in_batches(compare, len(lines))
-    places[order] = is_new.cumsum(dtype=np.int32) - 1
-    return taken(lines, order[is_new]), places
+    order, is_new, indices = lexical_order(matrix), np.ones(len(matrix), bool), np.empty(len(matrix), np.int32)
+    in_batches(compare, len(matrix))
+    indices[order] = is_new.cumsum(dtype=np.int32) - 1
+    return take_rows(matrix, order[is_new]), indices
 
 
 def _digits(keys: Iterable[Ints], width: int) -> list[list[tuple[Ints, int]]]:

@@ -24,7 +24,7 @@ class Abandoned(BaseException):
     """The job's result is no longer wanted."""
 
 
-class Unexpected(Exception):
+class InternalError(Exception):
     """A fault of ours inside a job. Its text is the traceback."""
 
 
@@ -104,16 +104,16 @@ def _serve(connection: Any, abandoned: Any, warm_up: Callable[[], None] | None) 
         try:
             channel.send(_Outcome(job.run(listen)))
         except (Exception, Abandoned) as error:
-            channel.send(_Outcome(error=explained(error)))
+            channel.send(_Outcome(error=to_user_error(error)))
 
 
-def explained(error: BaseException) -> BaseException:
-    """An error from a job, in a form that can cross a pipe and be shown."""
+def to_user_error(error: BaseException) -> BaseException:
+    """Convert an error from a job into one that can cross a pipe and be shown."""
     if isinstance(error, MemoryError):
         return SaracuraError("There is not enough memory for this. Try it on a sample of the rows.")
-    if isinstance(error, SaracuraError | Abandoned | Unexpected):
+    if isinstance(error, SaracuraError | Abandoned | InternalError):
         return error
-    return Unexpected("".join(traceback.format_exception(error)))
+    return InternalError("".join(traceback.format_exception(error)))
 
 
 def _end_with_parent() -> None:

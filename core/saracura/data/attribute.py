@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from saracura.runtime.arrays import Array, Bools
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 from saracura.runtime.stored import stored
 
 MISSING = -1
@@ -46,7 +46,7 @@ class Attribute:
 
     @property
     def is_numeric(self) -> bool:
-        """True for dates too: every scheme treats them as numbers."""
+        """Whether the attribute holds numbers or dates. Every scheme treats dates as numbers."""
         return self.kind is _NUMERIC or self.kind is _DATE
 
     @property
@@ -58,13 +58,13 @@ class Attribute:
         return _DTYPES[self.kind]
 
     @property
-    def blank(self) -> Any:
+    def missing_value(self) -> Any:
         """What is stored for a missing value."""
         return MISSING if self.is_nominal else None if self.is_string else np.nan
 
     def missing(self, values: Array) -> Bools:
-        """Which of these stored values are missing."""
-        found: Bools = np.isnan(values) if self.is_numeric else values == self.blank
+        """A mask of the missing ones among stored values of this attribute."""
+        found: Bools = np.isnan(values) if self.is_numeric else values == self.missing_value
         return found
 
     def text(self, value: Any) -> str | None:
@@ -78,4 +78,4 @@ class Attribute:
         if self.kind is _DATE:
             moment = str(np.datetime64(int(value), "ms"))
             return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
-        return exact(value)
+        return format_exact(value)

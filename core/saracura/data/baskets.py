@@ -26,13 +26,13 @@ ITEM_WORDS = re.compile(r"\b(item|iten|product|article|description|sku|produto|a
 HEAD, CORNER = 5000, 200
 
 
-def plain(text: str) -> str:
-    """Lower case, without accents."""
+def fold_text(text: str) -> str:
+    """A text in lower case and without accents."""
     return "".join(c for c in unicodedata.normalize("NFD", text.strip().casefold()) if not unicodedata.combining(c))
 
 
-def presence(data: Dataset, j: int, rows: int | None = None) -> tuple[int, ...] | None:
-    """The stored values that say an item is there; None unless the attribute, in its first `rows`, says yes or no."""
+def find_present_values(data: Dataset, j: int, rows: int | None = None) -> tuple[int, ...] | None:
+    """The stored values that mean "bought"; None unless the attribute's first `rows` values all say yes or no."""
     attribute = data.attributes[j]
     if attribute.is_nominal:
         return _yes_labels(attribute.labels) if len(attribute.labels) <= len(YES) else None
@@ -44,14 +44,14 @@ def presence(data: Dataset, j: int, rows: int | None = None) -> tuple[int, ...] 
 
 @lru_cache(256)
 def _yes_labels(labels: tuple[str, ...]) -> tuple[int, ...] | None:
-    words = [plain(label) for label in labels]
+    words = [fold_text(label) for label in labels]
     return tuple(k for k, word in enumerate(words) if word in YES) if (YES | NO).issuperset(words) else None
 
 
-def spells_out_absence(data: Dataset) -> bool:
-    """Whether most attributes say yes or no, and some cells do say no. It looks at a corner of the table only."""
+def marks_absence(data: Dataset) -> bool:
+    """Whether most attributes say yes or no, and some cells do say no. Only a corner of the table is looked at."""
     columns = [j for j, each in enumerate(data.attributes[:CORNER]) if not each.is_string]
-    answers = {j: yes for j in columns if (yes := presence(data, j, HEAD)) is not None}
+    answers = {j: yes for j in columns if (yes := find_present_values(data, j, HEAD)) is not None}
     if len(answers) < 2 or 2 * len(answers) <= len(columns):
         return False
     head = np.arange(min(len(data), HEAD))
@@ -77,13 +77,13 @@ def basket_table(
     table = Dataset.build(attributes, (SparseColumn(count, each, there[: len(each)], MISSING) for each in held))
     if titles and attributes:
         name = distinct_names([*table.positions, titles[0]])[-1]
-        table = table.inserted(0, Attribute(name, Kind.STRING), np.array(titles[1], object))
+        table = table.insert_column(0, Attribute(name, Kind.STRING), np.array(titles[1], object))
     return table.with_class(None)
 
 
 def _natural(name: str) -> tuple[int, str, str]:
     # Numbered items come first, by their value.
-    return (len(name) if name.isdecimal() else 1 << 30, plain(name), name)
+    return (len(name) if name.isdecimal() else 1 << 30, fold_text(name), name)
 
 
 def receipt_columns(data: Dataset) -> tuple[int, int] | None:
@@ -91,7 +91,7 @@ def receipt_columns(data: Dataset) -> tuple[int, int] | None:
     width = len(data.attributes)
     if not 2 <= width <= 30 or len(data) < 4:
         return None
-    words = [plain(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", each.name)) for each in data.attributes]
+    words = [fold_text(re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", each.name)) for each in data.attributes]
     baskets = [j for j in range(width) if BASKET_WORDS.search(words[j]) and not ITEM_WORDS.search(words[j])]
     # An item's name tells more than its number.
     items = sorted(
@@ -104,7 +104,10 @@ def receipt_columns(data: Dataset) -> tuple[int, int] | None:
 
 
 def _lists_items(data: Dataset, basket: int, item: int, named: bool) -> bool:
-    """Baskets repeat and pairs hardly do. With no names to go by, baskets must also be numbered and in one piece."""
+    """Whether two columns are receipts: baskets repeat, and pairs of basket and item hardly do.
+
+    Unless the columns are `named` so, baskets must also be numbered and consecutive.
+    """
     head = np.arange(min(len(data), HEAD))
     owners, things = ([data.attributes[j].text(value) for value in data.cells(j, head)] for j in (basket, item))
     count, pairs = len(set(owners)), len(set(zip(owners, things, strict=True)))

@@ -1,7 +1,7 @@
 """Work on many columns in blocks, so that a wide table costs few calls and a tall one uses every core.
 
-A block is a matrix with a line for each of its columns. Sparse columns bring only their entries, so those with
-equally many go together.
+A block is a matrix of the shape (n_columns, n_rows). Sparse columns bring only their entries, so those with equally
+many go together.
 """
 
 from collections import defaultdict
@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from saracura.compute.jobs import parallel_map
-from saracura.data.columns import entries, known, with_entries
+from saracura.data.columns import entries, known_values, with_entries
 from saracura.data.dataset import Column, Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
@@ -25,8 +25,8 @@ WORTH_THREADS = 50_000
 
 class Block(NamedTuple):
     data: Dataset
-    places: Ints
-    """Of its attributes, among the positions that were asked for."""
+    indices: Ints
+    """The indices of the block's attributes within the list of positions that was asked for."""
     positions: list[int]
     is_sparse: bool
 
@@ -35,58 +35,61 @@ class Block(NamedTuple):
         stored = self.data.stored
         return [stored[j] for j in self.positions]
 
-    def stacked(self) -> Array:
-        """The values, which must be of one type. Of a sparse block, only the `entries`."""
-        lines: list[Any] = self.columns
-        if SparseColumn in map(type, lines):
-            lines = list(map(entries, lines) if self.is_sparse else map(self.data.column, self.positions))
-        return np.concatenate(lines).reshape(len(lines), -1) if lines[1:] else lines[0][None]
+    def stack(self) -> Array:
+        """The block as a matrix. Its columns must be of one type, and sparse ones give only their `entries`."""
+        arrays: list[Any] = self.columns
+        if SparseColumn in map(type, arrays):
+            arrays = list(map(entries, arrays) if self.is_sparse else map(self.data.column, self.positions))
+        return np.concatenate(arrays).reshape(len(arrays), -1) if arrays[1:] else arrays[0][None]
 
 
-def by_block(
+def map_blocks(
     work: Callable[[Block], T], data: Dataset, positions: Sequence[int], dense: bool = False, text: str = ""
 ) -> Iterator[tuple[Ints, T]]:
-    """Each block's places, and what `work` makes of it. With `dense`, sparse columns count as any others."""
+    """Apply `work` to each block of these attributes, and yield the block's `indices` with the result.
+
+    With `dense`, sparse columns are made dense.
+    """
     given, blocks, cells = np.array(positions, np.intp), [], 0
     is_plain = dense or SparseColumn not in map(type, data.stored)
-    for stored, places in ({None: np.arange(len(given))} if is_plain else _by_entries(data, positions)).items():
+    for stored, indices in ({None: np.arange(len(given))} if is_plain else _group_by_entries(data, positions)).items():
         length = len(data) if stored is None else stored
         size = 1 + BLOCK_CELLS // (length + 1)
-        parts = (places[start : start + size] for start in range(0, len(places), size))
+        parts = (indices[start : start + size] for start in range(0, len(indices), size))
         blocks += [Block(data, part, given[part].tolist(), stored is not None) for part in parts]
-        cells += length * len(places)
+        cells += length * len(indices)
     is_heavy = len(blocks) > 1 and cells >= WORTH_THREADS * len(blocks)
     done = parallel_map(work, blocks, text, len(blocks)) if is_heavy else map(work, blocks)
-    return zip((block.places for block in blocks), done, strict=True)
+    return zip((block.indices for block in blocks), done, strict=True)
 
 
-def gathered(done: Iterable[tuple[Ints, Array]], count: int) -> Floats:
-    """The figure, or the line, that blocks gave for each of `count` attributes, in the order of the positions."""
+def gather_arrays(done: Iterable[tuple[Ints, Array]], count: int) -> Floats:
+    """Put the arrays that `map_blocks` yields into one, with an entry for each of `count` attributes, in order."""
     found = np.empty(0)
-    for places, part in done:
+    for indices, part in done:
         found = found if len(found) else np.empty((count, *part.shape[1:]))
-        found[places] = part
+        found[indices] = part
     return found
 
 
-def listed(done: Iterable[tuple[Ints, list[T]]]) -> list[T]:
-    """Likewise, for blocks that gave lists."""
-    places: list[int] = []
+def gather_lists(done: Iterable[tuple[Ints, list[T]]]) -> list[T]:
+    """Put the lists that `map_blocks` yields into one, with an entry for each attribute, in order."""
+    indices: list[int] = []
     found: list[T] = []
     for own, part in done:
-        places += own.tolist()
+        indices += own.tolist()
         found += part
-    return found if places == sorted(places) else [found[i] for i in np.argsort(places).tolist()]
+    return found if indices == sorted(indices) else [found[i] for i in np.argsort(indices).tolist()]
 
 
-def measured(data: Dataset, positions: Sequence[int], measure: Callable[[Floats, Floats], Floats]) -> Floats:
-    """What `measure(block, weights)` gives for each line, for these numeric attributes.
+def measure_columns(data: Dataset, positions: Sequence[int], measure: Callable[[Floats, Floats], Floats]) -> Floats:
+    """Apply `measure(block, weights)` to these numeric attributes, and give one result for each.
 
     In the block, NaN stands for all that is not finite, since one infinity would spoil a mean or a range.
     """
 
     def of_block(block: Block) -> Floats:
-        values, weights = block.stacked(), data.weights
+        values, weights = block.stack(), data.weights
         if block.is_sparse:
             # The default comes last, for all the other rows.
             stored = values.shape[1] - 1
@@ -97,26 +100,26 @@ def measured(data: Dataset, positions: Sequence[int], measure: Callable[[Floats,
     if not positions:
         return measure(np.empty((0, 0)), np.empty(0))
     if data.is_weighted:
-        columns = (known(data, j, finite=True) for j in positions)
+        columns = (known_values(data, j, finite=True) for j in positions)
         return np.concatenate([measure(values[None], weights) for values, weights in columns])
-    return gathered(by_block(of_block, data, positions), len(positions))
+    return gather_arrays(map_blocks(of_block, data, positions), len(positions))
 
 
-def converted(data: Dataset, positions: Sequence[int], convert: Callable[[Array, Ints], Array]) -> list[Column]:
-    """These columns, which are of one type, after `convert(block, its lines' places among the positions)`."""
+def convert_columns(data: Dataset, positions: Sequence[int], convert: Callable[[Array, Ints], Array]) -> list[Column]:
+    """The columns at these positions, which are of one type, after `convert(block, the block's indices)`."""
 
     def of_block(block: Block) -> list[Column]:
-        changed = convert(values := block.stacked(), block.places)
+        changed = convert(values := block.stack(), block.indices)
         if changed is values:
             return block.columns
         return list(map(with_entries, block.columns, frozen(changed)) if block.is_sparse else frozen(changed))
 
-    return listed(by_block(of_block, data, positions))
+    return gather_lists(map_blocks(of_block, data, positions))
 
 
-def _by_entries(data: Dataset, positions: Sequence[int]) -> dict[int | None, Ints]:
-    """The places of the attributes, by how many rows they store. Dense ones go under None."""
+def _group_by_entries(data: Dataset, positions: Sequence[int]) -> dict[int | None, Ints]:
+    """Indices into `positions`, by how many entries their sparse columns store. Dense columns go under None."""
     alike = defaultdict(list)
-    for place, j in enumerate(positions):
-        alike[len(column.rows) if isinstance(column := data.stored[j], SparseColumn) else None].append(place)
-    return {stored: np.array(places) for stored, places in alike.items()}
+    for index, j in enumerate(positions):
+        alike[len(column.rows) if isinstance(column := data.stored[j], SparseColumn) else None].append(index)
+    return {stored: np.array(indices) for stored, indices in alike.items()}

@@ -22,7 +22,7 @@ def with_entries(column: Column, values: Array) -> Column:
     return changed.dense() if values.dtype == object else changed
 
 
-def known(data: Dataset, j: int, finite: bool = False) -> tuple[Array, Floats]:
+def known_values(data: Dataset, j: int, finite: bool = False) -> tuple[Array, Floats]:
     """An attribute's known values, and their weights. A sparse column's default comes once, for all its rows.
 
     `finite` also leaves out infinities, one of which would spoil a mean or a range for all the other rows.
@@ -42,7 +42,7 @@ def known(data: Dataset, j: int, finite: bool = False) -> tuple[Array, Floats]:
 
 def label_weights(data: Dataset, j: int) -> Floats:
     """The weight of the rows that have each label."""
-    codes, weights = known(data, j)
+    codes, weights = known_values(data, j)
     return np.bincount(codes, weights, len(data.attributes[j].labels)).astype(np.float64, copy=False)
 
 
@@ -52,25 +52,25 @@ def mean(values: Floats, weights: Floats) -> float:
 
 
 def means(block: Floats, weights: Floats) -> Floats:
-    """The weighted mean of each line's known values; NaN if they have no weight."""
+    """The weighted mean of the known values of each column of a block, (n_columns, n_rows); NaN with no weight."""
     products, totals = block * weights, np.full(len(block), weights.sum())
-    if len(gaps := np.flatnonzero(np.isnan(block))):
-        lines, rows = np.divmod(gaps, len(weights))
-        products[lines, rows] = 0
-        totals -= np.bincount(lines, weights[rows], len(block))
-    # Summed in row order, as in Weka: the last bit of a mean that fills gaps can decide a tie later.
+    if len(missing := np.flatnonzero(np.isnan(block))):
+        columns, rows = np.divmod(missing, len(weights))
+        products[columns, rows] = 0
+        totals -= np.bincount(columns, weights[rows], len(block))
+    # Summed in row order, as in Weka: the last bit of a mean that replaces missing values can decide a tie later.
     sums = products.cumsum(axis=1, out=products)[:, -1] if len(weights) else totals
     centres: Floats = sums / np.where(totals > 0, totals, np.nan)
     return centres
 
 
-def ends(block: Floats, _: Floats) -> Floats:
-    """The lowest and highest of each line's known values, whatever they weigh; 0 and 0 if there are none."""
+def min_and_max(block: Floats, _: Floats) -> Floats:
+    """The min and max of the known values of each column of a block, as (n_columns, 2); zeros if there are none."""
     found = np.column_stack([outer.reduce(block, axis=1, initial=np.nan) for outer in (np.fmin, np.fmax)])
     return np.where(np.isnan(found), 0.0, found)
 
 
-def deviation(values: Floats, weights: Floats, centre: float) -> float:
+def standard_deviation(values: Floats, weights: Floats, centre: float) -> float:
     """The standard deviation about the mean `centre`, with one less than the weight as divisor; else NaN."""
     total = float(weights.sum())
     if total <= 1:

@@ -34,7 +34,7 @@ class Dataset:
     """The columns as they are kept. Read them through `column`, unless you have a use for sparse ones."""
     weights: Floats
     row_numbers: Ints
-    """Each row's place in its file, from 1. It stays with the row through filters and sorting."""
+    """Each row's number in its file, from 1. It stays with the row through filters and sorting."""
     class_index: int | None = None
     name: str = "data"
     comment: str = ""
@@ -53,11 +53,11 @@ class Dataset:
     ) -> "Dataset":
         """A table whose class is its last attribute. Arrays of the right type are taken over, not copied."""
         attributes = tuple(attributes)
-        stored = tuple(starmap(_stored, zip(attributes, columns, strict=True)))
+        stored = tuple(starmap(_to_stored_column, zip(attributes, columns, strict=True)))
         row_weights = np.ones(len(stored[0]) if stored else 0) if weights is None else np.asarray(weights, np.float64)
         last = len(attributes) - 1 if attributes else None
         numbers = frozen(np.arange(1, len(row_weights) + 1))
-        return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._checked(stored)
+        return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._check(stored)
 
     def validate(self) -> None:
         by_row = self.weights, self.row_numbers, *([] if self.groups is None else [self.groups])
@@ -96,8 +96,8 @@ class Dataset:
         found = np.array([codes[attribute.kind] for attribute in self.attributes], np.int8)
         return {kind: frozen(found == code) for kind, code in codes.items()}
 
-    def numeric(self, positions: Sequence[int]) -> list[int]:
-        """Those of these attributes that hold numbers or dates."""
+    def numeric_among(self, positions: Sequence[int]) -> list[int]:
+        """The numeric and date attributes among those at `positions`."""
         given = np.array(positions, np.intp)
         return given[(self.kinds[Kind.NUMERIC] | self.kinds[Kind.DATE])[given]].tolist()  # type: ignore[no-any-return]
 
@@ -119,23 +119,23 @@ class Dataset:
         return self.attributes[j].missing(self.column(j))
 
     def numbers(self, j: int) -> Floats:
-        """A numeric column as it is, or a nominal one as the positions of its labels. NaN is missing."""
+        """A column as floats: numbers as they are, and labels as their indices. NaN is missing."""
         column = self.column(j)
         return np.where(column == MISSING, np.nan, column) if self.attributes[j].is_nominal else column
 
     def by_attribute(self, indices: Sequence[int]) -> Floats:
-        """A fresh matrix of `numbers`, with a line for each of these attributes. Its `.T` has a line for each row."""
+        """A new matrix of these attributes' `numbers`, of the shape (n_attributes, n_rows)."""
         matrix, stored = np.empty((len(indices), len(self))), [self.stored[j] for j in indices]
-        if stored and SparseColumn not in map(type, stored) and len(self.numeric(indices)) == len(stored):
+        if stored and SparseColumn not in map(type, stored) and len(self.numeric_among(indices)) == len(stored):
             np.concatenate(cast(list[Floats], stored), out=matrix.reshape(-1))
         else:
-            for line, j in zip(matrix, indices, strict=True):
-                line[:] = self.numbers(j)
+            for row, j in zip(matrix, indices, strict=True):
+                row[:] = self.numbers(j)
         return matrix
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:
-        """The attributes to learn from: all but the class and the strings, which only name rows."""
+        """The positions of the attributes to learn from (the features): all but the class and the strings."""
         return tuple(j for j, each in enumerate(self.attributes) if j != self.class_index and not each.is_string)
 
     @cached_property
@@ -144,7 +144,7 @@ class Dataset:
 
     @property
     def class_position(self) -> int:
-        """`class_index`, for callers that cannot do without a class."""
+        """`class_index`, or an error if the table has no class."""
         if self.class_index is None:
             raise SaracuraError("No attribute is the class. Choose one.")
         return self.class_index
@@ -174,14 +174,14 @@ class Dataset:
             raise SaracuraError(f"A mask must have one mark for each of the {len(self):,} rows.")
         positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
         picker, is_long = RowPicker(positions, len(self)), len(positions) >= WORTH_THREADS
-        return self._alike(
+        return self._copy_with(
             stored=tuple(parallel_map(picker.pick, self.stored) if is_long else picker.pick_all(self.stored)),
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
             groups=None if self.groups is None else frozen(self.groups.take(positions)),
         )
 
-    def labelled(self) -> "Dataset":
+    def drop_unlabelled(self) -> "Dataset":
         """The rows whose class is known."""
         unknown = self.missing(self.class_position)
         return self.take(~unknown) if unknown.any() else self
@@ -192,7 +192,7 @@ class Dataset:
         kept = [positions[j] for j in indices]
         class_index = None if self.class_index is None or self.class_index not in kept else kept.index(self.class_index)
         attributes, stored = tuple([self.attributes[j] for j in kept]), tuple([self.stored[j] for j in kept])
-        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked()
+        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._check()
 
     def with_columns(
         self, columns: Iterable[tuple[Attribute, ArrayLike | SparseColumn]], class_index: int | None
@@ -201,30 +201,30 @@ class Dataset:
         attributes, stored = [], []
         for attribute, column in columns:
             attributes.append(attribute)
-            stored.append(_stored(attribute, column))
+            stored.append(_to_stored_column(attribute, column))
         version = replace(self, attributes=tuple(attributes), stored=tuple(stored), class_index=class_index)
-        return version._checked(stored)
+        return version._check(stored)
 
-    def replaced(self, changes: Mapping[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
+    def replace_columns(self, changes: Mapping[int, tuple[Attribute, ArrayLike | SparseColumn]]) -> "Dataset":
         """The table with other attributes and columns at these positions."""
         attributes, stored = list(self.attributes), list(self.stored)
         for j, (attribute, column) in changes.items():
-            attributes[j], stored[j] = attribute, _stored(attribute, column)
-        return replace(self, attributes=tuple(attributes), stored=tuple(stored))._checked(stored[j] for j in changes)
+            attributes[j], stored[j] = attribute, _to_stored_column(attribute, column)
+        return replace(self, attributes=tuple(attributes), stored=tuple(stored))._check(stored[j] for j in changes)
 
     def with_stored(self, positions: Iterable[int], columns: Iterable[Column]) -> "Dataset":
         """The same attributes with other values. The columns are taken on trust: read-only, and of the right type."""
         stored = list(self.stored)
         for j, column in zip(positions, columns, strict=True):
             stored[j] = column
-        return self._alike(stored=tuple(stored))
+        return self._copy_with(stored=tuple(stored))
 
-    def inserted(self, position: int, attribute: Attribute, column: ArrayLike | SparseColumn) -> "Dataset":
+    def insert_column(self, position: int, attribute: Attribute, column: ArrayLike | SparseColumn) -> "Dataset":
         """The table with one more attribute. The class stays what it was."""
         attributes = (*self.attributes[:position], attribute, *self.attributes[position:])
-        stored = (*self.stored[:position], new := _stored(attribute, column), *self.stored[position:])
+        stored = (*self.stored[:position], new := _to_stored_column(attribute, column), *self.stored[position:])
         class_index = None if self.class_index is None else self.class_index + (position <= self.class_index)
-        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._checked([new])
+        return replace(self, attributes=attributes, stored=stored, class_index=class_index)._check([new])
 
     def with_class(self, attribute: int | str | None) -> "Dataset":
         """The table with the class given by position or by name, or with none."""
@@ -235,19 +235,19 @@ class Dataset:
         return replace(self, class_index=None if attribute is None else range(len(self.attributes))[attribute])
 
     def with_weights(self, weights: ArrayLike) -> "Dataset":
-        return self._alike(weights=frozen(np.array(weights, np.float64)))._checked(self.stored[:1])
+        return self._copy_with(weights=frozen(np.array(weights, np.float64)))._check(self.stored[:1])
 
     # To and from other libraries
 
     @classmethod
     def from_numpy(cls, x: ArrayLike, y: ArrayLike | None = None, names: Sequence[str] | None = None) -> "Dataset":
-        """A table from a matrix with a line for each row. `y` is the class: numeric if it holds floats."""
+        """A table from a feature matrix, (n_rows, n_features). `y` is the class: numeric if it holds floats."""
         from saracura.data import frames
 
         return cls.build(*frames.from_numpy(x, y, names)).with_class(None if y is None else -1)
 
     def to_numpy(self) -> tuple[Floats, Floats | None]:
-        """The inputs, with a line for each row, and the class. Labels become their positions; NaN is missing."""
+        """The feature matrix, (n_rows, n_features), and the class. Labels become their indices; NaN is missing."""
         return self.by_attribute(self.inputs).T, None if self.class_index is None else self.numbers(self.class_index)
 
     @classmethod
@@ -263,13 +263,13 @@ class Dataset:
 
         return frames.to_frame(self.attributes, map(self.column, range(len(self.attributes))))
 
-    def _alike(self, **changes: Any) -> "Dataset":
-        """A version with the same attributes and class, which need not be gone through again."""
+    def _copy_with(self, **changes: Any) -> "Dataset":
+        """A copy with other fields but the same attributes and class, which keeps what was cached about those."""
         version = replace(self, **changes)
         vars(version).update({name: vars(self)[name] for name in _OF_ATTRIBUTES if name in vars(self)})
         return version
 
-    def _checked(self, new: Iterable[Column] = ()) -> "Dataset":
+    def _check(self, new: Iterable[Column] = ()) -> "Dataset":
         if len(self.positions) < len(self.attributes):
             name, _ = Counter(attribute.name for attribute in self.attributes).most_common(1)[0]
             raise SaracuraError(f"Two attributes would have the name '{name}'.")
@@ -278,5 +278,5 @@ class Dataset:
         return self
 
 
-def _stored(attribute: Attribute, column: ArrayLike | SparseColumn) -> Column:
+def _to_stored_column(attribute: Attribute, column: ArrayLike | SparseColumn) -> Column:
     return column if isinstance(column, SparseColumn) else frozen(np.ascontiguousarray(column, attribute.dtype))

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 
 Columns = tuple[list[Attribute], list[Array]]
 
@@ -21,7 +21,7 @@ def from_numpy(x: ArrayLike, y: ArrayLike | None, names: Sequence[str] | None) -
     except (TypeError, ValueError) as error:
         raise SaracuraError("x must hold only numbers, in lines of one length. For labels, use from_frame.") from error
     if matrix.ndim != 2 or (names is not None and len(names) != matrix.shape[1]):
-        raise SaracuraError("x must be a matrix with a line for each row and, if names are given, a column for each.")
+        raise SaracuraError("x must be a matrix of rows and columns, with as many names as columns.")
     attributes = [Attribute(name) for name in names or (f"x{j + 1}" for j in range(matrix.shape[1]))]
     columns: list[Array] = [column.copy() for column in matrix.T]
     if y is not None:
@@ -84,7 +84,7 @@ def _spell_label(value: Any) -> str:
     """A value as a label. Truth values are spelled as those of a polars frame, and 1.0 as the 1 of a file."""
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
-    return exact(value) if isinstance(value, float) else str(value)
+    return format_exact(value) if isinstance(value, float) else str(value)
 
 
 def from_series(series: pl.Series) -> tuple[Attribute, Array]:

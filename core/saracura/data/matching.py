@@ -11,8 +11,8 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Column, Dataset
 from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief, listed
-from saracura.runtime.numbers import AmbiguousNumber, counted, exact, parse_number
+from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.numbers import AmbiguousNumber, format_count, format_exact, parse_number
 
 
 def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Dataset, list[str]]:
@@ -24,18 +24,20 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
         return data.with_class(header.class_index), []
     pairs = list(zip(header.attributes, find_attributes(data, header), strict=True))
     if absent := [attribute.name for attribute, j in pairs if j == MISSING and attribute.name in required]:
-        raise SaracuraError(f"The new rows lack {counted(len(absent), 'attribute')} of the model: {listed(absent)}.")
+        raise SaracuraError(
+            f"The new rows lack {format_count(len(absent), 'attribute')} of the model: {quote_names(absent)}."
+        )
     columns, notes = [], []
     for attribute, j in pairs:
         if j == MISSING:
-            column: Column = np.full(len(data), attribute.blank, attribute.dtype)
+            column: Column = np.full(len(data), attribute.missing_value, attribute.dtype)
         elif (data.attributes[j].kind, data.attributes[j].labels) == (attribute.kind, attribute.labels):
             column = data.stored[j]
         else:
-            column = _converted(data.attributes[j], data.column(j), attribute)
+            column = _convert(data.attributes[j], data.column(j), attribute)
             notes += _respelling_note(data.attributes[j], attribute)
             if (lost := attribute.missing(column) & ~data.missing(j)).any():
-                notes.append(unseen_note(attribute.name, data, j, lost))
+                notes.append(describe_unseen(attribute.name, data, j, lost))
         columns.append((attribute, column))
     return data.with_columns(columns, header.class_index), notes
 
@@ -43,30 +45,34 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
 def find_attributes(data: Dataset, header: Dataset) -> list[int]:
     """For each attribute of `header`, the index of its namesake in `data`, or -1."""
     # A name that matches one attribute exactly is not also a loose match for another.
-    find = finder(list(data.positions), taken=header.positions)
+    find = make_finder(list(data.positions), taken=header.positions)
     return [find(attribute.name) for attribute in header.attributes]
 
 
-def unseen_note(name: str, data: Dataset, j: int, lost: Bools) -> str:
-    """Say that these cells of attribute `j` count as missing."""
-    examples = listed(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist()))[:4])
-    return f"'{name}' has {counted(int(lost.sum()), 'value')} not seen in training, counted as missing: {examples}."
+def describe_unseen(name: str, data: Dataset, j: int, lost: Bools) -> str:
+    """A note that the `lost` cells of attribute `j` were not seen in training, and so count as missing."""
+    examples = quote_names(
+        list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist()))[:4]
+    )
+    return (
+        f"'{name}' has {format_count(int(lost.sum()), 'value')} not seen in training, counted as missing: {examples}."
+    )
 
 
-def _converted(source: Attribute, column: Array, target: Attribute) -> Array:
+def _convert(source: Attribute, column: Array, target: Attribute) -> Array:
     if source.is_nominal:
         values, codes = np.arange(len(source.labels)), column
     else:
         known = ~source.missing(column)
         codes = np.full(len(column), MISSING)
         values, codes[known] = np.unique(column[known], return_inverse=True)
-    read = _reader(target)
-    return np.array([*(read(str(source.text(value))) for value in values), target.blank], target.dtype)[codes]
+    read = _make_parser(target)
+    return np.array([*(read(str(source.text(value))) for value in values), target.missing_value], target.dtype)[codes]
 
 
-def _reader(attribute: Attribute) -> Callable[[str], Any]:
+def _make_parser(attribute: Attribute) -> Callable[[str], Any]:
     if attribute.is_nominal:
-        return finder(attribute.labels)
+        return make_finder(attribute.labels)
     if attribute.is_string:
         return str
 
@@ -83,7 +89,7 @@ def _reader(attribute: Attribute) -> Callable[[str], Any]:
     return read
 
 
-def finder(names: Collection[str], taken: Collection[str] = ()) -> Callable[[str], int]:
+def make_finder(names: Collection[str], taken: Collection[str] = ()) -> Callable[[str], int]:
     """A function that gives the index of a text among `names`, or -1.
 
     A text that is not there matches the only name that differs from it just in letter case, spaces, a final full stop
@@ -93,15 +99,15 @@ def finder(names: Collection[str], taken: Collection[str] = ()) -> Callable[[str
     loose: dict[str, int] = {}
     for name, i in strict.items():
         if name not in taken:
-            plain = _plain(name)
+            plain = _normalize(name)
             loose[plain] = MISSING if plain in loose else i
-    return lambda text: strict[text] if text in strict else loose.get(_plain(text), MISSING)
+    return lambda text: strict[text] if text in strict else loose.get(_normalize(text), MISSING)
 
 
-def _plain(text: str) -> str:
+def _normalize(text: str) -> str:
     text = text.strip().removesuffix(".")
     with suppress(SaracuraError):
-        return exact(parse_number(text))
+        return format_exact(parse_number(text))
     return "".join(text.split()).casefold()
 
 
@@ -109,7 +115,11 @@ def _respelling_note(source: Attribute, target: Attribute) -> list[str]:
     known = set(target.labels)
     if not known or not (others := [label for label in source.labels if label not in known]):
         return []
-    find = finder(target.labels)
-    pairs = (f"{brief(label)} as {brief(target.labels[k])}" for label in others if (k := find(label)) != MISSING)
+    find = make_finder(target.labels)
+    pairs = (
+        f"{quote_briefly(label)} as {quote_briefly(target.labels[k])}"
+        for label in others
+        if (k := find(label)) != MISSING
+    )
     examples = ", ".join(islice(pairs, 4))
     return [f"In '{target.name}', labels were read as training spells them: {examples}."] if examples else []

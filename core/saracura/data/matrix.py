@@ -6,12 +6,12 @@ import numpy as np
 
 from saracura.data import Dataset, Kind
 from saracura.data.columns import entries
-from saracura.data.limits import need_matrix_room
+from saracura.data.limits import check_feature_matrix_size
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.errors import SaracuraError
 
 
-def need_finite(name: str, data: Dataset, positions: Iterable[int]) -> None:
+def check_finite(name: str, data: Dataset, positions: Iterable[int]) -> None:
     for j in positions:
         if data.attributes[j].is_numeric and np.isinf(entries(data.stored[j])).any():
             row = data.row_numbers[np.isinf(data.column(j)).argmax()]
@@ -25,10 +25,10 @@ def inputs_of_kind(data: Dataset, kind: Kind) -> Bools:
     return data.kinds[kind][np.array(data.inputs, np.intp)]
 
 
-def finite_inputs(data: Dataset) -> Floats:
-    """The inputs, with a line for each. New rows have passed no scheme's check, so an infinity is refused here."""
-    need_matrix_room(data)
+def finite_features(data: Dataset) -> Floats:
+    """The inputs as (n_features, n_rows). New rows have passed no scheme's check, so an infinity is refused here."""
+    check_feature_matrix_size(data)
     columns = data.by_attribute(data.inputs)
     if np.isinf(columns).any():
-        need_finite("The model", data, data.inputs)
+        check_finite("The model", data, data.inputs)
     return columns

@@ -7,7 +7,7 @@ from saracura.runtime.arrays import Array, Ints
 
 
 def sort_order(data: Dataset, j: int, descending: bool = False) -> Ints:
-    """Labels sort as they are declared, and texts regardless of case. Ties keep their order; missing values go last."""
+    """The stable order of the rows by one attribute: labels as declared, texts regardless of case, missing last."""
     key: Array
     if data.attributes[j].is_string:
         texts = np.array([(text or "").casefold() for text in data.column(j).tolist()], np.dtypes.StringDType())

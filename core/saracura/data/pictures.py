@@ -28,7 +28,7 @@ def is_image_name(name: str) -> bool:
 
 
 def names_pictures(name: str, texts: Iterable[str]) -> bool:
-    """Whether a column read from a file without types is one of the two above, and so must not become an input."""
+    """Whether a column in a file without types is IMAGE or BOX, and so must be read as strings, not as an input."""
     return name in (IMAGE, BOX) and all(map(is_image_name if name == IMAGE else parse_box, texts))
 
 
@@ -73,8 +73,8 @@ class PixelGrid:
         found = [(j, int(match[1]) - 1, int(match[2]) - 1) for j, match in matches if match]
         return cls(*np.array(found).T) if found else None
 
-    def picture(self, values: Floats, blank: float = 0) -> Floats:
+    def picture(self, values: Floats, background: float = 0) -> Floats:
         """A value for each of `positions`, laid out in rows and columns."""
-        picture = np.full((self.rows.max() + 1, self.columns.max() + 1), float(blank))
+        picture = np.full((self.rows.max() + 1, self.columns.max() + 1), float(background))
         picture[self.rows, self.columns] = values
         return picture

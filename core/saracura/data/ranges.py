@@ -5,30 +5,30 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
 # A quoted name is always a name, even if it holds a comma or looks like a number. A quote inside it is doubled.
 _ITEM = re.compile(r"\s*(?:'((?:[^']|'')*)'\s*(?=,|\Z)|([^,]+))")
-MOST_DASHES = 100
-"""In the name that begins a span."""
+MAX_DASHES = 100
+"""The max number of dashes in the name that begins a span."""
 
 
 def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> list[int]:
     """The positions, from 0, that the text lists, in its order. `5-3` counts down."""
-    places = {name: i for i, name in enumerate(names)}
+    positions_by_name = {name: i for i, name in enumerate(names)}
     found: list[int] = []
     for item in _ITEM.finditer(text):
         quoted, bare = item.groups()
         if quoted is not None:
             name = quoted.replace("''", "'")
-            span = (places[name], places[name]) if name in places else None
+            span = (positions_by_name[name], positions_by_name[name]) if name in positions_by_name else None
         elif name := bare.strip():
-            span = _span(name, places)
+            span = _span(name, positions_by_name)
         else:
             continue
         if span is None:
             raise SaracuraError(
-                f"There is no {noun} '{name}' among the {counted(len(places), noun)}. "
+                f"There is no {noun} '{name}' among the {format_count(len(positions_by_name), noun)}. "
                 "Give names or numbers, as in first-3,5,last."
             )
         step = 1 if span[0] <= span[1] else -1
@@ -36,7 +36,7 @@ def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> lis
     return found
 
 
-def chosen(text: str, names: Iterable[str], invert: bool = False, noun: str = "attribute") -> list[int]:
+def select_range(text: str, names: Iterable[str], invert: bool = False, noun: str = "attribute") -> list[int]:
     """The positions that the text lists or, inverted, all the others: rising, each once."""
     names = list(names)
     listed = set(parse_range(text, names, noun))
@@ -73,24 +73,27 @@ def write_briefly(positions: Sequence[int], names: Sequence[str]) -> str:
     return write_names([names[j] for j in positions]) if len(positions) <= 6 else write_range(positions)
 
 
-def _span(item: str, places: dict[str, int]) -> tuple[int, int] | None:
+def _span(item: str, positions_by_name: dict[str, int]) -> tuple[int, int] | None:
     # As with one number, positions come first: 2-3 is two attributes even if an age band has that name.
-    ends = [_position(word.strip(), len(places)) for word in item.split("-", 2)]
+    ends = [_position(word.strip(), len(positions_by_name)) for word in item.split("-", 2)]
     if len(ends) <= 2 and ends[0] is not None and ends[-1] is not None:
         return ends[0], ends[-1]
-    if item in places:
-        return places[item], places[item]
-    for dash in islice(re.finditer("-", item), MOST_DASHES):
-        first, last = _place(item[: dash.start()].strip(), places), _place(item[dash.end() :].strip(), places)
+    if item in positions_by_name:
+        return positions_by_name[item], positions_by_name[item]
+    for dash in islice(re.finditer("-", item), MAX_DASHES):
+        first, last = (
+            _find_name_or_position(item[: dash.start()].strip(), positions_by_name),
+            _find_name_or_position(item[dash.end() :].strip(), positions_by_name),
+        )
         if first is not None and last is not None:
             return first, last
     return None
 
 
-def _place(word: str, places: dict[str, int]) -> int | None:
+def _find_name_or_position(word: str, positions_by_name: dict[str, int]) -> int | None:
     # As in Weka, a number is a position. Only one that cannot be, such as 2024, is tried as a name.
-    position = _position(word, len(places))
-    return places.get(word) if position is None else position
+    position = _position(word, len(positions_by_name))
+    return positions_by_name.get(word) if position is None else position
 
 
 def _position(word: str, count: int) -> int | None:

@@ -14,7 +14,7 @@ from saracura.runtime.stored import require, stored
 @stored("sparse_column")
 @dataclass(frozen=True, eq=False)
 class SparseColumn:
-    """`values` at the rising positions `rows`, and `default` everywhere else."""
+    """A column with `values` at the ascending positions `rows`, and `default` everywhere else."""
 
     length: int
     rows: Ints
@@ -40,9 +40,9 @@ class SparseColumn:
         """The values at a few positions."""
         cells = np.full(len(rows), self.default, self.values.dtype)
         if len(self.rows):
-            places = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
-            found = self.rows[places] == rows
-            cells[found] = self.values[places[found]]
+            indices = np.minimum(np.searchsorted(self.rows, rows), len(self.rows) - 1)
+            found = self.rows[indices] == rows
+            cells[found] = self.values[indices[found]]
         return cells
 
 

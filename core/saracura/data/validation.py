@@ -11,7 +11,7 @@ def columns_fit(attributes: Sequence[Attribute], columns: Sequence[Array | Spars
     return len(attributes) == len(columns) and all(map(_fits, attributes, columns))
 
 
-def within(values: Array, low: int, end: int) -> bool:
+def is_within(values: Array, low: int, end: int) -> bool:
     return not values.size or bool(low <= values.min() and values.max() < end)
 
 
@@ -20,4 +20,4 @@ def _fits(attribute: Attribute, column: Array | SparseColumn) -> bool:
     if values.ndim != 1 or values.dtype != attribute.dtype:
         return False
     labels = len(attribute.labels)
-    return not attribute.is_nominal or (within(values, MISSING, labels) and MISSING <= default < labels)
+    return not attribute.is_nominal or (is_within(values, MISSING, labels) and MISSING <= default < labels)

@@ -34,7 +34,7 @@ class DistanceBounds:
         self.run = -(-len(points) // max(RUNS, 256 * k, points.shape[1] * 8))
         self.runs = -(-len(points) // self.run)
         # Tile t has the t-th row of every run. The last run is made up with copies of the last row.
-        places = np.minimum(np.arange(self.runs * self.run).reshape(self.runs, self.run).T.ravel(), len(points) - 1)
+        indices = np.minimum(np.arange(self.runs * self.run).reshape(self.runs, self.run).T.ravel(), len(points) - 1)
         with np.errstate(all="ignore"):
             self._queries, features, own = _features(queries, points, ranges, widest)
             largest = np.maximum(features.max(axis=0), -features.min(axis=0))
@@ -42,7 +42,7 @@ class DistanceBounds:
             self._margins = np.where(np.isfinite(rounding), rounding - own, np.inf)
         self._queries[np.isinf(self._margins)] = 0
         features[:, ~np.isfinite(largest)] = 0
-        self._tiles = (features.take(places, axis=0) if self.run > 1 else features).reshape(self.run, self.runs, -1)
+        self._tiles = (features.take(indices, axis=0) if self.run > 1 else features).reshape(self.run, self.runs, -1)
 
     def blocks(self) -> Iterator[tuple[int, Array, Floats]]:
         """The first query of a block, its bounds, and its margins: distance² + margin ≥ bound."""
@@ -80,7 +80,7 @@ def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -
         scaled /= width.astype(np.float32)
     squares[:] = np.einsum("ij,ij->i", p, p)
     if np.isnan(squares).any() or np.isnan(q).any():
-        pairs = _gap_features(q, p, reach)
+        pairs = _missing_features(q, p, reach)
         squares[:] = np.einsum("ij,ij->i", p, p)
     # Each attribute with more labels adds 1, less 1 where they match. Labels that share a feature only lower the bound.
     for column in np.flatnonzero(labelled):
@@ -91,8 +91,8 @@ def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -
     return left, np.hstack([numbers, *(each for _, each in pairs)], dtype=np.float32) if pairs else numbers, own
 
 
-def _gap_features(q: Array, p: Array, reach: Array) -> list[tuple[Array, Array]]:
-    """Put 0 in the gaps, and make up for it: a gap is as far from a value as the farther end of the range is."""
+def _missing_features(q: Array, p: Array, reach: Array) -> list[tuple[Array, Array]]:
+    """Put 0 for missing values, and make up for it: one is as far from a value as the farther end of the range is."""
     q_missing, p_missing, pairs = np.isnan(q), np.isnan(p), []
     np.copyto(q, 0, where=q_missing)
     np.copyto(p, 0, where=p_missing)
@@ -104,5 +104,5 @@ def _gap_features(q: Array, p: Array, reach: Array) -> list[tuple[Array, Array]]
 
 
 def _indicators(codes: Floats, size: int) -> Array:
-    lines = np.where(np.isnan(codes), size, codes.astype(np.int64) % size)
-    return np.eye(size + 1, size, dtype=np.float32).take(lines, axis=0)
+    matrix = np.where(np.isnan(codes), size, codes.astype(np.int64) % size)
+    return np.eye(size + 1, size, dtype=np.float32).take(matrix, axis=0)

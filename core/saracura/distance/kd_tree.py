@@ -16,39 +16,39 @@ START, END, FIRST_CHILD = range(3)
 LEAF_ROWS = 12
 
 
-class Tree(NamedTuple):
+class KDTree(NamedTuple):
     points: Floats
     """The rows, leaf by leaf."""
     order: Ints
-    """Where each of them stood before."""
+    """Each point's index among the original rows."""
     nodes: Ints
     """START and END among the points, and FIRST_CHILD, which is 0 for a leaf. The second child follows the first."""
     boxes: Floats
     """By node and attribute, the lowest and highest value."""
 
 
-def build(points: Floats, ranges: Ranges) -> Tree:
+def build(points: Floats, ranges: Ranges) -> KDTree:
     count, attributes = points.shape
     filled = np.ascontiguousarray(np.fmax(points, np.where(ranges.low < np.inf, ranges.low, 0)))
     widths = np.where(ranges.high > ranges.low, np.where(ranges.nominal, 1, ranges.high - ranges.low), np.inf)
     order, nodes, boxes = np.arange(count), np.empty((2 * count, 3), np.int64), np.empty((2 * count, attributes, 2))
     size = fast(_grow, 3 * points.size * count.bit_length())(filled, widths, order, nodes, boxes)
-    return Tree(points.take(order, axis=0), order, nodes[:size].copy(), boxes[:size].copy())
+    return KDTree(points.take(order, axis=0), order, nodes[:size].copy(), boxes[:size].copy())
 
 
 @kernel
 def box_distance(probe: Floats, boxes: Floats, node: int) -> float:
-    """The least squared distance from a probe to anything in a node's box."""
+    """The min squared distance from a probe to anything in a node's box."""
     total = 0.0
     for j in range(boxes.shape[1]):
         value = probe[VALUE, j]
         low = (boxes[node, j, 0] - probe[LOW, j]) / probe[WIDTH, j]
         high = (boxes[node, j, 1] - probe[LOW, j]) / probe[WIDTH, j]
         if probe[NOMINAL, j]:
-            gap = 0.0 if low <= value <= high else 1.0
+            difference = 0.0 if low <= value <= high else 1.0
         else:
-            gap = max(low - value, value - high, 0.0) if value == value else max(low, 1 - high, 0.5)
-        total += gap * gap
+            difference = max(low - value, value - high, 0.0) if value == value else max(low, 1 - high, 0.5)
+        total += difference * difference
     return total
 
 

@@ -1,7 +1,7 @@
 """The distance between rows of Aha, Kibler and Albert (1991), "Instance-based learning algorithms".
 
 Numbers are scaled by their range, labels differ by 0 or 1, and a missing value is as far away as it could be. Rows are
-given as `Dataset.numbers`: a label is its position, and NaN is missing.
+given as `Dataset.numbers`: a label is its index, and NaN is missing.
 """
 
 from dataclasses import dataclass, replace
@@ -10,17 +10,17 @@ import numpy as np
 
 from saracura.compute.jit import kernel
 from saracura.data import Dataset, Kind
-from saracura.data.matrix import finite_inputs, inputs_of_kind
+from saracura.data.matrix import finite_features, inputs_of_kind
 from saracura.runtime.arrays import Bools, Floats
 
-# A probe is one row, made ready to be compared with many. It has these lines, and a column for each attribute.
-PROBE_LINES = 4
-VALUE, LOW, WIDTH, NOMINAL = range(PROBE_LINES)
+# A probe is one query, made ready to be compared with many rows: a matrix of the shape (PROBE_FIELDS, n_attributes).
+PROBE_FIELDS = 4
+VALUE, LOW, WIDTH, NOMINAL = range(PROBE_FIELDS)
 
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
-    """What each attribute is scaled by. One with no known value runs from infinity down to minus infinity."""
+    """The range by which each attribute is scaled. With no known value, `low` is infinity and `high` minus infinity."""
 
     nominal: Bools
     low: Floats
@@ -28,27 +28,27 @@ class Ranges:
 
     @classmethod
     def of(cls, header: Dataset, points: Floats) -> "Ranges":
-        """The ranges of `points`, which has a line for each row and a column for each of the header's inputs."""
+        """The ranges of `points`, (n_rows, n_features), whose features are the header's inputs."""
         nominal = inputs_of_kind(header, Kind.NOMINAL)
         return cls(nominal, np.full(len(nominal), np.inf), np.full(len(nominal), -np.inf)).including(points)
 
     def including(self, points: Floats) -> "Ranges":
         """The ranges, widened to take in these rows."""
-        # numpy is slow to go down a matrix with short lines.
+        # numpy is slow to reduce a matrix with short rows along its first axis.
         points = np.asfortranarray(points) if points.shape[1] < 8 else points
         low, high = np.fmin.reduce(points, initial=np.inf), np.fmax.reduce(points, initial=-np.inf)
         return replace(self, low=np.minimum(self.low, low), high=np.maximum(self.high, high))
 
 
 def points_of(data: Dataset) -> Floats:
-    """A table's inputs, with a line for each row. As in Weka, a date adds nothing to a distance, even if missing."""
-    columns = finite_inputs(data)
+    """A table's inputs as (n_rows, n_features). As in Weka, a date adds nothing to a distance, even if missing."""
+    columns = finite_features(data)
     columns[inputs_of_kind(data, Kind.DATE)] = 0
     return columns.T
 
 
 @kernel
-def aim(probe: Floats, j: int, value: float, low: float, high: float, nominal: bool) -> None:
+def set_probe(probe: Floats, j: int, value: float, low: float, high: float, nominal: bool) -> None:
     """Put one attribute of a row into a probe."""
     if nominal:
         low, high = 0.0, 1.0
@@ -61,11 +61,16 @@ def aim(probe: Floats, j: int, value: float, low: float, high: float, nominal: b
 
 @kernel
 def squared_distance(probe: Floats, points: Floats, row: int, limit: float) -> float:
-    """From a probe to a row, summed in attribute order so that ties are Weka's. It gives up once past the limit."""
+    """The squared distance from a probe to a row, or any value past `limit`.
+
+    The sum runs in attribute order, so that ties are Weka's.
+    """
     total = 0.0
     for j in range(points.shape[1]):
-        gap = difference(probe[VALUE, j], (points[row, j] - probe[LOW, j]) / probe[WIDTH, j], probe[NOMINAL, j] > 0)
-        total += gap * gap
+        distance = difference(
+            probe[VALUE, j], (points[row, j] - probe[LOW, j]) / probe[WIDTH, j], probe[NOMINAL, j] > 0
+        )
+        total += distance * distance
         if total > limit:
             break
     return total
@@ -76,8 +81,8 @@ def difference(one: float, other: float, nominal: bool) -> float:
     """How far apart two labels are, or two scaled numbers."""
     if nominal:
         return 0.0 if one == other else 1.0
-    gap = abs(one - other)
-    if gap == gap:
-        return gap
+    distance = abs(one - other)
+    if distance == distance:
+        return distance
     known = one if one == one else other
     return max(known, 1 - known) if known == known else 1.0

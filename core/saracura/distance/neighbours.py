@@ -16,22 +16,22 @@ from saracura.compute.jobs import progress
 from saracura.distance import kd_tree
 from saracura.distance.bounds import DistanceBounds
 from saracura.distance.kd_tree import END, FIRST_CHILD, START, box_distance
-from saracura.distance.metric import PROBE_LINES, Ranges, aim, squared_distance
+from saracura.distance.metric import PROBE_FIELDS, Ranges, set_probe, squared_distance
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 
 Widening: TypeAlias = Literal["never", "alone", "in order"]
 """Whether a query outside the ranges widens them: not at all, for itself alone, or for the later queries too."""
-Asked: TypeAlias = tuple[Floats, Floats, Floats, Bools]
-"""The queries and the two ends of their ranges, each with a line for each attribute; and which are nominal."""
-Found: TypeAlias = tuple[Ints, Ints, Floats]
+Queries: TypeAlias = tuple[Floats, Floats, Floats, Bools]
+"""The queries and the two ends of their ranges, each as (n_attributes, n_queries); and which attributes are nominal."""
+NeighbourArrays: TypeAlias = tuple[Ints, Ints, Floats]
 """The arrays of `Neighbours`."""
 Blocks: TypeAlias = Iterator[tuple[int, int, Callable[..., int], tuple[Any, ...]]]
 """Where some queries start and end, the kernel that searches for them, and what it needs."""
 
-MOST_TREE_ATTRIBUTES = 6
-LEAST_TREE_QUERIES = 200
+MAX_TREE_ATTRIBUTES = 6
+MIN_TREE_QUERIES = 200
 BATCH_CELLS = 1 << 21
-SPARE_ROOM = 1 << 16
+SPARE_CAPACITY = 1 << 16
 
 
 class Neighbours(NamedTuple):
@@ -46,23 +46,23 @@ class Neighbours(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class NeighbourSearch:
     points: Floats
-    """A line for each row, from `points_of`."""
+    """The rows to search, (n_rows, n_features), from `points_of`."""
     ranges: Ranges
 
     def nearest(self, queries: Floats, k: int, widening: Widening = "never") -> Iterator[Neighbours]:
-        """The neighbours of each line of `queries`, in pieces. A piece's arrays are used again for the next."""
+        """Yield the neighbours of the queries, (n_queries, n_features), in pieces that reuse the same arrays."""
         points, ranges = np.require(self.points, requirements=["C", "W"]), self.ranges
         count, attributes = points.shape
         k = min(k, count)
-        worth_a_tree = "_tree" in vars(self) or len(queries) >= LEAST_TREE_QUERIES
-        by_tree = 0 < attributes <= MOST_TREE_ATTRIBUTES and worth_a_tree
-        room = count + min(2 * k * len(queries), SPARE_ROOM)
-        found = np.empty(room, np.int64), np.empty(room)
+        worth_a_tree = "_tree" in vars(self) or len(queries) >= MIN_TREE_QUERIES
+        by_tree = 0 < attributes <= MAX_TREE_ATTRIBUTES and worth_a_tree
+        capacity = count + min(2 * k * len(queries), SPARE_CAPACITY)
+        found = np.empty(capacity, np.int64), np.empty(capacity)
         batch = max(1, BATCH_CELLS // max(1, attributes))
         for offset in range(0, len(queries), batch):
             columns = np.array(queries[offset : offset + batch].T, order="C")
-            lows = _widened(np.fmin, ranges.low, columns, widening)
-            highs = _widened(np.fmax, ranges.high, columns, widening)
+            lows = _widen(np.fmin, ranges.low, columns, widening)
+            highs = _widen(np.fmax, ranges.high, columns, widening)
             asked = columns, lows, highs, ranges.nominal.copy()
             widest = ranges if widening == "never" else ranges.including(columns.T)
             blocks = self._by_tree(columns, k) if by_tree else self._by_bounds(points, columns, k, widest)
@@ -87,11 +87,11 @@ class NeighbourSearch:
             yield first, first + len(lowest), search, (points, bounds.run, lowest, promising, margins)
 
     @cached_property
-    def _tree(self) -> kd_tree.Tree:
+    def _tree(self) -> kd_tree.KDTree:
         return kd_tree.build(self.points, self.ranges)
 
 
-def _widened(outer: np.ufunc, ends: Floats, columns: Floats, widening: Widening) -> Floats:
+def _widen(outer: np.ufunc, ends: Floats, columns: Floats, widening: Widening) -> Floats:
     """One end of each attribute's range, for each query."""
     if widening == "never":
         return np.repeat(ends[:, None], columns.shape[1], axis=1)
@@ -104,16 +104,16 @@ def _widened(outer: np.ufunc, ends: Floats, columns: Floats, widening: Widening)
 
 @kernel
 def _search_tree(
-    asked: Asked, first: int, k: int, points: Floats, order: Ints, nodes: Ints, boxes: Floats, found: Found
+    asked: Queries, first: int, k: int, points: Floats, order: Ints, nodes: Ints, boxes: Floats, found: NeighbourArrays
 ) -> int:
     starts, rows, squares = found
-    probe = np.empty((PROBE_LINES, points.shape[1]))
+    probe = np.empty((PROBE_FIELDS, points.shape[1]))
     waiting, bounds = np.empty(len(nodes), np.int64), np.empty(len(nodes))
     for i in range(len(starts) - 1):
         start = end = starts[i]
         if start + len(points) > len(rows):
             return i
-        _aim_at(probe, asked, first + i)
+        _load_probe(probe, asked, first + i)
         limit = np.inf
         waiting[0], bounds[0], top = 0, 0.0, 1
         while top:
@@ -128,17 +128,17 @@ def _search_tree(
                 waiting[top + 1], bounds[top + 1] = child + (left > right), min(left, right)
                 top += 2
                 continue
-            for place in range(nodes[node, START], nodes[node, END]):
-                square = squared_distance(probe, points, place, np.inf)
+            for slot in range(nodes[node, START], nodes[node, END]):
+                square = squared_distance(probe, points, slot, np.inf)
                 if square <= limit:
-                    end, limit = _admit(rows, squares, start, end, k, order[place], square)
+                    end, limit = _insert_neighbour(rows, squares, start, end, k, order[slot], square)
         starts[i + 1] = end
     return len(starts) - 1
 
 
 @kernel
 def _search_bounded(
-    asked: Asked,
+    asked: Queries,
     first: int,
     k: int,
     points: Floats,
@@ -146,48 +146,50 @@ def _search_bounded(
     lowest: Array,
     promising: Array,
     margins: Floats,
-    found: Found,
+    found: NeighbourArrays,
 ) -> int:
     starts, rows, squares = found
-    probe = np.empty((PROBE_LINES, points.shape[1]))
+    probe = np.empty((PROBE_FIELDS, points.shape[1]))
     skipped = len(lowest) + 1 - len(starts)
     for i in range(len(starts) - 1):
         start = end = starts[i]
         if start + len(points) > len(rows):
             return i
-        _aim_at(probe, asked, first + i)
-        limit, line = np.inf, skipped + i
+        _load_probe(probe, asked, first + i)
+        limit, bounds_row = np.inf, skipped + i
         # The k most promising runs go first. They bring the limit so low that few of the others need a look.
-        floor, ceiling = -np.inf, np.float64(promising[line])
+        floor, ceiling = -np.inf, np.float64(promising[bounds_row])
         for sweep in range(2):
             for r in range(lowest.shape[1]):
-                if lowest[line, r] <= ceiling and lowest[line, r] > floor:
+                if lowest[bounds_row, r] <= ceiling and lowest[bounds_row, r] > floor:
                     for row in range(r * run, min(r * run + run, len(points))):
                         square = squared_distance(probe, points, row, limit)
                         if square <= limit:
-                            end, limit = _admit(rows, squares, start, end, k, row, square)
+                            end, limit = _insert_neighbour(rows, squares, start, end, k, row, square)
                     if sweep:
-                        ceiling = limit + margins[line]
-            floor, ceiling = ceiling, limit + margins[line]
+                        ceiling = limit + margins[bounds_row]
+            floor, ceiling = ceiling, limit + margins[bounds_row]
         starts[i + 1] = end
     return len(starts) - 1
 
 
 @kernel
-def _aim_at(probe: Floats, asked: Asked, query: int) -> None:
+def _load_probe(probe: Floats, asked: Queries, query: int) -> None:
     columns, lows, highs, nominal = asked
     for j in range(len(columns)):
-        aim(probe, j, columns[j, query], lows[j, query], highs[j, query], nominal[j])
+        set_probe(probe, j, columns[j, query], lows[j, query], highs[j, query], nominal[j])
 
 
 @kernel
-def _admit(rows: Ints, squares: Floats, start: int, end: int, k: int, row: int, square: float) -> tuple[int, float]:
-    """Put a row in its place among a query's neighbours. Return their new end, and the distance to beat or equal."""
-    place = end
-    while place > start and squares[place - 1] > square:
-        rows[place], squares[place] = rows[place - 1], squares[place - 1]
-        place -= 1
-    rows[place], squares[place] = row, square
+def _insert_neighbour(
+    rows: Ints, squares: Floats, start: int, end: int, k: int, row: int, square: float
+) -> tuple[int, float]:
+    """Insert a row among a query's sorted neighbours. Return their new end, and the distance to beat or equal."""
+    slot = end
+    while slot > start and squares[slot - 1] > square:
+        rows[slot], squares[slot] = rows[slot - 1], squares[slot - 1]
+        slot -= 1
+    rows[slot], squares[slot] = row, square
     end += 1
     if end - start < k:
         return end, np.inf

@@ -1,6 +1,6 @@
 """Rows as points, for the methods that have no class to go by.
 
-Gaps are filled with the mean or the commonest label, numbers are scaled by their range, and labels differ by 0 or 1.
+Missing values are imputed by the mean or the mode, numbers are scaled by their range, and labels differ by 0 or 1.
 """
 
 from dataclasses import dataclass
@@ -8,70 +8,73 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data.attribute import Kind
-from saracura.data.columns import known, label_weights, mean
+from saracura.data.columns import known_values, label_weights, mean
 from saracura.data.dataset import Dataset
-from saracura.data.limits import MOST_CELLS, need_room
+from saracura.data.limits import MAX_CELLS, check_dense_size
 from saracura.data.matching import match
 from saracura.data.ranges import parse_range
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.stored import require, stored
 
-USUAL_ROWS = 50_000
+ROBUST_SAMPLE_ROWS = 50_000
 FAR = 1000
-"""In ranges."""
+"""How many times its range a value may lie outside it before it is clipped."""
 
 
 @stored("feature_space")
 @dataclass(frozen=True, eq=False)
-class Space:
-    """Its methods pass around `values`: a matrix with a line for each attribute and a column for each row."""
+class FeatureSpace:
+    """How to impute and scale a table's inputs.
+
+    The methods pass around `values`, of the shape (n_attributes, n_rows).
+    """
 
     header: Dataset
     """The attributes that count, with no rows and no class."""
-    fills: Floats
+    imputed_values: Floats
     low: Floats
     high: Floats
 
     @classmethod
-    def of(cls, data: Dataset) -> "Space":
-        return cls._of_ranges(data)._checked()
+    def of(cls, data: Dataset) -> "FeatureSpace":
+        return cls._of_ranges(data)._check()
 
     @classmethod
-    def of_usual(cls, data: Dataset) -> "Space":
-        """A space that odd values cannot bend: gaps get the median, and a range is that of the middle 90%."""
+    def of_robust(cls, data: Dataset) -> "FeatureSpace":
+        """A space that outliers cannot bend: it imputes the median, and a range is that of the middle 90%."""
         space = cls._of_ranges(data)
         # Where there is only one label, as in baskets, its absence is the other value.
-        space.fills[[len(each.labels) == 1 for each in space.header.attributes]] = 1
-        rows = some_rows(len(data), USUAL_ROWS)
+        space.imputed_values[[len(each.labels) == 1 for each in space.header.attributes]] = 1
+        rows = sample_rows(len(data), ROBUST_SAMPLE_ROWS)
         for j in np.flatnonzero(~space.nominal & (space.high > space.low)):
             column = data.cells(data.inputs[j], rows)
             if len(rising := np.sort(column[np.isfinite(column)])):
                 trimmed = (len(rising) + 15) // 20
-                space.fills[j], low, high = np.median(rising), rising[trimmed], rising[-1 - trimmed]
+                space.imputed_values[j], low, high = np.median(rising), rising[trimmed], rising[-1 - trimmed]
                 if high > low:
                     space.low[j], space.high[j] = low, high
-        return space._checked()
+        return space._check()
 
     @classmethod
     @np.errstate(all="ignore")
-    def _of_ranges(cls, data: Dataset) -> "Space":
+    def _of_ranges(cls, data: Dataset) -> "FeatureSpace":
         _check_size(len(data), len(data.inputs))
         fills, low, high = np.array([_extent(data, j) for j in data.inputs], np.float64).reshape(-1, 3).T.copy()
         return cls(data.header.select(data.inputs), fills, low, high)
 
     @np.errstate(over="ignore")
-    def _checked(self) -> "Space":
+    def _check(self) -> "FeatureSpace":
         if len(wide := np.flatnonzero(np.isinf(self.high - self.low))):
             raise SaracuraError(f"The values of '{self.names[wide[0]]}' lie too far apart to measure distances by.")
         return self
 
     def validate(self) -> None:
-        require(self.fills.shape == self.low.shape == self.high.shape == (len(self.header.attributes),))
+        require(self.imputed_values.shape == self.low.shape == self.high.shape == (len(self.header.attributes),))
 
-    def holds(self, values: Floats) -> bool:
-        """Whether a matrix that came from a file has a line for each attribute."""
-        return values.ndim == 2 and len(values) == len(self.fills)
+    def fits(self, values: Floats) -> bool:
+        """Whether a matrix from a file has the shape (n_attributes, any)."""
+        return values.ndim == 2 and len(values) == len(self.imputed_values)
 
     @property
     def names(self) -> list[str]:
@@ -87,50 +90,50 @@ class Space:
         return np.where(self.high > self.low, self.high - self.low, np.inf)
 
     def raw(self, data: Dataset) -> Floats:
-        """The values as they are, with NaN for gaps. New rows are matched by attribute name and label text."""
-        return match(data, self.header, self.header.positions)[0].by_attribute(range(len(self.fills)))
+        """The values of new rows, with NaN where missing. They are matched by attribute name and label text."""
+        return match(data, self.header, self.header.positions)[0].by_attribute(range(len(self.imputed_values)))
 
     def values(self, data: Dataset) -> Floats:
-        """The values with no gaps. One that is farther than FAR, such as an infinity, is brought in to there."""
+        """The values of new rows, imputed. One that lies farther out than FAR, such as an infinity, is clipped."""
         values = self.raw(data)
         with np.errstate(over="ignore"):
             reaches = np.where(self.nominal, np.inf, FAR * (self.high - self.low))
             floors, ceilings = self.low - reaches, self.high + reaches
         within = (values.min(axis=1, initial=np.inf) >= floors) & (values.max(axis=1, initial=-np.inf) <= ceilings)
         for j in np.flatnonzero(~within):
-            line = values[j].clip(floors[j], ceilings[j], out=values[j])
-            line[np.isnan(line)] = self.fills[j]
+            column = values[j].clip(floors[j], ceilings[j], out=values[j])
+            column[np.isnan(column)] = self.imputed_values[j]
         return values
 
     def scaled(self, values: Floats) -> Floats:
-        """Numbers from 0 to 1. Labels stay as they are, so with nothing else these are the `values` themselves."""
+        """The values with numbers scaled from 0 to 1. Labels stay as they are."""
         if self.nominal.all():
             return values
         scaled: Floats = values - self.low[:, None]
         scaled /= self.widths[:, None]
         return scaled
 
-    def owners(self) -> Ints:
+    def coordinate_attributes(self) -> Ints:
         """The attribute behind each coordinate of `points`."""
         sizes = [len(each.labels) if len(each.labels) > 2 else 1 for each in self.header.attributes]
         return np.repeat(np.arange(len(sizes)), sizes)
 
     def points(self, values: Floats) -> Floats:
-        """A line for each row, such that plain Euclidean distance is the distance here. A gap stays NaN."""
-        owners, scaled = self.owners(), self.scaled(values)
+        """The rows as (n_rows, n_coordinates), such that Euclidean distance is the distance here. Missing stays NaN."""
+        owners, scaled = self.coordinate_attributes(), self.scaled(values)
         if len(owners) == len(values):
             return scaled.T
         widest = int(np.bincount(owners).argmax())
         _check_size(values.shape[1], len(owners), self.names[widest])
         points = scaled[owners]
         for j in np.flatnonzero(np.bincount(owners) > 1):
-            for label, line in enumerate(np.flatnonzero(owners == j)):
+            for label, column in enumerate(np.flatnonzero(owners == j)):
                 # Rows with different labels differ in two coordinates, whose squares must add up to 1.
-                points[line] = np.where(np.isnan(scaled[j]), np.nan, (scaled[j] == label) * np.sqrt(0.5))
+                points[column] = np.where(np.isnan(scaled[j]), np.nan, (scaled[j] == label) * np.sqrt(0.5))
         return points.T
 
     def distances(self, values: Floats, others: Floats) -> Floats:
-        """From each row of `values` to each of `others`, to about seven decimals."""
+        """The distances from each row of `values` to each of `others`, to about seven decimals."""
         nominal, one, other = self.nominal, self.scaled(values), self.scaled(others)
         a, b = one[~nominal], other[~nominal]
         squares: Floats = (-2 * a.T) @ b
@@ -151,18 +154,18 @@ class Space:
         return counts
 
 
-def without(data: Dataset, ignored: str) -> Dataset:
+def drop_ignored(data: Dataset, ignored: str) -> Dataset:
     """The table without the listed attributes. Its class stays, being no input anyway."""
     dropped = set(parse_range(ignored, data.positions)) - {data.class_index}
     return data.select(j for j in range(len(data.attributes)) if j not in dropped) if dropped else data
 
 
-def some_rows(count: int, most: int) -> Ints:
-    """All the positions or, if there are more than `most`, always the same sample of them."""
-    return np.arange(count) if count <= most else np.sort(np.random.default_rng(1).choice(count, most, replace=False))
+def sample_rows(count: int, limit: int) -> Ints:
+    """All the positions up to `count` or, if there are more than `limit`, always the same sample of them."""
+    return np.arange(count) if count <= limit else np.sort(np.random.default_rng(1).choice(count, limit, replace=False))
 
 
-def need_points(name: str, data: Dataset) -> None:
+def check_points(name: str, data: Dataset) -> None:
     if not data.inputs:
         raise SaracuraError(f"{name} needs a numeric or nominal attribute that is neither the class nor ignored.")
     if not data.weights.any():
@@ -187,7 +190,7 @@ def _add_ones(sums: Floats, counts: Array) -> None:
 def _extent(data: Dataset, j: int) -> tuple[float, float, float]:
     if data.attributes[j].is_nominal:
         return int(label_weights(data, j).argmax()) if data.attributes[j].labels else 0, 0, 1
-    values, weights = known(data, j, finite=True)
+    values, weights = known_values(data, j, finite=True)
     if not len(values):
         return 0, 0, 0
     centre = mean(values, weights)
@@ -197,5 +200,5 @@ def _extent(data: Dataset, j: int) -> tuple[float, float, float]:
 def _check_size(rows: int, columns: int, culprit: str = "") -> None:
     if rows * columns:
         ignore = f"Ignore '{culprit}', whose labels take a column each, or take a sample."
-        fix = sample_fix(rows, max(1, MOST_CELLS // columns // 2))
-        need_room(rows, columns, ignore if culprit else "Take a sample.", fix)
+        fix = sample_fix(rows, max(1, MAX_CELLS // columns // 2))
+        check_dense_size(rows, columns, ignore if culprit else "Take a sample.", fix)

@@ -13,31 +13,31 @@ from saracura.editing.retype import choices
 from saracura.formats import limits
 from saracura.formats.delimited.splitting import clipboard_cells
 from saracura.formats.inference import spellings
-from saracura.formats.inference.column_typing import Typing
+from saracura.formats.inference.column_typing import TypeInference
 from saracura.formats.options import ReadOptions
 from saracura.history import Step
 from saracura.history.edits.attributes import AddLabels, InsertAttributes, fresh_names
-from saracura.history.edits.base import Several, names_of
+from saracura.history.edits.base import CompoundEdit, names_of
 from saracura.history.edits.cells import SetCells
 from saracura.history.edits.rows import InsertRows
-from saracura.history.edits.view import Block, View
+from saracura.history.edits.view import Block, SortedView
 from saracura.history.steps import SetClass
 from saracura.runtime.arrays import Array, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief, listed
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.numbers import format_count
 
-MOST_COPIED = 50_000_000
+MAX_COPIED = 50_000_000
 
 
-def copied(data: Dataset, rows: Ints, columns: Sequence[int], names: bool = False, decimal: str = ".") -> str:
-    if len(rows) * len(columns) > MOST_COPIED:
-        raise SaracuraError(f"At most {MOST_COPIED:,} cells can be copied. Save the table as a file instead.")
+def copy_cells(data: Dataset, rows: Ints, columns: Sequence[int], names: bool = False, decimal: str = ".") -> str:
+    if len(rows) * len(columns) > MAX_COPIED:
+        raise SaracuraError(f"At most {MAX_COPIED:,} cells can be copied. Save the table as a file instead.")
     block = data.select(columns).take(rows).with_weights(np.ones(len(rows)))
     return formats.to_text(block, names, decimal)
 
 
-def pasted(view: View, blocks: Sequence[Block], text: str, decimal: str = ".") -> Several:
+def paste_cells(view: SortedView, blocks: Sequence[Block], text: str, decimal: str = ".") -> CompoundEdit:
     """Paste at the top left of the selection, which one cell fills. `decimal` settles a doubt such as 1,250."""
     data = view.data
     if not data.attributes:
@@ -51,43 +51,45 @@ def pasted(view: View, blocks: Sequence[Block], text: str, decimal: str = ".") -
         end = max(len(data), top + 1)
         blocks = [(range(rows.start, min(rows.stop, end)), columns) for rows, columns in blocks if rows.start < end]
         texts: dict[int, Sequence[str]] = {j: lines[0] for _, columns in blocks for j in columns}
-        return _written(view, blocks, texts, [], decimal)
+        return _write_cells(view, blocks, texts, [], decimal)
     names = list(names_of(data, range(left, min(left + width, len(data.attributes)))))
-    first = [spellings.unguarded(cell).strip() for cell in lines[0]]
+    first = [spellings.unguard_formula(cell).strip() for cell in lines[0]]
     are_labels = all(each.name in each.labels for each in data.attributes[left : left + width])
     has_names = height > 1 and first[: len(names)] == names and not are_labels
     limits.check_table(max(len(data), top + height), max(len(data.attributes), left + width))
     texts = dict(enumerate(zip_longest(*lines[has_names:], fillvalue=""), left))
     block = range(top, top + height - has_names), range(left, left + len(texts))
-    edit = _written(view, [block], texts, first[len(names) :] if has_names else [], decimal)
+    edit = _write_cells(view, [block], texts, first[len(names) :] if has_names else [], decimal)
     return replace(edit, notes=("The first line was taken as names.",) * has_names + edit.notes)
 
 
-def _written(
-    view: View, blocks: Sequence[Block], texts: dict[int, Sequence[str]], headings: list[str], decimal: str
-) -> Several:
+def _write_cells(
+    view: SortedView, blocks: Sequence[Block], texts: dict[int, Sequence[str]], headings: list[str], decimal: str
+) -> CompoundEdit:
     """Write each column's texts into the blocks, adding the rows, attributes and labels that this takes."""
     data, width = view.data, len(view.data.attributes)
     fresh = (name for name in fresh_names(data) if name not in headings)
     given = dict(enumerate(headings, width))
     names = {j: data.attributes[j].name if j < width else given.get(j) or next(fresh) for j in texts}
     kinds = {names[j]: data.attributes[j].kind for j in texts if j < width and data.attributes[j].is_numeric}
-    typing = Typing(ReadOptions(types=kinds), decimal)
+    typing = TypeInference(ReadOptions(types=kinds), decimal)
     open_ones = [j for j in texts if j >= width or data.attributes[j].is_numeric]
     series = {names[j]: pl.Series(texts[j], dtype=pl.String) for j in open_ones}
     read = dict(zip(series, typing.columns(series), strict=True))
     columns = {j: read.get(names[j]) or _as_texts(data.attributes[j], texts[j]) for j in texts}
     for j in (j for j in open_ones if columns[j][0].is_numeric):
         _check_fit(*columns[j], texts[j])
-    edits, notes = _room(data, max(rows.stop for rows, _ in blocks), {j: each for j, (each, _) in columns.items()})
+    edits, notes = _extend_table(
+        data, max(rows.stop for rows, _ in blocks), {j: each for j, (each, _) in columns.items()}
+    )
     for rows, span in blocks:
         positions = view.positions(np.arange(rows.start, rows.stop))
         edits.append(SetCells(positions, tuple(names[j] for j in span), tuple(columns[j][1] for j in span)))
-    title = f"Paste {counted(sum(len(rows) * len(span) for rows, span in blocks), 'cell')}"
-    return Several(title, tuple(edits), (*notes, *choices(typing.notes)))
+    title = f"Paste {format_count(sum(len(rows) * len(span) for rows, span in blocks), 'cell')}"
+    return CompoundEdit(title, tuple(edits), (*notes, *choices(typing.notes)))
 
 
-def _room(data: Dataset, rows: int, attributes: dict[int, Attribute]) -> tuple[list[Step], list[str]]:
+def _extend_table(data: Dataset, rows: int, attributes: dict[int, Attribute]) -> tuple[list[Step], list[str]]:
     """The edits that give the table so many rows and these attributes, and a note on what they add."""
     width = len(data.attributes)
     new = tuple(each for j, each in attributes.items() if j >= width)
@@ -97,25 +99,27 @@ def _room(data: Dataset, rows: int, attributes: dict[int, Attribute]) -> tuple[l
     parts = []
     if rows > len(data):
         edits.append(InsertRows(len(data), rows - len(data)))
-        parts.append(counted(rows - len(data), "row"))
+        parts.append(format_count(rows - len(data), "row"))
     if new:
         edits.append(InsertAttributes(width, new))
-        parts.append(f"{counted(len(new), 'attribute')} ({listed([each.name for each in new])})")
+        parts.append(f"{format_count(len(new), 'attribute')} ({quote_names([each.name for each in new])})")
     if labels:
         edits.append(AddLabels(labels))
         every = [label for _, added in labels for label in added]
-        parts.append(f"{counted(len(every), 'label')} ({listed(every)})")
+        parts.append(f"{format_count(len(every), 'label')} ({quote_names(every)})")
     return edits, [f"The paste added {', '.join(parts)}."] if parts else []
 
 
 def _as_texts(attribute: Attribute, texts: Sequence[str]) -> tuple[Attribute, Array]:
     """The stored values for a string or nominal attribute, and the attribute with any new labels."""
-    values = [None if text.strip() in spellings.ALWAYS_MISSING else spellings.unguarded(text) for text in texts]
+    values = [None if text.strip() in spellings.ALWAYS_MISSING else spellings.unguard_formula(text) for text in texts]
     if attribute.is_string:
         return attribute, np.array(values, object)
     codes = {label: code for code, label in enumerate(attribute.labels)}
     column = [
-        attribute.blank if text is None else codes.setdefault(text if text in codes else text.strip(), len(codes))
+        attribute.missing_value
+        if text is None
+        else codes.setdefault(text if text in codes else text.strip(), len(codes))
         for text in values
     ]
     return replace(attribute, labels=tuple(codes)), np.array(column, np.int32)
@@ -126,16 +130,16 @@ def _check_fit(attribute: Attribute, values: Array, texts: Sequence[str]) -> Non
         if texts[i].strip().lower() not in (*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER):
             what = "a date" if attribute.kind is Kind.DATE else "a number"
             raise SaracuraError(
-                f"Nothing was pasted: {brief(texts[i])}, in row {i + 1:,} of the block, is not {what} like the others "
-                f"in {brief(attribute.name)}."
+                f"Nothing was pasted: {quote_briefly(texts[i])}, in row {i + 1:,} of the block, is not {what} "
+                f"like the others in {quote_briefly(attribute.name)}."
             )
 
 
-def _as_table(text: str) -> Several:
+def _as_table(text: str) -> CompoundEdit:
     """A table with no attributes takes them from the clipboard."""
     reading = formats.load_text(text)
     data, width = reading.data, len(reading.data.attributes)
     limits.check_table(len(data), width)
     cells = SetCells(np.arange(len(data)), names_of(data, range(width)), tuple(map(data.column, range(width))))
     edits = InsertAttributes(0, data.attributes), InsertRows(0, len(data)), cells, SetClass(data.attributes[-1].name)
-    return Several(f"Paste {counted(len(data), 'row')}", edits, reading.notes)
+    return CompoundEdit(f"Paste {format_count(len(data), 'row')}", edits, reading.notes)

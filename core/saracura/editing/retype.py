@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from saracura.data import Attribute, Dataset, Kind, matching
-from saracura.data.columns import entries, known, with_entries
+from saracura.data.columns import entries, known_values, with_entries
 from saracura.formats.options import DATE_ORDERS, ReadOptions
 from saracura.history import Applied, Transform
-from saracura.history.edits.base import Edit, edited
+from saracura.history.edits.base import Edit, replace_unchecked
 from saracura.runtime.arrays import Array, Bools, Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief, listed
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import stored
 
 # A number from 1973 on, in milliseconds. Smaller ones are years, codes or a spreadsheet's days, and are not guessed at.
-FEWEST_MILLISECONDS = 1e11
-MOST_MILLISECONDS = 2.5e14
+MIN_MILLISECONDS = 1e11
+MAX_MILLISECONDS = 2.5e14
 
 
 class WouldDropValues(SaracuraError):
@@ -37,58 +37,60 @@ class Retype(Edit):
         transform = self._transform(data, j)
         outcome = Applied.of(transform, data)
         if not self.drop and (lost := _lost(data, outcome.data, j)).any():
-            examples = listed(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000])))
+            examples = quote_names(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000])))
             what = "a date" if self.kind is Kind.DATE else "a number"
             raise WouldDropValues(
-                f"{brief(self.name)} has {counted(int(lost.sum()), 'value')} that cannot be read as {what}, "
-                f"and would be lost: {examples}."
+                f"{quote_briefly(self.name)} has {format_count(int(lost.sum()), 'value')} that cannot be read as "
+                f"{what}, and would be lost: {examples}."
             )
         return outcome
 
     def describe(self) -> str:
         return f"Make '{self.name}' {self.kind}"
 
-    def _transform(self, data: Dataset, j: int) -> "Retyped":
+    def _transform(self, data: Dataset, j: int) -> "RetypeTransform":
         old, new = data.attributes[j], Attribute(self.name, self.kind)
         if old.kind is self.kind:
-            return Retyped(old)
+            return RetypeTransform(old)
         if new.is_string or (old.is_numeric and new.is_numeric):
-            return Retyped(new)
-        values = known(data, j)[0]
+            return RetypeTransform(new)
+        values = known_values(data, j)[0]
         # Texts keep the order in which they appear, as in Weka. Numbers and dates rise.
         distinct = values.tolist() if old.is_string else np.unique(values + 0).tolist()
         texts = tuple(dict.fromkeys(str(old.text(value)) for value in distinct))
         if new.is_nominal:
-            return Retyped(replace(new, labels=texts))
+            return RetypeTransform(replace(new, labels=texts))
         import polars as pl
 
-        from saracura.formats.inference.column_typing import Typing
+        from saracura.formats.inference.column_typing import TypeInference
 
-        typing = Typing(ReadOptions(types={self.name: self.kind}))
+        typing = TypeInference(ReadOptions(types={self.name: self.kind}))
         ((new, read),) = typing.columns({self.name: pl.Series(texts, dtype=pl.String)})
         # New rows must be read the same way, whatever the other new rows are like.
-        ways = [Retyped(new, way, choices(typing.notes)) for way in (DATE_ORDERS if new.kind is Kind.DATE else ".,")]
+        ways = [
+            RetypeTransform(new, way, choices(typing.notes)) for way in (DATE_ORDERS if new.kind is Kind.DATE else ".,")
+        ]
         return max(ways, key=lambda way: np.count_nonzero(way.read(texts) == read))
 
 
 @stored("transform.retype")
 @dataclass(frozen=True)
-class Retyped(Transform):
+class RetypeTransform(Transform):
     attribute: Attribute
-    way: str = ""
+    convention: str = ""
     """The decimal mark, or the order of day, month and year, with which texts are read."""
-    remarks: tuple[str, ...] = ()
-    """On readings that could have gone another way."""
+    reading_notes: tuple[str, ...] = ()
+    """Notes on readings that could have gone another way."""
 
     def apply(self, data: Dataset) -> Dataset:
         j = data.index(self.attribute.name)
         values = self._converted(data.attributes[j], entries(data.stored[j]))
-        return edited(data, [(j, with_entries(data.stored[j], values))], [(j, self.attribute)])
+        return replace_unchecked(data, [(j, with_entries(data.stored[j], values))], [(j, self.attribute)])
 
     def notes(self, data: Dataset) -> list[str]:
         j = data.index(self.attribute.name)
         lost = _lost(data, self.apply(data), j)
-        return [matching.unseen_note(self.attribute.name, data, j, lost)] if lost.any() else []
+        return [matching.describe_unseen(self.attribute.name, data, j, lost)] if lost.any() else []
 
     def _converted(self, old: Attribute, values: Array) -> Array:
         new = self.attribute
@@ -97,7 +99,7 @@ class Retyped(Transform):
             values = values + 0 if old.is_numeric else values
             return matching.match(Dataset.build([old], [values]), Dataset.build([new], [[]]), ())[0].column(0)
         if old.kind is Kind.NUMERIC and new.kind is Kind.DATE:
-            fits = (abs(values) >= FEWEST_MILLISECONDS) & (abs(values) < MOST_MILLISECONDS) & (values == values.round())
+            fits = (abs(values) >= MIN_MILLISECONDS) & (abs(values) < MAX_MILLISECONDS) & (values == values.round())
             return np.where(fits, values, np.nan)
         if old.is_numeric:
             return values
@@ -109,7 +111,9 @@ class Retyped(Transform):
         from saracura.formats.inference import spellings
 
         series = pl.Series(texts, dtype=pl.String).fill_null("").str.strip_chars()
-        return (spellings.dates if self.attribute.kind is Kind.DATE else spellings.numbers)(series, self.way)
+        return (spellings.parse_dates if self.attribute.kind is Kind.DATE else spellings.parse_numbers)(
+            series, self.convention
+        )
 
 
 def read_date(text: str) -> float:
@@ -118,11 +122,11 @@ def read_date(text: str) -> float:
 
     from saracura.formats.inference import spellings
 
-    days = {float(spellings.dates(pl.Series([text]), order)[0]) for order in ("dmy", "mdy")}
+    days = {float(spellings.parse_dates(pl.Series([text]), order)[0]) for order in ("dmy", "mdy")}
     days = {day for day in days if not np.isnan(day)}
     if len(days) != 1:
         cause = "could have the day or the month first" if days else "is not a date"
-        raise SaracuraError(f"{brief(text)} {cause}. Write it like 2024-12-31 or 2024-12-31 23:59.")
+        raise SaracuraError(f"{quote_briefly(text)} {cause}. Write it like 2024-12-31 or 2024-12-31 23:59.")
     return days.pop()
 
 

@@ -10,29 +10,29 @@ from saracura.data.columns import entries
 from saracura.editing.retype import read_date
 from saracura.history import Step
 from saracura.history.edits.attributes import AddLabels
-from saracura.history.edits.base import Several, as_one, names_of
-from saracura.history.edits.cells import Fill, Replace, SetCells, Value, encode_value, holding
+from saracura.history.edits.base import CompoundEdit, combine_edits, names_of
+from saracura.history.edits.cells import Fill, Replace, SetCells, Value, encode_value, equals_value
 from saracura.history.edits.rows import InsertRows
-from saracura.history.edits.view import Block, View
+from saracura.history.edits.view import Block, SortedView
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
+from saracura.runtime.messages import quote_briefly
 from saracura.runtime.numbers import parse_number
 
-GAPS = ("", "?")
+MISSING_TEXTS = ("", "?")
 
 
 def read_value(attribute: Attribute, text: str) -> Value:
     """What a text means in this attribute. A label need not be one that it has."""
     if text in attribute.labels:
         return text
-    if text.strip() in GAPS:
+    if text.strip() in MISSING_TEXTS:
         return None
     if attribute.is_numeric:
         return read_date(text.strip()) if attribute.kind is Kind.DATE else parse_number(text.strip())
     return text if attribute.is_string else text.strip()
 
 
-def typed(view: View, blocks: Sequence[Block], text: str, add_labels: bool = False) -> Step:
+def type_into_cells(view: SortedView, blocks: Sequence[Block], text: str, add_labels: bool = False) -> Step:
     """Put one text into every cell of the blocks. Alone, the row past the end becomes a new row."""
     data = view.data
     values = {j: read_value(data.attributes[j], text) for _, columns in blocks for j in columns}
@@ -48,23 +48,25 @@ def typed(view: View, blocks: Sequence[Block], text: str, add_labels: bool = Fal
         elif kept:
             cells = tuple(np.array([encode_value(attributes[j], values[j])], attributes[j].dtype) for j in columns)
             edits.append(SetCells(view.positions(np.arange(kept.start, kept.stop)), names, cells))
-    return as_one(edits[-1].describe(), edits)
+    return combine_edits(edits[-1].describe(), edits)
 
 
-def replaced(data: Dataset, columns: Iterable[int], old: str, new: str) -> Step:
+def replace_value(data: Dataset, columns: Iterable[int], old: str, new: str) -> Step:
     """Replace a value in those of the attributes that hold it."""
     olds: dict[int, Value] = {}
     for j in columns:
         with suppress(SaracuraError):
             value = read_value(data.attributes[j], old)
-            if holding(data.attributes[j], entries(data.stored[j]), value).any():
+            if equals_value(data.attributes[j], entries(data.stored[j]), value).any():
                 olds[j] = value
     if not olds:
-        raise SaracuraError("No value is missing there." if old.strip() in GAPS else f"No cell there is {brief(old)}.")
+        raise SaracuraError(
+            "No value is missing there." if old.strip() in MISSING_TEXTS else f"No cell there is {quote_briefly(old)}."
+        )
     news = {j: read_value(data.attributes[j], new) for j in olds}
     edit = Replace(names_of(data, olds), tuple(olds.values()), tuple(news.values()))
     labels = _new_labels(data, news.items(), True)
-    return Several(edit.describe(), (*labels, edit)) if labels else edit
+    return CompoundEdit(edit.describe(), (*labels, edit)) if labels else edit
 
 
 def _new_labels(data: Dataset, values: Iterable[tuple[int, Value]], allowed: bool) -> list[AddLabels]:
@@ -72,5 +74,5 @@ def _new_labels(data: Dataset, values: Iterable[tuple[int, Value]], allowed: boo
     added = tuple((each.name, (str(value),)) for each, value in pairs if each.is_nominal and value not in each.labels)
     if added and not allowed:
         name, (label,) = added[0]
-        raise SaracuraError(f"{brief(label)} is not a label of {brief(name)}.")
+        raise SaracuraError(f"{quote_briefly(label)} is not a label of {quote_briefly(name)}.")
     return [AddLabels(added)] if added else []

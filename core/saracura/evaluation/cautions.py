@@ -8,11 +8,11 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.evaluation.modes import SuppliedSet
 from saracura.evaluation.result import Evaluation
-from saracura.history.serial_numbers import tells
-from saracura.runtime.numbers import counted
+from saracura.history.serial_numbers import leaks_class
+from saracura.runtime.numbers import format_count
 
 
-def cautions(result: Evaluation) -> Iterator[str]:
+def list_cautions(result: Evaluation) -> Iterator[str]:
     training, scored = result.training, result.scored
     if not scored.attribute.is_nominal:
         return
@@ -22,24 +22,27 @@ def cautions(result: Evaluation) -> Iterator[str]:
             if scored.curves_as_in_weka
             else "Rows with no class were left out of the ROC and PRC areas, where Weka counts them."
         )
-    if counter := _telling_counter(training):
+    if counter := _find_leaking_counter(training):
         yield f"'{counter}' rises by one from row to row, in class order. If it only counts the rows, remove it."
-    if result.recipe.late and not isinstance(result.mode, SuppliedSet):
+    if result.recipe.per_fold_steps and not isinstance(result.mode, SuppliedSet):
         removed = int((~np.isin(scored.actual, np.append(training.target, -1))).sum())
         if removed:
-            first = result.recipe.late[0].step.describe()
+            first = result.recipe.per_fold_steps[0].step.describe()
             yield (
-                f"{counted(removed, 'test row is', 'test rows are')} of a class that a later step removed from "
+                f"{format_count(removed, 'test row is', 'test rows are')} of a class that a later step removed from "
                 f"training. To leave them out of the test too, remove them before '{first}'."
             )
 
 
-def _telling_counter(data: Dataset) -> str:
+def _find_leaking_counter(data: Dataset) -> str:
     """The name of an input that rises by one from row to row, while the classes come in runs."""
     head = data.take(range(min(3, len(data))))
-    starts_so = (j for j in data.inputs if data.attributes[j].is_numeric and _counts(head.column(j).tolist()))
-    return next((data.attributes[j].name for j in starts_so if _counts(data.column(j).tolist()) and tells(data, j)), "")
+    starts_so = (j for j in data.inputs if data.attributes[j].is_numeric and _is_counter(head.column(j).tolist()))
+    return next(
+        (data.attributes[j].name for j in starts_so if _is_counter(data.column(j).tolist()) and leaks_class(data, j)),
+        "",
+    )
 
 
-def _counts(values: list[float]) -> bool:
+def _is_counter(values: list[float]) -> bool:
     return all(after - before == 1 for before, after in pairwise(values))

@@ -14,21 +14,21 @@ from saracura import formats
 from saracura.compute.jit import repeating
 from saracura.compute.jobs import parallel_map, progress
 from saracura.data import MISSING, Dataset
-from saracura.data.matching import find_attributes, unseen_note
-from saracura.evaluation.cautions import cautions
-from saracura.evaluation.copies import CopyFinder, copies_between, copies_note
-from saracura.evaluation.metrics import Scored, prior_of
+from saracura.data.matching import describe_unseen, find_attributes
+from saracura.evaluation.cautions import list_cautions
+from saracura.evaluation.copies import CopyFinder, copies_note, count_copies
+from saracura.evaluation.metrics import ScoredPredictions, compute_prior_of
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.splits import Split
-from saracura.evaluation.tester import Fold, Source, Tester, recipe_of
-from saracura.history.arguments import table_of
+from saracura.evaluation.tester import Fold, Source, Tester, as_recipe
+from saracura.history.arguments import as_dataset
 from saracura.history.recipe import Recipe
 from saracura.history.serial_numbers import NameRowsBy
-from saracura.models.pipeline import behind
+from saracura.models.pipeline import make_pipeline
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import listed
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_names
+from saracura.runtime.numbers import format_count
 from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
 
@@ -66,7 +66,7 @@ def evaluate_on(
 
     `filtered` says whether those have been through the filters of `data` already. None finds that out, or raises.
     """
-    return evaluate(scheme, data, SuppliedSet(table_of(test), group=group, filtered=filtered))
+    return evaluate(scheme, data, SuppliedSet(as_dataset(test), group=group, filtered=filtered))
 
 
 def evaluate_on_training(scheme: Classifier | str, data: Source, group: str | None = None) -> Evaluation:
@@ -76,28 +76,28 @@ def evaluate_on_training(scheme: Classifier | str, data: Source, group: str | No
 
 def train(scheme: Classifier | str, data: Source, group: str | None = None) -> Model:
     """Fit on all the rows. The model of a Document takes new rows through the same steps."""
-    recipe = recipe_of(data, group)
-    return behind(recipe.stages, Classifier.of(scheme).fit(recipe.shown))
+    recipe = as_recipe(data, group)
+    return make_pipeline(recipe.fitted_steps, Classifier.of(scheme).fit(recipe.transformed))
 
 
 def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
     """Fit on all the rows, and test in the given mode."""
-    scheme, recipe = Classifier.of(scheme), recipe_of(data, mode.group)
+    scheme, recipe = Classifier.of(scheme), as_recipe(data, mode.group)
     if isinstance(mode, CrossValidation | PercentageSplit):
-        result = _on_splits(scheme, recipe, mode)
+        result = _evaluate_on_splits(scheme, recipe, mode)
     else:
         progress("Building the model")
-        fitted, seconds = _timed(partial(scheme.fit, recipe.shown))
-        model = behind(recipe.stages, fitted)
+        fitted, seconds = _time_fit(partial(scheme.fit, recipe.transformed))
+        model = make_pipeline(recipe.fitted_steps, fitted)
         if isinstance(mode, SuppliedSet):
-            result = _on_new_rows(scheme, model, recipe, mode, seconds)
+            result = _evaluate_on_new_rows(scheme, model, recipe, mode, seconds)
         else:
             progress("Testing")
-            tested = behind(recipe.late, fitted)
-            scored = _score(tested, recipe.base, tested.prepared(recipe.base), recipe)
-            positions = np.arange(len(recipe.base))
-            result = Evaluation(scheme, mode, model, recipe, recipe.base, positions, scored, seconds)
-    return replace(result, notes=(*step_notes(recipe, mode), *result.notes, *cautions(result)))
+            tested = make_pipeline(recipe.per_fold_steps, fitted)
+            scored = _score(tested, recipe.split_source, tested.transform_rows(recipe.split_source), recipe)
+            positions = np.arange(len(recipe.split_source))
+            result = Evaluation(scheme, mode, model, recipe, recipe.split_source, positions, scored, seconds)
+    return replace(result, notes=(*step_notes(recipe, mode), *result.notes, *list_cautions(result)))
 
 
 def evaluate_on_file(
@@ -106,7 +106,7 @@ def evaluate_on_file(
     """Test a result's model, as it is, on the rows of a file."""
     reading = read_new_rows(path, result.model.header, chosen)
     mode = SuppliedSet(reading.data, str(path), reading.notes, result.mode.group, filtered)
-    return _on_new_rows(result.scheme, result.model, result.recipe, mode, result.seconds)
+    return _evaluate_on_new_rows(result.scheme, result.model, result.recipe, mode, result.seconds)
 
 
 def read_new_rows(path: Path | str, header: Dataset, chosen: formats.ReadOptions) -> formats.Reading:
@@ -114,18 +114,22 @@ def read_new_rows(path: Path | str, header: Dataset, chosen: formats.ReadOptions
     return formats.load(path, formats.ReadOptions(like=header, decimal=chosen.decimal, date_order=chosen.date_order))
 
 
-def _on_new_rows(scheme: Classifier, model: Model, recipe: Recipe, mode: SuppliedSet, seconds: float) -> Evaluation:
+def _evaluate_on_new_rows(
+    scheme: Classifier, model: Model, recipe: Recipe, mode: SuppliedSet, seconds: float
+) -> Evaluation:
     if not len(mode.data):
         raise SaracuraError("The test set has no rows.")
     progress("Testing")
-    tested, rows, notes = model.admit(mode.data, mode.filtered)
-    prepared = tested.prepared(rows)
+    tested, rows, notes = model.accept_rows(mode.data, mode.filtered)
+    prepared = tested.transform_rows(rows)
     _check_scorable(mode.data, prepared, tested.header)
     scored = _score(tested, rows, prepared, recipe)
     if unknown := int(scored.attribute.missing(scored.actual).sum()):
-        notes.append(f"The class is unknown in {counted(unknown, 'test row')}: predicted, but left out of the figures.")
-    if prepared.attributes == recipe.shown.attributes:
-        notes += copies_note(copies_between(recipe.shown, prepared))
+        notes.append(
+            f"The class is unknown in {format_count(unknown, 'test row')}: predicted, but left out of the figures."
+        )
+    if prepared.attributes == recipe.transformed.attributes:
+        notes += copies_note(count_copies(recipe.transformed, prepared))
     positions = np.arange(len(rows))
     return Evaluation(scheme, mode, model, recipe, mode.data, positions, scored, seconds, (*mode.notes, *notes))
 
@@ -136,23 +140,23 @@ def _check_scorable(given: Dataset, prepared: Dataset, header: Dataset) -> None:
     j = find_attributes(given, header)[header.positions[name]] if name in header.positions else MISSING
     if j != MISSING and not given.missing(j).all() and prepared.missing(prepared.class_position).all():
         raise SaracuraError(
-            f"No test row can be scored. {unseen_note(name, given, j, ~given.missing(j))} "
-            f"The training labels are {listed(list(prepared.class_attribute.labels))}."
+            f"No test row can be scored. {describe_unseen(name, given, j, ~given.missing(j))} "
+            f"The training labels are {quote_names(list(prepared.class_attribute.labels))}."
         )
 
 
-def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
+def _evaluate_on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
     progress("Preparing")
     tester = Tester(scheme, recipe)
-    plan = mode.plan(recipe.base, tester.classes)
-    copies = CopyFinder(recipe.base)
+    plan = mode.plan(recipe.split_source, tester.classes)
+    copies = CopyFinder(recipe.split_source)
 
     def test(split: Split) -> tuple[Fold, int]:
         return tester.run(split), copies.count(split)
 
     # The model of all the rows is one more task beside the folds. A lone split can use every core by itself.
-    tasks: Iterable[Any] = chain([partial(_timed, tester.fit_all)], (partial(test, split) for split in plan.splits))
-    text, is_tiny = "Training and testing", len(recipe.base) * len(recipe.base.attributes) <= TINY_CELLS
+    tasks: Iterable[Any] = chain([partial(_time_fit, tester.fit_all)], (partial(test, split) for split in plan.splits))
+    text, is_tiny = "Training and testing", len(recipe.split_source) * len(recipe.split_source.attributes) <= TINY_CELLS
     done = parallel_map(_call, tasks, text, plan.count + 1, is_tiny) if plan.count > 1 else map(_call, tasks)
     with repeating(plan.count + 1):
         (model, seconds), *tested = done
@@ -161,37 +165,37 @@ def _on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | Perce
     if tester.attribute.missing(tester.actual[positions]).all():
         raise SaracuraError(f"No test row can be scored, as none of them has a value for '{tester.attribute.name}'.")
     notes = (*plan.notes, *copies_note(sum(count for _, count in tested)))
-    model = behind(recipe.stages, model)
-    return Evaluation(scheme, mode, model, recipe, recipe.base, positions, tester.scored(folds), seconds, notes)
+    model = make_pipeline(recipe.fitted_steps, model)
+    return Evaluation(scheme, mode, model, recipe, recipe.split_source, positions, tester.scored(folds), seconds, notes)
 
 
-def _score(model: Model, rows: Dataset, prepared: Dataset, recipe: Recipe) -> Scored:
+def _score(model: Model, rows: Dataset, prepared: Dataset, recipe: Recipe) -> ScoredPredictions:
     """Test a model of the whole recipe on rows, which come out of its steps as `prepared`."""
     predictions = Predictions(model.class_attribute, model.scores_in_order(rows))
-    prior, folds = prior_of(recipe.without_resampling().shown), np.zeros(len(rows), np.int64)
-    return Scored(predictions, prepared.target, rows.weights, folds, prior[None], recipe.as_shown)
+    prior, folds = compute_prior_of(recipe.without_resampling().transformed), np.zeros(len(rows), np.int64)
+    return ScoredPredictions(predictions, prepared.target, rows.weights, folds, prior[None], recipe.as_shown)
 
 
 def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
-    if recipe.leaky:
+    if recipe.may_leak:
         return ["Evaluated as shown: a step or a serial number may give the answers away, and flatter these figures."]
     notes = [
         f"'{name}' numbers the rows in class order, which gives the class away, so it was not learned from."
-        for stage in recipe.early
-        if type(stage.step) is NameRowsBy
-        for name in stage.step.names
+        for fitted in recipe.global_steps
+        if type(fitted.step) is NameRowsBy
+        for name in fitted.step.names
     ]
     if mode.group and isinstance(mode, TrainingSet | SuppliedSet):
         notes.append(f"'{mode.group}' says which rows belong together, so it was not learned from.")
-    if not recipe.late or isinstance(mode, SuppliedSet):
+    if not recipe.per_fold_steps or isinstance(mode, SuppliedSet):
         return notes
-    first = recipe.late[0].step.describe()
+    first = recipe.per_fold_steps[0].step.describe()
     if isinstance(mode, TrainingSet):
         return [*notes, f"The rows were tested as they stood before '{first}'."]
     return [*notes, f"The steps from '{first}' on were fitted again on each training set, so that nothing leaks."]
 
 
-def _timed(fit: Callable[[], Model]) -> tuple[Model, float]:
+def _time_fit(fit: Callable[[], Model]) -> tuple[Model, float]:
     start = time.perf_counter()
     return fit(), time.perf_counter() - start
 

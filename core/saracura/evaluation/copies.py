@@ -5,7 +5,7 @@ import numpy as np
 from saracura.data import Dataset, SparseColumn
 from saracura.evaluation.splits import Split
 from saracura.runtime.arrays import Array
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
 
 class CopyFinder:
@@ -13,7 +13,7 @@ class CopyFinder:
 
     def __init__(self, data: Dataset) -> None:
         self._kinds = None
-        if not differ_at_once(data, 4) and not _all_differ(keys := fingerprints(data)):
+        if not differ_in_first(data, 4) and not _all_differ(keys := fingerprints(data)):
             self._kinds = np.unique(keys, return_inverse=True)[1]
 
     def count(self, split: Split) -> int:
@@ -24,8 +24,8 @@ class CopyFinder:
         return int(trained[self._kinds[split.test]].sum())
 
 
-def differ_at_once(data: Dataset, attributes: int) -> bool:
-    """Rows that differ in their first few attributes are no copies, and measurements nearly always do."""
+def differ_in_first(data: Dataset, attributes: int) -> bool:
+    """Whether all rows differ in their first few attributes, as measurements nearly always do."""
     return _all_differ(fingerprints(data.select(range(min(attributes, len(data.attributes))))))
 
 
@@ -33,14 +33,14 @@ def _all_differ(keys: Array) -> bool:
     return bool(np.diff(np.sort(keys)).all())
 
 
-def copies_between(training: Dataset, test: Dataset) -> int:
+def count_copies(training: Dataset, test: Dataset) -> int:
     return int(np.isin(fingerprints(test), fingerprints(training)).sum())
 
 
 def copies_note(count: int) -> tuple[str, ...]:
     verb = "has an exact copy" if count == 1 else "have exact copies"
     return (
-        (f"{counted(count, 'test row')} {verb} among the training rows, which may flatter the figures.",)
+        (f"{format_count(count, 'test row')} {verb} among the training rows, which may flatter the figures.",)
         if count
         else ()
     )
@@ -51,15 +51,15 @@ def fingerprints(data: Dataset) -> Array:
     keys, defaults = np.zeros(len(data), np.uint64), np.zeros(1, np.uint64)
     for j, (attribute, column) in enumerate(zip(data.attributes, data.stored, strict=True)):
         if isinstance(column, SparseColumn):
-            default = _mixed(np.array([column.default], column.values.dtype), j)
-            keys[column.rows] += _mixed(column.values, j) - default
+            default = _hash(np.array([column.default], column.values.dtype), j)
+            keys[column.rows] += _hash(column.values, j) - default
             defaults += default
         elif not attribute.is_string:
-            keys += _mixed(column, j)
+            keys += _hash(column, j)
     return keys + defaults
 
 
-def _mixed(values: Array, salt: int) -> Array:
+def _hash(values: Array, salt: int) -> Array:
     # Adding zero makes a float of every value, and 0 of -0. The odd constant is 2^64 over the golden ratio.
     bits: Array = (values + 0.0).view(np.uint64)
     bits += np.uint64(salt + 1)

@@ -13,10 +13,10 @@ class Curve:
     """A point for each distinct score, from the highest down, after a first point at which nothing is accepted."""
 
     thresholds: Floats
-    hits: Floats
-    """The weight of the class's rows that score at least the threshold."""
-    false_alarms: Floats
-    """The same for the rows of other classes."""
+    true_positives: Floats
+    """The weight of the positive rows that score at least the threshold."""
+    false_positives: Floats
+    """The weight of the other rows that score at least the threshold."""
 
     @classmethod
     def of(cls, scores: Floats, positive: Bools, weights: Floats) -> "Curve":
@@ -31,26 +31,26 @@ class Curve:
 
     @property
     def recall(self) -> Floats:
-        return ratio(self.hits, self.hits[-1])
+        return ratio(self.true_positives, self.true_positives[-1])
 
     @property
     def false_positive_rate(self) -> Floats:
-        return ratio(self.false_alarms, self.false_alarms[-1])
+        return ratio(self.false_positives, self.false_positives[-1])
 
     @property
     def precision(self) -> Floats:
-        return ratio(self.hits, self.hits + self.false_alarms)
+        return ratio(self.true_positives, self.true_positives + self.false_positives)
 
     @property
     def roc_area(self) -> float:
         """The chance that a row of the class outscores another row, with ties counting half."""
-        pairs = self.hits[-1] * self.false_alarms[-1]
-        return float(np.trapezoid(self.hits, self.false_alarms) / pairs) if pairs > 0 else math.nan
+        pairs = self.true_positives[-1] * self.false_positives[-1]
+        return float(np.trapezoid(self.true_positives, self.false_positives) / pairs) if pairs > 0 else math.nan
 
     @property
     def prc_area(self) -> float:
         """Average precision, with no interpolation."""
-        return float(np.nansum(np.diff(self.recall) * self.precision[1:])) if self.hits[-1] > 0 else math.nan
+        return float(np.nansum(np.diff(self.recall) * self.precision[1:])) if self.true_positives[-1] > 0 else math.nan
 
     def point_at(self, threshold: float) -> int:
         """The point that accepts the rows scoring at least this."""
@@ -58,20 +58,20 @@ class Curve:
 
     def matrix(self, point: int) -> Floats:
         """The confusion matrix at a point, with the class first and the rest second."""
-        hits, alarms = self.hits[point], self.false_alarms[point]
-        return np.array([[hits, self.hits[-1] - hits], [alarms, self.false_alarms[-1] - alarms]])
+        hits, alarms = self.true_positives[point], self.false_positives[point]
+        return np.array([[hits, self.true_positives[-1] - hits], [alarms, self.false_positives[-1] - alarms]])
 
     def costs(self, miss: float, false_alarm: float) -> Floats:
         """The total cost at each point."""
-        costs: Floats = (self.hits[-1] - self.hits) * miss + self.false_alarms * false_alarm
+        costs: Floats = (self.true_positives[-1] - self.true_positives) * miss + self.false_positives * false_alarm
         return costs
 
-    def outline(self, most: int = 2000) -> Ints:
-        """Enough of the points to draw the curve."""
-        if len(self.hits) <= most:
-            return np.arange(len(self.hits))
+    def outline(self, limit: int = 2000) -> Ints:
+        """The indices of enough points to draw the curve."""
+        if len(self.true_positives) <= limit:
+            return np.arange(len(self.true_positives))
         length = np.nan_to_num(self.recall) + np.nan_to_num(self.false_positive_rate)
-        return np.unique(np.searchsorted(length, np.linspace(0, length[-1], most)))
+        return np.unique(np.searchsorted(length, np.linspace(0, length[-1], limit)))
 
 
 def ratio(top: Floats | float, bottom: Floats | float) -> Floats:

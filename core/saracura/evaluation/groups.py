@@ -31,29 +31,29 @@ def group_rows(recipe: Recipe, name: str | None) -> Recipe:
     """The recipe with its rows grouped by an attribute. None finds the attribute, and "" asks for no groups."""
     if name is None:
         # Every split finds this group by itself, so there is only an input to take away.
-        name = natural_group(recipe.base)
-        if recipe.shown.positions.get(name) not in recipe.shown.inputs:
+        name = find_default_group(recipe.split_source)
+        if recipe.transformed.positions.get(name) not in recipe.transformed.inputs:
             return recipe
     if not name:
         return recipe
-    if name == recipe.shown.class_attribute.name:
+    if name == recipe.transformed.class_attribute.name:
         raise SaracuraError(f"'{name}' is the class, so it cannot also say which rows to keep together.")
-    recipe = recipe.with_early_step(GroupRowsBy((name,)))
-    if recipe.shown.positions.get(name) not in recipe.shown.inputs:
+    recipe = recipe.with_global_step(GroupRowsBy((name,)))
+    if recipe.transformed.positions.get(name) not in recipe.transformed.inputs:
         return recipe
     # A later step, such as StringToNominal, has made an input of it again.
-    shown, naming = fit_steps([NameRowsBy((name,))], recipe.shown)
-    return replace(recipe, shown=shown, late=recipe.late + naming)
+    shown, naming = fit_steps([NameRowsBy((name,))], recipe.transformed)
+    return replace(recipe, transformed=shown, per_fold_steps=recipe.per_fold_steps + naming)
 
 
 def groups_of(data: Dataset) -> Ints | None:
     """Each row's group, numbered from 0, for a split of the rows; None if they stand alone."""
     if data.groups is not None:
         return np.unique(data.groups, return_inverse=True)[1]
-    return group_numbers(data, name) if (name := natural_group(data)) else None
+    return group_numbers(data, name) if (name := find_default_group(data)) else None
 
 
-def natural_group(data: Dataset) -> str:
+def find_default_group(data: Dataset) -> str:
     """The attribute by which rows are grouped unless the user says otherwise; empty if there is none."""
     j = data.positions.get(IMAGE)
     if j is None or j == data.class_index:

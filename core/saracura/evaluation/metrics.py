@@ -1,4 +1,4 @@
-"""Weka's figures, all derived from the predictions row by row."""
+"""Weka's metrics, all derived from the predictions row by row."""
 
 import math
 from dataclasses import dataclass
@@ -26,27 +26,27 @@ PER_CLASS = {
 }
 
 
-def prior(attribute: Attribute, classes: Array, weights: Floats) -> Floats:
+def compute_prior(attribute: Attribute, classes: Array, weights: Floats) -> Floats:
     """What training rows predict with no model: smoothed class shares, or the mean. Relative errors refer to it."""
     if (missing := attribute.missing(classes)).any():
         classes, weights = classes[~missing], weights[~missing]
     if not attribute.is_nominal:
         return ratio((classes * weights).sum(), weights.sum()).reshape(1)
-    return smoothed(np.bincount(classes, weights, len(attribute.labels)))
+    return laplace_smooth(np.bincount(classes, weights, len(attribute.labels)))
 
 
-def smoothed(counts: Array) -> Floats:
-    """Shares by Laplace's rule."""
+def laplace_smooth(counts: Array) -> Floats:
+    """Shares from counts, by Laplace's rule."""
     return ratio(counts + 1.0, (counts + 1.0).sum())
 
 
-def prior_of(data: Dataset) -> Floats:
-    return prior(data.class_attribute, data.target, data.weights)
+def compute_prior_of(data: Dataset) -> Floats:
+    return compute_prior(data.class_attribute, data.target, data.weights)
 
 
 @stored("scored_predictions")
 @dataclass(frozen=True, eq=False)
-class Scored:
+class ScoredPredictions:
     """Predictions beside the truth, in the order in which the rows were tested."""
 
     predictions: Predictions
@@ -54,7 +54,7 @@ class Scored:
     weights: Floats
     folds: Ints
     priors: Floats
-    """A line for each fold."""
+    """What each fold's training rows predict with no model, as (n_folds, n_outputs)."""
     curves_as_in_weka: bool = False
     """Whether a row with no class counts against every class in the curves and their areas."""
 
@@ -69,18 +69,18 @@ class Scored:
 
     @cached_property
     def summary(self) -> dict[str, float]:
-        """The figures of Weka's summary. NaN stands for 0/0."""
-        known, judged = ~self.attribute.missing(self.actual), self._judged
-        total = float(_only(known, self.weights).sum())
+        """The metrics of Weka's summary. NaN stands for 0/0."""
+        known, is_classified = ~self.attribute.missing(self.actual), self._is_classified
+        total = float(_mask(known, self.weights).sum())
         columns = self.weights, self.actual, self.predictions.values, self.folds
-        weights, actual, predicted, folds = (_only(judged, each) for each in columns)
-        errors = _errors(self.predictions.scores.compress(judged, axis=0), actual, weights, self.attribute)
+        weights, actual, predicted, folds = (_mask(is_classified, each) for each in columns)
+        errors = _errors(self.predictions.scores.compress(is_classified, axis=0), actual, weights, self.attribute)
         baseline = _errors(self.priors.take(folds, axis=0), actual, weights, self.attribute)
         # Weka spreads the prior's error over the unclassified rows too.
         mean, prior_mean = ratio(errors, weights.sum()), ratio(baseline, total)
-        figures = {
+        metrics = {
             "total": total,
-            "unclassified": float(self.weights[known & ~judged].sum()),
+            "unclassified": float(self.weights[known & ~is_classified].sum()),
             "ignored": float(self.weights[~known].sum()),
             "mae": float(mean[0]),
             "rmse": math.sqrt(mean[1]),
@@ -88,10 +88,10 @@ class Scored:
             "rrse": 100 * math.sqrt(ratio(mean[1], prior_mean[1])),
         }
         if not self.attribute.is_nominal:
-            return figures | {"correlation": _correlation(predicted, actual, weights)}
+            return metrics | {"correlation": _correlation(predicted, actual, weights)}
         right = predicted == actual
         counts = {"correct": float(weights.compress(right).sum()), "incorrect": float(weights.compress(~right).sum())}
-        return figures | counts | {"kappa": _kappa(self.confusion)}
+        return metrics | counts | {"kappa": _kappa(self.confusion)}
 
     @property
     def error(self) -> float:
@@ -104,40 +104,44 @@ class Scored:
 
     @cached_property
     def confusion(self) -> Floats:
-        """Weights, with a line for each actual class and a column for each predicted one."""
-        size, judged = len(self.attribute.labels), self._judged
-        cells = _only(judged, self.actual.astype(np.int64) * size + self.predictions.values)
-        return np.bincount(cells, _only(judged, self.weights), size * size).astype(np.float64).reshape(size, size)
+        """The confusion matrix of weights, as (actual, predicted)."""
+        size, is_classified = len(self.attribute.labels), self._is_classified
+        cells = _mask(is_classified, self.actual.astype(np.int64) * size + self.predictions.values)
+        return (
+            np.bincount(cells, _mask(is_classified, self.weights), size * size).astype(np.float64).reshape(size, size)
+        )
 
     @cached_property
     def rates(self) -> dict[str, Floats]:
-        """The figures of each class that come from the confusion matrix alone."""
-        hits, actual, predicted = self.confusion.diagonal(), self.confusion.sum(1), self.confusion.sum(0)
+        """The metrics of each class that come from the confusion matrix alone."""
+        true_positives, actual, predicted = self.confusion.diagonal(), self.confusion.sum(1), self.confusion.sum(0)
         total = actual.sum()
-        false_alarms, misses = predicted - hits, actual - hits
-        rejections = total - actual - false_alarms
-        recall, precision = ratio(hits, actual), ratio(hits, predicted)
+        false_positives, false_negatives = predicted - true_positives, actual - true_positives
+        true_negatives = total - actual - false_positives
+        recall, precision = ratio(true_positives, actual), ratio(true_positives, predicted)
         spread = np.sqrt(np.maximum(predicted * actual * (total - actual) * (total - predicted), 0))
         return {
             "tp_rate": recall,
-            "fp_rate": ratio(false_alarms, total - actual),
+            "fp_rate": ratio(false_positives, total - actual),
             "precision": precision,
             "recall": recall,
             "f_measure": np.where(precision + recall == 0, 0, ratio(2 * precision * recall, precision + recall)),
-            "mcc": np.where(spread > 0, ratio(hits * rejections - false_alarms * misses, spread), np.nan),
-            "specificity": ratio(rejections, total - actual),
+            "mcc": np.where(
+                spread > 0, ratio(true_positives * true_negatives - false_positives * false_negatives, spread), np.nan
+            ),
+            "specificity": ratio(true_negatives, total - actual),
         }
 
     @cached_property
     def per_class(self) -> dict[str, Floats]:
-        """Every figure of `PER_CLASS`, with a value for each class."""
+        """Every metric of `PER_CLASS`, with a value for each class."""
         labels = range(len(self.attribute.labels))
         found = parallel_map(self._areas, labels) if len(self.actual) > 50_000 else map(self._areas, labels)
         areas = np.array(list(found)).reshape(-1, 2)
         return self.rates | {"roc_area": areas[:, 0], "prc_area": areas[:, 1]}
 
     def average(self, values: Floats) -> float:
-        """A figure's mean over the classes that have rows, weighted by their size."""
+        """A metric's mean over the classes that have rows, weighted by their size."""
         sizes = self.confusion.sum(1)
         return float(ratio((values * sizes)[sizes > 0].sum(), sizes.sum()))
 
@@ -145,14 +149,14 @@ class Scored:
         """How one label fares against the others as the threshold on its probability moves."""
         counts = (self.actual != MISSING) | self.curves_as_in_weka
         columns = self.predictions.scores[:, label], self.actual == label, self.weights
-        return Curve.of(*(_only(counts, each) for each in columns))
+        return Curve.of(*(_mask(counts, each) for each in columns))
 
     def in_cell(self, actual: int, predicted: int = MISSING) -> Ints:
         """The predictions that one cell of the confusion matrix counts."""
         return np.flatnonzero((self.actual == actual) & (self.predictions.values == predicted))
 
     def wrong(self) -> Bools:
-        wrong: Bools = self._judged & (self.actual != self.predictions.values)
+        wrong: Bools = self._is_classified & (self.actual != self.predictions.values)
         return wrong
 
     def _areas(self, label: int) -> tuple[float, float]:
@@ -160,16 +164,16 @@ class Scored:
         return curve.roc_area, curve.prc_area
 
     @cached_property
-    def _judged(self) -> Bools:
+    def _is_classified(self) -> Bools:
         return ~(self.attribute.missing(self.actual) | self.attribute.missing(self.predictions.values))
 
 
-def _only(chosen: Bools, values: Array) -> Array:
+def _mask(chosen: Bools, values: Array) -> Array:
     return values if chosen.all() else values[chosen]
 
 
 def _errors(scores: Floats, actual: Array, weights: Floats, attribute: Attribute) -> Floats:
-    """The summed absolute and squared error, for one class on average. `scores` is used up."""
+    """The summed absolute and squared error, for one class on average. `scores` is overwritten."""
     if attribute.is_nominal:
         scores.reshape(-1)[np.arange(len(actual)) * scores.shape[1] + actual] -= 1
     else:

@@ -7,11 +7,11 @@ from typing import TypeAlias
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.evaluation.groups import group_numbers, natural_group
+from saracura.evaluation.groups import find_default_group, group_numbers
 from saracura.evaluation.splits import Split, fold_splits, group_splits, percent_split, rows_of
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted, exact
+from saracura.runtime.numbers import format_count, format_exact
 from saracura.runtime.stored import stored
 
 
@@ -43,7 +43,7 @@ class SuppliedSet:
     """Whether the rows have been through the training table's filters already. None finds that out."""
 
     def describe(self) -> str:
-        return f"supplied test set: {self.data.name}, {counted(len(self.data), 'row')}"
+        return f"supplied test set: {self.data.name}, {format_count(len(self.data), 'row')}"
 
 
 @stored("mode.cross_validation")
@@ -92,7 +92,9 @@ class PercentageSplit:
     keep_order: bool = False
 
     def describe(self) -> str:
-        return f"split {exact(self.percent)}% train, remainder test" + (", in file order" if self.keep_order else "")
+        return f"split {format_exact(self.percent)}% train, remainder test" + (
+            ", in file order" if self.keep_order else ""
+        )
 
     def plan(self, data: Dataset, classes: Ints | None) -> Plan:
         groups, notes = _groups(data, self.group)
@@ -106,7 +108,7 @@ Mode: TypeAlias = TrainingSet | SuppliedSet | CrossValidation | PercentageSplit
 
 
 def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ...]]:
-    name = natural_group(data) if name is None else name
+    name = find_default_group(data) if name is None else name
     if not name or not len(data):
         return None, ()
     groups = group_numbers(data, name) if data.groups is None else data.groups
@@ -116,6 +118,6 @@ def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ..
 
 
 def group_notes(data: Dataset, name: str | None) -> tuple[str, ...]:
-    name = natural_group(data) if name is None else name
+    name = find_default_group(data) if name is None else name
     kept = f"Rows with the same '{name}' were kept together, all in training or all in the test."
     return (f"{kept} It was not learned from.",) if name else ()

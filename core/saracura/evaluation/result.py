@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.evaluation.metrics import Scored
+from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.modes import Mode
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Ints
@@ -19,18 +19,18 @@ from saracura.schemes.families.predictions import Predictions
 @stored("result.evaluation")
 @dataclass(frozen=True, eq=False, repr=False)
 class Evaluation:
-    """The predictions row by row, with what made them. Every figure, curve and table derives from it."""
+    """The predictions row by row, with what made them. Every metric, curve and table derives from it."""
 
     scheme: Classifier
     mode: Mode
     model: Model
-    """Fitted on all of `training`, and behind its steps."""
+    """The model of all of `training`, as a pipeline with its steps."""
     recipe: Recipe
     rows: Dataset
     """The table from which the test rows came."""
     positions: Ints
     """Each prediction's row in `rows`."""
-    scored: Scored
+    scored: ScoredPredictions
     seconds: float
     """How long the model took to fit."""
     notes: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class Evaluation:
     @property
     def training(self) -> Dataset:
         """The rows as the learner saw them, after every step."""
-        return self.recipe.shown
+        return self.recipe.transformed
 
     @cached_property
     def model_text(self) -> str:
@@ -50,20 +50,20 @@ class Evaluation:
 
     def in_row_order(self, chosen: Ints | None = None) -> Ints:
         """These predictions, or all, in the order of their rows rather than of the folds."""
-        places = np.full(len(self.rows), -1)
+        indices = np.full(len(self.rows), -1)
         chosen = np.arange(len(self.positions)) if chosen is None else chosen
-        places[self.positions[chosen]] = chosen
-        return places[places >= 0]
+        indices[self.positions[chosen]] = chosen
+        return indices[indices >= 0]
 
     def figures(self) -> dict[str, Any]:
-        """All the figures as plain values. NaN stands for 0/0."""
+        """All the metrics as plain values. NaN stands for 0/0."""
         scored = self.scored
-        figures: dict[str, Any] = dict(scored.summary)
+        metrics: dict[str, Any] = dict(scored.summary)
         if scored.attribute.is_nominal:
-            figures |= {"labels": list(scored.attribute.labels), "confusion": scored.confusion.tolist()}
-            figures |= {name: values.tolist() for name, values in scored.per_class.items()}
-            figures["weighted"] = {name: scored.average(values) for name, values in scored.per_class.items()}
-        return figures
+            metrics |= {"labels": list(scored.attribute.labels), "confusion": scored.confusion.tolist()}
+            metrics |= {name: values.tolist() for name, values in scored.per_class.items()}
+            metrics["weighted"] = {name: scored.average(values) for name, values in scored.per_class.items()}
+        return metrics
 
     def __repr__(self) -> str:
         return f"<Evaluation of {self.scheme} on {self.training.name}: {self.mode.describe()}>"

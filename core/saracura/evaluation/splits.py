@@ -12,7 +12,7 @@ from saracura.compute.jit import fast, kernel
 from saracura.data import MISSING
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted, exact
+from saracura.runtime.numbers import format_count, format_exact
 
 
 class Split(NamedTuple):
@@ -27,14 +27,14 @@ def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int | JavaRan
     if folds > rows:
         raise SaracuraError(f"There are more folds ({folds:,}) than rows ({rows:,}). Ask for fewer folds.")
     random = seed if isinstance(seed, JavaRandom) else JavaRandom(seed)
-    order = random.shuffled(np.arange(rows))
+    order = random.shuffle(np.arange(rows))
     if classes is not None:
         fast(_gather_classes, rows * (int(classes.max()) + 2))(order, classes[order])
         order = np.concatenate([order[start::folds] for start in range(folds)])
     edges = np.arange(folds + 1) * (rows // folds) + np.minimum(np.arange(folds + 1), rows % folds)
     # Weka shuffles each training set again, and the generator carries on from fold to fold.
     return (
-        Split(random.shuffled(np.concatenate((order[:start], order[end:]))), order[start:end])
+        Split(random.shuffle(np.concatenate((order[:start], order[end:]))), order[start:end])
         for start, end in pairwise(edges)
     )
 
@@ -44,22 +44,22 @@ def percent_split(rows: int, percent: float, seed: int | None, noun: str = "row"
     size = math.floor(rows * percent / 100 + 0.5) if 0 < percent < 100 else 0
     if not 0 < size < rows:
         raise _too_few(rows, noun, percent)
-    order = np.arange(rows) if seed is None else JavaRandom(seed).shuffled(np.arange(rows))
+    order = np.arange(rows) if seed is None else JavaRandom(seed).shuffle(np.arange(rows))
     return Split(order[:size], order[size:])
 
 
 def experiment_split(rows: int, classes: Ints | None, labels: int, percent: float, seed: int) -> Split:
     """The split of Weka's Experimenter, which unlike the Explorer's is stratified and rounds at random."""
     random = JavaRandom(seed)
-    order = random.shuffled(np.arange(rows))
+    order = random.shuffle(np.arange(rows))
     groups = [order] if classes is None else [order[classes[order] == k] for k in (*range(labels), MISSING)]
     shares = np.array([len(group) * percent / 100 for group in groups])
-    sizes = (shares // 1 + (random.reals(len(groups)) < shares % 1)).astype(int)
+    sizes = (shares // 1 + (random.draw_uniform(len(groups)) < shares % 1)).astype(int)
     train = np.concatenate([group[:size] for group, size in zip(groups, sizes, strict=True)])
     test = np.concatenate([group[size:] for group, size in zip(groups, sizes, strict=True)])
     if not 0 < len(train) < rows:
         raise _too_few(rows, "row", percent)
-    return Split(train, test) if classes is None else Split(random.shuffled(train), random.shuffled(test))
+    return Split(train, test) if classes is None else Split(random.shuffle(train), random.shuffle(test))
 
 
 def group_splits(groups: Ints, classes: Ints | None, folds: int, seed: int) -> Iterator[Split]:
@@ -77,13 +77,13 @@ def rows_of(groups: Ints, split: Split) -> Split:
 
 def _too_few(count: int, noun: str, percent: float) -> SaracuraError:
     return SaracuraError(
-        f"A split of {counted(count, noun)} at {exact(percent)}% leaves none to train on or to test on."
+        f"A split of {format_count(count, noun)} at {format_exact(percent)}% leaves none to train on or to test on."
     )
 
 
 @kernel
 def _gather_classes(order: Ints, classes: Ints) -> None:
-    # Rows change places rather than shift, so this is no stable sort; the folds depend on that.
+    # Rows are swapped rather than shifted, so this is no stable sort; the folds depend on that.
     end = 1
     while end < len(order):
         current = classes[end - 1]

@@ -1,4 +1,4 @@
-"""A classifier's figures and predictions as tables."""
+"""A classifier's metrics and predictions as tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,17 +8,17 @@ import numpy as np
 from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names, tabulate
 from saracura.evaluation.curves import Curve
-from saracura.evaluation.metrics import PER_CLASS, Scored
+from saracura.evaluation.metrics import PER_CLASS, ScoredPredictions
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.arrays import Array, Ints
 
 
 def class_letters(k: int) -> str:
-    """a, b, ... z, aa, ab, ..."""
+    """Weka's letters for the class with this index: a, b, ... z, aa, ab, ..."""
     return (class_letters(k // 26 - 1) if k >= 26 else "") + chr(ord("a") + k % 26)
 
 
-def confusion_table(scored: Scored, lettered: bool = False) -> Dataset:
+def confusion_table(scored: ScoredPredictions, lettered: bool = False) -> Dataset:
     labels = heads = list(scored.attribute.labels)
     if lettered:
         heads = [class_letters(k) for k in range(len(labels))]
@@ -27,13 +27,13 @@ def confusion_table(scored: Scored, lettered: bool = False) -> Dataset:
     return tabulate(dict(zip(names, [labels, *np.round(scored.confusion.T, 2)], strict=True)))
 
 
-def by_class(scored: Scored) -> Dataset:
-    figures = {title: scored.per_class[name] for name, title in PER_CLASS.items()}
-    columns = {title: np.append(values, scored.average(values)) for title, values in figures.items()}
+def by_class(scored: ScoredPredictions) -> Dataset:
+    metrics = {title: scored.per_class[name] for name, title in PER_CLASS.items()}
+    columns = {title: np.append(values, scored.average(values)) for title, values in metrics.items()}
     return tabulate({"Class": [*scored.attribute.labels, "Weighted average"], **columns})
 
 
-def prediction_columns(scored: Scored, chosen: Ints) -> list[tuple[Attribute, Array]]:
+def prediction_columns(scored: ScoredPredictions, chosen: Ints) -> list[tuple[Attribute, Array]]:
     """The truth and the prediction for some test rows, and then the error or each label's probability."""
     attribute, actual, predicted = scored.attribute, scored.actual[chosen], scored.predictions.values[chosen]
     columns = [(replace(attribute, name="Actual"), actual), (replace(attribute, name="Predicted"), predicted)]
@@ -43,7 +43,7 @@ def prediction_columns(scored: Scored, chosen: Ints) -> list[tuple[Attribute, Ar
     return columns + [(Attribute(f"P({label})"), scores[chosen, k]) for k, label in enumerate(attribute.labels)]
 
 
-def most_telling(result: Evaluation) -> list[int]:
+def rank_by_correlation_ratio(result: Evaluation) -> list[int]:
     """Numeric attributes of the test rows, first those that go most with the predictions. A sample decides."""
     step = max(1, len(result.positions) // 1000)
     rows, predicted = result.positions[::step], result.predictions.values[::step] + 1
@@ -61,8 +61,8 @@ def most_telling(result: Evaluation) -> list[int]:
     return sorted(numeric, key=share_explained, reverse=True)
 
 
-def curves_of(results: Sequence[Scored], label: str) -> dict[int, Curve]:
-    """One label's curve in each result that has such a label, by the result's place."""
+def curves_of(results: Sequence[ScoredPredictions], label: str) -> dict[int, Curve]:
+    """One label's curve in each result that has such a label, by the result's index."""
     return {
         i: scored.curve(scored.attribute.labels.index(label))
         for i, scored in enumerate(results)

@@ -8,11 +8,11 @@ import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset
 from saracura.evaluation.groups import group_rows
-from saracura.evaluation.metrics import Scored, prior, smoothed
+from saracura.evaluation.metrics import ScoredPredictions, compute_prior, laplace_smooth
 from saracura.evaluation.splits import Split
 from saracura.history import Document
-from saracura.history.arguments import table_of
-from saracura.history.recipe import Recipe, fit_steps, pass_through, step_that_copies_class
+from saracura.history.arguments import as_dataset
+from saracura.history.recipe import Recipe, apply_transforms, find_step_that_copies_class, fit_steps
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Model
@@ -26,15 +26,15 @@ class CannotReplay(SaracuraError):
     """The steps leak, and fitting them again in each fold cannot cure it. The rows can still be evaluated as shown."""
 
 
-def recipe_of(source: Source, group: str | None = None) -> Recipe:
-    """What to learn from and to test on, with nothing among its inputs that gives the class away."""
+def as_recipe(source: Source, group: str | None = None) -> Recipe:
+    """Convert an argument to a recipe, with nothing among its inputs that gives the class away."""
     if not isinstance(source, Document | Recipe):
-        source = Recipe(table_of(source), source)
+        source = Recipe(as_dataset(source), source)
     recipe = source.recipe() if isinstance(source, Document) else source
-    if not recipe.leaky and (step := step_that_copies_class(recipe.stages, recipe.shown)):
+    if not recipe.may_leak and (step := find_step_that_copies_class(recipe.fitted_steps, recipe.transformed)):
         raise CannotReplay(
-            f"'{step.describe()}' made an attribute out of '{recipe.shown.class_attribute.name}', which is the class, "
-            "and so gives the answer away. Remove that attribute, or evaluate the rows as shown."
+            f"'{step.describe()}' made an attribute out of '{recipe.transformed.class_attribute.name}', "
+            "which is the class, and so gives the answer away. Remove that attribute, or evaluate the rows as shown."
         )
     return group_rows(recipe, group).without_serial_numbers()
 
@@ -49,19 +49,20 @@ class Fold:
 
 
 class Tester:
-    """Does the work that all splits share once. Many threads may call `run` at a time."""
+    """Trains and tests a scheme on splits, doing once the work that they share. Many threads may call `run`."""
 
     def __init__(self, scheme: Classifier, recipe: Recipe) -> None:
-        scheme.check(recipe.shown)
-        if stuck := next((stage.step for stage in recipe.late if not stage.step.replayable), None):
+        scheme.check(recipe.transformed)
+        if stuck := next((fitted.step for fitted in recipe.per_fold_steps if not fitted.step.replayable), None):
             raise CannotReplay(
-                f"'{recipe.late[0].step.describe()}' must be done again inside each fold, or the estimate would leak, "
-                f"but the later step '{stuck.describe()}' cannot be. Undo it, or evaluate the rows as shown."
+                f"'{recipe.per_fold_steps[0].step.describe()}' must be done again inside each fold, "
+                f"or the estimate would leak, but the later step '{stuck.describe()}' cannot be. "
+                "Undo it, or evaluate the rows as shown."
             )
         self.scheme, self.recipe = scheme, recipe
-        self.attribute = recipe.shown.class_attribute
-        self.actual = pass_through(recipe.late, recipe.base).target
-        self._train = None if recipe.late else scheme.trainer(recipe.base)
+        self.attribute = recipe.transformed.class_attribute
+        self.actual = apply_transforms(recipe.per_fold_steps, recipe.split_source).target
+        self._train = None if recipe.per_fold_steps else scheme.trainer(recipe.split_source)
 
     @property
     def classes(self) -> Ints | None:
@@ -70,23 +71,25 @@ class Tester:
 
     def fit_all(self) -> Model:
         """The model of all the rows as shown."""
-        return self._train(np.arange(len(self.actual))) if self._train else self.scheme.fit(self.recipe.shown)
+        return self._train(np.arange(len(self.actual))) if self._train else self.scheme.fit(self.recipe.transformed)
 
     def run(self, split: Split) -> Fold:
-        base = self.recipe.base
+        base = self.recipe.split_source
         if self._train:
             return Fold(split.test, self._scores(self._train(split.train), split.test), self._prior(split))
-        training, stages = fit_steps((stage.step for stage in self.recipe.late), base.take(split.train))
-        scores = self.scheme.fit(training).scores_in_order(pass_through(stages, base.take(split.test)))
-        return Fold(split.test, self._relabelled(scores, training.class_attribute), self._prior(split))
+        training, fitted_steps = fit_steps(
+            (fitted.step for fitted in self.recipe.per_fold_steps), base.take(split.train)
+        )
+        scores = self.scheme.fit(training).scores_in_order(apply_transforms(fitted_steps, base.take(split.test)))
+        return Fold(split.test, self._align_labels(scores, training.class_attribute), self._prior(split))
 
-    def scored(self, folds: Sequence[Fold]) -> Scored:
+    def scored(self, folds: Sequence[Fold]) -> ScoredPredictions:
         """The folds' predictions, pooled."""
         positions = np.concatenate([fold.positions for fold in folds])
-        return Scored(
+        return ScoredPredictions(
             Predictions(self.attribute, np.concatenate([fold.scores for fold in folds])),
             self.actual[positions],
-            self.recipe.base.weights[positions],
+            self.recipe.split_source.weights[positions],
             np.repeat(np.arange(len(folds)), [len(fold.positions) for fold in folds]),
             np.array([fold.prior for fold in folds]),
             self.recipe.as_shown,
@@ -94,21 +97,21 @@ class Tester:
 
     def _scores(self, model: Model, rows: Ints) -> Floats:
         if len(rows) < MANY_ROWS or type(model).scores_in_order is not Model.scores_in_order:
-            return model.scores_in_order(self.recipe.base.take(rows))
+            return model.scores_in_order(self.recipe.split_source.take(rows))
         # Where the order cannot matter, rows are fetched as they lie in memory.
         rising = np.argsort(rows)
-        found = model.scores(self.recipe.base.take(rows[rising]))
+        found = model.scores(self.recipe.split_source.take(rows[rising]))
         scores = np.empty(found.shape)
         scores[rising] = found
         return scores
 
     def _prior(self, split: Split) -> Floats:
         """What the training rows predict with no model, as they were before any balancing."""
-        base = self.recipe.base
+        base = self.recipe.split_source
         if self.classes is None or base.is_weighted or len(split.train) + len(split.test) != len(base):
-            return prior(self.attribute, self.actual[split.train], base.weights[split.train])
+            return compute_prior(self.attribute, self.actual[split.train], base.weights[split.train])
         # Whole counts can be subtracted exactly, and the test rows are far fewer.
-        return smoothed(self._class_counts - self._counts(self.actual[split.test]))
+        return laplace_smooth(self._class_counts - self._counts(self.actual[split.test]))
 
     def _counts(self, classes: Ints) -> Ints:
         return np.bincount(classes - MISSING, minlength=len(self.attribute.labels) + 1)[1:]
@@ -117,14 +120,14 @@ class Tester:
     def _class_counts(self) -> Ints:
         return self._counts(self.actual)
 
-    def _relabelled(self, scores: Floats, theirs: Attribute) -> Floats:
+    def _align_labels(self, scores: Floats, theirs: Attribute) -> Floats:
         # A step that makes the class's labels may find only some of them in a fold.
         if theirs.labels == self.attribute.labels:
             return scores
         if not set(theirs.labels) <= set(self.attribute.labels):
             raise SaracuraError(
                 f"The labels of '{theirs.name}' come out differently in each fold. "
-                f"Convert the class before the step '{self.recipe.late[0].step.describe()}'."
+                f"Convert the class before the step '{self.recipe.per_fold_steps[0].step.describe()}'."
             )
         wider = np.zeros((*scores.shape[:-1], len(self.attribute.labels)))
         wider[..., [self.attribute.labels.index(label) for label in theirs.labels]] = scores

@@ -13,8 +13,8 @@ from saracura.data import Dataset
 from saracura.formats.options import ENCODINGS, Reading, ReadOptions
 from saracura.formats.overwriting import Extent, KnownFile, check_overwrite, real_path
 from saracura.formats.saving import replacing
-from saracura.formats.text import Text, opened
-from saracura.history.arguments import table_of
+from saracura.formats.text import Text, open_text
+from saracura.history.arguments import as_dataset
 from saracura.runtime.errors import SaracuraError
 from saracura_data import SAMPLES
 
@@ -101,7 +101,7 @@ def save(data: Dataset, path: str | Path) -> tuple[str, ...]:
 
     It replaces whatever is there, so the caller first asks `overwriting` what would be lost.
     """
-    data, suffix = table_of(data), check_name(path)
+    data, suffix = as_dataset(data), check_name(path)
     if not data.attributes:
         raise SaracuraError(f"{path} cannot be saved: the table has no attributes.")
     with replacing(path) as temporary, temporary.open("wb") as file:
@@ -142,7 +142,7 @@ def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
         from saracura.formats.parquet import read_parquet
 
         return read_parquet(path, name, head)
-    with opened(path, options.encoding) as text:
+    with open_text(path, options.encoding) as text:
         reading = _load_text(text, name, options, head, ".arff" in map(str.lower, path.suffixes[-2:]))
     notes = reading.notes
     if not (options.encoding or text.encoding.startswith("utf")):
@@ -174,11 +174,11 @@ def _write_as(suffix: str, data: Dataset, file: IO[bytes]) -> tuple[str, ...]:
 
         write_parquet(data, file)
         return ()
-    from saracura.formats.delimited.writer import losses, write_delimited
+    from saracura.formats.delimited.writer import list_losses, write_delimited
     from saracura.formats.workbook.writer import write_workbook
 
     if suffix == ".xlsx":
         write_workbook(data, file)
     else:
         write_delimited(data, file, "," if suffix == ".csv" else "\t")
-    return losses(data)
+    return list_losses(data)

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from saracura import formats
-from saracura.formats.arff.syntax import tokens
+from saracura.formats.arff.syntax import tokenize
 from saracura.formats.overwriting import Extent, real_path
-from saracura.formats.text import Text, opened
+from saracura.formats.text import Text, open_text
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly
+from saracura.runtime.numbers import format_count
 
 UNREADABLE = "its contents, which cannot be read as a table"
 # Reports are saved as .txt too, so that suffix says nothing.
@@ -41,7 +41,7 @@ def find_extras(path: str | Path, extent: Extent | None = None) -> list[str]:
         if start.startswith(b"PAR1\x15"):
             formats.load(target, head=True)
             return []
-        with opened(target, extent.options.encoding if extent else None) as text:
+        with open_text(target, extent.options.encoding if extent else None) as text:
             if formats.ARFF_START.match(text.head(2**18)):
                 return _find_comments(text, is_read=extent is not None)
             if extent is None and _is_written_by_us(text):
@@ -91,11 +91,11 @@ def _find_rows_and_columns(rows: Iterable[Sequence[str]], extent: Extent) -> lis
             columns.update(j for j, cell in enumerate(row) if cell.strip())
     # Excel's line that declares the separator says nothing of the table.
     titles = [title for title in titles if not re.fullmatch("sep=.?", title, re.IGNORECASE)]
-    found = [f"{counted(len(titles), 'row')} above the table ({brief(titles[0])})"] if titles else []
+    found = [f"{format_count(len(titles), 'row')} above the table ({quote_briefly(titles[0])})"] if titles else []
     if count > expected:
-        found.append(f"{counted(count - expected, 'row')} of totals, notes or headings outside the table")
+        found.append(f"{format_count(count - expected, 'row')} of totals, notes or headings outside the table")
     if len(columns) > extent.columns:
-        found.append(f"{counted(len(columns) - extent.columns, 'column')} of notes beside the table")
+        found.append(f"{format_count(len(columns) - extent.columns, 'column')} of notes beside the table")
     return found
 
 
@@ -140,14 +140,14 @@ def _find_comments(text: Text, is_read: bool) -> list[str]:
         comments += [] if is_top_kept else _comments_in(line)
     for block in text.blocks():
         comments += _comments_in(block)
-    return [f"{counted(len(comments), 'comment')} ({brief(comments[0])})"] if comments else []
+    return [f"{format_count(len(comments), 'comment')} ({quote_briefly(comments[0])})"] if comments else []
 
 
 def _comments_in(block: bytes) -> list[str]:
     found = []
     for line in block.decode(errors="replace").split("\n") if b"%" in block else ():
         if "%" in line:
-            quoted = "".join(tokens(line)).count("%")
+            quoted = "".join(tokenize(line)).count("%")
             found += [
                 comment for rest in line.split("%", quoted + 1)[quoted + 1 :] if (comment := rest.strip("% \t\r"))
             ]

@@ -14,7 +14,7 @@ from saracura.runtime.arrays import Array
 _CELLS_AT_ONCE = 4_000_000
 
 
-def frames(
+def iter_frames(
     data: Dataset, spell: Callable[[str], str], date: Callable[[int, pl.Series], pl.Series]
 ) -> Iterator[pl.DataFrame]:
     """The rows, a slice at a time, with texts as `spell` gives them and attribute j's dates as `date` does."""

@@ -7,15 +7,15 @@ import numpy as np
 from saracura.runtime.arrays import Array
 
 
-class Growing:
-    """Columns of one type. They are the lines of one matrix, so that thousands cost no more steps than one."""
+class GrowingColumns:
+    """Columns of one type, kept as one matrix, (n_columns, capacity), so that thousands cost no more steps than one."""
 
     def __init__(self, columns: int, dtype: Any) -> None:
         self._values: Array = np.empty((columns, 0), dtype)
         self._length = 0
 
     def add(self, values: Array, expected: int) -> None:
-        """`expected` is a guess at the final length. Room that is never written to costs no memory."""
+        """Append rows. `expected` is a guess at the final length; capacity that is never written to costs no memory."""
         end = self._length + values.shape[1]
         dtype = np.promote_types(self._values.dtype, values.dtype)
         if end > self._values.shape[1] or dtype != self._values.dtype:
@@ -25,5 +25,5 @@ class Growing:
         self._values[:, self._length : end] = values
         self._length = end
 
-    def finished(self) -> list[Array]:
+    def finish(self) -> list[Array]:
         return list(self._values[:, : self._length])

@@ -1,6 +1,6 @@
 """The sizes past which a file is refused before it can fill the memory."""
 
-from saracura.data.limits import MOST_CELLS
+from saracura.data.limits import MAX_CELLS
 from saracura.runtime.errors import SaracuraError
 
 MAX_ATTRIBUTES = 1_000_000
@@ -13,16 +13,16 @@ MAX_EXPANSION = 500
 FREE_EXPANSION = 256 * 2**20
 
 
-def check_table(rows: float, attributes: int, most: int | None = None) -> None:
-    """Counts the cells that are stored: of a sparse table, its entries."""
-    most = min(MOST_CELLS, most or MOST_CELLS)
+def check_table(rows: float, attributes: int, limit: int | None = None) -> None:
+    """Refuse a table with too many stored cells. Of a sparse table, only its entries count."""
+    limit = min(MAX_CELLS, limit or MAX_CELLS)
     if attributes > MAX_ATTRIBUTES:
         raise SaracuraError(f"The table has more than {MAX_ATTRIBUTES:,} attributes, which is the limit.")
-    if rows * attributes > most:
-        raise SaracuraError(f"The table has about {rows * attributes:,.0f} cells, and the limit is {most:,}.")
+    if rows * attributes > limit:
+        raise SaracuraError(f"The table has about {rows * attributes:,.0f} cells, and the limit is {limit:,}.")
 
 
-def check_unpacked(size: int, packed: int, most: int | None = None) -> None:
-    most = min(most or MAX_TEXT_BYTES, max(FREE_EXPANSION, packed * MAX_EXPANSION))
-    if size > most:
-        raise SaracuraError(f"The file's contents take more than {most / 2**20:,.0f} MB, which is the limit.")
+def check_unpacked(size: int, packed: int, limit: int | None = None) -> None:
+    limit = min(limit or MAX_TEXT_BYTES, max(FREE_EXPANSION, packed * MAX_EXPANSION))
+    if size > limit:
+        raise SaracuraError(f"The file's contents take more than {limit / 2**20:,.0f} MB, which is the limit.")

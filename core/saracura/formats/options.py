@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from saracura.data import Dataset, Kind
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 
@@ -54,7 +54,7 @@ class ReadOptions:
             "separator": SEPARATORS.get(self.separator or "", "\t" if self.separator == r"\t" else self.separator),
             "decimal": DECIMAL_MARKS.get(self.decimal or "", self.decimal),
             "missing": tuple(map(str, [self.missing] if isinstance(self.missing, str | int | float) else self.missing)),
-            "like": None if self.like is None else table_of(self.like),
+            "like": None if self.like is None else as_dataset(self.like),
             "types": {name: Kind(kind) for name, kind in self.types.items()},
         }
         for name, value in plain.items():

@@ -13,12 +13,12 @@ from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset, Kind
 from saracura.data.frames import from_series, to_series
 from saracura.formats import limits
-from saracura.formats.delimited.writer import flat
-from saracura.formats.inference.column_typing import FEWEST_NAMES
+from saracura.formats.delimited.writer import with_weight_column
+from saracura.formats.inference.column_typing import MIN_NAMES
 from saracura.formats.options import Reading
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import listed
+from saracura.runtime.messages import quote_names
 
 _KEY = "saracura"
 
@@ -26,7 +26,7 @@ _KEY = "saracura"
 def write_parquet(data: Dataset, file: IO[bytes]) -> None:
     patterns = {each.name: each.date_format for each in data.attributes if each.date_format}
     about = {"name": data.name, "comment": data.comment, "weighted": data.is_weighted, "date_formats": patterns}
-    data = flat(data)
+    data = with_weight_column(data)
     frame = pl.DataFrame({each.name: to_series(each, data.column(j)) for j, each in enumerate(data.attributes)})
     # Polars would report a full disk as a fault of the format.
     packed = io.BytesIO()
@@ -52,7 +52,7 @@ def read_parquet(path: Path, name: str, head: bool = False) -> Reading:
     name, comment = str(about.get("name", name)), str(about.get("comment", ""))
     data = Dataset.build(*zip(*pairs, strict=True), weights=weights, name=name, comment=comment)
     strings = [] if about else [each.name for each in data.attributes if each.is_string]
-    return Reading(data, notes=(f"{listed(strings)} became strings, which name the rows.",) if strings else ())
+    return Reading(data, notes=(f"{quote_names(strings)} became strings, which name the rows.",) if strings else ())
 
 
 def _about(text: str) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def _column(series: pl.Series, about: dict[str, Any]) -> tuple[Attribute, Array]
     # A float would round whole numbers of this size, which are codes.
     if series.dtype.is_integer() and (series.cast(pl.Float64).abs() > 2**53).any():
         series = series.cast(pl.String)
-    if series.dtype == pl.String and (about or series.n_unique() >= max(FEWEST_NAMES, 0.9 * series.count())):
+    if series.dtype == pl.String and (about or series.n_unique() >= max(MIN_NAMES, 0.9 * series.count())):
         return Attribute(series.name, Kind.STRING), series.to_numpy()
     attribute, values = from_series(series)
     return replace(attribute, date_format=str(about.get("date_formats", {}).get(series.name, ""))), values

@@ -47,9 +47,9 @@ def replacing(path: str | Path) -> Iterator[Path]:
 def _remove_leftovers(folder: Path, pattern: str) -> None:
     """A save that was killed leaves its temporary file. A fresh one may belong to a save that is still going on."""
     with suppress(OSError):
-        for leftover in folder.glob(pattern):
-            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
-                leftover.unlink()
+        for recovery_folder in folder.glob(pattern):
+            if time.time() - recovery_folder.stat().st_mtime > _ABANDONED_SECONDS:
+                recovery_folder.unlink()
 
 
 def stamp(path: str | Path) -> Stamp | None:

@@ -66,7 +66,7 @@ class Text:
 
 
 @contextmanager
-def opened(path: Path, encoding: str | None) -> Iterator[Text]:
+def open_text(path: Path, encoding: str | None) -> Iterator[Text]:
     with path.open("rb") as file:
         stream = cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
         start = stream.read(2**16)
@@ -79,10 +79,10 @@ def opened(path: Path, encoding: str | None) -> Iterator[Text]:
         if encoding == "utf-8" and not _has_mac_line_ends(start) and b"\r\r\n" not in start:
             yield Text(stream, size)
         else:
-            yield Text.of(decoded(stream.read(), encoding), encoding)
+            yield Text.of(decode_text(stream.read(), encoding), encoding)
 
 
-def decoded(lines: bytes, encoding: str = "utf-8", first_line: int = 1) -> str:
+def decode_text(lines: bytes, encoding: str = "utf-8", first_line: int = 1) -> str:
     try:
         return lines.decode(encoding)
     except UnicodeError as error:
@@ -96,7 +96,7 @@ def count(block: bytes, character: str) -> int:
     return sum(int(np.count_nonzero(codes[i : i + 2**17] == code)) for i in range(0, len(codes), 2**17))
 
 
-def ahead(parse: Callable[[T], R], blocks: Iterable[T]) -> Iterator[tuple[T, R]]:
+def parse_ahead(parse: Callable[[T], R], blocks: Iterable[T]) -> Iterator[tuple[T, R]]:
     """Each block with its result. The next are parsed while this one is put away."""
     from concurrent.futures import ThreadPoolExecutor
 

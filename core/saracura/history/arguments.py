@@ -1,12 +1,12 @@
-"""The table that a Python program hands over."""
+"""Accepting tables as the arguments of public functions."""
 
 from saracura.data.dataset import Dataset
 from saracura.history.document import Document
 from saracura.runtime.errors import SaracuraError
 
 
-def table_of(data: Dataset | Document) -> Dataset:
-    """The rows as they stand. A newcomer may pass a file's name, an array or a frame, and is told what to do."""
+def as_dataset(data: Dataset | Document) -> Dataset:
+    """Convert an argument to a Dataset, or explain what to pass in its place."""
     if isinstance(data, Document):
         return data.data
     if not isinstance(data, Dataset):

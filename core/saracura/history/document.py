@@ -6,8 +6,8 @@ from weakref import WeakValueDictionary
 from saracura.data.dataset import Dataset
 from saracura.data.pictures import BOX, IMAGE
 from saracura.history.edits.base import Edit
-from saracura.history.edits.diffs import Difference, Whole, differences
-from saracura.history.recipe import Recipe, Stage, step_that_copies_class
+from saracura.history.edits.diffs import Diff, Snapshot, make_diffs
+from saracura.history.recipe import FittedStep, Recipe, find_step_that_copies_class
 from saracura.history.steps import Applied, SetClass, Step, Transform
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
@@ -18,8 +18,8 @@ from saracura.runtime.stored import stored
 class Change:
     """What a step did. A filter keeps the tables on either side of it; an edit keeps only what differs."""
 
-    back: Difference
-    forth: Difference
+    undo: Diff
+    redo: Diff
     transform: Transform | None
     size: tuple[int, int]
     """The rows and attributes after the step."""
@@ -76,9 +76,9 @@ class Document:
             raise SaracuraError("A step is a filter, such as saracura.Filter.parse('Normalize'), or SetClass.")
         outcome = outcome or step.fit(self.data)
         before, after = self.data, outcome.data
-        change = Change(*_ways(step, before, after), outcome.transform, _size(after), self._header())
+        change = Change(*_make_diffs(step, before, after), outcome.transform, _size(after), self._header())
         document = Document(self.source, (*self.history[: self.cursor], (step, change)), self.cursor + 1, after)
-        return document._noted()
+        return document._remember()
 
     def undo(self) -> "Document":
         return self.at(self.cursor - 1)
@@ -89,45 +89,48 @@ class Document:
     def at(self, cursor: int) -> "Document":
         """The document after this many of its steps."""
         cursor = max(0, min(cursor, len(self.history)))
-        return replace(self, cursor=cursor, current=self._table(cursor))._noted()
+        return replace(self, cursor=cursor, current=self._table(cursor))._remember()
 
     def recipe(self, as_shown: bool = False) -> Recipe:
         """What evaluation needs of this document. With `as_shown` no step is fitted again in the folds."""
         steps = self.steps
-        stages = tuple(Stage(step, change.before, change.transform) for step, change in self.history[: self.cursor])
+        fitted_steps = tuple(
+            FittedStep(step, change.before, change.transform) for step, change in self.history[: self.cursor]
+        )
         # Cells must stay with their slide, so the folds are cut before the attribute that names it is removed.
         of_cells = {IMAGE, BOX} <= self.source.positions.keys()
         loses_slide = (
-            of_cells and IMAGE not in after.positions for after in (*(each.before for each in stages[1:]), self.data)
+            of_cells and IMAGE not in after.positions
+            for after in (*(each.before for each in fitted_steps[1:]), self.data)
         )
         leaks = (step.leaks or lost for step, lost in zip(steps, loses_slide, strict=False))
         leak = next((i for i, each in enumerate(leaks) if each), len(steps))
         split = len(steps) if as_shown else leak
-        leaky = split > leak or (as_shown and step_that_copies_class(stages, self.data) is not None)
-        return Recipe(self._table(split), self.data, stages[:split], stages[split:], leaky, as_shown)
+        leaky = split > leak or (as_shown and find_step_that_copies_class(fitted_steps, self.data) is not None)
+        return Recipe(self._table(split), self.data, fitted_steps[:split], fitted_steps[split:], leaky, as_shown)
 
     def _table(self, steps: int) -> Dataset:
         """The table after this many steps, made from the nearest one that is at hand."""
         for start in sorted(range(len(self.history) + 1), key=lambda i: abs(i - steps)):
-            if (data := self._at_hand(start)) is not None:
+            if (data := self._find_cached(start)) is not None:
                 break
         assert data is not None
         for _, change in self.history[start:steps]:
-            data = change.forth.apply(data)
+            data = change.redo.apply(data)
         for _, change in reversed(self.history[steps:start]):
-            data = change.back.apply(data)
+            data = change.undo.apply(data)
         return data
 
-    def _at_hand(self, steps: int) -> Dataset | None:
+    def _find_cached(self, steps: int) -> Dataset | None:
         if steps in (0, self.cursor):
             return self.data if steps else self.source
         change = self.history[steps - 1][1]
-        ways = change.forth, *(later.back for _, later in self.history[steps : steps + 1])
-        return next((way.table for way in ways if isinstance(way, Whole)), _in_use.get(change))
+        ways = change.redo, *(later.undo for _, later in self.history[steps : steps + 1])
+        return next((way.table for way in ways if isinstance(way, Snapshot)), _in_use.get(change))
 
-    def _noted(self) -> "Document":
+    def _remember(self) -> "Document":
         # A filter's Change keeps its table alive, so an entry for it would never go.
-        if self.cursor and not isinstance((change := self.history[self.cursor - 1][1]).forth, Whole):
+        if self.cursor and not isinstance((change := self.history[self.cursor - 1][1]).redo, Snapshot):
             _in_use[change] = self.data
         return self
 
@@ -139,10 +142,10 @@ class Document:
         return last if same else data.header
 
 
-def _ways(step: Step, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
+def _make_diffs(step: Step, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
     if isinstance(step, Edit):
-        return step.differences(before, after)
-    return differences(before, after) if isinstance(step, SetClass) else (Whole(before), Whole(after))
+        return step.make_diffs(before, after)
+    return make_diffs(before, after) if isinstance(step, SetClass) else (Snapshot(before), Snapshot(after))
 
 
 def _size(data: Dataset) -> tuple[int, int]:

@@ -12,7 +12,7 @@ import numpy as np
 from saracura.data.attribute import MISSING
 from saracura.data.dataset import Dataset
 from saracura.data.matching import find_attributes, match
-from saracura.history.recipe import Stage
+from saracura.history.recipe import FittedStep
 from saracura.history.steps import ValueRanges
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
@@ -25,38 +25,42 @@ MARGIN = 0.1
 
 
 def count_applied(
-    stages: Sequence[Stage], learned_from: Dataset, required: Collection[str], rows: Dataset, filtered: bool | None
+    fitted_steps: Sequence[FittedStep],
+    learned_from: Dataset,
+    required: Collection[str],
+    rows: Dataset,
+    filtered: bool | None,
 ) -> int:
-    """How many of the first stages the rows have been through, and so must skip.
+    """How many of the first steps the rows have been through, and so must skip.
 
-    `learned_from` is the header after all the stages, of which the learner needs the attributes in `required`.
+    `learned_from` is the header after all the steps, of which the learner needs the attributes in `required`.
     `filtered` is the user's word on the matter. Edits by hand are not filters: people rename and relabel to make their
     table fit another file, so raw rows may still skip those.
     """
-    rescalings = {i: ranges for i, stage in enumerate(stages) if (ranges := _value_ranges(stage))}
-    filters = [i for i, stage in enumerate(stages) if stage.transform and stage.step.is_filter]
+    rescalings = {i: ranges for i, fitted in enumerate(fitted_steps) if (ranges := _value_ranges(fitted))}
+    filters = [i for i, fitted in enumerate(fitted_steps) if fitted.transform and fitted.step.is_filter]
     sample = _sample(rows)
-    headers = [*(stage.before for stage in stages), learned_from]
+    headers = [*(fitted.before for fitted in fitted_steps), learned_from]
     needs = [set(required)]
-    for stage in reversed(stages):
-        needs.insert(0, stage.transform.sources(needs[0], stage.before) if stage.transform else needs[0])
+    for fitted in reversed(fitted_steps):
+        needs.insert(0, fitted.transform.sources(needs[0], fitted.before) if fitted.transform else needs[0])
     class_name = learned_from.class_attribute.name
 
     def best_entry(start: int, end: int) -> int | None:
-        """The first place, among these, at which the rows' names and labels fit best."""
-        best, fewest = None, math.inf
+        """The first step from `start` to `end` before which the rows' names and labels fit best."""
+        best, min_misfits = None, math.inf
         for i in range(start, end):
-            if i == start or stages[i - 1].transform:
+            if i == start or fitted_steps[i - 1].transform:
                 misfits = _count_misfits(sample, headers[i], needs[i] - {class_name}, class_name)
-                best, fewest = (i, misfits) if misfits < fewest else (best, fewest)
-                if not fewest:
+                best, min_misfits = (i, misfits) if misfits < min_misfits else (best, min_misfits)
+                if not min_misfits:
                     break
         return best
 
     if not filters or filtered is False:
-        return best_entry(0, min(filters, default=len(stages)) + 1) or 0
+        return best_entry(0, min(filters, default=len(fitted_steps)) + 1) or 0
     if filtered:
-        return best_entry(max(rescalings, default=filters[0]) + 1, len(headers)) or len(stages)
+        return best_entry(max(rescalings, default=filters[0]) + 1, len(headers)) or len(fitted_steps)
     entry = best_entry(0, len(headers))
     if entry is None or not rescalings:
         return entry or 0
@@ -64,18 +68,18 @@ def count_applied(
     spans = list(pairwise([0, *(i + 1 for i in rescalings), len(headers)]))
     assumed = sum(i < entry for i in rescalings)
     with np.errstate(all="ignore"):
-        scale = _find_scale(*_values_and_ranges(sample, stages, rescalings), assumed)
+        scale = _find_scale(*_values_and_ranges(sample, fitted_steps, rescalings), assumed)
     entry = entry if scale == assumed else None if scale is None else best_entry(*spans[scale])
     if entry is None:
-        names = " and ".join(stages[i].step.describe().split()[0] for i in rescalings)
+        names = " and ".join(fitted_steps[i].step.describe().split()[0] for i in rescalings)
         error = AmbiguousRows(f"The new rows may or may not have been through {names} already. Say which.")
         error.add_note("Pass filtered=True or filtered=False.")
         raise error
     return entry
 
 
-def _value_ranges(stage: Stage) -> ValueRanges | None:
-    return stage.step.value_ranges(stage.transform) if stage.transform else None
+def _value_ranges(fitted: FittedStep) -> ValueRanges | None:
+    return fitted.step.value_ranges(fitted.transform) if fitted.transform else None
 
 
 def _sample(rows: Dataset) -> Dataset:
@@ -100,7 +104,7 @@ def _count_misfits(rows: Dataset, header: Dataset, required: set[str], class_nam
 
 
 def _values_and_ranges(
-    rows: Dataset, stages: Sequence[Stage], rescalings: dict[int, ValueRanges]
+    rows: Dataset, fitted_steps: Sequence[FittedStep], rescalings: dict[int, ValueRanges]
 ) -> tuple[Floats, Floats]:
     """The rows' rescaled attributes, (n_attributes, n_rows), and their training ranges, (n_scales, n_attributes, 2).
 
@@ -108,7 +112,7 @@ def _values_and_ranges(
     """
     ranges: dict[int, Floats] = {}
     for scale, (i, rescaling) in enumerate(rescalings.items(), 1):
-        found = np.array(find_attributes(rows, stages[i].before))[rescaling.indices]
+        found = np.array(find_attributes(rows, fitted_steps[i].before))[rescaling.indices]
         for j, before, after in zip(found.tolist(), rescaling.before, rescaling.after, strict=True):
             if j != MISSING and rows.attributes[j].is_numeric:
                 ranges.setdefault(j, np.tile(before, (len(rescalings) + 1, 1)))[scale:] = after

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from saracura.data.dataset import Dataset
-from saracura.history.serial_numbers import NameRowsBy, telling_serial_numbers
+from saracura.history.serial_numbers import NameRowsBy, find_leaking_serial_numbers
 from saracura.history.steps import Step, Transform
 from saracura.runtime.stored import stored
 
 
 @stored("fitted_step")
 @dataclass(frozen=True)
-class Stage:
+class FittedStep:
     """A fitted step, without its rows."""
 
     step: Step
@@ -28,81 +28,87 @@ class Stage:
 @stored("recipe")
 @dataclass(frozen=True)
 class Recipe:
-    base: Dataset
+    split_source: Dataset
     """The rows as they stood before the first step that leaks. Folds are cut from these."""
-    shown: Dataset
+    transformed: Dataset
     """The rows after every step."""
-    early: tuple[Stage, ...] = ()
-    late: tuple[Stage, ...] = ()
-    leaky: bool = False
+    global_steps: tuple[FittedStep, ...] = ()
+    per_fold_steps: tuple[FittedStep, ...] = ()
+    may_leak: bool = False
     """Whether something may give the answers away, because the user asked for the rows as shown."""
     as_shown: bool = False
 
     @property
-    def stages(self) -> tuple[Stage, ...]:
-        return self.early + self.late
+    def fitted_steps(self) -> tuple[FittedStep, ...]:
+        return self.global_steps + self.per_fold_steps
 
     def without_serial_numbers(self) -> "Recipe":
-        """With one more step, before any that learns, if a serial number among the inputs gives the class away."""
-        found = telling_serial_numbers(self._base_with_class())
-        names = tuple(name for name in found if self.shown.positions.get(name) in self.shown.inputs)
+        """The recipe with one more global step if a serial number among the inputs gives the class away."""
+        found = find_leaking_serial_numbers(self._base_with_class())
+        names = tuple(name for name in found if self.transformed.positions.get(name) in self.transformed.inputs)
         if not names or self.as_shown:
-            return replace(self, leaky=True) if names else self
-        return self.with_early_step(NameRowsBy(names))
+            return replace(self, may_leak=True) if names else self
+        return self.with_global_step(NameRowsBy(names))
 
-    def with_early_step(self, step: Step) -> "Recipe":
-        """With one more step before the folds are cut. The later steps are fitted again after it."""
-        base, added = fit_steps([step], self.base)
-        shown, late = fit_steps((stage.step for stage in self.late), base)
-        return replace(self, base=base, shown=shown, early=self.early + added, late=late)
+    def with_global_step(self, step: Step) -> "Recipe":
+        """The recipe with one more step before the folds are cut. The per-fold steps are fitted again after it."""
+        base, added = fit_steps([step], self.split_source)
+        shown, late = fit_steps((fitted.step for fitted in self.per_fold_steps), base)
+        return replace(
+            self, split_source=base, transformed=shown, global_steps=self.global_steps + added, per_fold_steps=late
+        )
 
     def without_resampling(self) -> "Recipe":
-        """Without the late steps that drop, repeat or reweight rows. Baselines and relative errors refer to this."""
-        if any(stage.step.starts_afresh for stage in self.late):
+        """The recipe without the per-fold steps that drop, repeat or reweight rows. Baselines refer to it."""
+        if any(fitted.step.replaces_rows for fitted in self.per_fold_steps):
             return self
-        late = tuple(stage for stage in self.late if stage.transform)
-        return replace(self, shown=pass_through(late, self.base), late=late) if len(late) < len(self.late) else self
+        late = tuple(fitted for fitted in self.per_fold_steps if fitted.transform)
+        return (
+            replace(self, transformed=apply_transforms(late, self.split_source), per_fold_steps=late)
+            if len(late) < len(self.per_fold_steps)
+            else self
+        )
 
     def _base_with_class(self) -> Dataset:
-        """The class may have been chosen by a later step."""
-        if not self.late:
-            return self.base
-        name = None if self.shown.class_index is None else self.shown.class_attribute.name
-        return self.base.with_class(name) if name in self.base.positions else self.base
+        """`split_source` with the class that a per-fold step may have chosen."""
+        if not self.per_fold_steps:
+            return self.split_source
+        name = None if self.transformed.class_index is None else self.transformed.class_attribute.name
+        return self.split_source.with_class(name) if name in self.split_source.positions else self.split_source
 
 
-def step_that_copies_class(stages: Sequence[Stage], shown: Dataset) -> Step | None:
+def find_step_that_copies_class(fitted_steps: Sequence[FittedStep], shown: Dataset) -> Step | None:
     """A step that made one of the inputs out of what is now the class, so that the input gives the answer away."""
     if shown.class_index is None:
         return None
     inputs, target = {shown.attributes[j].name for j in shown.inputs}, {shown.class_attribute.name}
-    for stage in reversed(stages):
-        if stage.step.starts_afresh:
+    for fitted in reversed(fitted_steps):
+        if fitted.step.replaces_rows:
             break
-        if transform := stage.transform:
+        if transform := fitted.transform:
             # A class that was worked out from several attributes is no longer any one of them.
-            if len(target := transform.sources(target, stage.before)) != 1:
+            if len(target := transform.sources(target, fitted.before)) != 1:
                 break
-            made = inputs - stage.before.positions.keys()
-            if made and target <= transform.sources(made, stage.before):
-                return stage.step
-            inputs = transform.sources(inputs, stage.before)
+            made = inputs - fitted.before.positions.keys()
+            if made and target <= transform.sources(made, fitted.before):
+                return fitted.step
+            inputs = transform.sources(inputs, fitted.before)
     return None
 
 
-def fit_steps(steps: Iterable[Step], data: Dataset) -> tuple[Dataset, tuple[Stage, ...]]:
+def fit_steps(steps: Iterable[Step], data: Dataset) -> tuple[Dataset, tuple[FittedStep, ...]]:
     """Fit steps one after another, and give the table that comes out."""
-    stages = []
+    fitted_steps = []
     for step in steps:
         outcome = step.fit(data)
-        stages.append(Stage(step, data.header, outcome.transform))
+        fitted_steps.append(FittedStep(step, data.header, outcome.transform))
         data = outcome.data
-    return data, tuple(stages)
+    return data, tuple(fitted_steps)
 
 
-def pass_through(stages: Iterable[Stage], data: Dataset) -> Dataset:
-    """Take new rows through fitted steps."""
-    for stage in stages:
-        if stage.transform:
-            data = stage.transform.apply(data)
+def apply_transforms(fitted_steps: Iterable[FittedStep], data: Dataset) -> Dataset:
+    """Take new rows through the transforms of fitted steps."""
+    for fitted in fitted_steps:
+        if fitted.transform:
+            data = fitted.transform.apply(data)
     return data

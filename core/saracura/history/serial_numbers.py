@@ -12,7 +12,7 @@ from saracura.history.steps import Applied, Step, Transform
 from saracura.runtime.arrays import Array
 from saracura.runtime.stored import stored
 
-FEWEST_ROWS = 20
+MIN_ROWS = 20
 NEAR_AN_END = 100
 _WORD = re.compile(r"[A-Z]*[^\W_A-Z]+|[A-Z]+|#")
 # Matched against a name's words, in lower case. column1 is what a first column with no heading is called.
@@ -25,7 +25,7 @@ _NAME = re.compile(
 @stored("step.name_rows_by")
 @dataclass(frozen=True)
 class NameRowsBy(Step, Transform):
-    """Make string attributes of serial numbers. They then name rows and are no inputs, but keep their places."""
+    """Make string attributes of serial numbers. They then name rows and are no inputs, but keep their positions."""
 
     names: tuple[str, ...]
 
@@ -41,36 +41,36 @@ class NameRowsBy(Step, Transform):
             texts = np.array(list(map(attribute.text, distinct.tolist())), object)
             return Attribute(attribute.name, Kind.STRING), texts[inverse]
 
-        return data.replaced({j: as_text(j) for j in map(data.index, self.names)})
+        return data.replace_columns({j: as_text(j) for j in map(data.index, self.names)})
 
     def describe(self) -> str:
         return f"Name the rows by {', '.join(self.names)}"
 
 
-def telling_serial_numbers(data: Dataset) -> tuple[str, ...]:
+def find_leaking_serial_numbers(data: Dataset) -> tuple[str, ...]:
     """The inputs that are serial numbers, by their names and their values, and along which the classes come in runs."""
     # Nobody puts one in the middle of thousands of attributes.
     ends = data.inputs[:NEAR_AN_END] + data.inputs[NEAR_AN_END:][-NEAR_AN_END:]
-    return tuple(data.attributes[j].name for j in ends if _is_named_so(data.attributes[j]) and tells(data, j))
+    return tuple(data.attributes[j].name for j in ends if _has_serial_name(data.attributes[j]) and leaks_class(data, j))
 
 
-def tells(data: Dataset, j: int) -> bool:
+def leaks_class(data: Dataset, j: int) -> bool:
     """Whether an attribute numbers the rows, and the class changes along it far more seldom than by chance."""
     if data.class_index is None or not data.class_attribute.is_nominal:
         return False
     known = ~data.missing(j) & (data.target != MISSING)
     values, classes = data.column(j)[known], data.target[known]
-    if len(values) < FEWEST_ROWS or not np.isfinite(values).all():
+    if len(values) < MIN_ROWS or not np.isfinite(values).all():
         return False
     order = np.argsort(values, kind="stable")
-    gaps = np.diff(values[order])
+    steps = np.diff(values[order])
     # Rescaling leaves the numbers evenly spaced, but for the rows that were removed.
-    if not gaps.all() or not ((values % 1 == 0).all() or np.isclose(np.median(gaps), gaps.min(), 1e-6, 0)):
+    if not steps.all() or not ((values % 1 == 0).all() or np.isclose(np.median(steps), steps.min(), 1e-6, 0)):
         return False
     chance = 1 - ((np.bincount(classes) / len(classes)) ** 2).sum()
-    expected = chance * len(gaps)
+    expected = chance * len(steps)
     return bool(np.count_nonzero(np.diff(classes[order])) < expected - 3 * math.sqrt(expected * (1 - chance)))
 
 
-def _is_named_so(attribute: Attribute) -> bool:
+def _has_serial_name(attribute: Attribute) -> bool:
     return attribute.kind is Kind.NUMERIC and bool(_NAME.fullmatch(" ".join(_WORD.findall(attribute.name)).lower()))

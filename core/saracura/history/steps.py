@@ -17,11 +17,11 @@ class Transform(ABC):
         """Convert rows that have the attributes on which the step was fitted."""
 
     def notes(self, data: Dataset) -> list[str]:
-        """What will not fit, among rows that `apply` is about to get."""
+        """Notes on the values that will not fit, among rows that `apply` is about to get."""
         return []
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
-        """Which attributes of `before` it takes to make these. Unless told better, a new one takes them all."""
+        """The attributes of `before` from which those in `names` are made. By default a new one depends on them all."""
         return names if names <= before.positions.keys() else set(before.positions)
 
 
@@ -59,7 +59,7 @@ class Step(ABC):
         """One line for the list of steps."""
 
     def effect(self, before: Dataset) -> str:
-        """What it does to a table with these attributes, in a sentence, if `describe` leaves that in doubt."""
+        """What the step does to a table with these attributes, in a sentence, if `describe` leaves that in doubt."""
         return ""
 
     def value_ranges(self, transform: Transform) -> "ValueRanges | None":
@@ -68,17 +68,17 @@ class Step(ABC):
 
     @property
     def leaks(self) -> bool:
-        """Whether it learns from the class or repeats rows, and so must be fitted again in each training fold."""
+        """Whether the step learns from the class or repeats rows, and so must be fitted again in each training fold."""
         return False
 
     @property
     def replayable(self) -> bool:
-        """Whether it can be fitted on a part of the rows. An edit of particular cells cannot."""
-        return not self.starts_afresh
+        """Whether the step can be fitted on a part of the rows. An edit of particular cells cannot."""
+        return not self.replaces_rows
 
     @property
-    def starts_afresh(self) -> bool:
-        """Whether the table that comes out has other rows altogether, so that new rows join after it."""
+    def replaces_rows(self) -> bool:
+        """Whether the step's table has other rows altogether, as after Transpose, so that new rows join after it."""
         return False
 
 

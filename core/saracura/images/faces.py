@@ -45,20 +45,23 @@ class Faces(Settings):
         points = _rotated(points, np.radians(turns.uniform(-self.rotation, self.rotation, (self.count, 1))))
         axes = np.array([self.reflection in (each, "both") for each in ("top-bottom", "left-right")])
         points *= np.where(axes & (mirrors.random((self.count, 1, 2)) < 0.5), -1, 1)
-        most = np.array([self.shift_y, self.shift_x])
+        limit = np.array([self.shift_y, self.shift_x])
         # The book's formula, under which the farthest shifts are half as likely as the others.
-        points += np.round(2 * most * shifts.random((self.count, 1, 2))) - most
-        places = np.round(points).astype(int) + _CENTRE - 1
-        is_inside = ((places >= 0) & (places < SIDE)).all(axis=2)
+        points += np.round(2 * limit * shifts.random((self.count, 1, 2))) - limit
+        pixel_positions = np.round(points).astype(int) + _CENTRE - 1
+        is_inside = ((pixel_positions >= 0) & (pixel_positions < SIDE)).all(axis=2)
         pixels = np.zeros((SIDE**2, self.count))
-        pixels[places[is_inside] @ [SIDE, 1], np.nonzero(is_inside)[0]] = 1
+        pixels[pixel_positions[is_inside] @ [SIDE, 1], np.nonzero(is_inside)[0]] = 1
         pixels[specks.random((self.count, SIDE**2)).argsort(axis=1)[:, : self.noise].T, np.arange(self.count)] = 1
         attributes = [*map(Attribute, pixel_names(SIDE, SIDE)), Attribute.nominal("class", _DRAWINGS)]
         return Dataset.build(attributes, [*pixels, classes], name="faces", comment=f"Generated: {self}")
 
 
 def generate_faces(count: int = 100, shift: int = 1, **options: Any) -> Dataset:
-    """`shift` is for both axes. The keywords are shift_x, shift_y, rotation, reflection, noise and seed."""
+    """A table of generated faces.
+
+    `shift` is for both axes; the keywords are shift_x, shift_y, rotation, reflection, noise and seed.
+    """
     return replace(Faces(count, shift, shift), **options).generate()
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from saracura.data.pictures import Box, pixel_names
 from saracura.images.levels import Levels, Range, RangeError
-from saracura.images.reading import MOST_PIXELS, eight_bit, grey_levels
+from saracura.images.reading import MAX_PIXELS, eight_bit, grey_levels
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.options import Field, Option, fields_of
@@ -36,7 +36,7 @@ class Settings:
 
     def __post_init__(self) -> None:
         for field in self.fields():
-            object.__setattr__(self, field.name, field.checked(getattr(self, field.name)))
+            object.__setattr__(self, field.name, field.convert(getattr(self, field.name)))
 
     @classmethod
     def fields(cls) -> tuple[Field, ...]:
@@ -45,7 +45,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Features(Settings, ABC):
-    most_pixels: ClassVar[int] = MOST_PIXELS
+    max_pixels: ClassVar[int] = MAX_PIXELS
 
     @abstractmethod
     def names(self) -> Sequence[str]:
@@ -171,7 +171,7 @@ def _count_levels(image: "Image", band: str) -> Floats:
 class Shapes(Features):
     """The size and form of the objects in each image, such as cells."""
 
-    most_pixels = 30_000_000
+    max_pixels = 30_000_000
 
     per: Annotated[
         Literal["object", "image"],
@@ -206,10 +206,10 @@ class Shapes(Features):
         with _large_images if image.width * image.height > 3_000_000 else nullcontext():
             labels = self.segmenter(image).labels(markers)
             if self.per == "image":
-                return measures.of_image(labels)[None], ()
+                return measures.measure_image(labels)[None], ()
             if not labels.any():
                 raise SaracuraError("no object was found in it")
-            return measures.of_objects(labels)
+            return measures.measure_objects(labels)
 
 
 KINDS: dict[str, type[Features]] = {"pixels": Pixels, "histogram": Histogram, "shapes": Shapes}

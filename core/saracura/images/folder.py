@@ -16,7 +16,7 @@ from saracura.runtime.errors import SaracuraError
 Labelling = Literal["automatic", "subfolder", "name"]
 TISSUES = Path(saracura_data.__file__).with_name("tissues")
 """Two tissue-like textures, drawn by scripts/make_tissues.py."""
-MOST_FILES = 1_000_000
+MAX_FILES = 1_000_000
 _CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 # The start of a name: its first letters, or else all before the first mark, or else all before the last one.
 _STARTS = (r"[^\W\d_]+", r"[^\W_]+", r".+(?=[\W_][^\W_])")
@@ -50,8 +50,8 @@ def scan(path: Path | str, labelling: Labelling = "automatic") -> Folder:
     found = []
     for entry in _walk(folder, "", {folder.resolve()}):
         found.append(entry)
-        if len(found) > MOST_FILES:
-            raise SaracuraError(f"{path} holds more than {MOST_FILES:,} files. Choose a folder inside it.")
+        if len(found) > MAX_FILES:
+            raise SaracuraError(f"{path} holds more than {MAX_FILES:,} files. Choose a folder inside it.")
     found.sort(key=lambda entry: _counting_order(entry[0]))
     names = tuple(name for name, problem in found if not problem)
     if not names:

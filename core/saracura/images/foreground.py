@@ -1,4 +1,4 @@
-"""Telling objects from their ground, with no setting: Otsu's threshold (1979), under light that may be uneven."""
+"""Telling objects from their background, with no setting: Otsu's threshold (1979), under light that may be uneven."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from saracura.runtime.arrays import Array, Bools
 AROUND = np.ones((3, 3), bool)
 """A pixel's eight neighbours."""
 TWO_SIDES = 0.68
-"""The least `_separation` of an image that has two sides. Normal noise alone has 0.64."""
+"""The min `_separation` of an image that has two sides. Normal noise alone has 0.64."""
 CRACK = 7
 """A gap narrower than this many pixels may be a crack in an object."""
 
@@ -24,7 +24,7 @@ class Foreground:
 
 
 def find_foreground(grey: Array, objects: str, smallest: int) -> Foreground:
-    levels = _denoised(grey)
+    levels = _denoise(grey)
     flat = levels - _surface(levels, np.ones(grey.shape, bool))
     # Where the light matters more than the objects, only the flattened image has two clear sides.
     start = max(levels, flat, key=_separation)
@@ -34,16 +34,16 @@ def find_foreground(grey: Array, objects: str, smallest: int) -> Foreground:
         threshold = _above_noise(height)
     else:
         light = start > otsu(start)
-        is_dark = objects == "dark" if objects != "automatic" else _groundliness(light) >= _groundliness(~light)
-        height, threshold = _levelled(-levels, ~light) if is_dark else _levelled(levels, light)
+        is_dark = objects == "dark" if objects != "automatic" else _background_score(light) >= _background_score(~light)
+        height, threshold = _level(-levels, ~light) if is_dark else _level(levels, light)
     mask = height > threshold
     if mask.all() or not mask.any():
         return Foreground(np.zeros_like(mask), height, is_dark)
-    mask = _without_specks(_filled(mask, height, threshold), height, threshold, smallest)
+    mask = _without_specks(_fill_holes(mask, height, threshold), height, threshold, smallest)
     return Foreground(mask | _faint(mask, height, threshold, smallest), height, is_dark)
 
 
-def _levelled(levels: Array, mask: Bools) -> tuple[Array, float]:
+def _level(levels: Array, mask: Bools) -> tuple[Array, float]:
     """The height above the ground, and its threshold. Each of the two is found from the other, in turn."""
     for _ in range(3):
         height = levels - _surface(levels, ~mask)
@@ -85,8 +85,8 @@ def _separation(levels: Array) -> float:
     return float(high.mean() * (1 - high.mean()) * (sample[high].mean() - sample[~high].mean()) ** 2 / sample.var())
 
 
-def _denoised(grey: Array) -> Array:
-    """Blurred as much as its noise needs, so a clean drawing keeps its corners."""
+def _denoise(grey: Array) -> Array:
+    """An image blurred as much as its noise needs, so a clean drawing keeps its corners."""
     steps = np.abs(np.diff(grey[:: 1 + len(grey) // 200]))
     noise = np.median(steps) if steps.size else 0
     blurred: Array = ndimage.gaussian_filter(grey, min(0.7 + 2 * noise / grey.std(), 1.5)) if noise else grey
@@ -105,8 +105,10 @@ def _surface(levels: Array, where: Bools) -> Array:
     return surface
 
 
-def _groundliness(side: Bools) -> float:
-    """The ground reaches across the frame, is mostly one piece, and holds much of the edge."""
+def _background_score(side: Bools) -> float:
+    """How like a background a mask is: one reaches across the frame, is mostly one piece, and holds much of the
+    edge.
+    """
     pieces, count = ndimage.label(side, AROUND)
     if not count:
         return 0
@@ -119,8 +121,8 @@ def edge_of(image: Array) -> Array:
     return np.concatenate([image[0], image[-1], image[:, 0], image[:, -1]])
 
 
-def _filled(mask: Bools, height: Array, threshold: float) -> Bools:
-    """With the cracks and holes that are only an object's own shading, since they stay well above the ground."""
+def _fill_holes(mask: Bools, height: Array, threshold: float) -> Bools:
+    """The mask with those cracks and holes filled that are only an object's own shading, well above the background."""
     near = ndimage.maximum_filter(ndimage.label(mask, AROUND)[0], CRACK)
     # A crack has one piece on both sides. A wall between two pieces must stay.
     is_inside = (near > 0) & (ndimage.minimum_filter(near, CRACK) == ndimage.maximum_filter(near, CRACK))
@@ -133,7 +135,7 @@ def _filled(mask: Bools, height: Array, threshold: float) -> Bools:
 
 
 def _without_specks(mask: Bools, height: Array, threshold: float, smallest: int) -> Bools:
-    """A speck is too small, or is small beside the other objects and barely passes the threshold."""
+    """The mask without specks: objects that are too small, or small beside the others and barely past the threshold."""
     pieces, count = ndimage.label(mask, AROUND)
     areas = np.bincount(pieces.ravel(), minlength=count + 1)
     is_strong = np.bincount(pieces[height > 1.5 * threshold], minlength=count + 1) > 0

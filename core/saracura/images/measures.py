@@ -18,8 +18,8 @@ OF_OBJECTS = (
 OF_IMAGES = ("components", "area", "convex_area")
 
 
-def of_objects(labels: Ints) -> tuple[Floats, list[Box]]:
-    """A line of `OF_OBJECTS` for each object, and its box."""
+def measure_objects(labels: Ints) -> tuple[Floats, list[Box]]:
+    """The measures of `OF_OBJECTS`, as (n_objects, n_measures), and each object's box."""
     numbers, boxes, masks = zip(*objects_in(labels), strict=True)
     area, major, minor, orientation = np.array([_ellipse(mask) for mask in masks]).T
     perimeter, hull_perimeter, hollows = np.array([_rim(mask) for mask in masks]).T
@@ -47,8 +47,8 @@ def of_objects(labels: Ints) -> tuple[Floats, list[Box]]:
     return np.stack([measures[name] for name in OF_OBJECTS], axis=1).round(4), list(boxes)
 
 
-def of_image(labels: Ints) -> Floats:
-    """`OF_IMAGES`: objects that touch are one component, and one hull goes round them all."""
+def measure_image(labels: Ints) -> Floats:
+    """The measures of `OF_IMAGES`. Objects that touch are one component, and one hull goes round them all."""
     mask = labels > 0
     area = int(mask.sum())
     return np.array([ndimage.label(mask, AROUND)[1], area, area + _rim(mask)[2] if area else 0], float)
@@ -63,10 +63,10 @@ def objects_in(labels: Ints) -> Iterator[tuple[int, Box, Bools]]:
 
 def neighbour_graph(labels: Ints) -> tuple[Floats, Ints]:
     """The centroid of each number, and the pairs of objects that meet when all of them grow to fill the ground."""
-    places = np.nonzero(labels)
-    owners = labels[places]
+    points = np.nonzero(labels)
+    owners = labels[points]
     areas = np.maximum(np.bincount(owners, minlength=1), 1)
-    centres = np.stack([np.bincount(owners, axis, 1) / areas for axis in places], axis=1)
+    centres = np.stack([np.bincount(owners, axis, 1) / areas for axis in points], axis=1)
     if not len(owners):
         return centres, np.empty((0, 2), np.int64)
     zones = labels[tuple(ndimage.distance_transform_edt(labels == 0, return_distances=False, return_indices=True))]

@@ -14,7 +14,7 @@ from saracura.runtime.errors import SaracuraError
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MOST_PIXELS = 80_000_000
+MAX_PIXELS = 80_000_000
 _FORMATS = ("PNG", "JPEG", "TIFF", "BMP")
 
 # Pillow warns of huge and damaged files without naming them. We name each one that is skipped.
@@ -23,7 +23,7 @@ warnings.filterwarnings("ignore", module=r"PIL\.")
 
 def read_image(
     path: Path,
-    most_pixels: int = MOST_PIXELS,
+    max_pixels: int = MAX_PIXELS,
     at_least: int = 0,
     choose_range: Callable[[Levels], Range] = Levels.fit_range,
 ) -> "Image":
@@ -34,11 +34,11 @@ def read_image(
     """
     from PIL import Image, ImageOps, UnidentifiedImageError
 
-    too_large = f"it has more than {most_pixels // 10**6} million pixels"
+    too_large = f"it has more than {max_pixels // 10**6} million pixels"
     try:
         # Given a name in place of a file, Pillow maps it into memory, and garbles a TIFF that is to be turned.
         with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
-            if image.width * image.height > most_pixels:
+            if image.width * image.height > max_pixels:
                 raise SaracuraError(too_large)
             if at_least:
                 image.draft(None, (at_least, at_least))

@@ -7,10 +7,10 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.data.pictures import BOX, IMAGE, PixelGrid, is_image_name, parse_box
-from saracura.images.views import Wanted
+from saracura.images.views import ThumbnailRequest
 from saracura.runtime.arrays import Array
 
-MOST_SHOWN = 64 * 64
+MAX_SHOWN = 64 * 64
 """Gathering more pixel attributes than this for each row in view would hold up the window."""
 
 
@@ -25,12 +25,12 @@ class RowPictures:
     def of(cls, rows: Dataset, whole: Dataset) -> "RowPictures | None":
         """None if the rows did not come from images."""
         grid = PixelGrid.among(["" if each.is_string else each.name for each in rows.attributes])
-        found = cls(rows, whole, grid if grid and len(grid.positions) <= MOST_SHOWN else None)
+        found = cls(rows, whole, grid if grid and len(grid.positions) <= MAX_SHOWN else None)
         return found if len(rows) and (found.grid or any(map(found.file, range(min(len(rows), 20))))) else None
 
-    def file(self, row: int) -> Wanted | None:
+    def file(self, row: int) -> ThumbnailRequest | None:
         name, box = (self._text(row, each) for each in (IMAGE, BOX))
-        return Wanted(name, parse_box(box)) if is_image_name(name) else None
+        return ThumbnailRequest(name, parse_box(box)) if is_image_name(name) else None
 
     def pixels(self, row: int) -> Array | None:
         """Grey levels from 0 to 255."""

@@ -27,7 +27,7 @@ class Segmenter:
 
     @cached_property
     def markers(self) -> Markers:
-        """The automatic ones, each at the pixel nearest to its object's centre."""
+        """The automatic markers, each at the pixel nearest to its object's centre."""
         found = []
         for _, (left, top, *_), mask in objects_in(self._basins):
             pixels = np.argwhere(mask)
@@ -46,14 +46,14 @@ class Segmenter:
         for number, (row, column) in enumerate(markers, 1):
             if 0 <= row < height and 0 <= column < width:
                 members.setdefault(int(self._basins[row, column]), []).append(number)
-        outside, places = members.pop(0, []), np.array([(0, 0), *markers])
+        outside, points = members.pop(0, []), np.array([(0, 0), *markers])
         labels = np.zeros_like(self._basins)
         boxes = ndimage.find_objects(self._basins)
         for basin, numbers in members.items():
             # A marker off the peak would be flooded at once, so those of one basin share it by nearness.
             box = boxes[basin - 1]
             pixels = np.argwhere(self._basins[box] == basin) + np.array([box[0].start, box[1].start])
-            nearest = np.argmin([((pixels - places[number]) ** 2).sum(axis=1) for number in numbers], axis=0)
+            nearest = np.argmin([((pixels - points[number]) ** 2).sum(axis=1) for number in numbers], axis=0)
             labels[tuple(pixels.T)] = np.array(numbers)[nearest]
         if len(members) < len(self.markers):
             # A basin that has lost its marker goes to the objects that it touches, if any.
@@ -64,12 +64,14 @@ class Segmenter:
             self._grow(labels, markers[number - 1], number)
         return labels  # type: ignore[no-any-return]
 
-    def _grow(self, labels: Ints, place: tuple[int, int], number: int) -> None:
-        """An object too faint for the threshold is whatever stands out at least half as much as its marker."""
+    def _grow(self, labels: Ints, point: tuple[int, int], number: int) -> None:
+        """Outline an object that is too faint for the threshold: whatever stands out at least half as much as
+        its marker.
+        """
         height = self.foreground.height
-        free = (height > height[place] / 2) & (labels == 0) & ~self.foreground.mask
-        if free[place] and height[place] > height.max() / 20:
-            region = flood(free, place)
+        free = (height > height[point] / 2) & (labels == 0) & ~self.foreground.mask
+        if free[point] and height[point] > height.max() / 20:
+            region = flood(free, point)
             if self._smallest <= region.sum() < region.size / 4:
                 labels[region] = number
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from saracura.compute.jobs import parallel_map
 from saracura.data import MISSING, Attribute, Dataset, Kind
-from saracura.data.limits import need_room
+from saracura.data.limits import check_dense_size
 from saracura.data.pictures import BOX, IMAGE, Box, box_text, folder_comment
 from saracura.images.features import KINDS, Features, Histogram, Markers
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
@@ -19,11 +19,11 @@ from saracura.images.levels import RangeError
 from saracura.images.reading import read_image
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
 
 @dataclass(frozen=True)
-class Imported:
+class ImportResult:
     data: Dataset
     images: int
     skipped: tuple[tuple[str, str], ...]
@@ -36,7 +36,7 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class _Measured:
+class _ImageRows:
     rows: Floats = field(default_factory=lambda: np.empty((0, 0)))
     boxes: Sequence[Box] = ()
     pixels: int = 0
@@ -65,23 +65,23 @@ def features_named(name: str, options: Mapping[str, Any]) -> Features:
     return KINDS[name](**options)
 
 
-def import_folder(folder: Folder, features: Features, markers: Mapping[str, Markers] | None = None) -> Imported:
+def import_folder(folder: Folder, features: Features, markers: Mapping[str, Markers] | None = None) -> ImportResult:
     """Measure every image, holding only one for each core. `markers` replace the automatic ones, by image."""
 
-    def measure(name: str) -> _Measured:
+    def measure(name: str) -> _ImageRows:
         try:
-            image = read_image(folder.path / name, features.most_pixels, choose_range=features.choose_range)
+            image = read_image(folder.path / name, features.max_pixels, choose_range=features.choose_range)
             rows, boxes = features.measure(image, (markers or {}).get(name))
         except RangeError as error:
             # To skip only the bright images would bias the table.
             raise SaracuraError(f"{name} cannot be measured: {error}.") from None
         except SaracuraError as error:
-            return _Measured(problem=str(error))
+            return _ImageRows(problem=str(error))
         extrema = image.getextrema() if image.mode == "F" else None
-        return _Measured(rows, boxes, image.width * image.height, image.info["is_stack"], extrema)
+        return _ImageRows(rows, boxes, image.width * image.height, image.info["is_stack"], extrema)
 
     names, total = features.names(), len(folder.names)
-    need_room(total, len(names), "Choose a smaller size.")
+    check_dense_size(total, len(names), "Choose a smaller size.")
     columns = np.empty((len(names), total))
     sources: list[int] = []
     boxes: list[str] = []
@@ -106,14 +106,16 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
     data = _table(folder, sources, boxes, dict(zip(names, columns[:, : len(sources)], strict=True)))
     remarks = class_remarks(folder)
     if stacks:
-        remarks.append(f"Only the first page was read of {counted(len(stacks), 'TIFF stack')}, such as {stacks[0]}.")
+        remarks.append(
+            f"Only the first page was read of {format_count(len(stacks), 'TIFF stack')}, such as {stacks[0]}."
+        )
     if isinstance(features, Histogram) and not features.shares and len(sizes) > 1:
         remarks.append("The images differ in size, and so do their counts. Shares leave the size out.")
     if isinstance(features, Histogram) and not features.has_range and extrema:
         remarks += _range_remarks(extrema)
     name = f"{'synthetic-' * (folder.path == TISSUES.resolve())}{folder.path.name}-{type(features).__name__.lower()}"
     data = replace(data, name=name.encode(errors="replace").decode())
-    return Imported(data, total - len(skipped), (*skipped, *folder.skipped), tuple(remarks))
+    return ImportResult(data, total - len(skipped), (*skipped, *folder.skipped), tuple(remarks))
 
 
 def class_remarks(folder: Folder) -> list[str]:
@@ -123,7 +125,7 @@ def class_remarks(folder: Folder) -> list[str]:
         remarks.append("There are not two classes. Put each class in a subfolder, or start each name with its class.")
     elif unlabelled := folder.labels.count(None):
         first = folder.names[folder.labels.index(None)]
-        remarks.append(f"The {way} gives no class for {counted(unlabelled, 'image')}, such as {first}.")
+        remarks.append(f"The {way} gives no class for {format_count(unlabelled, 'image')}, such as {first}.")
     return remarks
 
 
@@ -132,8 +134,8 @@ def _range_remarks(extrema: Mapping[str, tuple[float, float]]) -> list[str]:
     cure = "Set the black and white levels (--black, --white)"
     if clipped := [name for name, (low, high) in extrema.items() if low < -0.5 or high > 255.5]:
         return [
-            f"Levels beyond black or white were counted as black or white in {counted(len(clipped), 'image')}, such as "
-            f"{clipped[0]}. {cure} to tell them apart."
+            f"Levels beyond black or white were counted as black or white in {format_count(len(clipped), 'image')}, "
+            f"such as {clipped[0]}. {cure} to tell them apart."
         ]
     if np.ptp(list(extrema.values())) < 16:
         return [

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from saracura.compute.jobs import hand_over, progress
+from saracura.compute.jobs import progress, report_partial
 from saracura.data.pictures import Box
 from saracura.formats.saving import stamp
 from saracura.images.features import Markers, Shapes
@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 
     from saracura.images.segmentation import Segmenter
 
-LARGEST_SHOWN = 2400
+MAX_SHOWN_SIDE = 2400
 _BREAK = np.full((1, 2), np.nan)
 
 
-class Wanted(NamedTuple):
+class ThumbnailRequest(NamedTuple):
     """An image, or one object in it."""
 
     name: str
@@ -37,8 +37,8 @@ class Wanted(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Outlined:
-    """Lines are (row, column), and are broken by NaN."""
+class OutlinedImage:
+    """An image with its objects' outlines, whose points are (row, column) and are broken by NaN."""
 
     picture: Array
     shape: tuple[int, int]
@@ -56,9 +56,11 @@ def get_ready() -> None:
     import_module("PIL.Image").preinit()
 
 
-def thumbnails(folders: Sequence[Path], wanted: Iterable[Wanted], side: int) -> None:
-    """Hand over each one with its RGB pixels, or with None unless exactly one of the folders has it, readable."""
-    by_name: dict[str, list[Wanted]] = {}
+def thumbnails(folders: Sequence[Path], wanted: Iterable[ThumbnailRequest], side: int) -> None:
+    """Report each request as a partial result, with its RGB pixels, or None unless exactly one folder has it,
+    readable.
+    """
+    by_name: dict[str, list[ThumbnailRequest]] = {}
     for each in wanted:
         by_name.setdefault(each.name, []).append(each)
     for name, group in by_name.items():
@@ -69,10 +71,10 @@ def thumbnails(folders: Sequence[Path], wanted: Iterable[Wanted], side: int) -> 
             with suppress(SaracuraError):
                 image = read_image(paths.pop(), at_least=0 if any(each.box for each in group) else side)
         for each in group:
-            hand_over((each, None if image is None else _shrunk(_around(image, each.box), side)))
+            report_partial((each, None if image is None else _shrunk(_around(image, each.box), side)))
 
 
-def outline(path: Path, shapes: Shapes, markers: Markers | None = None) -> Outlined:
+def outline(path: Path, shapes: Shapes, markers: Markers | None = None) -> OutlinedImage:
     """The objects of an image, from these markers or from the automatic ones."""
     from saracura.images import measures
 
@@ -83,7 +85,7 @@ def outline(path: Path, shapes: Shapes, markers: Markers | None = None) -> Outli
     objects = list(measures.objects_in(labels))
     lines = [line + np.array([top, left]) for _, (left, top, *_), mask in objects for line in measures.outlines(mask)]
     centres, pairs = measures.neighbour_graph(labels)
-    return Outlined(
+    return OutlinedImage(
         picture,
         labels.shape,
         segmenter.markers,
@@ -95,7 +97,7 @@ def outline(path: Path, shapes: Shapes, markers: Markers | None = None) -> Outli
     )
 
 
-def toggled(markers: Markers, row: float, column: float, reach: float) -> Markers:
+def toggle_marker(markers: Markers, row: float, column: float, reach: float) -> Markers:
     """The markers without the one within reach of a click or, if there is none, with one more there."""
     distances = np.hypot(*(np.array(markers).reshape(-1, 2) - (row, column)).T)
     if len(markers) and distances[nearest := int(distances.argmin())] <= max(reach, 0.75):
@@ -106,10 +108,10 @@ def toggled(markers: Markers, row: float, column: float, reach: float) -> Marker
 @lru_cache(1)
 def _prepared(path: Path, version: object, shapes: Shapes) -> tuple[Array, "Segmenter"]:
     try:
-        image = read_image(path, shapes.most_pixels)
+        image = read_image(path, shapes.max_pixels)
     except SaracuraError as error:
         raise SaracuraError(f"{path.name} will be skipped: {error}.") from error
-    return _shrunk(image, LARGEST_SHOWN), shapes.segmenter(image)
+    return _shrunk(image, MAX_SHOWN_SIDE), shapes.segmenter(image)
 
 
 def _around(image: "Image", box: Box | None) -> "Image":

@@ -1,4 +1,4 @@
-"""Cost matrices as text: `[0 1; 5 0]` has a line for each actual class and a column for each predicted one."""
+"""Cost matrices as text: `[0 1; 5 0]` has a row for each actual class and a column for each predicted one."""
 
 import re
 
@@ -6,23 +6,23 @@ import numpy as np
 
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact, parse_number
+from saracura.runtime.numbers import format_exact, parse_number
 
 
 def parse_costs(text: str) -> Floats:
-    lines = [line.strip() for line in text.strip().removeprefix("[").removesuffix("]").split(";") if line.strip()]
+    rows = [row.strip() for row in text.strip().removeprefix("[").removesuffix("]").split(";") if row.strip()]
     # Commas part the numbers only where spaces alone give too few; elsewhere they are decimal marks.
     for separator in (r",?\s+", r"\s*,\s*"):
-        cells = [re.split(separator, line) for line in lines]
-        if cells and all(len(line) == len(cells) for line in cells):
-            return np.array([[parse_number(cell) for cell in line] for line in cells])
+        cells = [re.split(separator, row) for row in rows]
+        if cells and all(len(row) == len(cells) for row in cells):
+            return np.array([[parse_number(cell) for cell in row] for row in cells])
     raise SaracuraError(f"A cost matrix has as many lines as columns, like [0 1; 5 0], and '{text}' has not.")
 
 
-def costs_text(costs: Floats) -> str:
-    return "[" + "; ".join(" ".join(map(exact, line)) for line in costs) + "]"
+def format_costs(costs: Floats) -> str:
+    return "[" + "; ".join(" ".join(map(format_exact, row)) for row in costs) + "]"
 
 
 def equal_costs(classes: int) -> Floats:
-    """Every mistake costs 1."""
+    """The cost matrix in which every mistake costs 1."""
     return 1 - np.eye(classes)

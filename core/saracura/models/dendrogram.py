@@ -7,7 +7,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import require, stored
-from saracura.schemes.families.clusterer import MOST_CLUSTERS, ClusterModel, by_first_row
+from saracura.schemes.families.clusterer import MAX_CLUSTERS, ClusterModel, renumber_by_first_row
 
 
 @stored("dendrogram")
@@ -43,28 +43,28 @@ class Dendrogram:
         return cls.of(merges, heights)
 
     @property
-    def most_clusters(self) -> int:
-        """Rows that are the same are never parted."""
-        return min(int(np.count_nonzero(self.heights)) + 1, MOST_CLUSTERS)
+    def max_clusters(self) -> int:
+        """How many clusters the tree can be cut into. Rows that are the same are never parted."""
+        return min(int(np.count_nonzero(self.heights)) + 1, MAX_CLUSTERS)
 
     def cut(self, count: int) -> Ints:
         """Each row's cluster, when the last `count` - 1 merges are undone."""
-        undone = self.merges[len(self.order) - min(count, self.most_clusters) :]
-        return by_first_row(
+        undone = self.merges[len(self.order) - min(count, self.max_clusters) :]
+        return renumber_by_first_row(
             np.searchsorted(np.sort(self.starts[undone[:, 1]]), self.starts[: len(self.order)], "right")
         )
 
     def count_at(self, height: float) -> int:
-        return min(int((self.heights > height).sum()) + 1, self.most_clusters)
+        return min(int((self.heights > height).sum()) + 1, self.max_clusters)
 
     def height_for(self, count: int) -> float:
-        """Midway between the last merge that stays and the first that is undone."""
+        """The height at which a cut gives `count` clusters: midway between two merges."""
         levels = np.concatenate([[0], self.heights, [self.heights.max(initial=0) * 1.08 or 1]])
         return float(levels[len(levels) - count - 1 :][:2].mean())
 
-    def branches(self, most: int) -> tuple[Floats, Floats, Ints]:
-        """The last `most` merges, drawn: the x and y of the three corners of each branch, and the node under it."""
-        rows, first = len(self.order), max(len(self.merges) - most, 0)
+    def branches(self, limit: int) -> tuple[Floats, Floats, Ints]:
+        """The last `limit` merges, to draw: the x and y of the three corners of each branch, and the node under it."""
+        rows, first = len(self.order), max(len(self.merges) - limit, 0)
         x, y = self.starts + (self.sizes - 1) / 2, np.zeros(len(self.starts))
         y[rows + first :] = self.heights[first:]
         for node, pair in enumerate(self.merges[first:], rows + first):
@@ -81,4 +81,4 @@ class HierarchyModel(ClusterModel):
     tree: Dendrogram
 
     def cut(self, count: int) -> Self:
-        return replace(self, count=min(count, self.tree.most_clusters), assignments=self.tree.cut(count))
+        return replace(self, n_clusters=min(count, self.tree.max_clusters), assignments=self.tree.cut(count))

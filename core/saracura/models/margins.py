@@ -11,7 +11,7 @@ from saracura.schemes.families.classifier import Model
 
 @dataclass(frozen=True, eq=False)
 class LinearWeights:
-    """Each pair's decision value is its line of `weights` times the scaled inputs, plus its constant."""
+    """The weights of linear machines: `weights`, (n_pairs, n_features), times the scaled inputs, plus `constants`."""
 
     names: tuple[str, ...]
     """The inputs. A numeric attribute keeps its name; a nominal one becomes `name=label`."""
@@ -21,7 +21,7 @@ class LinearWeights:
 
 @dataclass(frozen=True, eq=False)
 class MarginModel(Model):
-    """One machine for each pair of classes."""
+    """A support vector classifier, with one binary machine for each pair of classes."""
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
@@ -30,11 +30,11 @@ class MarginModel(Model):
 
     @abstractmethod
     def decision_values(self, data: Dataset) -> Floats:
-        """A line for each row and a column for each pair. Above 0 means the later label; the margins are at ±1."""
+        """The machines' outputs, as (n_rows, n_pairs). Above 0 means the later label; the margins are at ±1."""
 
     @abstractmethod
     def scores_from(self, decision_values: Floats) -> Floats:
-        """`scores`, for rows whose `decision_values` are at hand."""
+        """Compute `scores` from `decision_values` that are at hand."""
 
     @abstractmethod
     def support_rows(self, pair: int | None = None) -> Ints:
@@ -42,4 +42,4 @@ class MarginModel(Model):
 
     @abstractmethod
     def linear_weights(self) -> LinearWeights | None:
-        """None unless the kernel is linear."""
+        """The machines' weights, or None unless the kernel is linear."""

@@ -1,11 +1,11 @@
-"""A model together with the fitted steps that its rows must pass through."""
+"""Models that pass rows through fitted steps, such as Normalize, before a classifier's model scores them."""
 
 from dataclasses import dataclass
 
 from saracura.data import Attribute, Dataset
 from saracura.data.validation import columns_fit
 from saracura.history.new_rows import count_applied
-from saracura.history.recipe import Stage, pass_through
+from saracura.history.recipe import FittedStep, apply_transforms
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
@@ -13,53 +13,44 @@ from saracura.schemes.families.classifier import Model
 from saracura.schemes.families.filter import Filter
 
 
-@stored("model.pipeline")
 @dataclass(frozen=True, eq=False)
-class Pipeline(Model):
-    """Its header is that of the raw table, before any step."""
+class ModelWithSteps(Model):
+    """A model with fitted steps before it, through all of which every row passes.
 
-    stages: tuple[Stage, ...]
+    `header` is that of the table before the steps, and `model.header` that of the table after them.
+    """
+
+    fitted_steps: tuple[FittedStep, ...]
     model: Model
 
     def scores(self, data: Dataset) -> Floats:
-        return self.model.scores(self._sound(data))
+        return self.model.scores(self._transform_and_check(data))
 
     def scores_in_order(self, data: Dataset) -> Floats:
-        return self.model.scores_in_order(self._sound(data))
+        return self.model.scores_in_order(self._transform_and_check(data))
 
-    def prepared(self, data: Dataset) -> Dataset:
-        return pass_through(self.stages, data)
+    def transform_rows(self, data: Dataset) -> Dataset:
+        return apply_transforms(self.fitted_steps, data)
 
     def describe(self) -> str:
         return self.model.describe()
 
-    def admit(self, data: Dataset, filtered: bool | None = None) -> tuple[Model, Dataset, list[str]]:
-        # A filter inside a classifier is part of that classifier, and nobody has a table that went through it.
-        if type(self) is not Pipeline:
-            return super().admit(data)
-        applied = count_applied(self.stages, self.model.header, self.model.required(), data, filtered)
-        model = behind(self.stages[applied:], self.model)
-        rows, notes = model.matched(data)
-        filters, rest = filters_of(self), filters_of(model)
-        if skipped := ", ".join(filters[: len(filters) - len(rest)]):
-            notes.append(f"The new rows had been through {skipped} already, so they were not filtered again.")
-        if rest and filtered is None:
-            notes.append(f"The new rows went through {', '.join(rest)}, as the training rows did.")
-        return model, rows, notes
-
-    def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
-        rows, notes = super().matched(data)
-        passing = rows
-        for transform in (stage.transform for stage in self.stages if stage.transform):
-            notes += transform.notes(passing)
-            passing = transform.apply(passing)
+    def match_rows(self, data: Dataset) -> tuple[Dataset, list[str]]:
+        """Match new rows to the header, and add each step's notes on them, such as labels that it has never seen."""
+        rows, notes = super().match_rows(data)
+        transformed = rows
+        for fitted in self.fitted_steps:
+            if fitted.transform:
+                notes += fitted.transform.notes(transformed)
+                transformed = fitted.transform.apply(transformed)
         return rows, notes
 
-    def required(self) -> set[str]:
-        names = self.model.required()
-        for stage in reversed(self.stages):
-            if stage.transform:
-                names = stage.transform.sources(names, stage.before)
+    def required_attributes(self) -> set[str]:
+        """The raw attributes from which the steps make those that the model needs."""
+        names = self.model.required_attributes()
+        for fitted in reversed(self.fitted_steps):
+            if fitted.transform:
+                names = fitted.transform.sources(names, fitted.before)
         return names - {self.class_attribute.name}
 
     @property
@@ -70,27 +61,50 @@ class Pipeline(Model):
     def inner(self) -> Model:
         return self.model
 
-    def _sound(self, data: Dataset) -> Dataset:
-        """Kernels take the codes of labels on trust, and the steps may have come from a damaged file."""
-        rows = self.prepared(data)
+    def _transform_and_check(self, data: Dataset) -> Dataset:
+        """Transform rows and check the outcome, since kernels trust it and the steps may come from a damaged file."""
+        rows = self.transform_rows(data)
         header = self.model.header
         if not columns_fit(header.attributes, rows.stored) or rows.class_index != header.class_index:
             raise SaracuraError("This model is damaged: its steps give rows that its classifier cannot take.")
         return rows
 
 
-def filters_of(model: Model) -> list[str]:
-    """The names of the filters that raw rows pass through on their way to the classifier."""
-    stages = model.stages if type(model) is Pipeline else ()
-    return [stage.step.name for stage in stages if stage.transform and isinstance(stage.step, Filter)]
+@stored("model.pipeline")
+@dataclass(frozen=True, eq=False)
+class Pipeline(ModelWithSteps):
+    """A model with the steps that the user applied to the table before training.
+
+    The user may have saved the table after any of them, so new rows skip the steps that they have been through already.
+    """
+
+    def accept_rows(self, data: Dataset, filtered: bool | None = None) -> tuple[Model, Dataset, list[str]]:
+        model = self.model
+        n_applied = count_applied(self.fitted_steps, model.header, model.required_attributes(), data, filtered)
+        remaining = make_pipeline(self.fitted_steps[n_applied:], model)
+        rows, notes = remaining.match_rows(data)
+        all_filters, remaining_filters = list_filters(self), list_filters(remaining)
+        if skipped := ", ".join(all_filters[: len(all_filters) - len(remaining_filters)]):
+            notes.append(f"The new rows had been through {skipped} already, so they were not filtered again.")
+        if remaining_filters and filtered is None:
+            notes.append(f"The new rows went through {', '.join(remaining_filters)}, as the training rows did.")
+        return remaining, rows, notes
 
 
-def behind(stages: tuple[Stage, ...], model: Model) -> Model:
-    """The model as new rows meet it: behind the steps, if there are any."""
-    stages = stages[max((i for i, stage in enumerate(stages, 1) if stage.step.starts_afresh), default=0) :]
-    return Pipeline(stages[0].before, stages, model) if stages else model
+def make_pipeline(fitted_steps: tuple[FittedStep, ...], model: Model) -> Model:
+    """Put fitted steps before a model, so that it takes raw rows. With no steps, this is the model itself."""
+    # A step such as Transpose makes a table of other things, so new rows can enter only after the last such step.
+    start = max((i + 1 for i, fitted in enumerate(fitted_steps) if fitted.step.replaces_rows), default=0)
+    kept = fitted_steps[start:]
+    return Pipeline(kept[0].before, kept, model) if kept else model
 
 
-def innermost(model: Model) -> Model:
+def list_filters(model: Model) -> list[str]:
+    """The names of the user's filters that raw rows pass through on their way to the classifier."""
+    fitted_steps = model.fitted_steps if isinstance(model, Pipeline) else ()
+    return [fitted.step.name for fitted in fitted_steps if fitted.transform and isinstance(fitted.step, Filter)]
+
+
+def final_model(model: Model) -> Model:
     """The model that does the predicting, without the steps before it."""
-    return innermost(model.inner) if model.inner else model
+    return final_model(model.inner) if model.inner else model

@@ -10,15 +10,15 @@ import numpy as np
 
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
-from saracura.data.validation import within
-from saracura.models.trees.scoring import scores_by
+from saracura.data.validation import is_within
+from saracura.models.trees.scoring import score_in_blocks
 from saracura.models.trees.tree import TIE, Condition, branch_of
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Model
 
 CONDITION = np.dtype([("attribute", "i8"), ("test", "i8"), ("value", "f8"), ("branch", "i8"), ("share", "f8")])
-"""`share` is how far a row that lacks the value meets the condition."""
+"""One condition, as kernels read it. `share` is how far a row that lacks the value meets it."""
 
 
 @stored("rule_conditions")
@@ -35,19 +35,19 @@ class Conditions(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class RuleList(Model):
     conditions: Conditions
-    edges: Ints
+    offsets: Ints
     """Where each rule's conditions start, and then where the last ends."""
     output: Floats
-    """A line for each rule: the probability of each class."""
+    """Each rule's class probabilities, as (n_rules, n_classes)."""
 
     def validate(self) -> None:
         count = len(self.conditions.attributes)
         require(
             *(each.shape == (count,) for each in self.conditions),
             np.isin(self.conditions.attributes, self.header.inputs).all(),
-            self.output.shape == (len(self.edges) - 1, len(self.class_attribute.labels)),
-            self.edges.ndim == 1,
-            within(self.edges, 0, count + 1),
+            self.output.shape == (len(self.offsets) - 1, len(self.class_attribute.labels)),
+            self.offsets.ndim == 1,
+            is_within(self.offsets, 0, count + 1),
         )
 
     def scores(self, data: Dataset) -> Floats:
@@ -55,16 +55,16 @@ class RuleList(Model):
         conditions = np.empty(len(renumbered), CONDITION)
         for name, column in zip(CONDITION.names or (), self.conditions._replace(attributes=renumbered), strict=True):
             conditions[name] = column
-        predict = fast(_predict, len(data) * len(self.edges) * 5)
-        edges, output = np.array(self.edges, np.int64), np.array(self.output, np.float64)
-        return scores_by(partial(predict, conditions, edges, output), data, tested, output.shape[1])
+        predict = fast(_predict, len(data) * len(self.offsets) * 5)
+        edges, output = np.array(self.offsets, np.int64), np.array(self.output, np.float64)
+        return score_in_blocks(partial(predict, conditions, edges, output), data, tested, output.shape[1])
 
     def rules(self) -> list[list[Condition]]:
         conditions = [
             Condition(self.header.attributes[j], test, value, branch)
             for j, test, value, branch, _ in zip(*(each.tolist() for each in self.conditions), strict=True)
         ]
-        return [conditions[start:end] for start, end in pairwise(self.edges)]
+        return [conditions[start:end] for start, end in pairwise(self.offsets)]
 
 
 @inner_kernel

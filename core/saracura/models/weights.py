@@ -4,7 +4,7 @@ from abc import abstractmethod
 from dataclasses import dataclass
 
 from saracura.models.margins import MarginModel
-from saracura.models.pipeline import innermost
+from saracura.models.pipeline import final_model
 from saracura.runtime.arrays import Floats
 from saracura.schemes.families.classifier import Model
 
@@ -15,9 +15,9 @@ class Weights:
     """What the numbers are, as the title of an axis."""
     names: tuple[str, ...]
     values: Floats
-    """A line for each of the model's functions, and a column for each name."""
+    """(n_functions, n_names): the weights in each of the model's functions."""
     sides: tuple[tuple[int | None, int], ...] = ()
-    """For each line, the labels that low and high values speak for. None is all the others."""
+    """For each function, the labels that low and high values speak for. None is all the others."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +26,9 @@ class WeightedModel(Model):
     def weights(self) -> Weights | None: ...
 
 
-def weights_of(model: Model) -> Weights | None:
-    """None if the model has no weight for each attribute."""
-    model = innermost(model)
+def find_weights(model: Model) -> Weights | None:
+    """A model's weight for each attribute, or None if it has no such thing."""
+    model = final_model(model)
     found = model.weights() if isinstance(model, WeightedModel) else None
     if isinstance(model, MarginModel) and (linear := model.linear_weights()):
         found = Weights("Weight of the scaled attribute", linear.names, linear.weights, tuple(model.pairs))

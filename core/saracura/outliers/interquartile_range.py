@@ -6,16 +6,16 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
-from saracura.text.centres import value_text
-from saracura.text.layout import columns_text
+from saracura.schemes.families.detector import Detector, DetectorModel, OutlierScores
+from saracura.text.centres import format_value
+from saracura.text.layout import format_table
 
 # So that an infinity still has a score that can be sorted, drawn and written.
-HIGHEST = 1e12
+MAX_SCORE = 1e12
 
 
 @stored("model.interquartile_range")
@@ -23,7 +23,7 @@ HIGHEST = 1e12
 class FenceModel(DetectorModel):
     factor: float
     quartiles: Floats
-    """The first and the third of each attribute, in a line."""
+    """The first and third quartiles, as (n_attributes, 2)."""
     deviations: Floats
     rarities: tuple[Floats, ...]
     """For each label of each attribute: from 0 for the commonest, to 1 for one that never came."""
@@ -32,16 +32,16 @@ class FenceModel(DetectorModel):
         pairs = zip(self.rarities, self.space.header.attributes, strict=True)
         require(*(len(rarities) >= len(attribute.labels) for rarities, attribute in pairs))
 
-    def judge(self, data: Dataset) -> Oddness:
+    def score_samples(self, data: Dataset) -> OutlierScores:
         values = self.space.raw(data)
-        for j, line in enumerate(values):
-            gaps = np.isnan(line)
+        for j, column in enumerate(values):
+            missing = np.isnan(column)
             if self.space.header.attributes[j].is_nominal:
-                line[~gaps] = self.rarities[j][line[~gaps].astype(np.int64)] * min(self.factor, 1)
+                column[~missing] = self.rarities[j][column[~missing].astype(np.int64)] * min(self.factor, 1)
             else:
-                line[:] = self._beyond(j, line)
-            line[gaps] = 0
-        return Oddness.of(values.max(axis=0), np.ascontiguousarray(values.T))
+                column[:] = self._beyond(j, column)
+            column[missing] = 0
+        return OutlierScores.of(values.max(axis=0), np.ascontiguousarray(values.T))
 
     def _beyond(self, j: int, values: Floats) -> Floats:
         first, third = self.quartiles[j]
@@ -55,16 +55,16 @@ class FenceModel(DetectorModel):
         else:
             # With no range, every other value is past the fence. How far is told in standard deviations.
             beyond = np.where(beyond > 0, self.factor + beyond / (self.deviations[j] or 1), 0)
-        return np.minimum(beyond, HIGHEST)
+        return np.minimum(beyond, MAX_SCORE)
 
     def describe(self) -> str:
         lines = [["Attribute", "Lower fence", "First quartile", "Third quartile", "Upper fence"]]
         for attribute, (first, third) in zip(self.space.header.attributes, self.quartiles, strict=True):
             if attribute.is_numeric:
                 reach = self.factor * (third - first)
-                figures = first - reach, first, third, third + reach
-                lines.append([attribute.name, *(value_text(attribute, each) for each in figures)])
-        return f"Interquartile ranges\n\n{columns_text(lines)}\n"
+                numbers = first - reach, first, third, third + reach
+                lines.append([attribute.name, *(format_value(attribute, each) for each in numbers)])
+        return f"Interquartile ranges\n\n{format_table(lines)}\n"
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ class InterquartileRange(Detector):
             "Rows that score more are outliers. A box plot uses 1.5.",
             flag="-O",
             low=0,
-            most=1e9,
+            limit=1e9,
             label="Outlier factor",
         ),
     ] = 3.0
@@ -93,7 +93,7 @@ class InterquartileRange(Detector):
     def threshold(self) -> float:
         return self.factor
 
-    def _fit(self, data: Dataset, space: Space) -> tuple[FenceModel, Oddness]:
+    def _fit(self, data: Dataset, space: FeatureSpace) -> tuple[FenceModel, OutlierScores]:
         quartiles, deviations, rarities = np.zeros((len(data.inputs), 2)), np.zeros(len(data.inputs)), []
         for j, position in enumerate(data.inputs):
             attribute, column = data.attributes[position], data.column(position)
@@ -105,13 +105,13 @@ class InterquartileRange(Detector):
                 deviations[j] = 0 if third > first else finite.std()
             rarities.append(1 - counts / counts.max(initial=1))
         model = FenceModel(space, self.factor, quartiles, deviations, tuple(rarities))
-        return model, model.judge(data)
+        return model, model.score_samples(data)
 
 
-def _quartiles(rising: Floats) -> tuple[float, float]:
-    """The medians of the lower and the upper half. Where one falls between two values, Weka takes it a place higher."""
-    count, half = len(rising), len(rising) // 2
+def _quartiles(ascending: Floats) -> tuple[float, float]:
+    """The medians of the lower and the upper half. Where one falls between two values, Weka takes the next one up."""
+    count, half = len(ascending), len(ascending) // 2
     quarter = half // 2
     if half % 2 or not half:
-        return rising[quarter], rising[count - quarter - 1]
-    return rising[quarter : quarter + 2].mean(), rising[count - quarter - 1 : count - quarter + 1].mean()
+        return ascending[quarter], ascending[count - quarter - 1]
+    return ascending[quarter : quarter + 2].mean(), ascending[count - quarter - 1 : count - quarter + 1].mean()

@@ -5,20 +5,20 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from saracura.classifiers.shared.sklearn_support import library_seed
+from saracura.classifiers.shared.sklearn_support import to_sklearn_seed
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import parallel_map, progress
 from saracura.data import Dataset
-from saracura.data.validation import within
-from saracura.distance.space import Space, some_rows
+from saracura.data.validation import is_within
+from saracura.distance.space import FeatureSpace, sample_rows
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
+from saracura.schemes.families.detector import Detector, DetectorModel, OutlierScores
 
 PIECE = 1024
-# The columns of a forest's `links` and `figures`, which have a line for each node.
+# The columns of a forest's `links` and `node_values`, which have a row for each node.
 COORDINATE, OWNER, LEFT = range(3)
 CUT, LENGTH, SURPRISE = range(3)
 
@@ -30,18 +30,18 @@ class IsolationModel(DetectorModel):
     roots: Ints
     links: Array
     """The coordinate on which a node cuts, the attribute that owns it, and the two children. A leaf is its own."""
-    figures: Floats
-    """Where it cuts, the path length of a row that ends here, and how few of the rows each child got."""
+    node_values: Floats
+    """Each node's threshold, the path length of a row that ends there, and the surprisal of each child."""
 
     def validate(self) -> None:
         nodes = len(self.links)
         require(
-            self.links.shape == self.figures.shape == (nodes, 4),
+            self.links.shape == self.node_values.shape == (nodes, 4),
             self.sample > 0,
             self.roots.ndim == 1,
-            within(self.roots, 0, nodes),
-            within(self.links[:, LEFT:], 0, nodes),
-            within(self.links[:, COORDINATE], 0, len(self.space.owners())),
+            is_within(self.roots, 0, nodes),
+            is_within(self.links[:, LEFT:], 0, nodes),
+            is_within(self.links[:, COORDINATE], 0, len(self.space.coordinate_attributes())),
         )
 
     def to_state(self) -> dict[str, Any]:
@@ -49,15 +49,15 @@ class IsolationModel(DetectorModel):
         return vars(self) | {
             "features": links[:, COORDINATE],
             "children": links[:, LEFT:],
-            "thresholds": self.figures[:, CUT],
-            "path_lengths": self.figures[:, LENGTH],
-            "surprisals": self.figures[:, SURPRISE:],
+            "thresholds": self.node_values[:, CUT],
+            "path_lengths": self.node_values[:, LENGTH],
+            "surprisals": self.node_values[:, SURPRISE:],
         }
 
     @classmethod
     def from_state(
         cls,
-        space: Space,
+        space: FeatureSpace,
         sample: int,
         roots: Ints,
         features: Ints,
@@ -66,28 +66,29 @@ class IsolationModel(DetectorModel):
         path_lengths: Floats,
         surprisals: Floats,
     ) -> Self:
-        links = np.column_stack([features, space.owners()[features], children]).astype(np.uint32)
+        links = np.column_stack([features, space.coordinate_attributes()[features], children]).astype(np.uint32)
         return cls(space, sample, roots, links, np.column_stack([thresholds, path_lengths, surprisals]))
 
-    def judge(self, data: Dataset) -> Oddness:
+    def score_samples(self, data: Dataset) -> OutlierScores:
         values = self.space.values(data)
-        lengths, blame = np.zeros(len(data)), np.zeros((len(data), len(values)))
+        lengths, contributions = np.zeros(len(data)), np.zeros((len(data), len(values)))
         descend = fast(_descend, 40 * len(data) * len(self.roots))
-        forest = np.array(self.roots), np.array(self.links), np.array(self.figures)
+        forest = np.array(self.roots), np.array(self.links), np.array(self.node_values)
 
         def score(start: int) -> None:
             piece = slice(start, start + PIECE)
             # The library compares in single precision.
             points = np.array(self.space.points(values[:, piece]), np.float32, order="C")
-            descend(points, *forest, (self.sample - 1).bit_length(), lengths[piece], blame[piece])
+            descend(points, *forest, (self.sample - 1).bit_length(), lengths[piece], contributions[piece])
 
         starts = range(0, len(data), PIECE)
         list(parallel_map(score, starts, "Scoring rows", len(starts)) if len(starts) > 1 else map(score, starts))
         expected = _mean_path(np.array(self.sample)) * len(self.roots)
-        return Oddness.of(2 ** -(lengths / expected) if expected else np.full(len(data), 0.5), blame)
+        return OutlierScores.of(2 ** -(lengths / expected) if expected else np.full(len(data), 0.5), contributions)
 
     def describe(self) -> str:
-        return f"Isolation forest of {counted(len(self.roots), 'tree')}, each from {counted(self.sample, 'row')}\n"
+        trees = format_count(len(self.roots), "tree")
+        return f"Isolation forest of {trees}, each from {format_count(self.sample, 'row')}\n"
 
 
 @dataclass(frozen=True)
@@ -107,20 +108,20 @@ class IsolationForest(Detector):
     def threshold(self) -> float:
         return 0.6
 
-    def _fit(self, data: Dataset, space: Space) -> tuple[IsolationModel, Oddness]:
+    def _fit(self, data: Dataset, space: FeatureSpace) -> tuple[IsolationModel, OutlierScores]:
         from sklearn.ensemble import IsolationForest as Library
 
         progress("Growing trees")
         sample = min(self.sample, len(data))
         # The trees together would see no more rows than this anyway.
-        drawn = data.take(some_rows(len(data), 2 * sample * self.trees))
-        library = Library(n_estimators=self.trees, max_samples=sample, random_state=library_seed(self.seed))
+        drawn = data.take(sample_rows(len(data), 2 * sample * self.trees))
+        library = Library(n_estimators=self.trees, max_samples=sample, random_state=to_sklearn_seed(self.seed))
         grown = library.fit(space.points(space.values(drawn))).estimators_
-        roots, owners = np.cumsum([0, *(each.tree_.node_count for each in grown)])[:-1], space.owners()
+        roots, owners = np.cumsum([0, *(each.tree_.node_count for each in grown)])[:-1], space.coordinate_attributes()
         parts = [_nodes(each.tree_, root, owners) for each, root in zip(grown, roots, strict=True)]
-        links, figures = (np.vstack(each) for each in zip(*parts, strict=True))
-        model = IsolationModel(space, sample, roots, links, figures)
-        return model, model.judge(data)
+        links, node_values = (np.vstack(each) for each in zip(*parts, strict=True))
+        model = IsolationModel(space, sample, roots, links, node_values)
+        return model, model.score_samples(data)
 
 
 def _nodes(tree: Any, root: int, owners: Ints) -> tuple[Array, Floats]:
@@ -141,7 +142,7 @@ def _mean_path(rows: Ints) -> Floats:
 
 @kernel
 def _descend(
-    points: Array, roots: Ints, links: Array, figures: Floats, depth: int, lengths: Floats, blame: Floats
+    points: Array, roots: Ints, links: Array, node_values: Floats, depth: int, lengths: Floats, contributions: Floats
 ) -> None:
     # All the rows go down a level together, so that the processor need not wait for one to know where the next goes.
     nodes = np.empty(len(points), np.uint32)
@@ -151,8 +152,8 @@ def _descend(
         for _ in range(depth):
             for i in range(len(points)):
                 node = nodes[i]
-                is_right = np.float64(points[i, links[node, COORDINATE]]) > figures[node, CUT]
-                blame[i, links[node, OWNER]] += figures[node, SURPRISE + is_right]
+                is_right = np.float64(points[i, links[node, COORDINATE]]) > node_values[node, CUT]
+                contributions[i, links[node, OWNER]] += node_values[node, SURPRISE + is_right]
                 nodes[i] = links[node, LEFT + is_right]
         for i in range(len(points)):
-            lengths[i] += figures[nodes[i], LENGTH]
+            lengths[i] += node_values[nodes[i], LENGTH]

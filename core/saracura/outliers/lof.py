@@ -6,13 +6,13 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.distance.closest import closest
-from saracura.distance.space import Space
+from saracura.distance.closest import find_k_nearest
+from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
-from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
+from saracura.schemes.families.detector import Detector, DetectorModel, OutlierScores
 
 PIECE_CELLS = 1 << 20
 
@@ -26,35 +26,34 @@ class LocalDensityModel(DetectorModel):
     densities: Floats
 
     def validate(self) -> None:
-        require(self.space.holds(self.values), 0 < self.neighbours <= self.values.shape[1])
+        require(self.space.fits(self.values), 0 < self.neighbours <= self.values.shape[1])
         require(self.k_distances.shape == self.densities.shape == self.values.shape[1:])
 
-    def judge(self, data: Dataset) -> Oddness:
+    def score_samples(self, data: Dataset) -> OutlierScores:
         queries = self.space.values(data)
-        return self.compared(queries, *_neighbours(self.space, self.values, queries, self.neighbours))
+        return self.compare_densities(queries, *_neighbours(self.space, self.values, queries, self.neighbours))
 
-    def compared(self, queries: Floats, rows: Ints, distances: Floats) -> Oddness:
+    def compare_densities(self, queries: Floats, rows: Ints, distances: Floats) -> OutlierScores:
         factors = self.densities[rows].mean(axis=1) / _densities(self.k_distances, rows, distances)
-        return Oddness.of(factors, self._blame(queries, rows))
+        return OutlierScores.of(factors, self._contributions(queries, rows))
 
-    def _blame(self, queries: Floats, rows: Ints) -> Floats:
+    def _contributions(self, queries: Floats, rows: Ints) -> Floats:
         """Each attribute's part in the squared distances to the neighbours."""
-        blame = np.empty((len(rows), len(queries)))
+        contributions = np.empty((len(rows), len(queries)))
         scaled = np.ascontiguousarray(self.space.scaled(self.values).T)
         # Two labels differ just as the numbers 0 and 1 do.
         nominal = np.flatnonzero([len(each.labels) > 2 for each in self.space.header.attributes])
         asked, step = self.space.scaled(queries).T, max(1, PIECE_CELLS // (len(queries) * rows.shape[1]))
         for start in range(0, len(rows), step):
-            gaps = scaled[rows[start : start + step]]
-            gaps -= asked[start : start + step, None]
-            gaps[..., nominal] = gaps[..., nominal] != 0
-            blame[start : start + step] = np.einsum("ijk,ijk->ik", gaps, gaps)
-        return blame
+            differences = scaled[rows[start : start + step]]
+            differences -= asked[start : start + step, None]
+            differences[..., nominal] = differences[..., nominal] != 0
+            contributions[start : start + step] = np.einsum("ijk,ijk->ik", differences, differences)
+        return contributions
 
     def describe(self) -> str:
-        return (
-            f"Local outlier factor, from {counted(self.neighbours, 'neighbour')} among {len(self.densities):,} rows\n"
-        )
+        neighbours = format_count(self.neighbours, "neighbour")
+        return f"Local outlier factor, from {neighbours} among {len(self.densities):,} rows\n"
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ class LOF(Detector):
     def threshold(self) -> float:
         return 2.0
 
-    def _fit(self, data: Dataset, space: Space) -> tuple[LocalDensityModel, Oddness]:
+    def _fit(self, data: Dataset, space: FeatureSpace) -> tuple[LocalDensityModel, OutlierScores]:
         # Among all the rows of a small table, the odd one would be everyone's neighbour and would look like them.
         values, k = space.values(data), max(1, min(self.neighbours, len(data) // 2))
         rows, distances = _neighbours(space, values, values, k)
@@ -83,12 +82,12 @@ class LOF(Detector):
         reach = distances[:, -1]
         k_distances = np.where(reach > 0, reach, np.median(reach[reach > 0]) / 2 if reach.any() else 1.0)
         model = LocalDensityModel(space, values, k, k_distances, _densities(k_distances, rows, distances))
-        return model, model.compared(values, rows, distances)
+        return model, model.compare_densities(values, rows, distances)
 
 
-def _neighbours(space: Space, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
+def _neighbours(space: FeatureSpace, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
     """The k nearest rows. A training row just like the query is taken for the query itself, and left out."""
-    rows, distances = closest(space, values, queries, min(k + 1, values.shape[1]))
+    rows, distances = find_k_nearest(space, values, queries, min(k + 1, values.shape[1]))
     if rows.shape[1] == k:
         return rows, distances
     is_known = distances[:, :1] == 0

@@ -1,4 +1,4 @@
-"""Odd rows as text."""
+"""Outliers as text."""
 
 import numpy as np
 
@@ -6,29 +6,32 @@ from saracura.data.tabulate import tabulate
 from saracura.evaluation.curves import Curve
 from saracura.reports.clustering import class_note, left_out
 from saracura.reports.tables import as_text, cell_text
-from saracura.runtime.numbers import counted, exact, fixed
+from saracura.runtime.numbers import format_count, format_exact, format_fixed
 from saracura.tasks.anomalies import Anomalies, rates
 from saracura.text.layout import run_information, section
 
-LEAST_LISTED = 10
-MOST_LISTED = 200
+MIN_LISTED = 10
+MAX_LISTED = 200
 SCORE, REASON = "Score", "Oddest values"
 
 
 def report(result: Anomalies, threshold: float | None = None, label: int | None = None) -> str:
-    """`label` is that of the class which marks the true outliers. Unless given, it is the rarest."""
+    """A report on the outliers. `label` is the class label that marks the true ones; by default, the rarest."""
     threshold = result.scheme.threshold if threshold is None else threshold
     label, data, count = result.rarest if label is None else label, result.data, result.count_above(threshold)
     parts = [run_information(result.scheme, data, **left_out(data, result.model.space))]
     parts.append(section("Model", result.model.describe()))
-    summary = [f"Outliers: {count:,} of {counted(len(data), 'row')} score above {exact(threshold)}.", *class_note(data)]
+    summary = [
+        f"Outliers: {count:,} of {format_count(len(data), 'row')} score above {format_exact(threshold)}.",
+        *class_note(data),
+    ]
     if label is not None:
         summary += [
             "",
             f"If the true outliers have {data.class_attribute.name} = {data.class_attribute.labels[label]}:",
         ]
-        summary += [f"{name:<14}{figure}" for figure, name in known_figures(result.curve(label), threshold)]
-    rows = result.order[: min(max(count, LEAST_LISTED), MOST_LISTED)]
+        summary += [f"{name:<14}{value}" for value, name in metrics_against_class(result.curve(label), threshold)]
+    rows = result.order[: min(max(count, MIN_LISTED), MAX_LISTED)]
     title = "Rows, oddest first" if len(rows) == len(data) else f"The {len(rows)} oddest rows"
     names = {f"{each.name} ": data.cells(j, rows) for j, each in enumerate(data.attributes) if each.is_string}
     columns = {"Row": data.row_numbers[rows], **dict(list(names.items())[:1]), SCORE: result.scores[rows]}
@@ -37,13 +40,13 @@ def report(result: Anomalies, threshold: float | None = None, label: int | None 
     return "\n".join([*parts, section("Summary", summary), section(title, as_text(tabulate(columns), {SCORE: 4}))])
 
 
-def known_figures(curve: Curve, threshold: float) -> list[tuple[str, str]]:
-    figures = zip((curve.roc_area, *rates(curve, threshold)), ("ROC area", "Sensitivity", "Specificity"), strict=True)
-    return [(fixed(figure, 3), name) for figure, name in figures]
+def metrics_against_class(curve: Curve, threshold: float) -> list[tuple[str, str]]:
+    metrics = zip((curve.roc_area, *rates(curve, threshold)), ("ROC area", "Sensitivity", "Specificity"), strict=True)
+    return [(format_fixed(value, 3), name) for value, name in metrics]
 
 
 def reason_text(result: Anomalies, row: int) -> str:
-    """The values that make a row odd, worst first."""
+    """The values that add most to a row's score, in order."""
     data, rows = result.data, np.array([row])
     pairs = ((data.attributes[j], data.cells(j, rows)[0]) for j in result.culprits(row))
     return "; ".join(f"{attribute.name} = {cell_text(attribute, value)}" for attribute, value in pairs)

@@ -7,7 +7,7 @@ from saracura.comparison.analysis import Comparison
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
 from saracura.history import Document
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.reports import anomalies, classification, clustering, comparison, selection
 from saracura.reports.data import data_report
 from saracura.stats.summary import summarize_all
@@ -17,7 +17,7 @@ from saracura.tasks.selection import Selection
 
 
 def _table_report(data: Dataset | Document) -> str:
-    return data_report(table := table_of(data), summarize_all(table))
+    return data_report(table := as_dataset(data), summarize_all(table))
 
 
 _REPORTS: dict[type, Callable[[Any], str]] = {

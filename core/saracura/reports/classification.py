@@ -7,12 +7,12 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.curves import ratio
-from saracura.evaluation.metrics import PER_CLASS, Scored
+from saracura.evaluation.metrics import PER_CLASS, ScoredPredictions
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import class_letters
-from saracura.runtime.numbers import fixed, rounded
-from saracura.text.layout import aligned, run_information, section
+from saracura.runtime.numbers import format_fixed, format_rounded
+from saracura.text.layout import align_decimals, run_information, section
 
 SUMMARY = {
     "correct": "Correctly Classified Instances",
@@ -31,7 +31,7 @@ COUNTS = ("correct", "incorrect", "unclassified")
 PERCENTAGES = ("rae", "rrse")
 
 # A matrix has the square of this many cells.
-MOST_CLASSES = 200
+MAX_CLASSES = 200
 _WIDTHS = {"precision": 11, "f_measure": 11, "roc_area": 10, "prc_area": 10, "specificity": 13}
 
 
@@ -41,15 +41,15 @@ def report(result: Evaluation, predictions: bool = False) -> str:
     parts = [
         run_information(result.scheme, result.training, test_mode=result.mode.describe()),
         section("Classifier model (full training set)", result.model_text),
-        f"Time taken to build model: {rounded(result.seconds, 2)} seconds\n",
+        f"Time taken to build model: {format_rounded(result.seconds, 2)} seconds\n",
     ]
     if predictions:
         parts.append(section("Predictions", _predictions(result)))
     parts.append(f"=== {_heading(result)} ===\n" + section("Summary", _summary(scored)))
     if scored.has_classes:
-        weka_figures = [name for name in PER_CLASS if name != "specificity"]
+        weka_metrics = [name for name in PER_CLASS if name != "specificity"]
         parts += [
-            section("Detailed Accuracy By Class", _by_class(scored, weka_figures)),
+            section("Detailed Accuracy By Class", _by_class(scored, weka_metrics)),
             section("Confusion Matrix", _confusion(scored)),
             section("Sensitivity (TP Rate) and Specificity", _by_class(scored, ["tp_rate", "specificity"])),
         ]
@@ -58,58 +58,63 @@ def report(result: Evaluation, predictions: bool = False) -> str:
     return "\n".join(parts)
 
 
-def summary_names(scored: Scored) -> list[str]:
-    """The figures of the summary that apply, in Weka's order."""
-    figures = scored.summary
-    if not figures["total"]:
+def summary_names(scored: ScoredPredictions) -> list[str]:
+    """The metrics of the summary that apply, in Weka's order."""
+    metrics = scored.summary
+    if not metrics["total"]:
         return ["total", "ignored"]
-    return [name for name in SUMMARY if name in figures and (figures[name] or name not in ("unclassified", "ignored"))]
+    return [name for name in SUMMARY if name in metrics and (metrics[name] or name not in ("unclassified", "ignored"))]
 
 
-def percent(scored: Scored, count: str) -> float:
+def percent(scored: ScoredPredictions, count: str) -> float:
     """One of the `COUNTS` as a percentage of the test rows."""
     return float(ratio(100 * scored.summary[count], scored.summary["total"]))
 
 
-def headline(scored: Scored) -> str:
-    """The one figure that a list of results shows."""
+def headline(scored: ScoredPredictions) -> str:
+    """The one metric that a list of results shows."""
     if not scored.summary["total"]:
         return ""
     if scored.attribute.is_nominal:
         return f"{percent(scored, 'correct'):.1f}%"
-    return f"r {fixed(scored.summary['correlation'], 3)}"
+    return f"r {format_fixed(scored.summary['correlation'], 3)}"
 
 
-def key_figures(scored: Scored) -> list[tuple[str, str]]:
+def key_metrics(scored: ScoredPredictions) -> list[tuple[str, str]]:
     """The summary as short texts, each with its caption."""
-    figures = scored.summary
-    if not figures["total"]:
+    metrics = scored.summary
+    if not metrics["total"]:
         return [(f"{len(scored.actual):,}", "rows were labelled, and none has a known class. See Predictions.")]
     errors = [
-        (rounded(figures[name], 4), caption) for name, caption in (("mae", "Mean abs. error"), ("rmse", "RMS error"))
+        (format_rounded(metrics[name], 4), caption)
+        for name, caption in (("mae", "Mean abs. error"), ("rmse", "RMS error"))
     ]
-    errors += [(f"{rounded(figures['rae'], 2)}%", "Relative abs. error")]
-    errors += [(f"{rounded(figures['rrse'], 2)}%", "Relative RMS error")]
+    errors += [(f"{format_rounded(metrics['rae'], 2)}%", "Relative abs. error")]
+    errors += [(f"{format_rounded(metrics['rrse'], 2)}%", "Relative RMS error")]
     if not scored.attribute.is_nominal:
-        return [(rounded(figures["correlation"], 4), "Correlation"), *errors, (rounded(figures["total"], 2), "Rows")]
-    correct = f"{rounded(figures['correct'], 2)} of {rounded(figures['total'], 2)}"
-    caption = f"{rounded(percent(scored, 'correct'), 2)}% correct"
-    if figures["unclassified"]:
-        caption += f", {rounded(figures['unclassified'], 2)} unclassified"
-    return [(correct, caption), (rounded(figures["kappa"], 4), "Kappa"), *errors]
+        return [
+            (format_rounded(metrics["correlation"], 4), "Correlation"),
+            *errors,
+            (format_rounded(metrics["total"], 2), "Rows"),
+        ]
+    correct = f"{format_rounded(metrics['correct'], 2)} of {format_rounded(metrics['total'], 2)}"
+    caption = f"{format_rounded(percent(scored, 'correct'), 2)}% correct"
+    if metrics["unclassified"]:
+        caption += f", {format_rounded(metrics['unclassified'], 2)} unclassified"
+    return [(correct, caption), (format_rounded(metrics["kappa"], 4), "Kappa"), *errors]
 
 
 def side_by_side(results: Sequence[Evaluation]) -> Dataset:
-    """A line for each result."""
+    """A table of the main metrics, with a row for each result."""
 
-    def figures(scored: Scored) -> dict[str, float]:
+    def metrics_of(scored: ScoredPredictions) -> dict[str, float]:
         errors = {"Mean abs. error": scored.summary["mae"], "RMS error": scored.summary["rmse"]}
         if not scored.attribute.is_nominal:
             return {"Correlation": scored.summary["correlation"], **errors}
         averages = {PER_CLASS[name]: scored.average(scored.per_class[name]) for name in ("f_measure", "roc_area")}
         return {"Correct %": percent(scored, "correct"), "Kappa": scored.summary["kappa"], **averages, **errors}
 
-    lines = [figures(result.scored) for result in results]
+    lines = [metrics_of(result.scored) for result in results]
     columns = {name: [line.get(name, np.nan) for line in lines] for each in lines for name in each}
     about = {"Data": [each.training.name for each in results], "Test": [each.mode.describe() for each in results]}
     return tabulate({"Scheme": [str(result.scheme) for result in results], **columns, **about})
@@ -122,28 +127,28 @@ def _heading(result: Evaluation) -> str:
     return f"Evaluation on {names.get(type(result.mode), 'training set')}"
 
 
-def _summary(scored: Scored) -> Iterator[str]:
+def _summary(scored: ScoredPredictions) -> Iterator[str]:
     for name in summary_names(scored):
-        line = f"{SUMMARY[name]:<{43 if name == 'ignored' else 35}}{aligned(scored.summary[name], 12, 4)}"
+        line = f"{SUMMARY[name]:<{43 if name == 'ignored' else 35}}{align_decimals(scored.summary[name], 12, 4)}"
         if name in COUNTS:
-            line += f"     {aligned(percent(scored, name), 12, 4)}"
+            line += f"     {align_decimals(percent(scored, name), 12, 4)}"
         yield line + " %" * (name in COUNTS + PERCENTAGES)
 
 
-def _by_class(scored: Scored, names: Sequence[str]) -> Iterator[str]:
+def _by_class(scored: ScoredPredictions, names: Sequence[str]) -> Iterator[str]:
     def line(start: str, cells: Sequence[str], end: str) -> str:
         return start.ljust(17) + "".join(c.ljust(_WIDTHS.get(n, 9)) for n, c in zip(names, cells, strict=True)) + end
 
     yield line("", [PER_CLASS[name] for name in names], "Class")
     for k, label in enumerate(scored.attribute.labels):
-        yield line("", [fixed(scored.per_class[name][k], 3) for name in names], label)
-    yield line("Weighted Avg.", [fixed(scored.average(scored.per_class[name]), 3) for name in names], "")
+        yield line("", [format_fixed(scored.per_class[name][k], 3) for name in names], label)
+    yield line("Weighted Avg.", [format_fixed(scored.average(scored.per_class[name]), 3) for name in names], "")
 
 
-def _confusion(scored: Scored) -> Iterator[str]:
+def _confusion(scored: ScoredPredictions) -> Iterator[str]:
     matrix, labels = scored.confusion, scored.attribute.labels
-    if len(labels) > MOST_CLASSES:
-        yield f"Not printed, as there are more than {MOST_CLASSES} classes."
+    if len(labels) > MAX_CLASSES:
+        yield f"Not printed, as there are more than {MAX_CLASSES} classes."
         return
     decimals = 2 if (np.abs(matrix - np.rint(matrix)) >= 0.01).any() else 0
     letters = [class_letters(k) for k in range(len(labels))]
@@ -151,7 +156,7 @@ def _confusion(scored: Scored) -> Iterator[str]:
     heads = (each.rjust(width - 3) + "   " if decimals else each.rjust(width) for each in letters)
     yield "".join(f" {head}" for head in heads) + "   <-- classified as"
     for counts, letter, label in zip(matrix, letters, labels, strict=True):
-        cells = "".join(f" {aligned(count, width, decimals)}" for count in counts)
+        cells = "".join(f" {align_decimals(count, width, decimals)}" for count in counts)
         yield f"{cells} | {letter.rjust(width)} = {label}"
 
 
@@ -163,7 +168,7 @@ def _predictions(result: Evaluation) -> Iterator[str]:
     for i, pair in enumerate(zip(scored.actual, predicted, strict=True)):
         if attribute.is_nominal:
             cells = ["?" if code < 0 else f"{code + 1}:{attribute.labels[code]}" for code in pair]
-            rest = f"{'+' * bool(wrong[i]):>10} {rounded(scored.predictions.scores[i].max(), 3):>10}"
+            rest = f"{'+' * bool(wrong[i]):>10} {format_rounded(scored.predictions.scores[i].max(), 3):>10}"
         else:
-            cells, rest = [rounded(value, 3) for value in pair], f"{rounded(pair[1] - pair[0], 3):>10}"
+            cells, rest = [format_rounded(value, 3) for value in pair], f"{format_rounded(pair[1] - pair[0], 3):>10}"
         yield f"{numbers[i]:>9} {cells[0]:>20} {cells[1]:>20} {rest}"

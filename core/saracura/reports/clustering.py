@@ -4,11 +4,11 @@ import numpy as np
 
 from saracura.data import Dataset, Kind
 from saracura.data.tabulate import tabulate
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.reports.tables import as_text
-from saracura.runtime.numbers import counted, fixed, rounded
-from saracura.tasks.clustering import ClassTable, Clustering, Elbow
-from saracura.text.centres import value_text
+from saracura.runtime.numbers import format_count, format_fixed, format_rounded
+from saracura.tasks.clustering import ClassesToClusters, Clustering, Elbow
+from saracura.text.centres import format_value
 from saracura.text.layout import run_information, section
 
 ELBOW_DECIMALS = {"Squared error": 4, "Silhouette": 3}
@@ -21,38 +21,42 @@ def report(result: Clustering) -> str:
     return "\n".join([*parts, *([section("Notes", lines)] if (lines := notes(result)) else [])])
 
 
-def left_out(data: Dataset, space: Space) -> dict[str, str]:
+def left_out(data: Dataset, space: FeatureSpace) -> dict[str, str]:
     """A line for the head of a report, if some attributes played no part."""
     names = [name for name in data.positions if name not in space.header.positions]
     return {"ignored": ", ".join(names[:30]) + ", …" * (len(names) > 30)} if names else {}
 
 
 def class_note(data: Dataset) -> list[str]:
-    """A numeric class is likelier to be just the last column than something to predict."""
+    """A note if a numeric class was left out, since it is likelier to be just the last column than something to
+    predict.
+    """
     if data.class_index is None or not data.class_attribute.is_numeric:
         return []
     return [f"'{data.class_attribute.name}' is the class, so it was left out. Choose no class to include it."]
 
 
 def notes(result: Clustering) -> list[str]:
-    lines, count = class_note(result.data) + result.model.remarks(), result.model.count
+    lines, count = class_note(result.data) + result.model.notes(), result.model.n_clusters
     if count < (asked := getattr(result.scheme, "clusters", 0)):
         lines.append(f"Only {count} of the {asked} clusters have rows.")
     if single := sum(len(attribute.labels) == 1 for attribute in result.model.space.header.attributes):
-        lines.append(f"{counted(single, 'attribute')} with only one label played no part: gaps count as that label.")
+        lines.append(
+            f"{format_count(single, 'attribute')} with only one label played no part: gaps count as that label."
+        )
     if result.silhouette_rows < len(result.data):
         lines.append(f"The silhouette is from a sample of {result.silhouette_rows:,} rows.")
     return lines
 
 
-def key_figures(result: Clustering) -> list[tuple[str, str]]:
-    figures = [(str(result.model.count), "Clusters"), (fixed(result.silhouette, 3), "Silhouette")]
-    figures.append((rounded(result.squared_error, 2), "Squared error"))
+def key_metrics(result: Clustering) -> list[tuple[str, str]]:
+    metrics = [(str(result.model.n_clusters), "Clusters"), (format_fixed(result.silhouette, 3), "Silhouette")]
+    metrics.append((format_rounded(result.squared_error, 2), "Squared error"))
     if result.scheme.leaves_noise:
-        figures.append((counted(result.noise, "row"), "Noise"))
+        metrics.append((format_count(result.noise, "row"), "Noise"))
     if table := result.by_class:
-        figures.append((f"{table.incorrect / table.total:.1%}", f"Incorrectly clustered: {table.incorrect:,}"))
-    return figures
+        metrics.append((f"{table.incorrect / table.total:.1%}", f"Incorrectly clustered: {table.incorrect:,}"))
+    return metrics
 
 
 def sizes_table(result: Clustering) -> Dataset:
@@ -64,16 +68,16 @@ def sizes_table(result: Clustering) -> Dataset:
 
 
 def centres_table(result: Clustering) -> Dataset:
-    """A line for each attribute, with a column for all the rows and one for each cluster."""
+    """A table with a row for each attribute, a column for all the data and one for each cluster."""
     space = result.model.space
-    centres = {"All rows": space.fills, **dict(zip(result.attribute.labels, result.centres.T, strict=True))}
+    centres = {"All rows": space.imputed_values, **dict(zip(result.attribute.labels, result.centres.T, strict=True))}
     if all(attribute.kind is Kind.NUMERIC for attribute in space.header.attributes):
         return tabulate({"Attribute": space.names, **centres}, "centres")
-    texts = {name: list(map(value_text, space.header.attributes, centre)) for name, centre in centres.items()}
+    texts = {name: list(map(format_value, space.header.attributes, centre)) for name, centre in centres.items()}
     return tabulate({"Attribute": space.names, **texts}, "centres")
 
 
-def class_table(result: Clustering, table: ClassTable) -> Dataset:
+def class_table(result: Clustering, table: ClassesToClusters) -> Dataset:
     columns = {
         "Class": result.data.class_attribute.labels,
         **dict(zip(result.attribute.labels, table.counts.T, strict=True)),
@@ -87,28 +91,31 @@ def elbow_report(elbow: Elbow) -> str:
 
 
 def _sizes(result: Clustering) -> list[str]:
-    rows, widths = len(result.data), (len(str(result.model.count)), len(str(len(result.data))) + 6)
+    rows, widths = len(result.data), (len(str(result.model.n_clusters)), len(str(len(result.data))) + 6)
     lines = ["Clustered Instances", ""]
     for k, (size, silhouette) in enumerate(zip(result.sizes, result.silhouettes, strict=True)):
-        share = rounded(100 * size / rows, 0)
-        lines.append(f"{k:>{widths[0]}}{size:>{widths[1]}} ({share:>3}%)   silhouette {fixed(silhouette, 3)}")
+        share = format_rounded(100 * size / rows, 0)
+        lines.append(f"{k:>{widths[0]}}{size:>{widths[1]}} ({share:>3}%)   silhouette {format_fixed(silhouette, 3)}")
     lines += ["", f"Unclustered instances : {result.noise}"] * bool(result.noise)
     return [
         *lines,
         "",
-        f"Silhouette: {fixed(result.silhouette, 4)}",
-        f"Squared error: {rounded(result.squared_error, 4)}",
+        f"Silhouette: {format_fixed(result.silhouette, 4)}",
+        f"Squared error: {format_rounded(result.squared_error, 4)}",
     ]
 
 
 def _by_class(result: Clustering) -> list[str]:
     if not (table := result.by_class):
         return []
-    attribute, width = result.data.class_attribute, len(str(max(table.counts.max(initial=0), result.model.count))) + 1
+    attribute, width = (
+        result.data.class_attribute,
+        len(str(max(table.counts.max(initial=0), result.model.n_clusters))) + 1,
+    )
     lines = ["", "", f"Class attribute: {attribute.name}", "Classes to Clusters:", ""]
-    lines.append("".join(f"{k:>{width}}" for k in range(result.model.count)) + "  <-- assigned to cluster")
+    lines.append("".join(f"{k:>{width}}" for k in range(result.model.n_clusters)) + "  <-- assigned to cluster")
     for counts, label in zip(table.counts.tolist(), attribute.labels, strict=True):
         lines.append("".join(f"{count:>{width}}" for count in counts) + f" | {label}")
     lines += ["", *(f"Cluster {k} <-- {attribute.text(label) or 'No class'}" for k, label in enumerate(table.classes))]
-    share = rounded(100 * table.incorrect / table.total, 4)
+    share = format_rounded(100 * table.incorrect / table.total, 4)
     return [*lines, "", f"Incorrectly clustered instances :\t{table.incorrect}.0\t{share:>8} %"]

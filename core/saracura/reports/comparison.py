@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from saracura.comparison.analysis import Comparison, Pair, classical_estimate
-from saracura.comparison.classical import CAVEAT, Classical, Side, classical_tests
+from saracura.comparison.classical import CAVEAT, ClassicalTest, Side, classical_tests
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.reports.tables import as_text
-from saracura.runtime.numbers import exact, fixed, rounded
+from saracura.runtime.numbers import format_exact, format_fixed, format_rounded
 from saracura.text.layout import section
 
 
@@ -48,7 +48,7 @@ def setup(comparison: Comparison) -> list[str]:
 def method(comparison: Comparison) -> str:
     return (
         f"two-sided corrected resampled t test, with Holm's adjustment over each table's pairs, at level "
-        f"{exact(comparison.experiment.design.level)}. Intervals are not adjusted."
+        f"{format_exact(comparison.experiment.design.level)}. Intervals are not adjusted."
     )
 
 
@@ -74,7 +74,7 @@ def pairs_on(comparison: Comparison, table: int) -> list[Pair]:
 
 
 def verdict(comparison: Comparison, pair: Pair) -> tuple[str, str]:
-    """The finding, and the figures behind it."""
+    """The finding on a pair, and the numbers behind it."""
     experiment, estimate = comparison.experiment, pair.estimate
     measure, titles = experiment.measure(pair.table), experiment.titles
     a, b = (pair.b, pair.a) if pair.winner == pair.b else (pair.a, pair.b)
@@ -86,13 +86,13 @@ def verdict(comparison: Comparison, pair: Pair) -> tuple[str, str]:
     sign = math.copysign(1, estimate.mean)
     low, high = sorted((sign * estimate.low, sign * estimate.high))
     direction = "higher" if (estimate.mean > 0) == (a == pair.a) else "lower"
-    amount = fixed(abs(estimate.mean), measure.decimals) + " points" * measure.is_share
-    gap = f"{measure.title} is {amount} {direction} with {titles[a]}"
+    amount = format_fixed(abs(estimate.mean), measure.decimals) + " points" * measure.is_share
+    difference = f"{measure.title} is {amount} {direction} with {titles[a]}"
     if estimate.count < 2:
-        return finding, f"{gap}, but one split is too little to test. Ask for more repetitions."
+        return finding, f"{difference}, but one split is too little to test. Ask for more repetitions."
     interval = f"{confidence(experiment.design.level)} interval {_span(low, high, measure.decimals)}"
     adjusted = f", {p_text(pair.p_holm)} adjusted" if pair.p_holm != estimate.p else ""
-    return finding, f"{gap} ({interval}; p {p_text(estimate.p, '= ')}{adjusted})."
+    return finding, f"{difference} ({interval}; p {p_text(estimate.p, '= ')}{adjusted})."
 
 
 def baseline_verdict(comparison: Comparison, table: int) -> str:
@@ -101,7 +101,8 @@ def baseline_verdict(comparison: Comparison, table: int) -> str:
     if not pairs:
         return "There are no results to set against the baseline."
     measure, mean = experiment.measure(table), comparison.means[table, experiment.baseline].mean
-    start = f"Baseline (ZeroR, which ignores the attributes): {fixed(mean, measure.decimals)}{'%' * measure.is_share}."
+    value = format_fixed(mean, measure.decimals) + "%" * measure.is_share
+    start = f"Baseline (ZeroR, which ignores the attributes): {value}."
     unproven = [experiment.titles[pair.a] for pair in pairs if pair.winner != pair.a]
     return f"{start} " + (f"Not shown to beat it: {', '.join(unproven)}." if unproven else "Every scheme beats it.")
 
@@ -112,17 +113,18 @@ def ranking_verdict(comparison: Comparison) -> str:
     differs = ranking.p <= comparison.experiment.design.level
     return (
         f"{'The schemes differ' if differs else 'No evidence that the schemes differ'} over {ranking.tables} tables "
-        f"(Friedman's χ² = {rounded(ranking.statistic, 2)}, p {p_text(ranking.p, '= ')}). Two mean ranks must be "
-        f"{rounded(ranking.critical_difference, 2)} apart to count as different (Nemenyi)."
+        f"(Friedman's χ² = {format_rounded(ranking.statistic, 2)}, p {p_text(ranking.p, '= ')}). "
+        f"Two mean ranks must be {format_rounded(ranking.critical_difference, 2)} apart "
+        "to count as different (Nemenyi)."
     )
 
 
 def confidence(level: float) -> str:
-    return f"{rounded(100 * (1 - level), 4)}%"
+    return f"{format_rounded(100 * (1 - level), 4)}%"
 
 
 def p_text(p: float, equals: str = "") -> str:
-    return "< 0.0001" if p < 0.0001 else equals + rounded(p, 4)
+    return "< 0.0001" if p < 0.0001 else equals + format_rounded(p, 4)
 
 
 def classical_levels(comparison: Comparison) -> tuple[float, float]:
@@ -143,7 +145,7 @@ def means_table(comparison: Comparison, table: int) -> Dataset:
 
     def line(scheme: int) -> dict[str, Any]:
         estimate, runs = comparison.means[table, scheme], experiment.run_means(table, scheme)
-        folds = experiment.figures(table, scheme)[:, :, 1] * measure.scale
+        folds = experiment.fold_results(table, scheme)[:, :, 1] * measure.scale
         intervals = {f"{confidence(experiment.design.level)} corrected": estimate}
         intervals |= {
             f"{confidence(each)} classical": classical_estimate(experiment, table, scheme, each)
@@ -162,7 +164,7 @@ def means_table(comparison: Comparison, table: int) -> Dataset:
 
 def pairs_table(comparison: Comparison, table: int) -> Dataset:
     experiment, titles = comparison.experiment, comparison.experiment.titles
-    places, interval = experiment.measure(table).decimals, f"{confidence(experiment.design.level)} interval"
+    digits, interval = experiment.measure(table).decimals, f"{confidence(experiment.design.level)} interval"
     baseline = [pair for pair in comparison.against_baseline if pair.table == table]
     return _table([
         {
@@ -170,7 +172,7 @@ def pairs_table(comparison: Comparison, table: int) -> Dataset:
             "B": titles[pair.b],
             "Better": "no evidence" if pair.winner is None else titles[pair.winner],
             "Difference": pair.estimate.mean,
-            interval: _span(pair.estimate.low, pair.estimate.high, places),
+            interval: _span(pair.estimate.low, pair.estimate.high, digits),
             "t": round(pair.estimate.t, 3),
             "p": _significant(pair.estimate.p),
             "p, adjusted": _significant(pair.p_holm),
@@ -181,7 +183,7 @@ def pairs_table(comparison: Comparison, table: int) -> Dataset:
 
 def classical_table(comparison: Comparison, table: int, side: Side) -> Dataset:
     experiment, titles = comparison.experiment, comparison.experiment.titles
-    places, level = experiment.measure(table).decimals, experiment.design.level
+    digits, level = experiment.measure(table).decimals, experiment.design.level
 
     def lines(pair: Pair) -> Iterator[dict[str, Any]]:
         runs = experiment.finished(table, pair.a, pair.b)
@@ -192,10 +194,10 @@ def classical_table(comparison: Comparison, table: int, side: Side) -> Dataset:
             yield {
                 "A − B": f"{titles[pair.a]} − {titles[pair.b]}",
                 "Test": test.test,
-                "Statistic": f"{test.symbol} = {rounded(test.statistic, 3)}",
+                "Statistic": f"{test.symbol} = {format_rounded(test.statistic, 3)}",
                 "p": p_text(test.p),
-                "Estimate": "" if math.isnan(test.estimate) else fixed(test.estimate, places),
-                f"{confidence(level)} interval": "" if math.isnan(test.low) else _span(test.low, test.high, places),
+                "Estimate": "" if math.isnan(test.estimate) else format_fixed(test.estimate, digits),
+                f"{confidence(level)} interval": "" if math.isnan(test.low) else _span(test.low, test.high, digits),
                 "Finding": _finding(test, level, titles[pair.a if a_leads else pair.b]),
             }
 
@@ -210,9 +212,9 @@ def wins_table(comparison: Comparison) -> Dataset:
         winners = [pair.winner for pair in comparison.pairs if {pair.a, pair.b} == {a, b}]
         return "" if a == b else " / ".join(str(winners.count(each)) for each in (a, None, b))
 
-    places = range(len(titles))
+    digits = range(len(titles))
     columns: dict[str, Any] = {"Wins / ties / losses of": titles}
-    columns |= {f"against {titles[b]}": [record(a, b) for a in places] for b in places}
+    columns |= {f"against {titles[b]}": [record(a, b) for a in digits] for b in digits}
     if comparison.ranking:
         columns["Mean rank"] = np.round(comparison.ranking.mean_ranks, 2)
     return tabulate(columns)
@@ -238,16 +240,20 @@ def deviation(values: Any) -> float:
     return float(known.std(ddof=1)) if len(known) > 1 else math.nan
 
 
-def _finding(test: Classical, level: float, leader: str) -> str:
+def _finding(test: ClassicalTest, level: float, leader: str) -> str:
     if test.symbol == "D":
         return "not normal" if test.p <= level else "no evidence against normality"
     return f"claims that {leader} is better" if test.p <= level else "no evidence"
 
 
-def _span(low: float, high: float, places: int) -> str:
+def _span(low: float, high: float, digits: int) -> str:
     if math.isinf(low):
-        return "too few results" if math.isinf(high) else f"up to {fixed(high, places)}"
-    return f"from {fixed(low, places)}" if math.isinf(high) else f"{fixed(low, places)} to {fixed(high, places)}"
+        return "too few results" if math.isinf(high) else f"up to {format_fixed(high, digits)}"
+    return (
+        f"from {format_fixed(low, digits)}"
+        if math.isinf(high)
+        else f"{format_fixed(low, digits)} to {format_fixed(high, digits)}"
+    )
 
 
 def _significant(p: float) -> float:

@@ -1,14 +1,14 @@
-"""A table's description: a line for each attribute, and the figures behind it."""
+"""A table's description: a line for each attribute, and the statistics behind it."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from saracura.data import Dataset, Kind
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.stats.summary import Summary
 from saracura.text.layout import one_line
 
-MOST_LABELS = 6
+MAX_LABELS = 6
 WIDEST_NAME = 32
 
 
@@ -16,7 +16,7 @@ def data_report(data: Dataset, summaries: Sequence[Summary]) -> str:
     target = "none" if data.class_index is None else data.class_attribute.name
     facts = {"Relation": data.name, "Instances": len(data), "Attributes": len(data.attributes), "Class": target}
     if data.is_weighted:
-        facts["Sum of weights"] = rounded(data.weights.sum(), 3)
+        facts["Sum of weights"] = format_rounded(data.weights.sum(), 3)
     rows = [("No.", "Name", "Type", "Missing", "Distinct", "Unique", "Values")]
     for j, each in enumerate(summaries, 1):
         counts = share(each.missing, each.rows), str(each.distinct), str(each.unique)
@@ -27,8 +27,8 @@ def data_report(data: Dataset, summaries: Sequence[Summary]) -> str:
     return "\n".join([*lines, "", *table])
 
 
-def data_figures(data: Dataset, summaries: Sequence[Summary]) -> dict[str, Any]:
-    """The same as plain values. NaN stands for a figure that does not exist."""
+def data_statistics(data: Dataset, summaries: Sequence[Summary]) -> dict[str, Any]:
+    """A table's description as plain values. NaN stands for a statistic that does not exist."""
     return {
         "relation": data.name,
         "rows": len(data),
@@ -39,7 +39,7 @@ def data_figures(data: Dataset, summaries: Sequence[Summary]) -> dict[str, Any]:
 
 
 def statistics(summary: Summary) -> dict[str, str]:
-    """A numeric or date attribute's figures as people read them, under Weka's names."""
+    """A numeric or date attribute's statistics as people read them, under Weka's names."""
     values = {"Minimum": summary.minimum, "Maximum": summary.maximum, "Mean": summary.mean}
     if summary.attribute.kind is Kind.DATE:
         values["Mean"] -= values["Mean"] % 1000
@@ -59,14 +59,14 @@ def share(count: float, total: float) -> str:
 
 def _number(value: float) -> str:
     # Weka's three decimals, except where they would hide a small number or spell out a huge one.
-    return f"{value:.3g}" if 0 < abs(value) < 0.01 or abs(value) >= 1e15 else rounded(value, 3)
+    return f"{value:.3g}" if 0 < abs(value) < 0.01 or abs(value) >= 1e15 else format_rounded(value, 3)
 
 
 def _values(summary: Summary) -> str:
     if summary.counts is None:
         words = "{Minimum} to {Maximum}, mean {Mean}, deviation {StdDev}"
         return words.format_map(statistics(summary)) if summary.distinct else ""
-    pairs = zip(summary.labels[:MOST_LABELS], summary.counts.tolist(), strict=False)
+    pairs = zip(summary.labels[:MAX_LABELS], summary.counts.tolist(), strict=False)
     shown = [f"{one_line(label)[:WIDEST_NAME]} ({count})" for label, count in pairs]
     more = (len(summary.attribute.labels) or summary.distinct) - len(shown)
     return ", ".join(shown) + (f" and {more} more" if more else "")
@@ -74,11 +74,11 @@ def _values(summary: Summary) -> str:
 
 def _figures(summary: Summary) -> dict[str, Any]:
     attribute = summary.attribute
-    figures: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value}
-    figures |= {"missing": summary.missing, "distinct": summary.distinct, "unique": summary.unique}
+    values: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value}
+    values |= {"missing": summary.missing, "distinct": summary.distinct, "unique": summary.unique}
     if attribute.is_numeric:
-        figures |= {name: getattr(summary, name) for name in ("minimum", "maximum", "mean", "deviation")}
+        values |= {name: getattr(summary, name) for name in ("minimum", "maximum", "mean", "deviation")}
     elif summary.counts is not None and summary.weights is not None:
-        figures |= {"labels": list(summary.labels), "counts": summary.counts.tolist()}
-        figures["weights"] = summary.weights.tolist()
-    return figures
+        values |= {"labels": list(summary.labels), "counts": summary.counts.tolist()}
+        values["weights"] = summary.weights.tolist()
+    return values

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 from saracura.schemes import Scheme
 from saracura.schemes.options import Field
 
@@ -46,7 +46,7 @@ def explanation(field: Field) -> str:
         choices = (f"{choice} ({word})" if word not in ("", choice) else choice for choice, word in field.words.items())
         text += f" One of: {', '.join(choices)}."
     elif field.type in (int, float):
-        text += f" {field.limits.capitalize()}."
+        text += f" {field.allowed_values.capitalize()}."
     return f"{text} Default: {default_text(field)}."
 
 
@@ -54,7 +54,7 @@ def default_text(field: Field) -> str:
     if field.default is None:
         return "automatic"
     values = field.default if field.repeated else [field.default]
-    return ", ".join(exact(each) if field.type is float else str(each) for each in values) or "none"
+    return ", ".join(format_exact(each) if field.type is float else str(each) for each in values) or "none"
 
 
 def values_of(scheme: type[Scheme]) -> dict[str, Any]:
@@ -63,7 +63,7 @@ def values_of(scheme: type[Scheme]) -> dict[str, Any]:
             "name": field.name,
             "flag": usage(field).split()[0],
             "help": field.option.help,
-            "takes": field.limits,
+            "takes": field.allowed_values,
             "default": default_text(field) if field.is_scheme else field.default,
         }
         for field in scheme.fields()

@@ -12,11 +12,11 @@ from saracura.evaluation.result import Evaluation
 from saracura.formats import Reading, ReadOptions
 from saracura.history import Step
 from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute
-from saracura.history.recipe import Stage
+from saracura.history.recipe import FittedStep
 from saracura.history.serial_numbers import NameRowsBy
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 from saracura.schemes import Filter
 from saracura_data import SAMPLES
 
@@ -26,39 +26,38 @@ _CURE = "Save the data, open the saved file, and start again."
 def as_command(result: Evaluation | RuleTable, reading: Reading | None) -> str:
     if isinstance(result, RuleTable):
         rules = result.rules
-        words = [*_data_words(reading, _stages(result), rules.data), "-s", str(rules.scheme)]
+        words = [*_data_words(reading, _fitted_steps(result), rules.data), "-s", str(rules.scheme)]
         # The window makes baskets of receipts only when it is told to.
         return shlex.join(["saracura", "associate", *words, *["--as-table"] * bool(receipts_fix(rules.data))])
-    words = _data_words(reading, result.recipe.stages, result.training)
+    words = _data_words(reading, result.recipe.fitted_steps, result.training)
     words += ["-s", str(result.scheme), *_flags(result.mode), *["--as-shown"] * result.recipe.as_shown]
     return shlex.join(["saracura", "classify", *words])
 
 
 def as_python(result: Evaluation | RuleTable, reading: Reading | None) -> str:
     if isinstance(result, RuleTable):
-        return _program(_data_lines(reading, _stages(result)), f"associate({str(result.rules.scheme)!r}, data)")
-    lines = _data_lines(reading, result.recipe.stages)
+        return _program(_data_lines(reading, _fitted_steps(result)), f"associate({str(result.rules.scheme)!r}, data)")
+    lines = _data_lines(reading, result.recipe.fitted_steps)
     if reading and isinstance(result.mode, SuppliedSet):
         settled = {name: value for name in ("decimal", "date_order") if (value := getattr(reading.options, name))}
         lines.insert(1, f"test = saracura.read({result.mode.path!r}, like=data{_keywords(settled)})")
     if result.recipe.as_shown:
-        lines.append(
-            f"data = {'data' if _steps(result.recipe.stages) else 'saracura.Document(data)'}.recipe(as_shown=True)"
-        )
+        document = "data" if _steps(result.recipe.fitted_steps) else "saracura.Document(data)"
+        lines.append(f"data = {document}.recipe(as_shown=True)")
     function, arguments = _call(result.mode)
     return _program(lines, f"{function}({', '.join([repr(str(result.scheme)), 'data', *arguments])})")
 
 
-def _stages(result: RuleTable) -> tuple[Stage, ...]:
-    if result.stages is None:
+def _fitted_steps(result: RuleTable) -> tuple[FittedStep, ...]:
+    if result.fitted_steps is None:
         raise SaracuraError("This result does not record the steps that led to its rows. Start it again.")
-    return result.stages
+    return result.fitted_steps
 
 
-def _data_words(reading: Reading | None, stages: Sequence[Stage], shown: Dataset) -> list[str]:
+def _data_words(reading: Reading | None, fitted_steps: Sequence[FittedStep], shown: Dataset) -> list[str]:
     """The part of a command that leads from the file to the table as shown."""
     source, asked = _source(reading)
-    steps = _steps(stages)
+    steps = _steps(fitted_steps)
     words = [source, *asked.flags()]
     if any(isinstance(step, SetClass) for step, _ in steps):
         name = _class_name(shown)
@@ -70,11 +69,11 @@ def _data_words(reading: Reading | None, stages: Sequence[Stage], shown: Dataset
     return words + [word for step, _ in steps if isinstance(step, Filter) for word in ("-f", str(step))]
 
 
-def _data_lines(reading: Reading | None, stages: Sequence[Stage]) -> list[str]:
-    """The same in Python."""
+def _data_lines(reading: Reading | None, fitted_steps: Sequence[FittedStep]) -> list[str]:
+    """The lines of Python that lead from the file to the table as shown."""
     source, asked = _source(reading)
     lines = [f"data = saracura.read({source!r}{_keywords(asked.keywords())})"]
-    if steps := _steps(stages):
+    if steps := _steps(fitted_steps):
         lines.append("data = saracura.Document(data)")
     for step, _ in steps:
         made = f"SetClass({step.name!r})" if isinstance(step, SetClass) else f"Filter.parse({str(step)!r})"
@@ -101,13 +100,13 @@ def _source(reading: Reading | None) -> tuple[str, ReadOptions]:
     return sample or str(Path(reading.path).absolute()), reading.asked
 
 
-def _steps(stages: Sequence[Stage]) -> list[tuple[Filter | SetClass, Dataset]]:
+def _steps(fitted_steps: Sequence[FittedStep]) -> list[tuple[Filter | SetClass, Dataset]]:
     """The user's steps, each with the header before it. Evaluation sets serial numbers aside again by itself."""
-    own = (stage for stage in stages if not isinstance(stage.step, NameRowsBy))
-    return [(_written(stage.step, stage.before), stage.before) for stage in own]
+    own = (fitted for fitted in fitted_steps if not isinstance(fitted.step, NameRowsBy))
+    return [(_as_typable_step(fitted.step, fitted.before), fitted.before) for fitted in own]
 
 
-def _written(step: Step, before: Dataset) -> Filter | SetClass:
+def _as_typable_step(step: Step, before: Dataset) -> Filter | SetClass:
     """A step in a form that can be typed. Removing and moving attributes by hand are filters too."""
     if isinstance(step, DeleteAttributes):
         return Filter.parse(f"Remove -R {write_range(sorted(map(before.index, step.names)))}")
@@ -122,7 +121,7 @@ def _flags(mode: Mode) -> list[str]:
     if isinstance(mode, SuppliedSet):
         words = [f"--test={mode.path}", *{None: [], True: ["--filtered"], False: ["--raw"]}[mode.filtered]]
     elif isinstance(mode, PercentageSplit):
-        words = ["--split", exact(mode.percent), *["--keep-order"] * mode.keep_order, "--seed", str(mode.seed)]
+        words = ["--split", format_exact(mode.percent), *["--keep-order"] * mode.keep_order, "--seed", str(mode.seed)]
     elif isinstance(mode, CrossValidation):
         words = ["--leave-one-out"] if isinstance(mode, LeaveOneOut) else ["--cv", str(mode.folds)]
         words += ["--seed", str(mode.seed)]
@@ -139,7 +138,11 @@ def _call(mode: Mode) -> tuple[str, list[str]]:
         return "evaluate_on_training", group
     shared = [f"seed={mode.seed}", *group]
     if isinstance(mode, PercentageSplit):
-        return "percentage_split", [f"percent={exact(mode.percent)}", *shared, *["keep_order=True"] * mode.keep_order]
+        return "percentage_split", [
+            f"percent={format_exact(mode.percent)}",
+            *shared,
+            *["keep_order=True"] * mode.keep_order,
+        ]
     if isinstance(mode, LeaveOneOut):
         return "leave_one_out", shared
     return "cross_validate", [f"folds={mode.folds}", *shared]

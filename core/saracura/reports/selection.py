@@ -8,37 +8,41 @@ from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.history.transforms.projection import Projection
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import counted, rounded
+from saracura.runtime.numbers import format_count, format_rounded
 from saracura.schemes.families.selection import SubsetEvaluator
-from saracura.tasks.selection import Selection, Tally
-from saracura.text.layout import aligned, run_information, section
+from saracura.tasks.selection import FoldStatistics, Selection
+from saracura.text.layout import align_decimals, run_information, section
 
 # The weights of more attributes or components than this are left to the table.
-MOST_WEIGHTS, MOST_COMPONENTS = 200, 20
+MAX_WEIGHTS, MAX_COMPONENTS = 200, 20
 
 
 def report(result: Selection) -> str:
     """The result as Weka's Select attributes tab lays it out."""
     head = run_information(result.evaluator, result.data, search=str(result.search), mode=mode_text(result))
     parts = [head, section("Attribute Selection on all input data", _on_all_rows(result))]
-    if tally := result.tally:
+    if tally := result.fold_statistics:
         title = f"Attribute selection {tally.folds} fold cross-validation, seed: {tally.mode.seed}"
         parts.append(section(title, _averages(result, tally) if result.is_ranked else _counts(result, tally)))
     return "\n".join([*parts, *([section("Notes", result.notes)] if result.notes else [])])
 
 
 def mode_text(result: Selection) -> str:
-    return f"counted over {result.tally.folds} folds" if result.tally else "all the rows"
+    return f"counted over {result.fold_statistics.folds} folds" if result.fold_statistics else "all the rows"
 
 
 def headline(result: Selection) -> str:
-    count = len(result.choice.selected)
-    return counted(count, "component") if result.choice.projection else f"{count:,} of {len(result.data.inputs):,}"
+    count = len(result.search_result.selected)
+    return (
+        format_count(count, "component")
+        if result.search_result.projection
+        else f"{count:,} of {len(result.data.inputs):,}"
+    )
 
 
-def listed(result: Selection) -> Ints:
+def reported_attributes(result: Selection) -> Ints:
     """The positions of the attributes that there is something to say of, best first."""
-    choice, tally = result.choice, result.tally
+    choice, tally = result.search_result, result.fold_statistics
     if tally is None:
         return choice.ranking if result.is_ranked else choice.selected[np.argsort(-choice.merits, stable=True)]
     positions = choice.ranking if result.is_ranked else np.array(result.data.inputs)
@@ -47,9 +51,9 @@ def listed(result: Selection) -> Ints:
     return ordered
 
 
-def charted(result: Selection) -> tuple[str, Floats]:
-    """The most telling figure of each attribute of `listed`, and what it is."""
-    tally, positions = result.tally, listed(result)
+def chart_values(result: Selection) -> tuple[str, Floats]:
+    """The most telling number for each of `reported_attributes`, and its name."""
+    tally, positions = result.fold_statistics, reported_attributes(result)
     if tally is None:
         return measure(result), _merits(result)[positions]
     if result.is_ranked:
@@ -58,8 +62,8 @@ def charted(result: Selection) -> tuple[str, Floats]:
 
 
 def attribute_table(result: Selection) -> Dataset:
-    """A row for each attribute of `listed`."""
-    choice, tally, positions = result.choice, result.tally, listed(result)
+    """A row for each attribute of `reported_attributes`."""
+    choice, tally, positions = result.search_result, result.fold_statistics, reported_attributes(result)
     columns: dict[str, Array] = {"No.": positions + 1, "Attribute": np.array(result.names(positions), object)}
     if result.is_ranked or not tally:
         columns[measure(result)] = _merits(result)[positions]
@@ -72,7 +76,7 @@ def attribute_table(result: Selection) -> Dataset:
 
 
 def measure(result: Selection) -> str:
-    """What the choice's `merits` are."""
+    """What the search result's `merits` are."""
     if not isinstance(result.evaluator, SubsetEvaluator):
         return result.evaluator.measure
     return "Merit together with those above" if result.is_ranked else "Merit by itself"
@@ -86,23 +90,23 @@ def weight_table(projection: Projection) -> Dataset:
 
 def _merits(result: Selection) -> Floats:
     # A nominal attribute can give many components.
-    choice, merits = result.choice, np.zeros(max(len(result.data.attributes), len(result.choice.ranking)))
+    choice, merits = result.search_result, np.zeros(max(len(result.data.attributes), len(result.search_result.ranking)))
     merits[choice.ranking if result.is_ranked else choice.selected] = choice.merits
     return merits
 
 
 def _on_all_rows(result: Selection) -> Iterator[str]:
-    choice = result.choice
+    choice = result.search_result
     if choice.evaluated:
         yield f"Subsets evaluated: {choice.evaluated}"
     if choice.merit == choice.merit:
-        yield f"Merit of best subset found: {rounded(choice.merit, 3)}"
+        yield f"Merit of best subset found: {format_rounded(choice.merit, 3)}"
     if choice.projection:
         yield from _components(choice.projection)
     if result.is_ranked:
         yield "\nRanked attributes:"
         for merit, text in zip(choice.merits.tolist(), _numbered(result, choice.ranking), strict=True):
-            yield f"{aligned(merit, 8, 4)} {text}"
+            yield f"{align_decimals(merit, 8, 4)} {text}"
     numbers = ",".join(map(str, (choice.selected + 1).tolist())) or "none"
     yield f"\nSelected attributes: {numbers} : {len(choice.selected)}"
     yield from () if result.is_ranked else (" " * 21 + name for name in result.selected)
@@ -111,28 +115,34 @@ def _on_all_rows(result: Selection) -> Iterator[str]:
 def _components(projection: Projection) -> Iterator[str]:
     found = projection.components
     yield "  eigenvalue  proportion  cumulative"
-    for name, *figures in zip(projection.names, found.variances, found.shares, found.shares.cumsum(), strict=False):
-        yield "".join(aligned(figure, 12, 5) for figure in figures) + f"  {name}"
-    if 0 < len(found.axes) <= MOST_COMPONENTS and len(projection.columns) <= MOST_WEIGHTS:
+    for name, *values in zip(
+        projection.names,
+        found.variances,
+        found.explained_variance_ratio,
+        found.explained_variance_ratio.cumsum(),
+        strict=False,
+    ):
+        yield "".join(align_decimals(value, 12, 5) for value in values) + f"  {name}"
+    if 0 < len(found.axes) <= MAX_COMPONENTS and len(projection.columns) <= MAX_WEIGHTS:
         yield "\nEigenvectors\n" + "".join(f"{f'V{k + 1}':>8}" for k in range(len(found.axes)))
         for name, weights in zip(projection.columns, found.axes.T, strict=True):
-            yield "".join(aligned(weight, 8, 4) for weight in weights) + f"  {name}"
+            yield "".join(align_decimals(weight, 8, 4) for weight in weights) + f"  {name}"
 
 
-def _averages(result: Selection, tally: Tally) -> Iterator[str]:
+def _averages(result: Selection, tally: FoldStatistics) -> Iterator[str]:
     yield "average merit        average rank  attribute"
-    positions = listed(result)
-    figures = np.vstack((tally.merits, tally.ranks)).T[positions].tolist()
-    for (merit, spread, rank, rank_spread), text in zip(figures, _numbered(result, positions), strict=True):
-        merits = f"{aligned(merit, 6, 3)} +- {aligned(spread, 5, 3)}"
-        yield f"{merits} {aligned(rank, 7, 1)} +- {aligned(rank_spread, 5, 2)} {text}"
+    positions = reported_attributes(result)
+    values = np.vstack((tally.merits, tally.ranks)).T[positions].tolist()
+    for (merit, spread, rank, rank_spread), text in zip(values, _numbered(result, positions), strict=True):
+        merits = f"{align_decimals(merit, 6, 3)} +- {align_decimals(spread, 5, 3)}"
+        yield f"{merits} {align_decimals(rank, 7, 1)} +- {align_decimals(rank_spread, 5, 2)} {text}"
 
 
-def _counts(result: Selection, tally: Tally) -> Iterator[str]:
+def _counts(result: Selection, tally: FoldStatistics) -> Iterator[str]:
     yield "number of folds (%)  attribute"
     positions = np.array(result.data.inputs)
     for count, text in zip(tally.counts[positions].tolist(), _numbered(result, positions), strict=True):
-        yield f"{count:12}({rounded(100 * count / tally.folds, 0):>3} %) {text}"
+        yield f"{count:12}({format_rounded(100 * count / tally.folds, 0):>3} %) {text}"
 
 
 def _numbered(result: Selection, positions: Ints) -> list[str]:

@@ -10,7 +10,7 @@ from saracura import formats
 from saracura.data import Attribute, Dataset, Kind
 from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import fixed, rounded
+from saracura.runtime.numbers import format_fixed, format_rounded
 from saracura.text.layout import one_line
 
 TYPESET = {"Markdown": (".md",), "LaTeX": (".tex",)}
@@ -30,7 +30,7 @@ def cell_text(attribute: Attribute, value: Any, decimals: int | None = None) -> 
         return "?" if text is None else text
     if abs(value) >= 1e15 or (decimals is None and 0 < abs(value) < 1e-4):
         return f"{value:.6g}"
-    return rounded(value, 6) if decimals is None else fixed(value, decimals)
+    return format_rounded(value, 6) if decimals is None else format_fixed(value, decimals)
 
 
 def check_table_name(path: Path) -> None:

@@ -9,8 +9,8 @@ from saracura.data.tabulate import distinct_names, tabulate
 from saracura.evaluation.result import Evaluation
 from saracura.models.pipeline import Pipeline
 from saracura.models.trees.tree import EACH_LABEL, TIE, TreeModel, threshold_text
-from saracura.models.trees.working import Candidate, NodeWorking, OneAttributeLearner, TreeLearner, entropy
-from saracura.runtime.numbers import counted, fixed, rounded
+from saracura.models.trees.working import NodeWorking, OneAttributeLearner, ScoredSplit, TreeLearner, entropy
+from saracura.runtime.numbers import format_count, format_fixed, format_rounded
 
 HELP = {
     "Entropy after": "The entropies of the branches, each weighted by its share of the rows whose value is known.",
@@ -20,17 +20,17 @@ HELP = {
     "Gain ratio": "The gain, less any cost of the cut, divided by the split information.",
 }
 DECIMALS = dict.fromkeys(HELP, 3)
-MOST_TERMS = 8
+MAX_TERMS = 8
 
 
 def rows_at(result: Evaluation, node: int) -> Dataset:
     """The training rows that reach a node of the result's tree."""
     model, data = result.model, result.training
     # The training rows have passed the document's steps, but not those that are part of the scheme.
-    if result.recipe.stages and isinstance(model, Pipeline):
+    if isinstance(model, Pipeline):
         model = model.model
     while model.inner:
-        model, data = model.inner, model.prepared(data)
+        model, data = model.inner, model.transform_rows(data)
     assert isinstance(model, TreeModel)
     return model.rows_at(node, data)
 
@@ -38,19 +38,19 @@ def rows_at(result: Evaluation, node: int) -> Dataset:
 def candidate_table(working: NodeWorking) -> Dataset:
     candidates = working.candidates
 
-    def figures(values: Iterable[float]) -> list[float]:
+    def numbers(values: Iterable[float]) -> list[float]:
         return [value if each.branches else np.nan for each, value in zip(candidates, values, strict=True)]
 
-    charges = [each.offer.charge for each in candidates]
+    charges = [each.split.mdl_penalty for each in candidates]
     return tabulate(
         {
             "Test": [_test_text(each) for each in candidates],
-            "Entropy after": figures(each.remainder for each in candidates),
-            "Gain": figures(each.gain for each in candidates),
-            **({"Cost of cut": figures(charges)} if any(charges) else {}),
-            "Split information": figures(each.information for each in candidates),
-            "Gain ratio": figures(each.ratio for each in candidates),
-            "Outcome": ["✓ Best" if each.offer.wins else each.offer.obstacle for each in candidates],
+            "Entropy after": numbers(each.conditional_entropy for each in candidates),
+            "Gain": numbers(each.gain for each in candidates),
+            **({"Cost of cut": numbers(charges)} if any(charges) else {}),
+            "Split information": numbers(each.split_information for each in candidates),
+            "Gain ratio": numbers(each.gain_ratio for each in candidates),
+            "Outcome": ["✓ Best" if each.split.wins else each.split.rejection_reason for each in candidates],
         }
     )
 
@@ -59,29 +59,29 @@ def node_sums(working: NodeWorking) -> str:
     """`Entropy here: −5/14 × log₂(5/14) − 9/14 × log₂(9/14) = 0.940 bits`."""
     shares = [_share(count, working.counts.sum()) for count in working.counts if count > TIE]
     terms = _sum([f"{share} × log₂({share})" for share in shares], "−")
-    return f"Entropy here: −{terms} = {fixed(working.entropy, 3)} bits" if shares else ""
+    return f"Entropy here: −{terms} = {format_fixed(working.entropy, 3)} bits" if shares else ""
 
 
-def candidate_sums(working: NodeWorking, line: int) -> str:
+def candidate_sums(working: NodeWorking, index: int) -> str:
     """`After Vento: 8/14 × 0.811 + 6/14 × 1.000 = 0.892. Gain: 0.940 − 0.892 = 0.048`."""
-    each = working.candidates[line]
+    each = working.candidates[index]
     if not each.branches:
         return f"{each.attribute.name} offers no test here."
-    sizes, after = each.counts.sum(axis=1), fixed(each.remainder, 3)
+    sizes, after = each.counts.sum(axis=1), format_fixed(each.conditional_entropy, 3)
     pairs = zip(sizes, each.entropies, strict=True)
-    terms = _sum([f"{_share(size, sizes.sum())} × {fixed(bits, 3)}" for size, bits in pairs if size > TIE], "+")
-    gain = f"{fixed(float(entropy(each.counts.sum(axis=0))), 3)} − {after}"
-    if each.lacking > TIE:
-        gain = f"{_share(sizes.sum(), sizes.sum() + each.lacking)} known × ({gain})"
-    return f"After {_test_text(each)}: {terms} = {after}.   Gain: {gain} = {fixed(each.gain, 3)}"
+    terms = _sum([f"{_share(size, sizes.sum())} × {format_fixed(bits, 3)}" for size, bits in pairs if size > TIE], "+")
+    gain = f"{format_fixed(float(entropy(each.counts.sum(axis=0))), 3)} − {after}"
+    if each.missing_weight > TIE:
+        gain = f"{_share(sizes.sum(), sizes.sum() + each.missing_weight)} known × ({gain})"
+    return f"After {_test_text(each)}: {terms} = {after}.   Gain: {gain} = {format_fixed(each.gain, 3)}"
 
 
 def verdict_on(working: NodeWorking, scheme: TreeLearner, model: TreeModel) -> str:
     """Why the node is as it is."""
-    best = next((each for each in working.candidates if each.offer.wins), None)
+    best = next((each for each in working.candidates if each.split.wins), None)
     tree, node = model.tree, working.node
-    if tree.branches[node]:
-        if best and best.offer.position == tree.attribute[node]:
+    if tree.n_children[node]:
+        if best and best.split.position == tree.attribute[node]:
             return f"{scheme.name} tests {best.attribute.name} here, the best by {scheme.criterion}."
         return "This test was chosen further down, on fewer rows, and pruning raised it here."
     if not working.candidates:
@@ -96,7 +96,7 @@ def verdict_on(working: NodeWorking, scheme: TreeLearner, model: TreeModel) -> s
 
 
 def error_table(scheme: OneAttributeLearner, data: Dataset) -> tuple[Dataset, str]:
-    """A line for each value of each attribute, and a sentence on the winner."""
+    """A table with a row for each value of each attribute, and a sentence on the winner."""
     rules, labels = scheme.attribute_rules(data), data.class_attribute.labels
     lines = [
         (rule.attribute.name, case, *counts, labels[verdict], counts.sum() - counts[verdict], rule.errors)
@@ -108,20 +108,20 @@ def error_table(scheme: OneAttributeLearner, data: Dataset) -> tuple[Dataset, st
     tied = sum(rule.errors == best.errors for rule in rules) > 1
     verdict = (
         f"{scheme.name} keeps {best.attribute.name}, {'the first of those' if tied else 'the attribute'} with the "
-        f"fewest errors: {best.errors:,} in {counted(int(best.counts.sum()), 'row')}."
+        f"fewest errors: {best.errors:,} in {format_count(int(best.counts.sum()), 'row')}."
     )
     return tabulate(dict(zip(names, zip(*lines, strict=True), strict=True))), verdict
 
 
-def _test_text(candidate: Candidate) -> str:
-    if candidate.offer.test in (None, EACH_LABEL):
+def _test_text(candidate: ScoredSplit) -> str:
+    if candidate.split.test in (None, EACH_LABEL):
         return candidate.attribute.name
     return candidate.branches[0].text()
 
 
 def _share(part: float, whole: float) -> str:
-    return f"{rounded(part, 2)}/{rounded(whole, 2)}"
+    return f"{format_rounded(part, 2)}/{format_rounded(whole, 2)}"
 
 
 def _sum(terms: list[str], sign: str) -> str:
-    return f" {sign} ".join(terms if len(terms) <= MOST_TERMS else [*terms[: MOST_TERMS - 1], "…"])
+    return f" {sign} ".join(terms if len(terms) <= MAX_TERMS else [*terms[: MAX_TERMS - 1], "…"])

@@ -31,7 +31,7 @@ def parse_number(text: str, whole: bool = False) -> float:
         if plain.count(mark) > 1 or grouped["fraction"]:
             plain = plain.replace(mark, "")
         elif mark == "," or whole:
-            large, small = plain.replace(mark, ""), exact(float(plain.replace(mark, ".")))
+            large, small = plain.replace(mark, ""), format_exact(float(plain.replace(mark, ".")))
             raise AmbiguousNumber(f"'{text}' could mean {large} or {small}. Write it in one of these two ways.")
     try:
         value = float(plain.replace(",", "."))
@@ -42,35 +42,35 @@ def parse_number(text: str, whole: bool = False) -> float:
     return value
 
 
-def exact(value: float) -> str:
+def format_exact(value: float) -> str:
     """The shortest text that reads back as the same number: 3, 0.1, 1e-12."""
     return repr(float(value)).removesuffix(".0")
 
 
-def rounded(value: float, decimals: int) -> str:
+def format_rounded(value: float, decimals: int) -> str:
     """A number as Weka usually prints it: half away from zero on the binary value, without trailing zeros."""
     value = float(value)
-    text = _quantized(Decimal(value), decimals) if _is_special(value, decimals) else f"{value:.{decimals}f}"
+    text = _quantize(Decimal(value), decimals) if _is_special(value, decimals) else f"{value:.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 
-def rounded_all(values: Floats, decimals: int) -> list[str]:
-    """`rounded` of each, for very many."""
+def format_all_rounded(values: Floats, decimals: int) -> list[str]:
+    """Format a whole array as `format_rounded` does, far faster than one call for each value."""
     numbers = values.tolist()
     texts = (f"%.{decimals}f " * len(numbers) % tuple(numbers)).split()
     texts = [text.rstrip("0").rstrip(".") for text in texts] if decimals else texts
     with np.errstate(all="ignore"):
         for i in np.flatnonzero(_is_special(values, decimals)).tolist():
-            texts[i] = rounded(numbers[i], decimals)
+            texts[i] = format_rounded(numbers[i], decimals)
     return texts
 
 
-def fixed(value: float, decimals: int) -> str:
+def format_fixed(value: float, decimals: int) -> str:
     """A number as in Weka's tables: exactly this many decimals, half up on the shortest decimal form."""
-    return _quantized(Decimal(repr(float(value))), decimals)
+    return _quantize(Decimal(repr(float(value))), decimals)
 
 
-def java_text(value: float) -> str:
+def format_like_java(value: float) -> str:
     """A number as Java prints a double: 3.0, 0.25, 1.0E7."""
     if value == 0 or 1e-3 <= abs(value) < 1e7:
         return repr(float(value))
@@ -80,18 +80,18 @@ def java_text(value: float) -> str:
     return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
 
 
-def counted(count: float, noun: str, plural: str = "") -> str:
+def format_count(count: float, noun: str, plural: str = "") -> str:
     """A count with its noun: 1 row, 1,200 rows."""
-    number = f"{count:,.0f}" if count == int(count) else rounded(count, 2)
+    number = f"{count:,.0f}" if count == int(count) else format_rounded(count, 2)
     return f"{number} {noun if count == 1 else plural or noun + 's'}"
 
 
 def _is_special(value: Any, decimals: int) -> Any:
-    """Python's own format is quicker, and differs only on an exact half and on what is huge or no number."""
+    """Whether Python's quicker format would differ from Weka's: on an exact half, a huge value or NaN."""
     return (value != value) | (abs(value) >= 1e15) | (value * 2.0 ** (decimals + 1) % 2 == 1)
 
 
-def _quantized(value: Decimal, decimals: int) -> str:
+def _quantize(value: Decimal, decimals: int) -> str:
     if not value.is_finite():
         return "?" if value.is_nan() else str(value)
     return f"{_ROUNDING.quantize(value, Decimal(1).scaleb(-decimals)):f}"

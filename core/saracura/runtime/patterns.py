@@ -13,8 +13,8 @@ from saracura.runtime.errors import SaracuraError
 
 # The texts share some spare seconds, and each brings time of its own, so that a long column is not refused for that.
 SPARE_SECONDS = 2.0
-SECONDS_A_CHARACTER = 5e-5
-MOST_REPEATS = 500_000
+SECONDS_PER_CHARACTER = 5e-5
+MAX_REPEATS = 500_000
 """`regex` writes out each obligatory repeat in memory, before its time limit starts."""
 
 _TOKEN = re.compile(
@@ -54,7 +54,7 @@ def match_texts(pattern: str, texts: Sequence[str]) -> list[bool]:
         raise PatternError(f"is faulty: {error}") from None
     spare, before = SPARE_SECONDS, time.process_time()
     for text in distinct:
-        limit = spare + SECONDS_A_CHARACTER * (len(text) + 1)
+        limit = spare + SECONDS_PER_CHARACTER * (len(text) + 1)
         try:
             distinct[text] = compiled.fullmatch(text, timeout=limit) is not None
         except (TimeoutError, MemoryError):
@@ -115,5 +115,5 @@ def _translate(pattern: str, texts: Sequence[str]) -> str:
             part = spell_out(part)
         parts.append(part)
         groups[-1].size, last_size = groups[-1].size + size, size
-        if groups[-1].size > MOST_REPEATS:
-            raise PatternError(f"asks for more than {MOST_REPEATS:,} repeats in all")
+        if groups[-1].size > MAX_REPEATS:
+            raise PatternError(f"asks for more than {MAX_REPEATS:,} repeats in all")

@@ -5,13 +5,13 @@ from enum import Flag, auto
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.matrix import need_finite
+from saracura.data.matrix import check_finite
 from saracura.runtime.errors import Fix, SaracuraError
 
 # A numeric attribute with no more values than this is likelier to hold codes than measurements.
 FEW_VALUES = 20
 # A confusion matrix has the square of this many cells.
-MOST_CLASSES = 3000
+MAX_CLASSES = 3000
 
 
 class Handles(Flag):
@@ -22,7 +22,7 @@ class Handles(Flag):
     NOMINAL_CLASS = auto()
     NUMERIC_CLASS = auto()
     FINITE_ONLY = auto()
-    """It computes with the inputs, where others only compare them, so one infinity would spoil its model."""
+    """The scheme computes with the inputs, where others only compare them, so one infinity would spoil its model."""
 
     ANY_INPUT = NUMERIC | NOMINAL | MISSING | WEIGHTS
     ANY_CLASS = NOMINAL_CLASS | NUMERIC_CLASS
@@ -35,30 +35,30 @@ def check(name: str, handles: Handles, data: Dataset) -> None:
     if Handles.ANY_INPUT not in handles:
         _check_inputs(name, handles, data)
     if Handles.FINITE_ONLY in handles:
-        need_finite(name, data, data.inputs)
+        check_finite(name, data, data.inputs)
 
 
 def _check_class(name: str, handles: Handles, data: Dataset) -> None:
     if data.class_index is None:
         raise SaracuraError(f"{name} needs a class. Choose the attribute to predict.")
-    target, place = data.class_attribute, data.class_index + 1
+    target, number = data.class_attribute, data.class_index + 1
     if target.is_nominal and Handles.NOMINAL_CLASS not in handles:
         raise SaracuraError(f"{name} needs a numeric class, and '{target.name}' is nominal.")
-    if len(target.labels) > MOST_CLASSES:
+    if len(target.labels) > MAX_CLASSES:
         raise SaracuraError(
-            f"'{target.name}' has {len(target.labels):,} labels, and a class may have {MOST_CLASSES:,}. "
+            f"'{target.name}' has {len(target.labels):,} labels, and a class may have {MAX_CLASSES:,}. "
             "If it only names the rows, choose another class."
         )
     if target.is_string:
-        fix = Fix(f"Convert '{target.name}' to nominal", f"StringToNominal -R {place}")
+        fix = Fix(f"Convert '{target.name}' to nominal", f"StringToNominal -R {number}")
         raise SaracuraError(f"{name} cannot predict '{target.name}', which is a string attribute.", fix)
     if target.is_numeric and Handles.NUMERIC_CLASS not in handles:
         if len(np.unique(data.target[:10_000])) <= FEW_VALUES:
-            fix = Fix(f"Convert '{target.name}' to nominal", f"NumericToNominal -R {place}")
+            fix = Fix(f"Convert '{target.name}' to nominal", f"NumericToNominal -R {number}")
         else:
-            fix = Fix(f"Cut '{target.name}' into ranges", f"Discretize -R {place} -unset-class-temporarily")
+            fix = Fix(f"Cut '{target.name}' into ranges", f"Discretize -R {number} -unset-class-temporarily")
         raise SaracuraError(f"{name} needs a nominal class, and '{target.name}' is {target.kind}.", fix)
-    need_finite(name, data, [data.class_index])
+    check_finite(name, data, [data.class_index])
 
 
 def _check_inputs(name: str, handles: Handles, data: Dataset) -> None:

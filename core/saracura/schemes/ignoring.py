@@ -1,4 +1,4 @@
-"""Leaving attributes out of a clustering or a search for odd rows."""
+"""Leaving attributes out of a clustering or a search for outliers."""
 
 from typing import Annotated, TypeAlias
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.data.ranges import write_briefly
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.options import Option
@@ -17,8 +17,11 @@ IGNORE = Option(
 Ignored: TypeAlias = Annotated[str, IGNORE]
 
 
-def all_but(space: Space, found_on: Dataset, data: Dataset) -> str:
-    """What a step on `data` must ignore to repeat a result that was found in this space. The cells must be the same."""
+def range_outside_space(space: FeatureSpace, found_on: Dataset, data: Dataset) -> str:
+    """The attributes that a step on `data` must ignore to repeat a result that was found in this space, as a range.
+
+    Raises if the cells are no longer those of `found_on`.
+    """
     used = set(space.header.attributes)
     if not (
         used <= {data.attributes[j] for j in data.inputs}

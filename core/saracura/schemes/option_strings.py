@@ -6,10 +6,10 @@ from contextlib import suppress
 from typing import Any
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact, parse_number
+from saracura.runtime.numbers import format_exact, parse_number
 from saracura.schemes.options import Field
 
-DEEPEST = 20
+MAX_DEPTH = 20
 _WORD = re.compile(r""""((?:\\.|[^"\\])*)"|'([^']*)'(?!\S)|(\S+)""", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "\\": "\\", '"': '"', "'": "'", "%": "%"}
 
@@ -37,10 +37,10 @@ def split(text: str) -> list[str]:
 
 
 def join(words: Iterable[str]) -> str:
-    return " ".join(word if re.fullmatch(r"""[^\s"']+""", word) else _quoted(word) for word in words)
+    return " ".join(word if re.fullmatch(r"""[^\s"']+""", word) else _quote(word) for word in words)
 
 
-def _quoted(word: str) -> str:
+def _quote(word: str) -> str:
     for letter in '\\"nrt':
         word = word.replace(_ESCAPES[letter], "\\" + letter)
     return f'"{word}"'
@@ -59,7 +59,7 @@ def write(fields: Iterable[Field], scheme: Any) -> Iterator[str]:
             yield from (flag, name, "--", *options) if options else (flag, name)
         elif value is not None and not value == field.default == "":
             for each in value if field.repeated else [value]:
-                yield from (flag, exact(each) if field.type is float else str(each))
+                yield from (flag, format_exact(each) if field.type is float else str(each))
 
 
 def read(
@@ -96,7 +96,7 @@ def read(
             if harmless[word]:
                 value_of(word)
         elif word in fixed:
-            if _plain(value_of(word)) != _plain(fixed[word]):
+            if _normalize(value_of(word)) != _normalize(fixed[word]):
                 raise SaracuraError(f"{name} takes the option {word} only at Weka's default, {fixed[word]}.")
         elif word != "--":
             known = f"Its options are {' '.join(flags)}." if flags else "It has no options."
@@ -105,11 +105,11 @@ def read(
 
 
 def check_depth(name: str, words: list[str]) -> None:
-    if words.count("--") > DEEPEST:
-        raise SaracuraError(f"{name} holds more than {DEEPEST} schemes, one inside the other, which is the limit.")
+    if words.count("--") > MAX_DEPTH:
+        raise SaracuraError(f"{name} holds more than {MAX_DEPTH} schemes, one inside the other, which is the limit.")
 
 
-def _plain(text: str) -> object:
+def _normalize(text: str) -> object:
     with suppress(SaracuraError):
         return parse_number(text)
     return re.sub(r"weka(\.[a-z]\w*)*\.|[\s\"\\]", "", text)

@@ -11,7 +11,7 @@ from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import AmbiguousNumber, exact, parse_number
+from saracura.runtime.numbers import AmbiguousNumber, format_exact, parse_number
 
 
 @dataclass(frozen=True)
@@ -26,11 +26,11 @@ class Option:
     flag: str = ""
     low: float = -math.inf
     high: float = math.inf
-    """Files store option strings, so a range must never narrow."""
-    most: float = math.inf
+    """Files store option strings, so narrowing `low` or `high` needs a migration."""
+    limit: float = math.inf
     """The largest value worth running. A larger one is refused only when the work is to start."""
     label: str = ""
-    """Its name in the form, where the field's own name will not do."""
+    """The option's name in the form, where the field's own name will not do."""
     words: tuple[str, ...] = ()
     """For a Literal: what follows the flag for each choice or, with no flag, each choice's own flag."""
     trailing: bool = False
@@ -68,17 +68,17 @@ class Field:
         return dict(zip(self.choices, self.option.words or self.choices, strict=True))
 
     @property
-    def limits(self) -> str:
+    def allowed_values(self) -> str:
         """The values allowed, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
         if self.type not in (int, float):
             return {bool: "true or false", str: "text"}.get(self.type, f"a {self.type.__name__}")
         kind = "a whole number" if self.type is int else "a number"
-        low, high = self.option.low, min(self.option.high, self.option.most)
+        low, high = self.option.low, min(self.option.high, self.option.limit)
         if math.isfinite(low):
-            return f"{kind} from {exact(low)} " + (f"to {exact(high)}" if math.isfinite(high) else "up")
-        return f"{kind} up to {exact(high)}" if math.isfinite(high) else kind
+            return f"{kind} from {format_exact(low)} " + (f"to {format_exact(high)}" if math.isfinite(high) else "up")
+        return f"{kind} up to {format_exact(high)}" if math.isfinite(high) else kind
 
     def parse(self, text: str) -> Any:
         """One value from its text."""
@@ -86,34 +86,34 @@ class Field:
             return self.type.parse(text)
         if self.choices:
             spellings = {word.casefold(): choice for choice, word in self.words.items()}
-            return self._one(spellings.get(text.casefold(), text))
+            return self._convert_one(spellings.get(text.casefold(), text))
         if self.type is str:
             return text
         if self.optional and not text.strip():
             return None
         try:
             is_digits = re.fullmatch(r"-?[1-9]\d{0,18}", text)
-            return self._one(int(text) if is_digits else parse_number(text, whole=self.type is int))
+            return self._convert_one(int(text) if is_digits else parse_number(text, whole=self.type is int))
         except AmbiguousNumber as error:
             raise SaracuraError(f"{self._title}: {error}") from None
         except SaracuraError:
-            raise self._refusal(text) from None
+            raise self._make_error(text) from None
 
-    def checked(self, value: Any) -> Any:
+    def convert(self, value: Any) -> Any:
         """The value in its field's own type, if it is allowed."""
         if self.repeated:
             several = isinstance(value, Iterable) and not isinstance(value, str)
-            return tuple(map(self._one, value if several else [value]))
-        return None if value is None and self.optional else self._one(value)
+            return tuple(map(self._convert_one, value if several else [value]))
+        return None if value is None and self.optional else self._convert_one(value)
 
-    def need_runnable(self, value: Any) -> None:
+    def check_limit(self, value: Any) -> None:
         if self.is_scheme:
             for scheme in value if self.repeated else [value]:
                 scheme.check_options()
-        elif self.option.most < math.inf and value is not None and value > self.option.most:
-            raise self._refusal(exact(value))
+        elif self.option.limit < math.inf and value is not None and value > self.option.limit:
+            raise self._make_error(format_exact(value))
 
-    def _one(self, value: Any) -> Any:
+    def _convert_one(self, value: Any) -> Any:
         if self.type in (int, float):
             real = isinstance(value, numbers.Real) and _is_finite(value)
             if real and self.option.low <= value <= self.option.high and (self.type is float or value == int(value)):
@@ -122,10 +122,10 @@ class Field:
             return self.type.parse(value)
         elif isinstance(value, self.type) and (not self.choices or value in self.choices):
             return value
-        raise self._refusal(value)
+        raise self._make_error(value)
 
-    def _refusal(self, value: Any) -> SaracuraError:
-        return SaracuraError(f"{self._title} must be {self.limits}, not '{value}'.")
+    def _make_error(self, value: Any) -> SaracuraError:
+        return SaracuraError(f"{self._title} must be {self.allowed_values}, not '{value}'.")
 
     @property
     def _title(self) -> str:

@@ -9,7 +9,7 @@ from typing import ClassVar, Self, cast
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 from saracura.schemes import option_strings, registry
 from saracura.schemes.capabilities import Handles, check
 from saracura.schemes.options import Field, fields_of
@@ -20,10 +20,10 @@ class Scheme(ABC):
     """An algorithm with its options set. Its annotated fields are its options, and its docstring is its help."""
 
     name: ClassVar[str]
-    """Its name in option strings: that of its class, unless it says otherwise."""
+    """The name in option strings: that of the class, unless the class says otherwise."""
     family: ClassVar[str] = "scheme"
     group: ClassVar[str] = "other"
-    """Its heading in the chooser, such as "trees". Weka's schemes use the name of their package there."""
+    """The heading in the chooser, such as "trees". Weka's schemes use the name of their package there."""
     handles: ClassVar[Handles] = Handles.ANY_INPUT
     weka_fixed: ClassVar[Mapping[str, str]] = {}
     """Weka's options that are taken only at their default, by flag."""
@@ -39,7 +39,7 @@ class Scheme(ABC):
 
     def __post_init__(self) -> None:
         for field in self.fields():
-            object.__setattr__(self, field.name, field.checked(getattr(self, field.name)))
+            object.__setattr__(self, field.name, field.convert(getattr(self, field.name)))
         # Files store a scheme as its option string, so that must read back.
         if any(field.option.trailing for field in self.fields()):
             option_strings.check_depth(self.name, self.words())
@@ -48,34 +48,37 @@ class Scheme(ABC):
         return option_strings.join(self.words())
 
     def words(self) -> list[str]:
-        """Its option string, word by word."""
+        """The scheme's option string, word by word."""
         return [self.name, *option_strings.write(self.fields(), self)]
 
-    def brief(self) -> str:
-        """Its name, with the options that are not at their defaults, for a title."""
+    def short_title(self) -> str:
+        """The scheme's name, with the options that are not at their defaults."""
         parts = [self.name]
         for field in self.fields():
             if (value := getattr(self, field.name)) == field.default:
                 continue
             if field.is_scheme:
-                parts += (each.brief() for each in (value if field.repeated else [value]))
+                parts += (each.short_title() for each in (value if field.repeated else [value]))
             elif field.type is bool:
                 parts.append(field.label if value else f"no {field.label.lower()}")
             else:
                 # A label such as "Complexity (C)" ends in its symbol.
                 name = field.label.rpartition("(")[2].removesuffix(")")
-                parts.append(f"{name} = {exact(value) if isinstance(value, float) else value}")
+                parts.append(f"{name} = {format_exact(value) if isinstance(value, float) else value}")
         return " · ".join(parts)
 
     def check(self, data: Dataset) -> None:
-        """Raise, with the reason and any cure, if it cannot take this data. Windows call this, so keep it quick."""
+        """Raise, with the reason and any cure, if the scheme cannot take this data.
+
+        Windows call this: keep it quick.
+        """
         self.check_options()
         check(self.name, self.handles, data)
 
     def check_options(self) -> None:
-        """Raise if it, or a scheme inside it, is set to ask for absurd work."""
+        """Raise if an option of this scheme, or of one inside it, is past its limit."""
         for field in self.fields():
-            field.need_runnable(getattr(self, field.name))
+            field.check_limit(getattr(self, field.name))
 
     @classmethod
     def fields(cls) -> tuple[Field, ...]:
@@ -87,7 +90,7 @@ class Scheme(ABC):
 
     @classmethod
     def summary(cls) -> str:
-        """The first paragraph of its help."""
+        """The first paragraph of the scheme's help."""
         return " ".join(cls.help().partition("\n\n")[0].split())
 
     @classmethod
@@ -128,7 +131,7 @@ class Scheme(ABC):
 
     @classmethod
     def of(cls, given: Self | str) -> Self:
-        """The scheme that a Python program hands over: itself, its option string, or its class for its defaults."""
+        """Convert an argument to a scheme of this family. It may be a scheme, an option string or a scheme's class."""
         if isinstance(given, str):
             return cls.parse(given)
         scheme = given() if isinstance(given, type) and issubclass(given, Scheme) else given

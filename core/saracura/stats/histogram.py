@@ -9,8 +9,8 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Dataset
 from saracura.runtime.arrays import Floats, Ints
 
-MOST_BARS = 50
-MOST_CLASSES = 20
+MAX_BARS = 50
+MAX_CLASSES = 20
 DAY = 86_400_000
 
 
@@ -18,7 +18,7 @@ DAY = 86_400_000
 class Histogram:
     attribute: Attribute
     heights: Floats
-    """The weight of the rows in each bar (a line) and each of `classes` (a column)."""
+    """The weight of the rows, as (n_bars, n_classes)."""
     classes: tuple[int, ...]
     """The class labels' positions. MISSING stands for the rows that have none of the others."""
     edges: Floats | None = None
@@ -39,15 +39,15 @@ def histogram(data: Dataset, j: int) -> Histogram:
         bars = np.where(finite, np.searchsorted([] if edges is None else edges, column, "right") - 1, MISSING)
         edges = None if is_discrete else edges
     elif attribute.is_nominal:
-        shown, bars = _commonest(column, len(attribute.labels), MOST_BARS)
+        shown, bars = _commonest(column, len(attribute.labels), MAX_BARS)
         names, left_out = [attribute.labels[code] for code in shown], len(attribute.labels) - len(shown)
     else:
         names, bars = [], np.full(len(data), MISSING)
     classes: list[int] = []
     parts = np.full(len(data), MISSING)
     if data.class_index is not None and data.class_attribute.is_nominal:
-        classes, parts = _commonest(data.target, len(data.class_attribute.labels), MOST_CLASSES)
-    # The first line and the first column take the rows with no bar and with no class.
+        classes, parts = _commonest(data.target, len(data.class_attribute.labels), MAX_CLASSES)
+    # Index 0 of each axis takes the rows with no bar, or with no class.
     size = (len(names) + 1, len(classes) + 1)
     cells = np.bincount((bars + 1) * size[1] + parts + 1, data.weights, size[0] * size[1])
     heights = np.roll(cells.astype(np.float64).reshape(size)[1:], -1, axis=1)
@@ -56,20 +56,20 @@ def histogram(data: Dataset, j: int) -> Histogram:
     return Histogram(attribute, heights[:, : len(classes)], tuple(classes), edges, tuple(names), left_out)
 
 
-def _commonest(codes: Ints, size: int, most: int) -> tuple[list[int], Ints]:
-    """Up to `most` of the labels, in their own order, and each row's place among those."""
-    if size <= most:
+def _commonest(codes: Ints, size: int, limit: int) -> tuple[list[int], Ints]:
+    """The commonest labels, up to `limit` and in their own order, and each row's index among them."""
+    if size <= limit:
         return list(range(size)), codes
-    shown = np.sort(np.argsort(-np.bincount(codes + 1, minlength=size + 1)[1:], kind="stable")[:most])
-    places = np.full(size + 1, MISSING)
-    places[shown] = np.arange(most)
-    return shown.tolist(), places[codes]
+    shown = np.sort(np.argsort(-np.bincount(codes + 1, minlength=size + 1)[1:], kind="stable")[:limit])
+    indices = np.full(size + 1, MISSING)
+    indices[shown] = np.arange(limit)
+    return shown.tolist(), indices[codes]
 
 
 def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str], bool]:
     """Edges at round numbers, for about twice the cube root of the number of values in bars (Rice's rule).
 
-    With them come the bars' names, and whether each bar is one value, as it is for a few whole numbers.
+    The bars' names come with the edges, and whether each bar is one value, as it is for a few whole numbers.
     """
     low, high = float(values.min()), float(values.max())
     unit = DAY if attribute.kind is Kind.DATE and (high - low > 3 * DAY or not (values % DAY).any()) else 1
@@ -78,7 +78,7 @@ def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str], bo
         half = unit / 2 if whole else max(abs(low) / 20, 1e-300)
         centres = low + unit * np.arange((high - low) // unit + 1)
         return np.append(centres - half, high + half), [str(attribute.text(value)) for value in centres], True
-    count = min(max(2 * len(values) ** (1 / 3), 6), MOST_BARS)
+    count = min(max(2 * len(values) ** (1 / 3), 6), MAX_BARS)
     # A bar cannot be finer than the numbers themselves.
     wanted = max(high / count - low / count, max(-low, high) * 1e-13, 1e-300) / unit
     power = math.floor(math.log10(wanted))

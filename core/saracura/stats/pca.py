@@ -9,7 +9,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 
 # The work needs a square matrix whose side is the number of rows or of columns, whichever is less.
-MOST_SIDE = 6000
+MAX_SIDE = 6000
 # A variance this far below the largest is only rounding.
 NEGLIGIBLE = 1e-12
 
@@ -21,21 +21,21 @@ class Components:
 
     centre: Floats
     axes: Floats
-    """A line of unit length for each component."""
+    """Unit vectors, as (n_components, n_features)."""
     variances: Floats
 
     @property
-    def shares(self) -> Floats:
+    def explained_variance_ratio(self) -> Floats:
         """How much of the whole variance each component explains."""
         return self.variances / (self.variances.sum() or 1)
 
     def project(self, points: Floats, count: int | None = None) -> Floats:
-        """Each point's place along the first `count` components."""
+        """The points' coordinates on the first `count` components."""
         return (points - self.centre) @ self.axes[:count].T
 
 
-def components_of(points: Floats, weights: Floats | None = None) -> Components:
-    """The components of finite points, which have a line for each row."""
+def fit_components(points: Floats, weights: Floats | None = None) -> Components:
+    """Find the principal components of finite points, (n_rows, n_features)."""
     rows, columns = points.shape
     check_size(rows, columns)
     weights = np.ones(rows) if weights is None else weights
@@ -58,9 +58,9 @@ def components_of(points: Floats, weights: Floats | None = None) -> Components:
 
 
 def check_size(rows: int, columns: int) -> None:
-    if min(rows, columns) > MOST_SIDE:
+    if min(rows, columns) > MAX_SIDE:
         raise SaracuraError(
-            f"Principal components can be found for at most {MOST_SIDE:,} rows or {MOST_SIDE:,} attributes, and there "
+            f"Principal components can be found for at most {MAX_SIDE:,} rows or {MAX_SIDE:,} attributes, and there "
             f"are {rows:,} and {columns:,}. Take a sample of the rows, or select attributes first."
         )
 

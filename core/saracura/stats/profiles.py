@@ -43,16 +43,16 @@ class Profiles:
     rows: Ints
     """The rows that are drawn, evenly spread over the table."""
     lines: Floats
-    """A line for each of those rows, and a column for each attribute."""
+    """The values of the drawn rows, as (n_rows, n_attributes)."""
     means: Floats
-    """A line for each group, from all its rows."""
+    """The means of all the rows, as (n_groups, n_attributes)."""
 
 
 def profiles(
-    data: Dataset, attributes: Sequence[int], groups: Ints, count: int, most_rows: int, scaled: bool
+    data: Dataset, attributes: Sequence[int], groups: Ints, count: int, max_rows: int, scaled: bool
 ) -> Profiles:
     """Rows as series across these attributes. With `scaled`, each attribute runs from 0 to 1."""
-    rows = np.unique(np.linspace(0, len(data) - 1, min(len(data), most_rows)).astype(np.int64))
+    rows = np.unique(np.linspace(0, len(data) - 1, min(len(data), max_rows)).astype(np.int64))
     lines, means = np.empty((len(rows), len(attributes))), np.empty((count, len(attributes)))
     for i, j in enumerate(attributes):
         values = data.column(j)

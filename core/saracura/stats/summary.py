@@ -1,4 +1,4 @@
-"""What a table and its attributes hold, in figures."""
+"""Summary statistics of a table's attributes."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data.attribute import Attribute
-from saracura.data.columns import deviation, entries, known, label_weights, mean
+from saracura.data.columns import entries, known_values, label_weights, mean, standard_deviation
 from saracura.data.dataset import Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints
@@ -15,7 +15,7 @@ from saracura.runtime.arrays import Array, Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """One attribute's figures. Counts are of rows; the mean and the deviation go by weight. NaN means none."""
+    """One attribute's statistics. Counts are of rows; the mean and the deviation go by weight. NaN means none."""
 
     attribute: Attribute
     rows: int
@@ -33,12 +33,12 @@ class Summary:
     deviation: float = np.nan
 
 
-def summarize(data: Dataset, j: int, most_texts: int = 100) -> Summary:
+def summarize(data: Dataset, j: int, max_texts: int = 100) -> Summary:
     attribute = data.attributes[j]
-    values, counts = tally(data, j)
+    values, counts = count_values(data, j)
     common = (attribute, len(data), len(data) - int(counts.sum()), len(counts), int((counts == 1).sum()))
     if attribute.is_string:
-        top = np.argsort(-counts, kind="stable")[:most_texts]
+        top = np.argsort(-counts, kind="stable")[:max_texts]
         return Summary(*common, tuple(values[top].tolist()), counts[top])
     if attribute.is_nominal:
         by_label = np.zeros(len(attribute.labels), np.int64)
@@ -46,10 +46,10 @@ def summarize(data: Dataset, j: int, most_texts: int = 100) -> Summary:
         return Summary(*common, attribute.labels, by_label, label_weights(data, j))
     if not len(values):
         return Summary(*common)
-    weighted = known(data, j) if data.is_weighted else (values, counts.astype(np.float64))
+    weighted = known_values(data, j) if data.is_weighted else (values, counts.astype(np.float64))
     with np.errstate(all="ignore"):
         centre = mean(*weighted)
-        spread = deviation(*weighted, centre)
+        spread = standard_deviation(*weighted, centre)
     return Summary(*common, minimum=float(values[0]), maximum=float(values[-1]), mean=centre, deviation=spread)
 
 
@@ -61,8 +61,8 @@ def summarize_all(data: Dataset) -> list[Summary]:
     return summaries
 
 
-def tally(data: Dataset, j: int) -> tuple[Array, Ints]:
-    """An attribute's distinct known values, rising unless they are strings, and how many rows have each."""
+def count_values(data: Dataset, j: int) -> tuple[Array, Ints]:
+    """An attribute's distinct known values, sorted unless they are strings, and how many rows have each."""
     attribute, column = data.attributes[j], data.stored[j]
     if attribute.is_string:
         texts: Counter[str | None] = Counter()

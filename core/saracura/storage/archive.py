@@ -16,7 +16,7 @@ import saracura
 from saracura.formats.saving import replacing
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
+from saracura.runtime.messages import quote_briefly
 from saracura.storage.contents import Contents, NewerRelease
 from saracura.storage.decoder import check_types, decode
 from saracura.storage.encoder import encode
@@ -27,8 +27,8 @@ T = TypeVar("T")
 
 VERSION = 2
 CONTENTS, CHECKSUM = "saracura.json", "checksum.txt"
-MOST_BYTES = 8 << 30
-MOST_JSON_BYTES = 512 << 20
+MAX_BYTES = 8 << 30
+MAX_JSON_BYTES = 512 << 20
 
 
 def write_archive(path: Path, kind: str, value: object) -> None:
@@ -56,7 +56,7 @@ def write_archive(path: Path, kind: str, value: object) -> None:
 
 def read_archive(path: Path, kind: str, root: type[T]) -> T:
     """The value in a file of this kind. Nothing but `root` and what its fields declare is ever built."""
-    with _opened(path, kind) as archive, refusing_flaws(path):
+    with _opened(path, kind) as archive, treat_errors_as_damage(path):
         _check_size(path, archive.getinfo(CONTENTS).file_size, sum(each.file_size for each in archive.infolist()))
         digest = hashlib.sha256(text := _member(archive, CONTENTS))
         head = json.loads(text)
@@ -74,14 +74,15 @@ def read_archive(path: Path, kind: str, root: type[T]) -> T:
             value: T = decode(contents, root)
         except NewerRelease as error:
             raise SaracuraError(
-                f"'{path.name}' needs {brief(str(error), 200)}, which Saracura {saracura.__version__} does not have. "
-                f"It was saved by Saracura {head['release']}; open it with that release or a newer one."
+                f"'{path.name}' needs {quote_briefly(str(error), 200)}, which Saracura {saracura.__version__} "
+                f"does not have. It was saved by Saracura {head['release']}; "
+                "open it with that release or a newer one."
             ) from None
         return value
 
 
 @contextmanager
-def refusing_flaws(path: Path) -> Iterator[None]:
+def treat_errors_as_damage(path: Path) -> Iterator[None]:
     """Whatever goes wrong in here, short of a fault of the machine or the install, is put down to the file."""
     try:
         yield
@@ -97,7 +98,7 @@ def _opened(path: Path, kind: str) -> zipfile.ZipFile:
             start = file.read(30 + len(CONTENTS))
     except OSError as error:
         raise SaracuraError(f"Cannot open '{path}': {error.strerror}.") from None
-    with suppress(SaracuraError), refusing_flaws(path):
+    with suppress(SaracuraError), treat_errors_as_damage(path):
         archive = zipfile.ZipFile(path)
         if CONTENTS in archive.namelist():
             return archive
@@ -120,10 +121,10 @@ def _check_head(path: Path, head: dict[str, Any], kind: str) -> None:
 
 
 def _check_size(path: Path, json_bytes: int, all_bytes: int) -> None:
-    if json_bytes > MOST_JSON_BYTES or all_bytes > MOST_BYTES:
+    if json_bytes > MAX_JSON_BYTES or all_bytes > MAX_BYTES:
         raise SaracuraError(
-            f"'{path.name}' is too large: unpacked, a file may hold {MOST_BYTES >> 30} GB, "
-            f"of which {MOST_JSON_BYTES >> 20} MB may be text."
+            f"'{path.name}' is too large: unpacked, a file may hold {MAX_BYTES >> 30} GB, "
+            f"of which {MAX_JSON_BYTES >> 20} MB may be text."
         )
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from saracura.compute.jobs import progress
 from saracura.formats.saving import replacing
 from saracura.runtime.arrays import Array
-from saracura.storage.archive import refusing_flaws
+from saracura.storage.archive import treat_errors_as_damage
 from saracura.storage.contents import Contents
 from saracura.storage.decoder import decode
 from saracura.storage.encoder import encode
@@ -46,11 +46,14 @@ class Autosaver:
             self._remove_all_but({PROJECT})
             return
         self._write_new(list(contents.arrays.values()))
-        places = {name: self._written[id(array)][:2] for name, array in contents.arrays.items()}
+        locations = {name: self._written[id(array)][:2] for name, array in contents.arrays.items()}
         with replacing(self._folder / INDEX) as temporary, temporary.open("w", encoding="ascii") as file:
-            for entry in ({"root": contents.root, "versions": contents.versions, "arrays": places}, *contents.objects):
+            for entry in (
+                {"root": contents.root, "versions": contents.versions, "arrays": locations},
+                *contents.objects,
+            ):
                 file.writelines(_encode_line(entry))
-        self._remove_all_but({INDEX, *(name for name, _ in places.values())})
+        self._remove_all_but({INDEX, *(name for name, _ in locations.values())})
 
     def _write_new(self, arrays: list[Array]) -> None:
         present = {path.name for path in self._folder.glob("*.npz")}
@@ -85,7 +88,7 @@ def load_autosave(path: Path) -> Project:
     """The project in an index or a project file."""
     if path.name != INDEX:
         return load_project(path)
-    with refusing_flaws(path), ExitStack() as stack:
+    with treat_errors_as_damage(path), ExitStack() as stack:
         head, *objects = map(json.loads, stack.enter_context(path.open(encoding="ascii")))
         names = {name for name, _ in head["arrays"].values()}
         archives = {name: stack.enter_context(zipfile.ZipFile(path.with_name(name))) for name in names}

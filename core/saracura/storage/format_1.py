@@ -87,7 +87,7 @@ def _convert_isolation_forest(fields: dict[str, Any], contents: Contents) -> Non
 
 
 def _convert_recipe(fields: dict[str, Any], contents: Contents) -> None:
-    fields["as_shown"] = fields["as_shown"] or fields["leaky"]
+    fields["as_shown"] = fields["as_shown"] or fields["may_leak"]
 
 
 def _convert_tab(fields: dict[str, Any], contents: Contents) -> None:

@@ -12,7 +12,7 @@ from saracura.formats.options import ReadOptions
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Model
-from saracura.storage.archive import read_archive, refusing_flaws, write_archive
+from saracura.storage.archive import read_archive, treat_errors_as_damage, write_archive
 
 SUFFIX = ".model"
 
@@ -50,7 +50,7 @@ def load_model(path: str | Path) -> Model:
 def open_model(path: str | Path) -> SavedModel:
     path = Path(os.path.expanduser(path))
     saved = read_archive(path, "model", SavedModel)
-    with refusing_flaws(path):
+    with treat_errors_as_damage(path):
         exercise_model(saved.model)
         saved.model.describe()
     return saved
@@ -71,13 +71,13 @@ def exercise_model(model: Model) -> None:
     # A formula may refuse made-up numbers, but a row with no values is always fine.
     for some in (rows.take([0]), rows):
         try:
-            scores = model.scores(model.matched(some)[0])
+            scores = model.scores(model.match_rows(some)[0])
         except SaracuraError:
             if some is rows:
                 break
             raise
         require(scores.shape == (len(some), len(model.class_attribute.labels) or 1), scores.dtype.kind == "f")
-    model.required()
+    model.required_attributes()
 
 
 def _make_up_column(attribute: Attribute) -> list[Any]:
@@ -85,4 +85,4 @@ def _make_up_column(attribute: Attribute) -> list[Any]:
     if attribute.is_numeric:
         return [np.nan, -1e6, 1, 1e6]
     last = len(attribute.labels) - 1
-    return [attribute.blank, *(["", "a", "1"] if attribute.is_string else [min(0, last), last // 2, last])]
+    return [attribute.missing_value, *(["", "a", "1"] if attribute.is_string else [min(0, last), last // 2, last])]

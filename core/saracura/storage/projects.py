@@ -13,11 +13,11 @@ from saracura.evaluation.modes import Mode
 from saracura.evaluation.result import Evaluation
 from saracura.formats import Reading
 from saracura.history import Document
-from saracura.history.recipe import Stage
+from saracura.history.recipe import FittedStep
 from saracura.reports.any_result import report
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Scheme
-from saracura.storage.archive import read_archive, refusing_flaws, write_archive
+from saracura.storage.archive import read_archive, treat_errors_as_damage, write_archive
 from saracura.storage.models import exercise_model
 from saracura.tasks.anomalies import Anomalies
 from saracura.tasks.clustering import Clustering
@@ -29,8 +29,8 @@ Setting: TypeAlias = bool | float | str | Scheme | Mode | tuple[str | Path | Sch
 
 @stored("project.result")
 @dataclass(frozen=True, eq=False)
-class KeptResult:
-    """A line of a result list."""
+class ResultEntry:
+    """An entry of a result list."""
 
     result: Result
     report: str
@@ -46,7 +46,7 @@ class KeptResult:
 @dataclass(frozen=True, eq=False)
 class TabState:
     settings: Mapping[str, Setting] = field(default_factory=dict)
-    results: tuple[KeptResult, ...] = ()
+    results: tuple[ResultEntry, ...] = ()
 
 
 @stored("project")
@@ -68,7 +68,7 @@ def save_project(project: Project, path: Path) -> None:
 
 def load_project(path: Path) -> Project:
     project = read_archive(path, "project", Project)
-    with refusing_flaws(path):
+    with treat_errors_as_damage(path):
         exercise_project(project)
     return project
 
@@ -86,10 +86,10 @@ def exercise_project(project: Project) -> None:
     for index, (step, change) in enumerate(document.history):
         step.describe()
         document.effect(index)
-        Stage(step, change.before, change.transform).validate()
+        FittedStep(step, change.before, change.transform).validate()
     for result in (kept.result for tab in project.tabs.values() for kept in tab.results):
         if isinstance(result, RuleTable):
-            list(result.rules.scheme.lines(result.rules, 10))
+            list(result.rules.scheme.report_lines(result.rules, 10))
         else:
             report(result)
         if isinstance(result, Evaluation):
@@ -98,7 +98,7 @@ def exercise_project(project: Project) -> None:
         elif isinstance(result, Clustering):
             result.model.assign(_take_few(result.data))
         elif isinstance(result, Anomalies):
-            result.model.judge(_take_few(result.data))
+            result.model.score_samples(_take_few(result.data))
 
 
 def _take_few(data: Dataset) -> Dataset:

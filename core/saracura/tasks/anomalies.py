@@ -1,4 +1,4 @@
-"""Ranking a table's rows by how odd they are, and checking the ranking against a known class."""
+"""Ranking a table's rows by their outlier scores, and checking the ranking against a known class."""
 
 import math
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 
 from saracura.data import MISSING, Dataset
-from saracura.data.validation import within
-from saracura.distance.space import without
+from saracura.data.validation import is_within
+from saracura.distance.space import drop_ignored
 from saracura.evaluation.curves import Curve, ratio
 from saracura.history import Document
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import require, stored
@@ -26,48 +26,48 @@ class Anomalies:
     data: Dataset
     model: DetectorModel
     scores: Floats
-    """Higher is odder."""
+    """One for each row. Outliers score high."""
     reasons: Ints
-    """For each row, the attributes of the model's space that make it odd, worst first, and then -1."""
+    """For each row, the attributes of the model's space that add most to its score, in order, and then -1."""
     order: Ints
-    """The rows, oddest first."""
+    """The rows, by falling score."""
 
     def to_state(self) -> dict[str, Any]:
         return vars(self)
 
     @classmethod
     def from_state(cls, scheme: Detector, data: Dataset, model: DetectorModel, scores: Floats, reasons: Ints) -> Self:
-        require(scores.shape == reasons.shape[:1] == (len(data),), within(reasons, MISSING, len(model.space.names)))
+        require(scores.shape == reasons.shape[:1] == (len(data),), is_within(reasons, MISSING, len(model.space.names)))
         return cls(scheme, data, model, scores, reasons, _rank(scores))
 
     @cached_property
-    def rising(self) -> Floats:
+    def sorted_scores(self) -> Floats:
         return self.scores[self.order[::-1]]
 
     def count_above(self, threshold: float) -> int:
         """How many rows are outliers at this threshold. They are the first of `order`."""
-        return len(self.scores) - int(np.searchsorted(self.rising, threshold, "right"))
+        return len(self.scores) - int(np.searchsorted(self.sorted_scores, threshold, "right"))
 
     def threshold_for(self, count: int) -> float:
         """A number of few digits above which about this many rows score. Rows that tie stay together."""
-        rising = self.rising
-        if count >= len(rising):
-            return math.floor(float(rising[0]) * 100 - 1) / 100
-        low = float(rising[-count - 1])
-        above = rising[np.searchsorted(rising, low, "right") :]
+        ascending = self.sorted_scores
+        if count >= len(ascending):
+            return math.floor(float(ascending[0]) * 100 - 1) / 100
+        low = float(ascending[-count - 1])
+        above = ascending[np.searchsorted(ascending, low, "right") :]
         high = float(above[0]) if len(above) else low + 1
         rounded_up = (math.ceil(low * 10**digits) / 10**digits for digits in range(2, 15))
         return next((each for each in rounded_up if low <= each < high), low)
 
     def bars(self, count: int = 40) -> tuple[Ints, Floats, bool]:
         """The rows in each bar of a histogram, its edges, and whether the last bar also holds far higher scores."""
-        rising = self.rising
-        top = min(rising[-1], 4 * max(self.scheme.threshold, rising[len(rising) * 9 // 10], 1))
-        span = (rising[0], top) if top - rising[0] > 1e-9 * max(top, 1) else (top - 0.5, top + 0.5)
-        return *np.histogram(rising.clip(max=top), count, span), bool(top < rising[-1])
+        ascending = self.sorted_scores
+        top = min(ascending[-1], 4 * max(self.scheme.threshold, ascending[len(ascending) * 9 // 10], 1))
+        span = (ascending[0], top) if top - ascending[0] > 1e-9 * max(top, 1) else (top - 0.5, top + 0.5)
+        return *np.histogram(ascending.clip(max=top), count, span), bool(top < ascending[-1])
 
     def culprits(self, row: int) -> list[int]:
-        """The positions in the data of the attributes that make a row odd."""
+        """The positions in the data of the attributes that add most to a row's score."""
         attributes = self.model.space.header.attributes
         return [self.data.index(attributes[j].name) for j in self.reasons[row] if j >= 0]
 
@@ -95,9 +95,9 @@ class Anomalies:
 
 def find_outliers(scheme: Detector | str, data: Dataset | Document, ignore: str = "") -> Anomalies:
     """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
-    scheme, data = Detector.of(scheme), table_of(data)
-    model, oddness = scheme.fit(without(data, ignore))
-    return Anomalies(scheme, data, model, oddness.scores, oddness.reasons, _rank(oddness.scores))
+    scheme, data = Detector.of(scheme), as_dataset(data)
+    model, scored = scheme.fit(drop_ignored(data, ignore))
+    return Anomalies(scheme, data, model, scored.scores, scored.reasons, _rank(scored.scores))
 
 
 def _rank(scores: Floats) -> Ints:

@@ -1,4 +1,4 @@
-"""Clustering a table, and the figures by which the clusters are judged."""
+"""Clustering a table, and the metrics by which the clusters are judged."""
 
 import math
 from dataclasses import dataclass
@@ -9,24 +9,24 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset
-from saracura.distance.space import Space, some_rows, without
+from saracura.distance.space import FeatureSpace, drop_ignored, sample_rows
 from saracura.history import Document
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import stored
-from saracura.schemes.families.clusterer import NOISE, Clusterer, ClusterModel, centres_of
+from saracura.schemes.families.clusterer import NOISE, Clusterer, ClusterModel, compute_centres
 
 # The silhouette needs the distance between every two rows, so past this many it comes from a sample.
 SILHOUETTE_ROWS = 2500
 SILHOUETTE_CELLS = 4_000_000
-MOST_TRIED = 5040
+MAX_TRIED = 5040
 
 
 @stored("classes_to_clusters")
 @dataclass(frozen=True, eq=False)
-class ClassTable:
-    """The rows of each class (a line) in each cluster (a column), and the best pairing of clusters with classes."""
+class ClassesToClusters:
+    """Counts of rows as (n_classes, n_clusters), and the best pairing of clusters with classes."""
 
     counts: Ints
     noise: Ints
@@ -35,12 +35,12 @@ class ClassTable:
     """The class of each cluster, or -1. No two clusters have the same."""
 
     @classmethod
-    def of(cls, data: Dataset, assignments: Ints, count: int) -> "ClassTable | None":
+    def of(cls, data: Dataset, assignments: Ints, count: int) -> "ClassesToClusters | None":
         if data.class_index is None or not data.class_attribute.is_nominal or (data.target < 0).all():
             return None
         size = len(data.class_attribute.labels) + 1, count + 1
         cells = np.bincount((data.target + 1) * size[1] + assignments + 1, minlength=size[0] * size[1]).reshape(size)
-        return cls(cells[1:, 1:].copy(), cells[1:, 0].copy(), _paired(cells[1:, 1:]))
+        return cls(cells[1:, 1:].copy(), cells[1:, 0].copy(), _pair_with_classes(cells[1:, 1:]))
 
     @property
     def total(self) -> int:
@@ -60,14 +60,14 @@ class Clustering:
     data: Dataset
     model: ClusterModel
     centres: Floats
-    """Each cluster's means and commonest labels, in a column."""
+    """The clusters' means and modes, as (n_attributes, n_clusters)."""
     squared_error: float
     """The sum of each row's squared distance from its centre."""
     silhouettes: Floats
-    """The mean of each cluster's rows."""
+    """The mean silhouette of each cluster's rows."""
     silhouette: float
     silhouette_rows: int
-    by_class: ClassTable | None
+    by_class: ClassesToClusters | None
 
     @property
     def assignments(self) -> Ints:
@@ -75,7 +75,7 @@ class Clustering:
 
     @cached_property
     def sizes(self) -> Ints:
-        return np.bincount(self.assignments + 1, minlength=self.model.count + 1)[1:]
+        return np.bincount(self.assignments + 1, minlength=self.model.n_clusters + 1)[1:]
 
     @property
     def noise(self) -> int:
@@ -83,8 +83,8 @@ class Clustering:
 
     @property
     def attribute(self) -> Attribute:
-        """Labels for the assignments."""
-        return Attribute.nominal("Cluster", (f"Cluster {k}" for k in range(self.model.count)))
+        """The clusters as a nominal attribute."""
+        return Attribute.nominal("Cluster", (f"Cluster {k}" for k in range(self.model.n_clusters)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,68 +96,70 @@ class Elbow:
 
 def cluster(scheme: Clusterer | str, data: Dataset | Document, ignore: str = "") -> Clustering:
     """Cluster the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
-    scheme, data = Clusterer.of(scheme), table_of(data)
-    return _judged(scheme, data, scheme.fit(without(data, ignore)))
+    scheme, data = Clusterer.of(scheme), as_dataset(data)
+    return _evaluate(scheme, data, scheme.fit(drop_ignored(data, ignore)))
 
 
 def with_count(result: Clustering, count: int) -> Clustering:
     """The same rows in another number of clusters."""
-    return _judged(result.scheme.with_count(count), result.data, _refitted(result, count))
+    return _evaluate(result.scheme.with_count(count), result.data, _refit(result, count))
 
 
-def elbow(result: Clustering, most: int | None = None) -> Elbow:
+def elbow(result: Clustering, max_clusters: int | None = None) -> Elbow:
     """The squared error and the silhouette of 1 cluster, 2 clusters and so on, as far as the rows can be parted."""
-    most = most or min(max(10, result.model.count + 3), 30)
+    max_clusters = max_clusters or min(max(10, result.model.n_clusters + 3), 30)
     space, weights = result.model.space, result.data.weights
     values = space.values(result.data)
     rows = _silhouette_rows(values)
     distances = space.distances(values[:, rows], values[:, rows])
-    figures = {}
-    for count in range(1, min(most, len(weights)) + 1):
-        progress(f"Trying {count}", count - 1, most)
-        model = _refitted(result, count)
-        widths = _widths(distances, model.assignments[rows], weights[rows], model.count)
-        if model.count == count or model.count not in figures:
-            figures[model.count] = _spread(space, values, weights, model)[1], _mean(widths, weights[rows])
-    errors, silhouettes = np.array([figures[count] for count in sorted(figures)]).T
-    return Elbow(np.array(sorted(figures)), errors, silhouettes)
+    metrics = {}
+    for count in range(1, min(max_clusters, len(weights)) + 1):
+        progress(f"Trying {count}", count - 1, max_clusters)
+        model = _refit(result, count)
+        widths = _silhouette_widths(distances, model.assignments[rows], weights[rows], model.n_clusters)
+        if model.n_clusters == count or model.n_clusters not in metrics:
+            metrics[model.n_clusters] = _spread(space, values, weights, model)[1], _mean(widths, weights[rows])
+    errors, silhouettes = np.array([metrics[count] for count in sorted(metrics)]).T
+    return Elbow(np.array(sorted(metrics)), errors, silhouettes)
 
 
-def _refitted(result: Clustering, count: int) -> ClusterModel:
+def _refit(result: Clustering, count: int) -> ClusterModel:
     if isinstance(result.model, HierarchyModel):
         return result.model.cut(count)
     used = result.data.select(map(result.data.index, result.model.space.names))
     return result.scheme.with_count(count).fit(used)
 
 
-def _judged(scheme: Clusterer, data: Dataset, model: ClusterModel) -> Clustering:
+def _evaluate(scheme: Clusterer, data: Dataset, model: ClusterModel) -> Clustering:
     progress("Measuring the clusters")
     space, values = model.space, model.space.values(data)
     rows = _silhouette_rows(values)
     assignments, weights, sample = model.assignments[rows], data.weights[rows], values[:, rows]
-    widths = _widths(space.distances(sample, sample), assignments, weights, model.count)
-    means = np.array([_mean(widths[assignments == k], weights[assignments == k]) for k in range(model.count)])
+    widths = _silhouette_widths(space.distances(sample, sample), assignments, weights, model.n_clusters)
+    means = np.array([_mean(widths[assignments == k], weights[assignments == k]) for k in range(model.n_clusters)])
     centres, error = _spread(space, values, data.weights, model)
-    by_class = ClassTable.of(data, model.assignments, model.count)
+    by_class = ClassesToClusters.of(data, model.assignments, model.n_clusters)
     return Clustering(scheme, data, model, centres, error, means, _mean(widths, weights), len(rows), by_class)
 
 
-def _spread(space: Space, values: Floats, weights: Floats, model: ClusterModel) -> tuple[Floats, float]:
+def _spread(space: FeatureSpace, values: Floats, weights: Floats, model: ClusterModel) -> tuple[Floats, float]:
     """The centres, and the squared error about them."""
-    if not model.count:
+    if not model.n_clusters:
         return np.empty((len(values), 0)), math.nan
     assignments, weights = model.assignments.clip(0), np.where(model.assignments == NOISE, 0, weights)
-    centres, error = centres_of(space, values, weights, assignments, model.count), 0.0
-    for line, centre, width, nominal in zip(values, np.nan_to_num(centres), space.widths, space.nominal, strict=True):
-        error += weights @ (line != centre[assignments] if nominal else np.square((line - centre[assignments]) / width))
+    centres, error = compute_centres(space, values, weights, assignments, model.n_clusters), 0.0
+    for column, centre, width, nominal in zip(values, np.nan_to_num(centres), space.widths, space.nominal, strict=True):
+        error += weights @ (
+            column != centre[assignments] if nominal else np.square((column - centre[assignments]) / width)
+        )
     return centres, float(error)
 
 
 def _silhouette_rows(values: Floats) -> Ints:
-    return some_rows(values.shape[1], min(SILHOUETTE_ROWS, max(500, SILHOUETTE_CELLS // len(values))))
+    return sample_rows(values.shape[1], min(SILHOUETTE_ROWS, max(500, SILHOUETTE_CELLS // len(values))))
 
 
-def _widths(distances: Floats, assignments: Ints, weights: Floats, count: int) -> Floats:
+def _silhouette_widths(distances: Floats, assignments: Ints, weights: Floats, count: int) -> Floats:
     """Each row's silhouette, after Rousseeuw (1987). It is NaN for noise, and where there is no second cluster."""
     members = (assignments[:, None] == np.arange(count)) * weights[:, None]
     totals, rows = members.sum(axis=0), np.arange(len(assignments))
@@ -177,19 +179,19 @@ def _mean(widths: Floats, weights: Floats) -> float:
     return float(np.nan_to_num(widths) @ weights / total) if total else math.nan
 
 
-def _paired(counts: Ints) -> Ints:
+def _pair_with_classes(counts: Ints) -> Ints:
     """The class of each cluster, such that the most rows are in the cluster of their class."""
     wide = counts if counts.shape[0] <= counts.shape[1] else counts.T
-    lines = np.arange(len(wide))
-    if math.perm(wide.shape[1], len(wide)) <= MOST_TRIED:
+    rows = np.arange(len(wide))
+    if math.perm(wide.shape[1], len(wide)) <= MAX_TRIED:
         # Trying them all takes less time than loading scipy.
         choices = np.array(list(permutations(range(wide.shape[1]), len(wide))), np.int64)
-        columns = choices[wide[lines, choices].sum(axis=1).argmax()]
+        columns = choices[wide[rows, choices].sum(axis=1).argmax()]
     else:
         from scipy.optimize import linear_sum_assignment
 
         columns = linear_sum_assignment(wide, maximize=True)[1]
-    labels, clusters = (lines, columns) if wide is counts else (columns, lines)
+    labels, clusters = (rows, columns) if wide is counts else (columns, rows)
     classes = np.full(counts.shape[1], -1)
     classes[clusters] = np.where(counts[labels, clusters] > 0, labels, -1)
     return classes

@@ -10,21 +10,21 @@ from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.classify import read_new_rows
-from saracura.evaluation.metrics import Scored
+from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.tables import prediction_columns
 from saracura.history import Document
-from saracura.models.pipeline import filters_of
+from saracura.models.pipeline import list_filters
 from saracura.runtime.arrays import Array
 from saracura.schemes import Filter, Model
 from saracura.schemes.families.predictions import Predictions
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class LabelledRows:
     rows: Dataset
-    """As they were given."""
-    scored: Scored
-    """Its relative errors are NaN, since they would need the training rows."""
+    """The rows as they were given."""
+    scored: ScoredPredictions
+    """The predictions. Relative errors are NaN, since they would need the training rows."""
     notes: tuple[str, ...]
     filtered: bool | None
     """Whether the rows were taken to have been through filters already; None if the model has none."""
@@ -47,29 +47,31 @@ class Labelled:
         return self.rows.with_columns(renamed, len(self.rows.attributes))
 
 
-def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = (), filtered: bool | None = None) -> Labelled:
+def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = (), filtered: bool | None = None) -> LabelledRows:
     progress("Labelling")
-    filters = len(filters_of(model))
-    model, rows, unmatched = model.admit(data, filtered)
+    filters = len(list_filters(model))
+    model, rows, unmatched = model.accept_rows(data, filtered)
     predictions = Predictions(model.class_attribute, model.scores(rows))
     no_prior = np.full((1, predictions.scores.shape[1]), np.nan)
-    scored = Scored(predictions, model.prepared(rows).target, rows.weights, np.zeros(len(rows), np.int64), no_prior)
-    return Labelled(data, scored, (*notes, *unmatched), len(filters_of(model)) < filters if filters else None)
+    scored = ScoredPredictions(
+        predictions, model.transform_rows(rows).target, rows.weights, np.zeros(len(rows), np.int64), no_prior
+    )
+    return LabelledRows(data, scored, (*notes, *unmatched), len(list_filters(model)) < filters if filters else None)
 
 
 def label_file(
     model: Model, path: Path, choices: formats.ReadOptions | None = None, filtered: bool | None = None
-) -> Labelled:
-    """`choices` say how the training file was read."""
+) -> LabelledRows:
+    """Label the rows of a file. `choices` say how the training file was read."""
     reading = read_new_rows(path, model.header, choices or formats.ReadOptions())
     return label_rows(model, reading.data, reading.notes, filtered)
 
 
 def rows_for(model: Model, document: Document) -> tuple[Dataset, tuple[str, ...]]:
     """A document's rows, and any note. They are taken from before a filter that the model would apply again."""
-    repeated = set(filters_of(model))
-    for place, step in enumerate(document.steps):
+    repeated = set(list_filters(model))
+    for index, step in enumerate(document.steps):
         if isinstance(step, Filter) and step.name in repeated:
             note = f"The rows were taken as they stood before {step.name}, which the model applies by itself."
-            return document.at(place).data, (note,)
+            return document.at(index).data, (note,)
     return document.data, ()

@@ -5,30 +5,30 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.distance.space import Space, some_rows
+from saracura.distance.space import FeatureSpace, sample_rows
 from saracura.runtime.arrays import Floats
-from saracura.stats.pca import components_of
+from saracura.stats.pca import fit_components
 
 SAMPLE = 2000
 PIECE_CELLS = 1 << 21
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
-    """The components are those of the space, so distances in the picture are as near as can be to those in it."""
+class Embedding:
+    """Rows on the first two principal components of a feature space, which keeps its distances as far as can be."""
 
-    places: Floats
-    """A line for each of the two components."""
+    coordinates: Floats
+    """(2, n_rows)."""
     shares: Floats
     """How much of the variance each explains."""
 
     @classmethod
-    def of(cls, space: Space, data: Dataset) -> "Projection":
+    def of(cls, space: FeatureSpace, data: Dataset) -> "Embedding":
         values = space.values(data)
-        components = components_of(space.points(values[:, some_rows(len(data), SAMPLE)]))
+        components = fit_components(space.points(values[:, sample_rows(len(data), SAMPLE)]))
         count, step = min(len(components.axes), 2), max(1, PIECE_CELLS // len(components.centre))
-        places = np.zeros((2, len(data)))
+        coordinates = np.zeros((2, len(data)))
         for start in range(0, len(data), step):
             piece = slice(start, start + step)
-            places[:count, piece] = components.project(space.points(values[:, piece]), count).T
-        return cls(places, np.append(components.shares, [0, 0])[:2])
+            coordinates[:count, piece] = components.project(space.points(values[:, piece]), count).T
+        return cls(coordinates, np.append(components.explained_variance_ratio, [0, 0])[:2])

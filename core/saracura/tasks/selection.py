@@ -10,17 +10,17 @@ from saracura.compute.jobs import parallel_map, progress
 from saracura.data import Dataset
 from saracura.evaluation.modes import CrossValidation
 from saracura.history import Document
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, option_strings
-from saracura.schemes.families.selection import Choice, ComponentEvaluator, Evaluator, Search
+from saracura.schemes.families.selection import ComponentEvaluator, Evaluator, Search, SearchResult
 
 
 @stored("selection.folds")
 @dataclass(frozen=True, eq=False)
-class Tally:
+class FoldStatistics:
     """What the folds chose. The last axis of each array runs over the table's attributes."""
 
     mode: CrossValidation
@@ -29,7 +29,7 @@ class Tally:
     """In how many folds each attribute was selected."""
     merits: Floats
     ranks: Floats
-    """Like `merits`, a line of means and one of deviations. NaN where nothing was ranked."""
+    """(2, n_attributes) means and deviations, as `merits` is. NaN where nothing was ranked."""
 
 
 @stored("result.selection")
@@ -38,33 +38,33 @@ class Selection:
     evaluator: Evaluator
     search: Search
     data: Dataset
-    choice: Choice
+    search_result: SearchResult
     """What was chosen on all the rows."""
-    tally: Tally | None = None
+    fold_statistics: FoldStatistics | None = None
     notes: tuple[str, ...] = ()
 
     @property
     def selected(self) -> list[str]:
         """The names of the chosen attributes, best first if they were ranked. The class is not among them."""
-        return self.names(self.choice.selected)
+        return self.names(self.search_result.selected)
 
     @property
     def scores(self) -> dict[str, float]:
         """The ranking, best first; empty if the search makes none."""
-        return dict(zip(self.names(self.choice.ranking), self.choice.merits.tolist(), strict=False))
+        return dict(zip(self.names(self.search_result.ranking), self.search_result.merits.tolist(), strict=False))
 
     @property
     def is_ranked(self) -> bool:
-        return len(self.choice.ranking) > 0
+        return len(self.search_result.ranking) > 0
 
     def names(self, positions: Ints) -> list[str]:
-        projection, attributes = self.choice.projection, self.data.attributes
+        projection, attributes = self.search_result.projection, self.data.attributes
         return [projection.names[j] if projection else attributes[j].name for j in positions.tolist()]
 
     def as_filter(self, count: int | None = None) -> Filter:
         """The step that selects in this way. Of a ranking, it keeps the best `count` if that is given."""
         if isinstance(self.evaluator, ComponentEvaluator):
-            return self.evaluator.as_filter(count or len(self.choice.selected))
+            return self.evaluator.as_filter(count or len(self.search_result.selected))
         changes = {"count": count, "threshold": None} if count and self.is_ranked else {}
         search = replace(self.search, **changes)
         return Filter.parse(option_strings.join(["AttributeSelection", "-E", str(self.evaluator), "-S", str(search)]))
@@ -79,10 +79,10 @@ def select_attributes(
 ) -> Selection:
     """Rank or choose attributes. `evaluator` may also be a whole AttributeSelection filter."""
     mode = None if folds is None else CrossValidation(folds, seed)
-    return select(*method(evaluator, search), table_of(data), mode)
+    return select(*resolve_method(evaluator, search), as_dataset(data), mode)
 
 
-def method(scheme: Evaluator | Filter | str, search: Search | str | None = None) -> tuple[Evaluator, Search]:
+def resolve_method(scheme: Evaluator | Filter | str, search: Search | str | None = None) -> tuple[Evaluator, Search]:
     """The evaluator and the search that are meant. With no search named, it is the evaluator's natural one."""
     text = str(scheme)
     if any(name.lower().endswith("attributeselection") for name in option_strings.split(text)[:1]):
@@ -90,7 +90,7 @@ def method(scheme: Evaluator | Filter | str, search: Search | str | None = None)
         evaluator, usual = options["evaluator"], options["search"]
     else:
         evaluator = scheme if isinstance(scheme, Evaluator) else Evaluator.parse(text)
-        usual = evaluator.natural_search
+        usual = evaluator.default_search
     search = search or usual
     return evaluator, search if isinstance(search, Search) else Search.parse(search)
 
@@ -103,14 +103,16 @@ def check(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValida
 
 def select(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None = None) -> Selection:
     check(evaluator, search, data, mode)
-    tally, notes = _tally(evaluator, search, data, mode) if mode else (None, ())
+    tally, notes = _select_in_folds(evaluator, search, data, mode) if mode else (None, ())
     progress("Selecting attributes")
     choice = search.choose(evaluator, data)
     notes = tuple(filter(None, (evaluator.caution(choice), *notes)))
     return Selection(evaluator, search, data, choice, tally, notes)
 
 
-def _tally(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation) -> tuple[Tally, tuple[str, ...]]:
+def _select_in_folds(
+    evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation
+) -> tuple[FoldStatistics, tuple[str, ...]]:
     plan = mode.plan(data, data.target if data.class_attribute.is_nominal else None)
     text, width = "Selecting in each fold", len(data.attributes)
     choices = parallel_map(
@@ -122,7 +124,7 @@ def _tally(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValid
         merits[fold, choice.ranking] = choice.merits[: len(choice.ranking)]
         ranks[fold, choice.ranking] = np.arange(1, len(choice.ranking) + 1)
     merits, ranks = (np.array([each.mean(axis=0), each.std(axis=0)]) for each in (merits, ranks))
-    return Tally(mode, plan.count, counts, merits, ranks), plan.notes
+    return FoldStatistics(mode, plan.count, counts, merits, ranks), plan.notes
 
 
 def exercises() -> Iterator[Callable[[], object]]:

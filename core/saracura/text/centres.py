@@ -1,35 +1,35 @@
 """Cluster centres as text, in Weka's layout."""
 
 from saracura.data import Attribute, Kind
-from saracura.distance.space import Space
-from saracura.formats.arff.syntax import quoted
+from saracura.distance.space import FeatureSpace
+from saracura.formats.arff.syntax import quote_text
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.numbers import format_like_java, format_rounded
 
 
-def value_text(attribute: Attribute, value: float, decimals: int = 4) -> str:
-    """A mean, or the label at a position."""
+def format_value(attribute: Attribute, value: float, decimals: int = 4) -> str:
+    """A mean, or the label with this index, as text."""
     if value != value or (attribute.is_nominal and not attribute.labels):
         return "?"
     if attribute.kind is Kind.NUMERIC:
-        return rounded(value, decimals)
+        return format_rounded(value, decimals)
     return str(attribute.text(int(value) if attribute.is_nominal else value // 1000 * 1000))
 
 
-def row_text(space: Space, values: Floats) -> str:
+def format_row(space: FeatureSpace, values: Floats) -> str:
     pairs = zip(space.header.attributes, values, strict=True)
-    return ",".join(quoted(value_text(attribute, value, 6)) for attribute, value in pairs)
+    return ",".join(quote_text(format_value(attribute, value, 6)) for attribute, value in pairs)
 
 
-def centroid_table(space: Space, centres: Floats, sizes: Floats) -> str:
+def format_centroids(space: FeatureSpace, centres: Floats, sizes: Floats) -> str:
     """A line for each attribute, with a column for all the rows and one for each cluster."""
     attributes = space.header.attributes
     lines = [
         ["Attribute", "Full Data", *map(str, range(len(sizes)))],
-        ["", *(f"({java_text(round(size, 4))})" for size in (sizes.sum(), *sizes))],
+        ["", *(f"({format_like_java(round(size, 4))})" for size in (sizes.sum(), *sizes))],
         *(
-            [attribute.name, *(value_text(attribute, value) for value in (overall, *line))]
-            for attribute, overall, line in zip(attributes, space.fills, centres, strict=True)
+            [attribute.name, *(format_value(attribute, value) for value in (overall, *line))]
+            for attribute, overall, line in zip(attributes, space.imputed_values, centres, strict=True)
         ),
     ]
     longest_label = max((len(label) for attribute in attributes for label in attribute.labels), default=0)

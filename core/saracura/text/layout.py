@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from saracura.data import Dataset
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 
-MOST_ATTRIBUTES = 100
+MAX_ATTRIBUTES = 100
 
 
 def section(title: str, body: str | Iterable[str]) -> str:
@@ -18,7 +18,7 @@ def run_information(scheme: object, data: Dataset, **more: str) -> str:
     names = [attribute.name for attribute in data.attributes]
     lines = [("Scheme:", str(scheme)), ("Relation:", data.name), ("Instances:", str(len(data)))]
     lines.append(("Attributes:", str(len(names))))
-    lines += [("", name) for name in (names if len(names) < MOST_ATTRIBUTES else ["[too many to list]"])]
+    lines += [("", name) for name in (names if len(names) < MAX_ATTRIBUTES else ["[too many to list]"])]
     lines += [(key.replace("_", " ").capitalize() + ":", text) for key, text in more.items()]
     return section("Run information", (f"{label:<14}{text}" for label, text in lines))
 
@@ -28,14 +28,14 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def aligned(value: float, width: int, decimals: int) -> str:
+def align_decimals(value: float, width: int, decimals: int) -> str:
     """A rounded number, padded so that the decimal points of a column line up."""
-    whole, point, fraction = rounded(value, decimals).partition(".")
+    whole, point, fraction = format_rounded(value, decimals).partition(".")
     tail = decimals + 1 if decimals else 0
     return whole.rjust(width - tail) + (point + fraction).ljust(tail)
 
 
-def columns_text(lines: Iterable[Iterable[str]]) -> str:
+def format_table(lines: Iterable[Iterable[str]]) -> str:
     """A table with its first column flush left and the others flush right."""
     cells = [list(line) for line in lines]
     first, *others = (max(map(len, column)) for column in zip(*cells, strict=True))

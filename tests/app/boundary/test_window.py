@@ -20,8 +20,8 @@ from saracura.history import Document
 from saracura.schemes import Filter
 from saracura.storage.projects import save_project
 from saracura_app import theme
-from saracura_app.boundary import follower
-from saracura_app.boundary.hand import Tool
+from saracura_app.boundary import scheduler
+from saracura_app.boundary.point_editor import Tool
 from saracura_app.boundary.window import open_boundary
 from saracura_app.cli.dispatch import run
 from saracura_app.shell.window import Window
@@ -229,7 +229,7 @@ def test_edits_keep_their_history(user, tmp_path):
     user.take(Tool.ADD)
     user.click((3, 2))
     user.wait(lambda: "no fair estimate" in user.pane.estimate.text)
-    save_project(user.window.session.keeper.unsaved(), tmp_path / "kept.saracura")
+    save_project(user.window.session.autosaver.unsaved(), tmp_path / "kept.saracura")
     # As after a crash, it is read by a process that has never seen this window.
     program = "from saracura.storage.projects import *; print(len(load_project(Path('kept.saracura')).document.data))"
     assert subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path).split() == [b"301"]
@@ -239,17 +239,17 @@ def test_edits_keep_their_history(user, tmp_path):
 
 
 def test_the_newest_wish_wins_and_a_stuck_job_is_killed(desktop, qtbot, monkeypatch):
-    monkeypatch.setattr(follower, "LIMIT", 0.2)
-    shown, keeper = [], follower.Follower(desktop)
+    monkeypatch.setattr(scheduler, "LIMIT", 0.2)
+    shown, autosaver = [], scheduler.LatestJobScheduler(desktop)
     for number in range(50):
-        keeper.want(follower.Wish(Job(abs, -number), shown.append, "numbers"))
-    qtbot.waitUntil(lambda: not keeper.is_busy, timeout=30_000)
+        autosaver.submit(scheduler.Request(Job(abs, -number), shown.append, "numbers"))
+    qtbot.waitUntil(lambda: not autosaver.is_busy, timeout=30_000)
     assert shown in ([0, 49], [49])
-    keeper.want(follower.Wish(Job(time.sleep, 3600), shown.append, "sleep"))
+    autosaver.submit(scheduler.Request(Job(time.sleep, 3600), shown.append, "sleep"))
     qtbot.wait(100)
-    keeper.want(follower.Wish(Job(abs, -7), shown.append, "numbers"))
-    qtbot.waitUntil(lambda: not keeper.is_busy, timeout=30_000)
-    keeper.runner.close()
+    autosaver.submit(scheduler.Request(Job(abs, -7), shown.append, "numbers"))
+    qtbot.waitUntil(lambda: not autosaver.is_busy, timeout=30_000)
+    autosaver.runner.close()
     assert shown[-2:] == [49, 7]
 
 

@@ -133,7 +133,7 @@ def test_a_copied_command_and_copied_python_give_the_result_again(mode, as_shown
 
 @pytest.mark.parametrize("as_shown", [False, True])
 def test_a_copy_leaves_serial_numbers_to_the_evaluation(as_shown, answer, tmp_path):
-    saracura.write(sample("iris").inserted(0, saracura.Attribute("Id"), range(1, 151)), tmp_path / "numbered.arff")
+    saracura.write(sample("iris").insert_column(0, saracura.Attribute("Id"), range(1, 151)), tmp_path / "numbered.arff")
     reading = formats.load(tmp_path / "numbered.arff")
     result = evaluate("OneR", Document(reading.data).recipe(as_shown), CrossValidation())
     assert result.model.describe().startswith("Id") == as_shown
@@ -155,7 +155,9 @@ def test_copies_of_an_associate_result_give_its_rules_again(receipts, answer, tm
     document = Document(reading.data)
     if not receipts:
         document = document.apply(DeleteAttributes(("sepalwidth",))).apply(Filter.parse("Discretize -B 3"))
-    result = mine_table(saracura.Apriori.parse("Apriori -N 7 -C 0.3 -M 0.01"), document.data, document.recipe().stages)
+    result = mine_table(
+        saracura.Apriori.parse("Apriori -N 7 -C 0.3 -M 0.01"), document.data, document.recipe().fitted_steps
+    )
     rules = [result.rules[rule] for rule in range(7)]
     command = as_command(result, reading)
     assert ("--as-table" in command) == receipts
@@ -164,7 +166,7 @@ def test_copies_of_an_associate_result_give_its_rules_again(receipts, answer, tm
     exec(as_python(result, reading), names)
     assert str(names["result"]) == str(result.rules)
     with pytest.raises(saracura.SaracuraError, match="does not record the steps"):
-        as_command(replace(result, stages=None), reading)
+        as_command(replace(result, fitted_steps=None), reading)
 
 
 def test_json_has_null_for_what_is_not_a_number(capsys):

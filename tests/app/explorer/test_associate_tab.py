@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from clicks import press, start
-from saracura_app.explorer.associate import sieve
+from saracura_app.explorer.associate import rule_filter
 from saracura_app.explorer.associate.tab import AssociateTab
 from saracura_app.widgets.tables.table_model import as_shown
 
@@ -23,16 +23,16 @@ def open_tab(explorer, qtbot):
     return on
 
 
-@pytest.mark.parametrize("at_once", [sieve.FEW, 0])
-def test_the_table_and_the_plot_share_one_sieve(open_tab, qtbot, monkeypatch, at_once):
-    monkeypatch.setattr(sieve, "FEW", at_once)
+@pytest.mark.parametrize("at_once", [rule_filter.FEW, 0])
+def test_the_table_and_the_plot_share_one_rule_filter(open_tab, qtbot, monkeypatch, at_once):
+    monkeypatch.setattr(rule_filter, "FEW", at_once)
     tab = open_tab("cestas")
     start(qtbot, tab)
     page = tab.view.page("Rules")
     model = page.table.model
     qtbot.waitUntil(lambda: model.rowCount() == 30)
     page.table.view.sortByColumn(model.table.index("Lift"), Qt.SortOrder.DescendingOrder)
-    page.bar.least["lift"].enter("1,5")
+    page.bar.minimums["lift"].enter("1,5")
     qtbot.waitUntil(lambda: page.table.heading.text() == "23 of 30 rules")
     assert [model.index(0, j).data() for j in range(4)] == ["13", "G=y", "F=y", "2"]
     assert as_shown(model.table, model.look, model.order).text(0, 1) == "G=y"

@@ -90,9 +90,9 @@ def test_outliers_follow_the_threshold_and_are_removed_undoably(explorer, qtbot)
     start(qtbot, tab)
     page = tab.view.page("Outliers")
     assert cells(page.table, "Row")[:2] == ["21", "22"]
-    assert (page.count, "Sensitivity 0.500" in page.figures.text()) == (1, True)
+    assert (page.count, "Sensitivity 0.500" in page.metrics.text()) == (1, True)
     drag(page.histogram, (3, 1), (2, 1), (1.5, 1))
-    assert (page.count, "Sensitivity 1.000" in page.figures.text()) == (2, True)
+    assert (page.count, "Sensitivity 1.000" in page.metrics.text()) == (2, True)
     assert change(qtbot, window, page, "Flag outliers").column(2).tolist() == [0] * 20 + [1, 1]
     page.threshold.slider.setValue(page.threshold.slider.maximum())
     assert page.count == 0

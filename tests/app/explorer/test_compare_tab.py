@@ -21,5 +21,5 @@ def test_work_is_kept_after_stop_and_on_adding_a_scheme(explorer, qtbot):
     tab.options.set_paths([SAMPLES["tempo"].path])
     second = start(qtbot, tab).experiment
     # Times never repeat, so equal ones were not measured again.
-    assert second.figures(0, 1).tolist() == first.figures(0, 0).tolist()
+    assert second.fold_results(0, 1).tolist() == first.fold_results(0, 0).tolist()
     assert "Friedman" in tab.view.page("Over all tables").verdict.text()

@@ -86,7 +86,7 @@ def test_unsaved_work_is_offered_after_a_crash_but_not_while_its_window_lives(ex
     window = explorer("iris")
     window.session.apply_now(Filter.parse("Remove -R 1"))
     qtbot.waitUntil(lambda: any(recovery.home().glob(f"*/{recovery.COPY}")), timeout=PATIENCE)
-    assert recovery.leftovers() == []
+    assert recovery.find_recovery_folders() == []
     # A crash leaves the folder behind, with no living process to hold its lock.
     (folder,) = recovery.home().iterdir()
     shutil.copytree(folder, folder.with_name("crashed"), ignore=shutil.ignore_patterns(recovery.LOCK))

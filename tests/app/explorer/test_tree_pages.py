@@ -13,7 +13,7 @@ from saracura.evaluation.classify import cross_validate
 from saracura.schemes import Classifier
 from saracura_app.explorer.classify.tree import TreePage
 from saracura_app.explorer.classify.working import PRUNING, RuleWorkingPage, TreeWorkingPage
-from saracura_app.plots.tree.picture import MOST_NODES, TreePicture
+from saracura_app.plots.tree.picture import MAX_NODES, TreePicture
 from saracura_app.workspace.runner import Runner
 from support import random_table, sample
 
@@ -52,10 +52,10 @@ def test_nothing_overlaps_at_a_hundred_leaves(desktop, sideways):
 
 
 def test_a_huge_tree_is_drawn_in_part(desktop):
-    model = J48(unpruned=True, minimum=1).fit(random_table(0, rows=9000, numeric=0, nominal=12))
+    model = J48(unpruned=True, min_leaf_size=1).fit(random_table(0, rows=9000, numeric=0, nominal=12))
     picture = TreePicture(model, set(range(len(model.tree))))
     assert picture.is_cut_short
-    assert len(picture.boxes) <= MOST_NODES < len(model.tree)
+    assert len(picture.boxes) <= MAX_NODES < len(model.tree)
 
 
 def test_a_click_lists_the_rows_of_a_node(page, qtbot):
@@ -88,7 +88,7 @@ def test_folding_zooming_and_the_keyboard(page, qtbot):
 
 def test_export_keeps_the_users_text(page, tmp_path):
     data = sample("tempo")
-    data = data.replaced({0: (Attribute.nominal("<b>a&b</b>", data.attributes[0].labels), data.column(0))})
+    data = data.replace_columns({0: (Attribute.nominal("<b>a&b</b>", data.attributes[0].labels), data.column(0))})
     view = page(TreePage, "Id3", data).view
     for suffix in ("png", "svg", "pdf"):
         view.export(tmp_path / f"tree.{suffix}").run()

@@ -9,7 +9,7 @@ import saracura
 from clicks import export
 from saracura.data import Attribute
 from saracura_app import theme
-from saracura_app.plots.axis import Axis, Whole
+from saracura_app.plots.axis import Axis, CountTitle
 from saracura_app.plots.dendrogram import DendrogramPlot
 from saracura_app.plots.items import Curve
 from saracura_app.plots.legend import class_keys
@@ -27,7 +27,7 @@ def ticks(title, low, high):
     ("title", "low", "high", "expected"),
     [
         ("x", -0.6, 1.1, ["-0.5", "0.0", "0.5", "1.0"]),
-        (Whole("Runs"), 0, 2.2, ["0", "1", "2"]),
+        (CountTitle("Runs"), 0, 2.2, ["0", "1", "2"]),
         ("x", 1999.5, 2003, ["2000", "2001", "2002", "2003"]),
         ("x", 0, 2.1e6, ["0", "1,000,000", "2,000,000"]),
         ("x", 1234567, 1234568, ["1234567.0", "1234567.5", "1234568.0"]),

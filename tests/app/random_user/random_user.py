@@ -36,7 +36,7 @@ from saracura_app.widgets.run_bar import RunBar
 from saracura_data import SAMPLES
 
 WORK_TABS = ["Classify", "Cluster", "Associate", "Select attributes", "Anomalies", "Compare"]
-LONGEST_STAY, MOST_WINDOWS = 25, 2
+LONGEST_STAY, MAX_WINDOWS = 25, 2
 CONFIRMING = {"OK", "Import", "Generate", "Keep", "Discard", "Open"}
 
 # Each step is a method of User, with any argument after a colon. After a "!" the next follows before any work ends.
@@ -90,13 +90,13 @@ class User:
                 return action
 
     def _next_step(self):
-        if not self._steps and len(Window.open_windows) > MOST_WINDOWS:
+        if not self._steps and len(Window.open_windows) > MAX_WINDOWS:
             self.window, self.is_hasty = (
                 next(each for each in Window.open_windows if not isinstance(each, Explorer)),
                 False,
             )
             return self.close()
-        self._steps = self._steps or ERRANDS[self.least(range(len(ERRANDS)), "errand {}".format)].split(", ")
+        self._steps = self._steps or ERRANDS[self.least_tried(range(len(ERRANDS)), "errand {}".format)].split(", ")
         step = self._steps.pop(0)
         self.is_hasty = step.endswith("!") or self.random.random() < 0.1
         name, *arguments = step.removesuffix("!").split(":")
@@ -105,7 +105,7 @@ class User:
             return self.explorer()
         return getattr(self, name)(*arguments)
 
-    def least(self, options, describe=str):
+    def least_tried(self, options, describe=str):
         """One of the options that have been tried least."""
         if not (named := [(describe(each), each) for each in options]):
             return None
@@ -150,13 +150,13 @@ class User:
         return f"tab {title}", turn
 
     def work_tab(self):
-        return self.tab(self.least(WORK_TABS))
+        return self.tab(self.least_tried(WORK_TABS))
 
     def page(self):
         for view in self.visible(ResultView):
             if self.visible(QTabBar, view):
                 tab = self.window.tabs.current
-                title = self.least(view.titles, f"page {tab} {{}}".format)
+                title = self.least_tried(view.titles, f"page {tab} {{}}".format)
                 return f"page {tab} {title}", lambda view=view, title=title: view.page(title)
         return None
 
@@ -166,7 +166,7 @@ class User:
     # Data and runs
 
     def _table(self):
-        return self.tables[self.least(self.tables)]
+        return self.tables[self.least_tried(self.tables)]
 
     def switch(self, name=""):
         if isinstance(self.window, Viewer):
@@ -194,7 +194,7 @@ class User:
                 kind().check(self.window.session.data)
                 suitable.append(kind)
         suitable = [editor._family.named(name)] if name else suitable
-        kind = self.least(suitable or editor._family.available(), lambda kind: kind.name)
+        kind = self.least_tried(suitable or editor._family.available(), lambda kind: kind.name)
         return f"choose {kind.name}", lambda: editor.set_scheme(kind())
 
     def start(self):
@@ -233,7 +233,7 @@ class User:
 
     def _trigger(self, actions):
         # Of a long list of samples, one is as good as another.
-        action = self.least(actions, lambda each: "sample" if caption(each) in SAMPLES else caption(each))
+        action = self.least_tried(actions, lambda each: "sample" if caption(each) in SAMPLES else caption(each))
         return action and (f"command {caption(action)}", action.trigger)
 
     # Anything at all
@@ -251,7 +251,7 @@ class User:
         # An address typed there would be dialled.
         forbidden = [each.scheduler for each in self.window.findChildren(DesignOptions)] if isValid(self.window) else []
         found = [each for each in self.visible(QWidget, parent) if isinstance(each, CONTROLS) and each not in forbidden]
-        widget = self.least(found, name_of)
+        widget = self.least_tried(found, name_of)
         return widget and (f"touch {name_of(widget)}", lambda: use(widget, self.random))
 
     # Dialogs and menus
@@ -272,11 +272,11 @@ class User:
     def _file(self, suffixes):
         paths = sorted(path for path in self.folder.iterdir() if path.is_file() and not path.name.startswith("."))
         fitting = [path for path in paths if path.suffix in suffixes]
-        return self.least(fitting if fitting and self.random.random() < 0.9 else paths, lambda path: path.name)
+        return self.least_tried(fitting if fitting and self.random.random() < 0.9 else paths, lambda path: path.name)
 
     def ask_open(self, parent, title, kinds):
         return self._file([suffix for suffixes in kinds.values() for suffix in suffixes])
 
     def ask_save(self, parent, title, kinds, name, check_losses=True):
-        suffix = self.least([suffixes[0] for suffixes in kinds.values()])
+        suffix = self.least_tried([suffixes[0] for suffixes in kinds.values()])
         return self.folder / f"{self.random.randrange(2)}{MARK if os.name == 'posix' else ''}{suffix}"

@@ -27,7 +27,7 @@ from clicks import PATIENCE
 from saracura.compute.jobs import Job
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Scheme
-from saracura_app.boundary.follower import Follower
+from saracura_app.boundary.scheduler import LatestJobScheduler
 from saracura_app.explorer.tabs import TITLES
 from saracura_app.shell.window import Window
 from saracura_app.widgets import files
@@ -36,7 +36,7 @@ from saracura_app.workspace.runner import Runner
 ACTIONS = 2000
 FIRST, LAST = map(int, os.environ.get("SHAKE_SEEDS", "1-1").split("-"))
 # No job on these tables needs a tenth of this, but the first of its kind may have kernels to compile.
-MOST_CPU_SECONDS = 120
+MAX_CPU_SECONDS = 120
 # A window's timers up to this long belong to the action that started them.
 MOMENT_MS = 300
 
@@ -94,7 +94,7 @@ class Shake:
         while True:
             before = self._ticks, dialog_on_top()
             # Whatever waits for a save lets the loop turn.
-            is_saving = any(each.has_precious_work for each in running)
+            is_saving = any(each.blocks_close for each in running)
             # What is pasted must not bring one table's number into another.
             if NUMBER.search(text := QApplication.clipboard().text()):
                 QApplication.clipboard().setText(NUMBER.sub("", text))
@@ -156,7 +156,7 @@ class Wait:
             if more := used - self._used.get(pid, used):
                 self._total, self._last_work = self._total + more, now
             self._used[pid] = used
-        assert self._total < MOST_CPU_SECONDS, f"This does not end: {_named(waited_for)}"
+        assert self._total < MAX_CPU_SECONDS, f"This does not end: {_named(waited_for)}"
         assert now - self._last_work < PATIENCE / 1000, f"This hangs, or is left behind: {_named(waited_for)}"
 
 
@@ -169,7 +169,7 @@ def _named(waited_for):
 
 
 def _is_brief(timer):
-    return timer.interval() <= MOMENT_MS and (timer.isSingleShot() or isinstance(timer.parent(), Follower))
+    return timer.interval() <= MOMENT_MS and (timer.isSingleShot() or isinstance(timer.parent(), LatestJobScheduler))
 
 
 @pytest.fixture
@@ -203,7 +203,7 @@ def user(desktop, quick_workers, tmp_path, monkeypatch, seed):
         monkeypatch.setattr(files, name, answer)
     monkeypatch.setattr("PySide6.QtWidgets.QFileDialog.getExistingDirectory", lambda *_: str(folder))
     monkeypatch.setattr("numpy.random.default_rng", lambda seed=0, make=np.random.default_rng: make(seed))
-    monkeypatch.setattr("saracura_app.viewer.sheet.PATIENCE", MOST_CPU_SECONDS)
+    monkeypatch.setattr("saracura_app.viewer.sheet.PATIENCE", MAX_CPU_SECONDS)
     monkeypatch.setattr("saracura_app.boundary.pane.REST_MS", 0)
     monkeypatch.setattr("saracura_app.boundary.pane.SECONDS_AT_REST", 0)
     monkeypatch.setitem(pyqtgraph.CONFIG_OPTIONS, "mouseRateLimit", 0)

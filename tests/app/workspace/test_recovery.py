@@ -26,11 +26,11 @@ from support import sample
 def test_work_is_kept_under_a_name_that_is_not_unicode(desktop, qtbot, monkeypatch):
     monkeypatch.setattr(recovery, "MILLISECONDS_OF_REST", 1)
     parent, project = QObject(), Project(Document(replace(sample("iris"), name="n\udcff")))
-    keeper = recovery.Keeper(parent, lambda: project)
-    keeper.touch()
+    autosaver = recovery.AutosaveScheduler(parent, lambda: project)
+    autosaver.touch()
     qtbot.waitUntil(lambda: any(recovery.home().glob(f"*/{recovery.COPY}")), timeout=PATIENCE)
     assert len(load_project(next(recovery.home().glob(f"*/{recovery.COPY}"))).document.data) == 150
-    keeper.release()
+    autosaver.release()
 
 
 class HeldRunner:
@@ -57,9 +57,9 @@ def schedule(desktop, monkeypatch):
     """A Keeper of the last item of a list, its timer, its runner and that list."""
     monkeypatch.setattr(recovery, "Runner", HeldRunner)
     parent, versions = QObject(), ["first"]
-    keeper = recovery.Keeper(parent, lambda: versions[-1])
-    yield keeper, keeper.findChild(QTimer), HeldRunner.last, versions
-    keeper.release()
+    autosaver = recovery.AutosaveScheduler(parent, lambda: versions[-1])
+    yield autosaver, autosaver.findChild(QTimer), HeldRunner.last, versions
+    autosaver.release()
 
 
 def run_out(timer):
@@ -69,17 +69,17 @@ def run_out(timer):
 
 
 def test_changes_that_keep_coming_put_no_autosave_off(schedule):
-    keeper, timer, runner, versions = schedule
-    keeper.touch()
+    autosaver, timer, runner, versions = schedule
+    autosaver.touch()
     started = timer.timerId()
-    keeper.touch()
+    autosaver.touch()
     assert timer.timerId() == started
     run_out(timer)
     versions.append("second")
-    keeper.touch()
+    autosaver.touch()
     run_out(timer)
     versions.append("third")
-    keeper.touch()
+    autosaver.touch()
     assert runner.started == ["first"]
     runner.end()
     assert runner.started == ["first", "third"]
@@ -88,22 +88,22 @@ def test_changes_that_keep_coming_put_no_autosave_off(schedule):
 
 
 def test_a_slow_autosave_does_not_lengthen_the_wait_for_the_next(schedule, monkeypatch):
-    keeper, timer, runner, _ = schedule
-    keeper.touch()
+    autosaver, timer, runner, _ = schedule
+    autosaver.touch()
     run_out(timer)
     end = time.monotonic() + 4
     with monkeypatch.context() as later:
         later.setattr("time.monotonic", lambda: end)
         runner.end()
-    keeper.touch()
+    autosaver.touch()
     assert timer.interval() == recovery.MILLISECONDS_OF_REST
 
 
 def test_a_failure_is_told_once_and_tried_again_without_a_further_change(schedule):
-    keeper, timer, runner, _ = schedule
+    autosaver, timer, runner, _ = schedule
     told = []
-    keeper.problem_changed.connect(told.append)
-    keeper.touch()
+    autosaver.problem_changed.connect(told.append)
+    autosaver.touch()
     for error in (SaracuraError("Full."), SaracuraError("Full."), None):
         run_out(timer)
         runner.end(error)
@@ -135,11 +135,11 @@ def test_each_window_says_that_the_disk_is_full_until_it_is_not(desktop, qtbot, 
 
 
 def test_a_folder_that_cannot_be_made_is_told(schedule):
-    keeper, timer, _, _ = schedule
+    autosaver, timer, _, _ = schedule
     recovery.home().write_text("a file is in the way")
-    keeper.touch()
+    autosaver.touch()
     run_out(timer)
-    assert "cannot be written to" in keeper.problem and recovery.leftovers() == []
+    assert "cannot be written to" in autosaver.problem and recovery.find_recovery_folders() == []
 
 
 @pytest.mark.parametrize(

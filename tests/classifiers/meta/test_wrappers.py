@@ -11,8 +11,8 @@ import saracura
 from saracura.classifiers.meta.base import draw
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jit import compiling
-from saracura.models.costs import costs_text, parse_costs
-from saracura.models.pipeline import innermost
+from saracura.models.costs import format_costs, parse_costs
+from saracura.models.pipeline import final_model
 from saracura.models.trees.tree import TreeModel
 from saracura.reports.trees import rows_at
 from saracura.runtime.errors import SaracuraError
@@ -29,8 +29,8 @@ def table(name):
     seed, classes, weighted = TABLES[name]
     data = random_table(seed, rows=80, classes=classes, missing=0.08, weighted=weighted)
     target = data.target.copy()
-    target[3::29] = data.class_attribute.blank
-    return data.replaced({data.class_index: (data.class_attribute, target)})
+    target[3::29] = data.class_attribute.missing_value
+    return data.replace_columns({data.class_index: (data.class_attribute, target)})
 
 
 @pytest.mark.parametrize("weka", RESULTS, ids=lambda weka: f"{weka['scheme']} on {weka['data']}")
@@ -84,15 +84,15 @@ def test_bad_settings_are_refused_with_the_reason(scheme, data, reason):
 
 @pytest.mark.parametrize("text", ["[0 1.5; 5 0]", "0 1,5; 5 0", "[0, 1.5; 5, 0]", "[0,1.5;5,0]", " [0.0  1.5 ; 5 0;] "])
 def test_cost_matrices_are_read_as_people_type_them(text):
-    assert costs_text(parse_costs(text)) == "[0 1.5; 5 0]"
+    assert format_costs(parse_costs(text)) == "[0 1.5; 5 0]"
 
 
 def test_a_tree_that_was_trained_with_costs_can_be_looked_at():
     text, data = 'CostSensitiveClassifier -cost-matrix "[0 1; 5 0]" {} -W J48', sample("tempo")
     result = saracura.cross_validate(text.format(""), data, 2)
-    assert isinstance(innermost(result.model), TreeModel)
+    assert isinstance(final_model(result.model), TreeModel)
     assert len(rows_at(result, 0)) == len(data)
-    assert not isinstance(innermost(saracura.train(text.format("-M"), data)), TreeModel)
+    assert not isinstance(final_model(saracura.train(text.format("-M"), data)), TreeModel)
 
 
 def test_a_committee_with_a_member_of_another_table_is_unsound():

@@ -9,7 +9,7 @@ from saracura.classifiers.trees.j48 import J48
 from saracura.evaluation.classify import cross_validate, evaluate
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, TrainingSet
 from saracura.models.trees.rules import class_rules, leaf_rules, rules_text, size_text
-from saracura.models.trees.working import grown_from, node_working
+from saracura.models.trees.working import grow_from_root, node_working
 from saracura.reports.trees import candidate_sums, error_table, node_sums
 from support import sample
 
@@ -20,8 +20,10 @@ def test_the_weather_tree_and_its_entropies(scheme):
     model = scheme.fit(data)
     working = node_working(scheme, model, data)
     assert working.entropy == pytest.approx(0.940, abs=5e-4)
-    assert [each.remainder for each in working.candidates] == pytest.approx([0.694, 0.911, 0.788, 0.892], abs=5e-4)
-    assert [each.attribute.name for each in working.candidates if each.offer.wins] == ["Dia"]
+    assert [each.conditional_entropy for each in working.candidates] == pytest.approx(
+        [0.694, 0.911, 0.788, 0.892], abs=5e-4
+    )
+    assert [each.attribute.name for each in working.candidates if each.split.wins] == ["Dia"]
     assert [rule.weight for rule in leaf_rules(model)] == [3, 2, 4, 3, 2]
     assert size_text(model) == "5 leaves, 8 nodes, 0 training errors"
     assert model.predict(sample("tempo-teste")).predicted == ["Sim", "Não", "Sim", "Sim"]
@@ -32,12 +34,12 @@ def test_the_weather_tree_and_its_entropies(scheme):
 def test_an_arbitrary_root_gives_a_larger_tree_which_pruning_cuts_back():
     data = sample("tempo")
     humidity = data.index("Umidade")
-    for scheme in (Id3(), J48(minimum=1)):
-        grown = grown_from(scheme, data, humidity, pruned=False)
+    for scheme in (Id3(), J48(min_leaf_size=1)):
+        grown = grow_from_root(scheme, data, humidity, pruned=False)
         assert grown.tree.attribute[0] == humidity
         assert grown.tree.leaves > 5
         assert (grown.predict(data).values == data.target).all()
-    assert grown_from(scheme, data, humidity, pruned=True).tree.leaves < grown.tree.leaves
+    assert grow_from_root(scheme, data, humidity, pruned=True).tree.leaves < grown.tree.leaves
 
 
 def test_the_weather_tree_as_rules():

@@ -28,7 +28,7 @@ def test_an_attribute_with_more_labels_than_rows_is_still_split_on():
 @pytest.mark.parametrize("name", ["REPTree -P", "RandomForest -I 3"])
 def test_a_column_of_names_is_kept_sparse_and_changes_no_tree(name, monkeypatch):
     data = saracura.read("diabetes").select([1, 5, 8])
-    data = data.inserted(0, Attribute.nominal("name", map(str, range(len(data)))), np.arange(len(data)))
+    data = data.insert_column(0, Attribute.nominal("name", map(str, range(len(data)))), np.arange(len(data)))
     assert not isinstance(sklearn_trees.Grower.of(data).ranks, np.ndarray)
     scores = saracura.train(name, data).scores(data)
     monkeypatch.setattr(sklearn_trees, "SPARSE", np.inf)
@@ -36,7 +36,7 @@ def test_a_column_of_names_is_kept_sparse_and_changes_no_tree(name, monkeypatch)
 
 
 def with_only(data, attribute, column):
-    return data.select([data.class_index]).inserted(0, attribute, column)
+    return data.select([data.class_index]).insert_column(0, attribute, column)
 
 
 @pytest.mark.parametrize("name", ["J48 -U", "J48 -B", "PART", "Id3"])
@@ -48,10 +48,10 @@ def test_sparse_columns_give_the_model_of_dense_ones(name, monkeypatch):
         return SparseColumn(len(column), rows, column[rows], column[1].item())
 
     nominal = [j for j in data.inputs if data.attributes[j].is_nominal]
-    same = data.replaced({j: (data.attributes[j], sparse(data.column(j))) for j in nominal})
+    same = data.replace_columns({j: (data.attributes[j], sparse(data.column(j))) for j in nominal})
     model = saracura.train(name, data)
     scores = model.scores(data)
     monkeypatch.setattr(scoring, "BLOCK_CELLS", 0)
-    monkeypatch.setattr(scoring, "FEWEST_ROWS", 7)
+    monkeypatch.setattr(scoring, "MIN_ROWS", 7)
     assert str(saracura.train(name, same)) == str(model)
     np.testing.assert_array_equal(model.scores(same), scores)

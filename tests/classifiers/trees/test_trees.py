@@ -11,7 +11,7 @@ from saracura.compute.jit import compiling
 from saracura.data import MISSING, Attribute, Dataset
 from saracura.history import Document
 from saracura.models.trees.rules import leaf_rules
-from saracura.models.trees.working import grown_from, node_working
+from saracura.models.trees.working import grow_from_root, node_working
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
 from support import random_table, sample
@@ -19,14 +19,16 @@ from support import random_table, sample
 TWO_CLASSES = Attribute.nominal("class", "ab")
 
 
-@pytest.mark.parametrize("scheme", [J48(charge_cuts=False), PART(charge_cuts=False)], ids=str)
+@pytest.mark.parametrize("scheme", [J48(mdl_correction=False), PART(mdl_correction=False)], ids=str)
 def test_a_chain_deeper_than_the_recursion_limit(scheme):
     x = np.arange(36_000 if scheme.name == "J48" else 3_000)
     data = Dataset.build([Attribute("x"), TWO_CLASSES], [x, x // 30 % 2])
     with compiling(True):
         model = scheme.fit(data)
         assert (model.predict(data).values == data.target).all()
-        assert model.scores(data.replaced({0: (Attribute("x"), x * np.nan)}).take([0]))[0] == pytest.approx([0.5, 0.5])
+        assert model.scores(data.replace_columns({0: (Attribute("x"), x * np.nan)}).take([0]))[0] == pytest.approx(
+            [0.5, 0.5]
+        )
     assert model.describe().count("(30.0)") == len(x) // 30
     if scheme.name == "J48":
         assert max(depth for _, depth in model.tree.walk()) > 1000
@@ -70,21 +72,27 @@ def test_the_working_explains_every_test_of_an_unpruned_tree(seed):
     scheme = J48(unpruned=True, binary_splits=seed == 3)
     data = random_table(seed, rows=80, missing=0.1, weighted=seed % 2)
     model = scheme.fit(data)
-    for node in np.flatnonzero(model.tree.branches):
+    for node in np.flatnonzero(model.tree.n_children):
         candidates = node_working(scheme, model, data, node).candidates
-        best = max((each for each in candidates if not each.offer.obstacle), key=lambda each: round(each.ratio, 9))
-        assert best.offer.wins
-        assert (best.offer.position, best.offer.value) == (model.tree.attribute[node], model.tree.value[node])
+        best = max(
+            (each for each in candidates if not each.split.rejection_reason), key=lambda each: round(each.gain_ratio, 9)
+        )
+        assert best.split.wins
+        assert (best.split.position, best.split.value) == (model.tree.attribute[node], model.tree.value[node])
 
 
 def test_gain_ratios_of_quinlans_example():
     # C4.5: Programs for Machine Learning, chapters 2 and 3: outlook, and then with one of its values unknown.
     data = sample("weather.numeric")
     outlook = node_working(J48(), J48().fit(data), data).candidates[0]
-    assert (outlook.gain, outlook.information, outlook.ratio) == pytest.approx((0.246, 1.577, 0.156), abs=1e-3)
-    data = data.replaced({0: (data.attributes[0], np.where(np.arange(14) == 11, MISSING, data.column(0)))})
+    assert (outlook.gain, outlook.split_information, outlook.gain_ratio) == pytest.approx(
+        (0.246, 1.577, 0.156), abs=1e-3
+    )
+    data = data.replace_columns({0: (data.attributes[0], np.where(np.arange(14) == 11, MISSING, data.column(0)))})
     outlook = node_working(J48(), J48().fit(data), data).candidates[0]
-    assert (outlook.gain, outlook.information, outlook.ratio) == pytest.approx((0.199, 1.809, 0.110), abs=1e-3)
+    assert (outlook.gain, outlook.split_information, outlook.gain_ratio) == pytest.approx(
+        (0.199, 1.809, 0.110), abs=1e-3
+    )
 
 
 def test_rules_drop_conditions_that_later_ones_imply():
@@ -95,15 +103,15 @@ def test_rules_drop_conditions_that_later_ones_imply():
 
 def test_id3_spreads_a_new_row_that_lacks_a_value():
     data = sample("tempo")
-    row = data.take([0]).replaced({0: (data.attributes[0], [MISSING])})
+    row = data.take([0]).replace_columns({0: (data.attributes[0], [MISSING])})
     # Hot, humid and calm: no if sunny (5 rows), yes if overcast (4) or rainy (5).
     assert Id3().fit(data).scores(row)[0] == pytest.approx([5 / 14, 9 / 14])
 
 
 def test_a_root_that_cannot_split_is_refused():
-    data = sample("tempo").inserted(0, Attribute("constant"), np.ones(14))
+    data = sample("tempo").insert_column(0, Attribute("constant"), np.ones(14))
     with pytest.raises(SaracuraError, match="no test of 'constant'"):
-        grown_from(J48(), data, 0, pruned=False)
+        grow_from_root(J48(), data, 0, pruned=False)
 
 
 def test_unpruned_option_strings_are_ones_that_weka_takes():
@@ -119,7 +127,7 @@ def test_attributes_that_all_have_many_labels_still_compete():
     assert J48().fit(data).tree.leaves == 10
 
 
-@pytest.mark.parametrize("scheme", [J48(minimum=0, charge_cuts=False), J48()], ids=str)
+@pytest.mark.parametrize("scheme", [J48(min_leaf_size=0, mdl_correction=False), J48()], ids=str)
 def test_parts_of_rows_are_not_split_for_ever(scheme):
     random = np.random.default_rng(0)
     columns = np.where(random.random((8, 300)) < 0.4, MISSING, random.integers(20, size=(8, 300)))

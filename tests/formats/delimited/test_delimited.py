@@ -11,14 +11,14 @@ from saracura import formats
 from saracura.data import Kind
 from saracura.formats import ReadOptions, text
 from saracura.formats.delimited import reader
-from saracura.formats.inference.column_typing import Typing
+from saracura.formats.inference.column_typing import TypeInference
 from saracura.runtime.errors import SaracuraError
 
 TABLE = [["tree", "height", "age"], ["oak", "2.5", "3"], ["elm", "1200.25", "4"], ["oak", "0.5", "5"]]
 
 
 def type_texts(name, texts):
-    return Typing(ReadOptions()).columns({name: pl.Series(texts)})[0]
+    return TypeInference(ReadOptions()).columns({name: pl.Series(texts)})[0]
 
 
 def cells(data):

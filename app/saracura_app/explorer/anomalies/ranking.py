@@ -10,8 +10,8 @@ from saracura.compute.jobs import Job
 from saracura.data import Attribute
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.curves import Curve
-from saracura.reports.anomalies import REASON, SCORE, known_figures, reason_text
-from saracura.runtime.numbers import counted
+from saracura.reports.anomalies import REASON, SCORE, metrics_against_class, reason_text
+from saracura.runtime.numbers import format_count
 from saracura.tasks.anomalies import Anomalies
 from saracura_app import theme
 from saracura_app.explorer.anomalies.threshold import ThresholdBar
@@ -35,8 +35,8 @@ class RankingPage(Page[Anomalies]):
         self.runner = Runner(self, process=False)
         self.threshold, self.table = ThresholdBar(session), RowsTable("Outliers")
         self.histogram, self.scatter = ScorePlot(), RowScatter("Outliers", size=7)
-        self.truth, self.figures = combo("Class of the true outliers", chosen=self._check), ElidedLabel(role="heading")
-        self._known = panel(row(label("If the true outliers are"), self.truth, (self.figures, 1)))
+        self.truth, self.metrics = combo("Class of the true outliers", chosen=self._check), ElidedLabel(role="heading")
+        self._known = panel(row(label("If the true outliers are"), self.truth, (self.metrics, 1)))
         self._thresholds: WeakKeyDictionary[Anomalies, float] = WeakKeyDictionary()
         self._curve: Curve | None = None
         pictures = splitter(self.histogram, self.scatter, sizes=(340, 520))
@@ -67,11 +67,11 @@ class RankingPage(Page[Anomalies]):
         result, threshold = self.result, self.threshold.value
         self._thresholds[result], self.count = threshold, result.count_above(threshold)
         self.histogram.show_threshold(threshold)
-        self.histogram.heading.setText(f"{counted(self.count, 'outlier')} ({self.count / len(result.data):.1%})")
+        self.histogram.heading.setText(f"{format_count(self.count, 'outlier')} ({self.count / len(result.data):.1%})")
         self.scatter.highlight(result.order[: self.count], self._odd)
         self.table.view.viewport().update()
-        figures = known_figures(self._curve, threshold) if self._curve else []
-        self.figures.setText("     ".join(f"{name} {figure}" for figure, name in figures))
+        metrics = metrics_against_class(self._curve, threshold) if self._curve else []
+        self.metrics.setText("     ".join(f"{name} {value}" for value, name in metrics))
 
     def _check(self) -> None:
         def done(curve: Curve) -> None:

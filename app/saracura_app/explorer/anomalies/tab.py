@@ -3,7 +3,7 @@
 from saracura.compute.jobs import Job
 from saracura.reports.anomalies import report
 from saracura.reports.clustering import class_note
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.schemes.families.detector import Detector
 from saracura.tasks.anomalies import Anomalies, find_outliers
 from saracura_app.explorer.classless_tab import ClasslessTab
@@ -21,5 +21,5 @@ class AnomaliesTab(ClasslessTab[Anomalies]):
         return Job(find_outliers, self.editor.scheme, self.session.data, self.ignored.setting)
 
     def entry(self, result: Anomalies, report: str) -> Entry[Anomalies]:
-        headline = counted(result.count_above(result.scheme.threshold), "outlier")
+        headline = format_count(result.count_above(result.scheme.threshold), "outlier")
         return self.listed(result, report, headline, class_note(result.data))

@@ -15,7 +15,10 @@ REMOVE_HELP = "A step that can be undone. Classify still tests on these rows, an
 
 
 class ThresholdBar(QWidget):
-    """The slider moves by rank, and most finely among the oddest rows, so one huge score does not use it all up."""
+    """Sets the threshold.
+
+    The slider moves by rank, most finely at the top, so one huge score does not use it all up.
+    """
 
     changed = Signal()
 

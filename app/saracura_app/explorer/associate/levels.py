@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget
 from saracura.association.levels import Level, level, level_count, set_text
 from saracura.association.rule_table import RuleTable
 from saracura.compute.jobs import Job
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app import theme
 from saracura_app.explorer.associate.rules import share_decimals
 from saracura_app.explorer.pages import Page
@@ -44,7 +44,9 @@ class LevelsPage(Page[RuleTable]):
     def display(self, result: RuleTable) -> None:
         def offer(count: int) -> None:
             sizes = [*result.rules.sets.level_sizes, 0][:count]
-            self.levels.addItems([f"{counted(k, 'item')}: {counted(n, 'set')}" for k, n in enumerate(sizes, 1)])
+            self.levels.addItems(
+                [f"{format_count(k, 'item')}: {format_count(n, 'set')}" for k, n in enumerate(sizes, 1)]
+            )
             self.levels.setCurrentRow(0)
 
         self._result = result
@@ -61,11 +63,13 @@ class LevelsPage(Page[RuleTable]):
             return QColor(theme.current().muted) if role == Role.ForegroundRole and not found.is_frequent[row] else None
 
         rules, size = self._result.rules, found.members.shape[1]
-        kept = counted(int(found.is_frequent.sum()), "frequent set")
+        kept = format_count(int(found.is_frequent.sum()), "frequent set")
         self.table.heading.setText(
-            f"{kept} from {counted(len(found.table), 'candidate')}" if found.has_candidates else kept
+            f"{kept} from {format_count(len(found.table), 'candidate')}" if found.has_candidates else kept
         )
         texts = {"Set": lambda row: set_text(rules, found.members[row])}
         self.table.set_table(found.table, Look({"Support": share_decimals(self._result)}, texts, fade))
         how = (JOINED if size > 1 else EVERY_ITEM) if found.has_candidates else NOT_LISTED * self.dropped.isChecked()
-        self.explanation.setText(f"A set is frequent if it is in at least {counted(rules.sets.need, 'row')}. {how}")
+        self.explanation.setText(
+            f"A set is frequent if it is in at least {format_count(rules.sets.min_count, 'row')}. {how}"
+        )

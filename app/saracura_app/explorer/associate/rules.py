@@ -9,8 +9,8 @@ from saracura.association.rule_table import RuleTable
 from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Bools, Ints
-from saracura.runtime.numbers import counted
-from saracura_app.explorer.associate.sieve import SiftedPage
+from saracura.runtime.numbers import format_count
+from saracura_app.explorer.associate.rule_filter import FilteredRulesPage
 from saracura_app.widgets.basics import button, column, label, splitter
 from saracura_app.widgets.tables.rows import RowsTable
 from saracura_app.widgets.tables.table import Table
@@ -32,7 +32,7 @@ HELP = {
 }
 
 
-class RulesPage(SiftedPage):
+class RulesPage(FilteredRulesPage):
     title, order = "Rules", 0
 
     def __init__(self, session: Session) -> None:
@@ -70,7 +70,7 @@ class RulesPage(SiftedPage):
             rows, holds = found
             outcome = Attribute.nominal("Rule", ["fails", "holds"]), holds.astype(np.int32)
             self.rows.show_rows(rows, extra=[outcome])
-            counts = f"holds in {holds.sum():,} of the {counted(len(rows), 'row')} that it covers"
+            counts = f"holds in {holds.sum():,} of the {format_count(len(rows), 'row')} that it covers"
             self.rows.heading.setText(f"Rule {rule + 1:,} {counts}: {result.rule_text(rule)}")
             self.rows.show()
 
@@ -81,7 +81,7 @@ class RulesPage(SiftedPage):
         self._fit_lines()
 
     def _fit_lines(self) -> None:
-        """Keep the figures in sight: if the sides are long, they get less width and two lines."""
+        """Keep the metrics in sight: if the sides are long, they get less width and two lines."""
         model, view, metrics = self.table.model, self.table.view, self.fontMetrics()
         sample = range(0, model.rowCount(), model.rowCount() // 40 + 1)
         widths = [
@@ -106,5 +106,5 @@ class RulesPage(SiftedPage):
 
 
 def share_decimals(result: RuleTable) -> int:
-    """Enough for the lowest support to show two digits."""
-    return max(3, len(str(len(result.rules.data) // result.rules.sets.need)) + 1)
+    """Enough decimals for the lowest support to show two digits."""
+    return max(3, len(str(len(result.rules.data) // result.rules.sets.min_count)) + 1)

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QMenu
 
-from saracura.association.associator import Associator, TooMany
+from saracura.association.associator import Associator, TooManyResults
 from saracura.association.report import notes, support_text, window_report
 from saracura.association.rule_table import RuleTable, mine_table, receipts_fix
 from saracura.compute.jobs import Job
-from saracura.data.baskets import spells_out_absence
+from saracura.data.baskets import marks_absence
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
 from saracura_app.widgets.basics import action
@@ -38,7 +38,7 @@ class AssociateTab(WorkTab[RuleTable]):
         self.editor.changed.connect(self.review)
 
     def refresh(self) -> None:
-        self._receipts, self._has_absent = receipts_fix(self.session.data), spells_out_absence(self.session.data)
+        self._receipts, self._has_absent = receipts_fix(self.session.data), marks_absence(self.session.data)
         self.review()
 
     def review(self) -> None:
@@ -46,7 +46,7 @@ class AssociateTab(WorkTab[RuleTable]):
         if self.notice.text:
             self.offer.hide()
         elif self._receipts:
-            self.offer.say(RECEIPTS, actions=self.session.cures(SaracuraError(RECEIPTS, self._receipts)))
+            self.offer.say(RECEIPTS, actions=self.session.quick_fixes(SaracuraError(RECEIPTS, self._receipts)))
         else:
             self.offer.say(BASKETS if self._absence_cure() else "", actions=self._absence_cure())
 
@@ -58,21 +58,21 @@ class AssociateTab(WorkTab[RuleTable]):
             raise SaracuraError(RECEIPTS, self._receipts) if self._receipts else error from None
 
     def job(self) -> Job[RuleTable]:
-        stages = self.session.document.recipe(as_shown=True).stages
-        return Job(mine_table, self.editor.scheme, self.session.data, stages)
+        fitted_steps = self.session.document.recipe(as_shown=True).fitted_steps
+        return Job(mine_table, self.editor.scheme, self.session.data, fitted_steps)
 
     def entry(self, result: RuleTable, report: str) -> Entry[RuleTable]:
         rules = result.rules
         about = f"{rules.data.name}, {support_text(rules)}"
-        return Entry(result, report, str(rules.scheme), about, counted(len(rules), "rule"), tuple(notes(rules)))
+        return Entry(result, report, str(rules.scheme), about, format_count(len(rules), "rule"), tuple(notes(rules)))
 
     def line(self, entry: Entry[RuleTable]) -> tuple[str, str]:
-        return entry.result.rules.scheme.brief(), ""
+        return entry.result.rules.scheme.short_title(), ""
 
-    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+    def quick_fixes(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         # Columns of 0 and 1 need no converting once absent items are ignored.
-        is_cured = isinstance(error, TooMany) or (error.fix and error.fix.filter.startswith("NumericToNominal"))
-        return (self._absence_cure() if is_cured else {}) or super().cures(error)
+        is_cured = isinstance(error, TooManyResults) or (error.fix and error.fix.filter.startswith("NumericToNominal"))
+        return (self._absence_cure() if is_cured else {}) or super().quick_fixes(error)
 
     def show_error(self, error: SaracuraError) -> None:
         self.offer.hide()

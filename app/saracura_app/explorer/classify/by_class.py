@@ -1,4 +1,4 @@
-"""Each class's own figures."""
+"""Each class's own metrics."""
 
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import by_class

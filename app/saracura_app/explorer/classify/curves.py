@@ -11,7 +11,7 @@ from saracura.evaluation.curves import Curve
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import curves_of
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import fixed, rounded
+from saracura.runtime.numbers import format_fixed, format_rounded
 from saracura_app import theme
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.pages import Entry, Page
@@ -83,7 +83,11 @@ class CurvesPage(Page[Evaluation]):
     def _draw(self) -> None:
         is_roc, name = self.kind.currentIndex() == 0, self.label.currentText()
         keys = [
-            Key(f"Area {fixed(curve.roc_area if is_roc else curve.prc_area, 3)}: {title}", theme.series_colour(k), "-")
+            Key(
+                f"Area {format_fixed(curve.roc_area if is_roc else curve.prc_area, 3)}: {title}",
+                theme.series_colour(k),
+                "-",
+            )
             for k, (curve, title) in enumerate(zip(self._curves, self._titles, strict=True))
         ]
         across, up = ("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")
@@ -103,10 +107,12 @@ class CurvesPage(Page[Evaluation]):
             self._slid()
 
     def _describe(self, x: float, y: float) -> str:
-        gaps: Floats = np.nan_to_num(np.hypot(self._x[self._outline] - x, self._y[self._outline] - y), nan=1)
-        point = self._outline[gaps.argmin()]
+        distances: Floats = np.nan_to_num(np.hypot(self._x[self._outline] - x, self._y[self._outline] - y), nan=1)
+        point = self._outline[distances.argmin()]
         threshold = min(self._curves[-1].thresholds[point], 1)
-        return f"Threshold {threshold:.3f}: {self._x[point]:.3f}, {self._y[point]:.3f}" if gaps.min() < 0.04 else ""
+        return (
+            f"Threshold {threshold:.3f}: {self._x[point]:.3f}, {self._y[point]:.3f}" if distances.min() < 0.04 else ""
+        )
 
     def _slid(self) -> None:
         if self._curves:
@@ -126,7 +132,7 @@ class CurvesPage(Page[Evaluation]):
         self._point, self._at, name = point, threshold, self.label.currentText()
         matrix = self._curves[-1].matrix(point)
         shade = count_shading(matrix)
-        self._threshold.setText(f"Threshold: {rounded(threshold, 4) if threshold <= 1 else 'above 1'}")
+        self._threshold.setText(f"Threshold: {format_rounded(threshold, 4) if threshold <= 1 else 'above 1'}")
         self._marker.move_to(self._x[point], self._y[point])
         table = tabulate({"Actual": [name, "the rest"], "Accepted": matrix[:, 0], "Rejected": matrix[:, 1]})
         self.matrix.set_table(
@@ -134,4 +140,4 @@ class CurvesPage(Page[Evaluation]):
         )
         self.matrix.fit_height()
         cost = matrix[0, 1] * self.miss.value + matrix[1, 0] * self.alarm.value
-        self.outcome.setText(f"Total cost {rounded(cost, 2)}, accuracy {matrix.trace() / matrix.sum():.1%}")
+        self.outcome.setText(f"Total cost {format_rounded(cost, 2)}, accuracy {matrix.trace() / matrix.sum():.1%}")

@@ -6,13 +6,13 @@ from PySide6.QtGui import QColor
 from saracura.compute.jobs import Job
 from saracura.data import Attribute
 from saracura.evaluation.result import Evaluation
-from saracura.evaluation.tables import most_telling
+from saracura.evaluation.tables import rank_by_correlation_ratio
 from saracura.runtime.arrays import Floats
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key, class_keys
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.scatter.points import MOST_MARKERS, Points, placed, row_details
+from saracura_app.plots.scatter.points import MAX_MARKERS, Points, row_details, to_coordinates
 from saracura_app.widgets.basics import column, combo, label, row
 from saracura_app.widgets.tables.table import FEW
 from saracura_app.workspace.runner import Runner
@@ -41,7 +41,7 @@ class ErrorsPage(Page[Evaluation]):
         self._sources = [ACTUAL, PREDICTED, *(j for j, each in enumerate(rows.attributes) if not each.is_string)]
         name = result.scored.attribute.name
         names = [f"Actual {name}", f"Predicted {name}", *(rows.attributes[j].name for j in self._sources[2:])]
-        telling = most_telling(result) if result.scored.attribute.is_nominal else []
+        telling = rank_by_correlation_ratio(result) if result.scored.attribute.is_nominal else []
         start = map(self._sources.index, sorted(telling[:2]) if len(telling) > 1 else (ACTUAL, PREDICTED))
         for menu, index in zip((self.across, self.up), start, strict=True):
             menu.clear()
@@ -62,7 +62,7 @@ class ErrorsPage(Page[Evaluation]):
     def _plot(self, axes: list[tuple[Attribute, Floats]]) -> None:
         result, scored = self._result, self._result.scored
         (across, x), (up, y) = axes
-        if scored.attribute.is_nominal and len(x) > MOST_MARKERS:
+        if scored.attribute.is_nominal and len(x) > MAX_MARKERS:
             # So many crosses would be one black patch. The errors keep their class's colour, and the rest go grey.
             keys, wrong = class_keys(scored.attribute), scored.wrong()
             right = Key("classified rightly", QColor(theme.current().border), "o")
@@ -95,7 +95,9 @@ class ErrorsPage(Page[Evaluation]):
 
 
 def _axes(result: Evaluation, wanted: list[tuple[str, int]]) -> list[tuple[Attribute, Floats]]:
-    """Each row's place on each axis, which is given by its title and an attribute's position, ACTUAL or PREDICTED."""
+    """Each row's coordinate on each axis, which is given by its title and an attribute's position, ACTUAL or
+    PREDICTED.
+    """
     axes, target = [], result.scored.attribute
     for seed, (title, j) in enumerate(wanted):
         if j in (ACTUAL, PREDICTED):
@@ -103,5 +105,5 @@ def _axes(result: Evaluation, wanted: list[tuple[str, int]]) -> list[tuple[Attri
             values = result.scored.actual if j == ACTUAL else result.predictions.values
         else:
             attribute, values = result.rows.attributes[j], result.rows.cells(j, result.positions)
-        axes.append((attribute, placed(attribute, values, seed)))
+        axes.append((attribute, to_coordinates(attribute, values, seed)))
     return axes

@@ -29,7 +29,7 @@ MODES = {
 }
 
 
-class TestOptions(QWidget):
+class ModeOptions(QWidget):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:

@@ -2,20 +2,20 @@
 
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 
 
 def short_names(result: Evaluation) -> tuple[str, str]:
-    """Its scheme, and how it was tested."""
+    """A result's scheme, and how it was tested."""
     match result.mode:
         case LeaveOneOut():
             test = "leave one out"
         case CrossValidation(folds=folds):
             test = f"{folds} folds"
         case PercentageSplit(percent=percent):
-            test = f"{rounded(percent, 1)}% split"
+            test = f"{format_rounded(percent, 1)}% split"
         case SuppliedSet():
             test = "test set"
         case _:
             test = "training set"
-    return result.scheme.brief(), test
+    return result.scheme.short_title(), test

@@ -8,7 +8,7 @@ from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset, Kind
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.schemes.families.predictions import Predictions
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -19,9 +19,9 @@ from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
 # Qt makes about this many boxes in the time that it may keep the user waiting.
-MOST_ATTRIBUTES = 100
-MOST_LISTED_LABELS = 500
-MOST_BARS = 20
+MAX_ATTRIBUTES = 100
+MAX_LISTED_LABELS = 500
+MAX_BARS = 20
 
 
 class NewRowPage(Page[Evaluation]):
@@ -34,7 +34,7 @@ class NewRowPage(Page[Evaluation]):
         content = QWidget()
         self._form = QFormLayout(content)
         self._form.setContentsMargins(0, 0, 8, 0)
-        self.answer, self._caption = ElidedLabel(role="figure"), ElidedLabel(role="muted")
+        self.answer, self._caption = ElidedLabel(role="metric"), ElidedLabel(role="muted")
         self.notice, self.plot = Notice(), Plot("Probabilities", zoom=False)
         left = column(
             label("Type the values. What you leave empty counts as missing.", "muted", wrap=True),
@@ -49,10 +49,10 @@ class NewRowPage(Page[Evaluation]):
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
-        return len(result.model.header.attributes) <= MOST_ATTRIBUTES
+        return len(result.model.header.attributes) <= MAX_ATTRIBUTES
 
     def display(self, result: Evaluation) -> None:
-        self._model, required = result.model, result.model.required()
+        self._model, required = result.model, result.model.required_attributes()
         typed = {name: _text(editor) for name, editor in self.editors.items()}
         clear(self._form)
         self.editors = {}
@@ -65,7 +65,7 @@ class NewRowPage(Page[Evaluation]):
         self._predict()
 
     def _editor(self, attribute: Attribute, text: str | None) -> QComboBox | QLineEdit:
-        if attribute.is_nominal and len(attribute.labels) <= MOST_LISTED_LABELS:
+        if attribute.is_nominal and len(attribute.labels) <= MAX_LISTED_LABELS:
             menu = combo(attribute.name, ["", *attribute.labels])
             menu.setCurrentText(text or "")
             menu.currentIndexChanged.connect(self._predict)
@@ -91,10 +91,12 @@ class NewRowPage(Page[Evaluation]):
     def _show(self, predictions: Predictions) -> None:
         attribute, value = predictions.attribute, predictions.predicted[0]
         self.notice.say(" ".join(predictions.notes))
-        self.answer.setText("Unclassified" if value is None else value if isinstance(value, str) else rounded(value, 4))
+        self.answer.setText(
+            "Unclassified" if value is None else value if isinstance(value, str) else format_rounded(value, 4)
+        )
         if attribute.is_nominal:
             shares, colours = predictions.scores[0], theme.class_colours(attribute)
-            shown = np.sort(np.argsort(-shares, kind="stable")[:MOST_BARS])[::-1].tolist()
+            shown = np.sort(np.argsort(-shares, kind="stable")[:MAX_BARS])[::-1].tolist()
             self.plot.reset("Probability", Attribute.nominal(attribute.name, (attribute.labels[k] for k in shown)))
             self.plot.set_range((0, 1.15), (-0.6, len(shown) - 0.4))
             for place, k in enumerate(shown):

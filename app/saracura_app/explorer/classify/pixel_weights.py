@@ -5,10 +5,10 @@ from PySide6.QtGui import QColor
 
 from saracura.data.pictures import PixelGrid
 from saracura.evaluation.result import Evaluation
-from saracura.models.weights import weights_of
-from saracura.runtime.numbers import rounded
+from saracura.models.weights import find_weights
+from saracura.runtime.numbers import format_rounded
 from saracura_app import theme
-from saracura_app.explorer.classify.sides import Sides
+from saracura_app.explorer.classify.function_menu import FunctionMenu
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.picture import PicturePlot
@@ -21,12 +21,12 @@ class PixelWeightsPage(Page[Evaluation]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.sides, self.picture = Sides(self._draw), PicturePlot("Pixel weights", zoom=False)
+        self.sides, self.picture = FunctionMenu(self._draw), PicturePlot("Pixel weights", zoom=False)
         column(row((self.sides, 1), STRETCH), (self.picture, 1), parent=self, gap=2)
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
-        weights = weights_of(result.model)
+        weights = find_weights(result.model)
         return weights is not None and PixelGrid.among(weights.names) is not None
 
     def display(self, result: Evaluation) -> None:
@@ -46,11 +46,13 @@ class PixelWeightsPage(Page[Evaluation]):
         shares = (values / (strongest or 1))[..., None]
         pixels = ground + np.abs(shares) * (np.where(shares < 0, low, high) - ground)
         self.picture.show_picture(pixels.astype(np.uint8), values.shape, keys, first=1)
-        self.picture.heading.setText(f"The stronger the colour, the more a pixel counts: up to {rounded(strongest, 3)}")
+        self.picture.heading.setText(
+            f"The stronger the colour, the more a pixel counts: up to {format_rounded(strongest, 3)}"
+        )
 
         def describe(x: float, y: float) -> str:
             i, j = round(y), round(x)
             is_inside = 1 <= i <= values.shape[0] and 1 <= j <= values.shape[1]
-            return f"Row {i}, column {j}: {rounded(values[i - 1, j - 1], 4)}" if is_inside else ""
+            return f"Row {i}, column {j}: {format_rounded(values[i - 1, j - 1], 4)}" if is_inside else ""
 
         self.picture.describe = describe

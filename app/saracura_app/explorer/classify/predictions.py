@@ -22,7 +22,7 @@ from saracura_app.workspace.session import Session
 Listed = tuple[Ints, Sequence[tuple[Attribute, ArrayLike]], Bools | None]
 
 
-def _listed(result: Evaluation, chosen: Ints | None) -> Listed:
+def _list_predictions(result: Evaluation, chosen: Ints | None) -> Listed:
     """The rows' positions, the columns of their predictions, and which of those are wrong."""
     listed, scored = result.in_row_order(chosen), result.scored
     wrong = scored.wrong()[listed] if scored.attribute.is_nominal else None
@@ -39,7 +39,7 @@ class PredictionsTable(RowsTable):
 
     def show_predictions(self, result: Evaluation, chosen: Ints | None = None, heading: str = "") -> None:
         """List these of the result's predictions, or all, in the order of the rows."""
-        job, show = Job(_listed, result, chosen), partial(self._show_listed, result, heading)
+        job, show = Job(_list_predictions, result, chosen), partial(self._show_listed, result, heading)
         self.runner.drop("rows")
         if result.predictions.scores.size <= MANY_CELLS // 10:
             show(job.run())

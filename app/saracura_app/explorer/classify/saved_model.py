@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QDialog, QStackedWidget
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.evaluation.result import Evaluation
-from saracura.reports.labelling import figures
+from saracura.reports.labelling import labelling_metrics
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.storage.models import SUFFIX, SavedModel, open_and_describe, save_model
-from saracura.tasks.labelling import Labelled, label_file, label_rows, rows_for
+from saracura.tasks.labelling import LabelledRows, label_file, label_rows, rows_for
 from saracura_app.explorer.classify.new_rows import ANSWERS, answer_buttons
 from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab
@@ -89,7 +89,7 @@ class ModelDialog(QDialog):
             self._run_again = partial(self.label_file, path)
             self._label(Job(label_file, self.saved.model, path, self.saved.choices, filtered), path.name)
 
-    def _label(self, job: Job[Labelled], name: str) -> None:
+    def _label(self, job: Job[LabelledRows], name: str) -> None:
         self.runner.start(job, lambda labelled: self._show(labelled, name), key="rows")
 
     def _ask_file(self) -> None:
@@ -99,16 +99,17 @@ class ModelDialog(QDialog):
     def _opened(self, opened: tuple[SavedModel, str]) -> None:
         self.saved, text = opened
         model = self.saved.model
-        about = f"predicts '{model.class_attribute.name}' from {counted(len(model.required()), 'attribute')}"
+        inputs = format_count(len(model.required_attributes()), "attribute")
+        about = f"predicts '{model.class_attribute.name}' from {inputs}"
         self._about.setText(f"{self.saved.scheme or 'A model'}, trained on {model.header.name}: {about}")
         self.text.set_text(text)
         self._update()
         self.open_button.setFocus()
 
-    def _show(self, labelled: Labelled, name: str) -> None:
+    def _show(self, labelled: LabelledRows, name: str) -> None:
         columns = labelled.columns()
         self.table.show_rows(labelled.rows, None, name, columns, Look(prediction_decimals(columns)))
-        self.tiles.set_figures(figures(labelled))
+        self.tiles.set_metrics(labelling_metrics(labelled))
         self.tiles.setVisible(labelled.has_truth)
         buttons = answer_buttons(self._run_again)
         reverse = {} if labelled.filtered is None else {(text := ANSWERS[not labelled.filtered]): buttons[text]}

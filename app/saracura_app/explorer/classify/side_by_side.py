@@ -1,4 +1,4 @@
-"""The figures of several results in one table."""
+"""The metrics of several results in one table."""
 
 from collections.abc import Sequence
 

@@ -1,14 +1,14 @@
-"""A result at a glance: its figures, its confusion matrix and its model."""
+"""A result at a glance: its metrics, its confusion matrix and its model."""
 
 from typing import Any
 
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget
 
-from saracura.evaluation.metrics import Scored
+from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import confusion_table
-from saracura.reports.classification import key_figures
+from saracura.reports.classification import key_metrics
 from saracura_app.explorer.classify.predictions import PredictionsTable
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import button, column, label, splitter
@@ -51,14 +51,14 @@ class SummaryPage(Page[Evaluation]):
 
     def display(self, result: Evaluation) -> None:
         self._result, scored = result, result.scored
-        self.tiles.set_figures(key_figures(scored), HELP)
+        self.tiles.set_metrics(key_metrics(scored), HELP)
         self.model.set_text(result.model_text.strip("\n"))
         self._close_rows()
         self.matrix.setVisible(scored.has_classes)
         if scored.has_classes:
             self._show_matrix(scored)
 
-    def _show_matrix(self, scored: Scored) -> None:
+    def _show_matrix(self, scored: ScoredPredictions) -> None:
         swatch, shade = class_swatches(scored.attribute), count_shading(scored.confusion)
 
         def decorate(row: int, j: int, role: int) -> Any:

@@ -15,7 +15,7 @@ from saracura.reports.classification import headline, report
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.schemes import Classifier
-from saracura_app.explorer.classify.mode_options import TestOptions
+from saracura_app.explorer.classify.mode_options import ModeOptions
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.classify.new_rows import answer_buttons
 from saracura_app.explorer.classify.saved_model import ask_load_model, ask_save_model
@@ -34,7 +34,7 @@ class ClassifyTab(WorkTab[Evaluation]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, report)
         self.editor = SchemeEditor(Classifier, "ZeroR", lambda: session.data, memory="classifier")
-        self.options = TestOptions(session)
+        self.options = ModeOptions(session)
         self.lay_out(self.editor, self.options, ClassMenu(session))
         self.results.tools.insertWidget(
             2, button("Load model…", lambda: ask_load_model(self), "link", "Label rows with a saved model")
@@ -55,7 +55,7 @@ class ClassifyTab(WorkTab[Evaluation]):
         return Job(evaluate, self.editor.scheme, recipe, self.options.mode())
 
     def entry(self, result: Evaluation, report: str) -> Entry[Evaluation]:
-        about = f"{result.training.name}, {result.mode.describe()}" + (", as shown" if result.recipe.leaky else "")
+        about = f"{result.training.name}, {result.mode.describe()}" + (", as shown" if result.recipe.may_leak else "")
         return Entry(result, report, str(result.scheme), about, headline(result.scored), result.notes)
 
     def line(self, entry: Entry[Evaluation]) -> tuple[str, str]:
@@ -65,10 +65,10 @@ class ClassifyTab(WorkTab[Evaluation]):
         self._run_again = self._start_with_answer
         super().start()
 
-    def cures(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+    def quick_fixes(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         if isinstance(error, CannotReplay):
             return {"Evaluate the rows as shown": self._start_as_shown}
-        return answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else super().cures(error)
+        return answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else super().quick_fixes(error)
 
     def extend_menu(self, menu: QMenu, entry: Entry[Evaluation]) -> None:
         result = entry.result

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
-from saracura.models.pipeline import innermost
+from saracura.models.pipeline import final_model
 from saracura.models.trees.rules import path_text, rules_text, size_text
 from saracura.models.trees.tree import TreeModel
 from saracura.reports.trees import rows_at
@@ -41,10 +41,10 @@ class TreePage(Page[Evaluation]):
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
-        return isinstance(innermost(result.model), TreeModel)
+        return isinstance(final_model(result.model), TreeModel)
 
     def display(self, result: Evaluation) -> None:
-        model = innermost(result.model)
+        model = final_model(result.model)
         assert isinstance(model, TreeModel)
         self._result, self._model = result, model
         self.summary.setText(size_text(model))

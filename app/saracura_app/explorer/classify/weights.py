@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QStackedWidget
 
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.result import Evaluation
-from saracura.models.weights import weights_of
+from saracura.models.weights import find_weights
 from saracura_app import theme
-from saracura_app.explorer.classify.sides import Sides
+from saracura_app.explorer.classify.function_menu import FunctionMenu
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.bars import draw_bars
 from saracura_app.plots.plot import Plot
@@ -16,7 +16,7 @@ from saracura_app.widgets.tables.table import Table
 from saracura_app.widgets.tables.table_model import Look
 from saracura_app.workspace.session import Session
 
-MOST_BARS = 20
+MAX_BARS = 20
 
 
 class WeightsPage(Page[Evaluation]):
@@ -25,7 +25,7 @@ class WeightsPage(Page[Evaluation]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot, self.table = Plot("Attributes", zoom=False, heading=False), Table("Attributes", heading=False)
-        self.sides, self.caption = Sides(self._draw), ElidedLabel(role="muted")
+        self.sides, self.caption = FunctionMenu(self._draw), ElidedLabel(role="muted")
         self.as_table = check_box("All, as a table", toggled=self._draw)
         self._views = QStackedWidget()
         self._views.addWidget(self.plot)
@@ -34,7 +34,7 @@ class WeightsPage(Page[Evaluation]):
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
-        return weights_of(result.model) is not None
+        return find_weights(result.model) is not None
 
     def display(self, result: Evaluation) -> None:
         self.sides.show_model(result.model)
@@ -43,12 +43,12 @@ class WeightsPage(Page[Evaluation]):
     def _draw(self) -> None:
         weights, order = self.sides.weights, np.argsort(-np.abs(self.sides.values), kind="stable")
         names, values = [weights.names[j] for j in order], self.sides.values[order]
-        is_cut = len(names) > MOST_BARS and not self.as_table.isChecked()
-        self.caption.setText(f"The {MOST_BARS} that count most, of {len(names):,}" if is_cut else "")
+        is_cut = len(names) > MAX_BARS and not self.as_table.isChecked()
+        self.caption.setText(f"The {MAX_BARS} that count most, of {len(names):,}" if is_cut else "")
         self._views.setCurrentIndex(self.as_table.isChecked())
         if self.as_table.isChecked():
             self.table.set_table(tabulate({"Attribute": names, weights.measure: values}), Look({weights.measure: 4}))
             return
-        keys, values = self.sides.keys, values[:MOST_BARS]
+        keys, values = self.sides.keys, values[:MAX_BARS]
         colours = [key.colour for key in keys] or [theme.series_colour(0)] * 2
-        draw_bars(self.plot, weights.measure, names[:MOST_BARS], values, colours, (values >= 0).astype(int), keys)
+        draw_bars(self.plot, weights.measure, names[:MAX_BARS], values, colours, (values >= 0).astype(int), keys)

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
-from saracura.models.pipeline import innermost
+from saracura.models.pipeline import final_model
 from saracura.models.trees.rules import path_text, size_text
 from saracura.models.trees.tree import TreeModel
-from saracura.models.trees.working import NodeWorking, OneAttributeLearner, TreeLearner, grown_from, node_working
+from saracura.models.trees.working import NodeWorking, OneAttributeLearner, TreeLearner, grow_from_root, node_working
 from saracura.reports.trees import DECIMALS, HELP, candidate_sums, candidate_table, error_table, node_sums, verdict_on
 from saracura.runtime.errors import SaracuraError
 from saracura_app.explorer.pages import Page
@@ -24,7 +24,7 @@ from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
 TESTS, PRUNING, ROOT = "How a test is chosen", "Before and after pruning", "From another root"
-MOST_TESTS = 6
+MAX_TESTS = 6
 
 
 class Gains(QWidget):
@@ -64,11 +64,11 @@ class Gains(QWidget):
         self._working = working
         self.table.heading.setText(path_text(self._model, working.node))
         self.table.set_table(table, Look(DECIMALS, help=HELP))
-        self.table.fit_height(MOST_TESTS)
+        self.table.fit_height(MAX_TESTS)
         self.entropy.setText(node_sums(working))
         self.verdict.setText(verdict_on(working, self._scheme, self._model))
         if working.candidates:
-            self.table.view.selectRow(next((i for i, each in enumerate(working.candidates) if each.offer.wins), 0))
+            self.table.view.selectRow(next((i for i, each in enumerate(working.candidates) if each.split.wins), 0))
 
 
 class GrownTree(QWidget):
@@ -88,7 +88,7 @@ class GrownTree(QWidget):
         self.summary.setText("Growing…")
         self.notice.hide()
         self.view.show_tree(None)
-        self._runner.start(Job(grown_from, scheme, data, root, pruned), self._show, self._refuse, key=self._key)
+        self._runner.start(Job(grow_from_root, scheme, data, root, pruned), self._show, self._refuse, key=self._key)
 
     def _show(self, model: TreeModel) -> None:
         self.summary.setText(size_text(model))
@@ -123,11 +123,11 @@ class TreeWorkingPage(Page[Evaluation]):
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
-        is_tree = isinstance(result.scheme, TreeLearner) and isinstance(innermost(result.model), TreeModel)
+        is_tree = isinstance(result.scheme, TreeLearner) and isinstance(final_model(result.model), TreeModel)
         return is_tree and result.training.class_attribute.is_nominal and bool(result.training.inputs)
 
     def display(self, result: Evaluation) -> None:
-        scheme, model, data = result.scheme, innermost(result.model), result.training
+        scheme, model, data = result.scheme, final_model(result.model), result.training
         assert isinstance(scheme, TreeLearner) and isinstance(model, TreeModel)
         self._scheme, self._model, self._data = scheme, model, data
         topic, root = self.topic.currentText(), self.root.currentText()

@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QWidget
 from saracura.compute.jobs import Job
 from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import counted
-from saracura.tasks.clustering import ClassTable, Clustering, Elbow, elbow
+from saracura.runtime.numbers import format_count
+from saracura.tasks.clustering import ClassesToClusters, Clustering, Elbow, elbow
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import tab_of
 from saracura_app.explorer.pages import Page
-from saracura_app.plots.axis import Whole
+from saracura_app.plots.axis import CountTitle
 from saracura_app.plots.dendrogram import DendrogramPlot
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
@@ -24,7 +24,7 @@ from saracura_app.plots.scatter.points import Points
 from saracura_app.widgets.basics import ElidedLabel, button, column, label, row, slider
 from saracura_app.workspace.session import Session
 
-MOST_ON_SLIDER = 50
+MAX_ON_SLIDER = 50
 
 
 class CountPage(Page[Clustering]):
@@ -37,18 +37,18 @@ class CountPage(Page[Clustering]):
         controls = row(label("Clusters"), self.count, (self.hint, 1), self.use)
         column((row(*((each, 1) for each in pictures), gap=16), 1), controls, parent=self)
 
-    def offer(self, result: Clustering, most: int) -> None:
+    def offer(self, result: Clustering, max_clusters: int) -> None:
         self.result = result
         with QSignalBlocker(self.count):
-            self.count.setRange(1, max(most, result.model.count))
-            self.count.setValue(result.model.count)
+            self.count.setRange(1, max(max_clusters, result.model.n_clusters))
+            self.count.setValue(result.model.n_clusters)
         self._moved()
 
     def show_count(self, count: int) -> None:
         raise NotImplementedError
 
     def _moved(self) -> None:
-        self.use.setText(f"Use {counted(self.count.value(), 'cluster')}")
+        self.use.setText(f"Use {format_count(self.count.value(), 'cluster')}")
         self.show_count(self.count.value())
 
     def _use(self) -> None:
@@ -72,8 +72,8 @@ class ElbowPage(CountPage):
         return result.scheme.takes_count
 
     def display(self, result: Clustering) -> None:
-        self.errors.reset(Whole("Clusters"), "Squared error")
-        self.silhouettes.reset(Whole("Clusters"), "Silhouette")
+        self.errors.reset(CountTitle("Clusters"), "Squared error")
+        self.silhouettes.reset(CountTitle("Clusters"), "Silhouette")
         if curve := self.elbows.get(result):
             self._rules = [self._draw(self.errors, "Squared error", curve, curve.squared_errors)]
             self._rules.append(self._draw(self.silhouettes, "Silhouette", curve, curve.silhouettes))
@@ -102,20 +102,22 @@ class ElbowPage(CountPage):
         result, tab = self.result, tab_of(self)
         tab.runner.start(Job(elbow, result), done, tab.show_error, key="elbow")
 
-    def _draw(self, plot: Plot, name: str, curve: Elbow, figures: Floats) -> Any:
+    def _draw(self, plot: Plot, name: str, curve: Elbow, values: Floats) -> Any:
         def describe(x: float, _: float) -> str:
             i = np.abs(curve.counts - x).argmin()
-            return f"{counted(curve.counts[i], 'cluster')}\n{name}: {figures[i]:.4g}" if np.isfinite(figures[i]) else ""
+            return (
+                f"{format_count(curve.counts[i], 'cluster')}\n{name}: {values[i]:.4g}" if np.isfinite(values[i]) else ""
+            )
 
         def dragged(at: float) -> None:
             self.count.setValue(round(at))
             self.show_count(self.count.value())
 
         colour, last = theme.series_colour(0), int(curve.counts[-1])
-        plot.reset(Whole("Clusters"), name)
-        plot.line(curve.counts, figures, colour)
-        Points(plot, curve.counts.astype(float), figures, [Key(name, colour, "o")], size=9)
-        known = np.nan_to_num(figures)
+        plot.reset(CountTitle("Clusters"), name)
+        plot.line(curve.counts, values, colour)
+        Points(plot, curve.counts.astype(float), values, [Key(name, colour, "o")], size=9)
+        known = np.nan_to_num(values)
         plot.set_range((0.7, last + 0.3), (min(known.min(), 0) * 1.05, known.max() * 1.05 or 1))
         plot.describe = describe
         return plot.rule(1, dragged=dragged)
@@ -138,12 +140,12 @@ class DendrogramPage(CountPage):
     def display(self, result: Clustering) -> None:
         assert isinstance(result.model, HierarchyModel)
         self._tree = result.model.tree
-        self.plot.show_tree(self._tree, result.data, result.model.count)
-        self.offer(result, min(self._tree.most_clusters, MOST_ON_SLIDER))
+        self.plot.show_tree(self._tree, result.data, result.model.n_clusters)
+        self.offer(result, min(self._tree.max_clusters, MAX_ON_SLIDER))
 
     def show_count(self, count: int) -> None:
         self.plot.cut_into(count)
-        table = ClassTable.of(self.result.data, self._tree.cut(count), count) if count <= MOST_ON_SLIDER else None
+        table = ClassesToClusters.of(self.result.data, self._tree.cut(count), count) if count <= MAX_ON_SLIDER else None
         self.hint.setText(f"{table.incorrect / table.total:.1%} incorrectly clustered" if table else "")
 
     def _dragged(self, count: int) -> None:

@@ -1,9 +1,9 @@
-"""The clusters at a glance: their figures, sizes and centres, and how they meet the classes."""
+"""The clusters at a glance: their metrics, sizes and centres, and how they meet the classes."""
 
 from typing import Any
 
-from saracura.reports.clustering import centres_table, class_table, key_figures, sizes_table
-from saracura.tasks.clustering import ClassTable, Clustering
+from saracura.reports.clustering import centres_table, class_table, key_metrics, sizes_table
+from saracura.tasks.clustering import ClassesToClusters, Clustering
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import ADD, tab_of
 from saracura_app.explorer.pages import Page
@@ -32,7 +32,7 @@ class SummaryPage(Page[Clustering]):
 
     def display(self, result: Clustering) -> None:
         self._result = result
-        self.tiles.set_figures(key_figures(result))
+        self.tiles.set_metrics(key_metrics(result))
         look = Look(
             {"%": 1, "Silhouette": 3}, decorate=class_swatches(result.attribute), help={"Silhouette": SILHOUETTE}
         )
@@ -43,7 +43,7 @@ class SummaryPage(Page[Clustering]):
         if result.by_class:
             self._show_classes(result, result.by_class)
 
-    def _show_classes(self, result: Clustering, table: ClassTable) -> None:
+    def _show_classes(self, result: Clustering, table: ClassesToClusters) -> None:
         def decorate(label: int, j: int, role: int) -> Any:
             is_paired = 0 < j <= len(table.classes) and table.classes[j - 1] == label
             if is_paired and role == Role.ToolTipRole:

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from saracura.compute.jobs import Job
 from saracura.reports.clustering import notes, report
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.schemes.families.clusterer import Clusterer
 from saracura.tasks.clustering import Clustering, cluster, with_count
 from saracura_app.explorer.classless_tab import ClasslessTab, repeat_as_step
@@ -25,7 +25,7 @@ class ClusterTab(ClasslessTab[Clustering]):
         return Job(cluster, self.editor.scheme, self.session.data, self.ignored.setting)
 
     def entry(self, result: Clustering, report: str) -> Entry[Clustering]:
-        return self.listed(result, report, counted(result.model.count, "cluster"), notes(result))
+        return self.listed(result, report, format_count(result.model.n_clusters, "cluster"), notes(result))
 
     def extend_menu(self, menu: QMenu, entry: Entry[Clustering]) -> None:
         action(menu, ADD, lambda: self.add_to_data(entry.result))

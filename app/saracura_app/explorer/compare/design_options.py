@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from saracura import formats
-from saracura.comparison.design import MEASURES, MOST_RUNS, Design
+from saracura.comparison.design import MAX_RUNS, MEASURES, Design
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, action, button, column, combo, label, literal, row, tip
 from saracura_app.widgets.forms.estimate_options import MoreOptions
@@ -24,7 +24,7 @@ class DesignOptions(QWidget):
         super().__init__()
         self.paths: list[Path] = []
         self.runs = number_edit(
-            "Repetitions", 10, 1, MOST_RUNS, "How many times the test is repeated, with other seeds."
+            "Repetitions", 10, 1, MAX_RUNS, "How many times the test is repeated, with other seeds."
         )
         self.folds, self.percent = number_edit("Folds", 10, 2), number_edit("Percentage for training", 66.0, 0, 100)
         self.level = number_edit("Level", 0.05, 0.0001, 0.5, "The risk of claiming a difference where there is none.")

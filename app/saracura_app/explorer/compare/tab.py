@@ -12,12 +12,12 @@ from saracura import warm_up
 from saracura.comparison.analysis import Comparison, analyse, run_comparison
 from saracura.comparison.design import Design
 from saracura.comparison.experiment import Experiment, Run, Task, all_tasks
-from saracura.compute.jobs import Job, with_text
+from saracura.compute.jobs import Job, run_with_report
 from saracura.evaluation.tester import Source
 from saracura.formats.saving import stamp
 from saracura.reports import comparison as words
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.explorer.compare.design_options import DesignOptions
 from saracura_app.explorer.compare.exports import ask_folds, ask_report
 from saracura_app.explorer.compare.scheme_list import SchemeList
@@ -82,7 +82,7 @@ class CompareTab(WorkTab[Comparison]):
 
     def entry(self, result: Comparison, report: str) -> Entry[Comparison]:
         experiment = result.experiment
-        title = f"{counted(experiment.baseline, 'scheme')} on {experiment.tables[0]}"
+        title = f"{format_count(experiment.baseline, 'scheme')} on {experiment.tables[0]}"
         title += f" and {len(experiment.tables) - 1} more" if len(experiment.tables) > 1 else ""
         return Entry(result, report, title, experiment.design.describe(), notes=tuple(words.notes(result)))
 
@@ -103,7 +103,9 @@ class CompareTab(WorkTab[Comparison]):
         if not self._underway or all(run.failure for run in self._underway.runs.values()):
             return None
         return Job(
-            with_text, Job(analyse, replace(self._underway, runs=dict(self._underway.runs))), words.comparison_report
+            run_with_report,
+            Job(analyse, replace(self._underway, runs=dict(self._underway.runs))),
+            words.comparison_report,
         )
 
     def _show_so_far(self) -> None:

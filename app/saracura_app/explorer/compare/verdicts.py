@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from saracura.reports import comparison as words
-from saracura.runtime.numbers import fixed
+from saracura.runtime.numbers import format_fixed
 from saracura_app.explorer.compare.exports import ask_folds, ask_report
 from saracura_app.explorer.compare.table_page import OneTablePage
 from saracura_app.widgets.basics import STRETCH, Scrolled, button, clear, column, label, panel, row
 from saracura_app.widgets.tiles import Tiles
 from saracura_app.workspace.session import Session
 
-MOST_TILES = 6
-MOST_SENTENCES = 66
+MAX_TILES = 6
+MAX_SENTENCES = 66
 
 
 class VerdictsPage(OneTablePage):
@@ -38,18 +38,18 @@ class VerdictsPage(OneTablePage):
         means = {
             k: comparison.means[table, k].mean for k in range(experiment.baseline) if (table, k) in comparison.means
         }
-        best = sorted(means, key=means.__getitem__, reverse=not measure.lower_is_better)[:MOST_TILES]
+        best = sorted(means, key=means.__getitem__, reverse=not measure.lower_is_better)[:MAX_TILES]
         self._heading.setText(f"{measure.title}, the best {'' if len(best) == len(means) else f'{len(best)} '}first")
         unit = "%" * measure.is_share
-        self._tiles.set_figures((fixed(means[k], measure.decimals) + unit, experiment.titles[k]) for k in best)
+        self._tiles.set_metrics((format_fixed(means[k], measure.decimals) + unit, experiment.titles[k]) for k in best)
         self.baseline.setText(words.baseline_verdict(comparison, table))
         self._method.setText(f"By the {words.method(comparison)}")
         clear(self._sentences)
         pairs = words.pairs_on(comparison, table)
-        for pair in pairs[:MOST_SENTENCES]:
-            finding, figures = words.verdict(comparison, pair)
-            lines = label(finding, "heading", wrap=True), label(figures, "muted", wrap=True)
+        for pair in pairs[:MAX_SENTENCES]:
+            finding, numbers = words.verdict(comparison, pair)
+            lines = label(finding, "heading", wrap=True), label(numbers, "muted", wrap=True)
             self._sentences.addWidget(panel(*lines, role="tile" if pair.winner is None else "info", margin=7, gap=0))
-        if len(pairs) > MOST_SENTENCES:
+        if len(pairs) > MAX_SENTENCES:
             self._sentences.addWidget(label("The other pairs are under Figures.", "muted"))
         self._sentences.addStretch()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QMenu, QPushButton, QW
 from saracura.data import Kind
 from saracura.data.ranges import write_range
 from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute, RenameAttribute
-from saracura.history.edits.base import Several, named
+from saracura.history.edits.base import CompoundEdit, describe_attributes
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura_app.widgets import files
@@ -62,7 +62,9 @@ class AttributePanel(QWidget):
         data = self._session.data
         names = [name for name in self._targets() if data.attributes[data.index(name)].kind is not kind]
         if edits := tuple(Retype(name, kind) for name in names):
-            self._session.apply(Several(f"Make {named(names)} {kind}", edits) if edits[1:] else edits[0], failed)
+            self._session.apply(
+                CompoundEdit(f"Make {describe_attributes(names)} {kind}", edits) if edits[1:] else edits[0], failed
+            )
 
     def move_to(self, position: int) -> None:
         if position != self.list.current and 0 <= position < len(self._session.data.attributes):

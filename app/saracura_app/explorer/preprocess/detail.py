@@ -1,4 +1,4 @@
-"""One attribute's figures and histogram."""
+"""One attribute's statistics and histogram."""
 
 from typing import Any
 
@@ -65,9 +65,9 @@ class Detail(QWidget):
         for value, text in zip(self.facts.values(), (attribute.kind.capitalize(), *counts), strict=True):
             value.setText(text)
         if summary.counts is None:
-            figures = statistics(summary)
+            values = statistics(summary)
             self.table.heading.setText("Statistics")
-            self.table.set_table(tabulate({"Statistic": list(figures), "Value": list(figures.values())}))
+            self.table.set_table(tabulate({"Statistic": list(values), "Value": list(values.values())}))
         else:
             self.table.heading.setText("Labels" if attribute.is_nominal else "Most common texts")
             self.table.set_table(_counts(summary, data.is_weighted), _swatches(data, summary))
@@ -87,7 +87,7 @@ def _counts(summary: Summary, weighted: bool) -> Dataset:
 
 
 def _swatches(data: Dataset, summary: Summary) -> Look:
-    """The class's labels show their colours."""
+    """A function that gives each of the class's labels its colour in the table."""
     if data.class_index is None or summary.attribute != data.class_attribute or not summary.attribute.is_nominal:
         return Look()
     colours = theme.class_colours(summary.attribute)

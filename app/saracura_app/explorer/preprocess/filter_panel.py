@@ -47,5 +47,5 @@ class FilterPanel(QWidget):
         self._session.apply(self.editor.scheme, self._say)
 
     def _say(self, error: SaracuraError, level: str = "error") -> None:
-        self.notice.say(str(error), level, self._session.cures(error))
+        self.notice.say(str(error), level, self._session.quick_fixes(error))
         self._about.hide()

@@ -21,7 +21,7 @@ from saracura.data import MISSING, Dataset
 from saracura.stats.histogram import Histogram, histogram
 from saracura_app import theme
 from saracura_app.explorer.preprocess.thumbnail import describe_at, paint_thumbnail
-from saracura_app.plots.export import export_button, saving
+from saracura_app.plots.export import export_button, make_picture_job
 from saracura_app.plots.histogram import keys_of
 from saracura_app.plots.legend_bar import LegendBar
 from saracura_app.shell import faults
@@ -33,7 +33,7 @@ from saracura_app.workspace.runner import Runner
 
 NARROWEST = 156
 IN_VIEW = 24
-MOST_EXPORTED = 60
+MAX_EXPORTED = 60
 
 
 class Gallery(QWidget):
@@ -72,14 +72,14 @@ class Gallery(QWidget):
             self.legend.legend.paint(painter)
 
         def write(found: list[Histogram]) -> None:
-            job = saving(path, size, partial(draw, found))
-            self._exporter.start(job, lambda _: files.say_saved(self, path), precious=True)
+            job = make_picture_job(path, size, partial(draw, found))
+            self._exporter.start(job, lambda _: files.say_saved(self, path), blocks_close=True)
 
         data, cell = self.model.table, self.view.gridSize()
-        first = max(self.view.indexAt(QPoint(9, 9)).row(), 0) if len(data.attributes) > MOST_EXPORTED else 0
-        shown, across = range(len(data.attributes))[first:][:MOST_EXPORTED], self.view.width() // cell.width()
+        first = max(self.view.indexAt(QPoint(9, 9)).row(), 0) if len(data.attributes) > MAX_EXPORTED else 0
+        shown, across = range(len(data.attributes))[first:][:MAX_EXPORTED], self.view.width() // cell.width()
         size = QSize(self.view.width(), -(-len(shown) // across) * cell.height() + self.legend.height() + 4)
-        self._exporter.start(Job(lambda: [histogram(data, j) for j in shown]), write, precious=True)
+        self._exporter.start(Job(lambda: [histogram(data, j) for j in shown]), write, blocks_close=True)
 
     def _show_legend(self, index: QModelIndex) -> None:
         if bars := self.model.histogram(index.row()):
@@ -110,7 +110,7 @@ class _Model(QAbstractListModel):
         return self.table.attributes[index.row()].name if role == Qt.ItemDataRole.DisplayRole else None
 
     def histogram(self, j: int) -> Histogram | None:
-        """None means that it is on its way."""
+        """An attribute's histogram, or None while it is being computed."""
         if j not in self._found and len(self.table) <= FEW:
             self._found[j] = histogram(self.table, j)
         elif j not in self._found:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app import theme
 from saracura_app.widgets.basics import STRETCH, button, column, label, row, tip
 from saracura_app.widgets.tables.lines import Lines
@@ -43,7 +43,7 @@ class StepList(QWidget):
                 item.setText(1, f"{rows:,} × {attributes:,}")
                 item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 item.setToolTip(0, tip(f"{effects[i]}\n{text[:1000]}".strip()))
-                item.setToolTip(1, f"{counted(rows, 'row')}, {counted(attributes, 'attribute')}")
+                item.setToolTip(1, f"{format_count(rows, 'row')}, {format_count(attributes, 'attribute')}")
                 item.setForeground(0, QColor(colours.faint if i > document.cursor else colours.text))
                 item.setForeground(1, QColor(colours.faint if i > document.cursor else colours.muted))
             self.view.setCurrentIndex(self.view.model().index(document.cursor, 0))

@@ -1,8 +1,8 @@
-"""The Preprocess tab: filters and steps on the left, the attributes in the middle, their figures on the right."""
+"""The Preprocess tab: filters and steps on the left, the attributes in the middle, their statistics on the right."""
 
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from saracura.runtime.numbers import counted, rounded
+from saracura.runtime.numbers import format_count, format_rounded
 from saracura_app import theme
 from saracura_app.explorer.preprocess.attributes import AttributePanel
 from saracura_app.explorer.preprocess.detail import Detail
@@ -35,9 +35,9 @@ class PreprocessTab(Tab):
     def refresh(self) -> None:
         data = self.session.data
         self.relation.setText(data.name)
-        facts = [counted(len(data), "row"), counted(len(data.attributes), "attribute")]
+        facts = [format_count(len(data), "row"), format_count(len(data.attributes), "attribute")]
         if data.is_weighted:
-            facts.append(f"total weight {rounded(data.weights.sum(), 2)}")
+            facts.append(f"total weight {format_rounded(data.weights.sum(), 2)}")
         self.facts.setText("  ·  ".join(facts))
         self.filter.review()
         self.steps.refresh()

@@ -27,21 +27,26 @@ class ApplyBar(QWidget):
         self.count.valueChanged.connect(self._count_changed)
         session.changed.connect(self._review)
 
-    def offer(self, result: Selection, most: int) -> None:
-        """`most` is how many could be kept; 0 if that is not open to choice."""
+    def offer(self, result: Selection, max_count: int) -> None:
+        """Offer to apply a result.
+
+        `max_count` is how many attributes could be kept; 0 if that is not open to choice.
+        """
         if result is not self._result:
             self._result = None
-            self.count.setRange(min(1, len(result.choice.selected)), max(most, len(result.choice.selected)))
-            self.count.setValue(len(result.choice.selected))
-            self._wording.setVisible(most > 0)
-            self.count.setVisible(most > 0)
+            self.count.setRange(
+                min(1, len(result.search_result.selected)), max(max_count, len(result.search_result.selected))
+            )
+            self.count.setValue(len(result.search_result.selected))
+            self._wording.setVisible(max_count > 0)
+            self.count.setVisible(max_count > 0)
             self._result = result
         self._review()
 
     def _step(self) -> Filter:
         assert self._result
         count = self.count.value()
-        return self._result.as_filter(None if count == len(self._result.choice.selected) else count)
+        return self._result.as_filter(None if count == len(self._result.search_result.selected) else count)
 
     def _count_changed(self) -> None:
         if self._result:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 
 from saracura.data import Attribute
 from saracura.reports.selection import weight_table
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.tasks.selection import Selection
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -29,21 +29,24 @@ class VariancePage(Page[Selection]):
 
     @classmethod
     def suits(cls, result: Selection) -> bool:
-        return result.choice.projection is not None
+        return result.search_result.projection is not None
 
     def display(self, result: Selection) -> None:
-        assert result.choice.projection
-        self._names, self._shares = result.choice.projection.names, 100 * result.choice.projection.components.shares
-        self._totals, places = self._shares.cumsum(), np.arange(len(self._shares))
-        self.bar.offer(result, len(places))
+        assert result.search_result.projection
+        self._names, self._shares = (
+            result.search_result.projection.names,
+            100 * result.search_result.projection.components.explained_variance_ratio,
+        )
+        self._totals, positions = self._shares.cumsum(), np.arange(len(self._shares))
+        self.bar.offer(result, len(positions))
         each, together = Key("each", QColor(theme.current().accent)), Key("together", theme.series_colour(1), "-")
-        axis = Attribute.nominal("Component", map(str, places + 1))
+        axis = Attribute.nominal("Component", map(str, positions + 1))
         self.plot.reset(axis, "Variance explained (%)", [each, together])
-        if len(places):
-            self.plot.bars(places - 0.38, places + 0.38, 0, self._shares, each.colour)
-            self.plot.line(places, self._totals, together.colour)
+        if len(positions):
+            self.plot.bars(positions - 0.38, positions + 0.38, 0, self._shares, each.colour)
+            self.plot.line(positions, self._totals, together.colour)
         self._cut = self.plot.rule(0, dragged=self._drag)
-        self.plot.set_range((-0.6, len(places) - 0.4), (0, 102))
+        self.plot.set_range((-0.6, len(positions) - 0.4), (0, 102))
         self.plot.describe = self._describe
         self._show_cut()
 
@@ -56,13 +59,13 @@ class VariancePage(Page[Selection]):
         self._cut.setValue(count - 0.5)
         verb = "explains" if count == 1 else "explain"
         share = self._shares[:count].sum()
-        self.plot.heading.setText(f"{counted(count, 'component')} {verb} {share:.1f}% of the variance")
+        self.plot.heading.setText(f"{format_count(count, 'component')} {verb} {share:.1f}% of the variance")
 
     def _describe(self, x: float, _: float) -> str:
         if not 0 <= (k := round(x)) < len(self._shares):
             return ""
-        figures = f"Component {k + 1}: {self._shares[k]:.1f}%, and {self._totals[k]:.1f}% with those before it"
-        return "\n".join([figures, *self._names[k : k + 1]])
+        values = f"Component {k + 1}: {self._shares[k]:.1f}%, and {self._totals[k]:.1f}% with those before it"
+        return "\n".join([values, *self._names[k : k + 1]])
 
 
 class WeightsPage(Page[Selection]):
@@ -75,9 +78,9 @@ class WeightsPage(Page[Selection]):
 
     @classmethod
     def suits(cls, result: Selection) -> bool:
-        return result.choice.projection is not None
+        return result.search_result.projection is not None
 
     def display(self, result: Selection) -> None:
-        assert result.choice.projection
-        table = weight_table(result.choice.projection)
+        assert result.search_result.projection
+        table = weight_table(result.search_result.projection)
         self.table.set_table(table, Look(dict.fromkeys(table.positions, 4)))

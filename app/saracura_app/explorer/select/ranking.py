@@ -5,8 +5,8 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QScrollBar
 
-from saracura.reports.selection import attribute_table, charted, listed, measure
-from saracura.runtime.numbers import counted, rounded
+from saracura.reports.selection import attribute_table, chart_values, measure, reported_attributes
+from saracura.runtime.numbers import format_count, format_rounded
 from saracura.tasks.selection import Selection
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -19,7 +19,7 @@ from saracura_app.widgets.tables.table import Table
 from saracura_app.widgets.tables.table_model import Look
 from saracura_app.workspace.session import Session
 
-MOST_BARS = 20
+MAX_BARS = 20
 
 
 class RankingPage(Page[Selection]):
@@ -29,7 +29,7 @@ class RankingPage(Page[Selection]):
         super().__init__(session)
         self.plot, self.scroller = Plot("Attributes", zoom=False), QScrollBar()
         self.scroller.setAccessibleName("Attributes on show")
-        self.scroller.setPageStep(MOST_BARS)
+        self.scroller.setPageStep(MAX_BARS)
         self.bar = ApplyBar(session, "Keep the best")
         column((row((self.plot, 1), self.scroller, gap=2), 1), self.bar, parent=self)
         self.scroller.valueChanged.connect(self._draw)
@@ -38,13 +38,13 @@ class RankingPage(Page[Selection]):
 
     @classmethod
     def suits(cls, result: Selection) -> bool:
-        return result.choice.projection is None
+        return result.search_result.projection is None
 
     def display(self, result: Selection) -> None:
-        self._result, self._positions = result, listed(result)
-        self._measure, self._values = charted(result)
-        self.bar.offer(result, len(result.choice.ranking))
-        self.scroller.setMaximum(max(0, len(self._positions) - MOST_BARS))
+        self._result, self._positions = result, reported_attributes(result)
+        self._measure, self._values = chart_values(result)
+        self.bar.offer(result, len(result.search_result.ranking))
+        self.scroller.setMaximum(max(0, len(self._positions) - MAX_BARS))
         self.scroller.setVisible(self.scroller.maximum() > 0)
         self.scroller.setValue(0)
         self._draw()
@@ -53,11 +53,11 @@ class RankingPage(Page[Selection]):
         return event.type() == QEvent.Type.Wheel and QApplication.sendEvent(self.scroller, event)
 
     def _draw(self) -> None:
-        result, choice, count = self._result, self._result.choice, self.bar.count.value()
-        shown = slice(self.scroller.value(), self.scroller.value() + MOST_BARS)
+        result, choice, count = self._result, self._result.search_result, self.bar.count.value()
+        shown = slice(self.scroller.value(), self.scroller.value() + MAX_BARS)
         positions, values = self._positions[shown], self._values
         kept = np.isin(positions, choice.ranking[:count] if result.is_ranked else choice.selected)
-        where = " on all the rows" if result.tally else ""
+        where = " on all the rows" if result.fold_statistics else ""
         keys = [Key(f"selected{where}", QColor(theme.current().accent)), Key("left out", QColor(theme.current().faint))]
         colours, span = [key.colour for key in keys], (values.min(initial=0), values.max(initial=0))
         names, keys = result.names(positions), keys[: 1 + (count < len(values) or not kept.all())]
@@ -65,9 +65,9 @@ class RankingPage(Page[Selection]):
         self.plot.heading.setText(self._heading(count, shown.start, len(positions)))
 
     def _heading(self, count: int, first: int, shown: int) -> str:
-        merit = self._result.choice.merit
-        text = f"{count:,} of {counted(len(self._result.data.inputs), 'attribute')} selected"
-        text += f", with a merit of {rounded(merit, 3)}" if merit == merit else ""
+        merit = self._result.search_result.merit
+        text = f"{count:,} of {format_count(len(self._result.data.inputs), 'attribute')} selected"
+        text += f", with a merit of {format_rounded(merit, 3)}" if merit == merit else ""
         return text + (f" (showing {first + 1:,} to {first + shown:,})" if shown < len(self._positions) else "")
 
 
@@ -81,7 +81,7 @@ class TablePage(Page[Selection]):
 
     @classmethod
     def suits(cls, result: Selection) -> bool:
-        return result.choice.projection is None
+        return result.search_result.projection is None
 
     def display(self, result: Selection) -> None:
         decimals = dict.fromkeys((measure(result), "Mean in folds", "Deviation"), 4)

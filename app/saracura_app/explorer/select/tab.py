@@ -57,15 +57,15 @@ class SelectTab(WorkTab[Selection]):
     def restore(self, result: Selection) -> None:
         self.evaluator.set_scheme(result.evaluator)
         self.search.set_scheme(result.search)
-        if result.tally:
-            self.folds.set_value(result.tally.mode.folds)
-            self.seed.set_value(result.tally.mode.seed)
-        (self.in_folds if result.tally else self.whole).setChecked(True)
+        if result.fold_statistics:
+            self.folds.set_value(result.fold_statistics.mode.folds)
+            self.seed.set_value(result.fold_statistics.mode.seed)
+        (self.in_folds if result.fold_statistics else self.whole).setChecked(True)
 
     def _mode(self) -> CrossValidation | None:
         return CrossValidation(self.folds.value, self.seed.value) if self.in_folds.isChecked() else None
 
     def _match_search(self) -> None:
         if not self.search.scheme.takes(evaluator := self.evaluator.scheme):
-            self.search.set_scheme(Search.parse(evaluator.natural_search))
+            self.search.set_scheme(Search.parse(evaluator.default_search))
         self.review()

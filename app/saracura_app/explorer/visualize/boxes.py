@@ -10,18 +10,18 @@ from saracura.compute.jobs import Job
 from saracura.data import Attribute
 from saracura.stats.profiles import Box, boxes
 from saracura_app import theme
-from saracura_app.explorer.visualize.view import AttributeMenu, View, grouping
+from saracura_app.explorer.visualize.view import AttributeMenu, PlotView, grouping
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.scatter.points import Points
 from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import column, label, row
 from saracura_app.workspace.runner import Runner
 
-MOST_BOXES = 60
+MAX_BOXES = 60
 HALF = 0.25
 
 
-class BoxView(View):
+class BoxView(PlotView):
     title = "Box plots"
 
     def __init__(self) -> None:
@@ -52,9 +52,9 @@ class BoxView(View):
 
     def _show(self, attribute: Attribute, found: dict[int, Box]) -> None:
         by, _, keys = grouping(self._styling)
-        self.boxes = shown = dict(list(found.items())[:MOST_BOXES])
+        self.boxes = shown = dict(list(found.items())[:MAX_BOXES])
         self.plot.reset(by, attribute, keys if by.name else ())
-        self.plot.heading.setText(f"  Only the first {MOST_BOXES} labels" * (len(found) > MOST_BOXES))
+        self.plot.heading.setText(f"  Only the first {MAX_BOXES} labels" * (len(found) > MAX_BOXES))
         if not shown:
             self.plot.say("No known values")
             return

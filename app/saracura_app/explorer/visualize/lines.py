@@ -8,19 +8,19 @@ from saracura.compute.jobs import Job
 from saracura.data import Attribute, Kind
 from saracura.stats.profiles import Profiles, profiles
 from saracura_app import theme
-from saracura_app.explorer.visualize.view import View, grouping
+from saracura_app.explorer.visualize.view import PlotView, grouping
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.scatter.points import row_details
 from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import check_box, column, row
 from saracura_app.workspace.runner import Runner
 
-MOST_SEGMENTS, MOST_BOLD_SEGMENTS = 15_000, 300
-MOST_ATTRIBUTES = 1000
-MOST_GROUPS = 60
+MAX_SEGMENTS, MAX_BOLD_SEGMENTS = 15_000, 300
+MAX_ATTRIBUTES = 1000
+MAX_GROUPS = 60
 
 
-class LineView(View):
+class LineView(PlotView):
     title, controls = "Lines", ("attributes",)
 
     def __init__(self) -> None:
@@ -41,27 +41,27 @@ class LineView(View):
     def _compute(self) -> None:
         self._runner.drop("lines")
         self.plot.reset()
-        data, series = self._styling.data, self._numeric[:MOST_ATTRIBUTES]
+        data, series = self._styling.data, self._numeric[:MAX_ATTRIBUTES]
         if len(series) < 2:
             self.plot.heading.setText("Lines")
             self.plot.say("Lines need at least two numeric attributes.")
             return
         by, groups, _ = grouping(self._styling)
-        most_rows = min(MOST_SEGMENTS // len(series), 1000) * self.with_rows.isChecked()
-        job = Job(profiles, data, series, groups, len(by.labels), most_rows, self.scaled.isChecked())
+        max_rows = min(MAX_SEGMENTS // len(series), 1000) * self.with_rows.isChecked()
+        job = Job(profiles, data, series, groups, len(by.labels), max_rows, self.scaled.isChecked())
         self._runner.start(job, self._show, key="lines")
 
     def _show(self, found: Profiles) -> None:
         self.profiles, data, count = found, self._styling.data, found.means.shape[1]
         by, groups, keys = grouping(self._styling)
-        keys = [key._replace(symbol="-") for key in keys[:MOST_GROUPS]]
+        keys = [key._replace(symbol="-") for key in keys[:MAX_GROUPS]]
         across = Attribute.nominal("Attribute", (data.attributes[j].name for j in self._numeric[:count]))
         self.plot.reset(across, "Scaled value" if self.scaled.isChecked() else "Value", keys if by.name else ())
         self.plot.set_range((-0.3, count - 0.7))
         parts = [
             f"{len(found.rows):,} of {len(data):,} rows" if 0 < len(found.rows) < len(data) else "",
             f"the first {count:,} attributes" if count < len(self._numeric) else "",
-            f"the first {MOST_GROUPS} labels" if len(by.labels) > MOST_GROUPS else "",
+            f"the first {MAX_GROUPS} labels" if len(by.labels) > MAX_GROUPS else "",
         ]
         self.plot.heading.setText(", ".join(filter(None, ["Means in bold", *parts])))
         x, opacity = np.append(np.arange(count), np.nan), float(np.clip(40 / max(len(found.rows), 1), 0.1, 0.5))
@@ -69,7 +69,7 @@ class LineView(View):
             if len(lines := found.lines[groups[found.rows] == k]):
                 y = np.column_stack([lines, np.full(len(lines), np.nan)]).ravel()
                 self.plot.line(np.tile(x, len(lines)), y, theme.faded(key.colour, opacity), 1)
-        is_crowded = len(keys) * count > MOST_BOLD_SEGMENTS
+        is_crowded = len(keys) * count > MAX_BOLD_SEGMENTS
         for key, mean in zip(keys, found.means, strict=False):
             if not is_crowded:
                 self.plot.line(x[:-1], mean, theme.current().surface, 5)
@@ -77,8 +77,8 @@ class LineView(View):
 
         def describe(at_x: float, at_y: float) -> str:
             i = int(np.clip(round(at_x), 0, count - 1))
-            gaps = np.nan_to_num(np.abs(np.append(found.means[:, i], found.lines[:, i]) - at_y), nan=np.inf)
-            if (best := int(gaps.argmin())) >= len(by.labels):
+            distances = np.nan_to_num(np.abs(np.append(found.means[:, i], found.lines[:, i]) - at_y), nan=np.inf)
+            if (best := int(distances.argmin())) >= len(by.labels):
                 return row_details(data, int(found.rows[best - len(by.labels)]), 4)
             return f"Mean of {by.labels[best]} at {across.labels[i]}: {found.means[best, i]:.6g}"
 

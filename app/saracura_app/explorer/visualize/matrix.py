@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from saracura_app.explorer.visualize.view import View
+from saracura_app.explorer.visualize.view import PlotView
 from saracura_app.plots.export import export_button
 from saracura_app.plots.legend_bar import LegendBar
 from saracura_app.plots.matrix.plot import ScatterMatrix
@@ -10,7 +10,7 @@ from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import STRETCH, column, label, row, slider
 
 
-class MatrixView(View):
+class MatrixView(PlotView):
     title, controls = "Scatter matrix", ("size", "jitter", "attributes")
 
     def __init__(self) -> None:

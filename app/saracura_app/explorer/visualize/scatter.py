@@ -12,9 +12,9 @@ from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.arrays import Bools
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app import theme
-from saracura_app.explorer.visualize.view import AttributeMenu, View
+from saracura_app.explorer.visualize.view import AttributeMenu, PlotView
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.scatter.points import Points, nearest, row_details
@@ -30,7 +30,7 @@ HOW_TO_SELECT = "Drag around points to select them. Hold Shift to add more."
 TOOLS = {"Pan": "Drag to pan. The wheel zooms.", "Rectangle": HOW_TO_SELECT, "Lasso": HOW_TO_SELECT}
 
 
-class ScatterView(View):
+class ScatterView(PlotView):
     title, controls = "Plot", ("size", "jitter")
 
     def __init__(self, session: Session) -> None:
@@ -83,7 +83,7 @@ class ScatterView(View):
         if across is None or up is None:
             self.plot.reset()
             return
-        (self._x, x_range), (self._y, y_range) = styling.places(across, 0), styling.places(up, 1)
+        (self._x, x_range), (self._y, y_range) = styling.coordinates(across, 0), styling.coordinates(up, 1)
         zoomed = self.plot.zoomed_range() if keep_view else None
         self.plot.reset(data.attributes[across], data.attributes[up], styling.legend)
         self.plot.set_range(x_range, y_range)
@@ -96,7 +96,7 @@ class ScatterView(View):
             x = np.where(rest, np.nan, x)
         Points(self.plot, x, self._y, styling.keys, styling.kinds, styling.size * 1.4)
         unplaced = int((np.isnan(self._x) | np.isnan(self._y)).sum())
-        self.plot.heading.setText(f"{counted(unplaced, 'row')} with a missing value not shown" if unplaced else "")
+        self.plot.heading.setText(f"{format_count(unplaced, 'row')} with a missing value not shown" if unplaced else "")
         self.plot.describe = self._describe
 
     def _describe(self, x: float, y: float) -> str:
@@ -132,7 +132,7 @@ class ScatterView(View):
             "Select none": self._clear,
         }
         if count:
-            self.notice.say(f"{counted(count, 'row')} selected", "info", actions)
+            self.notice.say(f"{format_count(count, 'row')} selected", "info", actions)
         else:
             self.notice.say(HOW_TO_SELECT if self._selector.shape else "")
         self.rows.setVisible(self.rows.isVisible() and count > 0)

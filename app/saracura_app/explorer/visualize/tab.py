@@ -11,7 +11,7 @@ from saracura_app.explorer.visualize.boxes import BoxView
 from saracura_app.explorer.visualize.lines import LineView
 from saracura_app.explorer.visualize.matrix import MatrixView
 from saracura_app.explorer.visualize.scatter import ScatterView
-from saracura_app.explorer.visualize.view import AttributeMenu, View
+from saracura_app.explorer.visualize.view import AttributeMenu, PlotView
 from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, card, column, label, panel, row, slider, tab_bar
 from saracura_app.widgets.forms.editors import attributes as editor_attributes
@@ -22,7 +22,7 @@ class VisualizeTab(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.matrix, self.scatter, self.boxes, self.lines = MatrixView(), ScatterView(session), BoxView(), LineView()
-        self._views: list[View] = [self.matrix, self.scatter, self.boxes, self.lines]
+        self._views: list[PlotView] = [self.matrix, self.scatter, self.boxes, self.lines]
         self._hidden: set[str] = set()
         self._class = ""
         self.bar, self._stack = tab_bar("Kind of picture", (view.title for view in self._views)), QStackedWidget()

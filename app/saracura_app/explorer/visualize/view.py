@@ -13,13 +13,13 @@ from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import combo
 
 
-class View(QWidget):
+class PlotView(QWidget):
     title: ClassVar[str]
     controls: ClassVar[tuple[str, ...]] = ()
-    """Which of the tab's controls apply to it, besides the colour."""
+    """Which of the tab's controls apply to this view, besides the colour."""
 
     def draw(self, styling: Styling, shown: Sequence[int]) -> None:
-        """`shown` holds the attributes that the user has chosen."""
+        """Draw the view. `shown` holds the attributes that the user has chosen."""
         raise NotImplementedError
 
 

@@ -12,13 +12,13 @@ from saracura.boundary.painting import Scene, paint, paint_finely
 from saracura.compute.jobs import Job
 from saracura_app import theme
 from saracura_app.plots.boundary.plot import BoundaryPlot, Layers
-from saracura_app.plots.export import PNG_SCALE, saving
+from saracura_app.plots.export import PNG_SCALE, make_picture_job
 from saracura_app.plots.plot import BORDER
 
 LONE_SIZE = QSize(680, 690)
 
 
-def saving_plots(
+def make_save_job(
     path: Path, plots: Sequence[BoundaryPlot], titles: Sequence[str], captions: Sequence[str]
 ) -> Job[None]:
     """Paint plots side by side, each under its title and its caption, and give the job of writing them."""
@@ -36,7 +36,7 @@ def saving_plots(
     line, papers = plots[0].fontMetrics().height() + 3, [plot.on_paper() for plot in plots]
     top = 2 * line
     width, height = sum(size.width() for size, _ in papers), max(size.height() for size, _ in papers)
-    return saving(path, QSize(width, top + height), draw)
+    return make_picture_job(path, QSize(width, top + height), draw)
 
 
 def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], square: bool) -> None:
@@ -58,7 +58,7 @@ def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], sq
     QApplication.processEvents()
     for plot, scene in zip(plots, scenes, strict=True):
         plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
-    saving_plots(path, plots, [scene.scheme.brief() for scene in scenes], captions).run()
+    make_save_job(path, plots, [scene.scheme.short_title() for scene in scenes], captions).run()
 
 
 def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:

@@ -20,14 +20,14 @@ from saracura_app.plots.items import Backdrop, in_pixels
 
 
 class Regions(Backdrop):
-    """A picture in its place on the plane, so that it follows a zoom until the next one comes."""
+    """A picture at its coordinates on the plane, so that it follows a zoom until the next one comes."""
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: tuple[Picture, Array] | None = None
 
     def show_picture(self, picture: Picture | None, palette: Palette | None) -> None:
-        self._shown = (picture, picture.coloured(palette)) if picture and palette else None
+        self._shown = (picture, picture.to_argb(palette)) if picture and palette else None
         self.update()
 
     def paint(self, painter: QPainter, *_: Any) -> None:
@@ -36,8 +36,8 @@ class Regions(Backdrop):
         picture, pixels = self._shown
         (left, right), (bottom, top) = picture.view.x, picture.view.y
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        with in_pixels(painter) as place:
-            area = QRectF(place.map(QPointF(left, top)), place.map(QPointF(right, bottom)))
+        with in_pixels(painter) as point:
+            area = QRectF(point.map(QPointF(left, top)), point.map(QPointF(right, bottom)))
             # On whole pixels, the picture is copied and not resampled.
             image = pg.functions.ndarray_to_qimage(pixels, QImage.Format.Format_RGB32)
             painter.drawImage(QRect(area.topLeft().toPoint(), area.size().toSize()), image)
@@ -57,9 +57,9 @@ class Strokes(Backdrop):
 
     def paint(self, painter: QPainter, *_: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        with in_pixels(painter) as place:
+        with in_pixels(painter) as point:
             for path, colour in self._paths:
-                painter.strokePath(place.map(path), QPen(colour, self._width))
+                painter.strokePath(point.map(path), QPen(colour, self._width))
 
 
 def _stroked(width: float, *lines: tuple[float, float, float, float]) -> QPainterPath:

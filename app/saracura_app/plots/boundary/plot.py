@@ -1,4 +1,4 @@
-"""A classifier's regions with the training points on top, and the hand that moves among them."""
+"""A classifier's regions with the training points on top, and the mouse's events among them."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -9,10 +9,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent
 
-from saracura.boundary.edits import Spot
+from saracura.boundary.edits import Pointer
 from saracura.boundary.painting import Painting
 from saracura.boundary.picture import Colour, Palette
-from saracura.boundary.plane import Plane, View
+from saracura.boundary.plane import Plane, Viewport
 from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
 from saracura_app import theme
@@ -20,7 +20,7 @@ from saracura_app.plots.boundary.items import Regions, Strokes
 from saracura_app.plots.export import Draw
 from saracura_app.plots.legend import Key, class_keys, missing_key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.scatter.points import MOST_MARKERS, Points
+from saracura_app.plots.scatter.points import MAX_MARKERS, Points
 from saracura_app.plots.scatter.stamps import Stamp, Stamps
 
 FEW_POINTS = 400
@@ -42,11 +42,11 @@ class BoundaryPlot(Plot):
     export_asked = Signal(object)
     """A path. An export needs a sharper picture first, and takes in the plot beside this one."""
     pressed = Signal(object, bool)
-    """A Spot, and whether it was the right button. A listener that takes the gesture sets `is_held`."""
+    """Gives a Pointer, and whether it was the right button. A listener that takes the gesture sets `is_held`."""
     dragged = Signal(object)
     released = Signal()
     hovered = Signal(object)
-    """A Spot, or None once the mouse has left."""
+    """Gives a Pointer, or None once the mouse has left."""
 
     def __init__(self) -> None:
         self.is_held = False
@@ -68,12 +68,12 @@ class BoundaryPlot(Plot):
         self.item.vb.sigResized.connect(lambda: self.view_changed.emit())
         theme.events.changed.connect(self.redraw)
 
-    def view(self, scale: float = 0) -> View:
+    def view(self, scale: float = 0) -> Viewport:
         """What is in sight, in the pixels of the screen or at another scale."""
         scale, box = scale or self.devicePixelRatioF(), self.item.vb
         x, y = box.viewRange()
         width, height = (max(2, round(side * scale)) for side in (box.width(), box.height()))
-        return View((x[0], x[1]), (y[0], y[1]), width, height, max(1, round(scale)))
+        return Viewport((x[0], x[1]), (y[0], y[1]), width, height, max(1, round(scale)))
 
     def show_axes(self, data: Dataset, plane: Plane, square: bool = False) -> None:
         """Start again, with every point in view. A `square` plot has the same units on both axes."""
@@ -83,9 +83,9 @@ class BoundaryPlot(Plot):
         box, (x, y) = self.item.vb, plane.home(data)
         box.setAspectLocked(square)
         # Zooming stops well before numbers run out of digits.
-        least = [max(high - low, abs(low), abs(high)) * 1e-9 for low, high in (x, y)]
-        most = [(high - low) * 1e4 for low, high in (x, y)]
-        box.setLimits(minXRange=least[0], minYRange=least[1], maxXRange=most[0], maxYRange=most[1])
+        min_range = [max(high - low, abs(low), abs(high)) * 1e-9 for low, high in (x, y)]
+        max_range = [(high - low) * 1e4 for low, high in (x, y)]
+        box.setLimits(minXRange=min_range[0], minYRange=min_range[1], maxXRange=max_range[0], maxYRange=max_range[1])
         self.set_range(x, y)
 
     def show_points(self, data: Dataset, plane: Plane, layers: Layers) -> None:
@@ -94,8 +94,8 @@ class BoundaryPlot(Plot):
         if self._crowd:
             self.item.removeItem(self._crowd.item)
             self._crowd = None
-        keys, (x, y), colours = class_keys(data.class_attribute), plane.places(data), theme.current()
-        if layers.points and np.count_nonzero(np.isfinite(x + y)) > MOST_MARKERS:
+        keys, (x, y), colours = class_keys(data.class_attribute), plane.coordinates(data), theme.current()
+        if layers.points and np.count_nonzero(np.isfinite(x + y)) > MAX_MARKERS:
             self._crowd = Points(self, x, y, keys, data.target, 7)
         elif layers.points:
             # A point lies on ground of its own colour, so it needs an outline. The last key is for a missing class.
@@ -124,14 +124,14 @@ class BoundaryPlot(Plot):
         self._mark(self._errors, wrong, Stamp("cross", self._point_size + 4, QColor(colours.text).rgba()))
         self._list_keys()
 
-    def show_brush(self, spot: Spot | None, reach: float) -> None:
-        """A ring of this many pixels around the hand."""
-        if spot and reach:
+    def show_brush(self, pointer: Pointer | None, reach: float) -> None:
+        """Show a ring of this many pixels around the pointer."""
+        if pointer and reach:
             ring = Stamp(
                 "o", 2 * reach, theme.faded(theme.current().text, 0.07).rgba(), QColor(theme.current().muted).rgba()
             )
-            self._brush.show_stamps(np.array([spot.x]), np.array([spot.y]), [ring])
-        self._brush.setVisible(bool(spot and reach))
+            self._brush.show_stamps(np.array([pointer.x]), np.array([pointer.y]), [ring])
+        self._brush.setVisible(bool(pointer and reach))
 
     def redraw(self) -> None:
         if self.data.attributes:
@@ -141,9 +141,9 @@ class BoundaryPlot(Plot):
             self.show_painting(self.painting, self._painted)
 
     def pixel_of(self, x: float, y: float) -> QPointF:
-        """Where a place is in the canvas."""
-        place: QPointF = self.canvas.viewportTransform().map(self.item.vb.mapViewToScene(QPointF(x, y)))
-        return place
+        """Where a point of the plane is in the canvas."""
+        point: QPointF = self.canvas.viewportTransform().map(self.item.vb.mapViewToScene(QPointF(x, y)))
+        return point
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()
@@ -151,7 +151,7 @@ class BoundaryPlot(Plot):
             self.hovered.emit(None)
         if not isinstance(event, QMouseEvent):
             return super().eventFilter(watched, event)
-        spot, inside = self._spot(event.position())
+        pointer, inside = self._pointer_at(event.position())
         if self.is_held:
             # A dialog may have taken the release, so any event with no button down ends the gesture.
             if not event.buttons():
@@ -159,13 +159,13 @@ class BoundaryPlot(Plot):
                 self.released.emit()
                 self._list_keys()
             elif kind == QEvent.Type.MouseMove:
-                self.dragged.emit(spot)
+                self.dragged.emit(pointer)
             return True
         if kind == QEvent.Type.MouseMove:
             if not event.buttons():
-                self.hovered.emit(spot if inside else None)
+                self.hovered.emit(pointer if inside else None)
         elif kind != QEvent.Type.MouseButtonRelease and inside and event.button() != Qt.MouseButton.MiddleButton:
-            self.pressed.emit(spot, event.button() == Qt.MouseButton.RightButton)
+            self.pressed.emit(pointer, event.button() == Qt.MouseButton.RightButton)
         return self.is_held
 
     def export(self, path: Path) -> None:
@@ -202,25 +202,25 @@ class BoundaryPlot(Plot):
         for side, name in (("bottom", plane.x), ("left", plane.y)):
             self.axes[side].show_attribute(data.attributes[data.index(name)])
 
-    def _spot(self, at: QPointF) -> tuple[Spot, bool]:
-        """The place under the mouse, kept within the plot, and whether the mouse is there."""
+    def _pointer_at(self, at: QPointF) -> tuple[Pointer, bool]:
+        """The point under the mouse, kept within the plot, and whether the mouse is there."""
         box = self.item.vb
         area, at = box.mapRectToScene(box.rect()), self.canvas.mapToScene(at.toPoint())
         kept = QPointF(min(max(at.x(), area.left()), area.right()), min(max(at.y(), area.top()), area.bottom()))
-        place, view = box.mapSceneToView(kept), self.view(1)
+        point, view = box.mapSceneToView(kept), self.view(1)
         size = (view.x[1] - view.x[0]) / view.width, (view.y[1] - view.y[0]) / view.height
-        return Spot(place.x(), place.y(), *size), kept == at
+        return Pointer(point.x(), point.y(), *size), kept == at
 
     def _mark(self, item: Stamps, rows: Ints | None, stamp: Stamp) -> None:
-        if rows is None or not self.layers.points or not 0 < len(rows) <= MOST_MARKERS:
+        if rows is None or not self.layers.points or not 0 < len(rows) <= MAX_MARKERS:
             item.clear()
             return
         # While a point is dragged, its mark keeps up with it.
-        x, y = self.plane.places(self.data if len(self.data) == len(self._painted) else self._painted)
+        x, y = self.plane.coordinates(self.data if len(self.data) == len(self._painted) else self._painted)
         item.show_stamps(x[rows], y[rows], [stamp])
 
     def _list_keys(self) -> None:
-        # A legend that grew a line would move the plot under the hand.
+        # A legend that grew a line would move the plot under the mouse.
         if self.is_held or not self.data.attributes:
             return
         layers, ink = self.layers, QColor(theme.current().text)
@@ -228,7 +228,7 @@ class BoundaryPlot(Plot):
             ("misclassified", "cross", layers.points and layers.errors),
             ("support vector", "ring", layers.points and layers.support and self.has_margins),
             ("margin", "dashes", layers.margins and self.has_margins),
-            ("unclassified", "hatching", self.painting and self.painting.picture.has_gaps),
+            ("unclassified", "hatching", self.painting and self.painting.picture.has_unclassified),
         )
         keys = class_keys(self.data.class_attribute) + [Key(text, ink, shape) for text, shape, on in extras if on]
         if keys != self.legend.keys:

@@ -15,7 +15,7 @@ from saracura.reports.comparison import classical_levels, confidence, deviation
 from saracura.runtime.arrays import Floats
 from saracura.stats.histogram import histogram
 from saracura_app import theme
-from saracura_app.plots.axis import Whole
+from saracura_app.plots.axis import CountTitle
 from saracura_app.plots.histogram import sides
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
@@ -79,7 +79,7 @@ def intervals(plot: Plot, subject: Subject) -> str:
 
 def run_by_run(plot: Plot, subject: Subject) -> str:
     keys, series = [subject.key(k) for k in subject.schemes], [subject.runs(k) for k in subject.schemes]
-    plot.reset(Whole("Run"), subject.label, keys)
+    plot.reset(CountTitle("Run"), subject.label, keys)
     for key, (runs, means) in zip(keys, series, strict=True):
         plot.line(runs, means, key.colour, 1.5)
     _points(plot, [runs for runs, _ in series], [means for _, means in series], keys)
@@ -102,7 +102,7 @@ def distributions(plot: Plot, subject: Subject) -> str:
 
 def run_histogram(plot: Plot, subject: Subject) -> str:
     key, bars = subject.key(subject.a), histogram(tabulate({"mean": subject.runs(subject.a)[1]}), 0)
-    plot.reset(subject.label, Whole("Runs"), [key._replace(symbol="s")])
+    plot.reset(subject.label, CountTitle("Runs"), [key._replace(symbol="s")])
     if bars.bars:
         (lefts, rights), counts = sides(bars), bars.heights.sum(axis=1)
         plot.bars(lefts, rights, 0, counts, key.colour)
@@ -114,7 +114,7 @@ def run_histogram(plot: Plot, subject: Subject) -> str:
 def differences(plot: Plot, subject: Subject) -> str:
     runs, a, b = subject.runs(subject.a, subject.b)
     key = Key(f"{subject.titles[subject.a]} − {subject.titles[subject.b]}", theme.series_colour(subject.a), "o")
-    plot.reset(Whole("Run"), f"Difference in {subject.label}", [key])
+    plot.reset(CountTitle("Run"), f"Difference in {subject.label}", [key])
     plot.bars(runs - 0.3, runs + 0.3, 0, np.nan_to_num(a - b), theme.faded(key.colour, 0.5))
     plot.rule(0, vertical=False)
     _points(plot, [runs], [a - b], [key])

@@ -10,7 +10,7 @@ from saracura_app.plots.comparison.pictures import PICTURES, Subject, critical_d
 from saracura_app.plots.plot import Plot
 
 # Pairs grow with the square of the schemes.
-MOST_PAIRS = 28
+MAX_PAIRS = 28
 
 Figures = dict[int | None, list[tuple[str, bytes]]]
 """The caption and SVG of every figure, by table."""
@@ -38,7 +38,7 @@ def draw_one_by_one(comparison: Comparison) -> Iterator[Figures]:
 def _drawings(comparison: Comparison) -> Iterator[tuple[int | None, Callable[[Plot], str]]]:
     for table in range(len(comparison.experiment.tables)):
         for draw, chosen in PICTURES.values():
-            for schemes in list(combinations(Subject(comparison, table).schemes, chosen))[:MOST_PAIRS]:
+            for schemes in list(combinations(Subject(comparison, table).schemes, chosen))[:MAX_PAIRS]:
                 yield table, partial(draw, subject=Subject(comparison, table, *schemes))
     if comparison.ranking:
         yield None, partial(critical_difference, comparison=comparison)

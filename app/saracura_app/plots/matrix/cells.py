@@ -11,14 +11,14 @@ from saracura.stats.histogram import histogram
 from saracura_app import theme
 from saracura_app.plots.histogram import keys_of, sides
 from saracura_app.plots.legend import missing_key
-from saracura_app.plots.scatter.raster import mixed_order, paint_dots, pixel_colours, pixel_places
+from saracura_app.plots.scatter.raster import mixed_order, paint_dots, pixel_colours, pixel_coordinates
 from saracura_app.plots.scatter.styling import Styling
 
-MOST_ROUND = 2000
+MAX_ROUND = 2000
 
 
 class CellPainter:
-    """Paints cells of one matrix, working out each attribute's places only once."""
+    """Paints cells of one matrix, working out each attribute's coordinates only once."""
 
     def __init__(self, styling: Styling) -> None:
         self._styling, self._keys = styling, [*styling.keys, missing_key()]
@@ -40,14 +40,14 @@ class CellPainter:
         painter.restore()
 
     def _shares_of(self, j: int, seed: int) -> Floats:
-        places, (low, high) = self._styling.places(j, seed)
-        return (places[self._order] - low) / (high - low)
+        coordinates, (low, high) = self._styling.coordinates(j, seed)
+        return (coordinates[self._order] - low) / (high - low)
 
     def _points(self, painter: QPainter, area: QRect, x: Floats, y: Floats) -> None:
         width, height, size = area.width(), area.height(), self._styling.size
-        if len(x) > MOST_ROUND:
-            places = pixel_places(x, width, 0, width), pixel_places(y, -height, height, height)
-            paint_dots(painter, area, *places, self._colours, size * 0.6)
+        if len(x) > MAX_ROUND:
+            coordinates = pixel_coordinates(x, width, 0, width), pixel_coordinates(y, -height, height, height)
+            paint_dots(painter, area, *coordinates, self._colours, size * 0.6)
             return
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         known = np.isfinite(x) & np.isfinite(y)

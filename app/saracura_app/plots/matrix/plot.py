@@ -19,21 +19,21 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
-from saracura.compute.jobs import Job, hand_over
+from saracura.compute.jobs import Job, report_partial
 from saracura_app import theme
 from saracura_app.plots.export import save_picture
-from saracura_app.plots.legend import MOST_ON_PAPER, KeyLines
+from saracura_app.plots.legend import MAX_ON_PAPER, KeyLines
 from saracura_app.plots.matrix.cells import CellPainter
 from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import tip
 from saracura_app.workspace.runner import Runner
 
 Cell = tuple[int, int]
-"""The places, among the attributes shown, of the one across and the one up."""
+"""The indices, among the attributes shown, of the one across and the one up."""
 
 GAP = 4
 SMALLEST = 80
-MOST_EXPORTED = 20
+MAX_EXPORTED = 20
 
 
 class ScatterMatrix(QAbstractScrollArea):
@@ -85,11 +85,11 @@ class ScatterMatrix(QAbstractScrollArea):
         if not (self._styling and self._shown):
             return None
         styling, shown, names, edge = self._styling, self._shown, self._names, self._edge
-        cells = list(product(range(len(shown)), range(len(shown))) if len(shown) <= MOST_EXPORTED else self._in_view())
+        cells = list(product(range(len(shown)), range(len(shown))) if len(shown) <= MAX_EXPORTED else self._in_view())
         origin = self._area(cells[0], QPoint()).topLeft() - QPoint(edge, edge)
         areas = {cell: self._area(cell, origin) for cell in cells}
         corner = areas[cells[-1]].bottomRight()
-        legend = KeyLines(styling.round_legend, corner.x(), MOST_ON_PAPER)
+        legend = KeyLines(styling.round_legend, corner.x(), MAX_ON_PAPER)
         return Job(save_picture, path, QSize(corner.x() + GAP, corner.y() + 2 * GAP + legend.height), draw)
 
     def _lay_out(self) -> None:
@@ -230,4 +230,4 @@ def _draw_cells(styling: Styling, wanted: dict[Cell, tuple[int, int]], size: QSi
         picture.setDevicePixelRatio(ratio)
         with QPainter(picture) as painter:
             cell_painter.paint(painter, QRect(QPoint(), size), *attributes)
-        hand_over((cell, picture))
+        report_partial((cell, picture))

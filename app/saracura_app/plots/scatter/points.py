@@ -14,10 +14,10 @@ from saracura_app import theme
 from saracura_app.plots.items import Backdrop, in_pixels
 from saracura_app.plots.legend import Key, missing_key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.scatter.raster import mixed_order, paint_dots, pixel_colours, pixel_places
+from saracura_app.plots.scatter.raster import mixed_order, paint_dots, pixel_colours, pixel_coordinates
 from saracura_app.plots.scatter.stamps import Stamp, Stamps
 
-MOST_MARKERS = 5000
+MAX_MARKERS = 5000
 REACH = 8
 SHADES = 32
 
@@ -33,7 +33,7 @@ class Points:
         self._keys = [*keys, missing_key()]
         known, rows = np.isfinite(x) & np.isfinite(y), np.arange(len(x)) if kinds is None else mixed_order(len(x))
         rows = rows if known.all() else rows[known[rows]]
-        if len(rows) <= MOST_MARKERS:
+        if len(rows) <= MAX_MARKERS:
             self.item = plot.add(self._markers(rows))
         else:
             self.item = plot.add(_Raster(x[rows], y[rows], pixel_colours(self._keys)[self._kinds[rows]], size))
@@ -51,7 +51,7 @@ class Points:
 
 
 def nearest(plot: Plot, x: Floats, y: Floats, at_x: float, at_y: float) -> int | None:
-    """Which of these points is within reach of a place, if any is."""
+    """Which of these points is within reach of a position, if any is."""
     width, height = plot.item.vb.viewPixelSize()
     near = np.flatnonzero(np.abs(x - at_x) <= REACH * width)
     distances = np.nan_to_num(np.hypot((x[near] - at_x) / width, (y[near] - at_y) / height), nan=np.inf)
@@ -68,14 +68,14 @@ class _Raster(Backdrop):
         return self._bounds[axis]
 
     def paint(self, painter: Any, *_: Any) -> None:
-        with in_pixels(painter) as place:
-            area = place.mapRect(self.boundingRect()).toAlignedRect()
-            across = pixel_places(self._x, place.m11(), place.dx() - area.left(), area.width())
-            down = pixel_places(self._y, place.m22(), place.dy() - area.top(), area.height())
+        with in_pixels(painter) as point:
+            area = point.mapRect(self.boundingRect()).toAlignedRect()
+            across = pixel_coordinates(self._x, point.m11(), point.dx() - area.left(), area.width())
+            down = pixel_coordinates(self._y, point.m22(), point.dy() - area.top(), area.height())
             paint_dots(painter, area, across, down, self._colours, self._size)
 
 
-def shaded(values: Floats) -> tuple[list[Key], Ints, list[Key]]:
+def colour_scale(values: Floats) -> tuple[list[Key], Ints, list[Key]]:
     """Colours for numbers: the keys and kinds for `Points`, and a few keys for the legend."""
     known = np.isfinite(values)
     low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 0.0)
@@ -88,7 +88,7 @@ def shaded(values: Floats) -> tuple[list[Key], Ints, list[Key]]:
 
 
 class Marker:
-    """A ring that points at one place."""
+    """A ring that marks one point."""
 
     def __init__(self, plot: Plot) -> None:
         self._item = plot.add(Stamps())
@@ -98,8 +98,8 @@ class Marker:
         self._item.show_stamps(np.array([x]), np.array([y]), [ring])
 
 
-def placed(attribute: Attribute, values: Array, seed: int = 0, spread: float = 0.5) -> Floats:
-    """Stored values as places on an axis. Rows with one label are spread about it, or they would hide each other."""
+def to_coordinates(attribute: Attribute, values: Array, seed: int = 0, spread: float = 0.5) -> Floats:
+    """Stored values as coordinates on an axis. Rows with one label are jittered, or they would hide each other."""
     if not attribute.is_nominal:
         return values
     return np.where(attribute.missing(values), np.nan, values + spread * noise(len(values), seed))
@@ -111,8 +111,8 @@ def noise(count: int, seed: int) -> Floats:
     return frozen(np.random.default_rng(seed).random(count) - 0.5)
 
 
-def row_details(data: Dataset, row: int, most: int = 14) -> str:
+def row_details(data: Dataset, row: int, limit: int = 14) -> str:
     """A row as the text of a tooltip, with its names and its class first."""
     first = sorted(range(len(data.attributes)), key=lambda j: (not data.attributes[j].is_string, j != data.class_index))
-    lines = [f"{data.attributes[j].name}: {(data.text(row, j) or '?')[:60]}" for j in first[:most]]
-    return "\n".join([f"Row {data.row_numbers[row]}", *lines, *(["…"] if len(first) > most else [])])
+    lines = [f"{data.attributes[j].name}: {(data.text(row, j) or '?')[:60]}" for j in first[:limit]]
+    return "\n".join([f"Row {data.row_numbers[row]}", *lines, *(["…"] if len(first) > limit else [])])

@@ -26,17 +26,17 @@ def pixel_colours(keys: Sequence[Key]) -> Array:
     return np.array([key.colour.rgba() for key in keys], np.uint32)
 
 
-def pixel_places(values: Floats, scale: float, offset: float, pixels: int) -> Ints:
-    """Places from 1 to `pixels`. Whatever is outside or missing lands just beyond them, on a frame that is cut off."""
-    places = values * scale
-    places += offset + 1
-    np.fmax(places, 0, out=places)
-    np.fmin(places, pixels + 1, out=places)
-    return places.astype(np.int32)
+def pixel_coordinates(values: Floats, scale: float, offset: float, pixels: int) -> Ints:
+    """Coordinates from 1 to `pixels`. Whatever is outside or missing lands just beyond, on a frame that is cut off."""
+    coordinates = values * scale
+    coordinates += offset + 1
+    np.fmax(coordinates, 0, out=coordinates)
+    np.fmin(coordinates, pixels + 1, out=coordinates)
+    return coordinates.astype(np.int32)
 
 
 def paint_dots(painter: QPainter, area: QRect, across: Ints, down: Ints, colours: Array, size: float) -> None:
-    """Paint a square dot at each of the `pixel_places`, smaller than a marker of this size would be."""
+    """Paint a square dot at each of the `pixel_coordinates`, smaller than a marker of this size would be."""
     width, height, dot = area.width(), area.height(), max(1, round(size / 3))
     framed = np.zeros((height + 2, width + 2), np.uint32)
     framed.put(down * (width + 2) + across, colours, mode="clip")

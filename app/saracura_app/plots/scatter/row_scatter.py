@@ -8,13 +8,13 @@ import numpy as np
 
 from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset
-from saracura.distance.space import Space
+from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.tasks.projection import Projection
+from saracura.tasks.projection import Embedding
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.scatter.points import Marker, Points, nearest, placed, row_details
+from saracura_app.plots.scatter.points import Marker, Points, nearest, row_details, to_coordinates
 from saracura_app.widgets.basics import combo, label, row
 from saracura_app.workspace.runner import Runner
 
@@ -30,12 +30,14 @@ class RowScatter(Plot):
         super().__init__(title, heading=False)
         self.across, self.up = combo("X", chosen=self._redraw), combo("Y", chosen=self._redraw)
         self.tools.insertLayout(0, row(label("X"), (self.across, 1), label("Y"), (self.up, 1), gap=6), 20)
-        self.places: tuple[Floats, Floats] | None = None
+        self.coordinates: tuple[Floats, Floats] | None = None
         self._size, self._runner = size, Runner(self, process=False)
-        self._projections: WeakKeyDictionary[Space, Projection] = WeakKeyDictionary()
+        self._projections: WeakKeyDictionary[FeatureSpace, Embedding] = WeakKeyDictionary()
         self._overlay: Any = None
 
-    def show_rows(self, data: Dataset, space: Space, keys: list[Key], kinds: Ints, legend: Sequence[Key]) -> None:
+    def show_rows(
+        self, data: Dataset, space: FeatureSpace, keys: list[Key], kinds: Ints, legend: Sequence[Key]
+    ) -> None:
         """A row's kind picks its key, whose text its tooltip then shows."""
         self._data, self._space, self._keys, self._kinds, self._legend = data, space, keys, kinds, legend
         self._highlighted: tuple[Ints, Key] | None = None
@@ -51,30 +53,32 @@ class RowScatter(Plot):
 
     def highlight(self, rows: Ints, key: Key) -> None:
         self._highlighted = rows, key
-        if self.places:
+        if self.coordinates:
             if self._overlay:
                 self.item.removeItem(self._overlay)
-            self._overlay = Points(self, self.places[0][rows], self.places[1][rows], [key], size=self._size + 3).item
+            self._overlay = Points(
+                self, self.coordinates[0][rows], self.coordinates[1][rows], [key], size=self._size + 3
+            ).item
 
     def point_at(self, position: int) -> None:
-        if self.places:
-            self._marker.move_to(self.places[0][position], self.places[1][position])
+        if self.coordinates:
+            self._marker.move_to(self.coordinates[0][position], self.coordinates[1][position])
 
     def _redraw(self) -> None:
         self._runner.drop("project")
-        self.places = self._overlay = None
+        self.coordinates = self._overlay = None
         if min(self.across.currentIndex(), self.up.currentIndex()) < 2 and self._space not in self._projections:
             self._project()
             return
         (across, x), (up, y) = self._axis(self.across.currentIndex(), 0), self._axis(self.up.currentIndex(), 1)
         self.reset(across, up, self._legend)
         Points(self, x, y, self._keys, self._kinds, self._size)
-        self.places, self._marker, self.describe = (x, y), Marker(self), self._describe
+        self.coordinates, self._marker, self.describe = (x, y), Marker(self), self._describe
         if self._highlighted:
             self.highlight(*self._highlighted)
 
     def _project(self) -> None:
-        def done(projection: Projection) -> None:
+        def done(projection: Embedding) -> None:
             self._projections[space] = projection
             self._redraw()
 
@@ -82,8 +86,8 @@ class RowScatter(Plot):
             self.reset()
             self.say(f"{error}\nChoose attributes for the axes.".replace(". ", ".\n"))
 
-        space, job = self._space, Job(Projection.of, self._space, self._data)
-        if len(self._data) * len(space.owners()) <= FEW:
+        space, job = self._space, Job(Embedding.of, self._space, self._data)
+        if len(self._data) * len(space.coordinate_attributes()) <= FEW:
             done(job.run())
         else:
             self.reset()
@@ -93,12 +97,12 @@ class RowScatter(Plot):
     def _axis(self, index: int, seed: int) -> tuple[Attribute, Floats]:
         if index < 2:
             projection = self._projections[self._space]
-            return Attribute(f"Component {index + 1} ({projection.shares[index]:.0%})"), projection.places[index]
+            return Attribute(f"Component {index + 1} ({projection.shares[index]:.0%})"), projection.coordinates[index]
         j = self._shown[index - 2]
-        return self._data.attributes[j], placed(self._data.attributes[j], self._data.column(j), seed)
+        return self._data.attributes[j], to_coordinates(self._data.attributes[j], self._data.column(j), seed)
 
     def _describe(self, x: float, y: float) -> str:
-        if not self.places or (position := nearest(self, *self.places, x, y)) is None:
+        if not self.coordinates or (position := nearest(self, *self.coordinates, x, y)) is None:
             return ""
         is_marked = self._highlighted and np.isin(position, self._highlighted[0])
         key = self._highlighted[1] if self._highlighted and is_marked else self._keys[self._kinds[position]]

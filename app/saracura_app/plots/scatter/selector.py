@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsPolygonItem
 from saracura.runtime.arrays import Bools, Floats
 from saracura_app import theme
 from saracura_app.plots.plot import Plot
-from saracura_app.plots.scatter.raster import pixel_places
+from saracura_app.plots.scatter.raster import pixel_coordinates
 
 PRESSES = (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick)
 
@@ -44,24 +44,24 @@ class Selector(QObject):
             painter.setBrush(Qt.GlobalColor.white)
             painter.drawPolygon(self._outline.polygon(), Qt.FillRule.WindingFill)
         filled = np.frombuffer(mask.constBits(), np.uint32).reshape(mask.height(), mask.width()) & 1 == 1
-        place = view.childGroup.sceneTransform()
-        across = pixel_places(x, place.m11(), place.dx() - area.left(), area.width())
-        found: Bools = filled[pixel_places(y, place.m22(), place.dy() - area.top(), area.height()), across]
+        point = view.childGroup.sceneTransform()
+        across = pixel_coordinates(x, point.m11(), point.dx() - area.left(), area.width())
+        found: Bools = filled[pixel_coordinates(y, point.m22(), point.dy() - area.top(), area.height()), across]
         return found
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QMouseEvent) and self.shape):
             return False
-        place = self._plot.canvas.mapToScene(event.position().toPoint())
+        point = self._plot.canvas.mapToScene(event.position().toPoint())
         if event.type() in PRESSES and event.button() == Qt.MouseButton.LeftButton:
-            self._path = [place]
+            self._path = [point]
             self._outline.setPen(QPen(QColor(theme.current().accent), 1.5))
             self._outline.setBrush(theme.faded(theme.current().accent, 0.12))
         elif not self._path:
             return False
-        self._path.append(place)
+        self._path.append(point)
         is_box = self.shape == "rectangle"
-        self._outline.setPolygon(QPolygonF(QRectF(self._path[0], place)) if is_box else QPolygonF(self._path))
+        self._outline.setPolygon(QPolygonF(QRectF(self._path[0], point)) if is_box else QPolygonF(self._path))
         self._outline.setVisible(event.type() != QEvent.Type.MouseButtonRelease)
         if event.type() == QEvent.Type.MouseButtonRelease:
             self._path = []

@@ -33,7 +33,7 @@ class Stamp(NamedTuple):
 
 
 class Stamps(Backdrop):
-    """Each place has a kind, which picks its stamp. In SVG and PDF they are shapes, and elsewhere cached pixels."""
+    """Markers, each with a kind that picks its stamp. In SVG and PDF they are shapes, and elsewhere cached pixels."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,9 +54,9 @@ class Stamps(Backdrop):
     def paint(self, painter: QPainter, *_: Any) -> None:
         if not len(self._x):
             return
-        with in_pixels(painter) as place:
-            x, y = self._x * place.m11() + place.dx(), self._y * place.m22() + place.dy()
-            area = place.mapRect(self.boundingRect()).adjusted(-10, -10, 10, 10)
+        with in_pixels(painter) as point:
+            x, y = self._x * point.m11() + point.dx(), self._y * point.m22() + point.dy()
+            area = point.mapRect(self.boundingRect()).adjusted(-10, -10, 10, 10)
             seen = (x > area.left()) & (x < area.right()) & (y > area.top()) & (y < area.bottom())
             x, y, kinds = x[seen], y[seen], self._kinds[seen].tolist()
             if painter.paintEngine().type() != QPaintEngine.Type.Raster:

@@ -75,12 +75,12 @@ class TreeCanvas(QGraphicsView):
 
     def toggle(self, node: int) -> None:
         """Fold or unfold a node, which stays where it is on the screen."""
-        if self.picture and self.picture.model.tree.branches[node]:
-            place = self.mapFromScene(self.picture.boxes[node].card.center())
+        if self.picture and self.picture.model.tree.n_children[node]:
+            position = self.mapFromScene(self.picture.boxes[node].card.center())
             self._unfolded ^= {node}
             self._folds_itself = self._fits_itself = False
             self._lay_out(self.picture.model)
-            self._hold(self.picture.boxes[node].card.center(), place)
+            self._hold(self.picture.boxes[node].card.center(), position)
             for child in self.picture.model.tree.children(node)[:1]:
                 self._reveal(child)
 
@@ -129,11 +129,11 @@ class TreeCanvas(QGraphicsView):
         self.viewport().update()
         self.redrawn.emit()
 
-    def _hold(self, point: QPointF, place: QPoint) -> None:
+    def _hold(self, point: QPointF, position: QPoint) -> None:
         """Scroll so that a point of the picture is at this place in the window."""
         assert self.picture
         scale = self.transform().m11()
-        view = QRectF(point - QPointF(place) / scale, self.viewport().size().toSizeF() / scale)
+        view = QRectF(point - QPointF(position) / scale, self.viewport().size().toSizeF() / scale)
         self.setSceneRect(self.picture.bounds | view.adjusted(2 / scale, 2 / scale, -2 / scale, -2 / scale))
         self.centerOn(view.center())
 
@@ -178,13 +178,13 @@ class TreeCanvas(QGraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        place = event.position().toPoint()
-        is_click = (place - self._pressed).manhattanLength() < QApplication.startDragDistance()
+        position = event.position().toPoint()
+        is_click = (position - self._pressed).manhattanLength() < QApplication.startDragDistance()
         if self.picture and is_click and event.button() == Qt.MouseButton.LeftButton:
-            if (node := self.picture.knob_at(self.mapToScene(place))) is not None:
+            if (node := self.picture.knob_at(self.mapToScene(position))) is not None:
                 self.toggle(node)
             else:
-                self.pick(self.picture.node_at(self.mapToScene(place)))
+                self.pick(self.picture.node_at(self.mapToScene(position)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, arrows = event.key(), [Key.Key_Up, Key.Key_Down, Key.Key_Left, Key.Key_Right]
@@ -209,8 +209,8 @@ class TreeCanvas(QGraphicsView):
                 self.toggle(box.node)
             level = [each.node for each in self.picture.boxes.values() if each.depth == box.depth]
             below = [child for child in self.picture.model.tree.children(box.node) if child in self.picture.boxes]
-            place = level.index(box.node)
-            choices = [box.parent.node] if box.parent else [], below, level[:place][::-1], level[place + 1 :]
+            position = level.index(box.node)
+            choices = [box.parent.node] if box.parent else [], below, level[:position][::-1], level[position + 1 :]
             self.pick(next(iter(choices[direction]), box.node))
         else:
             self.pick(0)

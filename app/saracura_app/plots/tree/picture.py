@@ -8,12 +8,12 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QApplication
 
-from saracura.models.trees.rules import tally_text
+from saracura.models.trees.rules import format_counts
 from saracura.models.trees.tree import TIE, TreeModel
 from saracura_app import theme
 from saracura_app.plots.tree.layout import tidy
 
-MOST_NODES = 800
+MAX_NODES = 800
 """More than these are left folded. They could not be read, nor drawn as fast as the mouse moves."""
 WIDEST_TEXT = 190
 GAP, PAD, BAR, KNOB, BORDER = 18, 10, 6, 7, 12
@@ -51,7 +51,7 @@ class TreePicture:
         children: dict[int, range] = {}
         for box in shown:
             below = model.tree.children(box.node)
-            box.is_folded = bool(below) and (box.node not in unfolded or len(shown) + len(below) > MOST_NODES)
+            box.is_folded = bool(below) and (box.node not in unfolded or len(shown) + len(below) > MAX_NODES)
             children[box.node] = range(0) if box.is_folded else below
             shown.extend(self._box(child, box) for child in children[box.node])
         self.boxes = {box.node: box for box in shown}
@@ -84,9 +84,11 @@ class TreePicture:
 
     def _box(self, node: int, parent: Box | None) -> Box:
         model, bold, small = self.model, self._bold_metrics, self._small_metrics
-        is_leaf = not model.tree.branches[node]
-        title = _cut(model.verdict(node) if is_leaf else model.header.attributes[model.tree.attribute[node]].name, bold)
-        note = tally_text(model.tree.weights[node], model.errors(node) if is_leaf else 0, decimals=1)
+        is_leaf = not model.tree.n_children[node]
+        title = _cut(
+            model.prediction_text(node) if is_leaf else model.header.attributes[model.tree.attribute[node]].name, bold
+        )
+        note = format_counts(model.tree.weights[node], model.errors(node) if is_leaf else 0, decimals=1)
         branch = _cut(model.condition(node).outcome().removeprefix("= "), small) if node else ""
         width = max(bold.horizontalAdvance(title), small.horizontalAdvance(note), 44) + 2 * PAD
         height = bold.height() + small.height() + (BAR + 19 if self._colours else 14)
@@ -124,7 +126,7 @@ class TreePicture:
         for box in boxes:
             centre, start = centres[box.node], ends[box.depth] - cards[box.depth]
             box.card.moveCenter(point(centre, start + along(box.card) / 2))
-            if self.model.tree.branches[box.node]:
+            if self.model.tree.n_children[box.node]:
                 box.knob = point(centre, start + along(box.card) + 1)
             if box.parent and box.parent.knob is not None:
                 box.pill.moveCenter(point(centre, start - 8 - along(box.pill) / 2))

@@ -11,10 +11,10 @@ from saracura.compute.jobs import Job
 from saracura.models.trees.tree import TreeModel
 from saracura_app import theme
 from saracura_app.plots.export import export_button, save_picture
-from saracura_app.plots.legend import MOST_ON_PAPER, KeyLines, class_keys
+from saracura_app.plots.legend import MAX_ON_PAPER, KeyLines, class_keys
 from saracura_app.plots.legend_bar import LegendBar
 from saracura_app.plots.tree.canvas import STEP, TreeCanvas
-from saracura_app.plots.tree.picture import MOST_NODES
+from saracura_app.plots.tree.picture import MAX_NODES
 from saracura_app.widgets.basics import ElidedLabel, button, column, panel, row
 
 
@@ -47,7 +47,7 @@ class TreeView(QWidget):
         if not (picture := self.canvas.picture):
             return None
         bounds, width = picture.bounds, max(picture.bounds.width(), 260)
-        legend = KeyLines(self.legend.legend.keys, width, MOST_ON_PAPER)
+        legend = KeyLines(self.legend.legend.keys, width, MAX_ON_PAPER)
 
         def draw(painter: QPainter, area: QRectF) -> None:
             painter.fillRect(area, QColor(theme.current().surface))
@@ -67,5 +67,5 @@ class TreeView(QWidget):
         shown, size = len(picture.boxes), len(picture.model.tree)
         self.fold_button.setText("Unfold all" if shown < size and not picture.is_cut_short else "Fold")
         self.fold_button.setVisible(size > 1)
-        limit = f" (at most {MOST_NODES:,} can be)" if picture.is_cut_short else ""
+        limit = f" (at most {MAX_NODES:,} can be)" if picture.is_cut_short else ""
         self.caption.setText(f"{shown:,} of {size:,} nodes shown{limit}" if shown < size else self._hint)

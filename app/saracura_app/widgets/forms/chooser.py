@@ -70,7 +70,7 @@ class Chooser(QFrame):
         item.setData(_LINE, objection or scheme.summary())
         item.setData(_SUITS, not objection)
         item.setData(_GROUP, "" if scheme.group == Scheme.group else scheme.group)
-        item.setToolTip(tip(unwrapped(scheme.help())))
+        item.setToolTip(tip(unwrap(scheme.help())))
         if is_current:
             self.list.setCurrentItem(item)
 
@@ -118,7 +118,7 @@ class _TwoLines(QStyledItemDelegate):
         painter.restore()
 
 
-def unwrapped(text: str) -> str:
+def unwrap(text: str) -> str:
     """Paragraphs without the line breaks that a docstring has inside them."""
     return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
 

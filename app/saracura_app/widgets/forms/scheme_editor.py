@@ -27,7 +27,7 @@ from saracura_app.widgets.basics import (
     set_role,
     tip,
 )
-from saracura_app.widgets.forms.chooser import Chooser, unwrapped
+from saracura_app.widgets.forms.chooser import Chooser, unwrap
 from saracura_app.widgets.forms.value_edit import ValueEdit, ValueSlider
 from saracura_app.widgets.text_view import monospace
 
@@ -130,7 +130,7 @@ class SchemeEditor(QWidget, Generic[S]):
     def _show(self, scheme: S, keep_line: bool = False) -> None:
         self._accept(scheme, keep_line)
         self._name.setText(scheme.name)
-        self._name.setToolTip(tip(unwrapped(scheme.help())))
+        self._name.setToolTip(tip(unwrap(scheme.help())))
         self._parts = []
         clear(self._form)
         for field in scheme.fields():

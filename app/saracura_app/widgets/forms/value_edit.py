@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QLineEdit
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 from saracura.schemes.options import Field, Option
 from saracura_app.widgets.basics import Slider, set_role, tip
 
@@ -40,7 +40,7 @@ class ValueEdit(QLineEdit):
 
     def set_value(self, value: Any) -> None:
         self.value, self.problem = value, ""
-        self.setText("" if value is None else exact(value) if self.field.type is float else str(value))
+        self.setText("" if value is None else format_exact(value) if self.field.type is float else str(value))
         set_role(self, "")
 
     def enter(self, text: str) -> None:
@@ -89,6 +89,6 @@ class ValueSlider(Slider):
         low, high = map(self._scaled, self._span)
         value = low + (high - low) * stop / self.maximum()
         value = math.exp(value) if self._is_logarithmic else value
-        text = exact(round(value) if self._edit.field.type is int else float(f"{value:.3g}"))
+        text = format_exact(round(value) if self._edit.field.type is int else float(f"{value:.3g}"))
         if text != self._edit.text():
             self._edit.enter(text)

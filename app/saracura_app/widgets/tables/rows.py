@@ -16,7 +16,7 @@ from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
 from saracura.images.rows import RowPictures
 from saracura.runtime.arrays import Ints
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura_app.widgets.basics import button
 from saracura_app.widgets.icons import untinted
 from saracura_app.widgets.tables import thumbnails
@@ -53,7 +53,7 @@ class RowsTable(Table):
         """List the rows at `positions`, or all. Each `extra` column has a value for each row listed."""
         job, show = Job(_listing, data, positions, extra), partial(self._show, look or Look())
         count = len(data if positions is None else positions)
-        self.heading.setText(f"{heading}: {counted(count, 'row')}" if heading else counted(count, "row"))
+        self.heading.setText(f"{heading}: {format_count(count, 'row')}" if heading else format_count(count, "row"))
         self.runner.drop("rows")
         if max(count, SHORT) * len(data.attributes) <= MANY_CELLS:
             show(job.run())

@@ -63,9 +63,9 @@ class Table(QWidget):
         self.view.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.view.measure([self._width(j) for j in range(min(len(table.attributes), MEASURED_COLUMNS))])
 
-    def fit_height(self, most_rows: int = 12) -> None:
+    def fit_height(self, max_rows: int = 12) -> None:
         """Take just the height of the rows, for a small table among other things."""
-        rows = min(self.model.rowCount(), most_rows) * self.view.verticalHeader().defaultSectionSize()
+        rows = min(self.model.rowCount(), max_rows) * self.view.verticalHeader().defaultSectionSize()
         self.view.setFixedHeight(rows + self.view.horizontalHeader().sizeHint().height() + 14)
 
     def wanted_width(self) -> int:
@@ -88,7 +88,7 @@ class Table(QWidget):
         kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1])) | TYPESET
         if path := files.ask_save(self, "Export the table", kinds, self._title):
             job = Job(_write, self.model.table, self.model.look, self.model.order, path)
-            self.runner.start(job, lambda _: files.say_saved(self, path), precious=True)
+            self.runner.start(job, lambda _: files.say_saved(self, path), blocks_close=True)
 
     def _picked(self, index: QModelIndex) -> None:
         if index.isValid():

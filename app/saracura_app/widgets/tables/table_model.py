@@ -49,7 +49,7 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def position(self, row: int) -> int:
-        """The place in the Dataset of a row of the view."""
+        """The position in the Dataset of a row of the view."""
         return row if self.order is None else int(self.order[row])
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
@@ -110,7 +110,7 @@ def class_swatches(attribute: Attribute) -> Decorate:
 
 
 def count_shading(matrix: Floats) -> Decorate:
-    """Shades a confusion matrix by each cell's share of its line: the diagonal as good, and the rest as bad."""
+    """Shades a confusion matrix by each cell's share of its row: the diagonal as good, and the rest as bad."""
 
     def decorate(row: int, j: int, role: int) -> Any:
         colours, count = theme.current(), matrix[row, j]
@@ -130,4 +130,4 @@ def as_shown(table: Dataset, look: Look, rows: Ints | None) -> Dataset:
         for name, text in look.texts.items()
         if name in table.positions
     }
-    return table.take(rows).replaced(texts)
+    return table.take(rows).replace_columns(texts)

@@ -10,13 +10,13 @@ from PySide6.QtGui import QImage, QPainter, QPixmap
 from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.data.pictures import folder_of
-from saracura.images.views import Wanted, thumbnails
+from saracura.images.views import ThumbnailRequest, thumbnails
 from saracura.runtime.arrays import Array
 from saracura_app import settings
 from saracura_app.workspace.runner import Runner
 
 SIDE = 160
-MOST_KEPT = 400
+MAX_KEPT = 400
 _HOMES = "image folders"
 
 
@@ -28,8 +28,8 @@ class Thumbnails(QObject):
         super().__init__(parent)
         self._runner = Runner(self, process=False)
         self._folders: Sequence[Path] = ()
-        self._kept: dict[Wanted, QImage | None] = {}
-        self._asked: dict[Wanted, None] = {}
+        self._kept: dict[ThumbnailRequest, QImage | None] = {}
+        self._asked: dict[ThumbnailRequest, None] = {}
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._load)
         self._runner.busy_changed.connect(self._ask_again)
@@ -42,8 +42,8 @@ class Thumbnails(QObject):
         self._runner.drop("load")
         self._folders, self._kept, self._asked = folders, {}, {}
 
-    def get(self, wanted: Wanted) -> QImage | None:
-        """None while it is on its way, or if it cannot be had."""
+    def get(self, wanted: ThumbnailRequest) -> QImage | None:
+        """A thumbnail, or None while it is on its way or if it cannot be had."""
         if wanted not in self._kept and not self._runner.is_busy:
             self._asked[wanted] = None
             self._timer.start()
@@ -53,10 +53,10 @@ class Thumbnails(QObject):
         asked, self._asked = list(self._asked), {}
         self._runner.start(Job(thumbnails, self._folders, asked, SIDE), lambda _: None, partial=self._keep, key="load")
 
-    def _keep(self, found: tuple[Wanted, Array | None]) -> None:
+    def _keep(self, found: tuple[ThumbnailRequest, Array | None]) -> None:
         wanted, pixels = found
         self._kept[wanted] = None if pixels is None else as_image(pixels)
-        if len(self._kept) > MOST_KEPT:
+        if len(self._kept) > MAX_KEPT:
             del self._kept[next(iter(self._kept))]
         self.arrived.emit()
 
@@ -66,7 +66,7 @@ class Thumbnails(QObject):
 
 
 def as_image(pixels: Array) -> QImage:
-    """From rows of grey levels, or of RGB."""
+    """A QImage from rows of grey levels, or of RGB."""
     pixels = np.ascontiguousarray(pixels, np.uint8)
     kind = QImage.Format.Format_Grayscale8 if pixels.ndim == 2 else QImage.Format.Format_RGB888
     return QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels[0].size, kind).copy()

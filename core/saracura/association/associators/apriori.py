@@ -14,16 +14,16 @@ from saracura.association.associator import LEVERAGE, METRICS, Associator, RuleS
 from saracura.association.mining import text
 from saracura.association.mining.baskets import Baskets, items_of
 from saracura.association.mining.options import Best, Ranking, Step
-from saracura.association.mining.rules import Wanted
-from saracura.association.mining.search import Cycles, falling, search
+from saracura.association.mining.rules import RuleQuery
+from saracura.association.mining.search import Cycles, list_supports, search
 from saracura.compute.sorting import lexical_order
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.numbers import counted, rounded
+from saracura.runtime.numbers import format_count, format_rounded
 from saracura.schemes import Option
 
-USUAL_LEAST = {"confidence": 0.9, "lift": 1.1, "leverage": 0.1, "conviction": 1.1}
+DEFAULT_MIN_METRIC = {"confidence": 0.9, "lift": 1.1, "leverage": 0.1, "conviction": 1.1}
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Apriori(Associator):
 
     rules: Best = 10
     metric: Ranking = "confidence"
-    least: Annotated[
+    min_metric: Annotated[
         float | None,
         Option(
             "The lowest value of the metric that a rule may have. Automatic is 0.9 for confidence, 0.1 for leverage, "
@@ -82,7 +82,7 @@ class Apriori(Associator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if self.metric == "confidence" and (self.least or 0) > 1:
+        if self.metric == "confidence" and (self.min_metric or 0) > 1:
             raise SaracuraError("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9.")
         if self.class_rules and self.metric != "confidence":
             raise SaracuraError(f"Class rules (-A) are ranked by confidence, not by {self.metric}.")
@@ -94,10 +94,10 @@ class Apriori(Associator):
     def _fit(self, data: Dataset) -> RuleSet:
         class_index, first = self._class_index(data), int(self.skip_first and not self.class_rules)
         items = items_of(self, data, lambda j: range(first, len(data.attributes[j].labels)), keep=class_index)
-        supports = falling(1 - self.step, self.step, self._lowest(data))
-        least = USUAL_LEAST[self.metric] if self.least is None else self.least
-        most_rows = int(self.highest_support * len(data) + 0.5)
-        wanted = Wanted(self.metric, least, self.rules, most_rows, class_index)
+        supports = list_supports(1 - self.step, self.step, self._lowest(data))
+        min_metric = DEFAULT_MIN_METRIC[self.metric] if self.min_metric is None else self.min_metric
+        max_count = int(self.highest_support * len(data) + 0.5)
+        wanted = RuleQuery(self.metric, min_metric, self.rules, max_count, class_index)
         cycles = Cycles(supports, self._rows(supports, len(data)))
         return search(self, Baskets(data, items), cycles, wanted, self._ties)
 
@@ -108,7 +108,7 @@ class Apriori(Associator):
         usual = width - 1 if data.class_index is None else data.class_index
         j = usual if self.class_number == -1 else self.class_number - 1
         if not 0 <= j < width:
-            raise SaracuraError(f"There is no attribute {j + 1} (-c) among the {counted(width, 'attribute')}.")
+            raise SaracuraError(f"There is no attribute {j + 1} (-c) among the {format_count(width, 'attribute')}.")
         return j
 
     def _lowest(self, data: Dataset) -> float:
@@ -129,7 +129,7 @@ class Apriori(Associator):
             return [*keys, rules.members, rules.in_premise]
         return [*keys, rules.members, _consequent_ranks(rules.members.shape[1])[rules.in_premise]]
 
-    def lines(self, rules: RuleSet, most: int | None = None) -> Iterator[str]:
+    def report_lines(self, rules: RuleSet, limit: int | None = None) -> Iterator[str]:
         sizes = rules.sets.level_sizes[self.class_rules :]
         # Weka says this even when it has class rules, if none has two items in its premise.
         if len(sizes) < 2 and not len(rules):
@@ -137,16 +137,16 @@ class Apriori(Associator):
             return
         ended, support = rules.search, self._printed_support(rules)
         yield from ("", "Apriori", "=======", "")
-        yield f"Minimum support: {rounded(support, 2)} ({int(support * len(rules.data) + 0.5)} instances)"
-        yield f"Minimum metric <{ended.metric}>: {rounded(ended.least, 2)}"
+        yield f"Minimum support: {format_rounded(support, 2)} ({int(support * len(rules.data) + 0.5)} instances)"
+        yield f"Minimum metric <{ended.metric}>: {format_rounded(ended.min_metric, 2)}"
         yield from (f"Number of cycles performed: {ended.cycles}", "", "Generated sets of large itemsets:")
         for size, count in enumerate(sizes, 1):
             yield from ("", f"Size of set of large itemsets L({size}): {count}")
             if self.list_sets:
                 yield from ("", f"Large Itemsets L({size}):")
-                yield from self._set_lines(rules, size, most)
+                yield from self._set_lines(rules, size, limit)
         yield from ("", "Best rules found:", "")
-        yield from self._rule_lines(rules, most)
+        yield from self._rule_lines(rules, limit)
         yield ""
 
     def _printed_support(self, rules: RuleSet) -> float:
@@ -155,10 +155,10 @@ class Apriori(Associator):
         following = support - self.step
         return (following if support == lowest or following > lowest else lowest) + self.step
 
-    def _set_lines(self, rules: RuleSet, size: int, most: int | None) -> Iterator[str]:
+    def _set_lines(self, rules: RuleSet, size: int, limit: int | None) -> Iterator[str]:
         members, counts = rules.sets.level(size + self.class_rules)
         order = lexical_order(*_class_keys(rules, members)) if self.class_rules else np.arange(len(counts))
-        for line, count in zip(members[order[:most]].tolist(), counts[order[:most]].tolist(), strict=True):
+        for line, count in zip(members[order[:limit]].tolist(), counts[order[:limit]].tolist(), strict=True):
             items = [rules.items[i] for i in line]
             if not self.class_rules:
                 yield f"{' '.join(item.text for item in items)} {count}"
@@ -167,15 +167,15 @@ class Apriori(Associator):
             premise = [i for i in line if rules.items[i] is not label]
             yield f"{' '.join(rules.items[i].text for i in premise)} {rules.sets.count(premise)}"
             yield f"{label.values[0]}  {count}"
-        yield from text.left_out(len(counts), len(counts[:most]))
+        yield from text.left_out(len(counts), len(counts[:limit]))
 
-    def _rule_lines(self, rules: RuleSet, most: int | None) -> Iterator[str]:
+    def _rule_lines(self, rules: RuleSet, limit: int | None) -> Iterator[str]:
         parts, ranking = ["{}", "{}", "{} [{}]", "{}"], METRICS.index(self.metric)
         parts[ranking] = f"< {parts[ranking]}>" if ranking else "<{}>"
         pattern = "{} {} ==> {} {}    " + ("{}" if self.class_rules else " ".join(parts))
-        figures: list[list[str]] = text.metric_texts(rules, most)
-        figures.insert(LEVERAGE + 1, (rules.figures["leverage"][:most] * len(rules.data)).astype(int).tolist())
-        return text.lines(rules, self.rules, pattern, " ", figures)
+        metrics: list[list[str]] = text.metric_texts(rules, limit)
+        metrics.insert(LEVERAGE + 1, (rules.metrics["leverage"][:limit] * len(rules.data)).astype(int).tolist())
+        return text.format_rules(rules, self.rules, pattern, " ", metrics)
 
 
 def _class_keys(rules: RuleSet, members: Ints) -> list[Ints]:
@@ -187,7 +187,7 @@ def _class_keys(rules: RuleSet, members: Ints) -> list[Ints]:
 
 
 def _consequent_ranks(width: int) -> Ints:
-    """For each premise of a set, its place when smaller consequents come first, and then those with earlier items."""
+    """For each premise of a set, its rank when smaller consequents come first, and then those with earlier items."""
     mirrored = np.zeros(1, np.int32)
     for _ in range(width):
         mirrored = np.concatenate([2 * mirrored, 2 * mirrored + 1])

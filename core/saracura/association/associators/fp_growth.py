@@ -16,12 +16,12 @@ from saracura.association.items import Item
 from saracura.association.mining import text
 from saracura.association.mining.baskets import Baskets, items_of
 from saracura.association.mining.options import Best, Ranking, Step
-from saracura.association.mining.rules import Wanted
-from saracura.association.mining.search import Cycles, falling, search
-from saracura.association.mining.sets import LONGEST
+from saracura.association.mining.rules import RuleQuery
+from saracura.association.mining.search import Cycles, list_supports, search
+from saracura.association.mining.sets import MAX_SET_SIZE
 from saracura.data import Dataset
-from saracura.data.baskets import presence
-from saracura.data.ranges import chosen
+from saracura.data.baskets import find_present_values
+from saracura.data.ranges import select_range
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Option
 
@@ -36,7 +36,7 @@ class FPGrowth(Associator):
 
     rules: Best = 10
     metric: Ranking = "confidence"
-    least: Annotated[
+    min_metric: Annotated[
         float, Option("The lowest value of the metric that a rule may have.", flag="-C", label="Minimum metric")
     ] = 0.9
     lowest_support: Annotated[
@@ -64,16 +64,16 @@ class FPGrowth(Associator):
     rows_with: Annotated[
         str, Option("Use only the rows that hold these attributes' items.", flag="-transactions", editor="attributes")
     ] = ""
-    any_will_do: Annotated[
+    match_any: Annotated[
         bool, Option("In the two lists above, one item is enough.", flag="-use-or", label="Any of them will do")
     ] = False
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if self.metric == "confidence" and self.least > 1:
+        if self.metric == "confidence" and self.min_metric > 1:
             raise SaracuraError("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9.")
         for j, each in enumerate(data.attributes):
-            if len(each.labels) > 2 and not (self.ignore_absent and presence(data, j) is not None):
+            if len(each.labels) > 2 and not (self.ignore_absent and find_present_values(data, j) is not None):
                 raise SaracuraError(
                     f"FPGrowth needs attributes of one or two labels, and '{each.name}' has {len(each.labels):,}. "
                     "Apriori takes any number."
@@ -91,15 +91,15 @@ class FPGrowth(Associator):
             zip(counts, (data.attributes[item.attribute].name for item in items), items, strict=True)
         )
         items = [item for _, _, item in reversed(by_falling_count)]
-        places = {item.attribute: i for i, item in enumerate(items)}
-        wanted = Wanted(
+        decimals = {item.attribute: i for i, item in enumerate(items)}
+        wanted = RuleQuery(
             self.metric,
-            self.least,
+            self.min_metric,
             best=None if self.find_all else self.rules,
-            most_rows=math.ceil(min(self.highest_support, 2**53) * (1 if self.highest_support > 1 else len(data))),
-            longest=self.most_items if self.most_items > 0 else LONGEST + 1,
-            containing=tuple(places.get(j, -1) for j in _listed(self.rules_with, data)),
-            containing_any=self.any_will_do,
+            max_count=math.ceil(min(self.highest_support, 2**53) * (1 if self.highest_support > 1 else len(data))),
+            max_items=self.most_items if self.most_items > 0 else MAX_SET_SIZE + 1,
+            containing=tuple(decimals.get(j, -1) for j in _listed(self.rules_with, data)),
+            containing_any=self.match_any,
         )
         baskets = Baskets(data, items, counts=sorted(counts, reverse=True))
         return search(
@@ -111,14 +111,14 @@ class FPGrowth(Associator):
         for item in items:
             if item.attribute in listed:
                 held[item.rows(data)] += 1
-        return data.take(held >= (1 if self.any_will_do else len(listed)))
+        return data.take(held >= (1 if self.match_any else len(listed)))
 
     def _cycles(self, size: int) -> Cycles:
         lowest = min(self.lowest_support, 2**53) / (max(size, 1) if self.lowest_support > 1 else 1)
-        supports = np.array([lowest]) if self.find_all else falling(1.0, self.step, lowest)
+        supports = np.array([lowest]) if self.find_all else list_supports(1.0, self.step, lowest)
         return Cycles(supports, np.ceil(supports * size).astype(np.int64))
 
-    def lines(self, rules: RuleSet, most: int | None = None) -> Iterator[str]:
+    def report_lines(self, rules: RuleSet, limit: int | None = None) -> Iterator[str]:
         if not len(rules):
             yield "No rules found!"
             return
@@ -130,9 +130,9 @@ class FPGrowth(Associator):
             yield from (*said, "")
         parts = ["<{}>" if name == self.metric else "{}" for name in METRICS]
         pattern = f"[{{}}]: {{}} ==> [{{}}]: {{}}   {' '.join(parts)} "
-        yield from text.lines(rules, min(len(rules), self.rules), pattern, ", ", text.metric_texts(rules, most))
+        yield from text.format_rules(rules, min(len(rules), self.rules), pattern, ", ", text.metric_texts(rules, limit))
         yield ""
 
 
 def _listed(names: str, data: Dataset) -> list[int]:
-    return chosen(names, data.positions) if names else []
+    return select_range(names, data.positions) if names else []

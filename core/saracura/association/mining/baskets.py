@@ -7,7 +7,7 @@ import numpy as np
 from saracura.association.associator import Associator
 from saracura.association.items import Item
 from saracura.data import Dataset, SparseColumn
-from saracura.data.baskets import presence
+from saracura.data.baskets import find_present_values
 from saracura.runtime.arrays import Array, Ints
 
 # With more labels than this, one pass over a column beats a pass for each label.
@@ -23,11 +23,11 @@ def items_of(
     """
     items = []
     for j, attribute in enumerate(data.attributes):
-        yes = presence(data, j) if scheme.ignore_absent and j != keep else None
+        yes = find_present_values(data, j) if scheme.ignore_absent and j != keep else None
         if yes:
             items.append(Item(j, yes, f"{attribute.name}={attribute.text(yes[0])}"))
         elif yes is None and attribute.is_numeric:
-            raise scheme.refusal(data, [j])
+            raise scheme.make_numeric_error(data, [j])
         elif yes is None and attribute.is_nominal:
             items += [Item(j, (k,), f"{attribute.name}={attribute.labels[k]}") for k in labels(j)]
     return items
@@ -46,7 +46,7 @@ class Baskets:
         self.counts = np.array(counts or [self._count(i, item) for i, item in enumerate(items)], np.int64)
 
     def bits(self, i: int) -> Array:
-        """A bit for each row."""
+        """A bit set of the rows that hold an item."""
         if i not in self._bits:
             item, holds = self.items[i], np.zeros(64 * self.words, bool)
             if isinstance(column := self.data.stored[item.attribute], SparseColumn):

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.association.associator import Associator, RuleSet, Search, TooMany
-from saracura.association.items import FrequentSets
+from saracura.association.associator import Associator, RuleSet, SearchSummary, TooManyResults
+from saracura.association.items import FrequentItemsets
 from saracura.association.mining.baskets import Baskets
-from saracura.association.mining.rules import Found, Wanted, find_rules, spell_out
+from saracura.association.mining.rules import FoundRules, RuleQuery, expand_rules, find_rules
 from saracura.association.mining.sets import mine
 from saracura.compute.jobs import progress
-from saracura.compute.sorting import lexical_order, ranks, taken
-from saracura.data.baskets import spells_out_absence
+from saracura.compute.sorting import lexical_order, ranks, take_rows
+from saracura.data.baskets import marks_absence
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
 # Of cycles whose supports lie closer than this ratio, only the last is mined, unless it proves to have enough.
-LEAP = 0.93
+CYCLE_STRIDE = 0.93
 # The same goes for all the cycles that have no more frequent items than this.
 FEW_ITEMS = 8
 
@@ -27,16 +27,16 @@ FEW_ITEMS = 8
 @dataclass(frozen=True)
 class Cycles:
     supports: Floats
-    needs: Ints
-    """The rows that a set needs in each cycle. They never rise."""
+    min_counts: Ints
+    """The number of rows that a set needs in each cycle, which never rises."""
 
 
 class Mined(NamedTuple):
-    sets: FrequentSets
-    found: Found
+    sets: FrequentItemsets
+    found: FoundRules
 
 
-def falling(start: float, step: float, lowest: float) -> Floats:
+def list_supports(start: float, step: float, lowest: float) -> Floats:
     """Supports from `start` down to a last one at `lowest`, with the rounding errors of repeated subtraction."""
     steps = np.full(int(max(start - lowest, 0) / step) + 3, step)
     steps[0] = start
@@ -45,51 +45,51 @@ def falling(start: float, step: float, lowest: float) -> Floats:
 
 
 def search(
-    scheme: Associator, baskets: Baskets, cycles: Cycles, wanted: Wanted, ties: Callable[[RuleSet], Iterable[Ints]]
+    scheme: Associator, baskets: Baskets, cycles: Cycles, wanted: RuleQuery, ties: Callable[[RuleSet], Iterable[Ints]]
 ) -> RuleSet:
     """The best rules of the first cycle that has enough, by falling metric and then by the keys that `ties` gives."""
     cycle, mined = _first_with_enough(baskets, cycles, wanted)
-    if isinstance(mined, TooMany):
-        raise TooMany(_advice(scheme, baskets, cycles, cycle, mined))
+    if isinstance(mined, TooManyResults):
+        raise TooManyResults(_advice(scheme, baskets, cycles, cycle, mined))
     support, rules = float(cycles.supports[cycle]), mined.found.rules
-    is_lowest = bool(cycles.needs[cycle] == cycles.needs[-1])
-    ended = Search(
+    is_lowest = bool(cycles.min_counts[cycle] == cycles.min_counts[-1])
+    ended = SearchSummary(
         wanted.metric,
-        wanted.least,
+        wanted.min_metric,
         support,
         cycle + 1,
         is_lowest,
         mined.found.total,
         mined.found.is_counted,
-        wanted.most_rows,
-        wanted.longest,
+        wanted.max_count,
+        wanted.max_items,
         wanted.class_index,
     )
-    progress(f"Sorting {counted(len(rules), 'rule')}")
-    columns = spell_out(mined.sets, rules, len(baskets.items))
+    progress(f"Sorting {format_count(len(rules), 'rule')}")
+    columns = expand_rules(mined.sets, rules, len(baskets.items))
     described = partial(RuleSet, scheme, baskets.data, tuple(baskets.items), mined.sets, ended)
     order = lexical_order(-ranks(mined.found.values), *ties(described(**columns)))[: wanted.best]
-    return described(**{name: taken(column, order) for name, column in columns.items()})
+    return described(**{name: take_rows(column, order) for name, column in columns.items()})
 
 
-def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tuple[int, Mined | TooMany]:
-    """Rules only grow in number as the support falls, so cycles can be leapt over, and then halved."""
-    needs, last = cycles.needs, len(cycles.needs) - 1
+def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: RuleQuery) -> tuple[int, Mined | TooManyResults]:
+    """Find the first cycle with enough rules. They only grow in number as the support falls, so it can be bisected."""
+    needs, last = cycles.min_counts, len(cycles.min_counts) - 1
     too_few, expected = -1, 0
     harmless = 1 + np.sort(baskets.counts)[:-FEW_ITEMS].max(initial=-1)
-    enough: tuple[int, Mined | TooMany] | None = None
+    enough: tuple[int, Mined | TooManyResults] | None = None
     while True:
         if enough is None:
-            reach = min(harmless, needs[too_few] * LEAP if too_few >= 0 else needs[0])
+            reach = min(harmless, needs[too_few] * CYCLE_STRIDE if too_few >= 0 else needs[0])
             cycle = max(int(np.searchsorted(-needs, -reach, "right")) - 1, too_few + 1)
         elif needs[too_few + 1] == needs[enough[0]]:
             return too_few + 1, enough[1]
         else:
             cycle = (too_few + enough[0]) // 2
         try:
-            sets = mine(baskets, max(int(needs[cycle]), 1), wanted.longest, wanted.class_index, expected)
+            sets = mine(baskets, max(int(needs[cycle]), 1), wanted.max_items, wanted.class_index, expected)
             mined = Mined(sets, find_rules(sets, len(baskets.data), wanted))
-        except TooMany as error:
+        except TooManyResults as error:
             # Its traceback would keep all those sets alive.
             enough = cycle, error.with_traceback(None)
             continue
@@ -101,13 +101,13 @@ def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: Wanted) -> tupl
             too_few, expected = int(np.searchsorted(-needs, -needs[cycle], "right")) - 1, len(sets.nodes)
 
 
-def _advice(scheme: Associator, baskets: Baskets, cycles: Cycles, cycle: int, error: TooMany) -> str:
-    rows = counted(max(int(cycles.needs[cycle]), 1), "row")
+def _advice(scheme: Associator, baskets: Baskets, cycles: Cycles, cycle: int, error: TooManyResults) -> str:
+    rows = format_count(max(int(cycles.min_counts[cycle]), 1), "row")
     text = f"At a support of {cycles.supports[cycle]:.4g} ({rows}) there are {error}, which is the limit."
     cures = [f"raise the lowest support (-M) towards {cycles.supports[cycle - 1]:.4g}"] if cycle else []
-    if not scheme.ignore_absent and spells_out_absence(baskets.data):
+    if not scheme.ignore_absent and marks_absence(baskets.data):
         cures.insert(0, "tick 'Ignore absent items' (-ignore-absent)")
-    if len(cycles.needs) == 1:
+    if len(cycles.min_counts) == 1:
         cures.append("raise the lowest support (-M)")
     if "rules" in str(error):
         cures.append("raise the minimum metric (-C)")

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.association.associator import TooMany
-from saracura.association.items import CHILDREN, COUNT, DOWN, ITEM, UP, FrequentSets
+from saracura.association.associator import TooManyResults
+from saracura.association.items import CHILDREN, COUNT, DOWN, ITEM, UP, FrequentItemsets
 from saracura.association.mining.baskets import Baskets
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import parallel_map
 from saracura.runtime.arrays import Array, Ints
 
-MOST_SETS = 20_000_000
+MAX_SETS = 20_000_000
 # The subsets of any longer set would pass the limit by themselves.
-LONGEST = MOST_SETS.bit_length() - 1
-# A job of so few steps is first tried in one piece, with little room: it may be done before threads could start.
+MAX_SET_SIZE = MAX_SETS.bit_length() - 1
+# A job of so few steps is first tried in one piece, with a small buffer: it may be done before threads could start.
 FEW_STEPS, FEW_SETS = 3_000_000, 4096
 PIECES = 100
 FULL = -1
@@ -40,16 +40,16 @@ class Index(NamedTuple):
     row_items: Ints
 
 
-def frequent_sets(baskets: Baskets, items: Ints, need: int, longest: int, expected: int) -> tuple[Ints, Ints]:
+def frequent_sets(baskets: Baskets, items: Ints, min_count: int, longest: int, expected: int) -> tuple[Ints, Ints]:
     """The nodes and `sizes` of the `FrequentSets` of these frequent items. At least `expected` sets are foreseen."""
     index, steps = _index(baskets, items, expected)
-    longest = min(longest, LONGEST + 1)
-    sizes = np.zeros((len(items), LONGEST + 2), np.int64)
+    longest = min(longest, MAX_SET_SIZE + 1)
+    sizes = np.zeros((len(items), MAX_SET_SIZE + 2), np.int64)
 
     def grow(piece: int, first: int, last: int, room: int, steps: float) -> Ints | None:
         # Only the part that is written to takes up memory.
         nodes = np.empty((room, 5), np.int32)
-        size = fast(_grow, steps)(first, last, *index, need, longest, nodes, sizes, made, piece, MOST_SETS)
+        size = fast(_grow, steps)(first, last, *index, min_count, longest, nodes, sizes, made, piece, MAX_SETS)
         if size == FULL:
             # The other pieces see this, and give up too.
             made[piece] = room + 1
@@ -66,10 +66,10 @@ def frequent_sets(baskets: Baskets, items: Ints, need: int, longest: int, expect
             sizes[:], made[:] = 0, 0
     pieces = split(0, len(items))
     parts = []
-    text = f"Finding the sets that {need:,} rows share"
-    for part in parallel_map(lambda each: grow(*each, MOST_SETS, math.inf), pieces, text, len(pieces)):
-        if part is None or made.sum() > MOST_SETS:
-            raise TooMany(f"more than {MOST_SETS:,} frequent sets")
+    text = f"Finding the sets that {min_count:,} rows share"
+    for part in parallel_map(lambda each: grow(*each, MAX_SETS, math.inf), pieces, text, len(pieces)):
+        if part is None or made.sum() > MAX_SETS:
+            raise TooManyResults(f"more than {MAX_SETS:,} frequent sets")
         parts.append(part)
     return np.concatenate(parts), sizes
 
@@ -80,19 +80,19 @@ def split(first: int, last: int) -> list[tuple[int, int, int]]:
     return [(piece, edges[piece], edges[piece + 1]) for piece in range(len(edges) - 1)]
 
 
-def mine(baskets: Baskets, need: int, longest: int, class_index: int | None, expected: int) -> FrequentSets:
-    """Every set of at most `longest` items that `need` rows hold."""
-    items = np.flatnonzero(baskets.counts >= need)
+def mine(baskets: Baskets, min_count: int, longest: int, class_index: int | None, expected: int) -> FrequentItemsets:
+    """Find every set of at most `longest` items that `min_count` rows hold."""
+    items = np.flatnonzero(baskets.counts >= min_count)
     # A class label comes last, which puts all the sets that hold it under its own root.
     is_class = baskets.attributes[items] == (-1 if class_index is None else class_index)
     items = items[np.lexsort([-baskets.counts[items], is_class])].astype(np.int32)
     if len(items):
-        nodes, sizes = frequent_sets(baskets, items, need, longest, expected)
+        nodes, sizes = frequent_sets(baskets, items, min_count, longest, expected)
     else:
-        nodes, sizes = np.empty((0, 5), np.int32), np.empty((0, LONGEST + 2), np.int64)
+        nodes, sizes = np.empty((0, 5), np.int32), np.empty((0, MAX_SET_SIZE + 2), np.int64)
     totals = sizes.sum(axis=1)
     first_root = 0 if class_index is None else len(items) - int(is_class.sum())
-    return FrequentSets(nodes, totals.cumsum() - totals, items, sizes, need, first_root)
+    return FrequentItemsets(nodes, totals.cumsum() - totals, items, sizes, min_count, first_root)
 
 
 def _index(baskets: Baskets, items: Ints, expected: int) -> tuple[Index, float]:
@@ -112,7 +112,7 @@ def _index(baskets: Baskets, items: Ints, expected: int) -> tuple[Index, float]:
 
 @kernel
 def _transpose(starts: Ints, rows: Ints, row_starts: Ints, row_items: Ints) -> None:
-    # Each start is kept one place up, and filling its row moves it to where the next row starts.
+    # Each start is kept one index up, and filling its row moves it to where the next row starts.
     for row in rows:
         row_starts[row + 2] += 1
     for row in range(2, len(row_starts)):
@@ -126,7 +126,7 @@ def _transpose(starts: Ints, rows: Ints, row_starts: Ints, row_items: Ints) -> N
 @kernel
 def _grow(
     first: int, last: int, starts: Ints, rows: Ints, bits: Array, row_starts: Ints, row_items: Ints,
-    need: int, longest: int, nodes: Ints, sizes: Ints, made: Ints, piece: int, most: int,
+    min_count: int, longest: int, nodes: Ints, sizes: Ints, made: Ints, piece: int, limit: int,
 ) -> int:  # fmt: skip
     """Fill `nodes` with the subtrees of these roots, and give how many there are. `made` has each piece's count."""
     size = 0
@@ -134,12 +134,14 @@ def _grow(
         if len(bits):
             items, stack = _all_rows(root, bits, longest)
         else:
-            items, stack = _own_rows(root, rows[starts[root] : starts[root + 1]], row_starts, row_items, need, longest)
+            items, stack = _own_rows(
+                root, rows[starts[root] : starts[root + 1]], row_starts, row_items, min_count, longest
+            )
         if size == len(nodes):
             return FULL
         _set_node(nodes, size, root, starts[root + 1] - starts[root], 0)
         sizes[root, 1] = 1
-        size = _descend(items, stack, need, longest, nodes, size + 1, sizes[root], made, piece, most)
+        size = _descend(items, stack, min_count, longest, nodes, size + 1, sizes[root], made, piece, limit)
         if size == FULL:
             return FULL
     made[piece] = size
@@ -159,7 +161,9 @@ def _all_rows(root: int, bits: Array, longest: int) -> tuple[Ints, Array]:
 
 
 @kernel
-def _own_rows(root: int, own: Ints, row_starts: Ints, row_items: Ints, need: int, longest: int) -> tuple[Ints, Array]:
+def _own_rows(
+    root: int, own: Ints, row_starts: Ints, row_items: Ints, min_count: int, longest: int
+) -> tuple[Ints, Array]:
     """The same, with a bit only for each row that holds the root."""
     slots, firsts, heads = np.zeros(root, np.int32), np.empty(len(own), np.int64), np.empty(len(own), np.int32)
     # A loop with no branches lets the processor fetch many rows at once.
@@ -174,7 +178,7 @@ def _own_rows(root: int, own: Ints, row_starts: Ints, row_items: Ints, need: int
             item = row_items[entry]
     items, kept = np.empty(root, np.int32), 0
     for item in range(root):
-        if slots[item] >= need:
+        if slots[item] >= min_count:
             items[kept], slots[item] = item, kept
             kept += 1
         else:
@@ -195,8 +199,8 @@ def _own_rows(root: int, own: Ints, row_starts: Ints, row_items: Ints, need: int
 
 @kernel
 def _descend(
-    items: Ints, stack: Array, need: int, longest: int, nodes: Ints, size: int, sizes: Ints,
-    made: Ints, piece: int, most: int,
+    items: Ints, stack: Array, min_count: int, longest: int, nodes: Ints, size: int, sizes: Ints,
+    made: Ints, piece: int, limit: int,
 ) -> int:  # fmt: skip
     """Add the subtree of the last node. At each depth the siblings have the slots from `base` up to `end`."""
     base, at, end = np.zeros(longest + 1, np.int64), np.zeros(longest + 1, np.int64), np.zeros(longest + 1, np.int64)
@@ -214,8 +218,8 @@ def _descend(
             count = 0
             for word in range(words):
                 count += _bits_set(stack[slot, word] & stack[sibling, word])
-            if count >= need:
-                if size + children == len(nodes) or depth + 2 > LONGEST:
+            if count >= min_count:
+                if size + children == len(nodes) or depth + 2 > MAX_SET_SIZE:
                     return FULL
                 for word in range(words):
                     stack[top + children, word] = stack[slot, word] & stack[sibling, word]
@@ -228,18 +232,18 @@ def _descend(
             depth += 1
             base[depth], at[depth], end[depth], to_node[depth] = top, top + 1, top + children, size - top
             size += children
-            if size > made[piece] + FEW_SETS and is_over(made, piece, size, most):
+            if size > made[piece] + FEW_SETS and is_over(made, piece, size, limit):
                 return FULL
     return size
 
 
 @kernel
-def is_over(made: Ints, piece: int, size: int, most: int) -> bool:
+def is_over(made: Ints, piece: int, size: int, limit: int) -> bool:
     """Note one piece's count, and say whether all the pieces together have passed the limit."""
     made[piece], total = size, 0
     for count in made:
         total += count
-    return total > most
+    return total > limit
 
 
 @kernel

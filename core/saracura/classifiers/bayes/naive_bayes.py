@@ -10,18 +10,18 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from saracura.classifiers.bayes.naive_bayes_tally import DEVIATION, MEAN, PRECISION, WEIGHT, Tally
+from saracura.classifiers.bayes.sufficient_statistics import DEVIATION, MEAN, PRECISION, WEIGHT, SufficientStatistics
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset, Kind
-from saracura.data.matrix import finite_inputs, inputs_of_kind
+from saracura.data.matrix import finite_features, inputs_of_kind
 from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.numbers import format_like_java, format_rounded
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Trainer
 
-CURVE = ("mean", "std. dev.", "weight sum", "precision")
-LEAST_LIKELIHOOD = 1e-75
-REMEMBERED = 1024
+GAUSSIAN_FIELDS = ("mean", "std. dev.", "weight sum", "precision")
+MIN_LIKELIHOOD = 1e-75
+CACHE_SLOTS = 1024
 FEW_ROWS = 2000
 LANES = 256
 
@@ -40,13 +40,15 @@ class NaiveBayes(Classifier):
     weka_ignored: ClassVar = {"-O": False}
 
     def _fit(self, data: Dataset) -> Model:
-        return _model(data, Tally(data, 1 if len(data) <= FEW_ROWS else LANES), np.ones(len(data), np.bool_))
+        return _model(
+            data, SufficientStatistics(data, 1 if len(data) <= FEW_ROWS else LANES), np.ones(len(data), np.bool_)
+        )
 
     def _trainer(self, data: Dataset) -> Trainer:
         if len(data) <= FEW_ROWS:
             # Small tables have exact ties, so each fold is summed in its own order.
             return super()._trainer(data)
-        tally = Tally(data, LANES)
+        tally = SufficientStatistics(data, LANES)
 
         def train(rows: Ints) -> Model:
             chosen = np.zeros(len(data), np.bool_)
@@ -61,9 +63,12 @@ class NaiveBayes(Classifier):
 class NaiveBayesModel(Model):
     priors: Floats
     starts: Ints
-    """Input j has the lines of the table from starts[j] to starts[j + 1]."""
+    """Input j has the rows of `table` from starts[j] to starts[j + 1]."""
     table: Floats
-    """A column for each class. A nominal input has its labels' counts and their total; a numeric one has a CURVE."""
+    """(n_estimates, n_classes).
+
+    A nominal input has its labels' counts and their total; a numeric one has GAUSSIAN_FIELDS.
+    """
 
     def validate(self) -> None:
         classes = len(self.class_attribute.labels)
@@ -93,7 +98,7 @@ class NaiveBayesModel(Model):
         return cls(header, priors, starts, table)
 
     def scores(self, data: Dataset) -> Floats:
-        columns = finite_inputs(data)
+        columns = finite_features(data)
         scores = np.repeat(self.priors[:, None], len(data), axis=1)
         nominal = inputs_of_kind(self.header, Kind.NOMINAL)
         weigh = fast(_weigh_evidence, scores.size * np.where(nominal, 1.5, 5).sum())
@@ -101,15 +106,23 @@ class NaiveBayesModel(Model):
         return scores.T
 
     def describe(self) -> str:
-        lines = [("Attribute", list(self.class_attribute.labels)), ("", [f"({rounded(p, 2)})" for p in self.priors])]
+        lines = [
+            ("Attribute", list(self.class_attribute.labels)),
+            ("", [f"({format_rounded(p, 2)})" for p in self.priors]),
+        ]
         widths = [len(label) for label in self.class_attribute.labels]
         for j, block in zip(self.header.inputs, np.split(self.table, self.starts[1:-1]), strict=False):
             attribute = self.header.attributes[j]
             lines.append((attribute.name, []))
-            for name, line in zip(
-                (*attribute.labels, "[total]") if attribute.is_nominal else CURVE, block, strict=True
+            for name, values in zip(
+                (*attribute.labels, "[total]") if attribute.is_nominal else GAUSSIAN_FIELDS, block, strict=True
             ):
-                lines.append((f"  {name}", [java_text(x) if attribute.is_nominal else rounded(x, 4) for x in line]))
+                lines.append(
+                    (
+                        f"  {name}",
+                        [format_like_java(x) if attribute.is_nominal else format_rounded(x, 4) for x in values],
+                    )
+                )
             lines.append(("", []))
             if attribute.is_numeric:
                 sizes = np.fmax(np.abs(block[MEAN]), block[PRECISION])
@@ -121,14 +134,16 @@ class NaiveBayesModel(Model):
         def laid_out(name: str, cells: list[str], indent: int = left) -> str:
             return name.ljust(indent) + "".join(cell.rjust(width) for cell in cells) if cells else name
 
-        heading = [laid_out(*line, left - 1) for line in [("", ["Class"]), *lines[:2]]]
+        heading = [laid_out(*values, left - 1) for values in [("", ["Class"]), *lines[:2]]]
         rule = "=" * (left + width * len(self.priors))
-        return "\n".join(["Naive Bayes Classifier", "", *heading, rule, *(laid_out(*line) for line in lines[2:]), ""])
+        return "\n".join(
+            ["Naive Bayes Classifier", "", *heading, rule, *(laid_out(*values) for values in lines[2:]), ""]
+        )
 
 
 def _starts(data: Dataset) -> Ints:
     inputs = (data.attributes[j] for j in data.inputs)
-    return np.cumsum([0, *(len(each.labels) + 1 if each.is_nominal else len(CURVE) for each in inputs)])
+    return np.cumsum([0, *(len(each.labels) + 1 if each.is_nominal else len(GAUSSIAN_FIELDS) for each in inputs)])
 
 
 def _locate_parts(header: Dataset) -> dict[str, Ints]:
@@ -145,18 +160,18 @@ def _locate_parts(header: Dataset) -> dict[str, Ints]:
     }
 
 
-def _model(data: Dataset, tally: Tally, chosen: Bools) -> NaiveBayesModel:
+def _model(data: Dataset, tally: SufficientStatistics, chosen: Bools) -> NaiveBayesModel:
     table, counts = tally.count(starts := _starts(data), chosen)
     return NaiveBayesModel(data.header, (counts + 1) / (counts + 1).sum(), starts, table)
 
 
 @kernel
 def _weigh_evidence(columns: Floats, nominal: Bools, starts: Ints, table: Floats, scores: Floats) -> None:
-    """Turn the priors in `scores`, which has a line for each class, into probabilities."""
+    """Turn the priors in `scores`, (n_classes, n_rows), into posterior probabilities."""
     classes, rows = scores.shape
     logs = np.zeros((classes, rows))
     # Rounded values repeat, so each one's likelihoods are kept in a slot until another value needs it.
-    slots = REMEMBERED if rows > REMEMBERED // 16 else 1
+    slots = CACHE_SLOTS if rows > CACHE_SLOTS // 16 else 1
     held, likelihoods = np.empty(slots), np.empty((slots, classes))
     for j in range(len(columns)):
         first, last = starts[j], starts[j + 1] - 1
@@ -165,10 +180,10 @@ def _weigh_evidence(columns: Floats, nominal: Bools, starts: Ints, table: Floats
         low, high = -math.inf, math.inf
         for k in range(0 if nominal[j] else classes):
             mean, deviation = table[first + MEAN, k], table[first + DEVIATION, k]
-            reach = _reach(table, first, k)
-            low, high = max(low, mean - reach + precision), min(high, mean + reach - precision)
-            if reach:
-                _add_log_densities(columns[j], mean, deviation, precision, reach, logs[k])
+            radius = _series_radius(table, first, k)
+            low, high = max(low, mean - radius + precision), min(high, mean + radius - precision)
+            if radius:
+                _add_log_densities(columns[j], mean, deviation, precision, radius, logs[k])
         for slot in range(slots):
             held[slot] = math.nan
         for i in range(rows):
@@ -183,9 +198,9 @@ def _weigh_evidence(columns: Floats, nominal: Bools, starts: Ints, table: Floats
                         likelihood = table[first + int(steps), k] / table[last, k]
                     else:
                         offset, deviation = steps * precision - table[first + MEAN, k], table[first + DEVIATION, k]
-                        counted = abs(offset) < _reach(table, first, k)
+                        counted = abs(offset) < _series_radius(table, first, k)
                         likelihood = 1.0 if counted else _mean_density(offset, deviation, precision)
-                    likelihoods[slot, k] = max(LEAST_LIKELIHOOD, likelihood)
+                    likelihoods[slot, k] = max(MIN_LIKELIHOOD, likelihood)
             largest = 0.0
             for k in range(classes):
                 scores[k, i] *= likelihoods[slot, k]
@@ -206,7 +221,7 @@ def _mean_density(offset: float, deviation: float, precision: float) -> float:
 
 
 @kernel
-def _reach(table: Floats, first: int, k: int) -> float:
+def _series_radius(table: Floats, first: int, k: int) -> float:
     """How far from the mean two terms of a series are as exact as `_mean_density`."""
     deviation: float = table[first + DEVIATION, k]
     # A small class keeps Weka's own rounding, which can decide ties between rows.
@@ -216,13 +231,13 @@ def _reach(table: Floats, first: int, k: int) -> float:
 
 @kernel
 def _add_log_densities(
-    values: Floats, mean: float, deviation: float, precision: float, reach: float, logs: Floats
+    values: Floats, mean: float, deviation: float, precision: float, radius: float, logs: Floats
 ) -> None:
     flattening = (precision / deviation) ** 2 / 24
     peak, curvature = -math.log(deviation * math.sqrt(2 * math.pi)) - flattening, (flattening - 0.5) / deviation**2
     for i in range(len(values)):
         offset = np.rint(values[i] / precision) * precision - mean
-        logs[i] += peak + curvature * offset * offset if abs(offset) < reach else 0.0
+        logs[i] += peak + curvature * offset * offset if abs(offset) < radius else 0.0
 
 
 @kernel

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
-from saracura.classifiers.shared.encoding import Encoding, fit_encoding, need_finite_spreads
+from saracura.classifiers.shared.encoding import Encoding, check_finite_spreads, fit_encoding
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
 from saracura.filters.supervised.attribute.nominal_to_binary import SupervisedNominalToBinary
@@ -15,11 +15,11 @@ from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
-from saracura.text.layout import aligned
+from saracura.text.layout import align_decimals
 
 # A standardized coefficient larger than this is the mark of attributes that cancel each other out.
 COLLINEAR = 1.5
-MOST_COLUMNS = 10_000
+MAX_COLUMNS = 10_000
 # Among more inputs than this, dropping one updates the solution, and only every so many drops solve afresh.
 FRESH_SOLUTIONS = 64
 
@@ -50,17 +50,17 @@ class LinearRegression(Classifier):
 
     def _fit(self, data: Dataset) -> Model:
         encoding, encoded = fit_encoding(data, SupervisedNominalToBinary(), ReplaceMissingValues())
-        # A line for each input, and one for the class.
+        # The shape is (n_features + 1, n_rows), with the class last.
         table = encoded.by_attribute((*encoded.inputs, encoded.class_position))
-        varying = np.flatnonzero([line[0] != line[-1] or (line != line[0]).any() for line in table[:-1]])
-        if len(varying) > MOST_COLUMNS:
+        varying = np.flatnonzero([row[0] != row[-1] or (row != row[0]).any() for row in table[:-1]])
+        if len(varying) > MAX_COLUMNS:
             raise SaracuraError(
-                f"LinearRegression takes up to {MOST_COLUMNS:,} columns, and with one for each label there are "
+                f"LinearRegression takes up to {MAX_COLUMNS:,} columns, and with one for each label there are "
                 f"{len(varying):,}. Remove some attributes first."
             )
         table = table if len(varying) == len(table) - 1 else table[np.append(varying, -1)]
         means, products, deviations = _centre(table, data)
-        need_finite_spreads(self.name, [*(encoding.names[j] for j in varying), data.class_attribute.name], deviations)
+        check_finite_spreads(self.name, [*(encoding.names[j] for j in varying), data.class_attribute.name], deviations)
         units = np.append(np.where(deviations[:-1] > 0, deviations[:-1], 1), 1)
         products /= np.outer(units, units)
 
@@ -78,7 +78,7 @@ class LinearRegression(Classifier):
 
 @np.errstate(all="ignore")
 def _centre(table: Floats, data: Dataset) -> tuple[Floats, Floats, Floats]:
-    """Take each line's mean off it. Return the means, the weighted sums of products, and the deviations."""
+    """Centre each feature in place. Return the means, the weighted sums of products, and the deviations."""
     weights = data.weights if data.weights.any() else np.ones(len(data))
     means = table @ weights / weights.sum()
     table -= means[:, None]
@@ -107,7 +107,7 @@ class _Fit:
         return cls(products, ridge, kept, solved[:, 0], solved[:, 1:])
 
     def changes(self, dropped: Ints) -> Floats:
-        """A column for each of these inputs: how the coefficients would change if it alone were dropped."""
+        """How the coefficients would change if each of these inputs alone were dropped, as (n_kept, n_dropped)."""
         return self.inverse[:, dropped] * (-self.coefficients[dropped] / self.inverse[dropped, dropped])
 
     def without(self, i: int) -> "_Fit":
@@ -157,11 +157,11 @@ class LinearModel(WeightedModel):
         return Weights("Change in the prediction for one standard deviation", names, effects[None])
 
     def scores(self, data: Dataset) -> Floats:
-        sums: Floats = self.encoding.matrix(data)[:, self.kept] @ self.coefficients + self.constant
+        sums: Floats = self.encoding.transform(data)[:, self.kept] @ self.coefficients + self.constant
         return sums[:, None]
 
     def describe(self) -> str:
         names = self.encoding.names
-        terms = [f"{aligned(b, 12, 4)} * {names[j]}" for j, b in zip(self.kept, self.coefficients, strict=True)]
-        total = " +\n".join(terms) + " +\n" + aligned(self.constant, 12, 4)
+        terms = [f"{align_decimals(b, 12, 4)} * {names[j]}" for j, b in zip(self.kept, self.coefficients, strict=True)]
+        total = " +\n".join(terms) + " +\n" + align_decimals(self.constant, 12, 4)
         return f"\nLinear Regression Model\n\n{self.class_attribute.name} =\n\n{total}"

@@ -7,17 +7,17 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.shared.encoding import Encoding, need_finite_spreads
-from saracura.classifiers.shared.sklearn_support import quietly, softmax, training_rows
+from saracura.classifiers.shared.encoding import Encoding, check_finite_spreads
+from saracura.classifiers.shared.sklearn_support import silence_warnings, softmax, training_rows
 from saracura.data import Dataset
-from saracura.data.columns import deviation, mean
+from saracura.data.columns import mean, standard_deviation
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.numbers import format_like_java, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 
-MOST_ITERATIONS = 1000
+MAX_ITERATIONS = 1000
 TOLERANCE = 1e-8
 SLIGHT_RIDGE = 1e-6
 ABSENT = -50.0
@@ -54,12 +54,12 @@ class Logistic(Classifier):
         x = x if len(kept) == x.shape[1] else x[:, kept]
         with np.errstate(all="ignore"):
             centres, units = _standardize(x, weights)
-        need_finite_spreads(self.name, [encoding.names[j] for j in kept], units)
+        check_finite_spreads(self.name, [encoding.names[j] for j in kept], units)
         present, y = np.unique(y, return_inverse=True)
-        # A line for each class: its coefficients, and last its intercept.
+        # A row for each class: its coefficients, and last its intercept.
         table = np.zeros((len(data.class_attribute.labels), len(kept) + 1))
         table[:, -1] = ABSENT
-        with quietly():
+        with silence_warnings():
             table[present] = self._solve(x, y, weights, len(present))
         table -= table[-1].copy()
         coefficients = table[:, :-1] / units
@@ -73,13 +73,13 @@ class Logistic(Classifier):
         if classes == 1 or not x.shape[1]:
             table[:, -1] = np.log(np.bincount(y, weights) / weights.sum())
             return table
-        steps = MOST_ITERATIONS if self.iterations < 0 else self.iterations
+        steps = MAX_ITERATIONS if self.iterations < 0 else self.iterations
         learner = LogisticRegression(C=0.5 / max(self.ridge, 1e-300), tol=TOLERANCE, max_iter=steps)
         learner.fit(x, y, weights)
-        # With two classes the library has only the line of the second.
+        # With two classes scikit-learn gives only the row of the second.
         table[classes == 2 :] = np.column_stack((learner.coef_, learner.intercept_))
         return (
-            _against_last(table, x, y, weights, self.ridge, steps)
+            _refit_against_last_class(table, x, y, weights, self.ridge, steps)
             if classes > 2 and self.ridge > SLIGHT_RIDGE
             else table
         )
@@ -88,15 +88,17 @@ class Logistic(Classifier):
 def _standardize(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Scale the columns in place, and give their means and deviations."""
     centres = np.array([mean(column, weights) for column in x.T])
-    units = np.array([deviation(column, weights, centre) for column, centre in zip(x.T, centres, strict=True)])
+    units = np.array([standard_deviation(column, weights, centre) for column, centre in zip(x.T, centres, strict=True)])
     units = np.where(units > 0, units, 1.0)
     x -= centres
     x /= units
     return centres, units
 
 
-def _against_last(table: Floats, x: Floats, y: Ints, weights: Floats, ridge: float, steps: int) -> Floats:
-    """The library's ridge treats all classes alike. Move on to Weka's, which measures each against the last."""
+def _refit_against_last_class(table: Floats, x: Floats, y: Ints, weights: Floats, ridge: float, steps: int) -> Floats:
+    """Move from scikit-learn's optimum, whose ridge treats all classes alike, to Weka's, whose reference is the
+    last.
+    """
     from scipy.optimize import minimize
 
     x, truth = np.column_stack((x, np.ones(len(x)))), np.eye(len(table))[y]
@@ -106,11 +108,11 @@ def _against_last(table: Floats, x: Floats, y: Ints, weights: Floats, ridge: flo
         return np.append(free, np.zeros(x.shape[1])).reshape(table.shape)
 
     def loss(free: Floats) -> tuple[float, Floats]:
-        lines = completed(free)
-        chances = softmax(x @ lines.T)
+        coefficients = completed(free)
+        chances = softmax(x @ coefficients.T)
         surprise = -weights @ np.log(np.maximum(chances[np.arange(len(y)), y], 1e-300))
-        slopes = ((chances - truth).T * weights) @ x + 2 * ridges * lines
-        return surprise + (ridges * lines**2).sum(), slopes[:-1].ravel()
+        slopes = ((chances - truth).T * weights) @ x + 2 * ridges * coefficients
+        return surprise + (ridges * coefficients**2).sum(), slopes[:-1].ravel()
 
     start, options = (table[:-1] - table[-1]).ravel(), {"maxiter": steps, "ftol": 1e-14, "gtol": TOLERANCE}
     return completed(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
@@ -122,13 +124,13 @@ class LogisticModel(WeightedModel):
     encoding: Encoding
     kept: Ints
     coefficients: Floats
-    """A line for each class, in the attributes' own units. The last line is all zeros."""
+    """(n_classes, n_features), in the attributes' own units. The last class's are all zeros."""
     intercepts: Floats
     deviations: Floats
     ridge: float
 
     def scores(self, data: Dataset) -> Floats:
-        return softmax(self.encoding.matrix(data)[:, self.kept] @ self.coefficients.T + self.intercepts)
+        return softmax(self.encoding.transform(data)[:, self.kept] @ self.coefficients.T + self.intercepts)
 
     def weights(self) -> Weights:
         last, names = len(self.intercepts) - 1, tuple(self.encoding.names[j] for j in self.kept)
@@ -148,7 +150,7 @@ class LogisticModel(WeightedModel):
 
         head = line("", ["Class"]) + line("Variable", labels) + "=" * (first + width * len(labels)) + "\n"
         return (
-            f"Logistic Regression with ridge parameter of {java_text(self.ridge)}\n"
+            f"Logistic Regression with ridge parameter of {format_like_java(self.ridge)}\n"
             f"Coefficients...\n{head}{''.join(map(line, names, slopes))}\n\n"
             f"Odds Ratios...\n{head}{''.join(map(line, names, ratios))}"
         )
@@ -156,5 +158,6 @@ class LogisticModel(WeightedModel):
 
 def _texts(values: Floats) -> list[list[str]]:
     return [
-        [rounded(value, 4) if abs(value) < 1e12 else java_text(value) for value in line] for line in values.tolist()
+        [format_rounded(value, 4) if abs(value) < 1e12 else format_like_java(value) for value in line]
+        for line in values.tolist()
     ]

@@ -8,21 +8,28 @@ import numpy as np
 
 from saracura.classifiers.functions.svm.calibration import sigmoid
 from saracura.classifiers.shared.encoding import Encoding
-from saracura.classifiers.shared.sklearn_support import library_seed, padded, quietly, softmax, span, training_rows
+from saracura.classifiers.shared.sklearn_support import (
+    min_and_range,
+    pad_empty_matrix,
+    silence_warnings,
+    softmax,
+    to_sklearn_seed,
+    training_rows,
+)
 from saracura.compute.blas import one_blas_thread
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 
-MOST_NODES = 10_000
-MOST_WEIGHTS = 50_000_000
-MOST_PRINTED_WEIGHTS = 20_000
-STEPS_A_PASS = 4
-LARGEST_BATCH = 200
-MOST_HALVINGS = 12
+MAX_NODES = 10_000
+MAX_WEIGHTS = 50_000_000
+MAX_PRINTED_WEIGHTS = 20_000
+STEPS_PER_EPOCH = 4
+MAX_BATCH = 200
+MAX_HALVINGS = 12
 
 
 @dataclass(frozen=True)
@@ -61,9 +68,9 @@ class MultilayerPerceptron(Classifier):
     def _sizes(self, inputs: int, outputs: int) -> tuple[int, ...]:
         named = {"i": inputs, "o": outputs, "t": inputs + outputs, "a": (inputs + outputs) // 2}
         words = self.hidden_layers.lower().replace(",", " ").split()
-        if not all(word in named or (word.isdecimal() and float(word) <= MOST_NODES) for word in words):
+        if not all(word in named or (word.isdecimal() and float(word) <= MAX_NODES) for word in words):
             raise SaracuraError(
-                f"Hidden layers (-H) must be numbers up to {MOST_NODES:,} or the letters a, i, o and t, with commas "
+                f"Hidden layers (-H) must be numbers up to {MAX_NODES:,} or the letters a, i, o and t, with commas "
                 f"between them, not '{self.hidden_layers}'."
             )
         return tuple(filter(None, (named[word] if word in named else int(word) for word in words)))
@@ -71,7 +78,7 @@ class MultilayerPerceptron(Classifier):
     def _fit(self, data: Dataset) -> Model:
         encoding, x, y, weights = training_rows(data, "normalize")
         classes = len(data.class_attribute.labels)
-        labels, (low, unit) = (np.unique(y), (0.0, 1.0)) if classes else (np.zeros(0, np.int32), span(y))
+        labels, (low, unit) = (np.unique(y), (0.0, 1.0)) if classes else (np.zeros(0, np.int32), min_and_range(y))
         if len(labels) == 1:
             return NetworkModel(data.header, encoding, (), (), labels, low, unit)
         network = self._train(_inputs(x), y if classes else 2 * (y - low) / unit - 1, weights, classes)
@@ -86,9 +93,9 @@ class MultilayerPerceptron(Classifier):
                 raise ValueError
 
         sizes = self._sizes(x.shape[1], classes or 1)
-        if (count := sum(a * b for a, b in pairwise((x.shape[1], *sizes, classes or 1)))) > MOST_WEIGHTS:
+        if (count := sum(a * b for a, b in pairwise((x.shape[1], *sizes, classes or 1)))) > MAX_WEIGHTS:
             raise SaracuraError(
-                f"The network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}. "
+                f"The network would have {count:,} weights, and the limit is {MAX_WEIGHTS:,}. "
                 "Ask for fewer nodes in the hidden layers (-H), or remove attributes."
             )
         network = (MLPClassifier if classes else MLPRegressor)(
@@ -97,15 +104,19 @@ class MultilayerPerceptron(Classifier):
             solver="sgd",
             momentum=self.momentum,
             max_iter=self.passes,
-            batch_size=min(LARGEST_BATCH, -(-len(x) // STEPS_A_PASS)),
+            batch_size=min(MAX_BATCH, -(-len(x) // STEPS_PER_EPOCH)),
             tol=1e-4 if classes else 1e-6,
             n_iter_no_change=50,
-            random_state=library_seed(self.seed),
+            random_state=to_sklearn_seed(self.seed),
         )
         # Steps that are too long make the error grow. As in Weka, training then starts again with shorter ones.
-        for halvings in range(MOST_HALVINGS):
+        for halvings in range(MAX_HALVINGS):
             try:
-                with quietly(), one_blas_thread(), np.errstate(over="call", invalid="call", call=check_weights):
+                with (
+                    silence_warnings(),
+                    one_blas_thread(),
+                    np.errstate(over="call", invalid="call", call=check_weights),
+                ):
                     network.set_params(learning_rate_init=self.learning_rate / 2**halvings).fit(x, y, weights)
             except ValueError:
                 continue
@@ -115,7 +126,7 @@ class MultilayerPerceptron(Classifier):
 
 
 def _inputs(x: Floats) -> Floats:
-    return np.ascontiguousarray(2 * padded(x) - 1)
+    return np.ascontiguousarray(2 * pad_empty_matrix(x) - 1)
 
 
 @stored("model.multilayer_perceptron")
@@ -123,16 +134,16 @@ def _inputs(x: Floats) -> Floats:
 class NetworkModel(Model):
     encoding: Encoding
     layers: tuple[Floats, ...]
-    """Each has a line for each of its inputs and a column for each of its nodes. With one class there are none."""
-    thresholds: tuple[Floats, ...]
+    """Each layer's weights, as (n_inputs, n_nodes). With one class there are no layers."""
+    biases: tuple[Floats, ...]
     labels: Ints
     """The classes that had training rows. Two of them share one output, that of the second."""
     low: float
     unit: float
 
     def scores(self, data: Dataset) -> Floats:
-        sums = _inputs(self.encoding.matrix(data))
-        for depth, (layer, thresholds) in enumerate(zip(self.layers, self.thresholds, strict=True)):
+        sums = _inputs(self.encoding.transform(data))
+        for depth, (layer, thresholds) in enumerate(zip(self.layers, self.biases, strict=True)):
             sums = (np.tanh(sums) if depth else sums) @ layer + thresholds
         if not self.class_attribute.is_nominal:
             return self.low + self.unit * (sums + 1) / 2
@@ -148,16 +159,16 @@ class NetworkModel(Model):
         outputs = [target.labels[k] for k in self.labels[len(self.labels) == 2 :]] or [target.name]
         if not self.layers:
             return f"MultilayerPerceptron\n\nEvery training row is of the class {outputs[0]}.\n"
-        sizes = [len(self.encoding.names), *map(len, self.thresholds)]
+        sizes = [len(self.encoding.names), *map(len, self.biases)]
         lines = ["MultilayerPerceptron", "", f"Nodes in each layer: {', '.join(map(str, sizes))}", ""]
-        if sum(layer.size for layer in self.layers) > MOST_PRINTED_WEIGHTS:
+        if sum(layer.size for layer in self.layers) > MAX_PRINTED_WEIGHTS:
             return "\n".join([*lines, "[too many weights to list]"])
         sources = list(self.encoding.names)
-        for depth, (layer, thresholds) in enumerate(zip(self.layers, self.thresholds, strict=True), 1):
+        for depth, (layer, thresholds) in enumerate(zip(self.layers, self.biases, strict=True), 1):
             hidden = [f"Node {depth}.{node + 1}" for node in range(len(thresholds))]
             names = hidden if depth < len(self.layers) else [f"Output {name}" for name in outputs]
             for name, weights, threshold in zip(names, layer.T.tolist(), thresholds.tolist(), strict=True):
                 terms = [("Threshold", threshold), *zip(sources, weights, strict=False)]
-                lines += [name, *(f"  {rounded(weight, 4):>10}  {source}" for source, weight in terms)]
+                lines += [name, *(f"  {format_rounded(weight, 4):>10}  {source}" for source, weight in terms)]
             sources = names
         return "\n".join(lines) + "\n"

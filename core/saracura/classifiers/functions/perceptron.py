@@ -6,14 +6,14 @@ from typing import Annotated
 import numpy as np
 
 from saracura.classifiers.shared.encoding import Encoding
-from saracura.classifiers.shared.sklearn_support import library_seed, quietly, training_rows
+from saracura.classifiers.shared.sklearn_support import silence_warnings, to_sklearn_seed, training_rows
 from saracura.data import Dataset
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
-from saracura.text.layout import columns_text
+from saracura.text.layout import format_table
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Perceptron(Classifier):
             "-I",
             low=1,
             high=1e9,
-            most=1e6,
+            limit=1e6,
             slider=(1, 1000),
             logarithmic=True,
         ),
@@ -50,8 +50,8 @@ class Perceptron(Classifier):
         if len(present := np.unique(y)) == 1 or not x.shape[1]:
             commonest = np.bincount(y, weights).argmax(0, keepdims=True)
             return PerceptronModel(data.header, encoding, commonest, np.zeros((1, x.shape[1])), np.zeros(1))
-        learner = linear_model.Perceptron(max_iter=self.passes, tol=None, random_state=library_seed(self.seed))
-        with quietly():
+        learner = linear_model.Perceptron(max_iter=self.passes, tol=None, random_state=to_sklearn_seed(self.seed))
+        with silence_warnings():
             learner.fit(x, y, sample_weight=weights)
         return PerceptronModel(data.header, encoding, present, learner.coef_, learner.intercept_)
 
@@ -61,13 +61,13 @@ class Perceptron(Classifier):
 class PerceptronModel(WeightedModel):
     encoding: Encoding
     labels: Ints
-    """The classes that it can predict."""
+    """The classes that the model can predict."""
     coefficients: Floats
-    """A line for each of the labels or, if there are two, just for the second."""
+    """(n_labels, n_features) or, if there are two labels, one row for the second."""
     constants: Floats
 
     def scores(self, data: Dataset) -> Floats:
-        sums = self.encoding.matrix(data) @ self.coefficients.T + self.constants
+        sums = self.encoding.transform(data) @ self.coefficients.T + self.constants
         winners = (sums[:, 0] > 0).astype(np.int64) if len(self.labels) == 2 else sums.argmax(axis=1)
         scores = np.zeros((len(data), len(self.class_attribute.labels)))
         scores[np.arange(len(data)), self.labels[winners]] = 1
@@ -82,10 +82,10 @@ class PerceptronModel(WeightedModel):
         heads = [self.class_attribute.labels[label] for _, label in self.weights().sides]
         values = np.vstack((self.coefficients.T, self.constants)).tolist()
         lines = [
-            (name, *(rounded(value, 4) for value in line))
+            (name, *(format_rounded(value, 4) for value in line))
             for name, line in zip((*self.encoding.names, "Constant"), values, strict=True)
         ]
-        table = columns_text([("Attribute", *heads), *lines])
+        table = format_table([("Attribute", *heads), *lines])
         return (
             f"Perceptron\n\nWeights of the standardized attributes.\nA sum above 0 speaks for the class.\n\n{table}\n"
         )

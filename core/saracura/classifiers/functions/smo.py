@@ -1,4 +1,7 @@
-"""Support vector machines (Cortes and Vapnik, 1995), one a pair of classes. svm_sweeps and svm_dual train them."""
+"""Support vector machines (Cortes and Vapnik, 1995), one for each pair of classes.
+
+A small pair is trained by `svm.platt`, which takes Weka's very steps, and any other by `svm.dual`.
+"""
 
 import math
 from dataclasses import dataclass, field
@@ -8,12 +11,12 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.functions.svm.calibration import fit_curve
+from saracura.classifiers.functions.svm.calibration import fit_sigmoid
 from saracura.classifiers.functions.svm.dual import solve
 from saracura.classifiers.functions.svm.kernels.base import Kernel
 from saracura.classifiers.functions.svm.kernels.poly_kernel import PolyKernel
-from saracura.classifiers.functions.svm.model import Machine, SMOModel
-from saracura.classifiers.functions.svm.platt import sweep
+from saracura.classifiers.functions.svm.model import BinarySVM, SMOModel
+from saracura.classifiers.functions.svm.platt import solve_like_weka
 from saracura.classifiers.shared.encoding import Scaling, encode
 from saracura.compute.blas import one_blas_thread
 from saracura.compute.java_random import JavaRandom
@@ -25,7 +28,7 @@ from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Handles, Model, Option
 
 MANY_ROWS = 2000
-MOST_CLASSES = 300
+MAX_CLASSES = 300
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,9 @@ class SMO(Classifier):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if (classes := len(data.class_attribute.labels)) > MOST_CLASSES:
+        if (classes := len(data.class_attribute.labels)) > MAX_CLASSES:
             raise SaracuraError(
-                f"SMO trains a machine for each pair of classes, so it takes up to {MOST_CLASSES}, and the {classes:,} "
+                f"SMO trains a machine for each pair of classes, so it takes up to {MAX_CLASSES}, and the {classes:,} "
                 f"labels of '{data.class_attribute.name}' make {math.comb(classes, 2):,} pairs. Try IBk or NaiveBayes."
             )
 
@@ -100,13 +103,13 @@ class SMO(Classifier):
         def rows_of(pair: tuple[int, int]) -> tuple[Ints, int]:
             rows = np.concatenate([members[label] for label in pair])
             # Weka shuffles each pair's rows, and the generator carries on from pair to pair.
-            return random.shuffled(rows) if len(rows) > 1 else rows, pair[1]
+            return random.shuffle(rows) if len(rows) > 1 else rows, pair[1]
 
         @cache
-        def one_sided(count: int, sign: float) -> Machine:
+        def one_sided(count: int, sign: float) -> BinarySVM:
             return self._machine(np.zeros((count, 1)), np.full(count, sign), np.ones(count), np.arange(count))
 
-        def train(task: tuple[Ints, int]) -> Machine:
+        def train(task: tuple[Ints, int]) -> BinarySVM:
             rows, later = task
             signs = np.where(data.target[rows] == later, 1.0, -1.0)
             # Labels that no row has make many pairs with only one class, or none. All that matters there is the count.
@@ -118,7 +121,7 @@ class SMO(Classifier):
         machines = (parallel_map if threaded else map)(train, map(rows_of, combinations(range(len(members)), 2)))
         return SMOModel.of(data, encoding, x, self.scaling, self.kernel, list(machines), self.calibrate)
 
-    def _machine(self, x: Floats, signs: Floats, weights: Floats, rows: Ints) -> Machine:
+    def _machine(self, x: Floats, signs: Floats, weights: Floats, rows: Ints) -> BinarySVM:
         support, coefficients, constant = self._solve(x, signs, weights)
         curve = (0.0, 0.0)
         if self.calibrate and weights.any():
@@ -126,13 +129,13 @@ class SMO(Classifier):
                 outputs = self._held_out_outputs(x, signs, weights, folds)
             else:
                 outputs = self.kernel.weighted_sums(x, x[support], coefficients) + constant
-            curve = fit_curve(outputs, (1 - signs) / 2, weights)
-        return Machine(rows[support], coefficients, constant, float(weights.sum()), *curve)
+            curve = fit_sigmoid(outputs, (1 - signs) / 2, weights)
+        return BinarySVM(rows[support], coefficients, constant, float(weights.sum()), *curve)
 
     def _solve(self, x: Floats, signs: Floats, weights: Floats) -> tuple[Ints, Floats, float]:
         problem = self.kernel, x, signs, self.c * weights, self.tolerance
         with np.errstate(all="ignore"), one_blas_thread(len(x) ** 2):
-            beta, constant = (None if self.optimum else sweep(*problem)) or solve(*problem)
+            beta, constant = (None if self.optimum else solve_like_weka(*problem)) or solve(*problem)
         support = np.flatnonzero(beta)
         return support, beta[support], constant
 

@@ -9,18 +9,18 @@ from saracura.classifiers.functions.svm.kernels.base import Kernel
 from saracura.classifiers.functions.svm.kernels.poly_kernel import PolyKernel
 from saracura.classifiers.functions.svm.kernels.rbf_kernel import RBFKernel
 from saracura.classifiers.shared.encoding import Encoding, Scaling
-from saracura.classifiers.shared.sklearn_support import padded, quietly, span, training_rows
+from saracura.classifiers.shared.sklearn_support import min_and_range, pad_empty_matrix, silence_warnings, training_rows
 from saracura.data import Dataset
-from saracura.data.columns import deviation, mean
+from saracura.data.columns import mean, standard_deviation
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option, Scheme
-from saracura.text.layout import aligned
+from saracura.text.layout import align_decimals
 
-MOST_ROWS_IN_A_MATRIX = 8000
-STEPS_A_ROW = 10_000
+MAX_ROWS_IN_A_MATRIX = 8000
+STEPS_PER_ROW = 10_000
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,13 @@ class SMOreg(Classifier):
         from sklearn.svm import SVR
 
         encoding, x, y, weights = training_rows(data, self.scaling)
-        x, (origin, unit) = padded(x), self._scale_of(y, weights)
+        x, (origin, unit) = pad_empty_matrix(x), self._scale_of(y, weights)
         options, inputs = self._library_kernel(x)
         machine = SVR(C=self.c, epsilon=self.optimizer.epsilon, tol=self.optimizer.tolerance, **options)
         advice = "Normalize the attributes, or lower C or the kernel's exponent."
         try:
-            with quietly():
-                machine.set_params(max_iter=min(2**31 - 1, STEPS_A_ROW * max(len(x), 1000)))
+            with silence_warnings():
+                machine.set_params(max_iter=min(2**31 - 1, STEPS_PER_ROW * max(len(x), 1000)))
                 machine.fit(inputs, (y - origin) / unit, weights)
         except ValueError:
             raise SaracuraError(f"SMOreg's numbers grew too large. {advice}") from None
@@ -86,8 +86,8 @@ class SMOreg(Classifier):
 
     def _scale_of(self, y: Floats, weights: Floats) -> tuple[float, float]:
         if self.scaling != "standardize":
-            return span(y) if self.scaling == "normalize" else (0.0, 1.0)
-        spread = deviation(y, weights, centre := mean(y, weights))
+            return min_and_range(y) if self.scaling == "normalize" else (0.0, 1.0)
+        spread = standard_deviation(y, weights, centre := mean(y, weights))
         return float(centre), float(spread) if spread > 0 else 1.0
 
     def _library_kernel(self, x: Floats) -> tuple[dict[str, Any], Floats]:
@@ -99,9 +99,9 @@ class SMOreg(Classifier):
             return {"kernel": "rbf", "gamma": kernel.gamma}, x
         if type(kernel) is PolyKernel and kernel.exponent.is_integer():
             return {"kernel": "poly", "degree": int(kernel.exponent), "gamma": 1, "coef0": int(kernel.lower_order)}, x
-        if len(x) > MOST_ROWS_IN_A_MATRIX:
+        if len(x) > MAX_ROWS_IN_A_MATRIX:
             raise SaracuraError(
-                f"With {kernel}, SMOreg takes up to {MOST_ROWS_IN_A_MATRIX:,} rows, and there are {len(x):,}. "
+                f"With {kernel}, SMOreg takes up to {MAX_ROWS_IN_A_MATRIX:,} rows, and there are {len(x):,}. "
                 "RBFKernel has no such limit."
             )
         return {"kernel": "precomputed"}, kernel.matrix(x, x)
@@ -113,14 +113,16 @@ class SMOregModel(WeightedModel):
     encoding: Encoding
     scheme: SMOreg
     vectors: Floats
-    """The support vectors or, for a linear kernel, the one line of weights."""
+    """The support vectors, (n_vectors, n_features), or for a linear kernel the one row of weights."""
     coefficients: Floats
     constant: float
     origin: float
     unit: float
 
     def scores(self, data: Dataset) -> Floats:
-        sums = self.scheme.kernel.weighted_sums(padded(self.encoding.matrix(data)), self.vectors, self.coefficients)
+        sums = self.scheme.kernel.weighted_sums(
+            pad_empty_matrix(self.encoding.transform(data)), self.vectors, self.coefficients
+        )
         return (self.origin + self.unit * (sums + self.constant))[:, None]
 
     def weights(self) -> Weights | None:
@@ -134,5 +136,7 @@ class SMOregModel(WeightedModel):
             return f"SMOreg\n\nKernel used:\n  {kernel}\n\nNumber of support vectors: {len(self.vectors)}\n"
         scaled = "" if self.scheme.scaling == "none" else f"({self.scheme.scaling}d) "
         terms = [(weight, f" * {scaled}{name}") for weight, name in zip(linear.values[0], linear.names, strict=True)]
-        lines = (f" {'-' if w < 0 else '+'} {aligned(abs(w), 12, 4)}{x}" for w, x in [*terms, (self.constant, "")])
+        lines = (
+            f" {'-' if w < 0 else '+'} {align_decimals(abs(w), 12, 4)}{x}" for w, x in [*terms, (self.constant, "")]
+        )
         return "SMOreg\n\nweights (not support vectors):\n" + "\n".join(lines) + "\n"

@@ -141,11 +141,11 @@ def _vote(
         for label in range(scores.shape[1]):
             scores[i, label] = head_start
         total = labels / len(target)
-        for place in range(starts[i], starts[i + 1]):
-            row = rows[place]
+        for index in range(starts[i], starts[i + 1]):
+            row = rows[index]
             vote = weights[row]
             if weighting != EQUAL:
-                distance = math.sqrt(squares[place])
+                distance = math.sqrt(squares[index])
                 distance = math.sqrt(distance * distance / attributes)
                 vote *= 1 / (distance + 0.001) if weighting == INVERSE else 1 - distance
             if labels:

@@ -8,14 +8,14 @@ from typing import Annotated, Any, ClassVar, TypeAlias
 import numpy as np
 
 from saracura.classifiers.meta.base import (
-    Committee,
+    Ensemble,
     Reweighable,
     Seed,
     Wrapped,
     Wrapper,
-    normalized,
-    reseeded,
-    sample,
+    draw_bootstrap,
+    normalize_scores,
+    reseed,
     takes_weights,
 )
 from saracura.classifiers.trees.decision_stump import DecisionStump
@@ -24,12 +24,12 @@ from saracura.compute.jobs import progress
 from saracura.data import MISSING, Dataset
 from saracura.models.trees.tree import TIE
 from saracura.runtime.arrays import Bools, Floats
-from saracura.runtime.numbers import java_text, rounded
+from saracura.runtime.numbers import format_like_java, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option
 from saracura.schemes.families.predictions import Predictions
 
-MOST_SAMPLES = 10
+MAX_SAMPLES = 10
 
 Tested: TypeAlias = tuple[Model, Bools, float]
 
@@ -86,19 +86,19 @@ class AdaBoostM1(Wrapper):
             return lambda weighted: self._on_sample(weighted, random)
         if isinstance(self.classifier, Reweighable):
             fit = self.classifier.reweigher(data)
-            return lambda weighted: _tested(fit(weighted.weights), weighted)
-        return lambda weighted: _tested(reseeded(self.classifier, random.whole()).fit(weighted), weighted)
+            return lambda weighted: _test_member(fit(weighted.weights), weighted)
+        return lambda weighted: _test_member(reseed(self.classifier, random.next_int()).fit(weighted), weighted)
 
     def _on_sample(self, data: Dataset, random: JavaRandom) -> Tested:
         # A perfect model would end the boosting, so other samples get a chance first.
-        for _ in range(MOST_SAMPLES):
-            model, wrong, error = _tested(self.classifier.fit(sample(data, random)), data)
+        for _ in range(MAX_SAMPLES):
+            model, wrong, error = _test_member(self.classifier.fit(draw_bootstrap(data, random)), data)
             if error >= TIE:
                 break
         return model, wrong, error
 
 
-def _tested(model: Model, data: Dataset) -> Tested:
+def _test_member(model: Model, data: Dataset) -> Tested:
     """The model, the rows that it does not get right, and its error. As in Weka, an unclassified row is no error."""
     predicted = Predictions(data.class_attribute, model.scores(data)).values
     wrong = predicted != data.target
@@ -111,24 +111,24 @@ def _sum(weights: Floats) -> float:
 
 @stored("model.ada_boost_m1")
 @dataclass(frozen=True, eq=False)
-class BoostedModel(Committee):
-    says: Floats
+class BoostedModel(Ensemble):
+    vote_weights: Floats
     """How much each member's vote counts."""
 
-    def combined(self, answers: Iterable[Floats]) -> Floats:
+    def combine(self, answers: Iterable[Floats]) -> Floats:
         if len(self.members) == 1:
             return next(iter(answers))
         votes: Any = 0.0
-        for scores, say in zip(answers, self.says, strict=True):
+        for scores, say in zip(answers, self.vote_weights, strict=True):
             votes = votes + say * (Predictions(self.class_attribute, scores).values[:, None] == range(scores.shape[1]))
-        return normalized(np.exp(votes - votes.max(axis=1, keepdims=True)))
+        return normalize_scores(np.exp(votes - votes.max(axis=1, keepdims=True)))
 
     def describe(self) -> str:
         if len(self.members) == 1:
             return f"AdaBoostM1: No boosting possible, one classifier used!\n{self.members[0]}\n"
         parts = (
-            f"{member}\n\nWeight: {java_text(float(rounded(say, 2)))}\n\n"
-            for member, say in zip(self.members, self.says, strict=True)
+            f"{member}\n\nWeight: {format_like_java(float(format_rounded(say, 2)))}\n\n"
+            for member, say in zip(self.members, self.vote_weights, strict=True)
         )
         heading = "AdaBoostM1: Base classifiers and their weights: \n\n"
         return f"{heading}{''.join(parts)}Number of performed Iterations: {len(self.members)}\n"

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.meta.base import AllRowsWrapper, Committee, Seed, Wrapped, draw, reseeded, unweighted
+from saracura.classifiers.meta.base import AllRowsWrapper, Ensemble, Seed, Wrapped, draw, drop_weights, reseed
 from saracura.classifiers.meta.weka_names import weka_line
 from saracura.classifiers.trees.rep_tree import REPTree
 from saracura.compute.java_random import JavaRandom
@@ -45,12 +45,12 @@ class Bagging(AllRowsWrapper):
 
     def _fit(self, data: Dataset) -> Model:
         seeds = JavaRandom(self.seed)
-        members = [reseeded(self.classifier, seeds.whole()) for _ in range(self.iterations)]
+        members = [reseed(self.classifier, seeds.next_int()) for _ in range(self.iterations)]
 
         def train(turn: int) -> Model:
             bag = self._bag(data, JavaRandom(self.seed + turn))
             # Among very few labelled rows, a sample can miss them all.
-            return members[turn].fit(unweighted(data) if bag.missing(bag.class_position).all() else bag)
+            return members[turn].fit(drop_weights(data) if bag.missing(bag.class_position).all() else bag)
 
         models = tuple(parallel_map(train, range(self.iterations), "Training on samples", self.iterations))
         return BaggingModel(data.header, models, self.classifier, self.print_models)
@@ -58,14 +58,14 @@ class Bagging(AllRowsWrapper):
     def _bag(self, data: Dataset, random: JavaRandom) -> Dataset:
         rows = draw(data.weights, max(1, int(len(data) * (self.bag_size / 100))), random)
         if not self.copies_as_weights:
-            return unweighted(data.take(rows))
+            return drop_weights(data.take(rows))
         distinct, copies = np.unique(rows, return_counts=True)
         return data.take(distinct).with_weights(copies)
 
 
 @stored("model.bagging")
 @dataclass(frozen=True, eq=False)
-class BaggingModel(Committee):
+class BaggingModel(Ensemble):
     classifier: Classifier
     print_models: bool
 

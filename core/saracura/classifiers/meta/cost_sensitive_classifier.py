@@ -6,24 +6,24 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.meta.base import Committee, Seed, Wrapped, Wrapper, certain, fit_weighted
+from saracura.classifiers.meta.base import Ensemble, Seed, Wrapped, Wrapper, fit_weighted, one_hot_scores
 from saracura.classifiers.meta.weka_names import weka_line
 from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.data import Dataset
 from saracura.models.costs import equal_costs, parse_costs
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option
-from saracura.text.layout import aligned
+from saracura.text.layout import align_decimals
 
 
 @dataclass(frozen=True)
 class CostSensitiveClassifier(Wrapper):
     """Make a classifier avoid the mistakes that cost most.
 
-    The cost matrix has a line for each actual class and a column for each predicted one: with [0 1; 5 0], calling the
+    The cost matrix has a row for each actual class and a column for each predicted one: with [0 1; 5 0], calling the
     second class the first costs 5, and the opposite mistake costs 1. The rows of a costly class get more weight in
     training. Or else training is left alone, and each prediction is the class with the least expected cost.
 
@@ -63,11 +63,11 @@ class CostSensitiveClassifier(Wrapper):
 
     def _fit(self, data: Dataset) -> Model:
         costs = self._costs(data)
-        training = data if self.least_expected_cost else _reweighted(data, costs)
+        training = data if self.least_expected_cost else _reweight(data, costs)
         return CostModel(data.header, (fit_weighted(self.classifier, training, self.seed),), self, costs)
 
 
-def _reweighted(data: Dataset, costs: Floats) -> Dataset:
+def _reweight(data: Dataset, costs: Floats) -> Dataset:
     """Weigh each class by what its mistakes cost beyond the right answers, and keep the total weight."""
     stakes = (costs - costs.diagonal()).cumsum(axis=1)[:, -1]
     sizes = np.bincount(data.target, data.weights, len(costs))
@@ -78,7 +78,7 @@ def _reweighted(data: Dataset, costs: Floats) -> Dataset:
 
 @stored("model.cost_sensitive_classifier")
 @dataclass(frozen=True, eq=False)
-class CostModel(Committee):
+class CostModel(Ensemble):
     scheme: CostSensitiveClassifier
     costs: Floats
 
@@ -87,20 +87,22 @@ class CostModel(Committee):
         # By least expected cost, the predictions are not those that the member's own picture would show.
         return None if self.scheme.least_expected_cost else self.members[0]
 
-    def combined(self, answers: Iterable[Floats]) -> Floats:
+    def combine(self, answers: Iterable[Floats]) -> Floats:
         (scores,) = answers
         if not self.scheme.least_expected_cost:
             return scores
         expected = np.zeros_like(scores)
         for chances, line in zip(scores.T, self.costs, strict=True):
             expected += chances[:, None] * line
-        return certain(expected.argmin(axis=1), scores)
+        return one_hot_scores(expected.argmin(axis=1), scores)
 
     def describe(self) -> str:
         way = "least expected cost" if self.scheme.least_expected_cost else "reweighted training instances"
         decimals = 2 if (self.costs % 1).any() else 0
-        width = max(len(rounded(cost, 0)) for cost in self.costs.flat) + (3 if decimals else 0)
-        matrix = "".join("".join(f" {aligned(cost, width, decimals)}" for cost in line) + "\n" for line in self.costs)
+        width = max(len(format_rounded(cost, 0)) for cost in self.costs.flat) + (3 if decimals else 0)
+        matrix = "".join(
+            "".join(f" {align_decimals(cost, width, decimals)}" for cost in line) + "\n" for line in self.costs
+        )
         return (
             f"CostSensitiveClassifier using {way}\n\n{weka_line(self.scheme.classifier)}\n\n"
             f"Classifier Model\n{self.members[0]}\n\nCost Matrix\n{matrix}"

@@ -17,16 +17,16 @@ from saracura.evaluation.groups import groups_of
 from saracura.evaluation.splits import Split, fold_splits, group_splits
 from saracura.evaluation.tester import Tester
 from saracura.history.recipe import Recipe
-from saracura.models.pipeline import Pipeline
+from saracura.models.pipeline import ModelWithSteps
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact, java_text, parse_number, rounded
+from saracura.runtime.numbers import format_exact, format_like_java, format_rounded, parse_number
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option, Scheme
 from saracura.schemes.option_strings import join
 
 S = TypeVar("S", bound=Scheme)
-MOST_SETTINGS = 10_000
+MAX_SETTINGS = 10_000
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class CVParameterSelection(Wrapper):
 
     def _ranges(self) -> list["_Range"]:
         ranges = [_Range.parse(text) for text in self.ranges]
-        if (count := math.prod(each.steps for each in ranges)) > MOST_SETTINGS:
-            raise SaracuraError(f"These ranges make {count:,} settings, and at most {MOST_SETTINGS:,} can be tried.")
+        if (count := math.prod(each.steps for each in ranges)) > MAX_SETTINGS:
+            raise SaracuraError(f"These ranges make {count:,} settings, and at most {MAX_SETTINGS:,} can be tried.")
         return ranges
 
     def _fit(self, data: Dataset) -> Model:
@@ -69,7 +69,7 @@ class CVParameterSelection(Wrapper):
                 progress("Trying settings", i, len(candidates))
                 errors[i] = _error(candidate, data, splits)
         best = candidates[np.nan_to_num(errors, nan=np.inf).argmin()]
-        return SelectedModel(data.header, (), best.fit(data), self.ranges, best, grid, errors)
+        return TunedModel(data.header, (), best.fit(data), self.ranges, best, grid, errors)
 
     def _splits(self, data: Dataset) -> list[Split]:
         classes = data.target if data.class_attribute.is_nominal else None
@@ -82,15 +82,15 @@ class CVParameterSelection(Wrapper):
         tests = [split.test for split in fold_splits(len(data), classes, folds, self.seed)]
         # Here Weka shuffles every training set with a new generator of seed 1.
         return [
-            Split(JavaRandom(1).shuffled(np.concatenate(tests[:i] + tests[i + 1 :])), test)
+            Split(JavaRandom(1).shuffle(np.concatenate(tests[:i] + tests[i + 1 :])), test)
             for i, test in enumerate(tests)
         ]
 
 
 def _error(scheme: Classifier, data: Dataset, splits: list[Split]) -> float:
     tester = Tester(scheme, Recipe(data, data))
-    figures = tester.scored(list(parallel_map(tester.run, splits))).summary
-    return figures["incorrect"] / (figures["total"] or 1) if data.class_attribute.is_nominal else figures["rmse"]
+    metrics = tester.scored(list(parallel_map(tester.run, splits))).summary
+    return metrics["incorrect"] / (metrics["total"] or 1) if data.class_attribute.is_nominal else metrics["rmse"]
 
 
 @dataclass(frozen=True)
@@ -121,45 +121,49 @@ class _Range:
     def values(self) -> list[float]:
         spaced = (np.geomspace if self.by_factor else np.linspace)(self.low, self.high, self.steps)
         # Weka keeps four decimals, which would turn a very small value into 0.
-        kept = [float(rounded(x, 4) if abs(x) >= 1e-3 and not self.by_factor else f"{x:.4g}") for x in spaced]
+        kept = [float(format_rounded(x, 4) if abs(x) >= 1e-3 and not self.by_factor else f"{x:.4g}") for x in spaced]
         return [float(math.floor(value + 0.5)) for value in kept] if self.whole else kept
 
     def set_in(self, scheme: S, value: float) -> S:
-        if (changed := self._changed(scheme, value)) is None:
+        if (changed := self._with_value(scheme, value)) is None:
             raise SaracuraError(f"{scheme.name} has no option {self.flag} that takes a number.")
         return changed
 
-    def _changed(self, scheme: S, value: float) -> S | None:
+    def _with_value(self, scheme: S, value: float) -> S | None:
         """The scheme with this value for its own option or, failing that, for one of a scheme inside it."""
         for each in scheme.fields():
             if each.option.flag == self.flag and each.type in (int, float):
                 return replace(scheme, **{each.name: math.floor(value + 0.5) if each.type is int else value})
         for each in scheme.fields():
-            if each.is_scheme and not each.repeated and (inner := self._changed(getattr(scheme, each.name), value)):
+            if each.is_scheme and not each.repeated and (inner := self._with_value(getattr(scheme, each.name), value)):
                 return replace(scheme, **{each.name: inner})
         return None
 
 
 @stored("model.cv_parameter_selection")
 @dataclass(frozen=True, eq=False)
-class SelectedModel(Pipeline):
+class TunedModel(ModelWithSteps):
     ranges: tuple[str, ...]
     chosen: Classifier
     grid: Floats
-    """A line for each setting that was tried."""
+    """The values that were tried, as (n_settings, n_ranges)."""
     errors: Floats
 
     def describe(self) -> str:
         ranges = [_Range.parse(text) for text in self.ranges]
         lines = ["Cross-validated Parameter selection.", f"Classifier: {weka_name(self.chosen)}"]
         for each in ranges:
-            low, high, steps = map(java_text, (each.low, each.high, each.steps))
+            low, high, steps = map(format_like_java, (each.low, each.high, each.steps))
             lines.append(f"Cross-validation Parameter: '{each.flag}' ranged from {low} to {high} with {steps} steps")
         lines.append(f"Classifier Options: {join(self.chosen.words()[1:])}")
         if ranges:
             is_rate = self.class_attribute.is_nominal
             lines += ["", f"{'Error rate' if is_rate else 'Root mean squared error'} of each setting:"]
             for values, error in zip(self.grid, self.errors, strict=True):
-                setting = " ".join(f"{each.flag} {exact(value)}" for each, value in zip(ranges, values, strict=True))
-                lines.append(f"  {setting:<20} {rounded(100 * error, 2) + ' %' if is_rate else rounded(error, 4)}")
+                setting = " ".join(
+                    f"{each.flag} {format_exact(value)}" for each, value in zip(ranges, values, strict=True)
+                )
+                lines.append(
+                    f"  {setting:<20} {format_rounded(100 * error, 2) + ' %' if is_rate else format_rounded(error, 4)}"
+                )
         return "\n".join([*lines, "", self.model.describe()])

@@ -10,7 +10,7 @@ from saracura.classifiers.trees.j48 import J48
 from saracura.data import Dataset
 from saracura.filters.supervised.attribute.discretize import SupervisedDiscretize
 from saracura.history.recipe import fit_steps
-from saracura.models.pipeline import Pipeline
+from saracura.models.pipeline import ModelWithSteps
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Handles, Model, Option
@@ -37,9 +37,9 @@ class FilteredClassifier(AllRowsWrapper):
         self.filter.check(data)
 
     def _fit(self, data: Dataset) -> Model:
-        filtered, stages = fit_steps([self.filter], data)
+        filtered, fitted_steps = fit_steps([self.filter], data)
         if (
-            self.filter.starts_afresh
+            self.filter.replaces_rows
             or filtered.class_index is None
             or filtered.class_attribute != data.class_attribute
         ):
@@ -52,12 +52,12 @@ class FilteredClassifier(AllRowsWrapper):
         except SaracuraError as error:
             # The error's own cure would be applied to the rows before the filter.
             raise SaracuraError(f"After {self.filter.name}: {error}") from None
-        return FilteredModel(data.header, stages, model, self)
+        return FilteredModel(data.header, fitted_steps, model, self)
 
 
 @stored("model.filtered_classifier")
 @dataclass(frozen=True, eq=False)
-class FilteredModel(Pipeline):
+class FilteredModel(ModelWithSteps):
     scheme: FilteredClassifier
 
     def describe(self) -> str:

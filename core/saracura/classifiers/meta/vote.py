@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 
-from saracura.classifiers.meta.base import Committee, Seed, Wrapper, certain, fit_weighted, normalized
+from saracura.classifiers.meta.base import Ensemble, Seed, Wrapper, fit_weighted, normalize_scores, one_hot_scores
 from saracura.classifiers.meta.weka_names import weka_line
 from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.compute.jobs import parallel_map
@@ -54,13 +54,13 @@ class Vote(Wrapper):
 
 @stored("model.vote")
 @dataclass(frozen=True, eq=False)
-class VoteModel(Committee):
+class VoteModel(Ensemble):
     scheme: Vote
 
-    def combined(self, answers: Iterable[Floats]) -> Floats:
+    def combine(self, answers: Iterable[Floats]) -> Floats:
         rule = self.scheme.rule
         if rule == "average":
-            return super().combined(answers)
+            return super().combine(answers)
         scores = np.array(list(answers))
         if not self.class_attribute.is_nominal:
             numbers: Floats = _RULES[rule](np.ma.masked_invalid(scores), axis=0).filled(np.nan)
@@ -68,11 +68,11 @@ class VoteModel(Committee):
         # A member that leaves a row unclassified has no say in it.
         silent = np.broadcast_to(~scores.any(axis=2, keepdims=True), scores.shape)
         if rule != "majority voting":
-            return normalized(_RULES[rule](np.ma.array(scores, mask=silent), axis=0).filled(0))
+            return normalize_scores(_RULES[rule](np.ma.array(scores, mask=silent), axis=0).filled(0))
         votes = ((scores == scores.max(axis=2, keepdims=True)) & ~silent).sum(axis=0)
         tied = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1, keepdims=True) > 1
-        decisive = np.where(tied, super().combined(scores), votes)
-        return certain(decisive.argmax(axis=1), votes)
+        decisive = np.where(tied, super().combine(scores), votes)
+        return one_hot_scores(decisive.argmax(axis=1), votes)
 
     def describe(self) -> str:
         names = "".join(f"\t{weka_line(member)}\n" for member in self.scheme.classifiers)

@@ -11,7 +11,7 @@ from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.models.trees.working import AttributeRule, OneAttributeLearner
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option, Trainer
 
@@ -23,15 +23,17 @@ class OneRModel(Model):
 
     def scores(self, data: Dataset) -> Floats:
         values, rule = data.numbers(self.rule.position), self.rule
-        lines = values if rule.attribute.is_nominal else np.searchsorted(rule.cuts, values, side="right")
-        lines = np.where(np.isnan(values), -1, lines).astype(np.int64)
+        buckets = values if rule.attribute.is_nominal else np.searchsorted(rule.cuts, values, side="right")
+        buckets = np.where(np.isnan(values), -1, buckets).astype(np.int64)
         scores = np.zeros((len(data), len(self.class_attribute.labels)))
-        scores[np.arange(len(data)), rule.verdicts[lines]] = 1
+        scores[np.arange(len(data)), rule.verdicts[buckets]] = 1
         return scores
 
     def describe(self) -> str:
         rule, labels = self.rule, self.class_attribute.labels
-        lines = [f"\t{case}\t-> {labels[k]}\n" for case, k in zip(rule.cases(java_text), rule.verdicts, strict=False)]
+        lines = [
+            f"\t{case}\t-> {labels[k]}\n" for case, k in zip(rule.cases(format_like_java), rule.verdicts, strict=False)
+        ]
         return f"{rule.attribute.name}:\n{''.join(lines)}({rule.correct}/{rule.counts.sum()} instances correct)\n"
 
 
@@ -48,7 +50,7 @@ class OneR(OneAttributeLearner):
     bucket_size: Annotated[int, Option("A range of numbers needs this many rows of its commonest class.", "-B", 1)] = 6
 
     def attribute_rules(self, data: Dataset) -> list[AttributeRule]:
-        known = data.labelled()
+        known = data.drop_unlabelled()
         return self._rules(Training(known), np.arange(len(known)))
 
     def _fit(self, data: Dataset) -> Model:
@@ -62,16 +64,16 @@ class OneR(OneAttributeLearner):
 
     def _rules(self, training: Training, rows: Ints) -> list[AttributeRule]:
         table, classes, rules = training.table, training.classes, []
-        least = min(self.bucket_size, len(rows) + 1)
+        min_bucket = min(self.bucket_size, len(rows) + 1)
         trained, orders, target = training.mask(rows), iter(table.order), table.classes[rows]
-        for position, labels, column in zip(training.inputs.tolist(), table.labels, table.values, strict=True):
+        for position, labels, column in zip(training.inputs.tolist(), table.n_labels, table.values, strict=True):
             if labels:
-                cuts, lines = np.empty(0), np.nan_to_num(column[rows], nan=labels).astype(np.int64)
-                counts = np.bincount(lines * classes + target, minlength=(labels + 1) * classes).reshape(-1, classes)
+                cuts, buckets = np.empty(0), np.nan_to_num(column[rows], nan=labels).astype(np.int64)
+                counts = np.bincount(buckets * classes + target, minlength=(labels + 1) * classes).reshape(-1, classes)
             else:
-                cuts, counts = np.empty(len(rows)), np.zeros((len(rows) // least + 3, classes), np.int64)
+                cuts, counts = np.empty(len(rows)), np.zeros((len(rows) // min_bucket + 3, classes), np.int64)
                 fill = fast(_fill_buckets, 4 * len(rows) * len(table.order))
-                ranges = fill(next(orders), trained, column, table.classes, least, cuts, counts)
+                ranges = fill(next(orders), trained, column, table.classes, min_bucket, cuts, counts)
                 cuts, counts = cuts[: ranges - 1].copy(), counts[[*range(ranges), -1]]
             rules.append(AttributeRule(position, training.header.attributes[position], cuts, counts))
         return rules
@@ -79,9 +81,9 @@ class OneR(OneAttributeLearner):
 
 @kernel
 def _fill_buckets(
-    order: Array, trained: Bools, column: Floats, classes: Array, least: int, cuts: Floats, counts: Ints
+    order: Array, trained: Bools, column: Floats, classes: Array, min_bucket: int, cuts: Floats, counts: Ints
 ) -> int:
-    """Gather rising values into ranges, and return how many. The last line of `counts` is for missing values."""
+    """Gather ascending values into ranges, and return how many. The last row of `counts` is for missing values."""
     bucket, run = np.zeros(counts.shape[1], np.int64), np.zeros(counts.shape[1], np.int64)
     ranges, previous, i = 0, 0.0, 0
     while i < len(order):
@@ -96,7 +98,7 @@ def _fill_buckets(
             i += 1
         if size:
             leader = _commonest(bucket)
-            if bucket[leader] >= least and leader != _commonest(run):
+            if bucket[leader] >= min_bucket and leader != _commonest(run):
                 ranges = _close(bucket, counts, ranges)
                 cuts[ranges - 1] = (previous + value) / 2 if (previous + value) / 2 > previous else value
             for k in range(len(run)):

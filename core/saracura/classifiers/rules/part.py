@@ -8,10 +8,19 @@ import numpy as np
 
 from saracura.classifiers.shared.c45.cuts import LN2, x_log_x
 from saracura.classifiers.shared.c45.learner import C45Learner, leaf_text, threshold_writer
-from saracura.classifiers.shared.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
+from saracura.classifiers.shared.c45.nodes import (
+    ORDER_FULL,
+    ROOT,
+    TrainingArrays,
+    Workspace,
+    add_children,
+    copy_members,
+    inherit_order,
+    init_root,
+)
 from saracura.classifiers.shared.c45.pruning import MARGIN, Confidence, leaf_estimate
 from saracura.classifiers.shared.c45.splits import Settings, can_split, choose_test
-from saracura.classifiers.shared.c45.tally import Bench
+from saracura.classifiers.shared.c45.tally import SplitBuffers
 from saracura.classifiers.shared.c45.training import Training
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.compute.jobs import progress
@@ -21,7 +30,7 @@ from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.stored import stored
 
 # Small rules are learned many to a call, since threads must queue for Python's lock after each call.
-CELLS_A_CALL = 1_000_000
+CELLS_PER_CALL = 1_000_000
 
 
 @stored("model.part")
@@ -53,18 +62,18 @@ class PART(C45Learner):
 
     def _learn(self, training: Training, rows: Ints) -> PartModel:
         settings, confidence = self._settings(training, len(rows)), Confidence.at(self.confidence)
-        steps = 3 * training.steps(rows, self.minimum)
+        steps = 3 * training.estimate_steps(rows, self.min_leaf_size)
         batches: list[_Rules] = []
 
-        def work(space: Space) -> int:
+        def work(space: Workspace) -> int:
             batches.clear()
-            bench, size = training.bench(), len(rows)
+            buffers, size = training.make_buffers(), len(rows)
             while size:
                 progress("Learning rules", len(rows) - size, len(rows))
-                most = min(size, 1 + CELLS_A_CALL // (size * (len(training.inputs) + training.classes)))
-                rules = _Rules.empty(most, 2 * len(space.nodes), training.classes)
+                max_rules = min(size, 1 + CELLS_PER_CALL // (size * (len(training.inputs) + training.classes)))
+                rules = _Rules.empty(max_rules, 2 * len(space.nodes), training.classes)
                 made, size = fast(_next_rules, steps)(
-                    training.table, settings, space, bench, size, not batches, confidence, self.unpruned, rules
+                    training.table, settings, space, buffers, size, not batches, confidence, self.unpruned, rules
                 )
                 if made < 0:
                     return made
@@ -72,8 +81,8 @@ class PART(C45Learner):
             return 0
 
         training.run(rows, work)
-        paths, *figures = zip(*batches, strict=True)
-        found, (lengths, counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.concatenate, figures)
+        paths, *totals = zip(*batches, strict=True)
+        found, (lengths, counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.concatenate, totals)
         found["attribute"] = training.inputs[found["attribute"]]
         conditions = Conditions(*(found[name].copy() for name in CONDITION.names or ()))
         edges = np.append(0, lengths.cumsum())
@@ -102,10 +111,10 @@ class _Rules(NamedTuple):
 
 @kernel
 def _next_rules(
-    table: Table,
+    table: TrainingArrays,
     settings: Settings,
-    space: Space,
-    bench: Bench,
+    space: Workspace,
+    buffers: SplitBuffers,
     size: int,
     is_first: bool,
     confidence: Confidence,
@@ -114,11 +123,11 @@ def _next_rules(
 ) -> tuple[int, int]:
     """Write as many rules as fit, and drop what they cover. Returns how many they are, and the rows that are left."""
     if is_first:
-        sift(table.order.reshape(-1), space.trained, space.order)
+        copy_members(table.order.reshape(-1), space.is_labelled, space.order)
     made, path = 0, rules.conditions
     while size and made < len(rules.lengths) and len(path) >= len(space.nodes):
-        plant(table, space, size)
-        last = _grow_partly(table, settings, space, bench, confidence, unpruned)
+        init_root(table, space, size)
+        last = _grow_partly(table, settings, space, buffers, confidence, unpruned)
         if last < 0:
             return last, 0
         leaf = _heaviest_leaf(space.nodes, last)
@@ -126,14 +135,19 @@ def _next_rules(
         rules.lengths[made], rules.weights[made] = length, space.nodes[leaf]["weight"]
         for k in range(rules.counts.shape[1]):
             rules.counts[made, k] = space.counts[leaf, k]
-        size = _drop_covered(table, space, bench.member, path, length)
+        size = _drop_covered(table, space, buffers.member, path, length)
         made, path = made + 1, path[length:]
     return made, size
 
 
 @inner_kernel
 def _grow_partly(
-    table: Table, settings: Settings, space: Space, bench: Bench, confidence: Confidence, unpruned: bool
+    table: TrainingArrays,
+    settings: Settings,
+    space: Workspace,
+    buffers: SplitBuffers,
+    confidence: Confidence,
+    unpruned: bool,
 ) -> int:
     """Expand the purest children first, and stop at the first subtree that pruning leaves standing. Returns it."""
     nodes = space.nodes
@@ -142,39 +156,39 @@ def _grow_partly(
         node = nodes[index]
         if not node["visited"]:
             node["visited"] = 1
-            if can_split(node, settings.minimum):
+            if can_split(node, settings.min_leaf_size):
                 if index:
                     # The root's block is needed again for the next rule.
                     is_last = node["parent"] > 0 and _purest(nodes, node["parent"]) < 0
-                    if not inherit_order(table, space, index, bench.member, is_last):
-                        return NO_ORDER
-                if choose_test(table, settings, space, bench, index):
-                    made = branch_out(table, space, index, made)
+                    if not inherit_order(table, space, index, buffers.member, is_last):
+                        return ORDER_FULL
+                if choose_test(table, settings, space, buffers, index):
+                    made = add_children(table, space, index, made)
                     if made < 0:
                         return made
-                    _note_entropies(table, space, index, settings.minimum)
-        if node["branches"]:
+                    _note_entropies(table, space, index, settings.min_leaf_size)
+        if node["n_children"]:
             child = _purest(nodes, index)
             if child >= 0:
                 node["next"], index = child, child
                 continue
             as_tree = 0.0
-            for child in range(node["first"], node["first"] + node["branches"]):
+            for child in range(node["first_child"], node["first_child"] + node["n_children"]):
                 as_tree += leaf_estimate(nodes[child], confidence)
             if unpruned or leaf_estimate(node, confidence) >= as_tree + MARGIN:
                 return index
-            node["branches"], made = 0, node["first"]
+            node["n_children"], made = 0, node["first_child"]
         if not index:
             return 0
         index = node["parent"]
 
 
 @inner_kernel
-def _note_entropies(table: Table, space: Space, index: int, minimum: float) -> None:
+def _note_entropies(table: TrainingArrays, space: Workspace, index: int, minimum: float) -> None:
     """Keep each child's entropy in its `estimate`. One that is too light to be expanded gets infinity."""
     node, logs, counts = space.nodes[index], table.x_log_x, space.counts
     node["next"] = -1
-    for child in range(node["first"], node["first"] + node["branches"]):
+    for child in range(node["first_child"], node["first_child"] + node["n_children"]):
         weight = space.nodes[child]["weight"]
         entropy = x_log_x(weight, logs)
         for k in range(counts.shape[1]):
@@ -185,8 +199,8 @@ def _note_entropies(table: Table, space: Space, index: int, minimum: float) -> N
 @inner_kernel
 def _purest(nodes: Array, index: int) -> int:
     """The child of lowest entropy that is still to be expanded, or -1. A node's `next` is the one expanded last."""
-    first, previous = nodes[index]["first"], nodes[index]["next"]
-    last = first + nodes[index]["branches"]
+    first, previous = nodes[index]["first_child"], nodes[index]["next"]
+    last = first + nodes[index]["n_children"]
     # Among thousands of children most are tied, so look first for a tie with the previous one.
     for child in range(previous + 1 if previous >= 0 else last, last):
         if not nodes[child]["visited"] and nodes[child]["estimate"] - nodes[previous]["estimate"] <= TIE:
@@ -203,11 +217,11 @@ def _heaviest_leaf(nodes: Array, index: int) -> int:
     # Every expanded leaf hangs from the path between the root and the node where growth stopped.
     best = index
     while index >= 0:
-        node, from_below, most = nodes[index], best, 0.0
-        for child in range(node["first"], node["first"] + node["branches"]):
-            leaf = from_below if nodes[child]["branches"] else child
-            if nodes[child]["visited"] and nodes[leaf]["weight"] - most > TIE:
-                best, most = leaf, nodes[leaf]["weight"]
+        node, from_below, max_rules = nodes[index], best, 0.0
+        for child in range(node["first_child"], node["first_child"] + node["n_children"]):
+            leaf = from_below if nodes[child]["n_children"] else child
+            if nodes[child]["visited"] and nodes[leaf]["weight"] - max_rules > TIE:
+                best, max_rules = leaf, nodes[leaf]["weight"]
         index = node["parent"]
     return best
 
@@ -218,16 +232,16 @@ def _write_path(nodes: Array, leaf: int, path: Array) -> int:
     while index:
         length, index = length + 1, nodes[index]["parent"]
     index = leaf
-    for place in range(length - 1, -1, -1):
-        parent, condition = nodes[nodes[index]["parent"]], path[place]
+    for slot in range(length - 1, -1, -1):
+        parent, condition = nodes[nodes[index]["parent"]], path[slot]
         condition["attribute"], condition["test"] = parent["attribute"], parent["test"]
-        condition["value"], condition["branch"] = parent["value"], index - parent["first"]
+        condition["value"], condition["branch"] = parent["value"], index - parent["first_child"]
         condition["share"], index = nodes[index]["share"], nodes[index]["parent"]
     return length
 
 
 @inner_kernel
-def _drop_covered(table: Table, space: Space, member: Bools, path: Array, length: int) -> int:
+def _drop_covered(table: TrainingArrays, space: Workspace, member: Bools, path: Array, length: int) -> int:
     """Keep at the root, in its sorted block too, only the part of each row that the rule does not cover."""
     rows, weights, values, size, left = space.rows, space.weights, table.values, space.nodes[0]["size"], 0
     for i in range(size):
@@ -235,7 +249,7 @@ def _drop_covered(table: Table, space: Space, member: Bools, path: Array, length
         if 1 - covered > TIE:
             rows[left], weights[left], member[rows[i]] = rows[i], weights[i] * (1 - covered), True
             left += 1
-    sift(space.order[: size * len(table.order)], member, space.order)
+    copy_members(space.order[: size * len(table.order)], member, space.order)
     for i in range(left):
         member[rows[i]] = False
     return left

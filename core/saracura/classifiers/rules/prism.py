@@ -7,7 +7,7 @@ import numpy as np
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.data.limits import need_matrix_room
+from saracura.data.limits import check_feature_matrix_size
 from saracura.models.rule_list import Conditions, RuleList
 from saracura.models.trees.tree import EACH_LABEL
 from saracura.runtime.arrays import Bools, Ints
@@ -19,12 +19,12 @@ from saracura.schemes import Classifier, Handles
 @dataclass(frozen=True, eq=False)
 class PrismModel(RuleList):
     def describe(self) -> str:
-        lines = ["Prism rules\n----------\n"]
+        input_indices = ["Prism rules\n----------\n"]
         for conditions, output in zip(self.rules(), self.output, strict=True):
             premise = "\n   and ".join(condition.text() for condition in conditions)
             verdict = self.class_attribute.labels[output.argmax()]
-            lines.append(f"If {premise} then {verdict}\n" if premise else f"{verdict}\n")
-        return "".join(lines)
+            input_indices.append(f"If {premise} then {verdict}\n" if premise else f"{verdict}\n")
+        return "".join(input_indices)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Prism(Classifier):
     handles = Handles.NOMINAL | Handles.NOMINAL_CLASS
 
     def _fit(self, data: Dataset) -> PrismModel:
-        need_matrix_room(data)
+        check_feature_matrix_size(data)
         # Each label of each input is an item with a number of its own.
         offsets = np.cumsum([0, *(len(data.attributes[j].labels) for j in data.inputs)])
         items = np.ascontiguousarray(data.by_attribute(data.inputs).T + offsets[:-1], np.int32)
@@ -56,9 +56,11 @@ class Prism(Classifier):
                 rules.append(rule[:length].copy())
                 verdicts.append(k)
         found = np.concatenate(rules)
-        lines = np.searchsorted(offsets, found, side="right") - 1
+        input_indices = np.searchsorted(offsets, found, side="right") - 1
         tests, zeros = np.full(len(found), EACH_LABEL), np.zeros(len(found))
-        conditions = Conditions(np.array(data.inputs, np.int64)[lines], tests, zeros, found - offsets[lines], zeros)
+        conditions = Conditions(
+            np.array(data.inputs, np.int64)[input_indices], tests, zeros, found - offsets[input_indices], zeros
+        )
         return PrismModel(data.header, conditions, np.cumsum([0, *map(len, rules)]), np.eye(classes)[verdicts])
 
 

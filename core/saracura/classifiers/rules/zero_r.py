@@ -6,7 +6,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Trainer
 
@@ -14,17 +14,18 @@ from saracura.schemes import Classifier, Handles, Model, Trainer
 @stored("model.zero_r")
 @dataclass(frozen=True, eq=False)
 class ZeroRModel(Model):
-    answer: Floats
+    prediction: Floats
 
     def scores(self, data: Dataset) -> Floats:
-        return np.tile(self.answer, (len(data), 1))
+        return np.tile(self.prediction, (len(data), 1))
 
-    def required(self) -> set[str]:
+    def required_attributes(self) -> set[str]:
         return set()
 
     def describe(self) -> str:
         labels = self.class_attribute.labels
-        return f"ZeroR predicts class value: {labels[self.answer.argmax()] if labels else java_text(self.answer[0])}"
+        value = labels[self.prediction.argmax()] if labels else format_like_java(self.prediction[0])
+        return f"ZeroR predicts class value: {value}"
 
 
 @dataclass(frozen=True)

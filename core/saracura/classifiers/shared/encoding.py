@@ -1,4 +1,4 @@
-"""A table as a matrix of numbers with no gaps, for learners that can take nothing else."""
+"""A table as a feature matrix with no missing values, for learners that can take nothing else."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.limits import need_room
-from saracura.data.matrix import finite_inputs
+from saracura.data.limits import check_dense_size
+from saracura.data.matrix import finite_features
 from saracura.filters.unsupervised.attribute.nominal_to_binary import NominalToBinary
 from saracura.filters.unsupervised.attribute.normalize import Normalize
 from saracura.filters.unsupervised.attribute.replace_missing_values import ReplaceMissingValues
@@ -36,43 +36,43 @@ class Encoding:
     transforms: tuple[Transform, ...]
     names: tuple[str, ...]
 
-    def matrix(self, data: Dataset) -> Floats:
-        """New rows as numbers, laid out as `encode` does."""
+    def transform(self, data: Dataset) -> Floats:
+        """New rows as a feature matrix, laid out as `encode` does."""
         for transform in self.transforms:
             data = transform.apply(data)
-        return finite_inputs(data).T
+        return finite_features(data).T
 
 
 def encode(data: Dataset, scaling: Scaling = "normalize") -> tuple[Encoding, Floats]:
-    """Fill the gaps, turn labels into zeros and ones, and scale, as Weka does before SMO.
+    """Impute missing values, encode labels as zeros and ones, and scale, as Weka does before SMO.
 
-    The matrix is fresh, has a line for each row, and is stored column by column: its `.T` is contiguous.
+    The matrix is new, is (n_rows, n_features), and is stored column by column: its `.T` is contiguous.
     """
     filters = FILTERS[scaling]
     if any(each.is_nominal and not each.labels for each in data.attributes):
-        # With no commonest label to fill its gaps, such an attribute can be filled only once it is a number.
+        # With no mode to impute, such an attribute can be filled only once it is a number.
         filters += (ReplaceMissingValues(),)
     return encode_with(data, *filters)
 
 
 def encode_with(data: Dataset, *filters: Filter) -> tuple[Encoding, Floats]:
-    """`encode` by other filters, which must keep the rows. A label that they leave becomes its position."""
+    """Encode a table by these filters, which must keep the rows. A label that they leave becomes its index."""
     encoding, data = fit_encoding(data, *filters)
-    return encoding, finite_inputs(data).T
+    return encoding, finite_features(data).T
 
 
 def fit_encoding(data: Dataset, *filters: Filter) -> tuple[Encoding, Dataset]:
-    """`encode_with`, for a learner that lays the filtered table out in its own way."""
+    """Fit these filters, and return them with the filtered table, for a learner that lays it out in its own way."""
     transforms = []
     for each in filters:
         applied = each.fit(data)
         data = applied.data
         transforms += [applied.transform] if applied.transform else []
-    need_room(len(data), len(data.inputs), "Take a sample, or remove attributes that have very many labels.")
+    check_dense_size(len(data), len(data.inputs), "Take a sample, or remove attributes that have very many labels.")
     return Encoding(tuple(transforms), tuple(data.attributes[j].name for j in data.inputs)), data
 
 
-def need_finite_spreads(scheme: str, names: Sequence[str], spreads: Floats) -> None:
+def check_finite_spreads(scheme: str, names: Sequence[str], spreads: Floats) -> None:
     """Refuse numbers whose squares have overflowed."""
-    if len(places := np.flatnonzero(~np.isfinite(spreads))):
-        raise SaracuraError(f"The values of '{names[places[0]]}' are too large for {scheme}. Normalize them first.")
+    if len(indices := np.flatnonzero(~np.isfinite(spreads))):
+        raise SaracuraError(f"The values of '{names[indices[0]]}' are too large for {scheme}. Normalize them first.")

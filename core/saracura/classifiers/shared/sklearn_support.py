@@ -17,8 +17,8 @@ _fits = 0
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
-    """Hide the library's warnings. Python has one filter for all threads, so the last to leave restores it."""
+def silence_warnings() -> Iterator[None]:
+    """Hide scikit-learn's warnings. Python has one filter for all threads, so the last to leave restores it."""
     global _fits
     with _lock:
         if not _fits:
@@ -38,7 +38,7 @@ def quietly() -> Iterator[None]:
                 _silence.close()
 
 
-def rows_that_weigh(data: Dataset) -> Dataset:
+def drop_weightless_rows(data: Dataset) -> Dataset:
     """The rows with a weight above 0 or, if there are none, all the rows with a weight of 1."""
     if data.weights.all():
         return data
@@ -47,17 +47,17 @@ def rows_that_weigh(data: Dataset) -> Dataset:
 
 def training_rows(data: Dataset, scaling: Scaling) -> tuple[Encoding, Floats, Array, Floats]:
     """The encoding, and the inputs, classes and weights of the rows that weigh anything."""
-    data = rows_that_weigh(data)
+    data = drop_weightless_rows(data)
     encoding, x = encode(data, scaling)
     return encoding, x, np.array(data.target), np.array(data.weights)
 
 
-def padded(x: Floats) -> Floats:
-    """The library needs a column, so a table with no inputs gets one of zeros."""
+def pad_empty_matrix(x: Floats) -> Floats:
+    """Give a matrix with no columns one of zeros, since scikit-learn needs one."""
     return x if x.shape[1] else np.zeros((len(x), 1))
 
 
-def library_seed(seed: int) -> int:
+def to_sklearn_seed(seed: int) -> int:
     return seed % 2**32
 
 
@@ -67,6 +67,6 @@ def softmax(logits: Floats) -> Floats:
     return shares
 
 
-def span(values: Floats) -> tuple[float, float]:
+def min_and_range(values: Floats) -> tuple[float, float]:
     """The lowest value and the range, by which a numeric class is brought between 0 and 1."""
     return float(values.min()), float(np.ptp(values)) or 1.0

@@ -10,14 +10,14 @@ import numpy as np
 
 from saracura.classifiers.meta.base import Reweighable
 from saracura.classifiers.rules.zero_r import ZeroR
-from saracura.classifiers.shared.c45.cuts import LN2, rise
+from saracura.classifiers.shared.c45.cuts import LN2, max_gain_increase
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
-from saracura.data.limits import need_matrix_room
-from saracura.models.trees.tree import CUT, LEAF, ONE_LABEL, TIE, Tree, TreeModel, frequencies
-from saracura.models.trees.working import Offer, TreeLearner
+from saracura.data.limits import check_feature_matrix_size
+from saracura.models.trees.tree import CUT, LEAF, ONE_LABEL, TIE, Tree, TreeModel, normalize_rows
+from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Trainer
 
@@ -33,14 +33,16 @@ class StumpModel(TreeModel):
 
     def describe(self) -> str:
         labels, output = self.class_attribute.labels, self.tree.output
-        cases = {node: self.condition(node).text(java_text) for node in BRANCHES}
+        cases = {node: self.condition(node).text(format_like_java) for node in BRANCHES}
         text = "Decision Stump\n\nClassifications\n\n"
         for node, case in cases.items():
-            text += f"{case} : {self.verdict(node) if labels else java_text(output[node, 0])}\n"
+            text += f"{case} : {self.prediction_text(node) if labels else format_like_java(output[node, 0])}\n"
         if labels:
             text += "\nClass distributions\n\n"
             for node, case in cases.items():
-                text += "\t\n".join((f"{case}\n" + "\t".join(labels), "\t".join(map(java_text, output[node])), ""))
+                text += "\t\n".join(
+                    (f"{case}\n" + "\t".join(labels), "\t".join(map(format_like_java, output[node])), "")
+                )
         return text
 
 
@@ -55,19 +57,21 @@ class DecisionStump(TreeLearner, Reweighable):
     group = "trees"
     handles = Handles.ANY_INPUT | Handles.ANY_CLASS
 
-    def grown(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
-        known = data.labelled()
-        return _Ranked(known, data.inputs if root is None else [root]).stump(np.arange(len(known)), known.weights)
+    def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
+        known = data.drop_unlabelled()
+        return _RankedInputs(known, data.inputs if root is None else [root]).stump(np.arange(len(known)), known.weights)
 
-    def offers(self, data: Dataset, rows: Ints, weights: Floats) -> list[Offer]:
-        tests = _Ranked(data.take(rows), data.inputs).tests(np.arange(len(rows)), weights)
+    def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
+        tests = _RankedInputs(data.take(rows), data.inputs).tests(np.arange(len(rows)), weights)
         best = min(tests)
-        return [Offer(each.position, each.test, each.value, each is best, missing_branch=True) for each in tests]
+        return [
+            SplitCandidate(each.position, each.test, each.value, each is best, missing_branch=True) for each in tests
+        ]
 
     def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
         if not data.inputs:
             return lambda weights: self.fit(data.with_weights(weights))
-        return partial(_Ranked(data, data.inputs).stump, np.arange(len(data)))
+        return partial(_RankedInputs(data, data.inputs).stump, np.arange(len(data)))
 
     def _fit(self, data: Dataset) -> Model:
         return self._trainer(data)(np.arange(len(data)))
@@ -75,7 +79,7 @@ class DecisionStump(TreeLearner, Reweighable):
     def _trainer(self, data: Dataset) -> Trainer:
         if not data.inputs:
             return ZeroR().trainer(data)
-        ranked = _Ranked(data, data.inputs)
+        ranked = _RankedInputs(data, data.inputs)
         return lambda rows: ranked.stump(rows, data.weights)
 
 
@@ -87,19 +91,21 @@ class _Test(NamedTuple):
     sums: Floats
 
 
-class _Ranked:
+class _RankedInputs:
     """Some of a table's inputs, ranked once for any number of stumps on other rows or with other weights."""
 
     def __init__(self, data: Dataset, inputs: Sequence[int]) -> None:
-        need_matrix_room(data)
+        check_feature_matrix_size(data)
         self.header, self.inputs, self.target = data.header, inputs, data.target.astype(float)
         self.values = data.by_attribute(inputs)
         self.labels = np.array([len(data.attributes[j].labels) for j in inputs], np.int64)
         self.ranks = np.empty(self.values.shape, np.int32)
-        for line in np.flatnonzero(self.labels == 0):
+        for index in np.flatnonzero(self.labels == 0):
             # numpy sorts far more slowly when there is a NaN.
-            missing = np.isnan(self.values[line])
-            self.ranks[line] = np.unique(np.where(missing, np.inf, self.values[line]), return_inverse=True)[1] + missing
+            missing = np.isnan(self.values[index])
+            self.ranks[index] = (
+                np.unique(np.where(missing, np.inf, self.values[index]), return_inverse=True)[1] + missing
+            )
 
     def stump(self, rows: Ints, weights: Floats) -> StumpModel:
         losses, values, sums = self._search(rows, weights)
@@ -108,11 +114,11 @@ class _Ranked:
     def tests(self, rows: Ints, weights: Floats) -> list[_Test]:
         """The best test of each input."""
         found = self._search(rows, weights)
-        return [self._test(line, *found) for line in range(len(self.inputs))]
+        return [self._test(index, *found) for index in range(len(self.inputs))]
 
-    def _test(self, line: int, losses: Floats, values: Floats, sums: Floats) -> _Test:
-        test = ONE_LABEL if self.labels[line] else CUT
-        return _Test(float(losses[line]), self.inputs[line], test, float(values[line]), sums[line])
+    def _test(self, index: int, losses: Floats, values: Floats, sums: Floats) -> _Test:
+        test = ONE_LABEL if self.labels[index] else CUT
+        return _Test(float(losses[index]), self.inputs[index], test, float(values[index]), sums[index])
 
     def _search(self, rows: Ints, weights: Floats) -> tuple[Floats, Floats, Floats]:
         classes, count = len(self.header.class_attribute.labels), len(self.inputs)
@@ -127,7 +133,7 @@ class _Ranked:
 def _stump(header: Dataset, best: _Test) -> StumpModel:
     nominal, sums = header.class_attribute.is_nominal, np.roll(best.sums, 1, axis=0)
     counts = sums if nominal else sums[:, :1]
-    output = frequencies(sums) if nominal else sums[:, 1:2] / np.where(counts > 0, counts, 1)
+    output = normalize_rows(sums) if nominal else sums[:, 1:2] / np.where(counts > 0, counts, 1)
     # An empty branch for missing values answers as the root does, and any other empty branch as that one.
     for node, stand_in in ((3, 0), (1, 3), (2, 3)):
         if counts[node].sum() < TIE:
@@ -138,34 +144,34 @@ def _stump(header: Dataset, best: _Test) -> StumpModel:
     return StumpModel(header, tree)
 
 
-# A branch is summed up in a line of sums: the weight of each class or, for a numeric class y, of 1, y and y².
-# A fourth line of `best` sums up all rows.
+# A branch is summed up in a row of sums: the weight of each class or, for a numeric class y, of 1, y and y². A fourth
+# row of `best` sums up all the table's rows.
 
 
 @inner_kernel
-def _add(sums: Floats, line: int, y: float, weight: float, nominal: bool) -> None:
+def _add(sums: Floats, index: int, y: float, weight: float, nominal: bool) -> None:
     if nominal:
-        sums[line, int(y)] += weight
+        sums[index, int(y)] += weight
     else:
-        sums[line, 0] += weight
-        sums[line, 1] += y * weight
-        sums[line, 2] += y * y * weight
+        sums[index, 0] += weight
+        sums[index, 1] += y * weight
+        sums[index, 2] += y * y * weight
 
 
 @inner_kernel
 def _loss(sums: Floats, nominal: bool) -> float:
     """The entropy, or the squared error, that the three branches leave."""
     loss, total = 0.0, 0.0
-    for line in range(3):
+    for index in range(3):
         if nominal:
             weight = 0.0
             for k in range(sums.shape[1]):
-                loss += sums[line, k] * math.log(sums[line, k]) if sums[line, k] > 0 else 0.0
-                weight += sums[line, k]
+                loss += sums[index, k] * math.log(sums[index, k]) if sums[index, k] > 0 else 0.0
+                weight += sums[index, k]
             loss -= weight * math.log(weight) if weight > 0 else 0.0
             total += weight
-        elif sums[line, 0] > 0:
-            loss += sums[line, 2] - sums[line, 1] * sums[line, 1] / sums[line, 0]
+        elif sums[index, 0] > 0:
+            loss += sums[index, 2] - sums[index, 1] * sums[index, 1] / sums[index, 0]
     return -loss / (total * math.log(2)) if total > 0 else loss
 
 
@@ -179,31 +185,31 @@ def _best_tests(
     rows: Ints,
     nominal: bool,
     losses: Floats,
-    places: Floats,
+    thresholds: Floats,
     best: Floats,
 ) -> None:
     for j in range(len(labels)):
         if labels[j]:
-            losses[j], places[j] = _best_label(values[j], rows, labels[j], target, weights, nominal, best[j])
+            losses[j], thresholds[j] = _best_label(values[j], rows, labels[j], target, weights, nominal, best[j])
         else:
-            rising = _by_rank(rows, ranks[j])
-            losses[j], places[j] = _best_cut(values[j], rows, rising, target, weights, nominal, best[j])
+            ascending = _by_rank(rows, ranks[j])
+            losses[j], thresholds[j] = _best_cut(values[j], rows, ascending, target, weights, nominal, best[j])
             # The rows stay sorted, as in Weka. The order of a sum shows in its last bit, which settles ties.
-            rows = rising
+            rows = ascending
 
 
 @kernel
 def _by_rank(rows: Ints, ranks: Ints) -> Ints:
     """A counting sort, which leaves equal rows in their order."""
-    starts, rising = np.zeros(len(ranks) + 2, np.int32), np.empty(len(rows), np.int64)
+    starts, ascending = np.zeros(len(ranks) + 2, np.int32), np.empty(len(rows), np.int64)
     for row in rows:
         starts[ranks[row] + 1] += 1
     for rank in range(len(ranks)):
         starts[rank + 1] += starts[rank]
     for row in rows:
-        rising[starts[ranks[row]]] = row
+        ascending[starts[ranks[row]]] = row
         starts[ranks[row]] += 1
-    return rising
+    return ascending
 
 
 @kernel
@@ -232,7 +238,7 @@ def _best_label(
 
 @kernel
 def _best_cut(
-    values: Floats, rows: Ints, rising: Ints, target: Floats, weights: Floats, nominal: bool, best: Floats
+    values: Floats, rows: Ints, ascending: Ints, target: Floats, weights: Floats, nominal: bool, best: Floats
 ) -> tuple[float, float]:
     sums, total, known, below = np.zeros((3, best.shape[1])), 0.0, 0.0, 0.0
     for row in rows:
@@ -242,15 +248,15 @@ def _best_cut(
     _copy(sums, best)
     # Entropy is dear, so it is worked out only once it may have fallen by the `lead` of the best cut so far.
     lowest, chosen, lead = math.inf, 0.0, 0.0
-    for i in range(len(rising) - 1):
-        row, low, high = rising[i], values[rising[i]], values[rising[i + 1]]
+    for i in range(len(ascending) - 1):
+        row, low, high = ascending[i], values[ascending[i]], values[ascending[i + 1]]
         if math.isnan(high):
             break
         _add(sums, 0, target[row], weights[row], nominal)
         _add(sums, 1, target[row], -weights[row], nominal)
         if nominal:
             k, below = int(target[row]), below + weights[row]
-            lead -= rise(weights[row], sums[0, k], sums[0, k] + sums[1, k], below, known)
+            lead -= max_gain_increase(weights[row], sums[0, k], sums[0, k] + sums[1, k], below, known)
         if low < high and not (nominal and lead > ROUNDING * total and lowest < math.inf):
             loss = _loss(sums, nominal)
             if loss < lowest:
@@ -262,6 +268,6 @@ def _best_cut(
 
 @inner_kernel
 def _copy(source: Floats, target: Floats) -> None:
-    for line in range(3):
+    for index in range(3):
         for k in range(source.shape[1]):
-            target[line, k] = source[line, k]
+            target[index, k] = source[index, k]

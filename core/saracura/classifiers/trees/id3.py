@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.classifiers.shared.c45.cuts import LN2
-from saracura.classifiers.shared.c45.nodes import ROOT, Space, Table, branch_out, plant
-from saracura.classifiers.shared.c45.tally import Bench, tally_labels
+from saracura.classifiers.shared.c45.nodes import ROOT, TrainingArrays, Workspace, add_children, init_root
+from saracura.classifiers.shared.c45.tally import SplitBuffers, tally_labels
 from saracura.classifiers.shared.c45.training import Training
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.models.trees.tree import EACH_LABEL, TIE, TreeModel
-from saracura.models.trees.working import Offer, TreeLearner
+from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Trainer
@@ -22,7 +22,9 @@ from saracura.schemes import Handles, Trainer
 @dataclass(frozen=True, eq=False)
 class Id3Model(TreeModel):
     def describe(self) -> str:
-        return "Id3\n\n" + self.outline("|  ", lambda node: "null" if self.label(node) is None else self.verdict(node))
+        return "Id3\n\n" + self.outline(
+            "|  ", lambda node: "null" if self.label(node) is None else self.prediction_text(node)
+        )
 
 
 @dataclass(frozen=True)
@@ -36,47 +38,52 @@ class Id3(TreeLearner):
     group = "trees"
     handles = Handles.NOMINAL | Handles.NOMINAL_CLASS
 
-    def grown(self, data: Dataset, root: int | None = None, pruned: bool = True) -> Id3Model:
-        known = data.labelled()
+    def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> Id3Model:
+        known = data.drop_unlabelled()
         return self._learn(Training(known), np.arange(len(known)), -1 if root is None else data.inputs.index(root))
 
-    def offers(self, data: Dataset, rows: Ints, weights: Floats) -> list[Offer]:
-        best = self.grown(data.take(rows)).tree.attribute[0]
-        return [Offer(j, EACH_LABEL, 0.0, j == best) for j in data.inputs]
+    def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
+        best = self.grow(data.take(rows)).tree.attribute[0]
+        return [SplitCandidate(j, EACH_LABEL, 0.0, j == best) for j in data.inputs]
 
     def _fit(self, data: Dataset) -> Id3Model:
-        return self.grown(data)
+        return self.grow(data)
 
     def _trainer(self, data: Dataset) -> Trainer:
         training = Training(data)
         return lambda rows: self._learn(training, rows)
 
     def _learn(self, training: Training, rows: Ints, root: int = -1) -> Id3Model:
-        table, bench, steps = training.table, training.bench(), training.steps(rows)
-        space = training.run(rows, lambda space: fast(_grow, steps)(table, space, bench, len(rows), root))
-        return Id3Model(training.header, training.tree(space, fill_empty=False))
+        table, buffers, steps = training.table, training.make_buffers(), training.estimate_steps(rows)
+        space = training.run(rows, lambda space: fast(_grow, steps)(table, space, buffers, len(rows), root))
+        return Id3Model(training.header, training.extract_tree(space, fill_empty=False))
 
 
 @kernel
-def _grow(table: Table, space: Space, bench: Bench, size: int, root: int) -> int:
-    plant(table, space, size)
+def _grow(table: TrainingArrays, space: Workspace, buffers: SplitBuffers, size: int, root: int) -> int:
+    init_root(table, space, size)
     index, made = ROOT, ROOT + 1
     while index >= 0:
         node = space.nodes[index]
         following, best, highest = node["next"], -1, 0.0
         if node["errors"]:
-            counts = bench.counts[: tally_labels(table, space, bench, index, 1.0, False)]
-            for j in range(len(table.labels)):
+            counts = buffers.counts[: tally_labels(table, space, buffers, index, 1.0, False)]
+            for j in range(len(table.n_labels)):
                 # An input with one label here gains nothing.
-                if bench.tallied[j]:
-                    gain = _gain(bench.tally[table.starts[j] :][: table.labels[j]], counts, node["weight"])
+                if buffers.is_tallied[j]:
+                    gain = _gain(buffers.tally[table.tally_starts[j] :][: table.n_labels[j]], counts, node["weight"])
                     if gain > highest:
                         best, highest = j, gain
         if index == 0 and root >= 0:
             best, highest = root, 1.0
         if highest >= TIE:
-            node["attribute"], node["test"], node["value"], node["branches"] = best, EACH_LABEL, 0.0, table.labels[best]
-            first, made = made, branch_out(table, space, index, made)
+            node["attribute"], node["test"], node["value"], node["n_children"] = (
+                best,
+                EACH_LABEL,
+                0.0,
+                table.n_labels[best],
+            )
+            first, made = made, add_children(table, space, index, made)
             if made < 0:
                 return made
             for child in range(first, made):

@@ -6,27 +6,36 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.classifiers.shared.c45.learner import C45Learner, leaf_text, threshold_writer
-from saracura.classifiers.shared.c45.nodes import NO_ORDER, ROOT, Space, Table, branch_out, inherit_order, plant, sift
+from saracura.classifiers.shared.c45.nodes import (
+    ORDER_FULL,
+    ROOT,
+    TrainingArrays,
+    Workspace,
+    add_children,
+    copy_members,
+    inherit_order,
+    init_root,
+)
 from saracura.classifiers.shared.c45.pruning import Confidence, collapse, prune
 from saracura.classifiers.shared.c45.splits import (
     Settings,
     can_split,
+    choose_best,
     choose_test,
-    gain_needed,
+    evaluate_splits,
     is_admitted,
+    largest_value_up_to,
+    min_gain,
     net_gain,
-    seen_value,
-    weigh_up,
-    winner,
 )
-from saracura.classifiers.shared.c45.tally import Bench
+from saracura.classifiers.shared.c45.tally import SplitBuffers
 from saracura.classifiers.shared.c45.training import Training
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
 from saracura.history import Document
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.models.trees.tree import CUT, TreeModel
-from saracura.models.trees.working import Offer, TreeLearner
+from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import stored
 from saracura.schemes import Model, Option, Trainer
@@ -40,7 +49,7 @@ class J48Model(TreeModel):
 
     def describe(self) -> str:
         def leaf(node: int) -> str:
-            return leaf_text(self.verdict(node), self.tree.weights[node], self.errors(node))
+            return leaf_text(self.prediction_text(node), self.tree.weights[node], self.errors(node))
 
         return (
             f"J48 {'pruned' if self.pruned else 'unpruned'} tree\n------------------\n"
@@ -63,7 +72,7 @@ class J48(C45Learner, TreeLearner):
     criterion = "gain ratio"
     weka_ignored: ClassVar = {"-L": False, "-Q": True, "-N": True}
 
-    raising: Annotated[
+    subtree_raising: Annotated[
         bool, Option("Let pruning put a node's heaviest branch in its place.", "-S", label="Subtree raising")
     ] = True
     collapse: Annotated[bool, Option("Drop the tests that mend no error on the training rows.", "-O")] = True
@@ -73,7 +82,7 @@ class J48(C45Learner, TreeLearner):
     ] = False
 
     def fit(self, data: Dataset | Document) -> Model:
-        data = table_of(data)
+        data = as_dataset(data)
         return self.trainer(data)(np.arange(len(data)))
 
     def trainer(self, data: Dataset) -> Trainer:
@@ -81,91 +90,103 @@ class J48(C45Learner, TreeLearner):
         self.check(data)
         return self._trainer(data)
 
-    def grown(self, data: Dataset, root: int | None = None, pruned: bool = True) -> J48Model:
+    def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> J48Model:
         scheme = replace(self, unpruned=False) if pruned else replace(self, unpruned=True, collapse=False)
         return scheme._learn(Training(data), np.arange(len(data)), -1 if root is None else data.inputs.index(root))
 
-    def offers(self, data: Dataset, rows: Ints, weights: Floats) -> list[Offer]:
+    def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
         whole = np.zeros(len(data))
         whole[rows] = weights
         training = Training(data.with_weights(whole))
-        table, bench, settings = training.table, training.bench(), self._settings(training, len(data), thorough=True)
-        weigh = fast(_weigh_up_root, 10 * len(rows) * len(data.inputs))
-        space = training.run(rows, lambda space: weigh(table, settings, space, bench, len(rows)))
-        splits = can_split(space.nodes[ROOT], settings.minimum)
-        best = winner(table.labels, bench.candidates, settings.many_labels) if splits else -1
-        needed = gain_needed(table.labels, bench.candidates, settings.many_labels)
-        offers, everything, lines = [], np.ones(len(data), bool), np.cumsum(table.labels == 0) - 1
-        for j, found in enumerate(bench.candidates):
+        table, buffers, settings = (
+            training.table,
+            training.make_buffers(),
+            self._settings(training, len(data), thorough=True),
+        )
+        weigh = fast(_evaluate_root, 10 * len(rows) * len(data.inputs))
+        space = training.run(rows, lambda space: weigh(table, settings, space, buffers, len(rows)))
+        splits = can_split(space.nodes[ROOT], settings.min_leaf_size)
+        best = choose_best(table.n_labels, buffers.candidates, settings.many_labels) if splits else -1
+        needed = min_gain(table.n_labels, buffers.candidates, settings.many_labels)
+        candidates, everything, numeric_indices = [], np.ones(len(data), bool), np.cumsum(table.n_labels == 0) - 1
+        for j, found in enumerate(buffers.candidates):
             test, value = int(found["test"]), float(found["value"])
             if not found["possible"]:
-                few = f"No useful split with {self.minimum} rows a side"
-                offers.append(Offer(data.inputs[j], None, obstacle=few))
+                few = f"No useful split with {self.min_leaf_size} rows a side"
+                candidates.append(SplitCandidate(data.inputs[j], None, rejection_reason=few))
                 continue
             if test == CUT and self.cut_at_values:
-                value = seen_value(table.order[lines[j]], table.values[j], everything, value)
-            obstacle = "" if net_gain(found) >= needed else "Gain below the average"
+                value = largest_value_up_to(table.order[numeric_indices[j]], table.values[j], everything, value)
+            reason = "" if net_gain(found) >= needed else "Gain below the average"
             if needed == np.inf:
-                obstacle = "Too many labels for so few rows"
+                reason = "Too many labels for so few rows"
             if not is_admitted(found):
-                obstacle = "Gain below the cost of the cut"
-            offers.append(Offer(data.inputs[j], test, value, j == best, float(found["charge"]), obstacle))
-        return offers
+                reason = "Gain below the cost of the cut"
+            candidates.append(SplitCandidate(data.inputs[j], test, value, j == best, float(found["charge"]), reason))
+        return candidates
 
     def _learn(self, training: Training, rows: Ints, root: int = -1) -> J48Model:
         size = int(training.labelled[rows].sum())
-        self._need_rows(size, training.header)
+        self._check_has_rows(size, training.header)
         table, settings = training.table, self._settings(training, len(rows), root, root >= 0)
-        steps = training.steps(rows, self.minimum)
+        steps = training.estimate_steps(rows, self.min_leaf_size)
 
-        def work(space: Space) -> int:
-            made = fast(_grow, steps)(table, settings, space, training.bench(), size, self.collapse)
-            if made < 0 or self.unpruned:
-                return made
+        def work(space: Workspace) -> int:
+            n_nodes = fast(_grow, steps)(table, settings, space, training.make_buffers(), size, self.collapse)
+            if n_nodes < 0 or self.unpruned:
+                return n_nodes
             confidence = Confidence.at(self.confidence)
-            return fast(prune, steps / 4)(table, space, made, confidence, self.raising, training.complete)
+            return fast(prune, steps / 4)(table, space, n_nodes, confidence, self.subtree_raising, training.complete)
 
-        tree = training.tree(training.run(rows, work), fill_empty=True, prior=self.laplace)
+        tree = training.extract_tree(training.run(rows, work), fill_empty=True, prior=self.laplace)
         return J48Model(training.header, tree, not self.unpruned, self.binary_splits)
 
 
 @kernel
-def _weigh_up_root(table: Table, settings: Settings, space: Space, bench: Bench, size: int) -> int:
-    plant(table, space, size)
-    sift(table.order.reshape(-1), space.trained, space.order)
-    weigh_up(table, settings, space, bench, ROOT)
+def _evaluate_root(
+    table: TrainingArrays, settings: Settings, space: Workspace, buffers: SplitBuffers, size: int
+) -> int:
+    init_root(table, space, size)
+    copy_members(table.order.reshape(-1), space.is_labelled, space.order)
+    evaluate_splits(table, settings, space, buffers, ROOT)
     return 1
 
 
 @kernel
-def _grow(table: Table, settings: Settings, space: Space, bench: Bench, size: int, collapsing: bool) -> int:
-    """Split nodes, depth first, until none has a test worth making. Returns how many were made."""
+def _grow(
+    table: TrainingArrays, settings: Settings, space: Workspace, buffers: SplitBuffers, size: int, collapsing: bool
+) -> int:
+    """Split nodes, depth first, until none has a test worth making. Return the number of nodes, or an error code.
+
+    The nodes still to visit form a list, linked by their `next`. For each: take its rows' order from its parent, choose
+    the test with the best gain ratio, partition its rows among new children, and put those at the front of the list.
+    """
     nodes = space.nodes
-    plant(table, space, size)
-    sift(table.order.reshape(-1), space.trained, space.order)
-    index, made = ROOT, ROOT + 1
+    init_root(table, space, size)
+    copy_members(table.order.reshape(-1), space.is_labelled, space.order)
+    index, n_nodes = ROOT, ROOT + 1
     while index >= 0:
         node = nodes[index]
         following = node["next"]
-        if can_split(node, settings.minimum):
+        if can_split(node, settings.min_leaf_size):
             if index and not inherit_order(
-                table, space, index, bench.member, following == nodes[node["parent"]]["next"]
+                table, space, index, buffers.member, following == nodes[node["parent"]]["next"]
             ):
-                return NO_ORDER
-            if choose_test(table, settings, space, bench, index):
-                first, made = made, branch_out(table, space, index, made)
-                if made < 0:
-                    return made
+                return ORDER_FULL
+            if choose_test(table, settings, space, buffers, index):
+                first, n_nodes = n_nodes, add_children(table, space, index, n_nodes)
+                if n_nodes < 0:
+                    return n_nodes
                 # The largest child goes last and takes over its parent's sorted block, so few blocks are ever held.
                 largest = first
-                for child in range(first, made):
+                for child in range(first, n_nodes):
                     if nodes[child]["size"] > nodes[largest]["size"]:
                         largest = child
                 nodes[largest]["next"], following = following, largest
-                for child in range(first, made):
+                for child in range(first, n_nodes):
                     if child != largest:
                         nodes[child]["next"], following = following, child
         index = following
     if collapsing:
-        collapse(nodes, made)
-    return made
+        collapse(nodes, n_nodes)
+    return n_nodes

@@ -6,18 +6,18 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.classifiers.meta.base import Seed
-from saracura.classifiers.shared.sklearn_support import library_seed, quietly
+from saracura.classifiers.shared.sklearn_support import silence_warnings, to_sklearn_seed
 from saracura.classifiers.shared.sklearn_trees import Grower
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
-from saracura.models.trees.scoring import scores_by
-from saracura.models.trees.tree import Tree, frequencies
+from saracura.models.trees.scoring import score_in_blocks
+from saracura.models.trees.tree import Tree, normalize_rows
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import counted, fixed
+from saracura.runtime.numbers import format_count, format_fixed
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Option
-from saracura.text.layout import columns_text
+from saracura.text.layout import format_table
 
 # With fewer cells than this, Python does most of the work, and threads only get in each other's way.
 MANY_CELLS = 10_000
@@ -51,7 +51,7 @@ class RandomForest(Classifier):
         ),
     ] = 100
     trees: Annotated[int, Option("More trees give steadier answers.", flag="-I", low=1, high=100_000)] = 100
-    tried: Annotated[
+    max_features: Annotated[
         int,
         Option(
             "How many attributes each test chooses from; 0 is log₂ of their number, plus 1.",
@@ -60,7 +60,7 @@ class RandomForest(Classifier):
             label="Attributes to try",
         ),
     ] = 0
-    least_in_leaf: Annotated[
+    min_leaf_size: Annotated[
         float, Option("The least weight of rows in a leaf.", flag="-M", low=0, label="Smallest leaf")
     ] = 1.0
     seed: Seed = 1
@@ -72,25 +72,25 @@ class RandomForest(Classifier):
         grower = Grower.of(data)
         (rows, columns), inputs = grower.ranks.shape, max(1, len(data.inputs))
         # A nominal attribute has several columns, so the same share of the columns is tried.
-        tried = min(columns, round(min(self.tried or inputs.bit_length(), inputs) * columns / inputs))
+        tried = min(columns, round(min(self.max_features or inputs.bit_length(), inputs) * columns / inputs))
         size, edges = max(1, rows * self.bag_size // 100), grower.weights.cumsum()
 
         def grow(turn: int) -> tuple[Tree, Floats]:
-            random = np.random.default_rng([library_seed(self.seed), turn])
+            random = np.random.default_rng([to_sklearn_seed(self.seed), turn])
             drawn = np.searchsorted(edges[:-1], np.sort(random.random(size)) * edges[-1])
             copies = np.bincount(drawn, minlength=rows).astype(np.float64)
-            grown = grower.grow(copies, self.least_in_leaf, self.depth or None, int(random.integers(2**32)), tried)
+            grown = grower.grow(copies, self.min_leaf_size, self.depth or None, int(random.integers(2**32)), tried)
             tree = grower.tree(grown, grower.sums(grown), grown.tree_.children_left >= 0)
             return tree, grown.tree_.compute_feature_importances(normalize=False)
 
-        with quietly():
+        with silence_warnings():
             turns = range(self.trees)
             is_large = grower.ranks.size > MANY_CELLS
             results = parallel_map(grow, turns, "Growing trees", self.trees) if is_large else map(grow, turns)
             trees, gains = zip(*results, strict=True)
         by_attribute = np.bincount(np.maximum(grower.attribute, 0), np.sum(gains, axis=0), len(data.attributes))
         importances = by_attribute[list(data.inputs)].astype(np.float64)
-        return ForestModel(data.header, trees, frequencies(np.maximum(importances, 0)))
+        return ForestModel(data.header, trees, normalize_rows(np.maximum(importances, 0)))
 
 
 @stored("model.random_forest")
@@ -98,7 +98,7 @@ class RandomForest(Classifier):
 class ForestModel(WeightedModel):
     trees: tuple[Tree, ...]
     importances: Floats
-    """Each input's share."""
+    """Each input's share of all that the tests gained."""
 
     def scores(self, data: Dataset) -> Floats:
         def average(values: Floats, scores: Floats) -> None:
@@ -111,7 +111,7 @@ class ForestModel(WeightedModel):
 
         tested = np.unique(np.concatenate([tree.tested() for tree in self.trees]))
         scorers = [tree.scorer(tested, len(data) * len(self.trees)) for tree in self.trees]
-        return scores_by(average, data, tested, self.trees[0].output.shape[1], len(self.trees))
+        return score_in_blocks(average, data, tested, self.trees[0].output.shape[1], len(self.trees))
 
     def validate(self) -> None:
         require(self.trees)
@@ -124,6 +124,8 @@ class ForestModel(WeightedModel):
 
     def describe(self) -> str:
         names, leaves = self.weights().names, round(np.mean([tree.leaves for tree in self.trees]))
-        ranked = [(names[j], fixed(self.importances[j], 3)) for j in np.argsort(-self.importances, kind="stable")]
-        size = f"{counted(len(self.trees), 'tree')}, with {counted(leaves, 'leaf', 'leaves')} on average"
-        return f"RandomForest\n\n{size}\n\n{columns_text([('Attribute', 'Importance'), *ranked])}\n"
+        ranked = [
+            (names[j], format_fixed(self.importances[j], 3)) for j in np.argsort(-self.importances, kind="stable")
+        ]
+        size = f"{format_count(len(self.trees), 'tree')}, with {format_count(leaves, 'leaf', 'leaves')} on average"
+        return f"RandomForest\n\n{size}\n\n{format_table([('Attribute', 'Importance'), *ranked])}\n"

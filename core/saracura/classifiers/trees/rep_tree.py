@@ -6,12 +6,12 @@ from typing import Annotated, Any, ClassVar
 import numpy as np
 
 from saracura.classifiers.meta.base import Seed
-from saracura.classifiers.shared.sklearn_support import library_seed, quietly
+from saracura.classifiers.shared.sklearn_support import silence_warnings, to_sklearn_seed
 from saracura.classifiers.shared.sklearn_trees import Grower
 from saracura.data import Dataset
 from saracura.models.trees.tree import TIE, TreeModel
 from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 
@@ -31,7 +31,7 @@ class REPTree(Classifier):
     handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-V": "0.001", "-I": "0"}
 
-    least_in_leaf: Annotated[
+    min_leaf_size: Annotated[
         float, Option("The least weight of rows in a leaf.", flag="-M", low=0, label="Smallest leaf")
     ] = 2.0
     prune: Annotated[bool, Option("Cut off the branches that do not help on held-out rows.", flag="-P")] = True
@@ -44,21 +44,21 @@ class REPTree(Classifier):
     def _fit(self, data: Dataset) -> Model:
         grower = Grower.of(data)
         held = self._held_out(grower)
-        with quietly():
+        with silence_warnings():
             depth = None if self.depth < 0 else max(1, self.depth)
-            grown = grower.grow(np.where(held, 0, grower.weights), self.least_in_leaf, depth, self.seed)
+            grown = grower.grow(np.where(held, 0, grower.weights), self.min_leaf_size, depth, self.seed)
         sums, splits = grower.sums(grown), (grown.tree_.children_left >= 0) & (self.depth != 0)
         if held.any():
             levels = _levels(grown.tree_)
             held_sums = _sums_of(held, grower, grown, levels)
-            splits &= _helpful(_leaf_errors(sums, held_sums, grower.classes), grown.tree_, levels)
+            splits &= _find_helpful_splits(_leaf_errors(sums, held_sums, grower.classes), grown.tree_, levels)
             sums += held_sums
         return REPTreeModel(data.header, grower.tree(grown, sums, splits))
 
     def _held_out(self, grower: Grower) -> Bools:
         held = np.zeros(len(grower.y), bool)
         if self.prune:
-            order = np.random.RandomState(library_seed(self.seed)).permutation(len(held))
+            order = np.random.RandomState(to_sklearn_seed(self.seed)).permutation(len(held))
             # Dealt out in order of class, both parts get their share of each class, or of each range of numbers.
             held[order[np.argsort(grower.y[order], kind="stable")][1 :: self.folds]] = True
         return held
@@ -74,7 +74,7 @@ def _levels(nodes: Any) -> list[Ints]:
 
 
 def _sums_of(rows: Bools, grower: Grower, grown: Any, levels: list[Ints]) -> Floats:
-    """`Grower.sums` for other rows."""
+    """The `Grower.sums` of other rows than those that the tree was grown from."""
     nodes, y, weights = grown.tree_, grower.y[rows], grower.weights[rows]
     leaves, sums = grown.apply(grower.ranks[rows]), np.zeros((nodes.node_count, grower.classes or 2))
     if grower.classes:
@@ -95,7 +95,7 @@ def _leaf_errors(grown: Floats, held: Floats, classes: int) -> Floats:
     return errors
 
 
-def _helpful(errors: Floats, nodes: Any, levels: list[Ints]) -> Bools:
+def _find_helpful_splits(errors: Floats, nodes: Any, levels: list[Ints]) -> Bools:
     """The splits that do better than a leaf, as do all those above them."""
     left, right, kept = nodes.children_left, nodes.children_right, np.zeros(len(errors), bool)
     for level in reversed(levels):
@@ -113,7 +113,7 @@ def _helpful(errors: Floats, nodes: Any, levels: list[Ints]) -> Bools:
 class REPTreeModel(TreeModel):
     def describe(self) -> str:
         def leaf(node: int) -> str:
-            errors = f"/{rounded(self.errors(node), 2)}" if self.errors(node) > TIE else ""
-            return f"{self.verdict(node)} ({rounded(self.tree.weights[node], 2)}{errors})"
+            errors = f"/{format_rounded(self.errors(node), 2)}" if self.errors(node) > TIE else ""
+            return f"{self.prediction_text(node)} ({format_rounded(self.tree.weights[node], 2)}{errors})"
 
         return f"REPTree\n============\n{self.outline('|   ', leaf)}\n\nSize of the tree : {len(self.tree)}\n"

@@ -8,19 +8,19 @@ from typing import Annotated, Self, TypeAlias
 import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset
-from saracura.data.blocks import converted
+from saracura.data.blocks import convert_columns
 from saracura.data.dataset import Column
-from saracura.filters.shared.recoding import Recoder, recoded
+from saracura.filters.shared.recoding import Recoder, recode
 from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.history import Applied
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import rounded, rounded_all
+from saracura.runtime.numbers import format_all_rounded, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Option
 
 Cuts: TypeAlias = Sequence[float]
-"""Rising places at which to cut one attribute."""
+"""The ascending thresholds at which to cut one attribute."""
 
 
 @stored("recoder.bins")
@@ -31,21 +31,21 @@ class Bins(Recoder):
     cuts: tuple[float, ...]
 
     def convert(self, values: Array) -> Iterable[Array]:
-        lines = [self.cuts] if len(self.attributes) == 1 else list(zip(self.cuts))
-        return binned(np.broadcast_to(values, (len(lines), len(values))), lines)
+        cuts = [self.cuts] if len(self.attributes) == 1 else list(zip(self.cuts))
+        return find_bins(np.broadcast_to(values, (len(cuts), len(values))), cuts)
 
     @classmethod
     def columns_of_all(cls, recoders: Sequence[Self], data: Dataset) -> Iterable[Iterable[Column]]:
-        def convert(block: Floats, places: Ints) -> Ints:
-            return binned(block, [recoders[place].cuts for place in places.tolist()])
+        def convert(block: Floats, indices: Ints) -> Ints:
+            return find_bins(block, [recoders[index].cuts for index in indices.tolist()])
 
         if any(len(each.attributes) > 1 for each in recoders):
             return super().columns_of_all(recoders, data)
-        return zip(converted(data, [each.position for each in recoders], convert))
+        return zip(convert_columns(data, [each.position for each in recoders], convert))
 
 
-def binned(block: Floats, cuts: Sequence[Cuts]) -> Ints:
-    """Each value's bin, by the cuts of its line. One that equals a cut goes below it."""
+def find_bins(block: Floats, cuts: Sequence[Cuts]) -> Ints:
+    """Each value's bin, by the cuts of its column of the block. A value that equals a cut goes below it."""
     if max(map(len, cuts)) < 50 and block.size > 5000:
         # A few passes without branches beat a binary search for each value.
         above = np.zeros(block.shape, np.int8)
@@ -53,24 +53,24 @@ def binned(block: Floats, cuts: Sequence[Cuts]) -> Ints:
             above += (block > np.array(cut)[:, None]).view(np.int8)
         codes = above.astype(np.int32)
     else:
-        codes = np.array([np.searchsorted(own, line) for own, line in zip(cuts, block, strict=True)], np.int32)
+        codes = np.array([np.searchsorted(own, column) for own, column in zip(cuts, block, strict=True)], np.int32)
     codes[np.isnan(block)] = MISSING
     return codes
 
 
-def bins(
+def make_bins(
     data: Dataset, positions: Sequence[int], cuts: Iterable[Cuts], binary: bool, numbered: bool, decimals: int
 ) -> Iterator[Bins]:
     """The recoders that cut these attributes. The class stays one attribute, even with `binary`."""
-    places = [tuple(dict.fromkeys(own)) for own in cuts]
-    texts = iter(rounded_all(np.fromiter(chain.from_iterable(places), np.float64), decimals))
-    for j, own in zip(positions, places, strict=True):
+    indices = [tuple(dict.fromkeys(own)) for own in cuts]
+    texts = iter(format_all_rounded(np.fromiter(chain.from_iterable(indices), np.float64), decimals))
+    for j, own in zip(positions, indices, strict=True):
         name, ends = data.attributes[j].name, list(islice(texts, len(own)))
         if binary and own and j != data.class_index:
             parts = (Attribute.nominal(f"{name}_{k}", _labels([end], numbered)) for k, end in enumerate(ends, 1))
             yield Bins(j, tuple(parts), own)
         else:
-            ends = ends if numbered or len(set(ends)) == len(ends) else _told_apart(np.array(own), decimals)
+            ends = ends if numbered or len(set(ends)) == len(ends) else _format_distinctly(np.array(own), decimals)
             yield Bins(j, (Attribute.nominal(name, _labels(ends, numbered)),), own)
 
 
@@ -82,13 +82,13 @@ def _labels(ends: list[str], numbered: bool) -> list[str]:
     return [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *ends])] + [f"'({ends[-1]}-inf)'"]
 
 
-def _told_apart(cuts: Floats, decimals: int) -> list[str]:
+def _format_distinctly(cuts: Floats, decimals: int) -> list[str]:
     """The cuts with as many more decimals as it takes for no two labels to be the same. Weka gives up instead."""
-    while len(set(labels := _labels(ends := rounded_all(cuts, decimals), False))) < len(labels):
+    while len(set(labels := _labels(ends := format_all_rounded(cuts, decimals), False))) < len(labels):
         # Until the closest three cuts part, which may take hundreds of decimals, the others need no new look.
         first = int(np.argmin(cuts[2:] - cuts[:-2]))
         decimals += 1
-        while rounded(cuts[first], decimals) == rounded(cuts[first + 2], decimals):
+        while format_rounded(cuts[first], decimals) == format_rounded(cuts[first + 2], decimals):
             decimals += 1
     return ends
 
@@ -105,4 +105,4 @@ def discretize(
 ) -> Applied:
     if binary and (count := sum(map(len, cuts))) > MAX_ATTRIBUTES:
         raise SaracuraError(f"That would make {count:,} attributes, and the limit is {MAX_ATTRIBUTES:,}.")
-    return recoded(data, bins(data, positions, cuts, binary, numbered, decimals))
+    return recode(data, make_bins(data, positions, cuts, binary, numbered, decimals))

@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.ranges import chosen
+from saracura.data.ranges import select_range
 from saracura.runtime.arrays import Ints
 from saracura.schemes import Option
 
@@ -24,10 +24,12 @@ Seed: TypeAlias = Annotated[int, Option("The same seed gives the same random dra
 ATTRIBUTE_WEIGHTS = {"-spread-attribute-weight": False}
 
 
-def picked(data: Dataset, attributes: str = "first-last", invert: bool = False, with_class: bool = False) -> list[int]:
+def pick_attributes(
+    data: Dataset, attributes: str = "first-last", invert: bool = False, with_class: bool = False
+) -> list[int]:
     """The positions of the listed attributes. The class is left out unless asked for."""
     everything = attributes == "first-last" and not invert
-    listed = range(len(data.attributes)) if everything else chosen(attributes, data.positions, invert)
+    listed = range(len(data.attributes)) if everything else select_range(attributes, data.positions, invert)
     skipped = None if with_class else data.class_index
     return [j for j in listed if j != skipped]
 

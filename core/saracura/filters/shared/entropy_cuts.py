@@ -11,8 +11,8 @@ import numpy as np
 
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
-from saracura.data.blocks import listed
-from saracura.data.class_blocks import ClassBlock, by_class_block
+from saracura.data.blocks import gather_lists
+from saracura.data.class_blocks import ClassBlock, map_class_blocks
 from saracura.filters.shared.binning import Cuts
 from saracura.runtime.arrays import Floats, Ints
 
@@ -22,11 +22,11 @@ LN2 = math.log(2)
 def entropy_cuts(
     data: Dataset, positions: Sequence[int], count_candidates: bool = False, kononenko: bool = False
 ) -> list[Cuts]:
-    """The rising cuts of each of these numeric attributes, for a nominal class. Rows with no class take no part.
+    """The ascending cuts of each of these numeric attributes, for a nominal class. Rows with no class take no part.
 
     A cut must pay for saying where it is: among the rows or, with `count_candidates`, among the distinct values.
     """
-    data = data.labelled()
+    data = data.drop_unlabelled()
     size = len(data.class_attribute.labels)
     # Without weights every count is whole, and n ln n can be looked up.
     counts = np.arange(0 if data.is_weighted else len(data) + 1, dtype=np.float64)
@@ -34,14 +34,14 @@ def entropy_cuts(
     search = fast(_find_cuts, len(positions) * len(data) * (10 + 6 * size))
 
     def cuts_of(block: ClassBlock) -> list[Cuts]:
-        places, values, classes, weights = block
+        indices, values, classes, weights = block
         # numpy sorts far faster without NaN, but ties then come in another order, which changes sums of weights.
         order = (values if data.is_weighted else np.fmin(values, np.inf)).argsort(axis=1)
-        found, counts = np.empty(values.shape), np.zeros(len(places), np.int64)
+        found, counts = np.empty(values.shape), np.zeros(len(indices), np.int64)
         search(values, order, classes, weights, size, table, count_candidates, kononenko, found, counts)
-        return [found[line, :count].tolist() if count else [] for line, count in enumerate(counts.tolist())]
+        return [found[column, :count].tolist() if count else [] for column, count in enumerate(counts.tolist())]
 
-    return listed(by_class_block(cuts_of, data, positions, "Finding cuts"))
+    return gather_lists(map_class_blocks(cuts_of, data, positions, "Finding cuts"))
 
 
 @kernel
@@ -57,24 +57,24 @@ def _find_cuts(
     cuts: Floats,
     counts: Ints,
 ) -> None:
-    """Put each line's cuts, rising, at the start of its line of `cuts`, and count them."""
+    """Put each attribute's cuts, ascending, at the start of its row of `cuts`, and count them."""
     whole, left, right, length = np.zeros(size), np.zeros(size), np.zeros(size), values.shape[1]
     x, y, w, ends = np.empty(length), np.empty(length, np.int32), np.empty(length), np.empty(length + 1, np.int64)
-    for line in range(len(values)):
-        known, own = 0, line % len(classes)
-        for row in order[line]:
-            x[known], y[known], w[known] = values[line, row], classes[own, row], weights[own, row]
+    for column in range(len(values)):
+        known, own = 0, column % len(classes)
+        for row in order[column]:
+            x[known], y[known], w[known] = values[column, row], classes[own, row], weights[own, row]
             known += not math.isnan(x[known])
         # Go on with the lower part of a cut, while `ends` stacks the ends of the parts above it.
         start, depth, ends[0] = 0, 0, known
         while start < known:
             end = ends[depth]
             _count(y, w, start, end, whole)
-            place, candidates = _best_cut(x, y, w, start, end, whole, left, right, table)
+            index, candidates = _best_cut(x, y, w, start, end, whole, left, right, table)
             worth = False
-            if place:
-                _count(y, w, start, place, left)
-                _count(y, w, place, end, right)
+            if index:
+                _count(y, w, start, index, left)
+                _count(y, w, index, end, right)
                 rows = int(_weight_and_classes(whole)[0]) if len(table) else end - start
                 choices = candidates if count_candidates else rows - 1
                 if kononenko:
@@ -83,11 +83,11 @@ def _find_cuts(
                     worth = _fayyad_irani_accepts(whole, left, right, choices, table)
             if worth:
                 depth += 1
-                ends[depth] = place
+                ends[depth] = index
             else:
                 if depth:
-                    cuts[line, counts[line]] = (x[end - 1] + x[end]) / 2
-                    counts[line] += 1
+                    cuts[column, counts[column]] = (x[end - 1] + x[end]) / 2
+                    counts[column] += 1
                 start, depth = end, depth - 1
 
 
@@ -103,10 +103,10 @@ def _count(classes: Ints, weights: Floats, start: int, end: int, counts: Floats)
 def _best_cut(
     x: Floats, y: Ints, w: Floats, start: int, end: int, whole: Floats, left: Floats, right: Floats, table: Floats
 ) -> tuple[int, int]:
-    """The place of the lowest cut that leaves least entropy, or 0 if none gains; and how many cuts there are."""
+    """The index of the lowest cut that leaves least entropy, or 0 if none gains; and how many cuts there are."""
     for k in range(len(whole)):
         left[k], right[k] = 0, whole[k]
-    best, place, candidates = -_less_entropy(0.0, whole, table), 0, 0
+    best, index, candidates = -_less_entropy(0.0, whole, table), 0, 0
     for i in range(start, end - 1):
         left[y[i]] += w[i]
         right[y[i]] -= w[i]
@@ -114,8 +114,8 @@ def _best_cut(
             candidates += 1
             entropy = -_less_entropy(_less_entropy(0.0, left, table), right, table)
             if entropy < best:
-                best, place = entropy, i + 1
-    return place, candidates
+                best, index = entropy, i + 1
+    return index, candidates
 
 
 @kernel

@@ -27,7 +27,7 @@ _BINDING = {
     "^": 8,
 }
 _NOT, _SIGN = 3, 7
-DEEPEST = 100
+MAX_DEPTH = 100
 
 Type = Literal["a number", "a condition", "a text"]
 
@@ -40,7 +40,7 @@ class Value:
     rows: Any
     """An array, or one value for all rows. For a text, its position in `texts`."""
     unknown: Any = np.False_
-    """The rows in which working it out needed a missing value."""
+    """The rows in which the value depends on a missing one."""
     texts: tuple[str, ...] = ()
 
 
@@ -60,8 +60,8 @@ class Formula:
 
     def _expression(self, weakest: int) -> Value:
         self._depth += 1
-        if self._depth > DEEPEST:
-            raise self._error(f"it is nested more than {DEEPEST} deep")
+        if self._depth > MAX_DEPTH:
+            raise self._error(f"it is nested more than {MAX_DEPTH} deep")
         left = self._operand()
         while (binding := _BINDING.get(self._tokens[-1], 0)) > weakest:
             operator = self._tokens.pop()

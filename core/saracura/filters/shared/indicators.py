@@ -21,9 +21,9 @@ def make_binary_attribute(name: str, nominal: bool) -> Attribute:
 
 
 def make_indicators(attributes: tuple[Attribute, ...], truths: Bools, codes: Ints) -> Array:
-    """A line of 0 and 1 for each of the attributes, which are of one kind, missing where the old code is."""
+    """Zeros and ones, (n_attributes, n_rows), for attributes of one kind. They are missing where the old code is."""
     if not attributes:
         return truths
     flags = truths.astype(attributes[0].dtype)
-    flags[:, np.flatnonzero(codes == MISSING)] = attributes[0].blank
+    flags[:, np.flatnonzero(codes == MISSING)] = attributes[0].missing_value
     return frozen(flags)

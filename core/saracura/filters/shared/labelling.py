@@ -19,8 +19,8 @@ class Relabel(Recode):
         losses = (
             (each.position, after.missing(each.position) & ~data.missing(each.position)) for each in self.recoders
         )
-        return [matching.unseen_note(data.attributes[j].name, data, j, lost) for j, lost in losses if lost.any()]
+        return [matching.describe_unseen(data.attributes[j].name, data, j, lost) for j, lost in losses if lost.any()]
 
 
-def relabelled(data: Dataset, recoders: Iterable[Recoder]) -> Applied:
+def relabel(data: Dataset, recoders: Iterable[Recoder]) -> Applied:
     return Applied.of(Relabel(tuple(recoders)), data)

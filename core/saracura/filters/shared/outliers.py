@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from saracura.data import Dataset
-from saracura.distance.space import without
+from saracura.distance.space import drop_ignored
 from saracura.schemes import Filter, Option
-from saracura.schemes.families.detector import Detector, DetectorModel, Oddness
+from saracura.schemes.families.detector import Detector, DetectorModel, OutlierScores
 from saracura.schemes.ignoring import Ignored
 
 
@@ -21,8 +21,8 @@ class OutlierFilter(Filter):
     ignored: Ignored = ""
 
     def check(self, data: Dataset) -> None:
-        self.detector.check(without(data, self.ignored))
+        self.detector.check(drop_ignored(data, self.ignored))
 
-    def _detect(self, data: Dataset) -> tuple[DetectorModel, Oddness, float]:
+    def _detect(self, data: Dataset) -> tuple[DetectorModel, OutlierScores, float]:
         limit = self.detector.threshold if self.threshold is None else self.threshold
-        return *self.detector.fit(without(data, self.ignored)), limit
+        return *self.detector.fit(drop_ignored(data, self.ignored)), limit

@@ -10,7 +10,7 @@ import numpy as np
 from saracura.data import Attribute, Dataset
 from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column
-from saracura.data.limits import need_room
+from saracura.data.limits import check_dense_size
 from saracura.history import Applied, Transform
 from saracura.runtime.arrays import Array
 from saracura.runtime.stored import stored
@@ -29,12 +29,12 @@ class Recoder(ABC):
 
     def columns(self, column: Column) -> Iterable[Column]:
         old = entries(column)
-        need_room(len(old), len(self.attributes))
+        check_dense_size(len(old), len(self.attributes))
         return (with_entries(column, values) for values in self.convert(old))
 
     @classmethod
     def columns_of_all(cls, recoders: Sequence[Self], data: Dataset) -> Iterable[Iterable[Column]]:
-        """Each one's `columns`. Some kinds can make them for many attributes at a time."""
+        """The `columns` of each recoder. Some kinds can make them for many attributes at a time."""
         return (each.columns(data.stored[each.position]) for each in recoders)
 
 
@@ -47,7 +47,7 @@ class Lookup(Recoder):
 
     def convert(self, values: Array) -> Iterable[Array]:
         # The code of a missing value, -1, picks the blank at the end.
-        return [np.array([*self.table, self.attributes[0].blank], self.attributes[0].dtype)[values]]
+        return [np.array([*self.table, self.attributes[0].missing_value], self.attributes[0].dtype)[values]]
 
 
 @stored("transform.recode")
@@ -77,5 +77,5 @@ class Recode(Transform):
         return {origins.get(name, name) for name in names}
 
 
-def recoded(data: Dataset, recoders: Iterable[Recoder]) -> Applied:
+def recode(data: Dataset, recoders: Iterable[Recoder]) -> Applied:
     return Applied.of(Recode(tuple(recoders)), data)

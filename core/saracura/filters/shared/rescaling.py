@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Attribute, Dataset, Kind
-from saracura.data.blocks import converted, measured
-from saracura.filters.shared.common import picked
+from saracura.data.blocks import convert_columns, measure_columns
+from saracura.filters.shared.common import pick_attributes
 from saracura.history import Applied, Transform
 from saracura.history.steps import ValueRanges
 from saracura.runtime.arrays import Floats, Ints
@@ -30,10 +30,12 @@ class Rescale(Transform):
 
     def apply(self, data: Dataset) -> Dataset:
         positions = self.positions.tolist()
-        data = data.with_stored(positions, converted(data, positions, self._converted))
+        data = data.with_stored(positions, convert_columns(data, positions, self._convert))
         dates = self.positions[data.kinds[Kind.DATE][self.positions]].tolist()
         return (
-            data.replaced({j: (Attribute(data.attributes[j].name), data.stored[j]) for j in dates}) if dates else data
+            data.replace_columns({j: (Attribute(data.attributes[j].name), data.stored[j]) for j in dates})
+            if dates
+            else data
         )
 
     def value_ranges(self, low: float, high: float) -> ValueRanges:
@@ -43,9 +45,9 @@ class Rescale(Transform):
         before = (after - self.shift) / (self.scale or 1) * self.units[varies, None] + self.origins[varies, None]
         return ValueRanges(self.positions[varies], np.sort(before), np.sort(after))
 
-    def _converted(self, old: Floats, places: Ints) -> Floats:
-        units = self.units[places]
-        new = old - self.origins[places, None]
+    def _convert(self, old: Floats, indices: Ints) -> Floats:
+        units = self.units[indices]
+        new = old - self.origins[indices, None]
         new /= np.where(units, units, 1)[:, None]
         if self.scale != 1 or self.shift:
             new *= self.scale
@@ -54,14 +56,14 @@ class Rescale(Transform):
         return new
 
 
-def rescaled(
+def rescale(
     data: Dataset,
     with_class: bool,
     measure: Callable[[Floats, Floats], Floats],
     scale: float = 1.0,
     shift: float = 0.0,
 ) -> Applied:
-    """Rescale every numeric attribute by the origin and unit that `measure` finds in each line of a block."""
-    positions = data.numeric(picked(data, with_class=with_class))
-    origins, units = measured(data, positions, measure).T.copy()
+    """Rescale every numeric attribute by the origin and unit that `measure` finds for each column of a block."""
+    positions = data.numeric_among(pick_attributes(data, with_class=with_class))
+    origins, units = measure_columns(data, positions, measure).T.copy()
     return Applied.of(Rescale(np.array(positions, np.int64), origins, units, scale, shift), data)

@@ -7,14 +7,14 @@ import numpy as np
 
 from saracura.compute.java_random import JavaRandom
 from saracura.data import Dataset
-from saracura.data.limits import need_room
+from saracura.data.limits import check_dense_size
 from saracura.filters.shared.common import Seed
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Option
 
 # More copies teach a learner nothing, and a slip of the finger must not make everything after it take hours.
-MOST_COPIES = 100
+MAX_COPIES = 100
 ALWAYS_ALLOWED = 100_000
 
 
@@ -37,15 +37,15 @@ class Sampler(Filter):
             raise SaracuraError("Without replacement, a sample cannot be more than 100% of the rows.")
         if self.percent > 100:
             rows = int(len(data) * min(self.percent, 1e15) / 100)
-            if rows > max(MOST_COPIES * len(data), ALWAYS_ALLOWED):
+            if rows > max(MAX_COPIES * len(data), ALWAYS_ALLOWED):
                 raise SaracuraError(
-                    f"A sample of over {ALWAYS_ALLOWED:,} rows can be at most {100 * MOST_COPIES:,}% of the table."
+                    f"A sample of over {ALWAYS_ALLOWED:,} rows can be at most {100 * MAX_COPIES:,}% of the table."
                 )
-            need_room(rows, len(data.attributes), "Take a smaller sample.")
+            check_dense_size(rows, len(data.attributes), "Take a smaller sample.")
 
     def _draw(self, rows: Ints, size: int, random: JavaRandom) -> Ints:
         if self.with_replacement:
-            return rows[random.below(len(rows), size)]
+            return rows[random.draw_below(len(rows), size)]
         size = min(size, len(rows))
-        others, sample = np.split(random.shuffled(rows, size), [len(rows) - size])
+        others, sample = np.split(random.shuffle(rows, size), [len(rows) - size])
         return others if self.invert else sample

@@ -21,7 +21,7 @@ class Select(Transform):
         return data.select(self.positions.tolist())
 
 
-def selected(data: Dataset, positions: Iterable[int]) -> Applied:
+def keep_attributes(data: Dataset, positions: Iterable[int]) -> Applied:
     """Keep these attributes, in this order."""
     kept = np.array(list(positions), np.int64)
     if not len(kept):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from saracura.data import Attribute, Kind
 from saracura.formats import limits
 from saracura.formats.arff.dates import java_dates
-from saracura.formats.arff.syntax import fields, tokens, unquoted
-from saracura.formats.text import Text, decoded
+from saracura.formats.arff.syntax import fields, tokenize, unquote
+from saracura.formats.text import Text, decode_text
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
+from saracura.runtime.messages import quote_briefly
 
 _KINDS = {"numeric": Kind.NUMERIC, "real": Kind.NUMERIC, "integer": Kind.NUMERIC, "string": Kind.STRING}
 _PLAIN = re.compile(rb"(?i)@attribute[ \t]+([\w.-]+)([ \t].*)", re.DOTALL)
@@ -43,18 +43,18 @@ def read_header(text: Text, joins_words: bool) -> Header:
             header.attributes[name] = Attribute(name, like.kind, like.labels, like.date_format)
             limits.check_table(0, len(header.attributes))
             continue
-        line = decoded(raw, first_line=number).strip(" \t\r\n")
+        line = decode_text(raw, first_line=number).strip(" \t\r\n")
         if line.startswith("%") and not (header.name or header.attributes):
             header.comments.append(line[1:].removeprefix(" "))
             continue
         if not words:
             header.line = number
         try:
-            more = tokens(line)
+            more = tokenize(line)
             if words and more and more[0].lower() in ("@attribute", "@data"):
                 raise SaracuraError("the list of labels has no closing brace" if "{" in words else "a type is missing")
             words += more
-            if not words or _goes_on(words, more):
+            if not words or _is_continued(words, more):
                 continue
             if words[0].lower() == "@data":
                 if not header.attributes:
@@ -71,7 +71,7 @@ def read_header(text: Text, joins_words: bool) -> Header:
     raise SaracuraError("The file has no @data line.")
 
 
-def _goes_on(words: list[str], latest: list[str]) -> bool:
+def _is_continued(words: list[str], latest: list[str]) -> bool:
     """Whether a declaration continues on the next line, as long lists of labels do."""
     return words[0].lower() == "@attribute" and (len(words) < 3 or (words[2] == "{" and "}" not in latest))
 
@@ -79,15 +79,15 @@ def _goes_on(words: list[str], latest: list[str]) -> bool:
 def _declare(header: Header, words: list[str]) -> None:
     keyword = words[0].lower()
     if keyword == "@relation":
-        header.name = " ".join(map(unquoted, words[1:]))
+        header.name = " ".join(map(unquote, words[1:]))
     elif keyword == "@attribute":
-        attribute = _attribute(header, unquoted(words[1]), words[2:])
+        attribute = _attribute(header, unquote(words[1]), words[2:])
         if attribute.name in header.attributes:
-            raise SaracuraError(f"a second attribute is named {brief(attribute.name)}")
+            raise SaracuraError(f"a second attribute is named {quote_briefly(attribute.name)}")
         header.attributes[attribute.name] = attribute
     else:
         expected = "@attribute or @data" if header.name or header.attributes else "@relation"
-        raise SaracuraError(f"{expected} was expected, but the line starts with {brief(unquoted(words[0]))}")
+        raise SaracuraError(f"{expected} was expected, but the line starts with {quote_briefly(unquote(words[0]))}")
 
 
 def _attribute(header: Header, name: str, words: list[str]) -> Attribute:
@@ -97,13 +97,13 @@ def _attribute(header: Header, name: str, words: list[str]) -> Attribute:
     if kind in _KINDS and "{" not in words:
         return Attribute(name, _KINDS[kind])
     if kind == "date":
-        pattern = " ".join(map(unquoted, words[1:]))
+        pattern = " ".join(map(unquote, words[1:]))
         java_dates.split_pattern(pattern)
         return Attribute(name, Kind.DATE, date_format="" if pattern == java_dates.ISO else pattern)
     if kind == "relational":
-        raise SaracuraError(f"the attribute {brief(name)} is relational, which a flat table cannot hold")
+        raise SaracuraError(f"the attribute {quote_briefly(name)} is relational, which a flat table cannot hold")
     advice = "Put a name with spaces in quotes" if words[1:] else "Use numeric, string, date or a list such as {a,b}"
-    raise SaracuraError(f"the attribute {brief(name)} has the unknown type {brief(words[0])}. {advice}")
+    raise SaracuraError(f"the attribute {quote_briefly(name)} has the unknown type {quote_briefly(words[0])}. {advice}")
 
 
 def _labels(header: Header, name: str, words: list[str]) -> list[str]:
@@ -111,12 +111,14 @@ def _labels(header: Header, name: str, words: list[str]) -> list[str]:
     has_quotes = any(word[0] in "'\"" for group in groups if group[1:] for word in group)
     if len(groups) == 1 or has_quotes or not header.joins_words:
         groups = [[word] for word in words if word != ","]
-    labels = [" ".join(map(unquoted, group)) for group in groups if group]
+    labels = [" ".join(map(unquote, group)) for group in groups if group]
     if spaced := next((" ".join(group) for group in groups if group[1:]), None):
         header.has_joined = True
-        header.notes.append(f"On line {header.line}, {brief(spaced)} has no quotes and was read as one label.")
+        header.notes.append(f"On line {header.line}, {quote_briefly(spaced)} has no quotes and was read as one label.")
     distinct = list(dict.fromkeys(labels))
     if len(distinct) < len(labels):
         twice = next(label for label, kept in zip(labels, [*distinct, None], strict=False) if label != kept)
-        header.notes.append(f"On line {header.line}, {brief(name)} has the label {brief(twice)} twice; it counts once.")
+        header.notes.append(
+            f"On line {header.line}, {quote_briefly(name)} has the label {quote_briefly(twice)} twice; it counts once."
+        )
     return distinct

@@ -11,10 +11,10 @@ from saracura.data import Attribute, Dataset, SparseColumn
 from saracura.data.dataset import Column
 from saracura.formats import limits
 from saracura.formats.arff.header import Header, read_header
-from saracura.formats.arff.rows import RowReader, Rows, alike
-from saracura.formats.growing import Growing
+from saracura.formats.arff.rows import RowReader, Rows, group_by_type
+from saracura.formats.growing import GrowingColumns
 from saracura.formats.options import Reading
-from saracura.formats.text import Text, ahead, count, decoded
+from saracura.formats.text import Text, count, decode_text, parse_ahead
 from saracura.runtime.errors import SaracuraError
 
 BULK_BYTES = 500_000
@@ -36,9 +36,9 @@ def read_arff(text: Text, name: str, first_block: bool = False) -> Reading:
 def _read(text: Text, header: Header, name: str, first_block: bool) -> Reading:
     attributes = list(header.attributes.values())
     body = _Body(text, header, attributes)
-    weights = Growing(1, np.float64)
+    weights = GrowingColumns(1, np.float64)
     dense = {
-        key: Growing(len(group), attributes[group[0]].dtype)
+        key: GrowingColumns(len(group), attributes[group[0]].dtype)
         for key, group in enumerate(body.groups)
         if attributes[group[0]].is_string or not body.is_sparse
     }
@@ -53,10 +53,10 @@ def _read(text: Text, header: Header, name: str, first_block: bool) -> Reading:
             break
     columns = _sparse_columns(parts, attributes) if parts else {}
     for key, matrix in dense.items():
-        columns.update(zip(body.groups[key], matrix.finished(), strict=True))
+        columns.update(zip(body.groups[key], matrix.finish(), strict=True))
     stored = [columns[j] for j in range(len(attributes))]
     name, comment = header.name or name, "\n".join(header.comments)
-    data = Dataset.build(attributes, stored, weights=weights.finished()[0], name=name, comment=comment)
+    data = Dataset.build(attributes, stored, weights=weights.finish()[0], name=name, comment=comment)
     return Reading(data, notes=(*header.notes, *body.rows.notes.values()))
 
 
@@ -67,7 +67,7 @@ class _Body:
         lines = chain([header.rest.encode()], iter(text.stream.readline, b""))
         self.is_sparse = next((line.lstrip() for line in lines if re.match(rb"\s*[^%\s]", line)), b"")[:1] == b"{"
         text.stream.seek(start)
-        self.groups = alike(attributes)
+        self.groups = group_by_type(attributes)
         self.rows = RowReader(attributes, self.groups, self.is_sparse)
         self._bytes = max(1, text.size - start)
         self._width = 1 + sum(each.is_string for each in attributes) if self.is_sparse else len(attributes)
@@ -77,7 +77,7 @@ class _Body:
         line, rows, entries, done = self._header.line, 0, 0, 0
         yield self.rows.read(self._header.rest, line), 0
         for block, part in self._blocks():
-            part = part or self.rows.read(decoded(block, first_line=line + 1), line + 1)
+            part = part or self.rows.read(decode_text(block, first_line=line + 1), line + 1)
             line, done = line + count(block, "\n"), done + len(block)
             rows += len(part.weights)
             entries += len(part.entries[0]) if part.entries else 0
@@ -92,7 +92,7 @@ class _Body:
         from saracura.formats.arff.bulk import BulkReader
 
         bulk = BulkReader(self._attributes, self.groups, self.is_sparse)
-        return ahead(bulk.read, map(self._checked, self._text.blocks(bulk.block_scale)))
+        return parse_ahead(bulk.read, map(self._checked, self._text.blocks(bulk.block_scale)))
 
     def _checked(self, block: bytes) -> bytes:
         # A sparse row of two bytes may stand for many cells.
@@ -112,10 +112,10 @@ def _sparse_columns(parts: list[Rows], attributes: Sequence[Attribute]) -> dict[
     free, first_row = starts[:-1].copy(), 0
     for part in parts:
         assert part.entries
-        places, indices, stored = part.entries
+        row_indices, indices, stored = part.entries
         counts = np.bincount(indices, minlength=width)
-        targets = np.arange(len(places)) + np.repeat(free - (np.cumsum(counts) - counts), counts)
-        rows[targets], values[targets] = places + first_row, stored
+        targets = np.arange(len(row_indices)) + np.repeat(free - (np.cumsum(counts) - counts), counts)
+        rows[targets], values[targets] = row_indices + first_row, stored
         free += counts
         first_row += len(part.weights)
         part.entries = None

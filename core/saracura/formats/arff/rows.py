@@ -11,11 +11,11 @@ import numpy as np
 
 from saracura.data import Attribute, Kind
 from saracura.formats.arff.dates import java_dates
-from saracura.formats.arff.syntax import fields, normal, quoted, tokens, unquoted
+from saracura.formats.arff.syntax import fields, normalize_word, quote_text, tokenize, unquote
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief, listed
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.numbers import format_count
 
 _REFUSALS = (arff.ArffException, ValueError)
 
@@ -26,19 +26,19 @@ class Rows:
 
     weights: Floats
     columns: dict[int, Array] = field(default_factory=dict)
-    """For each group of attributes that are `alike`, by its position, a matrix with a line for each."""
+    """For each group of `group_by_type`, by its position: a matrix of the shape (n_attributes, n_rows)."""
     entries: tuple[Ints, Ints, Floats] | None = None
-    """The row, the attribute and the stored value of each, as `by_attribute` orders them."""
+    """The row, the attribute and the stored value of each, as `sort_by_attribute` orders them."""
 
 
-def by_attribute(places: Ints, indices: Ints, values: Floats) -> tuple[Ints, Ints, Floats]:
-    # Numbers of 16 bits take less room, and are sorted by counting.
+def sort_by_attribute(row_indices: Ints, indices: Ints, values: Floats) -> tuple[Ints, Ints, Floats]:
+    # Numbers of 16 bits take less memory, and are sorted by counting.
     indices = indices.astype(np.uint16 if indices.max(initial=0) < 2**16 else np.int32)
     order = np.argsort(indices, kind="stable")
-    return places.take(order), indices.take(order), values.take(order)
+    return row_indices.take(order), indices.take(order), values.take(order)
 
 
-def alike(attributes: Sequence[Attribute]) -> list[list[int]]:
+def group_by_type(attributes: Sequence[Attribute]) -> list[list[int]]:
     """The positions of the attributes of each type, which are handled together: ten thousand items are all {f,t}."""
     groups = defaultdict(list)
     for j, each in enumerate(attributes):
@@ -47,7 +47,7 @@ def alike(attributes: Sequence[Attribute]) -> list[list[int]]:
 
 
 class Decoder:
-    """Turns words into stored values. Raises one of `_REFUSALS`, and is of no more use after that."""
+    """Turns words into stored values. After raising one of `_REFUSALS`, it cannot be used again."""
 
     def __init__(self, attributes: Sequence[Attribute], sparse: bool) -> None:
         self._attributes = attributes
@@ -57,31 +57,31 @@ class Decoder:
         self._rows: Iterator[Any] = arff.load(iter(self._waiting.popleft, None), True, form)["data"]
 
     def dense(self, words: Sequence[str]) -> list[Any]:
-        self._waiting.append(",".join(map(normal, words)))
+        self._waiting.append(",".join(map(normalize_word, words)))
         return list(map(_stored, self._attributes, next(self._rows)))
 
     def sparse(self, words: dict[int, str]) -> dict[int, Any]:
-        self._waiting.append("{" + ",".join(f"{j} {normal(word)}" for j, word in words.items()) + "}")
+        self._waiting.append("{" + ",".join(f"{j} {normalize_word(word)}" for j, word in words.items()) + "}")
         return {j: _stored(self._attributes[j], value) for j, value in next(self._rows).items()}
 
 
 def decode_words(attribute: Attribute, words: Sequence[str]) -> list[Any] | None:
     """One attribute's stored values; None unless each text is a single word that is right for it."""
-    labels = {quoted(label): k for k, label in enumerate(attribute.labels)}
+    labels = {quote_text(label): k for k, label in enumerate(attribute.labels)}
     if all(word in labels for word in words):
         return [labels[word] for word in words]
     if any(word.strip() in ("{", "}") for word in words):
         return None
     decoder = Decoder([attribute], sparse=False)
     try:
-        return [decoder.dense([word])[0] for [word] in map(tokens, words)]
+        return [decoder.dense([word])[0] for [word] in map(tokenize, words)]
     except (*_REFUSALS, SaracuraError):
         return None
 
 
 def find_ignored(attribute: Attribute, word: str) -> str:
     """The end of a date that its attribute's pattern does not cover."""
-    return java_dates.find_ignored(unquoted(word), attribute.date_format) if attribute.kind is Kind.DATE else ""
+    return java_dates.find_ignored(unquote(word), attribute.date_format) if attribute.kind is Kind.DATE else ""
 
 
 class RowReader:
@@ -95,7 +95,7 @@ class RowReader:
         rows, weights = [], []
         for number, line in enumerate(lines.split("\n"), first_line):
             try:
-                words = tokens(line)
+                words = tokenize(line)
                 if words.count(",") < len(words):
                     weights.append(_pop_weight(words))
                     rows.append(self._row(words, number))
@@ -124,8 +124,8 @@ class RowReader:
         for j in self._dates:
             if j in cells and (end := find_ignored(self.attributes[j], cells[j])):
                 self.notes["ignored"] = (
-                    f"As in Weka, text past the end of a date's pattern was ignored, such as {brief(end)} in "
-                    f"{brief(self.attributes[j].name)} on line {line}."
+                    f"As in Weka, text past the end of a date's pattern was ignored, such as {quote_briefly(end)} in "
+                    f"{quote_briefly(self.attributes[j].name)} on line {line}."
                 )
                 return
 
@@ -143,12 +143,14 @@ class RowReader:
             count = len(values) if len(groups) == 1 or not all(groups) else len(groups)
             advice = ". A decimal comma splits a number in two" if count > width else ""
             advice = ". Separate values with commas, not semicolons" if ";" in "".join(words) else advice
-            raise SaracuraError(f"the row has {counted(count, 'value')} for {counted(width, 'attribute')}{advice}")
+            raise SaracuraError(
+                f"the row has {format_count(count, 'value')} for {format_count(width, 'attribute')}{advice}"
+            )
         if not all(groups):
             self.notes.setdefault("empty", f"Empty values, the first on line {line}, were read as missing.")
         if any(group[1:] for group in groups):
             self.notes.setdefault("spaces", f"Values with spaces and no quotes, as on line {line}, were kept whole.")
-        return [quoted(" ".join(map(unquoted, group))) if group[1:] else "".join(group) or "?" for group in groups]
+        return [quote_text(" ".join(map(unquote, group))) if group[1:] else "".join(group) or "?" for group in groups]
 
     def _sparse_words(self, words: list[str]) -> dict[int, str]:
         *inner, last = (word for word in words if word != ",")
@@ -158,7 +160,9 @@ class RowReader:
             raise SaracuraError("a sparse row must hold pairs of a position and a value, such as {0 1.5, 3 yes}")
         width = len(self.attributes)
         if beyond := [index for index in indices if len(index) > 18 or int(index) >= width]:
-            raise SaracuraError(f"the position {brief(beyond[0])} is past the last attribute, which is {width - 1}")
+            raise SaracuraError(
+                f"the position {quote_briefly(beyond[0])} is past the last attribute, which is {width - 1}"
+            )
         cells = dict(zip(map(int, indices), inner[1::2], strict=True))
         if len(cells) < len(indices):
             raise SaracuraError("the sparse row gives one position twice")
@@ -168,9 +172,10 @@ class RowReader:
         for j, word in cells.items():
             attribute = self.attributes[j]
             if decode_words(attribute, [word]) is None:
-                value, name = brief(unquoted(word)), brief(attribute.name)
+                value, name = quote_briefly(unquote(word)), quote_briefly(attribute.name)
                 if attribute.is_nominal:
-                    return f"{value} is not a label of {name}, which has {listed(list(attribute.labels), 8) or 'none'}"
+                    labels = quote_names(list(attribute.labels), 8) or "none"
+                    return f"{value} is not a label of {name}, which has {labels}"
                 form = f"a date of the form {attribute.date_format or java_dates.ISO}"
                 return f"{value} is not {form if attribute.kind is Kind.DATE else 'a number'}, as {name} needs"
         return "the row cannot be read"
@@ -188,10 +193,10 @@ class RowReader:
             for key, group in enumerate(self._groups)
             if self.attributes[group[0]].is_string
         }
-        places = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row) for row in rows])
+        row_indices = np.repeat(np.arange(len(rows), dtype=np.int32), [len(row) for row in rows])
         indices = np.array([j for row in rows for j in row], np.int32)
         values = np.array([value for row in rows for value in row.values()], float)
-        return Rows(weights, columns, by_attribute(places, indices, values))
+        return Rows(weights, columns, sort_by_attribute(row_indices, indices, values))
 
 
 def _pop_weight(words: list[str]) -> float:
@@ -205,21 +210,21 @@ def _pop_weight(words: list[str]) -> float:
     except ValueError:
         weight = math.nan
     if not 0 <= weight < math.inf:
-        raise SaracuraError(f"the weight {brief(words[-2])} is not a number of 0 or more")
+        raise SaracuraError(f"the weight {quote_briefly(words[-2])} is not a number of 0 or more")
     del words[-4 if words[-4] == "," and len(words) > 4 else -3 :]
     return weight
 
 
 def _type(attribute: Attribute) -> str:
     if attribute.labels:
-        return "{" + ",".join(map(quoted, attribute.labels)) + "}"
+        return "{" + ",".join(map(quote_text, attribute.labels)) + "}"
     # liac-arff has no dates, and its integers cut fractions off.
     return "NUMERIC" if attribute.kind is Kind.NUMERIC else "STRING"
 
 
 def _stored(attribute: Attribute, value: Any) -> Any:
     if value is None:
-        return attribute.blank
+        return attribute.missing_value
     if type(value) is not str or attribute.is_string:
         return value
     if attribute.kind is Kind.DATE:

@@ -15,7 +15,7 @@ ESCAPES = {"\\": r"\\", "'": r"\'", '"': r"\"", "%": r"\%", "\n": r"\n", "\r": r
 _ESCAPING = str.maketrans(ESCAPES)
 
 
-def tokens(line: str) -> list[str]:
+def tokenize(line: str) -> list[str]:
     """The words, braces and commas of a line, without its comment."""
     found: list[str] = _TOKEN.findall(line)
     if found and found[-1].startswith("%"):
@@ -36,17 +36,17 @@ def fields(words: list[str]) -> list[list[str]]:
     return groups
 
 
-def unquoted(word: str) -> str:
+def unquote(word: str) -> str:
     return _ESCAPE.sub(_unescaped, word[1:-1]) if word[0] in "'\"" else word
 
 
-def quoted(text: str) -> str:
+def quote_text(text: str) -> str:
     return text if text != "?" and _BARE.fullmatch(text) else f"'{text.translate(_ESCAPING)}'"
 
 
 @lru_cache(4096)
-def normal(word: str) -> str:
-    return word if _BARE.fullmatch(word) else quoted(unquoted(word))
+def normalize_word(word: str) -> str:
+    return word if _BARE.fullmatch(word) else quote_text(unquote(word))
 
 
 def _unescaped(escape: re.Match[str]) -> str:

@@ -13,8 +13,8 @@ from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
 from saracura.data.frames import to_series
 from saracura.formats.arff.dates import java_dates
-from saracura.formats.arff.syntax import quoted
-from saracura.formats.frames_out import frames, numbers
+from saracura.formats.arff.syntax import quote_text
+from saracura.formats.frames_out import iter_frames, numbers
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 
@@ -24,12 +24,16 @@ _ENTRIES_AT_ONCE = 1_000_000
 def write_arff(data: Dataset, file: IO[bytes]) -> None:
     attributes = [_with_pattern(a, data.column(j)) if a.kind is Kind.DATE else a for j, a in enumerate(data.attributes)]
     comments = [f"% {line}".rstrip(" ") for line in re.split(r"\r\n|[\r\n]", data.comment)] if data.comment else []
-    declarations = [f"@attribute {quoted(each.name)} {_type(each)}" for each in attributes]
-    file.write("\n".join([*comments, f"@relation {quoted(data.name)}", "", *declarations, "", "@data", ""]).encode())
+    declarations = [f"@attribute {quote_text(each.name)} {_type(each)}" for each in attributes]
+    file.write(
+        "\n".join([*comments, f"@relation {quote_text(data.name)}", "", *declarations, "", "@data", ""]).encode()
+    )
     is_sparse = 2 * sum(isinstance(c, SparseColumn) and c.default == 0 for c in data.stored) >= len(attributes)
     done = 0
     for frame in (
-        _sparse_rows(data, attributes) if is_sparse else frames(data, quoted, lambda j, s: _dates(attributes[j], s))
+        _sparse_rows(data, attributes)
+        if is_sparse
+        else iter_frames(data, quote_text, lambda j, s: _dates(attributes[j], s))
     ):
         if data.is_weighted:
             frame = frame.with_columns(weight=_braced(numbers(data.weights[done : done + frame.height])))
@@ -39,8 +43,10 @@ def write_arff(data: Dataset, file: IO[bytes]) -> None:
 
 def _type(attribute: Attribute) -> str:
     if attribute.is_nominal:
-        return "{" + ",".join(map(quoted, attribute.labels)) + "}"
-    return f"date {quoted(attribute.date_format or java_dates.ISO)}" if attribute.kind is Kind.DATE else attribute.kind
+        return "{" + ",".join(map(quote_text, attribute.labels)) + "}"
+    return (
+        f"date {quote_text(attribute.date_format or java_dates.ISO)}" if attribute.kind is Kind.DATE else attribute.kind
+    )
 
 
 def _with_pattern(attribute: Attribute, column: Floats) -> Attribute:
@@ -76,12 +82,12 @@ def _sparse_rows(data: Dataset, attributes: list[Attribute]) -> Iterator[pl.Data
     for start in range(0, len(data), step):
         progress("Saving", start, len(data))
         end = min(start + step, len(data))
-        places, words = [], []
+        indices, words = [], []
         for j, (attribute, (rows, values)) in enumerate(zip(attributes, entries, strict=True)):
             first, last = rows.searchsorted(np.array([start, end], rows.dtype))
-            places.append(rows[first:last])
+            indices.append(rows[first:last])
             words += _words(j, attribute, values[first:last])
-        owners = np.concatenate(places) - start
+        owners = np.concatenate(indices) - start
         ordered = np.array(words, object)[np.argsort(owners, kind="stable")].tolist()
         ends = np.cumsum(np.bincount(owners, minlength=end - start)).tolist()
         lines = [",".join(ordered[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
@@ -106,5 +112,5 @@ def _words(j: int, attribute: Attribute, values: Array) -> list[str]:
     if attribute.is_numeric:
         words = [f"{j} {(text or '?').replace('inf', 'Infinity')}" for text in texts]
     else:
-        words = [f"{j} {'?' if text is None else quoted(text)}" for text in texts]
+        words = [f"{j} {'?' if text is None else quote_text(text)}" for text in texts]
     return [words[code] for code in codes.tolist()]

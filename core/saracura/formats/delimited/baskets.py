@@ -15,13 +15,13 @@ from saracura.formats.delimited.splitting import split_leniently
 from saracura.formats.inference.spellings import first_twins
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly
+from saracura.runtime.numbers import format_count
 
 PIECE = 2**22
 _LINE_END = re.compile("[\r\n]")
 HEAD = 64_000
-MOST_ITEMS = 1_000_000
+MAX_ITEMS = 1_000_000
 BLANKS = ("", "?")
 _QUOTED = re.compile('"(?:[^"]|"")*+"')
 _LETTER = re.compile(r"[^\W\d_]")
@@ -32,11 +32,11 @@ _HEADING = re.compile(
 
 
 def recognise(text: str, separator: str = "") -> bool:
-    """Whether the lines are lists, whose words move from place to place as no table's do."""
+    """Whether the lines are baskets: lists whose words change position as no table's do."""
     lines = _head(text)
     separator = separator or _separator(lines)
     rows = _rows(lines, separator)
-    # A table leaves gaps where values are missing, and often repeats a value within a line.
+    # A table leaves cells empty where values are missing, and often repeats a value within a line.
     repeats = sum(len(set(cells)) < len(cells) for cells in rows)
     if len(rows) < 2 or sum("" in cells for cells in rows) > 0.05 * len(rows) or repeats > 0.25 * len(rows):
         return False
@@ -50,8 +50,8 @@ def recognise(text: str, separator: str = "") -> bool:
         return False
     if _has_typed_columns([cells for cells in rows if lengths[len(cells)] > len(rows) / 2]):
         return False
-    places = Counter(cell for cell, _ in {(cell, place) for cells in rows for place, cell in enumerate(cells)})
-    moving = sum(uses[cell] for cell in uses if places[cell] > 1) / uses.total()
+    indices = Counter(cell for cell, _ in {(cell, index) for cells in rows for index, cell in enumerate(cells)})
+    moving = sum(uses[cell] for cell in uses if indices[cell] > 1) / uses.total()
     if max(lengths.values()) <= 0.9 * len(rows):
         return moving >= 0.2 or (moving > 0 and len(lengths) > 2 and not is_new[0])
     # Lines of one length must leave no doubt.
@@ -70,15 +70,17 @@ def read(text: str, separator: str = "") -> tuple[Dataset, str]:
         titles, is_item[firsts] = ("Basket", leading), False
     elif _are_lengths(leading, lengths):
         is_item[firsts] = False
-    if len(names) - len(lengths) * bool(titles) > MOST_ITEMS:
-        raise SaracuraError(f"These baskets hold more than {MOST_ITEMS:,} different items, which is the limit.")
+    if len(names) - len(lengths) * bool(titles) > MAX_ITEMS:
+        raise SaracuraError(f"These baskets hold more than {MAX_ITEMS:,} different items, which is the limit.")
     if not is_item.any():
         raise SaracuraError("There are no items in these baskets.")
     data = basket_table(len(lengths), baskets[is_item], items[is_item], names, titles)
-    note = f"Read as one basket a line: {counted(len(data), 'basket')} of {counted(len(data.inputs), 'item')}."
+    note = (
+        f"Read as one basket a line: {format_count(len(data), 'basket')} of {format_count(len(data.inputs), 'item')}."
+    )
     note += " The first word of a line names its basket." * bool(titles)
     if twins := first_twins(data.positions):
-        note += f" {brief(twins[0])} and {brief(twins[1])} were kept as two items."
+        note += f" {quote_briefly(twins[0])} and {quote_briefly(twins[1])} were kept as two items."
     return data, note
 
 
@@ -111,7 +113,7 @@ def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]
 
 
 def _pieces(text: str) -> Iterator[str]:
-    """Whole lines, a few at a time, since their words take many times the room of the text."""
+    """Yield whole lines, a few at a time, since their words take many times the memory of the text."""
     start = int(text.startswith("\ufeff"))
     while start < len(text):
         end = found.end() if (found := _LINE_END.search(text, start + PIECE)) else len(text)
@@ -123,14 +125,14 @@ def _rows(lines: list[str], separator: str) -> list[list[str]]:
     """The words of the first lines, without a heading or the baskets' numbers."""
     ended = [line + "\n" for line in lines]
     quoting = Quoting(ended, separator)
-    rows = [_trimmed(cells) for cells in split_leniently(ended, quoting)]
+    rows = [_trim(cells) for cells in split_leniently(ended, quoting)]
     # Words in quotes over several lines are a table's text, unless they are items that other lines have too.
     hidden = [
         word for row in rows for cell in row if "\n" in cell for word in cell.replace("\n", separator).split(separator)
     ]
     known = {cell for row in rows for cell in row} if hidden else set()
     if 2 * sum(word.strip() in known for word in hidden) > len(hidden):
-        rows = [_trimmed(quoting.split_line(line)[0]) for line in lines]
+        rows = [_trim(quoting.split_line(line)[0]) for line in lines]
     rows = [cells for cells in rows[_has_heading(lines, separator) :] if cells]
     if _are_titles([cells[0] for cells in rows], {cell for cells in rows for cell in cells[1:]}):
         return [cells[1:] for cells in rows if len(cells) > 1]
@@ -149,8 +151,8 @@ def _separator(lines: list[str]) -> str:
     return best if 20 * sum(best in line for line in lines) > len(lines) else " "
 
 
-def _trimmed(cells: list[str]) -> list[str]:
-    """Spreadsheets pad every line to the longest."""
+def _trim(cells: list[str]) -> list[str]:
+    """Drop the empty cells with which spreadsheets pad every line to the longest."""
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()

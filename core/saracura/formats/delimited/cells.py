@@ -14,12 +14,12 @@ WIDE = 500
 _LINE_END = "\x1e"
 
 
-class Irregular(Exception):
+class IrregularBlock(Exception):
     """The block must be read row by row."""
 
 
 @dataclass(frozen=True)
-class Group:
+class ColumnGroup:
     members: Sequence[int]
     """The columns' positions."""
     dtype: pl.DataType
@@ -27,25 +27,28 @@ class Group:
 
 
 def split_block(
-    block: bytes, groups: Sequence[Group], separator: str, quote: str | None = None, decimal_comma: bool = False
+    block: bytes, groups: Sequence[ColumnGroup], separator: str, quote: str | None = None, decimal_comma: bool = False
 ) -> list[pl.Series]:
-    """Each group's cells. Raises `Irregular` unless each row is one line with every value, and each fits its type."""
+    """Each group's cells. Raises `IrregularBlock` unless each row is one full line of values that fit their types."""
     if block.startswith(codecs.BOM_UTF8):  # which polars would drop
-        raise Irregular
+        raise IrregularBlock
     width = sum(len(group.members) for group in groups)
     split = _split_tall if width < WIDE else _split_wide
     try:
         return split(block, groups, width, separator, quote, decimal_comma)
     except pl.exceptions.PolarsError as error:
-        raise Irregular from error
+        raise IrregularBlock from error
 
 
 def block_scale(groups: int, width: int) -> float:
-    """Each group costs time in each block, so many need large blocks. A wide table's cells take more room."""
+    """How many times the usual size a block should be.
+
+    Each group costs time in each block, and wide cells take more memory.
+    """
     return min(8, groups / 200 + (1 if width < WIDE else 0.25))
 
 
-def picked(cells: pl.Series, width: int, members: Sequence[int]) -> pl.Series:
+def pick_columns(cells: pl.Series, width: int, members: Sequence[int]) -> pl.Series:
     """Some columns, one after another, of cells that come row by row."""
     if len(members) == 0:
         return cells.clear()
@@ -54,7 +57,7 @@ def picked(cells: pl.Series, width: int, members: Sequence[int]) -> pl.Series:
 
 
 def _split_tall(
-    block: bytes, groups: Sequence[Group], width: int, separator: str, quote: str | None, decimal_comma: bool
+    block: bytes, groups: Sequence[ColumnGroup], width: int, separator: str, quote: str | None, decimal_comma: bool
 ) -> list[pl.Series]:
     owners = dict(sorted((j, group) for group in groups for j in group.members))
     columns = pl.read_csv(
@@ -71,10 +74,10 @@ def _split_tall(
     ).get_columns()
     rows = len(columns[0])
     if quote and rows != count(block, "\n"):
-        raise Irregular
+        raise IrregularBlock
     # Polars pads short rows without a word.
     if columns[-1].has_nulls() and _separators(block, separator, quote) != rows * (width - 1):
-        raise Irregular
+        raise IrregularBlock
     return [
         pl.concat([columns[j] for j in group.members], rechunk=True) if group.members else pl.Series(dtype=group.dtype)
         for group in groups
@@ -90,10 +93,10 @@ def _separators(block: bytes, separator: str, quote: str | None) -> int:
 
 
 def _split_wide(
-    block: bytes, groups: Sequence[Group], width: int, separator: str, quote: str | None, decimal_comma: bool
+    block: bytes, groups: Sequence[ColumnGroup], width: int, separator: str, quote: str | None, decimal_comma: bool
 ) -> list[pl.Series]:
     if _LINE_END.encode() in block:
-        raise Irregular
+        raise IrregularBlock
     # Every cell passes for a line, and a cell of its own shows where each real line ended.
     lines = block.removesuffix(b"\n").split(b"\n")
     end = f"{separator}{_LINE_END}{separator}".encode()
@@ -105,11 +108,14 @@ def _split_wide(
         eol_char=separator,
         quote_char=quote,
     ).to_series()
-    if len(cells) != len(lines) * (width + 1) or not picked(cells, width + 1, [width]).eq_missing(_LINE_END).all():
-        raise Irregular
+    if (
+        len(cells) != len(lines) * (width + 1)
+        or not pick_columns(cells, width + 1, [width]).eq_missing(_LINE_END).all()
+    ):
+        raise IrregularBlock
     found = []
     for group in groups:
-        texts = picked(cells, width + 1, group.members)
+        texts = pick_columns(cells, width + 1, group.members)
         if group.dtype.is_numeric():
             texts = texts.str.strip_chars_start(" ") if b" " in block else texts
             texts = texts.str.replace(",", ".", literal=True) if decimal_comma else texts

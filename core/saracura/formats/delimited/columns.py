@@ -10,31 +10,31 @@ import numpy as np
 import polars as pl
 
 from saracura.data import Attribute
-from saracura.formats.delimited.cells import Group, Irregular, block_scale, picked, split_block
+from saracura.formats.delimited.cells import ColumnGroup, IrregularBlock, block_scale, pick_columns, split_block
 from saracura.formats.delimited.quoting import has_plain_quotes
-from saracura.formats.growing import Growing
+from saracura.formats.growing import GrowingColumns
 from saracura.formats.inference import spellings
 from saracura.formats.inference.assembling import is_left_to_typing
-from saracura.formats.inference.column_typing import dated
-from saracura.formats.inference.words import Coded
+from saracura.formats.inference.column_typing import make_date_attribute
+from saracura.formats.inference.words import CodedTexts
 from saracura.formats.options import ReadOptions
 from saracura.runtime.arrays import Array, Bools, Floats
 
 _MARKS = (*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER)
 
 
-class Unexpected(Exception):
+class UnexpectedText(Exception):
     """Columns that began with plain numbers or times hold something else further down."""
 
     def __init__(self, columns: set[int]) -> None:
         self.columns = columns
 
 
-class Columns:
-    """Cells come in five groups: whole numbers, fractions, times, texts that repeat, and other texts."""
+class ColumnCollector:
+    """Collects a text's cells in five groups: whole numbers, fractions, times, texts that repeat, and other texts."""
 
     def __init__(self, names: list[str], given: list[str], separator: str, options: ReadOptions) -> None:
-        """`given` are the names as the file has them."""
+        """`given` are the names as the file has them, and `names` those that the table will have."""
         self._names, self._given, self._separator, self._options = names, given, separator, options
         self.decimal: str | None = None
         self._whole: list[int] = []
@@ -79,21 +79,21 @@ class Columns:
         others = [j for j in range(len(self._names)) if j not in parsed]
         self._labels = [j for j in others if j in self._repeating]
         self._texts: dict[int, list[pl.Series]] = {j: [] for j in others if j not in self._repeating}
-        self._values = [Growing(len(group), np.float64) for group in self._parsed]
+        self._values = [GrowingColumns(len(group), np.float64) for group in self._parsed]
         # Texts that repeat are kept as codes, in a fraction of the memory. The code of an empty cell is 0.
         self._categories = pl.Categories.random()
         self._empty = pl.Series([""], dtype=pl.Categorical(self._categories))
-        self._codes = Growing(len(self._labels), np.uint8)
+        self._codes = GrowingColumns(len(self._labels), np.uint8)
         self._are_small = bool(self._whole)
         """Whether the whole numbers have so far fitted an integer, which is quicker to parse."""
 
-    def _groups(self, whole: pl.DataType, fraction: pl.DataType) -> list[Group]:
+    def _groups(self, whole: pl.DataType, fraction: pl.DataType) -> list[ColumnGroup]:
         return [
-            Group(self._whole, whole, self._missing),
-            Group(self._fractions, fraction, self._missing),
-            Group(self._times, pl.String()),
-            Group(self._labels, self._empty.dtype),
-            Group(list(self._texts), pl.String()),
+            ColumnGroup(self._whole, whole, self._missing),
+            ColumnGroup(self._fractions, fraction, self._missing),
+            ColumnGroup(self._times, pl.String()),
+            ColumnGroup(self._labels, self._empty.dtype),
+            ColumnGroup(list(self._texts), pl.String()),
         ]
 
     @property
@@ -110,7 +110,7 @@ class Columns:
             # Polars would keep a line of spaces as a row of text.
             if len(self._names) == 1 and not any(group.members and group.dtype.is_numeric() for group in groups):
                 return None
-            with suppress(Irregular):
+            with suppress(IrregularBlock):
                 cells = split_block(block, groups, self._separator, quote, self.decimal == ",")
                 if any(map(_may_be_rounded, cells[:2])):
                     continue
@@ -141,11 +141,11 @@ class Columns:
         rows = len(cells) // len(members)
         return cells.slice(members.index(j) * rows, rows).cast(pl.String).eq(self._given[j]).any()
 
-    def grouped(self, cells: list[str]) -> list[pl.Series]:
+    def group_cells(self, cells: list[str]) -> list[pl.Series]:
         """Cells that come row by row, as `split` would give them."""
         series = pl.Series(cells, dtype=pl.String)
         groups = self._groups(pl.String(), pl.String())
-        return [picked(series, len(self._names), group.members).cast(group.dtype) for group in groups]
+        return [pick_columns(series, len(self._names), group.members).cast(group.dtype) for group in groups]
 
     def add(self, cells: list[pl.Series], rows: int, expected: int) -> None:
         """Keep some rows. `expected` is a guess at how many the file has."""
@@ -157,7 +157,7 @@ class Columns:
                 unexpected |= {members[k] for k in np.flatnonzero(is_odd.reshape(-1, rows).any(axis=1))}
             store.add(values.reshape(len(members), rows), expected)
         if unexpected:
-            raise Unexpected(unexpected)
+            raise UnexpectedText(unexpected)
         codes = labels.to_physical().fill_null(0).to_numpy() if self._labels else np.empty(0, np.uint8)
         codes = codes.astype(np.min_scalar_type(codes.max(initial=0)))
         self._codes.add(codes.reshape(len(self._labels), rows), expected)
@@ -168,16 +168,16 @@ class Columns:
     def _parsed(self) -> tuple[list[int], ...]:
         return self._whole, self._fractions, self._times
 
-    def finished(self) -> list[pl.Series | Coded | tuple[Attribute, Array]]:
-        found: dict[int, pl.Series | Coded | tuple[Attribute, Array]] = {}
+    def finish(self) -> list[pl.Series | CodedTexts | tuple[Attribute, Array]]:
+        found: dict[int, pl.Series | CodedTexts | tuple[Attribute, Array]] = {}
         for members, store in zip(self._parsed, self._values, strict=True):
-            for j, values in zip(members, store.finished(), strict=True):
+            for j, values in zip(members, store.finish(), strict=True):
                 name = self._names[j]
-                found[j] = dated(name, values) if members is self._times else Attribute(name), values
+                found[j] = make_date_attribute(name, values) if members is self._times else Attribute(name), values
         texts = self._categories.to_series()
-        for j, codes in zip(self._labels, self._codes.finished(), strict=True):
+        for j, codes in zip(self._labels, self._codes.finish(), strict=True):
             # Each column that shares the list costs a pass over it.
-            found[j] = Coded(texts, codes) if len(texts) <= max(1000, len(codes)) else texts.gather(codes)
+            found[j] = CodedTexts(texts, codes) if len(texts) <= max(1000, len(codes)) else texts.gather(codes)
         return [found[j] if j in found else pl.concat(self._texts.pop(j)) for j in range(len(self._names))]
 
     def _numbers(self, cells: pl.Series) -> tuple[Array, Bools | None]:
@@ -205,7 +205,7 @@ def _times(cells: pl.Series) -> tuple[Floats, Bools | None]:
     """The values, and which of the cells are no plain times."""
     if cells.is_empty():
         return np.empty(0), None
-    values = spellings.plain_times(cells)
+    values = spellings.parse_plain_times(cells)
     return values, np.isnan(values) & ~cells.fill_null("").is_in(spellings.ALWAYS_MISSING).to_numpy()
 
 
@@ -215,11 +215,11 @@ def _has_empty_rows(groups: list[tuple[Sequence[int], pl.Series]]) -> bool:
     # Most rows are cleared by the first column of each group.
     rows = len(groups[0][1]) // len(groups[0][0])
     doubtful = np.flatnonzero(np.all([cells.head(rows).is_null().to_numpy() for _, cells in groups], axis=0))
-    gaps = [
+    missing = [
         cells.gather(np.add.outer(np.arange(0, len(cells), rows), doubtful).ravel()).is_null().to_numpy()
         for _, cells in groups
     ]
-    return len(doubtful) > 0 and bool(np.concatenate(gaps).reshape(-1, len(doubtful)).all(axis=0).any())
+    return len(doubtful) > 0 and bool(np.concatenate(missing).reshape(-1, len(doubtful)).all(axis=0).any())
 
 
 def _has_padded_quotes(block: bytes, separator: str) -> bool:
@@ -227,8 +227,8 @@ def _has_padded_quotes(block: bytes, separator: str) -> bool:
     if b" " not in block:
         return False
     codes = np.frombuffer(block, np.uint8)
-    places = np.flatnonzero((codes[1:-1] == ord(" ")) & (codes[2:] == ord('"')))
-    return block.startswith(b' "') or bool(np.isin(codes[places], [ord(separator), ord("\n")]).any())
+    indices = np.flatnonzero((codes[1:-1] == ord(" ")) & (codes[2:] == ord('"')))
+    return block.startswith(b' "') or bool(np.isin(codes[indices], [ord(separator), ord("\n")]).any())
 
 
 def _has_padded_digits(block: bytes, separator: str) -> bool:
@@ -239,7 +239,7 @@ def _has_padded_digits(block: bytes, separator: str) -> bool:
         piece = codes[start : start + 2**17 + 2]
         before = piece[:-2]
         is_first = (before <= ord('"')) | (before == ord(separator))
-        places = np.flatnonzero(is_first & (piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10))
-        if len(places) and (codes.take(places + start + 3, mode="clip") != ord(":")).any():
+        indices = np.flatnonzero(is_first & (piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10))
+        if len(indices) and (codes.take(indices + start + 3, mode="clip") != ord(":")).any():
             return True
     return bool(re.match(rb"0\d", block))

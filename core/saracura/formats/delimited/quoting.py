@@ -130,7 +130,9 @@ class Quoting:
         return [[cell.strip() for cell in column] for column in zip(*rows, strict=True)]
 
     def _contradicts(self, columns: list[list[str]]) -> bool:
-        """Whether these cells would put words in a column of numbers or dates, or gaps in one that has none."""
+        """Whether these cells would put words in a column of numbers or dates, or missing values in one that
+        has none.
+        """
         for cells, known, is_numeric in zip(columns, self._columns, self._are_numeric, strict=True):
             if is_numeric:
                 marks = set() if all(map(is_value, known)) else _MISSING

@@ -9,7 +9,7 @@ import polars as pl
 
 from saracura.formats import limits
 from saracura.formats.delimited import baskets
-from saracura.formats.delimited.columns import Columns, Unexpected
+from saracura.formats.delimited.columns import ColumnCollector, UnexpectedText
 from saracura.formats.delimited.quoting import Quoting
 from saracura.formats.delimited.splitting import (
     ONE_COLUMN,
@@ -24,10 +24,10 @@ from saracura.formats.inference.assembling import assemble, column_names
 from saracura.formats.inference.footers import footer_rows
 from saracura.formats.inference.layout import find_layout, is_empty, is_value
 from saracura.formats.options import Reading, ReadOptions
-from saracura.formats.text import Text, ahead, decoded
+from saracura.formats.text import Text, decode_text, parse_ahead
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
 BULK_BYTES = 2**17
 _HEAD_BYTES = 2**16
@@ -39,7 +39,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     start = text.head(_HEAD_BYTES)
     if "'" in start and not options.separator and has_wekas_quotes(start):
         text.rewind()
-        requoted = Text.of(with_double_quotes(start if head else decoded(text.stream.read())))
+        requoted = Text.of(with_double_quotes(start if head else decode_text(text.stream.read())))
         reading = read_delimited(requoted, name, replace(options, separator=","), head)
         return replace(reading, notes=("Single quotes around values were taken off, as in Weka.", *reading.notes))
     if start.count("\n") < 12 + (options.header_row or 0):
@@ -48,7 +48,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     start = "\n" + start[declared.end() :] if declared else start
     if holds_baskets(start, options):
         text.rewind()
-        whole = start if head else decoded(text.stream.read())[declared.end() if declared else 0 :]
+        whole = start if head else decode_text(text.stream.read())[declared.end() if declared else 0 :]
         return read_baskets(whole, name, options)
     separator = options.separator or (declared[1] if declared else find_separator(start))
     quoting = find_quoting(start, separator)
@@ -56,7 +56,7 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     limits.check_table(0, max(map(len, first.rows), default=0))
     layout = find_layout(first.rows, options, _quoted_rows(start, first), separator)
     limits.check_table(len(first.rows) * text.size / len(start.encode()), len(layout.names))
-    columns = Columns(column_names(layout, options), layout.names, separator, options)
+    columns = ColumnCollector(column_names(layout, options), layout.names, separator, options)
     if text.size > BULK_BYTES:
         columns.expect([row for row in first.rows[layout.first : layout.first + 200] if len(row) == len(layout.names)])
     body = _Body(layout.names, columns, quoting, options)
@@ -64,13 +64,13 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
         try:
             body.read(text, first.lines[layout.first] if layout.first < len(first.lines) else first.end, head)
             break
-        except Unexpected as error:
+        except UnexpectedText as error:
             columns.leave_as_text(set(range(len(layout.names))) if attempt else error.columns)
     usual = "," if separator in (";", ONE_COLUMN) and (separator == ";" or "." not in start) else "."
     lines = np.concatenate([np.empty(0, np.int32), *body.lines])
     layout = replace(layout, notes=[*layout.notes, *body.notes.values()])
     decimals = usual, columns.decimal
-    reading = assemble(name, layout, columns.finished(), options, lambda row: f"line {lines[row]}", decimals)
+    reading = assemble(name, layout, columns.finish(), options, lambda row: f"line {lines[row]}", decimals)
     return replace(reading, options=replace(reading.options, separator=None if separator == ONE_COLUMN else separator))
 
 
@@ -98,7 +98,7 @@ def _quoted_rows(start: str, first: Split) -> set[int]:
 class _Body:
     """The rows below the names: in bulk where a block is regular, and else one by one."""
 
-    def __init__(self, names: list[str], columns: Columns, quoting: Quoting, options: ReadOptions) -> None:
+    def __init__(self, names: list[str], columns: ColumnCollector, quoting: Quoting, options: ReadOptions) -> None:
         self._names, self._columns, self._quoting, self._options = names, columns, quoting, options
         self._width = len(names)
 
@@ -111,12 +111,14 @@ class _Body:
             text.stream.readline()
         unfinished, rows, done = b"", 0, 0
         blocks = _blocks(text, self._columns.block_scale)
-        for (block, is_last), cells in ahead(lambda each: None if each[1] else self._columns.split(each[0]), blocks):
+        for (block, is_last), cells in parse_ahead(
+            lambda each: None if each[1] else self._columns.split(each[0]), blocks
+        ):
             if cells is not None and not unfinished:
                 lines = np.arange(line, line + sum(map(len, cells)) // self._width, dtype=np.int32)
                 line += len(lines)
             else:
-                part = split(decoded(unfinished + block, first_line=line), self._quoting, line, is_last)
+                part = split(decode_text(unfinished + block, first_line=line), self._quoting, line, is_last)
                 cells, lines = self._row_by_row(part, is_last)
                 line, unfinished = part.end, part.rest.encode()
             if unfinished and (is_last or len(unfinished) > limits.MAX_LINE_BYTES):
@@ -148,9 +150,8 @@ class _Body:
                 self.notes.setdefault("names", f"The names come again, first on line {line}; such rows were left out.")
                 continue
             if len(row) != self._width:
-                problem = (
-                    f"On line {line}, the row has {counted(len(row), 'value')} for {counted(self._width, 'column')}"
-                )
+                values, columns = format_count(len(row), "value"), format_count(self._width, "column")
+                problem = f"On line {line}, the row has {values} for {columns}"
                 if not is_empty(row[self._width :]):
                     raise SaracuraError(f"{problem}. A value that holds the separator needs double quotes around it.")
                 if len(row) < self._width:
@@ -158,7 +159,7 @@ class _Body:
                 row = (row + [""] * self._width)[: self._width]
             cells += row
             lines.append(line)
-        return self._columns.grouped(cells), np.array(lines, np.int32)
+        return self._columns.group_cells(cells), np.array(lines, np.int32)
 
 
 def _blocks(text: Text, scale: float) -> Iterator[tuple[bytes, bool]]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from saracura.formats import limits
-from saracura.formats.arff.syntax import unquoted
+from saracura.formats.arff.syntax import unquote
 from saracura.formats.delimited.quoting import Quoting
 from saracura.formats.inference import spellings
 from saracura.formats.inference.layout import is_value
@@ -101,7 +101,7 @@ def has_wekas_quotes(start: str) -> bool:
 
 
 def with_double_quotes(text: str) -> str:
-    return _WEKA_QUOTED.sub(lambda word: '"' + unquoted(word[0]).replace('"', '""') + '"', text)
+    return _WEKA_QUOTED.sub(lambda word: '"' + unquote(word[0]).replace('"', '""') + '"', text)
 
 
 def clipboard_cells(text: str) -> list[list[str]]:

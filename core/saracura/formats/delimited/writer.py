@@ -11,45 +11,47 @@ import polars as pl
 from saracura.data import Attribute, Dataset, Kind
 from saracura.data.columns import entries
 from saracura.formats import limits
-from saracura.formats.frames_out import frames
+from saracura.formats.frames_out import iter_frames
 from saracura.formats.inference.assembling import WEIGHT
-from saracura.formats.inference.column_typing import Typing
-from saracura.formats.inference.spellings import guarded
+from saracura.formats.inference.column_typing import TypeInference
+from saracura.formats.inference.spellings import guard_formula
 from saracura.formats.inference.words import by_first_appearance
 from saracura.formats.options import ReadOptions
-from saracura.runtime.messages import listed
+from saracura.runtime.messages import quote_names
 
 
 def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
     """Every text is in double quotes, without which Weka would trip over apostrophes and percent signs."""
-    _write(flat(data), file, separator, _in_quotes, "?")
+    _write(with_weight_column(data), file, separator, _in_quotes, "?")
 
 
 def clipboard_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
     def spell(text: str) -> str:
-        return _in_quotes(text) if re.search(r'^"|[\t\r\n]', text) else guarded(text)
+        return _in_quotes(text) if re.search(r'^"|[\t\r\n]', text) else guard_formula(text)
 
     file = io.BytesIO()
-    _write(flat(data), file, "\t", spell, "", names, decimal)
+    _write(with_weight_column(data), file, "\t", spell, "", names, decimal)
     return file.getvalue().decode()
 
 
-def flat(data: Dataset) -> Dataset:
+def with_weight_column(data: Dataset) -> Dataset:
     """The table with its weights, if it has any, as a first column."""
     limits.check_table(len(data), len(data.attributes))
-    return data.inserted(0, Attribute(WEIGHT), data.weights) if data.is_weighted else data
+    return data.insert_column(0, Attribute(WEIGHT), data.weights) if data.is_weighted else data
 
 
-def losses(data: Dataset) -> tuple[str, ...]:
+def list_losses(data: Dataset) -> tuple[str, ...]:
     """What will differ when the table is read back from a format that declares no types."""
     texts = {j: _first_seen(data, j) for j, each in enumerate(data.attributes) if not each.is_numeric}
     # Each label stands twice, as it would in a column that is not one of names.
     samples = {
-        data.attributes[j].name: pl.Series([*map(guarded, seen)] * (1 + (len(seen) < 0.9 * len(data))), dtype=pl.String)
+        data.attributes[j].name: pl.Series(
+            [*map(guard_formula, seen)] * (1 + (len(seen) < 0.9 * len(data))), dtype=pl.String
+        )
         for j, seen in texts.items()
     }
     changed: dict[str, list[str]] = {}
-    for (j, seen), (back, _) in zip(texts.items(), Typing(ReadOptions()).columns(samples), strict=True):
+    for (j, seen), (back, _) in zip(texts.items(), TypeInference(ReadOptions()).columns(samples), strict=True):
         attribute = data.attributes[j]
         if back.kind is not attribute.kind:
             changed.setdefault(f"{{}} will read back as {back.kind}", []).append(attribute.name)
@@ -59,7 +61,7 @@ def losses(data: Dataset) -> tuple[str, ...]:
             changed.setdefault("the labels of {} will be those in use, as they appear", []).append(attribute.name)
     notes = [f"The rows' weights are in a first column, {WEIGHT}."] if data.is_weighted else []
     if changed:
-        changes = "; ".join(what.format(listed(names, 3)) for what, names in changed.items())
+        changes = "; ".join(what.format(quote_names(names, 3)) for what, names in changed.items())
         notes.append(f"This format declares no types, so {changes}. ARFF and Parquet keep everything.")
     return tuple(notes)
 
@@ -84,7 +86,7 @@ def _write(
     if names:
         file.write((separator.join(spell(each.name) for each in data.attributes) + "\n").encode())
     forms = {j: _date_form(data, j) for j, each in enumerate(data.attributes) if each.kind is Kind.DATE}
-    for frame in frames(data, spell, lambda j, dates: dates.dt.strftime(forms[j])):
+    for frame in iter_frames(data, spell, lambda j, dates: dates.dt.strftime(forms[j])):
         frame.write_csv(
             file,
             include_header=False,
@@ -103,4 +105,4 @@ def _date_form(data: Dataset, j: int) -> str:
 
 
 def _in_quotes(text: str) -> str:
-    return '"' + guarded(text).replace('"', '""') + '"'
+    return '"' + guard_formula(text).replace('"', '""') + '"'

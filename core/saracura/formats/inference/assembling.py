@@ -8,13 +8,13 @@ import polars as pl
 
 from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
-from saracura.formats.inference.column_typing import Typing
+from saracura.formats.inference.column_typing import TypeInference
 from saracura.formats.inference.layout import Layout, is_value
-from saracura.formats.inference.words import Coded
+from saracura.formats.inference.words import CodedTexts
 from saracura.formats.options import Reading, ReadOptions
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
+from saracura.runtime.messages import quote_briefly
 
 WEIGHT = "{weight}"
 """The name of a column that holds the rows' weights."""
@@ -34,16 +34,16 @@ def column_names(layout: Layout, options: ReadOptions) -> list[str]:
 def assemble(
     name: str,
     layout: Layout,
-    columns: Sequence[pl.Series | Coded | tuple[Attribute, Array]],
+    columns: Sequence[pl.Series | CodedTexts | tuple[Attribute, Array]],
     options: ReadOptions,
-    place: Callable[[int], str],
+    locate_row: Callable[[int], str],
     decimals: tuple[str, str | None] = (".", None),
 ) -> Reading:
     """Type the columns that are still text. `decimals` are the usual mark and the one seen in the other columns."""
     names = column_names(layout, options)
     for unknown in options.types.keys() - set(names) if options.like is None else ():
-        raise SaracuraError(f"There is no column named {brief(unknown)} to give a type to.")
-    typing = Typing(options, decimals[0], place)
+        raise SaracuraError(f"There is no column named {quote_briefly(unknown)} to give a type to.")
+    typing = TypeInference(options, decimals[0], locate_row)
     texts = {name: column for name, column in zip(names, columns, strict=True) if not isinstance(column, tuple)}
     typed = iter(typing.columns(texts, decimals[1]))
     pairs = [column if isinstance(column, tuple) else next(typed) for column in columns]
@@ -51,14 +51,14 @@ def assemble(
     if remarks := _remarks(pairs, layout, options):
         attribute, values = pairs[remarks[0]]
         text = layout.names[remarks[0]] or attribute.text(values[attribute.missing(values).argmin()]) or ""
-        notes.append(f"What stands beside the table in column {remarks[0] + 1} ({brief(text)}) was left out.")
+        notes.append(f"What stands beside the table in column {remarks[0] + 1} ({quote_briefly(text)}) was left out.")
         del pairs[remarks[0] :]
     # A column with neither a name nor a value is a margin, or comes of a separator at the end of each line.
     pairs = [pair for pair, given in zip(pairs, layout.names, strict=False) if given or not _is_blank(*pair)]
     if not pairs:
         raise SaracuraError("The table is empty.")
     if repeated := [name for name, given in zip(names, layout.names, strict=True) if given and name != given]:
-        notes.append(f"Columns that share a name were numbered, as in {brief(repeated[0])}.")
+        notes.append(f"Columns that share a name were numbered, as in {quote_briefly(repeated[0])}.")
     if pairs[1:] and pairs[0][0] == Attribute(WEIGHT) and ((pairs[0][1] >= 0) & np.isfinite(pairs[0][1])).all():
         weights = pairs.pop(0)[1]
     data = Dataset.build(*zip(*pairs, strict=True), weights=weights, name=name)

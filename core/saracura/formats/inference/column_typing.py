@@ -12,39 +12,39 @@ from saracura.compute.jobs import progress
 from saracura.data import Attribute, Kind
 from saracura.data.pictures import names_pictures
 from saracura.formats.inference import spellings
-from saracura.formats.inference.words import Coded, Column, Words, by_first_appearance
+from saracura.formats.inference.words import CodedTexts, TextColumn, Vocabulary, by_first_appearance
 from saracura.formats.options import DATE_ORDERS, ReadOptions
 from saracura.runtime.arrays import Array, Floats
-from saracura.runtime.messages import brief, listed
-from saracura.runtime.numbers import counted, exact
+from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.numbers import format_count, format_exact
 
-FEWEST_NAMES = 50
+MIN_NAMES = 50
 """From this many different texts on, a column in which they hardly repeat names its rows."""
 _CELLS_AT_ONCE = 200_000
 
 
-class Typing:
+class TypeInference:
     """Types the columns of one table together, since one column can settle what another leaves open."""
 
     def __init__(
         self, options: ReadOptions, usual_decimal: str = ".", place: Callable[[int], str] | None = None
     ) -> None:
         self.options = options
-        """As given, with the decimal mark and the date order filled in once they are chosen."""
+        """The options as given, with the decimal mark and the date order filled in once they are chosen."""
         self._asked, self._usual_decimal = options, usual_decimal
-        self._place = place or (lambda row: f"row {row + 1}")
+        self._locate_row = place or (lambda row: f"row {row + 1}")
         self._kinds = {each.name: each.kind for each in (options.like.attributes if options.like is not None else ())}
         self._kinds |= options.types
         self._remarks: dict[str, tuple[str, list[str]]] = {}
         self._shown: set[str] = set()
 
     def columns(
-        self, texts: Mapping[str, pl.Series | Coded], decimal: str | None = None
+        self, texts: Mapping[str, pl.Series | CodedTexts], decimal: str | None = None
     ) -> list[tuple[Attribute, Array]]:
-        """`decimal` is a mark that the table's other columns have shown."""
+        """Infer each column's type, and convert it. `decimal` is a mark that the table's other columns have shown."""
         plain = {name: each for name, each in texts.items() if isinstance(each, pl.Series)}
-        coded = {name: each for name, each in texts.items() if isinstance(each, Coded)}
-        examined = {each.name: each for each in chain(self._examined(plain), self._examined_once(coded))}
+        coded = {name: each for name, each in texts.items() if isinstance(each, CodedTexts)}
+        examined = {each.name: each for each in chain(self._examine(plain), self._examine_once(coded))}
         columns = [examined[name] for name in texts]
         self._shown = {decimal} if decimal else set()
         for column in columns:
@@ -54,34 +54,36 @@ class Typing:
         marks = self._shown & {".", ","}
         if len(marks) == 1 and not self.options.decimal:
             self.options = replace(self.options, decimal=marks.pop())
-        return [self._typed(column) for column in columns]
+        return [self._convert(column) for column in columns]
 
     @property
     def notes(self) -> list[str]:
         """A sentence on each kind of choice; the first column stands for the others."""
         return [
-            sentence + (f" Likewise in {listed(names[1:], 3)}." if names[1:] else "")
+            sentence + (f" Likewise in {quote_names(names[1:], 3)}." if names[1:] else "")
             for sentence, names in self._remarks.values()
         ]
 
-    def _examined(self, texts: Mapping[str, pl.Series]) -> Iterator[Column]:
+    def _examine(self, texts: Mapping[str, pl.Series]) -> Iterator[TextColumn]:
         names = list(texts)
         step = max(1, _CELLS_AT_ONCE // max([1, *map(len, texts.values())]))
         for start in range(0, len(names), step):
             progress("Finding the columns' types", start, len(names))
             batch = names[start : start + step]
-            words = Words(pl.concat([texts[name] for name in batch], rechunk=len(batch) > 1), self._asked.missing)
+            words = Vocabulary(pl.concat([texts[name] for name in batch], rechunk=len(batch) > 1), self._asked.missing)
             ends = np.cumsum([len(texts[name]) for name in batch])
-            yield from (Column(n, words, codes) for n, codes in zip(batch, np.split(words.codes, ends), strict=False))
+            yield from (
+                TextColumn(n, words, codes) for n, codes in zip(batch, np.split(words.codes, ends), strict=False)
+            )
 
-    def _examined_once(self, texts: Mapping[str, Coded]) -> Iterator[Column]:
+    def _examine_once(self, texts: Mapping[str, CodedTexts]) -> Iterator[TextColumn]:
         if texts:
-            words = Words(next(iter(texts.values())).texts, self._asked.missing)
+            words = Vocabulary(next(iter(texts.values())).texts, self._asked.missing)
             are_merged = len(words.texts) < len(words.codes)
             for name, each in texts.items():
-                yield Column(name, words, words.codes.take(each.codes) if are_merged else each.codes)
+                yield TextColumn(name, words, words.codes.take(each.codes) if are_merged else each.codes)
 
-    def _typed(self, column: Column) -> tuple[Attribute, Array]:
+    def _convert(self, column: TextColumn) -> tuple[Attribute, Array]:
         kind = self._kinds.get(column.name) or self._kind(column)
         words = column.words
         if kind is Kind.STRING:
@@ -90,13 +92,13 @@ class Typing:
             return self._nominal(column)
         read = self._numbers(column) if kind is Kind.NUMERIC else self._dates(column)
         if odd := int(column.counts[np.isnan(read[column.values])].sum()):
-            more = f", like {counted(odd - 1, 'other value')} there" if odd > 1 else ""
+            more = f", like {format_count(odd - 1, 'other value')} there" if odd > 1 else ""
             self._note_odd(column, read, kind, f"It was read as missing{more}; as nominal, the column would keep it.")
         values = np.where(words.is_blank[column.codes], np.nan, read[column.codes])
-        return dated(column.name, values) if kind is Kind.DATE else Attribute(column.name), values
+        return make_date_attribute(column.name, values) if kind is Kind.DATE else Attribute(column.name), values
 
-    def _kind(self, column: Column) -> Kind:
-        words, name = column.words, brief(column.name)
+    def _kind(self, column: TextColumn) -> Kind:
+        words, name = column.words, quote_briefly(column.name)
         if not column.total:
             return Kind.NUMERIC if words.is_doubtful[column.used].all() else Kind.NOMINAL
         if names_pictures(column.name, (words.strings[code] for code in column.values)):
@@ -107,73 +109,86 @@ class Typing:
         way = _best(fits)[0]
         odd = column.total - fits[way]
         if fits[way] and (is_code := column.code_words())[column.values].any():
-            code = brief(column.first(is_code)[1])
+            code = quote_briefly(column.first(is_code)[1])
             self._note("code", column, f"{name} was read as text, to keep codes such as {code} whole.")
         elif not odd or (odd <= max(1, column.total // 50) and len(column.values) - odd >= 5):
             return kind
         elif odd <= max(1, column.total // 4) and fits[way] >= 2:
             self._note_odd(column, readings[way], kind, "So the column was read as text.")
         if words.is_doubtful[column.used].any():
-            mark = brief(column.first(words.is_doubtful & ~words.is_blank)[1])
+            mark = quote_briefly(column.first(words.is_doubtful & ~words.is_blank)[1])
             self._note("mark", column, f"In {name}, {mark} was kept as a label; it may instead mean missing.")
-        if len(column.values) >= max(FEWEST_NAMES, 0.9 * column.total):
+        if len(column.values) >= max(MIN_NAMES, 0.9 * column.total):
             self._note("names", column, f"Nearly all values of {name} differ, so it is a string: it names the rows.")
             return Kind.STRING
         return Kind.NOMINAL
 
-    def _nominal(self, column: Column) -> tuple[Attribute, Array]:
+    def _nominal(self, column: TextColumn) -> tuple[Attribute, Array]:
         """Labels are in order of first appearance, as in Weka."""
         used = by_first_appearance(column.codes, column.used)
-        places: dict[str, int] = {}
+        indices: dict[str, int] = {}
         labels: list[str] = []
         for code, text in zip(used, column.words.strings[used], strict=True):
-            place = places.setdefault(unicodedata.normalize("NFC", text).replace("\xa0", " "), len(labels))
+            place = indices.setdefault(unicodedata.normalize("NFC", text).replace("\xa0", " "), len(labels))
             column.words.scratch[code] = place
             if place == len(labels):
                 labels.append(text)
             elif labels[place] != text:
-                sentence = f"In {brief(column.name)}, two spellings of {brief(text)} that look the same are one label."
+                name, label = quote_briefly(column.name), quote_briefly(text)
+                sentence = f"In {name}, two spellings of {label} that look the same are one label."
                 self._note("alike", column, sentence)
         self._note_twins(column, labels)
         return Attribute.nominal(column.name, labels), column.words.scratch.take(column.codes)
 
-    def _note_twins(self, column: Column, labels: list[str]) -> None:
-        """Yes and yes are a slip of the hand, but AA and Aa are two genotypes, so only the user can merge them."""
+    def _note_twins(self, column: TextColumn, labels: list[str]) -> None:
+        """Note labels that differ only in case.
+
+        Yes and yes are a slip, but AA and Aa are two genotypes, so none is merged.
+        """
         if twins := spellings.first_twins(labels):
-            sentence = f"In {brief(column.name)}, {brief(twins[0])} and {brief(twins[1])} were kept as two labels."
+            first, second = map(quote_briefly, twins[:2])
+            sentence = f"In {quote_briefly(column.name)}, {first} and {second} were kept as two labels."
             self._note("twins", column, f"{sentence} If they mean the same, merge them under Edit.")
 
-    def _numbers(self, column: Column) -> Floats:
+    def _numbers(self, column: TextColumn) -> Floats:
         readings = column.words.numbers
-        mark, doubt = self._way(column, column.marks, readings, self._asked.decimal, self._usual_decimal)
+        mark, doubt = self._choose_convention(column, column.marks, readings, self._asked.decimal, self._usual_decimal)
         if doubt:
             row, text = column.first((readings["."] != readings[","]) & ~np.isnan(readings[mark]))
-            chosen, other = (exact(readings[way][column.codes[row]]) for way in (mark, ".,".replace(mark, "")))
+            chosen, other = (format_exact(readings[way][column.codes[row]]) for way in (mark, ".,".replace(mark, "")))
             why = "files with semicolons have" if mark == "," else "most such files have"
             decimal = f"{why} a decimal {'comma' if mark == ',' else 'point'}"
-            sentence = f"In {brief(column.name)}, {text} was read as {chosen} and not {other}, since {decimal}."
+            sentence = f"In {quote_briefly(column.name)}, {text} was read as {chosen} and not {other}, since {decimal}."
             self._note("decimal", column, sentence)
             self.options = replace(self.options, decimal=mark)
         has_unit = column.words.match(spellings.UNIT)
         if (has_unit[column.values] & ~np.isnan(readings[mark][column.values])).any():
             row, text = column.first(has_unit & ~np.isnan(readings[mark]))
-            value = exact(readings[mark][column.codes[row]])
-            self._note("unit", column, f"In {brief(column.name)}, {brief(text)} was read as the number {value}.")
+            value = format_exact(readings[mark][column.codes[row]])
+            self._note(
+                "unit",
+                column,
+                f"In {quote_briefly(column.name)}, {quote_briefly(text)} was read as the number {value}.",
+            )
         return readings[mark]
 
-    def _dates(self, column: Column) -> Floats:
+    def _dates(self, column: TextColumn) -> Floats:
         readings = column.words.dates
-        order, doubt = self._way(column, column.orders or {"dmy": 0}, readings, self._asked.date_order, "dmy")
+        order, doubt = self._choose_convention(
+            column, column.orders or {"dmy": 0}, readings, self._asked.date_order, "dmy"
+        )
         if doubt:
             _, text = column.first(~np.isnan(readings[order]))
             why = "as is usual in most countries; no date there settles the order"
-            self._note("order", column, f"In {brief(column.name)}, {text} was read {DATE_ORDERS[order]}, {why}.")
+            self._note(
+                "order", column, f"In {quote_briefly(column.name)}, {text} was read {DATE_ORDERS[order]}, {why}."
+            )
         if doubt or len(_best(column.orders)) == 1:
             self.options = replace(self.options, date_order=self.options.date_order or order)
         return readings[order]
 
-    def _way(
-        self, column: Column, fits: Mapping[str, int], readings: Mapping[str, Floats], asked: str | None, usual: str
+    def _choose_convention(
+        self, column: TextColumn, fits: Mapping[str, int], readings: Mapping[str, Floats], asked: str | None, usual: str
     ) -> tuple[str, bool]:
         """The decimal mark or date order of a column, and whether it was a guess."""
         best = _best(fits)
@@ -190,17 +205,18 @@ class Typing:
             not np.array_equal(chosen, readings[other][column.values], True) for other in best if other != way
         )
 
-    def _note_odd(self, column: Column, read: Floats, kind: Kind, outcome: str) -> None:
+    def _note_odd(self, column: TextColumn, read: Floats, kind: Kind, outcome: str) -> None:
         row, text = column.first(np.isnan(read) & ~column.words.is_blank & ~column.words.is_mark)
         what = "a date" if kind is Kind.DATE else "a number"
-        sentence = f"In {brief(column.name)}, {brief(text)} on {self._place(row)} is not {what}. {outcome}"
+        name, value = quote_briefly(column.name), quote_briefly(text)
+        sentence = f"In {name}, {value} on {self._locate_row(row)} is not {what}. {outcome}"
         self._note(sentence if len(self._remarks) < 6 else outcome[:20], column, sentence)
 
-    def _note(self, topic: str, column: Column, sentence: str) -> None:
+    def _note(self, topic: str, column: TextColumn, sentence: str) -> None:
         self._remarks.setdefault(topic, (sentence, []))[1].append(column.name)
 
 
-def dated(name: str, values: Floats) -> Attribute:
+def make_date_attribute(name: str, values: Floats) -> Attribute:
     """A date attribute that is saved with no time of day if it has none."""
     return Attribute(name, Kind.DATE, date_format="" if (values % 86_400_000 > 0).any() else "yyyy-MM-dd")
 

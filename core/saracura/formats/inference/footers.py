@@ -12,8 +12,8 @@ from saracura.formats.inference import spellings
 from saracura.formats.inference.layout import HEAD_ROWS, Row, filled_cells, is_empty, is_heading, is_value, next_gap
 from saracura.formats.options import ReadOptions
 from saracura.runtime.arrays import Floats
-from saracura.runtime.messages import brief
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly
+from saracura.runtime.numbers import format_count
 
 Statistic = Callable[[Floats], Any]
 
@@ -42,10 +42,11 @@ def footer_rows(rows: Sequence[Row], names: Row, options: ReadOptions) -> tuple[
     kept = kept[: _before_remarks(rows, kept)]
     kept = kept[: _before_summaries(rows, kept)]
     if left_out := filled[len(kept) :]:
-        below = f"{counted(len(left_out), 'row')} below the table ({brief(filled_cells(rows[left_out[0]])[0])})"
+        first_cell = quote_briefly(filled_cells(rows[left_out[0]])[0])
+        below = f"{format_count(len(left_out), 'row')} below the table ({first_cell})"
         return end - left_out[0], [f"{below} {'were' if left_out[1:] else 'was'} left out."]
     if _named_statistics(rows, kept, len(kept) - 1):
-        label = brief(filled_cells(rows[kept[-1]])[0])
+        label = quote_briefly(filled_cells(rows[kept[-1]])[0])
         return 0, [f"The last row ({label}) was kept, though it may be a summary of the others."]
     return 0, []
 
@@ -69,18 +70,26 @@ def _before_second_table(rows: Sequence[Row], filled: list[int], names: Row) -> 
 
 
 def _before_remarks(rows: Sequence[Row], filled: list[int]) -> int:
-    most, width = max(len(filled_cells(rows[i])) for i in filled), max(len(rows[i]) for i in filled)
+    max_filled, width = max(len(filled_cells(rows[i])) for i in filled), max(len(rows[i]) for i in filled)
     kept = len(filled)
-    while kept > 1 and most > 1 and len(cells := filled_cells(rows[filled[kept - 1]])) == 1 and not is_value(cells[0]):
+    while (
+        kept > 1
+        and max_filled > 1
+        and len(cells := filled_cells(rows[filled[kept - 1]])) == 1
+        and not is_value(cells[0])
+    ):
         kept -= 1
-    # A remark stands apart, or lacks the separators; otherwise it is a row with gaps.
+    # A remark stands apart, or lacks the separators; otherwise it is a row with missing values.
     while kept < len(filled) and filled[kept] == filled[kept - 1] + 1 and len(rows[filled[kept]]) == width:
         kept += 1
     return kept
 
 
 def _before_summaries(rows: Sequence[Row], filled: list[int]) -> int:
-    """A summary shows two of three signs: a name such as Total, figures that fit, and an empty row above it."""
+    """How many rows come before any summaries.
+
+    One shows two of three signs: a name such as Total, numbers that fit, and an empty row above it.
+    """
     for k in range(max(2, len(filled) - len(_STATISTICS)), len(filled)):
         is_apart = _stands_apart(filled, k)
         named = [_named_statistics(rows, filled, n) for n in range(k, len(filled))]
@@ -118,12 +127,16 @@ def _fits(row: Row, above: Sequence[Row], statistics: tuple[Statistic, ...]) -> 
         texts = pl.Series([each[j].strip() for each in (*above, row) if j < len(each)])
         decimals = re.search(r"[.,](\d+)\D*$", row[j])
         rounding = 0.51 * 10.0 ** -len(decimals[1]) if decimals else 0
-        readings = (spellings.numbers(texts, mark) for mark in ".,")
+        readings = (spellings.parse_numbers(texts, mark) for mark in ".,")
         pairs = [(read[:-1][np.isfinite(read[:-1])], read[-1]) for read in readings]
         with np.errstate(all="ignore"):
-            figures = [(each(values), shown) for values, shown in pairs if len(values) > 1 for each in statistics]
-            is_close = any(np.isclose(figure, shown, 1e-3, rounding) for figure, shown in figures)
+            pairs_to_compare = [
+                (each(values), shown) for values, shown in pairs if len(values) > 1 for each in statistics
+            ]
+            is_close = any(np.isclose(computed, shown, 1e-3, rounding) for computed, shown in pairs_to_compare)
         # Of a long table only the last rows are at hand, and its total is more than theirs.
-        is_more = statistics == (np.sum,) and len(above) >= 10 and any(shown > total > 0 for total, shown in figures)
+        is_more = (
+            statistics == (np.sum,) and len(above) >= 10 and any(shown > total > 0 for total, shown in pairs_to_compare)
+        )
         fits.append(is_close or is_more)
     return fits

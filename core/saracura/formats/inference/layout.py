@@ -12,8 +12,8 @@ import numpy as np
 from saracura.formats.inference import spellings
 from saracura.formats.options import ReadOptions
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief
-from saracura.runtime.numbers import counted
+from saracura.runtime.messages import quote_briefly
+from saracura.runtime.numbers import format_count
 
 HEAD_ROWS = 60
 _HEAD_COLUMNS = 200
@@ -48,7 +48,10 @@ def is_empty(row: Row) -> bool:
 
 
 def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[int] = (), separator: str = "") -> Layout:
-    """`marked` rows are known to hold text alone, even where it looks like numbers."""
+    """Find where a table starts, and its names.
+
+    `marked` rows are known to hold text, even where it looks like numbers.
+    """
     filled = [i for i, row in enumerate(rows) if not is_empty(row)]
     if not filled:
         raise SaracuraError("The table is empty.")
@@ -66,7 +69,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
             top in marked or _are_known_names(head[top], options) or _are_names(head[top], body)
         )
         if skipped := [i for i in filled if i < top]:
-            above = f"{counted(len(skipped), 'row')} above it ({brief(filled_cells(rows[skipped[0]])[0])})"
+            above = f"{format_count(len(skipped), 'row')} above it ({quote_briefly(filled_cells(rows[skipped[0]])[0])})"
             notes.append(f"The table starts on row {top + 1}; {above} {'were' if skipped[1:] else 'was'} left out.")
         if options.header_row is None and not named:
             notes.append(f"Row {top + 1} looks like values, not names, so it was read as the first row.")
@@ -75,7 +78,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
         ):
             notes.append(f"Row {top + 1} was read as names, though some are numbers.")
     first = top + named
-    names = [spellings.unguarded(cell.strip()) if named else "" for cell in rows[top]]
+    names = [spellings.unguard_formula(cell.strip()) if named else "" for cell in rows[top]]
     if named and not options.header_row and body[1:]:
         second = filled[filled.index(top) + 1]
         if _are_lower_names(head[top], body[0], body[1:]):
@@ -83,7 +86,7 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
             notes.append(f"Rows {top + 1} and {first} both hold names, which were joined.")
         elif body[2:] and _are_units(body[0], body[1:]):
             first = second + 1
-            notes.append(f"Row {first} ({brief(filled_cells(body[0])[0])}) looks like units, and was left out.")
+            notes.append(f"Row {first} ({quote_briefly(filled_cells(body[0])[0])}) looks like units, and was left out.")
     widths = Counter(len(rows[i]) for i in filled if i >= first)
     width = widths.most_common(1)[0][0] if widths else 0
     if not named:
@@ -190,7 +193,8 @@ def _joined(upper: Row, lower: Row) -> list[str]:
 
 def _are_units(row: Row, body: Sequence[Row]) -> bool:
     """Whether a row has words over the columns of numbers, and nothing that would make it somebody's row."""
-    # Dashes alone say that there are no units, or underline the names, unless they are the file's mark of a gap.
+    # Dashes alone say that there are no units, or underline the names, unless they are the file's mark of a missing
+    # value.
     if len(row) > 1 and (cells := filled_cells(row)) and not any(cell.strip("-–—") for cell in cells):
         return not any(cell in other for other in body for cell in set(cells))
     words = {j: cell for j, cell in enumerate(row) if not _is_missing(cell)}

@@ -62,7 +62,7 @@ def number_pattern(decimal: str) -> str:
     return rf"^[+-]?(?:(?:(?:{whole})(?:{mark}[0-9]*)?|{mark}[0-9]+)(?:[eE][+-]?[0-9]+)?|[iI]nf(?:inity)?)$"
 
 
-def numbers(texts: pl.Series, decimal: str) -> Floats:
+def parse_numbers(texts: pl.Series, decimal: str) -> Floats:
     """The value of each text, without its currency or percent sign; NaN where it is not a number."""
     values = np.full(len(texts), np.nan)
     hopeful = texts.str.contains(rf"^[(+−–-]*(?:{UNIT})?\s*[+-]?[.,]?\d[^/:]*$|^[+-]?[iI]nf").fill_null(False)
@@ -84,24 +84,24 @@ def numbers(texts: pl.Series, decimal: str) -> Floats:
     return values
 
 
-def dates(texts: pl.Series, order: str) -> Floats:
+def parse_dates(texts: pl.Series, order: str) -> Floats:
     """Milliseconds since 1970, or NaN. `order` matters only where neither a name nor a first year settles it."""
     return dates_by_order(texts, [order])[order]
 
 
 def dates_by_order(texts: pl.Series, orders: Iterable[str]) -> dict[str, Floats]:
-    plain = plain_times(texts)
+    plain = parse_plain_times(texts)
     found = {order: plain.copy() for order in orders}
     others = np.flatnonzero(np.isnan(plain))
     for start in range(0, len(others), _DATES_AT_ONCE):
-        places = others[start : start + _DATES_AT_ONCE]
-        parts = _date_parts(texts.gather(places))
+        indices = others[start : start + _DATES_AT_ONCE]
+        parts = _date_parts(texts.gather(indices))
         for order, values in found.items():
-            values[places] = _moments(parts, order)
+            values[indices] = _moments(parts, order)
     return found
 
 
-def plain_times(texts: pl.Series) -> Floats:
+def parse_plain_times(texts: pl.Series) -> Floats:
     """The times that are spelled as programs write them, which polars reads far faster; NaN for any other text."""
     is_plain = texts.str.contains(PLAIN_TIME).fill_null(False)
     times = texts.filter(is_plain).str.replace("T", " ", literal=True)
@@ -148,11 +148,11 @@ def _moments(parts: pl.DataFrame, order: str) -> Floats:
     return np.where(fits, minutes * 60_000 + np.round(second * 1000), np.nan)
 
 
-def guarded(text: str) -> str:
+def guard_formula(text: str) -> str:
     return "'" + text if _TO_GUARD.match(text) else text
 
 
-def unguarded(text: str) -> str:
+def unguard_formula(text: str) -> str:
     return text[1:] if text.startswith("'") and _TO_GUARD.match(text) else text
 
 

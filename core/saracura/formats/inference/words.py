@@ -16,7 +16,7 @@ _LONGEST_MARK = max(len(mark.encode()) for mark in spellings.NO_NUMBER)
 
 
 @dataclass(frozen=True)
-class Coded:
+class CodedTexts:
     """A column of texts, as their positions in a list that it shares with other columns."""
 
     texts: pl.Series
@@ -26,7 +26,7 @@ class Coded:
         return len(self.codes)
 
 
-class Words:
+class Vocabulary:
     """The different texts of some columns. Each is examined once, however wide or tall the table is."""
 
     def __init__(self, cells: pl.Series, missing: Sequence[str]) -> None:
@@ -43,7 +43,7 @@ class Words:
         self._matches: dict[str, Bools] = {}
         self.scratch = np.full(len(self.texts), MISSING, np.int32)
         """Each word's position among the labels of the column in hand."""
-        self.numbers = {mark: spellings.numbers(self.texts, mark) for mark in ".,"}
+        self.numbers = {mark: spellings.parse_numbers(self.texts, mark) for mark in ".,"}
 
     def match(self, pattern: str) -> Bools:
         if pattern not in self._matches:
@@ -58,14 +58,14 @@ class Words:
     def strings(self) -> Array:
         strings = self.texts.to_numpy(writable=True)
         guarded = self.texts.str.starts_with("'").to_numpy()
-        strings[guarded] = [spellings.unguarded(text) for text in strings[guarded]]
+        strings[guarded] = [spellings.unguard_formula(text) for text in strings[guarded]]
         return strings
 
 
 @dataclass
-class Column:
+class TextColumn:
     name: str
-    words: Words
+    words: Vocabulary
     codes: Ints
 
     def __post_init__(self) -> None:
@@ -94,14 +94,14 @@ class Column:
 
 
 def by_first_appearance(codes: Ints, wanted: Ints) -> Ints:
-    """Some of the codes, which are given in rising order, in the order in which they first occur."""
+    """Some of the codes, which are given in ascending order, in the order in which they first occur."""
     # Nearly always, the first rows show them all.
     for rows in (1000, len(codes)):
         seen, firsts = np.unique(codes[:rows], return_index=True)
-        places = seen.searchsorted(wanted)
-        if rows >= len(codes) or np.array_equal(seen.take(places, mode="clip"), wanted):
+        indices = seen.searchsorted(wanted)
+        if rows >= len(codes) or np.array_equal(seen.take(indices, mode="clip"), wanted):
             break
-    ordered: Ints = wanted[np.argsort(firsts[places])]
+    ordered: Ints = wanted[np.argsort(firsts[indices])]
     return ordered
 
 

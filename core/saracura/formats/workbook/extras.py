@@ -13,7 +13,7 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from saracura.formats.workbook.xml_parts import check_size
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import listed
+from saracura.runtime.messages import quote_names
 
 _FORMATTING = "its formatting"
 _BY_TAG = {
@@ -38,7 +38,7 @@ _FIRST_SHEET, _STYLES = "xl/worksheets/sheet1.xml", "xl/styles.xml"
 
 
 @dataclass(frozen=True)
-class Survey:
+class WorkbookSummary:
     sheets: list[str]
     """The names of all, hidden ones and charts included."""
     features: list[str]
@@ -47,14 +47,14 @@ class Survey:
 
     def describe_sheets(self, besides: str | None = None) -> str:
         names = [name for name in self.sheets if name != besides]
-        return f"the sheet{'s' * (len(names) > 1)} {listed(names, 6)}"
+        return f"the sheet{'s' * (len(names) > 1)} {quote_names(names, 6)}"
 
 
-def survey_workbook(path: Path) -> Survey:
+def survey_workbook(path: Path) -> WorkbookSummary:
     with _opened(path) as book:
         sheets = list(book.sheet_names)
         if not zipfile.is_zipfile(path) or "xl/workbook.xml" not in (parts := _list_parts(path)):
-            return Survey(sheets, ["any formulas and formatting"])
+            return WorkbookSummary(sheets, ["any formulas and formatting"])
         with zipfile.ZipFile(path) as archive:
             features = [
                 _BY_TAG[tag]
@@ -66,7 +66,7 @@ def survey_workbook(path: Path) -> Survey:
             is_ours = sheets == ["Data"] and _is_written_by_us(archive)
             if not is_ours and _count_styles(archive, "cellXfs") > 1:
                 features.append(_FORMATTING)
-    return Survey(sheets, list(dict.fromkeys(features)), is_ours)
+    return WorkbookSummary(sheets, list(dict.fromkeys(features)), is_ours)
 
 
 def read_rows(path: Path, sheet: str) -> Iterator[list[str]]:

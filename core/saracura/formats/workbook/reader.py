@@ -28,8 +28,8 @@ from saracura.formats.workbook.percents import Percent, scale_percents
 from saracura.formats.workbook.xml_parts import Merged, check_size, merged_in_ods
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import brief, listed
-from saracura.runtime.numbers import exact
+from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.numbers import format_exact
 
 _FEW_ROWS = 5_000
 
@@ -41,7 +41,7 @@ def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = Fals
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
             names = [each.name for each in sorted(sheets, key=lambda each: each.visible != SheetVisibleEnum.Visible)]
-            sheet = _chosen(book, names, options.sheet)
+            sheet = _choose_sheet(book, names, options.sheet)
             limits.check_table(sheet.total_height + 1, sheet.total_width + 1, limits.MAX_SHEET_CELLS)
             rows = sheet.to_python(skip_empty_area=False, nrows=_FEW_ROWS if head else None)
             merged = _merged(sheet, path)
@@ -51,17 +51,21 @@ def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = Fals
     reading = _table(rows, merged, name, options)
     others = [each for each in names if each != sheet.name]
     is_guess = others and not options.sheet
-    notes = [f"The sheet {brief(sheet.name)} was read; there is also {listed(others)}."] if is_guess else []
+    notes = (
+        [f"The sheet {quote_briefly(sheet.name)} was read; there is also {quote_names(others)}."] if is_guess else []
+    )
     chosen = replace(reading.options, sheet=sheet.name)
     return replace(reading, notes=(*notes, *reading.notes), options=chosen, sheets=tuple(names))
 
 
-def _chosen(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any:
+def _choose_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) -> Any:
     """The sheet asked for or else the first with a table, which a cover sheet lacks."""
     if wanted is not None:
         numbered = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
         if str(wanted) not in numbered:
-            raise SaracuraError(f"There is no sheet named {brief(str(wanted))}. The sheets are {listed(names, 20)}.")
+            raise SaracuraError(
+                f"There is no sheet named {quote_briefly(str(wanted))}. The sheets are {quote_names(names, 20)}."
+            )
         return _sheet(book, numbered[str(wanted)])
     filled = None
     for sheet in (_sheet(book, name) for name in names):
@@ -96,14 +100,16 @@ def _table(rows: list[list[Any]], merged: list[Merged], name: str, options: Read
     layout = find_layout([[_text(cell) for cell in row] for row in first], options, {0} if is_marked else ())
     last = rows[layout.first :][-(_FEW_ROWS if len(rows) * len(layout.names) < 10**6 else HEAD_ROWS) :]
     footer, notes = footer_rows(_AsTexts(last), layout.names, options)
-    places = [i for i in range(layout.first, len(rows) - footer) if any(cell != "" and cell != " " for cell in rows[i])]
+    row_indices = [
+        i for i in range(layout.first, len(rows) - footer) if any(cell != "" and cell != " " for cell in rows[i])
+    ]
     notes += _fill_down(rows, [each for each in merged if layout.first <= each[0][0] < len(rows) - footer])
-    cells = list(zip(*(rows[i] for i in places), strict=True)) or [()] * len(layout.names)
+    cells = list(zip(*(rows[i] for i in row_indices), strict=True)) or [()] * len(layout.names)
     named = list(zip(column_names(layout, options), cells, strict=True))
     columns = [_column(name, each, options) for name, each in named]
     notes += _note_percents([pair for pair, each in zip(named, columns, strict=True) if isinstance(each, tuple)])
     layout = replace(layout, notes=layout.notes + notes)
-    return assemble(name, layout, columns, options, lambda row: f"row {places[row] + 1}")
+    return assemble(name, layout, columns, options, lambda row: f"row {row_indices[row] + 1}")
 
 
 class _AsTexts(Sequence[Row]):
@@ -126,7 +132,9 @@ def _fill_down(rows: list[list[Any]], merged: list[Merged]) -> list[str]:
         if bottom > top and j < len(rows[top]) and (value := rows[top][j]) != "":
             for row in rows[top + 1 : bottom + 1]:
                 row[j] = value
-            notes = notes or [f"Merged cells, such as {brief(_text(value))}, were read as the value of each row."]
+            notes = notes or [
+                f"Merged cells, such as {quote_briefly(_text(value))}, were read as the value of each row."
+            ]
     return notes
 
 
@@ -137,8 +145,10 @@ def _note_percents(columns: list[tuple[str, Sequence[Any]]]) -> list[str]:
         return []
     (name, cells), others = found[0], [name for name, _ in found[1:]]
     cell = next(cell for cell in cells if isinstance(cell, Percent))
-    likewise = f" Likewise in {listed(others, 3)}." if others else ""
-    return [f"In {brief(name)}, {brief(_text(cell))} was read as the number {exact(cell)}.{likewise}"]
+    likewise = f" Likewise in {quote_names(others, 3)}." if others else ""
+    return [
+        f"In {quote_briefly(name)}, {quote_briefly(_text(cell))} was read as the number {format_exact(cell)}.{likewise}"
+    ]
 
 
 def _as_lines(rows: list[list[Any]]) -> str:
@@ -167,7 +177,7 @@ def _text(cell: Any, decimal: str = ".") -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
-        return exact(cell).replace(".", decimal) + "%" * isinstance(cell, Percent)
+        return format_exact(cell).replace(".", decimal) + "%" * isinstance(cell, Percent)
     if isinstance(cell, datetime):
         return cell.isoformat(" ")
     return cell.isoformat() if isinstance(cell, date) else str(cell)

@@ -8,10 +8,10 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset, Kind
-from saracura.formats.delimited.writer import flat
-from saracura.formats.inference.spellings import guarded
+from saracura.formats.delimited.writer import with_weight_column
+from saracura.formats.inference.spellings import guard_formula
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import exact
+from saracura.runtime.numbers import format_exact
 
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_575, 16_384, 32_767
 _EPOCH = datetime(1970, 1, 1)
@@ -23,13 +23,13 @@ class _Exact(float):
     """XlsxWriter prints 16 digits, and some numbers need 17."""
 
     def __format__(self, _: str) -> str:
-        return exact(self)
+        return format_exact(self)
 
 
 def write_workbook(data: Dataset, file: IO[bytes]) -> None:
     import xlsxwriter
 
-    data = flat(data)
+    data = with_weight_column(data)
     if len(data) > _ROWS or len(data.attributes) > _COLUMNS:
         raise SaracuraError(f"A sheet holds {_ROWS:,} rows and {_COLUMNS:,} columns at most. Save as CSV or ARFF.")
     book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
@@ -59,7 +59,7 @@ def write_workbook(data: Dataset, file: IO[bytes]) -> None:
             known = [
                 (j, a, v)
                 for j, (a, v) in enumerate(zip(data.attributes, values, strict=True))
-                if v == v and v != a.blank
+                if v == v and v != a.missing_value
             ]
             for cell in known:
                 write(row, *cell)
@@ -77,4 +77,4 @@ def _kept(text: str) -> str:
     # XlsxWriter takes <r>…</r> for its own markup, and a leading space is trimmed in reading.
     if text.startswith("<r>"):
         return " " + text
-    return text if text.startswith(("=", "+", "-", "@")) else guarded(text)
+    return text if text.startswith(("=", "+", "-", "@")) else guard_formula(text)

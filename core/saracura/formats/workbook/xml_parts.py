@@ -55,7 +55,9 @@ def find_part(archive: zipfile.ZipFile, workbook: str, link: str) -> str:
 
 
 def check_size(path: Path) -> None:
-    """Calamine sets aside room for the whole rectangle between a sheet's corners, and cannot fail gently."""
+    """Refuse a sheet that is too large, since calamine allocates the whole rectangle between its corners and
+    cannot fail gently.
+    """
     if not zipfile.is_zipfile(path):
         return
     with zipfile.ZipFile(path) as archive:
@@ -83,4 +85,4 @@ def _extent(sheet: IO[bytes]) -> tuple[int, int]:
 
 
 def column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+    return sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters)))

@@ -9,7 +9,7 @@ import numpy as np
 from saracura.data.attribute import MISSING, Attribute
 from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Dataset
-from saracura.history.edits.base import AttributeEdit, Edit, edited, named
+from saracura.history.edits.base import AttributeEdit, Edit, describe_attributes, replace_unchecked
 from saracura.history.steps import Applied
 from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
@@ -26,7 +26,7 @@ class RenameAttribute(AttributeEdit):
         j = data.index(self.old)
         if self.new != self.old:
             check_name(self.new, data.positions)
-        return edited(data, attributes=[(j, replace(data.attributes[j], name=self.new))])
+        return replace_unchecked(data, attributes=[(j, replace(data.attributes[j], name=self.new))])
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return {self.old if name == self.new else name for name in names}
@@ -49,7 +49,7 @@ class InsertAttributes(AttributeEdit):
             check_name(attribute.name, taken)
             _check_labels(attribute)
             taken.add(attribute.name)
-        blanks = (frozen(np.full(len(data), each.blank, each.dtype)) for each in self.attributes)
+        blanks = (frozen(np.full(len(data), each.missing_value, each.dtype)) for each in self.attributes)
         old = data.class_index
         return replace(
             data,
@@ -69,7 +69,7 @@ class InsertAttributes(AttributeEdit):
 
     @property
     def _named(self) -> str:
-        return named([each.name for each in self.attributes])
+        return describe_attributes([each.name for each in self.attributes])
 
 
 @stored("edit.delete_attributes")
@@ -81,10 +81,10 @@ class DeleteAttributes(AttributeEdit):
         gone = set(map(data.index, self.names))
         if len(gone) == len(data.attributes):
             raise SaracuraError("That would leave no attribute.")
-        return _arranged(data, [j for j in range(len(data.attributes)) if j not in gone])
+        return _select_unchecked(data, [j for j in range(len(data.attributes)) if j not in gone])
 
     def describe(self) -> str:
-        return f"Delete {named(self.names)}"
+        return f"Delete {describe_attributes(self.names)}"
 
 
 @stored("edit.move_attribute")
@@ -96,7 +96,7 @@ class MoveAttribute(AttributeEdit):
     def apply(self, data: Dataset) -> Dataset:
         order = list(range(len(data.attributes)))
         order.insert(self.position, order.pop(data.index(self.name)))
-        return _arranged(data, order)
+        return _select_unchecked(data, order)
 
     def describe(self) -> str:
         return f"Move '{self.name}' to place {self.position + 1}"
@@ -113,10 +113,10 @@ class AddLabels(AttributeEdit):
             j, old = _nominal(data, name)
             return j, _check_labels(replace(old, labels=old.labels + labels))
 
-        return edited(data, attributes=(longer(name, labels) for name, labels in self.added))
+        return replace_unchecked(data, attributes=(longer(name, labels) for name, labels in self.added))
 
     def describe(self) -> str:
-        return f"Add labels to {named([name for name, _ in self.added])}"
+        return f"Add labels to {describe_attributes([name for name, _ in self.added])}"
 
 
 @stored("edit.rename_label")
@@ -130,7 +130,7 @@ class RenameLabel(AttributeEdit):
         j, attribute = _nominal(data, self.name)
         labels = list(attribute.labels)
         labels[label_code(attribute, self.old)] = self.new
-        return edited(data, attributes=[(j, _check_labels(replace(attribute, labels=tuple(labels))))])
+        return replace_unchecked(data, attributes=[(j, _check_labels(replace(attribute, labels=tuple(labels))))])
 
     def describe(self) -> str:
         return f"Rename '{self.old}' to '{self.new}' in '{self.name}'"
@@ -139,7 +139,7 @@ class RenameLabel(AttributeEdit):
 @stored("edit.merge_labels")
 @dataclass(frozen=True)
 class MergeLabels(AttributeEdit):
-    """Several labels become one, which takes the place of the first. With no `new` they are deleted."""
+    """Merge several labels into one, at the position of the first. With no `new` they are deleted."""
 
     name: str
     labels: tuple[str, ...]
@@ -153,7 +153,7 @@ class MergeLabels(AttributeEdit):
         # The code of a missing value, -1, picks the last entry.
         table = np.array([MISSING if label is None else codes[label] for label in [*targets, None]], np.int32)
         column = with_entries(data.stored[j], table[entries(data.stored[j])])
-        return edited(data, [(j, column)], [(j, replace(old, labels=tuple(codes)))])
+        return replace_unchecked(data, [(j, column)], [(j, replace(old, labels=tuple(codes)))])
 
     def describe(self) -> str:
         labels = ", ".join(self.labels)
@@ -212,8 +212,8 @@ def _check_labels(attribute: Attribute) -> Attribute:
     return attribute
 
 
-def _arranged(data: Dataset, order: list[int]) -> Dataset:
-    """Like `Dataset.select`, without its checks of every column, which a wide table would feel."""
+def _select_unchecked(data: Dataset, order: list[int]) -> Dataset:
+    """Select attributes without the checks of every column that `Dataset.select` makes, which slow a wide table."""
     return replace(
         data,
         attributes=tuple(map(data.attributes.__getitem__, order)),

@@ -6,21 +6,21 @@ from dataclasses import dataclass, replace
 from saracura.data.attribute import Attribute
 from saracura.data.dataset import Column, Dataset
 from saracura.data.sparse import SparseColumn
-from saracura.history.edits.diffs import Difference, differences
-from saracura.history.recipe import Stage, fit_steps, pass_through
+from saracura.history.edits.diffs import Diff, make_diffs
+from saracura.history.recipe import FittedStep, apply_transforms, fit_steps
 from saracura.history.steps import Applied, Step, Transform
 from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import stored
 
 
 class Edit(Step):
     """A change made by hand. There may be thousands, so a Document keeps only what each one changed."""
 
-    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
-        """The way back to `before`, and the way forth to `after`."""
-        return differences(before, after)
+    def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
+        """The diffs that undo and redo the edit: from `after` to `before`, and from `before` to `after`."""
+        return make_diffs(before, after)
 
 
 class AttributeEdit(Edit, Transform):
@@ -33,7 +33,7 @@ class AttributeEdit(Edit, Transform):
 @stored("edit.gesture")
 @dataclass(frozen=True)
 class Gesture(Edit):
-    """The name of an edit that was made bit by bit. A Document is given its outcome."""
+    """An edit that was made bit by bit with the mouse. It holds only a name, and a Document is given its outcome."""
 
     name: str
 
@@ -50,17 +50,17 @@ class Gesture(Edit):
 
 @stored("edit.compound")
 @dataclass(frozen=True, eq=False)
-class Several(Edit):
+class CompoundEdit(Edit):
     """Edits that are done and undone as one."""
 
     title: str
     edits: tuple[Step, ...]
     notes: tuple[str, ...] = ()
-    """What the user should be told about them."""
+    """What the user should be told about the edits."""
 
     def fit(self, data: Dataset) -> Applied:
-        data, stages = fit_steps(self.edits, data)
-        followed = tuple(stage for stage in stages if stage.transform)
+        data, fitted_steps = fit_steps(self.edits, data)
+        followed = tuple(fitted for fitted in fitted_steps if fitted.transform)
         return Applied(data, Chain(followed) if followed else None)
 
     def describe(self) -> str:
@@ -74,36 +74,36 @@ class Several(Edit):
 @stored("transform.chain")
 @dataclass(frozen=True, eq=False)
 class Chain(Transform):
-    stages: tuple[Stage, ...]
+    fitted_steps: tuple[FittedStep, ...]
 
     def apply(self, data: Dataset) -> Dataset:
-        return pass_through(self.stages, data)
+        return apply_transforms(self.fitted_steps, data)
 
     def notes(self, data: Dataset) -> list[str]:
         notes = []
-        for transform in (stage.transform for stage in self.stages if stage.transform):
+        for transform in (fitted.transform for fitted in self.fitted_steps if fitted.transform):
             notes += transform.notes(data)
             data = transform.apply(data)
         return notes
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
-        for stage in reversed(self.stages):
-            names = stage.transform.sources(names, stage.before) if stage.transform else names
+        for fitted in reversed(self.fitted_steps):
+            names = fitted.transform.sources(names, fitted.before) if fitted.transform else names
         return names
 
 
-def as_one(title: str, edits: Sequence[Step]) -> Step:
-    return edits[0] if len(edits) == 1 else Several(title, tuple(edits))
+def combine_edits(title: str, edits: Sequence[Step]) -> Step:
+    return edits[0] if len(edits) == 1 else CompoundEdit(title, tuple(edits))
 
 
 def names_of(data: Dataset, columns: Iterable[int]) -> tuple[str, ...]:
     return tuple(data.attributes[j].name for j in columns)
 
 
-def edited(
+def replace_unchecked(
     data: Dataset, columns: Iterable[tuple[int, Column]] = (), attributes: Iterable[tuple[int, Attribute]] = ()
 ) -> Dataset:
-    """The table with other columns or attributes at some positions. It costs a wide table only those."""
+    """The table with other columns or attributes at some positions, at no cost for the others."""
     stored, kinds = dict(columns), dict(attributes)
     data = data.with_stored(
         stored, (each if isinstance(each, SparseColumn) else frozen(each) for each in stored.values())
@@ -113,6 +113,6 @@ def edited(
     return data
 
 
-def named(names: Sequence[str]) -> str:
+def describe_attributes(names: Sequence[str]) -> str:
     """One attribute by its name, or several by their number."""
-    return f"'{names[0]}'" if len(names) == 1 else counted(len(names), "attribute")
+    return f"'{names[0]}'" if len(names) == 1 else format_count(len(names), "attribute")

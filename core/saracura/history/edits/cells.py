@@ -11,12 +11,12 @@ from saracura.data.columns import entries, with_entries
 from saracura.data.dataset import Column, Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.history.edits.attributes import label_code
-from saracura.history.edits.base import Edit, as_one, edited, named, names_of
-from saracura.history.edits.view import Block, View
+from saracura.history.edits.base import Edit, combine_edits, describe_attributes, names_of, replace_unchecked
+from saracura.history.edits.view import Block, SortedView
 from saracura.history.steps import Applied, Step
 from saracura.runtime.arrays import Array, Bools, Ints, frozen
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted, exact
+from saracura.runtime.numbers import format_count, format_exact
 from saracura.runtime.stored import stored
 
 Value: TypeAlias = float | str | None
@@ -35,11 +35,13 @@ class SetCells(Edit):
 
     def fit(self, data: Dataset) -> Applied:
         blocks = zip(map(data.index, self.names), self.values, strict=True)
-        return Applied(edited(data, ((j, _written(data.stored[j], self.rows, values)) for j, values in blocks)))
+        return Applied(
+            replace_unchecked(data, ((j, _write(data.stored[j], self.rows, values)) for j, values in blocks))
+        )
 
     def describe(self) -> str:
-        where = f"row {self.rows[0] + 1:,}" if len(self.rows) == 1 else counted(len(self.rows), "row")
-        return f"Edit {named(self.names)} in {where}"
+        where = f"row {self.rows[0] + 1:,}" if len(self.rows) == 1 else format_count(len(self.rows), "row")
+        return f"Edit {describe_attributes(self.names)} in {where}"
 
     @property
     def replayable(self) -> bool:
@@ -60,7 +62,7 @@ class SetWeights(Edit):
         return Applied(replace(data, weights=frozen(weights)))
 
     def describe(self) -> str:
-        return f"Give {counted(len(self.rows), 'row')} the weight {exact(self.weight)}"
+        return f"Give {format_count(len(self.rows), 'row')} the weight {format_exact(self.weight)}"
 
     @property
     def replayable(self) -> bool:
@@ -82,16 +84,16 @@ class Fill(Edit):
                 return j, SparseColumn(len(data), column.rows[:0], column.values[:0], encode_value(attribute, value))
             return j, np.full(len(data), encode_value(attribute, value), attribute.dtype)
 
-        return Applied(edited(data, map(filled, map(data.index, self.names), self.values)))
+        return Applied(replace_unchecked(data, map(filled, map(data.index, self.names), self.values)))
 
     def describe(self) -> str:
-        return f"{'Clear' if all(value is None for value in self.values) else 'Fill'} {named(self.names)}"
+        return f"{'Clear' if all(value is None for value in self.values) else 'Fill'} {describe_attributes(self.names)}"
 
 
 @stored("edit.replace")
 @dataclass(frozen=True)
 class Replace(Edit):
-    """One value for another, wherever some attributes have it. An `old` value of None fills the gaps."""
+    """Replace one value with another in some attributes. An `old` value of None stands for the missing values."""
 
     names: tuple[str, ...]
     old: tuple[Value, ...]
@@ -101,17 +103,17 @@ class Replace(Edit):
         def replaced(j: int, old: Value, new: Value) -> tuple[int, Column]:
             attribute, column = data.attributes[j], data.stored[j]
             values = entries(column).copy()
-            found = holding(attribute, values, old)
+            found = equals_value(attribute, values, old)
             values[found] = encode_value(attribute, new)
             return j, with_entries(column, values) if found.any() else column
 
-        return Applied(edited(data, map(replaced, map(data.index, self.names), self.old, self.new)))
+        return Applied(replace_unchecked(data, map(replaced, map(data.index, self.names), self.old, self.new)))
 
     def describe(self) -> str:
-        return f"{'Fill the gaps' if self.old[0] is None else 'Replace a value'} in {named(self.names)}"
+        return f"{'Fill the gaps' if self.old[0] is None else 'Replace a value'} in {describe_attributes(self.names)}"
 
 
-def filled_down(view: View, blocks: Sequence[Block]) -> Step:
+def fill_down(view: SortedView, blocks: Sequence[Block]) -> Step:
     """Copy the top row of each block into the rest of it. A block of one row takes the row above."""
     data, edits = view.data, []
     for rows, columns in blocks:
@@ -121,28 +123,28 @@ def filled_down(view: View, blocks: Sequence[Block]) -> Step:
         positions = view.positions(np.arange(top, min(rows.stop, len(data))))
         values = tuple(data.cells(j, positions[:1]) for j in columns)
         edits.append(SetCells(positions[1:], names_of(data, columns), values))
-    return as_one("Fill down", edits)
+    return combine_edits("Fill down", edits)
 
 
 def encode_value(attribute: Attribute, value: Value) -> Any:
     """A value as its attribute stores it."""
     if value is None:
-        return attribute.blank
+        return attribute.missing_value
     return label_code(attribute, value) if attribute.is_nominal else value
 
 
-def holding(attribute: Attribute, values: Array, value: Value) -> Bools:
-    """Which of these stored values are `value`."""
+def equals_value(attribute: Attribute, values: Array, value: Value) -> Bools:
+    """A mask of the stored values that equal `value`."""
     return attribute.missing(values) if value is None else np.asarray(values == encode_value(attribute, value))
 
 
-def _written(column: Column, rows: Ints, values: Array) -> Column:
+def _write(column: Column, rows: Ints, values: Array) -> Column:
     if isinstance(column, SparseColumn):
-        places = np.union1d(column.rows, rows).astype(column.rows.dtype)
-        cells = column.cells(places)
-        cells[np.searchsorted(places, rows)] = values
+        indices = np.union1d(column.rows, rows).astype(column.rows.dtype)
+        cells = column.cells(indices)
+        cells[np.searchsorted(indices, rows)] = values
         kept = ~np.isnan(cells) if np.isnan(column.default) else cells != column.default
-        return SparseColumn(len(column), places[kept], cells[kept], column.default)
+        return SparseColumn(len(column), indices[kept], cells[kept], column.default)
     changed = column.copy()
     changed[rows] = values
     return changed

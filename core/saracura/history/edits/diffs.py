@@ -1,4 +1,4 @@
-"""What it takes to get from one version of a table to the next, so that a history need not keep the tables."""
+"""Diffs between versions of a table, so that a history need not keep the tables."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -14,10 +14,10 @@ from saracura.runtime.arrays import Array, Ints, frozen
 from saracura.runtime.stored import stored
 
 # A column in which more than this share of the cells changed is kept whole.
-MOST_PATCHED = 0.25
+MAX_PATCHED = 0.25
 
 
-class Difference(ABC):
+class Diff(ABC):
     """Makes one particular table out of another. Subclasses are frozen dataclasses."""
 
     @abstractmethod
@@ -26,8 +26,8 @@ class Difference(ABC):
 
 @stored("diff.snapshot")
 @dataclass(frozen=True, eq=False)
-class Whole(Difference):
-    """The table itself."""
+class Snapshot(Diff):
+    """A diff that holds the whole table."""
 
     table: Dataset
 
@@ -42,9 +42,9 @@ class Patch:
 
     length: int
     rows: Ints | None
-    """None stands for every row."""
+    """The rows to change. None stands for every row."""
     values: Array
-    """One for each row, or one for them all."""
+    """One value for each of `rows`, or one for them all."""
 
     def apply(self, old: Column | None) -> Array:
         new = np.empty(self.length, self.values.dtype)
@@ -56,8 +56,8 @@ class Patch:
 
 @stored("diff.columns")
 @dataclass(frozen=True, eq=False)
-class Columns(Difference):
-    """Other attributes and columns in the place of those from `start` to `stop`, and patches to any column."""
+class ColumnDiff(Diff):
+    """Replaces the attributes from `start` to `stop`, and patches any column."""
 
     start: int
     stop: int
@@ -71,38 +71,38 @@ class Columns(Difference):
     comment: str
 
     def apply(self, data: Dataset) -> Dataset:
-        old, attributes = parts_of(data), data.attributes
+        old, attributes = row_arrays(data), data.attributes
         parts = [*old[: self.start], *(old[j] for j in self.origins.tolist()), *old[self.stop :]]
         for j, change in self.changed:
             parts[j] = change.apply(parts[j]) if isinstance(change, Patch) else change
         if self.attributes or self.stop > self.start:
             attributes = (*attributes[: self.start], *self.attributes, *attributes[self.stop :])
         data = replace(data, attributes=attributes, class_index=self.class_index, name=self.name, comment=self.comment)
-        return with_parts(data, parts)
+        return with_row_arrays(data, parts)
 
 
-def differences(before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
-    """The way back and the way forth between two tables whose rows keep their places."""
-    return _difference(after, before), _difference(before, after)
+def make_diffs(before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
+    """The diffs that undo and redo a change in which the rows keep their positions."""
+    return _make_diff(after, before), _make_diff(before, after)
 
 
-def _difference(old: Dataset, new: Dataset) -> Columns:
+def _make_diff(old: Dataset, new: Dataset) -> ColumnDiff:
     start, tail = _common_ends(old.attributes, new.attributes)
     stop, attributes = len(old.attributes) - tail, new.attributes[start : len(new.attributes) - tail]
     by_name = {old.attributes[j].name: j for j in range(start, stop)}
     by_column = {id(old.stored[j]): j for j in range(start, stop)}
     origins = [by_column.get(id(new.stored[j]), by_name.get(each.name, -1)) for j, each in enumerate(attributes, start)]
-    parts, wanted = parts_of(old), parts_of(new)
+    parts, wanted = row_arrays(old), row_arrays(new)
     parts = [*parts[:start], *(parts[j] for j in origins), *parts[stop:]]
     unlike = np.flatnonzero(np.fromiter(map(is_not, parts, wanted), bool)).tolist()
     changed = tuple((j, _change(parts[j], wanted[j])) for j in unlike)
-    return Columns(
+    return ColumnDiff(
         start, stop, attributes, np.array(origins, np.int32), changed, new.class_index, new.name, new.comment
     )
 
 
 def _common_ends(one: tuple[Attribute, ...], other: tuple[Attribute, ...]) -> tuple[int, int]:
-    """How many attributes the two share at their start, and how many more at their end."""
+    """How many attributes two headers share at their start, and how many more at their end."""
     if one is other:
         return len(one), 0
     head = int(np.argmax([*map(is_not, one, other), True]))
@@ -115,7 +115,7 @@ def _change(old: Column, new: Column) -> Patch | Column:
     if isinstance(old, np.ndarray) and old.dtype == new.dtype:
         shared = min(len(old), len(new))
         unlike = _bits(old[:shared]) != _bits(new[:shared])
-        if np.count_nonzero(unlike) <= MOST_PATCHED * len(new):
+        if np.count_nonzero(unlike) <= MAX_PATCHED * len(new):
             rows = np.concatenate((np.flatnonzero(unlike), np.arange(shared, len(new)))).astype(np.int32)
             return Patch(len(new), rows, _once_if_constant(new[rows]))
     values = _once_if_constant(new)
@@ -131,12 +131,12 @@ def _bits(values: Array) -> Array:
     return values.view(np.int64) if values.dtype == np.float64 else values
 
 
-def parts_of(data: Dataset) -> list[Column]:
+def row_arrays(data: Dataset) -> list[Column]:
     """All that has an entry for each row: the columns, the weights and the row numbers."""
     return [*data.stored, data.weights, data.row_numbers]
 
 
-def with_parts(data: Dataset, parts: Iterable[Column]) -> Dataset:
+def with_row_arrays(data: Dataset, parts: Iterable[Column]) -> Dataset:
     *stored, weights, row_numbers = parts
     assert isinstance(weights, np.ndarray) and isinstance(row_numbers, np.ndarray)
     return replace(data, stored=tuple(stored), weights=weights, row_numbers=row_numbers, groups=None)

@@ -12,10 +12,10 @@ from saracura.data.dataset import Column, Dataset
 from saracura.data.ordering import sort_order
 from saracura.data.sparse import SparseColumn
 from saracura.history.edits.base import Edit
-from saracura.history.edits.diffs import Difference, parts_of, with_parts
+from saracura.history.edits.diffs import Diff, row_arrays, with_row_arrays
 from saracura.history.steps import Applied
 from saracura.runtime.arrays import Array, Ints, frozen
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import stored
 
 # Short columns are copied together, so many cells at a time. A call for each would cost more than its cells.
@@ -33,11 +33,11 @@ class InsertRows(Edit):
     def fit(self, data: Dataset) -> Applied:
         return Applied(self._addition(data).apply(data))
 
-    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
-        return WithoutRows(self._rows), Again(self)
+    def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
+        return RowDeletion(self._rows), Replay(self)
 
     def describe(self) -> str:
-        return f"Insert {counted(self.count, 'row')}"
+        return f"Insert {format_count(self.count, 'row')}"
 
     @property
     def replayable(self) -> bool:
@@ -47,12 +47,12 @@ class InsertRows(Edit):
     def _rows(self) -> Ints:
         return np.arange(self.position, self.position + self.count)
 
-    def _addition(self, data: Dataset) -> "WithRows":
+    def _addition(self, data: Dataset) -> "RowInsertion":
         kinds = {each.kind: each for each in data.attributes}
-        blanks = {kind: np.full(self.count, each.blank, each.dtype) for kind, each in kinds.items()}
+        blanks = {kind: np.full(self.count, each.missing_value, each.dtype) for kind, each in kinds.items()}
         numbers = np.arange(1, self.count + 1) + data.row_numbers.max(initial=0)
         cells = tuple(blanks[each.kind] for each in data.attributes)
-        return WithRows(self._rows, (*cells, np.ones(self.count), numbers))
+        return RowInsertion(self._rows, (*cells, np.ones(self.count), numbers))
 
 
 @stored("edit.delete_rows")
@@ -61,13 +61,13 @@ class DeleteRows(Edit):
     rows: Ints
 
     def fit(self, data: Dataset) -> Applied:
-        return Applied(WithoutRows(_rising(self.rows)).apply(data))
+        return Applied(RowDeletion(_sort_unique(self.rows)).apply(data))
 
-    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
-        rows = _rising(self.rows)
-        pick = _Sparse(rows).part
-        cells = tuple(pick(each) if isinstance(each, SparseColumn) else each[rows] for each in parts_of(before))
-        return WithRows(rows, cells), WithoutRows(rows)
+    def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
+        rows = _sort_unique(self.rows)
+        pick = _SparseRows(rows).part
+        cells = tuple(pick(each) if isinstance(each, SparseColumn) else each[rows] for each in row_arrays(before))
+        return RowInsertion(rows, cells), RowDeletion(rows)
 
     def describe(self) -> str:
         return f"Delete row {self.rows[0] + 1:,}" if len(self.rows) == 1 else f"Delete {len(self.rows):,} rows"
@@ -88,9 +88,9 @@ class SortRows(Edit):
     def fit(self, data: Dataset) -> Applied:
         return Applied(data.take(self._order(data)))
 
-    def differences(self, before: Dataset, after: Dataset) -> tuple[Difference, Difference]:
+    def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
         order = self._order(before).astype(np.int32)
-        return Shuffled(order, back=True), Shuffled(order)
+        return Permutation(order, inverse=True), Permutation(order)
 
     def describe(self) -> str:
         return f"Reorder the rows by '{self.name}'" + ", descending" * self.descending
@@ -101,8 +101,8 @@ class SortRows(Edit):
 
 @stored("diff.replay")
 @dataclass(frozen=True, eq=False)
-class Again(Difference):
-    """An edit that costs less to do again than to keep."""
+class Replay(Diff):
+    """A diff that applies an edit again, where that costs less than keeping its outcome."""
 
     edit: Edit
 
@@ -112,12 +112,12 @@ class Again(Difference):
 
 @stored("diff.permutation")
 @dataclass(frozen=True, eq=False)
-class Shuffled(Difference):
+class Permutation(Diff):
     order: Ints
-    back: bool = False
+    inverse: bool = False
 
     def apply(self, data: Dataset) -> Dataset:
-        if not self.back:
+        if not self.inverse:
             return data.take(self.order)
         inverse = np.empty(len(data), np.intp)
         inverse[self.order] = np.arange(len(data))
@@ -126,12 +126,14 @@ class Shuffled(Difference):
 
 @stored("diff.delete_rows")
 @dataclass(frozen=True, eq=False)
-class WithoutRows(Difference):
+class RowDeletion(Diff):
     rows: Ints
-    """Rising."""
+    """The positions of the rows, ascending."""
 
     def apply(self, data: Dataset) -> Dataset:
-        return with_parts(data, _reworked(self._cutter(len(data)), _Sparse(self.rows).without, parts_of(data)))
+        return with_row_arrays(
+            data, _map_columns(self._cutter(len(data)), _SparseRows(self.rows).without, row_arrays(data))
+        )
 
     def _cutter(self, length: int) -> Callable[[Array], Array]:
         if _is_run(self.rows):
@@ -143,15 +145,15 @@ class WithoutRows(Difference):
 
 @stored("diff.insert_rows")
 @dataclass(frozen=True, eq=False)
-class WithRows(Difference):
+class RowInsertion(Diff):
     rows: Ints
-    """Where the new rows will stand, rising."""
+    """The positions that the new rows will have, ascending."""
     cells: tuple[Column, ...]
-    """Their values in each column, then their weights and their row numbers."""
+    """The new rows' values in each column, then their weights and their row numbers."""
 
     def apply(self, data: Dataset) -> Dataset:
-        join, sparse = self._joiner(len(data)), _Sparse(self.rows)
-        return with_parts(data, _reworked(join, sparse.joined, parts_of(data), self.cells))
+        join, sparse = self._joiner(len(data)), _SparseRows(self.rows)
+        return with_row_arrays(data, _map_columns(join, sparse.joined, row_arrays(data), self.cells))
 
     def _joiner(self, length: int) -> Callable[[Array, Array], Array]:
         if _is_run(self.rows):
@@ -161,10 +163,10 @@ class WithRows(Difference):
         return lambda old, new: np.concatenate((old, new), -1).take(order, -1)
 
 
-def _reworked(
+def _map_columns(
     dense: Callable[..., Array], sparse: Callable[..., Column], parts: list[Column], *more: Sequence[Column]
 ) -> list[Column]:
-    """Each part, with its match in `more`, through one function or the other. `dense` may get several as lines."""
+    """Apply `dense` or `sparse` to each column and its counterparts in `more`. `dense` may get several, stacked."""
     done, alike = list(parts), defaultdict(list)
     for j, part in enumerate(parts):
         if isinstance(part, SparseColumn):
@@ -172,50 +174,50 @@ def _reworked(
         else:
             alike[part.dtype].append(j)
     size = 1 + BLOCK_CELLS // (len(parts[-1]) + sum(len(each[-1]) for each in more) + 1)
-    for some in (places[i : i + size] for places in alike.values() for i in range(0, len(places), size)):
-        block = dense(*(_lines([each[j] for j in some]) for each in (parts, *more)))
+    for some in (indices[i : i + size] for indices in alike.values() for i in range(0, len(indices), size)):
+        block = dense(*(_stack([each[j] for j in some]) for each in (parts, *more)))
         for j, column in zip(some, frozen(block), strict=True):
             done[j] = column
     return done
 
 
-def _lines(columns: list[Any]) -> Array:
+def _stack(columns: list[Any]) -> Array:
     joined = np.concatenate(columns) if len(columns) > 1 else np.asarray(columns[0])
     return joined.reshape(len(columns), len(columns[0]))
 
 
 @dataclass(frozen=True, eq=False)
-class _Sparse:
-    """Takes these rising rows out of sparse columns, or puts them in, at the cost of the entries alone."""
+class _SparseRows:
+    """Deletes or inserts `rows`, which are ascending, in sparse columns, at the cost of the entries alone."""
 
     rows: Ints
 
     def part(self, column: SparseColumn) -> SparseColumn:
-        places, found = self._find(column)
-        return SparseColumn(len(self.rows), places[found], column.values[found], column.default)
+        indices, found = self._find(column)
+        return SparseColumn(len(self.rows), indices[found], column.values[found], column.default)
 
     def without(self, column: SparseColumn) -> SparseColumn:
-        places, found = self._find(column)
-        rows = (column.rows - places)[~found].astype(np.int32)
+        indices, found = self._find(column)
+        rows = (column.rows - indices)[~found].astype(np.int32)
         return SparseColumn(len(column) - len(self.rows), rows, column.values[~found], column.default)
 
     def joined(self, old: SparseColumn, new: Column) -> SparseColumn:
-        moved = old.rows + self._gaps.searchsorted(old.rows, "right")
+        moved = old.rows + self._offsets.searchsorted(old.rows, "right")
         added, values = (self.rows[new.rows], new.values) if isinstance(new, SparseColumn) else (self.rows, new)
         rows = np.concatenate((moved, added), dtype=np.int32)
         order = rows.argsort(kind="stable")
         return SparseColumn(len(old) + len(new), rows[order], np.concatenate((old.values, values))[order], old.default)
 
     @cached_property
-    def _gaps(self) -> Ints:
+    def _offsets(self) -> Ints:
         return self.rows - np.arange(len(self.rows))
 
     def _find(self, column: SparseColumn) -> tuple[Ints, Array]:
-        places = self.rows.searchsorted(column.rows)
-        return places, self.rows.searchsorted(column.rows, "right") > places
+        indices = self.rows.searchsorted(column.rows)
+        return indices, self.rows.searchsorted(column.rows, "right") > indices
 
 
-def _rising(rows: Ints) -> Ints:
+def _sort_unique(rows: Ints) -> Ints:
     return rows if (np.diff(rows) > 0).all() else np.unique(rows)
 
 

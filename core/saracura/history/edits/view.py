@@ -20,7 +20,7 @@ Block: TypeAlias = tuple[range, range]
 
 
 @dataclass(frozen=True, eq=False)
-class View:
+class SortedView:
     """A table, and the order in which its rows are shown. Sorting it leaves the table alone."""
 
     data: Dataset
@@ -30,33 +30,33 @@ class View:
     numbers: Ints | None = None
     """The row numbers in the order of the last sort, unless some were repeated."""
 
-    def sorted(self, j: int | None, descending: bool = False) -> "View":
+    def sorted(self, j: int | None, descending: bool = False) -> "SortedView":
         if j is None:
-            return View(self.data)
+            return SortedView(self.data)
         order = sort_order(self.data, j, descending)
         numbers = self.data.row_numbers[order]
-        return View(self.data, j, descending, order, numbers if np.bincount(numbers).max(initial=0) < 2 else None)
+        return SortedView(self.data, j, descending, order, numbers if np.bincount(numbers).max(initial=0) < 2 else None)
 
-    def of(self, data: Dataset) -> "View":
+    def of(self, data: Dataset) -> "SortedView":
         """The view of another version of the table. As in a spreadsheet, no row jumps away when it is edited."""
         j = self._sorted_by_in(data)
         if j is None or data.row_numbers is self.data.row_numbers:
-            return View(data) if j is None else replace(self, data=data, sorted_by=j)
+            return SortedView(data) if j is None else replace(self, data=data, sorted_by=j)
         if self.numbers is None:
-            return View(data).sorted(j, self.descending)
-        places = np.full(max(self.numbers.max(initial=0), data.row_numbers.max(initial=0)) + 1, -1, np.int32)
-        places[data.row_numbers] = np.arange(len(data), dtype=np.int32)
-        order = places[self.numbers]
+            return SortedView(data).sorted(j, self.descending)
+        indices = np.full(max(self.numbers.max(initial=0), data.row_numbers.max(initial=0)) + 1, -1, np.int32)
+        indices[data.row_numbers] = np.arange(len(data), dtype=np.int32)
+        order = indices[self.numbers]
         order = order[order >= 0]
         if len(order) < len(data):
-            places[self.numbers] = -1
-            order = np.concatenate((order, places[places >= 0]))
+            indices[self.numbers] = -1
+            order = np.concatenate((order, indices[indices >= 0]))
         if len(order) != len(data):
-            return View(data).sorted(j, self.descending)
-        return View(data, j, self.descending, order, self.numbers)
+            return SortedView(data).sorted(j, self.descending)
+        return SortedView(data, j, self.descending, order, self.numbers)
 
     def positions(self, rows: Ints) -> Ints:
-        """Where rows of the view stand in the table. Those past its end stay as they are."""
+        """The positions in the table of these rows of the view. Rows past its end stay as they are."""
         if self.order is None or not len(self.order):
             return rows
         return np.where(rows < len(self.order), self.order.take(rows, mode="clip"), rows)
@@ -71,7 +71,7 @@ class View:
         return data.positions.get(self.data.attributes[self.sorted_by].name, self.sorted_by if was_renamed else None)
 
 
-def mean_of(view: View, rows: range, j: int) -> float | None:
+def mean_of(view: SortedView, rows: range, j: int) -> float | None:
     """The weighted mean of a numeric attribute in these rows of the view, if it has one."""
     data = view.data
     if data.attributes[j].kind is not Kind.NUMERIC:
@@ -85,16 +85,16 @@ def mean_of(view: View, rows: range, j: int) -> float | None:
 
 
 @dataclass(frozen=True)
-class Found:
+class Match:
     count: int
     """How many cells match."""
     number: int = 0
-    """Which of them this is, from 1."""
+    """The number of this match among them all, from 1."""
     row: int = 0
     column: int = 0
 
 
-def find(view: View, text: str, row: int, column: int, step: int = 1) -> Found:
+def find(view: SortedView, text: str, row: int, column: int, step: int = 1) -> Match:
     """The matching cell after this one of the view, row by row and round again. Step -1 goes back; 0 may stay."""
     data, width = view.data, len(view.data.attributes)
     here, count, before = row * width + column + (step > 0), 0, 0
@@ -110,14 +110,18 @@ def find(view: View, text: str, row: int, column: int, step: int = 1) -> Found:
             count, before = count + len(cells), before + k
             ends += cells[[0, k - 1, k % len(cells), -1]].tolist()
     if not count:
-        return Found(0)
+        return Match(0)
     ends.sort()
     cell = ends[(int(np.searchsorted(ends, here)) - (step < 0)) % len(ends)]
-    return Found(count, (before - (step < 0)) % count + 1, *divmod(cell, width))
+    return Match(count, (before - (step < 0)) % count + 1, *divmod(cell, width))
 
 
 def matches(attribute: Attribute, values: Array, text: str) -> Bools:
-    """Numbers match as a whole; labels, texts and dates in any part and any case. A question mark finds the gaps."""
+    """A mask of the values that match a search.
+
+    Numbers match as a whole; labels, texts and dates in any part and any case. A question mark finds the missing
+    values.
+    """
     if text == "?":
         return attribute.missing(values)
     wanted = text.casefold()

@@ -12,11 +12,11 @@ from saracura.runtime.arrays import Array
 
 @dataclass(frozen=True, eq=False)
 class Append(Transform):
-    """Puts the attribute last. The class stays what it was."""
+    """Appends an attribute after all the others. The class stays what it was."""
 
     attribute: Attribute
     used: tuple[str, ...]
-    """The attributes from which it is made."""
+    """The attributes from which the new one is made."""
 
     @abstractmethod
     def column(self, data: Dataset) -> Array: ...
@@ -25,8 +25,8 @@ class Append(Transform):
         return self.applied(data, self.column(data)).data
 
     def applied(self, data: Dataset, column: Array) -> Applied:
-        """The outcome, for rows whose column is known already."""
-        return Applied(data.inserted(len(data.attributes), self.attribute, column), self)
+        """The step's outcome on the training rows, whose new column is known already."""
+        return Applied(data.insert_column(len(data.attributes), self.attribute, column), self)
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return names - {self.attribute.name} | set(self.used) if self.attribute.name in names else names

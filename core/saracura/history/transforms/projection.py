@@ -15,9 +15,9 @@ from saracura.stats.pca import Components
 @dataclass(frozen=True, eq=False)
 class Projection(Transform):
     preparation: tuple[Transform, ...]
-    """Turns the inputs into numbers with no gaps."""
+    """The transforms that turn the inputs into numbers with no missing values."""
     columns: tuple[str, ...]
-    """Those of the prepared attributes that vary, in the order of an axis's parts."""
+    """The prepared attributes that vary, in the order of an axis's coordinates."""
     needed: tuple[str, ...]
     """The attributes from which the columns are made."""
     components: Components
@@ -31,7 +31,7 @@ class Projection(Transform):
         points = prepared.by_attribute([prepared.index(name) for name in self.columns]).T
         np.copyto(points, self.components.centre, where=~np.isfinite(points))
         made = zip(map(Attribute, self.names), self.components.project(points).T, strict=True)
-        kept = data.select(bystanders(data))
+        kept = data.select(non_inputs(data))
         columns = list(zip(kept.attributes, kept.stored, strict=True))
         strings = len(columns) - (data.class_index is not None)
         columns[strings:strings] = made
@@ -45,7 +45,7 @@ class Projection(Transform):
         return replace(self, components=components, names=self.names[:count])
 
 
-def bystanders(data: Dataset) -> list[int]:
+def non_inputs(data: Dataset) -> list[int]:
     """The attributes that are not inputs: the strings, and then the class."""
     strings = [j for j, each in enumerate(data.attributes) if each.is_string and j != data.class_index]
     return strings if data.class_index is None else [*strings, data.class_index]

@@ -6,9 +6,9 @@ from functools import reduce
 import numpy as np
 
 from saracura.models.trees.tree import CUT, ONE_LABEL, TIE, Condition, TreeModel
-from saracura.runtime.numbers import counted, rounded
+from saracura.runtime.numbers import format_count, format_rounded
 
-MOST_CLASSES = 12
+MAX_CLASSES = 12
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,13 @@ def leaf_rules(model: TreeModel) -> list[LeafRule]:
     premises: list[tuple[Condition, ...]] = [()]
     for node, depth in tree.walk():
         if node:
-            premises[depth:] = [_with(premises[depth - 1], model.condition(node))]
-        if not tree.branches[node] and (tree.output[node].any() or not model.class_attribute.is_nominal):
+            premises[depth:] = [_add_condition(premises[depth - 1], model.condition(node))]
+        if not tree.n_children[node] and (tree.output[node].any() or not model.class_attribute.is_nominal):
             errors = model.errors(node)
             weight = float(tree.weights[node])
-            rules.append(LeafRule(node, premises[depth], model.verdict(node), weight, errors if errors > TIE else 0.0))
+            rules.append(
+                LeafRule(node, premises[depth], model.prediction_text(node), weight, errors if errors > TIE else 0.0)
+            )
     return rules
 
 
@@ -48,11 +50,11 @@ def class_rules(model: TreeModel) -> dict[str, list[LeafRule]]:
 
 def rules_text(model: TreeModel, by_class: bool = False) -> str:
     name = model.class_attribute.name
-    if not model.tree.branches[0]:
-        return f"Always {name} = {model.verdict(0)}"
+    if not model.tree.n_children[0]:
+        return f"Always {name} = {model.prediction_text(0)}"
     if not by_class:
         return "\n".join(
-            f"If {rule.premise} then {name} = {rule.verdict}  ({tally_text(rule.weight, rule.errors)})"
+            f"If {rule.premise} then {name} = {rule.verdict}  ({format_counts(rule.weight, rule.errors)})"
             for rule in leaf_rules(model)
         )
     return "\n\n".join(
@@ -61,37 +63,37 @@ def rules_text(model: TreeModel, by_class: bool = False) -> str:
     )
 
 
-def tally_text(weight: float, errors: float = 0, decimals: int = 2) -> str:
-    """`48 rows, 1 wrong`."""
+def format_counts(weight: float, errors: float = 0, decimals: int = 2) -> str:
+    """A leaf's weight and errors in words: `48 rows, 1 wrong`."""
     weight, errors = round(weight, decimals), round(errors, decimals)
-    return counted(weight, "row") + (f", {rounded(errors, decimals)} wrong" if errors else "")
+    return format_count(weight, "row") + (f", {format_rounded(errors, decimals)} wrong" if errors else "")
 
 
 def size_text(model: TreeModel) -> str:
     tree = model.tree
-    text = f"{counted(tree.leaves, 'leaf', 'leaves')}, {counted(len(tree), 'node')}"
+    text = f"{format_count(tree.leaves, 'leaf', 'leaves')}, {format_count(len(tree), 'node')}"
     if not model.class_attribute.is_nominal:
         return text
-    leaves = tree.counts[tree.branches == 0]
-    return f"{text}, {counted(round(leaves.sum() - leaves.max(axis=1).sum(), 2), 'training error')}"
+    leaves = tree.counts[tree.n_children == 0]
+    return f"{text}, {format_count(round(leaves.sum() - leaves.max(axis=1).sum(), 2), 'training error')}"
 
 
 def path_text(model: TreeModel, node: int) -> str:
     """What the rows at a node have in common."""
-    conditions = reduce(_with, map(model.condition, model.tree.path(node)), tuple[Condition, ...]())
+    conditions = reduce(_add_condition, map(model.condition, model.tree.path(node)), tuple[Condition, ...]())
     return " and ".join(condition.text() for condition in conditions) or "At the root"
 
 
 def node_text(model: TreeModel, node: int) -> str:
     """The way to a node, its classes and its prediction, a line each."""
     counts, weight, labels = model.tree.counts[node], model.tree.weights[node], model.class_attribute.labels
-    largest = [k for k in np.argsort(-counts, kind="stable")[: min(len(labels), MOST_CLASSES)] if counts[k] > TIE]
-    shares = [f"    {labels[k]}: {rounded(counts[k], 2)} ({counts[k] / weight:.0%})" for k in largest]
-    verb = "As a leaf it would predict" if model.tree.branches[node] else "Predicts"
-    return "\n".join([path_text(model, node), tally_text(weight), *shares, f"{verb}: {model.verdict(node)}"])
+    largest = [k for k in np.argsort(-counts, kind="stable")[: min(len(labels), MAX_CLASSES)] if counts[k] > TIE]
+    shares = [f"    {labels[k]}: {format_rounded(counts[k], 2)} ({counts[k] / weight:.0%})" for k in largest]
+    verb = "As a leaf it would predict" if model.tree.n_children[node] else "Predicts"
+    return "\n".join([path_text(model, node), format_counts(weight), *shares, f"{verb}: {model.prediction_text(node)}"])
 
 
-def _with(earlier: tuple[Condition, ...], new: Condition) -> tuple[Condition, ...]:
+def _add_condition(earlier: tuple[Condition, ...], new: Condition) -> tuple[Condition, ...]:
     """The conditions with one more, less any that it makes needless: `x <= 3` replaces `x <= 5`."""
     same = [old for old in earlier if old.attribute is new.attribute]
     if new.test == CUT and new.branch < 2:

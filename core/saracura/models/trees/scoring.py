@@ -1,6 +1,6 @@
 """Scoring rows a block at a time, for trees and rules.
 
-A block stays in the processor's cache, threads share the blocks, and a sparse table is never spelled out whole.
+A block stays in the processor's cache, threads share the blocks, and a sparse table is never made dense whole.
 """
 
 from collections.abc import Callable
@@ -15,13 +15,13 @@ from saracura.data.dataset import Column
 from saracura.runtime.arrays import Floats, Ints
 
 Scorer: TypeAlias = Callable[[Floats, Floats], None]
-"""Given a line of values for each tested attribute, it writes a line of scores for each row."""
+"""A function that reads values, (n_tested_attributes, n_rows), and writes scores, (n_rows, n_outputs)."""
 
 BLOCK_CELLS = 500_000
-FEWEST_ROWS = 4000
+MIN_ROWS = 4000
 
 
-def scores_by(scorer: Scorer, data: Dataset, tested: Ints, width: int, models: int = 1) -> Floats:
+def score_in_blocks(scorer: Scorer, data: Dataset, tested: Ints, width: int, models: int = 1) -> Floats:
     """The scores of all rows, `width` for each. The more `models` a scorer asks, the sooner threads pay."""
 
     def score(start: int) -> None:
@@ -29,7 +29,7 @@ def scores_by(scorer: Scorer, data: Dataset, tested: Ints, width: int, models: i
         block = replace(columns, stored=tuple(_cut(each, part) for each in columns.stored), weights=data.weights[part])
         scorer(block.by_attribute(range(len(tested))), scores[part])
 
-    scores, step = np.empty((len(data), width)), max(BLOCK_CELLS // (len(tested) + width * models), FEWEST_ROWS)
+    scores, step = np.empty((len(data), width)), max(BLOCK_CELLS // (len(tested) + width * models), MIN_ROWS)
     if len(data) <= step:
         scorer(data.by_attribute(tested.tolist()), scores)
     else:

@@ -10,10 +10,10 @@ import numpy as np
 
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Attribute, Dataset, Kind
-from saracura.data.validation import within
-from saracura.models.trees.scoring import Scorer, scores_by
+from saracura.data.validation import is_within
+from saracura.models.trees.scoring import Scorer, score_in_blocks
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import require, stored
 from saracura.schemes.families.classifier import Model
 
@@ -27,14 +27,14 @@ LEAF = -1
 TIE = 1e-6
 """Weights that differ by less than this are equal."""
 
-ABREAST = 64
+BATCH_ROWS = 64
 
-_WALK = np.dtype([("line", "u4"), ("test", "u4"), ("first", "u4"), ("branches", "u4"), ("value", "f8")])
+_WALK = np.dtype([("feature", "u4"), ("test", "u4"), ("first_child", "u4"), ("n_children", "u4"), ("value", "f8")])
 
 
 def threshold_text(value: float) -> str:
     """A threshold as Weka's trees print it."""
-    return rounded(value, 6)
+    return format_rounded(value, 6)
 
 
 @dataclass(frozen=True)
@@ -75,22 +75,22 @@ class Tree:
     """The position in the header of the attribute that each node tests, or LEAF."""
     test: Ints
     value: Floats
-    first: Ints
+    first_child: Ints
     """The first child."""
-    branches: Ints
+    n_children: Ints
     share: Floats
     """How much of a row comes here when it lacks the value that the parent tests."""
     counts: Floats
-    """A line for each node: the training weight of each class or, for a numeric class, the whole weight."""
+    """The training weight at each node, as (n_nodes, n_classes) or, for a numeric class, (n_nodes, 1)."""
     output: Floats
-    """A line for each node: what it predicts, in the form of `Model.scores`."""
+    """What each node predicts, as (n_nodes, n_outputs), in the form of `Model.scores`."""
 
     def __len__(self) -> int:
         return len(self.attribute)
 
     @property
     def leaves(self) -> int:
-        return int((self.branches == 0).sum())
+        return int((self.n_children == 0).sum())
 
     @cached_property
     def weights(self) -> Floats:
@@ -100,12 +100,12 @@ class Tree:
     @cached_property
     def parents(self) -> Ints:
         parents = np.full(len(self), -1)
-        for node in np.flatnonzero(self.branches):
-            parents[self.first[node] : self.first[node] + self.branches[node]] = node
+        for node in np.flatnonzero(self.n_children):
+            parents[self.first_child[node] : self.first_child[node] + self.n_children[node]] = node
         return parents
 
     def children(self, node: int) -> range:
-        return range(self.first[node], self.first[node] + self.branches[node])
+        return range(self.first_child[node], self.first_child[node] + self.n_children[node])
 
     def path(self, node: int) -> list[int]:
         """The nodes from just below the root down to this one."""
@@ -124,19 +124,19 @@ class Tree:
             waiting.extend((child, depth + 1) for child in reversed(self.children(node)))
 
     def tested(self) -> Ints:
-        """The positions of the attributes that it tests, rising."""
+        """The positions of the attributes that the tree tests, ascending."""
         return np.flatnonzero(np.bincount(self.attribute[self.attribute != LEAF]))
 
     def validate_for(self, header: Dataset) -> None:
         """Reject a tree from a file unless every walk down it, on rows with these attributes, ends in a leaf."""
-        size, splits = len(self), np.flatnonzero(self.branches)
-        arrays = self.attribute, self.test, self.value, self.first, self.branches, self.share
+        size, splits = len(self), np.flatnonzero(self.n_children)
+        arrays = self.attribute, self.test, self.value, self.first_child, self.n_children, self.share
         require(size, len(self.counts) == size, *(array.shape == (size,) for array in arrays))
-        tests, first, branches = self.test[splits], self.first[splits], self.branches[splits].astype(np.int64)
+        tests, first, branches = self.test[splits], self.first_child[splits], self.n_children[splits].astype(np.int64)
         labels = np.array([len(each.labels) if each.is_nominal else -1 for each in header.attributes])
         require(
             self.output.shape == (size, len(header.class_attribute.labels) or 1),
-            within(self.attribute, LEAF, len(header.attributes)),
+            is_within(self.attribute, LEAF, len(header.attributes)),
             np.isin(tests, (CUT, ONE_LABEL, EACH_LABEL)).all(),
             np.isin(self.attribute[splits], header.inputs).all(),
             np.where(tests == EACH_LABEL, branches == labels[self.attribute[splits]], branches >= 2).all(),
@@ -146,10 +146,10 @@ class Tree:
         )
 
     def scorer(self, tested: Ints, rows: int) -> Scorer:
-        """For the values of these attributes, which include its own, in about this many rows."""
+        """A function that scores about this many rows from the attributes in `tested`, among them its own."""
         nodes = np.empty(len(self), _WALK)
-        nodes["line"] = np.searchsorted(tested, self.attribute)
-        for name in ("test", "first", "branches", "value"):
+        nodes["feature"] = np.searchsorted(tested, self.attribute)
+        for name in ("test", "first_child", "n_children", "value"):
             nodes[name] = getattr(self, name)
         predict = fast(_predict, rows * (8 * math.log2(len(self)) + self.output.shape[1]))
         return partial(predict, nodes, np.array(self.share, np.float64), np.array(self.output, np.float64, order="C"))
@@ -166,13 +166,15 @@ class TreeModel(Model):
 
     def scores(self, data: Dataset) -> Floats:
         tested = self.tree.tested()
-        return scores_by(self.tree.scorer(tested, len(data)), data, tested, self.tree.output.shape[1])
+        return score_in_blocks(self.tree.scorer(tested, len(data)), data, tested, self.tree.output.shape[1])
 
     def condition(self, node: int) -> Condition:
         """What leads to a node from its parent."""
         tree, parent = self.tree, self.tree.parents[node]
         attribute = self.header.attributes[tree.attribute[parent]]
-        return Condition(attribute, int(tree.test[parent]), float(tree.value[parent]), int(node - tree.first[parent]))
+        return Condition(
+            attribute, int(tree.test[parent]), float(tree.value[parent]), int(node - tree.first_child[parent])
+        )
 
     def label(self, node: int) -> int | None:
         """The position of the class that a node predicts; None if it predicts a number, or nothing."""
@@ -183,10 +185,10 @@ class TreeModel(Model):
         present = (self.tree.counts[node] > TIE).nonzero()[0]
         return int(present[majority(self.tree.counts[node, present])]) if len(present) else 0
 
-    def verdict(self, node: int) -> str:
+    def prediction_text(self, node: int) -> str:
         """What a node predicts, in words."""
         if not self.class_attribute.is_nominal:
-            return rounded(self.tree.output[node, 0], 4)
+            return format_rounded(self.tree.output[node, 0], 4)
         label = self.label(node)
         return "unclassified" if label is None else self.class_attribute.labels[label]
 
@@ -219,13 +221,13 @@ class TreeModel(Model):
         """The tree as Weka prints it: a line for each branch, and `leaf` of the node where it ends."""
         return "".join(
             (f"\n{indent * (depth - 1)}{self.condition(node).text(number)}" if node else "")
-            + ("" if self.tree.branches[node] else f": {leaf(node)}")
+            + ("" if self.tree.n_children[node] else f": {leaf(node)}")
             for node, depth in self.tree.walk()
         )
 
 
-def frequencies(counts: Floats) -> Floats:
-    """Each line as shares of its sum. A line of zeros stays so."""
+def normalize_rows(counts: Floats) -> Floats:
+    """Divide each row of a matrix by its sum. A row of zeros stays so."""
     totals = counts.sum(axis=-1, keepdims=True)
     shares: Floats = counts / np.where(totals > 0, totals, 1)
     return shares
@@ -241,11 +243,11 @@ def branch_of(test: int, value: float, known: Any) -> Any:
 
 @inner_kernel
 def majority(counts: Floats) -> int:
-    """The first of the heaviest classes."""
-    best, most = 0, 0.0
+    """The index of the heaviest class; the first, where some tie."""
+    best, max_weight = 0, 0.0
     for k in range(len(counts)):
-        if counts[k] - most > TIE:
-            best, most = k, counts[k]
+        if counts[k] - max_weight > TIE:
+            best, max_weight = k, counts[k]
     return best
 
 
@@ -253,51 +255,51 @@ def majority(counts: Floats) -> int:
 def _predict(nodes: Array, share: Floats, output: Floats, values: Floats, scores: Floats) -> None:
     forks, taken = np.empty(len(nodes), np.int64), np.empty(len(nodes), np.int64)
     parts, sums = np.empty(len(nodes)), np.empty(output.shape)
-    reached, going = np.empty(ABREAST, np.uint32), np.empty(ABREAST, np.uint32)
-    for start in range(0, len(scores), ABREAST):
-        lines = scores[start : start + ABREAST]
-        _descend_abreast(nodes, values, start, reached[: len(lines)], going)
-        for i in range(len(lines)):
+    reached, going = np.empty(BATCH_ROWS, np.uint32), np.empty(BATCH_ROWS, np.uint32)
+    for start in range(0, len(scores), BATCH_ROWS):
+        batch = scores[start : start + BATCH_ROWS]
+        _descend_batch(nodes, values, start, reached[: len(batch)], going)
+        for i in range(len(batch)):
             index = reached[i]
-            if nodes[index]["branches"]:
+            if nodes[index]["n_children"]:
                 forks[0], taken[0], parts[0] = index, 0, 1.0
-                _spread(nodes, share, output, values, start + i, forks, taken, parts, sums)
+                _split_row(nodes, share, output, values, start + i, forks, taken, parts, sums)
                 for k in range(output.shape[1]):
-                    lines[i, k] = sums[0, k]
+                    batch[i, k] = sums[0, k]
             else:
                 for k in range(output.shape[1]):
-                    lines[i, k] = output[index, k]
+                    batch[i, k] = output[index, k]
 
 
 @inner_kernel
-def _descend_abreast(nodes: Array, values: Floats, start: int, reached: Array, going: Array) -> None:
+def _descend_batch(nodes: Array, values: Floats, start: int, reached: Array, going: Array) -> None:
     """Follow some rows from the root to a leaf, or to a test of a value that they lack.
 
     They go down a level at a time. No step then waits for the one before, and the processor has no turn to guess.
     """
     # Rows that lie close together, as on a grid, pass most cuts all on one side.
     top, start = 0, max(start, 0)
-    while nodes[top]["branches"] and nodes[top]["test"] == CUT:
-        line, cut = values[nodes[top]["line"], start : start + len(reached)], nodes[top]["value"]
+    while nodes[top]["n_children"] and nodes[top]["test"] == CUT:
+        feature, cut = values[nodes[top]["feature"], start : start + len(reached)], nodes[top]["value"]
         below, above = 0, 0
-        for i in range(len(line)):
-            below, above = below + (line[i] <= cut), above + (line[i] > cut)
-        if max(below, above) < len(line):
+        for i in range(len(feature)):
+            below, above = below + (feature[i] <= cut), above + (feature[i] > cut)
+        if max(below, above) < len(feature):
             break
-        top = nodes[top]["first"] + (above > 0)
+        top = nodes[top]["first_child"] + (above > 0)
     for i in range(len(reached)):
         reached[i], going[i] = top, i
-    count = len(reached) if nodes[top]["branches"] else 0
+    count = len(reached) if nodes[top]["n_children"] else 0
     while count:
         before, count = count, 0
-        for place in range(before):
-            i = going[place]
+        for slot in range(before):
+            i = going[slot]
             node = nodes[reached[i]]
-            x = values[node["line"], start + i]
+            x = values[node["feature"], start + i]
             if not math.isnan(x):
-                child = np.uint32(node["first"] + _step(node, x))
+                child = np.uint32(node["first_child"] + _step(node, x))
                 reached[i], going[count] = child, i
-                count += nodes[child]["branches"] > 0
+                count += nodes[child]["n_children"] > 0
 
 
 @inner_kernel
@@ -307,7 +309,7 @@ def _step(node: Any, known: float) -> int:
 
 
 @inner_kernel
-def _spread(
+def _split_row(
     nodes: Array,
     share: Floats,
     output: Floats,
@@ -325,18 +327,18 @@ def _spread(
     depth, classes = 0, output.shape[1]
     for k in range(classes):
         sums[0, k] = 0.0
-    while depth or taken[0] < nodes[forks[0]]["branches"]:
-        if taken[depth] == nodes[forks[depth]]["branches"]:
+    while depth or taken[0] < nodes[forks[0]]["n_children"]:
+        if taken[depth] == nodes[forks[depth]]["n_children"]:
             depth -= 1
             for k in range(classes):
                 sums[depth, k] += sums[depth + 1, k]
             continue
-        child = nodes[forks[depth]]["first"] + taken[depth]
+        child = nodes[forks[depth]]["first_child"] + taken[depth]
         taken[depth] += 1
         part, index = parts[depth] * share[child], child
-        while nodes[index]["branches"] and not math.isnan(values[nodes[index]["line"], row]):
-            index = nodes[index]["first"] + _step(nodes[index], values[nodes[index]["line"], row])
-        if nodes[index]["branches"]:
+        while nodes[index]["n_children"] and not math.isnan(values[nodes[index]["feature"], row]):
+            index = nodes[index]["first_child"] + _step(nodes[index], values[nodes[index]["feature"], row])
+        if nodes[index]["n_children"]:
             depth += 1
             forks[depth], taken[depth], parts[depth] = index, 0, part
             for k in range(classes):

@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from saracura.data import Attribute, Dataset
-from saracura.models.trees.tree import EACH_LABEL, TIE, Condition, TreeModel, branch_of, frequencies
+from saracura.models.trees.tree import EACH_LABEL, TIE, Condition, TreeModel, branch_of, normalize_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
@@ -17,17 +17,17 @@ from saracura.schemes.families.classifier import Classifier
 
 
 @dataclass(frozen=True)
-class Offer:
+class SplitCandidate:
     """The best test that a learner finds for one attribute at one node."""
 
     position: int
     test: int | None
     value: float = 0.0
     wins: bool = False
-    charge: float = 0.0
-    """Bits taken from its gain for the choice of a cut."""
-    obstacle: str = ""
-    """Why it cannot win."""
+    mdl_penalty: float = 0.0
+    """The bits that are taken from the gain for the choice of a cut."""
+    rejection_reason: str = ""
+    """Why the test cannot be chosen, if it cannot."""
     missing_branch: bool = False
 
 
@@ -39,24 +39,24 @@ class TreeLearner(Classifier):
     criterion: ClassVar[str] = "gain"
 
     @abstractmethod
-    def grown(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
+    def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
         """The tree before or after any pruning. `root` is the position of an attribute that it must test first."""
 
     @abstractmethod
-    def offers(self, data: Dataset, rows: Ints, weights: Floats) -> list[Offer]:
-        """One for each input, at a node that holds these of the training rows."""
+    def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
+        """The best test on each input, at a node that holds these of the training rows."""
 
 
 @dataclass(frozen=True, eq=False)
-class Candidate:
-    """An offer with its figures, in bits."""
+class ScoredSplit:
+    """A candidate test with its entropies and gains, in bits."""
 
-    offer: Offer
+    split: SplitCandidate
     attribute: Attribute
     branches: tuple[Condition, ...]
     counts: Floats
     """The weight of each class on each branch."""
-    lacking: float
+    missing_weight: float
     """The weight of the rows that take no one branch."""
 
     @property
@@ -64,32 +64,34 @@ class Candidate:
         return entropy(self.counts)
 
     @property
-    def remainder(self) -> float:
+    def conditional_entropy(self) -> float:
         """The entropy that is left after the split."""
-        return float(frequencies(self.counts.sum(axis=1)) @ self.entropies)
+        return float(normalize_rows(self.counts.sum(axis=1)) @ self.entropies)
 
     @property
     def gain(self) -> float:
-        """Rows that lack the value gain nothing."""
+        """The information gain. Rows that lack the value gain nothing."""
         known = self.counts.sum(axis=0)
-        gained = (entropy(known) - self.remainder) * known.sum() / max(known.sum() + self.lacking, TIE)
+        gained = (entropy(known) - self.conditional_entropy) * known.sum() / max(known.sum() + self.missing_weight, TIE)
         return max(float(gained), 0.0)
 
     @property
-    def information(self) -> float:
+    def split_information(self) -> float:
         """The entropy of the branches' sizes."""
-        return float(entropy(np.append(self.counts.sum(axis=1), self.lacking)))
+        return float(entropy(np.append(self.counts.sum(axis=1), self.missing_weight)))
 
     @property
-    def ratio(self) -> float:
-        return max(self.gain - self.offer.charge, 0) / self.information if self.information > 0 else 0.0
+    def gain_ratio(self) -> float:
+        return (
+            max(self.gain - self.split.mdl_penalty, 0) / self.split_information if self.split_information > 0 else 0.0
+        )
 
 
 @dataclass(frozen=True, eq=False)
 class NodeWorking:
     node: int
     counts: Floats
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[ScoredSplit, ...]
 
     @property
     def entropy(self) -> float:
@@ -97,8 +99,8 @@ class NodeWorking:
 
 
 def entropy(counts: Floats) -> Floats:
-    """In bits, along the last axis."""
-    shares = frequencies(counts)
+    """The entropy of counts, in bits, along the last axis."""
+    shares = normalize_rows(counts)
     bits: Floats = (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=-1)
     return bits
 
@@ -108,29 +110,29 @@ def node_working(scheme: TreeLearner, model: TreeModel, data: Dataset, node: int
     rows, weights = model.reach(node, data)
     classes, target = len(data.class_attribute.labels), data.target[rows]
 
-    def worked(offer: Offer) -> Candidate:
-        attribute, test = data.attributes[offer.position], offer.test
+    def worked(split: SplitCandidate) -> ScoredSplit:
+        attribute, test = data.attributes[split.position], split.test
         if test is None:
-            return Candidate(offer, attribute, (), np.zeros((0, classes)), float(weights.sum()))
-        values = data.numbers(offer.position)[rows]
+            return ScoredSplit(split, attribute, (), np.zeros((0, classes)), float(weights.sum()))
+        values = data.numbers(split.position)[rows]
         size = len(attribute.labels) if test == EACH_LABEL else 2
-        lines = np.where(np.isnan(values), size, branch_of(test, offer.value, values)).astype(np.int64)
-        counts = np.bincount(lines * classes + target, weights, (size + 1) * classes).reshape(-1, classes)
-        size += offer.missing_branch
-        branches = tuple(Condition(attribute, test, offer.value, branch) for branch in range(size))
-        return Candidate(offer, attribute, branches, counts[:size].astype(float), float(counts[size:].sum()))
+        row_branches = np.where(np.isnan(values), size, branch_of(test, split.value, values)).astype(np.int64)
+        counts = np.bincount(row_branches * classes + target, weights, (size + 1) * classes).reshape(-1, classes)
+        size += split.missing_branch
+        branches = tuple(Condition(attribute, test, split.value, branch) for branch in range(size))
+        return ScoredSplit(split, attribute, branches, counts[:size].astype(float), float(counts[size:].sum()))
 
-    offers = scheme.offers(data, rows, weights) if len(rows) else []
-    return NodeWorking(node, np.bincount(target, weights, classes).astype(float), tuple(map(worked, offers)))
+    splits = scheme.split_candidates(data, rows, weights) if len(rows) else []
+    return NodeWorking(node, np.bincount(target, weights, classes).astype(float), tuple(map(worked, splits)))
 
 
-def grown_from(scheme: TreeLearner, data: Dataset, root: int | None, pruned: bool) -> TreeModel:
-    """`scheme.grown`, but with an error where the chosen root cannot split the rows."""
-    model = scheme.grown(data, root, pruned=False)
+def grow_from_root(scheme: TreeLearner, data: Dataset, root: int | None, pruned: bool) -> TreeModel:
+    """Grow a tree with a chosen root, and raise if that attribute cannot split the rows."""
+    model = scheme.grow(data, root, pruned=False)
     if root is not None and model.tree.attribute[0] != root:
         name = data.attributes[root].name
         raise SaracuraError(f"{scheme.name} finds no test of '{name}' that splits these rows. Pick another root.")
-    return scheme.grown(data, root) if pruned and scheme.prunes else model
+    return scheme.grow(data, root) if pruned and scheme.prunes else model
 
 
 @stored("one_r_rule")
@@ -141,9 +143,9 @@ class AttributeRule:
     position: int
     attribute: Attribute
     cuts: Floats
-    """Between the ranges of a numeric attribute. A value on a cut belongs above it."""
+    """The thresholds between the ranges of a numeric attribute. A value on a cut belongs above it."""
     counts: Ints
-    """The rows of each class: a line for each label or range, and a last one for missing values."""
+    """(n_cases, n_classes) counts of rows. A case is a label or a range, and the last is for missing values."""
 
     @property
     def verdicts(self) -> Ints:
@@ -159,7 +161,7 @@ class AttributeRule:
         return int(self.counts.sum()) - self.correct
 
     def cases(self, number: Callable[[float], str]) -> list[str]:
-        """A name for each line of the counts; none for the missing values if there were none."""
+        """A name for each case of the counts; none for the missing values if there were none."""
         cuts = [number(cut) for cut in self.cuts]
         ranges = [*(f"< {cut}" for cut in cuts), f">= {cuts[-1]}"] if cuts else ["not ?"]
         return [*(self.attribute.labels if self.attribute.is_nominal else ranges), *["?"] * bool(self.counts[-1].any())]
@@ -171,4 +173,4 @@ class OneAttributeLearner(Classifier):
 
     @abstractmethod
     def attribute_rules(self, data: Dataset) -> list[AttributeRule]:
-        """One for each input."""
+        """The rule that each input would give."""

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from saracura.data import Attribute, Dataset
 from saracura.data.matching import match
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.families.predictions import Predictions
@@ -23,10 +23,10 @@ class Model(ABC):
 
     @abstractmethod
     def scores(self, data: Dataset) -> Floats:
-        """A line for each row, which has the header's attributes.
+        """Score rows that have the header's attributes.
 
-        For a nominal class the line holds each label's probability, or all zeros to leave the row unclassified. For
-        a numeric class it holds one number, or NaN.
+        For a nominal class the result is (n_rows, n_labels): each label's probability, or all zeros for a row that is
+        left unclassified. For a numeric class it is (n_rows, 1): the prediction, or NaN.
         """
 
     @abstractmethod
@@ -34,7 +34,7 @@ class Model(ABC):
         """The model in words, laid out as Weka does."""
 
     def scores_in_order(self, data: Dataset) -> Floats:
-        """`scores`, for evaluation only, where Weka lets a test row affect those that follow it."""
+        """`scores` as Weka computes them in an evaluation, where a test row may affect those that follow it."""
         return self.scores(data)
 
     def predict(self, data: Dataset, filtered: bool | None = None) -> Predictions:
@@ -42,22 +42,29 @@ class Model(ABC):
 
         `filtered` says whether they have been through the model's filters already. None finds that out, or raises.
         """
-        model, rows, notes = self.admit(table_of(data), filtered)
+        model, rows, notes = self.accept_rows(as_dataset(data), filtered)
         return Predictions(self.class_attribute, model.scores(rows), tuple(notes))
 
-    def admit(self, data: Dataset, filtered: bool | None = None) -> "tuple[Model, Dataset, list[str]]":
-        """The model without any steps that new rows have been through, the rows under its header, and notes."""
-        return self, *self.matched(data)
+    def accept_rows(self, data: Dataset, filtered: bool | None = None) -> "tuple[Model, Dataset, list[str]]":
+        """Get new rows ready for scoring.
 
-    def matched(self, data: Dataset) -> tuple[Dataset, list[str]]:
-        """New rows under the header's attributes, and notes on what did not fit."""
-        return match(data, self.header, self.required())
+        Returns the model without any steps that the rows have been through, the rows under that model's header, and
+        notes.
+        """
+        return self, *self.match_rows(data)
 
-    def prepared(self, data: Dataset) -> Dataset:
-        """Matched rows as the learner sees them, after any steps that stand before it."""
+    def match_rows(self, data: Dataset) -> tuple[Dataset, list[str]]:
+        """Match new rows to the header by attribute name and label text.
+
+        Returns them with notes on what did not fit.
+        """
+        return match(data, self.header, self.required_attributes())
+
+    def transform_rows(self, data: Dataset) -> Dataset:
+        """Take matched rows through any steps that stand before the learner."""
         return data
 
-    def required(self) -> set[str]:
+    def required_attributes(self) -> set[str]:
         """The attributes that new rows must have."""
         return {self.header.attributes[j].name for j in self.header.inputs}
 
@@ -85,9 +92,9 @@ class Classifier(Scheme):
 
     def fit(self, data: Dataset) -> Model:
         """Learn from the rows whose class is known."""
-        self.check(data := table_of(data))
-        known = data.labelled()
-        self._need_rows(len(known), data)
+        self.check(data := as_dataset(data))
+        known = data.drop_unlabelled()
+        self._check_has_rows(len(known), data)
         return self._fit(known)
 
     def trainer(self, data: Dataset) -> Trainer:
@@ -98,7 +105,7 @@ class Classifier(Scheme):
 
         def train_on_known(rows: Ints) -> Model:
             rows = rows if known.all() else rows[known[rows]]
-            self._need_rows(len(rows), data)
+            self._check_has_rows(len(rows), data)
             return train(rows)
 
         return train_on_known
@@ -111,7 +118,7 @@ class Classifier(Scheme):
         """Override this to do work, such as sorting, once for all folds. The rows asked for have a known class."""
         return lambda rows: self._fit(data.take(rows))
 
-    def _need_rows(self, count: int, data: Dataset) -> None:
+    def _check_has_rows(self, count: int, data: Dataset) -> None:
         if not count:
             name = data.class_attribute.name
             raise SaracuraError(f"{self.name} has nothing to learn from: no training row has a value for '{name}'.")

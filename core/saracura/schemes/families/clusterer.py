@@ -7,28 +7,28 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.validation import within
-from saracura.distance.space import Space, need_points
+from saracura.data.validation import is_within
+from saracura.distance.space import FeatureSpace, check_points
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import require
 from saracura.schemes.scheme import Scheme
 
 NOISE = -1
 """The cluster of a row that belongs to none."""
-MOST_CLUSTERS = 1000
+MAX_CLUSTERS = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class ClusterModel(ABC):
     """What a clusterer learned. Clusters are numbered from 0."""
 
-    space: Space
-    count: int
+    space: FeatureSpace
+    n_clusters: int
     assignments: Ints
     """The cluster of each training row."""
 
     def validate(self) -> None:
-        require(0 <= self.count <= len(self.assignments), within(self.assignments, NOISE, self.count))
+        require(0 <= self.n_clusters <= len(self.assignments), is_within(self.assignments, NOISE, self.n_clusters))
 
     def assign(self, data: Dataset) -> Ints:
         """The cluster of each new row. Rows are matched to the training table by attribute name and label text."""
@@ -40,8 +40,8 @@ class ClusterModel(ABC):
     @abstractmethod
     def describe(self) -> str: ...
 
-    def remarks(self) -> list[str]:
-        """What the user should know about how it was fitted."""
+    def notes(self) -> list[str]:
+        """What the user should know about how the model was fitted."""
         return []
 
     def __str__(self) -> str:
@@ -58,18 +58,18 @@ class Clusterer(Scheme):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_points(self.name, data)
+        check_points(self.name, data)
 
     def fit(self, data: Dataset) -> ClusterModel:
         self.check(data)
-        return self._fit(data, Space.of(data))
+        return self._fit(data, FeatureSpace.of(data))
 
     @abstractmethod
-    def _fit(self, data: Dataset, space: Space) -> ClusterModel: ...
+    def _fit(self, data: Dataset, space: FeatureSpace) -> ClusterModel: ...
 
     @property
     def takes_count(self) -> bool:
-        """Whether it can be told how many clusters to find, by an option named `clusters`."""
+        """Whether the clusterer can be told how many clusters to find, by an option named `clusters`."""
         return hasattr(self, "clusters")
 
     def with_count(self, count: int) -> Self:
@@ -77,27 +77,27 @@ class Clusterer(Scheme):
         return replace(self, **changes)
 
 
-def by_first_row(groups: Ints) -> Ints:
+def renumber_by_first_row(groups: Ints) -> Ints:
     """The same groups, numbered in the order in which their first rows come."""
     _, first, numbers = np.unique(groups, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[numbers]
 
 
-def centres_of(space: Space, values: Floats, weights: Floats, assignments: Ints, count: int) -> Floats:
-    """Each cluster's means and commonest labels, in a column. No row may be noise; a cluster of no weight gets NaN."""
+def compute_centres(space: FeatureSpace, values: Floats, weights: Floats, assignments: Ints, count: int) -> Floats:
+    """The clusters' means and modes, as (n_attributes, n_clusters). No row may be noise; no weight gives NaN."""
     totals = np.bincount(assignments, weights, count)
     centres = np.empty((len(values), count))
-    for centre, line, attribute in zip(centres, values, space.header.attributes, strict=True):
+    for centre, column, attribute in zip(centres, values, space.header.attributes, strict=True):
         if attribute.is_nominal:
-            centre[:] = commonest(line, weights, assignments, count, len(attribute.labels) or 1)
+            centre[:] = compute_modes(column, weights, assignments, count, len(attribute.labels) or 1)
         else:
-            centre[:] = np.bincount(assignments, line * weights, count) / np.where(totals > 0, totals, 1)
+            centre[:] = np.bincount(assignments, column * weights, count) / np.where(totals > 0, totals, 1)
     centres[:, totals == 0] = np.nan
     return centres
 
 
-def commonest(labels: Floats, weights: Floats, assignments: Ints, count: int, size: int) -> Ints:
-    """Each cluster's heaviest label of `size`; the first, where some tie."""
+def compute_modes(labels: Floats, weights: Floats, assignments: Ints, count: int, size: int) -> Ints:
+    """Each cluster's heaviest label among `size` labels; the first, where some tie."""
     cells = np.bincount(assignments * size + labels.astype(np.int64), weights, count * size)
     heaviest: Ints = cells.reshape(count, size).argmax(axis=1)
     return heaviest

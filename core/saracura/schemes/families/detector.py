@@ -1,4 +1,4 @@
-"""The family of detectors, which score rows by how odd they are, and the models that they fit."""
+"""The family of outlier detectors, and the models that they fit."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -6,40 +6,44 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import MISSING, Dataset
-from saracura.distance.space import Space, need_points
+from saracura.distance.space import FeatureSpace, check_points
 from saracura.runtime.arrays import Floats, Ints
 from saracura.schemes.scheme import Scheme
 
-MOST_REASONS = 3
-# An attribute is named only if it has this share of the blame of the worst.
-LEAST_BLAME = 0.4
+MAX_REASONS = 3
+# An attribute is named only if it has this share of the largest contribution.
+MIN_CONTRIBUTION = 0.4
 
 
 @dataclass(frozen=True, eq=False)
-class Oddness:
+class OutlierScores:
     scores: Floats
-    """Higher is odder."""
+    """One for each row. Outliers score high."""
     reasons: Ints
-    """A line for each row, with the attributes of the space that make it odd, worst first, and then MISSING."""
+    """(n_rows, MAX_REASONS): the attributes of the space that add most to a row's score, in order, padded with
+    MISSING.
+    """
 
     @classmethod
-    def of(cls, scores: Floats, blame: Floats) -> "Oddness":
-        """`blame` has a line for each row and a column for each attribute. It is used up."""
-        rows, least = np.arange(len(scores)), LEAST_BLAME * blame.max(axis=1)
-        reasons = np.empty((len(scores), MOST_REASONS), np.int32)
-        for place in range(MOST_REASONS):
-            worst = blame.argmax(axis=1)
-            reasons[:, place] = np.where((blame[rows, worst] >= least) & (blame[rows, worst] > 0), worst, MISSING)
-            blame[rows, worst] = 0
+    def of(cls, scores: Floats, contributions: Floats) -> "OutlierScores":
+        """Scores with their reasons. `contributions` is (n_rows, n_attributes), and is overwritten."""
+        rows, cutoff = np.arange(len(scores)), MIN_CONTRIBUTION * contributions.max(axis=1)
+        reasons = np.empty((len(scores), MAX_REASONS), np.int32)
+        for rank in range(MAX_REASONS):
+            worst = contributions.argmax(axis=1)
+            reasons[:, rank] = np.where(
+                (contributions[rows, worst] >= cutoff) & (contributions[rows, worst] > 0), worst, MISSING
+            )
+            contributions[rows, worst] = 0
         return cls(scores, reasons)
 
 
 @dataclass(frozen=True, eq=False)
 class DetectorModel(ABC):
-    space: Space
+    space: FeatureSpace
 
     @abstractmethod
-    def judge(self, data: Dataset) -> Oddness:
+    def score_samples(self, data: Dataset) -> OutlierScores:
         """Score any rows, each on its own. They are matched to the training table by attribute name and label text."""
 
     @abstractmethod
@@ -51,7 +55,7 @@ class DetectorModel(ABC):
 
 @dataclass(frozen=True)
 class Detector(Scheme):
-    """A scheme that finds odd rows. It never looks at the class, and each row counts once, whatever its weight."""
+    """A scheme that finds outliers. It never looks at the class, and each row counts once, whatever its weight."""
 
     family = "detector"
     group = "detectors"
@@ -63,12 +67,12 @@ class Detector(Scheme):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_points(self.name, data)
+        check_points(self.name, data)
 
-    def fit(self, data: Dataset) -> tuple[DetectorModel, Oddness]:
-        """The model, and what it says of the training rows."""
+    def fit(self, data: Dataset) -> tuple[DetectorModel, OutlierScores]:
+        """Fit a model, and score the training rows."""
         self.check(data)
-        return self._fit(data, Space.of_usual(data))
+        return self._fit(data, FeatureSpace.of_robust(data))
 
     @abstractmethod
-    def _fit(self, data: Dataset, space: Space) -> tuple[DetectorModel, Oddness]: ...
+    def _fit(self, data: Dataset, space: FeatureSpace) -> tuple[DetectorModel, OutlierScores]: ...

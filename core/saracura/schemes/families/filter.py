@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from saracura.data import Dataset
 from saracura.history import Applied, Document, Step
-from saracura.history.arguments import table_of
+from saracura.history.arguments import as_dataset
 from saracura.schemes.scheme import Scheme
 
 
@@ -22,7 +22,7 @@ class Filter(Scheme, Step):
 
     def apply(self, data: Dataset | Document) -> Dataset:
         """The filtered table."""
-        return self.fit(table_of(data)).data
+        return self.fit(as_dataset(data)).data
 
     def describe(self) -> str:
         return str(self)

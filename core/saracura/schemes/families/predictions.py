@@ -15,7 +15,7 @@ from saracura.runtime.stored import stored
 class Predictions:
     attribute: Attribute
     scores: Floats
-    """A line for each row: each label's probability or, for a numeric class, the one predicted number."""
+    """(n_rows, n_labels) probabilities or, for a numeric class, (n_rows, 1) predictions."""
     notes: tuple[str, ...] = ()
 
     @cached_property

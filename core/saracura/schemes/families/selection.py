@@ -18,20 +18,20 @@ from saracura.schemes.scheme import Scheme
 
 @stored("selection.choice")
 @dataclass(frozen=True, eq=False)
-class Choice:
+class SearchResult:
     """What a search found. Attributes are given by their positions in the table."""
 
     selected: Ints
     ranking: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     """Best first, if the search ranks. `selected` is then its head."""
     merits: Floats = field(default_factory=lambda: np.empty(0))
-    """One for each place of the ranking. If there is none, each selected attribute's merit by itself."""
+    """The merit of each ranked attribute or, with no ranking, of each selected attribute by itself."""
     merit: float = np.nan
-    """Of the best subset, if the search does not rank."""
+    """The merit of the best subset, if the search does not rank."""
     evaluated: int = 0
     """How many subsets were tried."""
     projection: Projection | None = None
-    """If the evaluator makes new attributes. Positions are then places among its `names`."""
+    """The new attributes, if the evaluator makes some. Positions then refer to its `names`."""
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,12 @@ class Evaluator(Scheme):
     family = "evaluator"
     handles = Handles.ANY_INPUT | Handles.ANY_CLASS
     measure: ClassVar[str] = "Merit"
-    """What its figures are, as the title of an axis."""
+    """What the merits are, as the title of an axis."""
 
     @property
     @abstractmethod
-    def natural_search(self) -> str:
-        """The search that goes with it unless another is named."""
+    def default_search(self) -> str:
+        """The search that goes with the evaluator unless another is named."""
 
     @property
     def is_supervised(self) -> bool:
@@ -57,7 +57,7 @@ class Evaluator(Scheme):
         if not data.inputs:
             raise SaracuraError(f"{self.name} has no attribute to choose from, besides the class and strings.")
 
-    def caution(self, choice: Choice) -> str:
+    def caution(self, choice: SearchResult) -> str:
         """What is likely to mislead in this result, if anything."""
         return ""
 
@@ -73,12 +73,12 @@ class AttributeEvaluator(Evaluator):
     """Scores each attribute."""
 
     group = "one attribute at a time"
-    natural_search = "Ranker"
+    default_search = "Ranker"
 
     def scores(self, data: Dataset) -> Floats:
-        """A figure for each of the table's `inputs`; higher is better. Rows with no class take no part."""
+        """A merit for each of the table's `inputs`; higher is better. Rows with no class take no part."""
         self._check_rows(data)
-        return self._scores(data.labelled())
+        return self._scores(data.drop_unlabelled())
 
     @abstractmethod
     def _scores(self, data: Dataset) -> Floats: ...
@@ -90,7 +90,7 @@ class ComponentEvaluator(Evaluator):
 
     group = "new attributes"
     handles = Handles.ANY_INPUT
-    natural_search = "Ranker"
+    default_search = "Ranker"
 
     @abstractmethod
     def projection(self, data: Dataset) -> Projection: ...
@@ -100,17 +100,17 @@ class ComponentEvaluator(Evaluator):
         """The filter that makes this many of the new attributes."""
 
 
-class Judge(ABC):
-    """Scores subsets of one table's `inputs`. A subset has a mark for each input."""
+class SubsetScorer(ABC):
+    """Scores subsets of one table's `inputs`. A subset is a mask of the inputs."""
 
     @abstractmethod
     def merit(self, subset: Bools) -> float: ...
 
     def neighbours(self, subset: Bools, changes: Ints) -> Floats:
         """The merits of the subset with each of these inputs, in turn, put in or taken out."""
-        return np.array([self.merit(toggled(subset, j)) for j in changes], np.float64)
+        return np.array([self.merit(toggle(subset, j)) for j in changes], np.float64)
 
-    def completed(self, subset: Bools) -> Bools:
+    def complete(self, subset: Bools) -> Bools:
         """The subset to use, given the best that the search found."""
         return subset
 
@@ -120,16 +120,18 @@ class SubsetEvaluator(Evaluator):
     """Scores sets of attributes."""
 
     group = "subsets"
-    natural_search = "BestFirst"
-    most_for_all: ClassVar[int] = 3000
-    """The most attributes for a search that passes through the set of all of them, which takes the square in work."""
+    default_search = "BestFirst"
+    max_attributes_for_full_set: ClassVar[int] = 3000
+    """The limit on attributes for a search that passes through the set of them all, whose work grows with the
+    square.
+    """
 
-    def judge(self, data: Dataset) -> Judge:
+    def make_scorer(self, data: Dataset) -> SubsetScorer:
         self._check_rows(data)
-        return self._judge(data)
+        return self._make_scorer(data)
 
     @abstractmethod
-    def _judge(self, data: Dataset) -> Judge: ...
+    def _make_scorer(self, data: Dataset) -> SubsetScorer: ...
 
 
 @dataclass(frozen=True)
@@ -140,23 +142,23 @@ class Search(Scheme):
 
     @abstractmethod
     def takes(self, evaluator: Evaluator) -> bool:
-        """Whether it can work with this kind of evaluator."""
+        """Whether the search can work with this kind of evaluator."""
 
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
-        """Raise, with the reason, if the two cannot work together on this data. Keep it quick."""
+        """Raise, with the reason, if the search and the evaluator cannot work together on this data. Keep it quick."""
         if not self.takes(evaluator):
-            raise SaracuraError(f"{evaluator.name} cannot be used with {self.name}. Use {evaluator.natural_search}.")
+            raise SaracuraError(f"{evaluator.name} cannot be used with {self.name}. Use {evaluator.default_search}.")
         evaluator.check(data)
 
-    def choose(self, evaluator: Evaluator, data: Dataset) -> Choice:
+    def choose(self, evaluator: Evaluator, data: Dataset) -> SearchResult:
         self.check_with(evaluator, data)
         return self._choose(evaluator, data)
 
     @abstractmethod
-    def _choose(self, evaluator: Evaluator, data: Dataset) -> Choice: ...
+    def _choose(self, evaluator: Evaluator, data: Dataset) -> SearchResult: ...
 
 
-def toggled(subset: Bools, j: int) -> Bools:
+def toggle(subset: Bools, j: int) -> Bools:
     other = subset.copy()
     other[j] = not other[j]
     return other

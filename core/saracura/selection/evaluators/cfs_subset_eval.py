@@ -8,12 +8,12 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.limits import need_matrix_room
+from saracura.data.limits import check_feature_matrix_size
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.schemes import Option
-from saracura.schemes.families.selection import Judge, SubsetEvaluator
-from saracura.selection.shared.entropy import Bits, Coded, MissingApart, class_cuts
-from saracura.selection.shared.pearson import Columns
+from saracura.schemes.families.selection import SubsetEvaluator, SubsetScorer
+from saracura.selection.shared.entropy import CodedAttributes, Entropies, MissingApart, class_cuts
+from saracura.selection.shared.pearson import StandardizedColumns
 
 
 @dataclass(frozen=True)
@@ -37,17 +37,17 @@ class CfsSubsetEval(SubsetEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_matrix_room(data)
+        check_feature_matrix_size(data)
 
-    def _judge(self, data: Dataset) -> Judge:
-        data = data.labelled()
+    def _make_scorer(self, data: Dataset) -> SubsetScorer:
+        data = data.drop_unlabelled()
         return self._by_entropy(data) if data.class_attribute.is_nominal else self._by_pearson(data)
 
-    def _by_entropy(self, data: Dataset) -> Judge:
+    def _by_entropy(self, data: Dataset) -> SubsetScorer:
         def uncertainty(codes: Ints, size: int) -> Floats:
             return _symmetric(coded.against(codes[None], size, data.weights[None], self.missing_apart))
 
-        coded = Coded.of_inputs(data, class_cuts(data))
+        coded = CodedAttributes.of_inputs(data, class_cuts(data))
         relevance = uncertainty(data.target, len(data.class_attribute.labels))
         return _Cfs(
             relevance,
@@ -56,9 +56,9 @@ class CfsSubsetEval(SubsetEvaluator):
             self.locally_predictive,
         )
 
-    def _by_pearson(self, data: Dataset) -> Judge:
-        columns = Columns.of(data, data.inputs, self.missing_apart)
-        relevance = np.abs(columns.correlations(Columns.of(data, [data.class_position])[0]))
+    def _by_pearson(self, data: Dataset) -> SubsetScorer:
+        columns = StandardizedColumns.of(data, data.inputs, self.missing_apart)
+        relevance = np.abs(columns.correlations(StandardizedColumns.of(data, [data.class_position])[0]))
         spreads = np.ones(len(relevance))
         spreads[columns.is_numeric] = np.where(columns.deviations > 0, columns.deviations, 1)
         spreads[~columns.is_numeric] = [np.sqrt(each.shares @ each.deviations**2) or 1 for each in columns.labels]
@@ -70,14 +70,15 @@ class CfsSubsetEval(SubsetEvaluator):
         )
 
 
-class _Cfs(Judge):
+class _Cfs(SubsetScorer):
     """The merit is the correlation of the class with the sum of the subset's attributes."""
 
     def __init__(self, relevance: Floats, between: Callable[[int], Floats], spreads: Floats, complete: bool) -> None:
         self._relevance, self._spreads, self._complete = _single(relevance), spreads, complete
         self._between = between
-        # Only attributes that have been in a subset need their line, so a forward search needs no square matrix.
-        self._redundancy = cache(self._line)
+        # Only attributes that have been in a subset need their correlations, so a forward search needs no square
+        # matrix.
+        self._redundancy = cache(self._correlations_with)
 
     def merit(self, subset: Bools) -> float:
         gain, variance, _ = self._sums(subset)
@@ -93,7 +94,7 @@ class _Cfs(Judge):
         variances = variance + spreads * (2 * overlaps[changes] + spreads)
         return (gain + spreads * self._relevance[changes]) / np.sqrt(variances)
 
-    def completed(self, subset: Bools) -> Bools:
+    def complete(self, subset: Bools) -> Bools:
         if not self._complete:
             return subset
         subset, closest = subset.copy(), np.zeros(len(subset))
@@ -101,7 +102,7 @@ class _Cfs(Judge):
             closest = np.maximum(closest, self._redundancy(j))
         for j in np.argsort(-self._relevance, stable=True).tolist():
             if not subset[j] and closest[j] <= self._relevance[j]:
-                subset[j], closest = True, np.maximum(closest, self._line(j))
+                subset[j], closest = True, np.maximum(closest, self._correlations_with(j))
         return subset
 
     def _sums(self, subset: Bools) -> tuple[float, float, Floats]:
@@ -111,14 +112,14 @@ class _Cfs(Judge):
             overlaps += self._spreads[j] * self._redundancy(j)
         return float((spreads * self._relevance[subset]).sum()), float((spreads * overlaps[subset]).sum()), overlaps
 
-    def _line(self, j: int) -> Floats:
-        line = _single(self._between(j))
+    def _correlations_with(self, j: int) -> Floats:
+        correlations = _single(self._between(j))
         # Weka takes unrelated attributes for copies of each other, which keeps constants out.
-        line[line < 1e-6] = line[j] = 1
-        return line
+        correlations[correlations < 1e-6] = correlations[j] = 1
+        return correlations
 
 
-def _symmetric(bits: Bits) -> Floats:
+def _symmetric(bits: Entropies) -> Floats:
     return 2 * bits.shared / np.where(bits.shared > 0, bits.own + bits.other, 1)
 
 

@@ -6,11 +6,11 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.blocks import Block, by_block, gathered
+from saracura.data.blocks import Block, gather_arrays, map_blocks
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Option
-from saracura.schemes.families.selection import AttributeEvaluator, Choice
-from saracura.selection.shared.pearson import Columns
+from saracura.schemes.families.selection import AttributeEvaluator, SearchResult
+from saracura.selection.shared.pearson import StandardizedColumns
 
 
 @dataclass(frozen=True)
@@ -31,18 +31,18 @@ class CorrelationAttributeEval(AttributeEvaluator):
         Option("Rank a negative correlation as high as a positive one.", flag="-absolute", label="Ignore the sign"),
     ] = False
 
-    def caution(self, choice: Choice) -> str:
+    def caution(self, choice: SearchResult) -> str:
         if not (choice.merits < 0).any():
             return ""
         return "Negative correlations come last, as in Weka, though they tell as much. 'Ignore the sign' ranks by size."
 
     def _scores(self, data: Dataset) -> Floats:
         def correlations(block: Block) -> Floats:
-            return Columns.of(data, block.positions).correlations(target)
+            return StandardizedColumns.of(data, block.positions).correlations(target)
 
         data = data.with_weights(np.ones(len(data))) if data.is_weighted else data
-        target = Columns.of(data, [data.class_position])[0]
-        scores = gathered(
-            by_block(correlations, data, data.inputs, True, "Going through the attributes"), len(data.inputs)
+        target = StandardizedColumns.of(data, [data.class_position])[0]
+        scores = gather_arrays(
+            map_blocks(correlations, data, data.inputs, True, "Going through the attributes"), len(data.inputs)
         )
         return np.abs(scores) if self.unsigned else scores

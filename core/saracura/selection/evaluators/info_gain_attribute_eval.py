@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.blocks import converted
+from saracura.data.blocks import convert_columns
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Handles, Option
 from saracura.schemes.families.selection import AttributeEvaluator
@@ -32,6 +32,6 @@ class InfoGainAttributeEval(AttributeEvaluator):
     def _scores(self, data: Dataset) -> Floats:
         if not self.binarize:
             return class_bits(data, class_cuts(data), self.missing_apart).shared
-        numeric = data.numeric(data.inputs)
-        flags = data.with_stored(numeric, converted(data, numeric, lambda block, _: abs(np.sign(block))))
+        numeric = data.numeric_among(data.inputs)
+        flags = data.with_stored(numeric, convert_columns(data, numeric, lambda block, _: abs(np.sign(block))))
         return class_bits(flags, dict.fromkeys(numeric, (0.5,)), self.missing_apart).shared

@@ -11,8 +11,8 @@ import numpy as np
 from saracura.compute.java_random import JavaRandom
 from saracura.data import Dataset
 from saracura.data.columns import label_weights
-from saracura.data.limits import need_matrix_room
-from saracura.distance.relief import Neighbours, Space, scaled
+from saracura.data.limits import check_feature_matrix_size
+from saracura.distance.relief import Neighbours, ReliefSpace, scale_in_place
 from saracura.runtime.arrays import Floats, Ints
 from saracura.schemes import Option
 from saracura.schemes.families.selection import AttributeEvaluator
@@ -45,7 +45,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        need_matrix_room(data)
+        check_feature_matrix_size(data)
 
     def _scores(self, data: Dataset) -> Floats:
         data = data if data.weights.all() else data.take(data.weights > 0)
@@ -53,7 +53,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
         if self.sample and self.sample < len(data):
             # Weka draws by a remainder, and a row may come twice.
             random = JavaRandom(self.seed)
-            probes = np.array([abs(random.whole()) % len(data) for _ in range(self.sample)])
+            probes = np.array([abs(random.next_int()) % len(data) for _ in range(self.sample)])
         return self._for_labels(data, probes) if data.class_attribute.is_nominal else self._for_numbers(data, probes)
 
     def _for_labels(self, data: Dataset, probes: Ints) -> Floats:
@@ -66,9 +66,11 @@ class ReliefFAttributeEval(AttributeEvaluator):
             shares[np.arange(len(own)), own] = -1
             return space.differences(near, self._influence(near, data) * shares[:, :, None])
 
-        space, counts = Space(data), label_weights(data, data.class_position)
+        space, counts = ReliefSpace(data), label_weights(data, data.class_position)
         priors = counts / counts.sum()
-        return space.summed(pull, probes, data.target, len(priors), self.neighbours) / float(data.weights[probes].sum())
+        return space.sum_over_neighbours(pull, probes, data.target, len(priors), self.neighbours) / float(
+            data.weights[probes].sum()
+        )
 
     def _for_numbers(self, data: Dataset, probes: Ints) -> Floats:
         """How much an attribute differs when the class does, less how much when the class does not."""
@@ -78,8 +80,8 @@ class ReliefFAttributeEval(AttributeEvaluator):
             apart = influence * np.abs(target[near.rows] - target[near.probes, None, None])
             return np.array([np.append(space.differences(near, each), each.sum()) for each in (influence, apart)])
 
-        space, target = Space(data), np.nan_to_num(scaled(data.by_attribute([data.class_position]))[0])
-        always, apart = space.summed(pull, probes, np.zeros(len(data), np.int32), 1, self.neighbours)
+        space, target = ReliefSpace(data), np.nan_to_num(scale_in_place(data.by_attribute([data.class_position]))[0])
+        always, apart = space.sum_over_neighbours(pull, probes, np.zeros(len(data), np.int32), 1, self.neighbours)
         class_apart = apart[-1]
         class_alike = data.weights[probes].sum() - class_apart
         return apart[:-1] / (class_apart or 1) - (always - apart)[:-1] / (class_alike or 1)  # type: ignore[no-any-return]

@@ -10,16 +10,16 @@ from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
 from saracura.evaluation.groups import groups_of
-from saracura.evaluation.metrics import Scored
+from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.splits import Split, fold_splits, group_splits
 from saracura.evaluation.tester import Tester
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Option
-from saracura.schemes.families.selection import Choice, Judge, SubsetEvaluator, toggled
+from saracura.schemes.families.selection import SearchResult, SubsetEvaluator, SubsetScorer, toggle
 
-MOST_RUNS = 5
+MAX_RUNS = 5
 AVERAGED = {"F-measure": "f_measure", "ROC area": "roc_area", "PRC area": "prc_area"}
 
 
@@ -31,7 +31,7 @@ class WrapperSubsetEval(SubsetEvaluator):
     subset, because it is the best of many: for a fair figure, apply the selection and test in the Classify tab.
     """
 
-    most_for_all = 500
+    max_attributes_for_full_set = 500
 
     classifier: Annotated[Classifier, Option("The classifier to try.", flag="-B", trailing=True)] = field(
         default_factory=ZeroR
@@ -42,7 +42,7 @@ class WrapperSubsetEval(SubsetEvaluator):
         Option("Repeat, up to five times, while the runs' deviation is over this share of their mean.", flag="-T"),
     ] = 0.01
     seed: Annotated[int, Option("The same seed gives the same folds.", flag="-R")] = 1
-    figure: Annotated[
+    metric: Annotated[
         Literal["default", "accuracy", "RMSE", "MAE", "F-measure", "ROC area", "PRC area", "correlation"],
         Option(
             "What to judge by. The default is accuracy or, for a numeric class, RMSE. Errors count as negative.",
@@ -56,19 +56,19 @@ class WrapperSubsetEval(SubsetEvaluator):
         super().check(data)
         self.classifier.check(data)
         barred = ("correlation",) if data.class_attribute.is_nominal else ("accuracy", *AVERAGED)
-        if self.figure in barred:
-            raise SaracuraError(f"{self.name} cannot judge by {self.figure} with a {data.class_attribute.kind} class.")
+        if self.metric in barred:
+            raise SaracuraError(f"{self.name} cannot judge by {self.metric} with a {data.class_attribute.kind} class.")
 
-    def caution(self, choice: Choice) -> str:
+    def caution(self, choice: SearchResult) -> str:
         if isinstance(self.classifier, ZeroR):
             return "ZeroR looks at no attribute, so every subset scores the same. Choose another classifier."
         return "The merit flatters the subset, which is the best of many. For a fair figure, apply it and classify."
 
-    def _judge(self, data: Dataset) -> Judge:
-        return _Trials(self, data)
+    def _make_scorer(self, data: Dataset) -> SubsetScorer:
+        return _CrossValidationScorer(self, data)
 
 
-class _Trials(Judge):
+class _CrossValidationScorer(SubsetScorer):
     def __init__(self, scheme: WrapperSubsetEval, data: Dataset) -> None:
         self._scheme, self._data, self._runs = scheme, data, _runs(scheme, data)
         self._known: dict[bytes, float] = {}
@@ -82,17 +82,17 @@ class _Trials(Judge):
         if isinstance(self._scheme.classifier, ZeroR):
             return np.full(len(changes), self.merit(np.zeros_like(subset)))
         text = f"Trying subsets next to one of {subset.sum():,}"
-        return np.fromiter(parallel_map(self.merit, (toggled(subset, j) for j in changes), text, len(changes)), float)
+        return np.fromiter(parallel_map(self.merit, (toggle(subset, j) for j in changes), text, len(changes)), float)
 
     def _try(self, subset: Bools) -> float:
         data = self._data.select([*(self._data.inputs[j] for j in np.flatnonzero(subset)), self._data.class_position])
         tester = Tester(self._scheme.classifier if subset.any() else ZeroR(), Recipe(data, data))
-        figures: list[float] = []
+        values: list[float] = []
         for splits in self._runs:
-            figures.append(self._figure(tester.scored([tester.run(split) for split in splits])))
-            if figures[1:] and not np.std(figures) > self._scheme.threshold * abs(np.mean(figures)):
+            values.append(self._compute_metric(tester.scored([tester.run(split) for split in splits])))
+            if values[1:] and not np.std(values) > self._scheme.threshold * abs(np.mean(values)):
                 break
-        mean = sum(figures) / len(figures)
+        mean = sum(values) / len(values)
         if mean != mean:
             return -np.inf
         return 1 - mean if self._kind == "accuracy" else -mean if self._kind in ("RMSE", "MAE") else mean
@@ -100,9 +100,9 @@ class _Trials(Judge):
     @property
     def _kind(self) -> str:
         usual = "accuracy" if self._data.class_attribute.is_nominal else "RMSE"
-        return usual if self._scheme.figure == "default" else self._scheme.figure
+        return usual if self._scheme.metric == "default" else self._scheme.metric
 
-    def _figure(self, scored: Scored) -> float:
+    def _compute_metric(self, scored: ScoredPredictions) -> float:
         if self._kind in AVERAGED:
             return scored.average(scored.per_class[AVERAGED[self._kind]])
         summary = scored.summary
@@ -114,5 +114,5 @@ def _runs(scheme: WrapperSubsetEval, data: Dataset) -> list[list[Split]]:
     classes, random = data.target if data.class_attribute.is_nominal else None, JavaRandom(scheme.seed)
     if (groups := groups_of(data)) is not None:
         folds = max(2, min(scheme.folds, int(groups.max()) + 1))
-        return [list(group_splits(groups, classes, folds, scheme.seed + run)) for run in range(MOST_RUNS)]
-    return [list(fold_splits(len(data), classes, scheme.folds, random)) for _ in range(MOST_RUNS)]
+        return [list(group_splits(groups, classes, folds, scheme.seed + run)) for run in range(MAX_RUNS)]
+    return [list(fold_splits(len(data), classes, scheme.folds, random)) for _ in range(MAX_RUNS)]

@@ -8,11 +8,11 @@ from typing import Annotated, TypeAlias
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.ranges import chosen
+from saracura.data.ranges import select_range
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Option
-from saracura.schemes.families.selection import Choice, Evaluator, Judge, Search, SubsetEvaluator
+from saracura.schemes.families.selection import Evaluator, Search, SearchResult, SubsetEvaluator, SubsetScorer
 
 Start: TypeAlias = Annotated[
     str,
@@ -40,9 +40,11 @@ class RankingSearch(Search):
         if self.threshold == -sys.float_info.max:
             object.__setattr__(self, "threshold", None)
 
-    def _cut(self, ranking: Ints, merits: Floats, evaluated: int = 0) -> Choice:
+    def _cut(self, ranking: Ints, merits: Floats, evaluated: int = 0) -> SearchResult:
         above = len(merits) if self.threshold is None else int(np.count_nonzero(merits > self.threshold))
-        return Choice(ranking[: above if self.count is None else self.count], ranking, merits, evaluated=evaluated)
+        return SearchResult(
+            ranking[: above if self.count is None else self.count], ranking, merits, evaluated=evaluated
+        )
 
 
 @dataclass(frozen=True)
@@ -52,33 +54,33 @@ class SubsetSearch(Search):
     def takes(self, evaluator: Evaluator) -> bool:
         return isinstance(evaluator, SubsetEvaluator)
 
-    def _choose(self, evaluator: Evaluator, data: Dataset) -> Choice:
+    def _choose(self, evaluator: Evaluator, data: Dataset) -> SearchResult:
         assert isinstance(evaluator, SubsetEvaluator)
-        return self._search(evaluator.judge(data), data)
+        return self._search(evaluator.make_scorer(data), data)
 
     @abstractmethod
-    def _search(self, judge: Judge, data: Dataset) -> Choice: ...
+    def _search(self, scorer: SubsetScorer, data: Dataset) -> SearchResult: ...
 
-    def _need_few(self, evaluator: Evaluator, data: Dataset, doing: str) -> None:
+    def _check_width(self, evaluator: Evaluator, data: Dataset, doing: str) -> None:
         assert isinstance(evaluator, SubsetEvaluator)
-        if len(data.inputs) > evaluator.most_for_all:
+        if len(data.inputs) > evaluator.max_attributes_for_full_set:
             raise SaracuraError(
-                f"With {evaluator.name}, {self.name} can {doing} at most {evaluator.most_for_all:,} attributes, "
-                f"and there are {len(data.inputs):,}. "
+                f"With {evaluator.name}, {self.name} can {doing} at most {evaluator.max_attributes_for_full_set:,} "
+                f"attributes, and there are {len(data.inputs):,}. "
                 "Search forwards for a subset, or first keep a sample of the best attributes with Ranker."
             )
 
 
-def listed(data: Dataset, attributes: str) -> Bools:
-    """Which of the inputs the text lists."""
-    return np.isin(data.inputs, chosen(attributes, data.positions) if attributes else [])
+def mask_listed(data: Dataset, attributes: str) -> Bools:
+    """A mask of the inputs that the text lists."""
+    return np.isin(data.inputs, select_range(attributes, data.positions) if attributes else [])
 
 
 def first_subset(data: Dataset, start: str, backward: bool) -> Bools:
-    return np.ones(len(data.inputs), np.bool_) if backward and not start else listed(data, start)
+    return np.ones(len(data.inputs), np.bool_) if backward and not start else mask_listed(data, start)
 
 
-def found(judge: Judge, data: Dataset, best: Bools, merit: float, evaluated: int) -> Choice:
-    members = np.flatnonzero(judge.completed(best))
-    alone = judge.neighbours(np.zeros_like(best), members)
-    return Choice(np.array(data.inputs)[members], merits=alone, merit=float(merit), evaluated=evaluated)
+def make_result(scorer: SubsetScorer, data: Dataset, best: Bools, merit: float, evaluated: int) -> SearchResult:
+    members = np.flatnonzero(scorer.complete(best))
+    alone = scorer.neighbours(np.zeros_like(best), members)
+    return SearchResult(np.array(data.inputs)[members], merits=alone, merit=float(merit), evaluated=evaluated)

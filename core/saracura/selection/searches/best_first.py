@@ -10,12 +10,12 @@ from saracura.data import Dataset
 from saracura.runtime.arrays import Bools
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Option
-from saracura.schemes.families.selection import Choice, Evaluator, Judge, toggled
-from saracura.selection.searches.base import Start, SubsetSearch, first_subset, found
+from saracura.schemes.families.selection import Evaluator, SearchResult, SubsetScorer, toggle
+from saracura.selection.searches.base import Start, SubsetSearch, first_subset, make_result
 
-LEAST_GAIN = 1e-5
+MIN_GAIN = 1e-5
 # Subsets may come again, so nothing but its patience ends a search.
-MOST_PATIENCE = 1000
+MAX_PATIENCE = 1000
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,14 @@ class BestFirst(SubsetSearch):
 
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
-        if self.patience > MOST_PATIENCE:
-            raise SaracuraError(f"BestFirst can wait for at most {MOST_PATIENCE:,} steps that bring nothing.")
+        if self.patience > MAX_PATIENCE:
+            raise SaracuraError(f"BestFirst can wait for at most {MAX_PATIENCE:,} steps that bring nothing.")
         if self.direction == "backward" and not self.start:
-            self._need_few(evaluator, data, "go backwards from")
+            self._check_width(evaluator, data, "go backwards from")
 
-    def _search(self, judge: Judge, data: Dataset) -> Choice:
+    def _search(self, scorer: SubsetScorer, data: Dataset) -> SearchResult:
         best = first_subset(data, self.start, self.direction == "backward")
-        top = judge.merit(best)
+        top = scorer.merit(best)
         queue: list[tuple[float, Bools]] = [(top, best)]
         stale = evaluated = 0
         while queue and stale < self.patience:
@@ -49,19 +49,19 @@ class BestFirst(SubsetSearch):
             stale += 1
             for adding in {"forward": [True], "backward": [False], "both": [True, False]}[self.direction]:
                 changes = np.flatnonzero(subset != adding)
-                merits = judge.neighbours(subset, changes)
+                merits = scorer.neighbours(subset, changes)
                 evaluated += len(changes)
                 size = np.count_nonzero(subset)
                 for i in np.flatnonzero(merits > top if adding else merits >= top):
                     if _improves(merits[i] - top, adding, bool(size - 1 < np.count_nonzero(best))):
-                        top, best, stale = merits[i], toggled(subset, changes[i]), 0
+                        top, best, stale = merits[i], toggle(subset, changes[i]), 0
                 # As in Weka the queue is short, older subsets win ties, and one may come again by another way.
                 queue += [
-                    (merits[i], toggled(subset, changes[i])) for i in np.argsort(-merits, stable=True)[: self.patience]
+                    (merits[i], toggle(subset, changes[i])) for i in np.argsort(-merits, stable=True)[: self.patience]
                 ]
                 queue = sorted(queue, key=lambda entry: -entry[0])[: self.patience]
-        return found(judge, data, best, top, evaluated)
+        return make_result(scorer, data, best, top, evaluated)
 
 
 def _improves(gain: float, adding: bool, is_smaller: bool) -> bool:
-    return gain > LEAST_GAIN if adding else gain > 0 or (gain == 0 and is_smaller)
+    return gain > MIN_GAIN if adding else gain > 0 or (gain == 0 and is_smaller)

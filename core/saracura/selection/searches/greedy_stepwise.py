@@ -10,8 +10,8 @@ from saracura.compute.jobs import progress
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools
 from saracura.schemes import Option
-from saracura.schemes.families.selection import Choice, Evaluator, Judge, toggled
-from saracura.selection.searches.base import RankingSearch, Start, SubsetSearch, first_subset, found
+from saracura.schemes.families.selection import Evaluator, SearchResult, SubsetScorer, toggle
+from saracura.selection.searches.base import RankingSearch, Start, SubsetSearch, first_subset, make_result
 
 
 @dataclass(frozen=True)
@@ -34,37 +34,37 @@ class GreedyStepwise(SubsetSearch, RankingSearch):
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
         if self.ranking or (self.backward and not self.start):
-            self._need_few(evaluator, data, "rank" if self.ranking else "go backwards from")
+            self._check_width(evaluator, data, "rank" if self.ranking else "go backwards from")
 
-    def _search(self, judge: Judge, data: Dataset) -> Choice:
+    def _search(self, scorer: SubsetScorer, data: Dataset) -> SearchResult:
         best = first_subset(data, self.start, self.backward)
         if self.ranking:
-            return self._rank(judge, data, best)
-        top, evaluated = judge.merit(best), 0
-        for j, merit, tried in self._steps(judge, best):
+            return self._rank(scorer, data, best)
+        top, evaluated = scorer.merit(best), 0
+        for j, merit, tried in self._steps(scorer, best):
             evaluated += tried
             if merit < top or (merit == top and not self._takes_ties):
                 break
-            top, best = merit, toggled(best, j)
-        return found(judge, data, best, top, evaluated)
+            top, best = merit, toggle(best, j)
+        return make_result(scorer, data, best, top, evaluated)
 
-    def _rank(self, judge: Judge, data: Dataset, start: Bools) -> Choice:
-        steps = list(self._steps(judge, start))
+    def _rank(self, scorer: SubsetScorer, data: Dataset, start: Bools) -> SearchResult:
+        steps = list(self._steps(scorer, start))
         ranking, merits = [data.inputs[j] for j, _, _ in steps], [merit for _, merit, _ in steps]
         if self.backward:
             # Weka lists the first to be dropped first, and so would keep the worst.
-            ranking, merits = ranking[::-1], [judge.merit(start), *merits][-2::-1]
+            ranking, merits = ranking[::-1], [scorer.merit(start), *merits][-2::-1]
         return self._cut(np.array(ranking, np.int64), np.array(merits), sum(tried for _, _, tried in steps))
 
     @property
     def _takes_ties(self) -> bool:
         return self.backward or self.conservative
 
-    def _steps(self, judge: Judge, subset: Bools) -> Iterator[tuple[int, float, int]]:
+    def _steps(self, scorer: SubsetScorer, subset: Bools) -> Iterator[tuple[int, float, int]]:
         """The best change at each step, the merit after it, and how many changes were tried."""
         while len(changes := np.flatnonzero(subset == self.backward)):
             progress(f"Searching, with {subset.sum():,} attributes so far")
-            merits = judge.neighbours(subset, changes)
+            merits = scorer.neighbours(subset, changes)
             i = np.flatnonzero(merits == merits.max())[-1 if self._takes_ties else 0]
             yield int(changes[i]), float(merits[i]), len(changes)
-            subset = toggled(subset, changes[i])
+            subset = toggle(subset, changes[i])

@@ -8,8 +8,8 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Option
-from saracura.schemes.families.selection import AttributeEvaluator, Choice, ComponentEvaluator, Evaluator
-from saracura.selection.searches.base import RankingSearch, listed
+from saracura.schemes.families.selection import AttributeEvaluator, ComponentEvaluator, Evaluator, SearchResult
+from saracura.selection.searches.base import RankingSearch, mask_listed
 
 
 @dataclass(frozen=True)
@@ -31,13 +31,13 @@ class Ranker(RankingSearch):
         if self.ignored and isinstance(evaluator, ComponentEvaluator):
             raise SaracuraError(f"Ranker cannot ignore attributes for {evaluator.name}. Remove them first.")
 
-    def _choose(self, evaluator: Evaluator, data: Dataset) -> Choice:
+    def _choose(self, evaluator: Evaluator, data: Dataset) -> SearchResult:
         if isinstance(evaluator, ComponentEvaluator):
             # As in Weka, a component's merit is the share of the variance that is left after it.
             projection = evaluator.projection(data)
-            left = np.maximum(1 - projection.components.shares[: len(projection.names)].cumsum(), 0)
+            left = np.maximum(1 - projection.components.explained_variance_ratio[: len(projection.names)].cumsum(), 0)
             return replace(self._cut(np.arange(len(left)), left), projection=projection)
         assert isinstance(evaluator, AttributeEvaluator)
-        scores, ranked = evaluator.scores(data), np.flatnonzero(~listed(data, self.ignored))
+        scores, ranked = evaluator.scores(data), np.flatnonzero(~mask_listed(data, self.ignored))
         order = ranked[np.argsort(-scores[ranked], kind="stable")]
         return self._cut(np.array(data.inputs)[order], scores[order])

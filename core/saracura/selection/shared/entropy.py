@@ -10,9 +10,9 @@ import numpy as np
 
 from saracura.compute.jit import fast, kernel
 from saracura.data import MISSING, Dataset, Kind
-from saracura.data.blocks import Block, by_block, gathered
-from saracura.data.class_blocks import ClassBlock, by_class_block
-from saracura.filters.shared.binning import Cuts, binned
+from saracura.data.blocks import Block, gather_arrays, map_blocks
+from saracura.data.class_blocks import ClassBlock, map_class_blocks
+from saracura.filters.shared.binning import Cuts, find_bins
 from saracura.filters.shared.entropy_cuts import entropy_cuts
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
@@ -26,12 +26,12 @@ MissingApart: TypeAlias = Annotated[
         label="Missing is a value",
     ),
 ]
-MOST_PAIRS = 50_000_000
+MAX_PAIRS = 50_000_000
 # Less than this many bits is only rounding.
 NEGLIGIBLE = 1e-12
 
 
-class Bits(NamedTuple):
+class Entropies(NamedTuple):
     """For some attributes and one other: the entropy of each, the other's, and the information that they share."""
 
     own: Floats
@@ -40,44 +40,47 @@ class Bits(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Coded:
-    """Attributes as labels, with a line of codes for each."""
+class CodedAttributes:
+    """Attributes as labels, with codes of the shape (n_attributes, n_rows)."""
 
     codes: Ints
     sizes: Ints
 
     @classmethod
-    def of_values(cls, data: Dataset, positions: Sequence[int], values: Array, cuts: dict[int, Cuts]) -> "Coded":
+    def of_values(
+        cls, data: Dataset, positions: Sequence[int], values: Array, cuts: dict[int, Cuts]
+    ) -> "CodedAttributes":
         """From a block of these attributes, which are all nominal or all have cuts."""
         if positions[0] in cuts:
             own = [cuts[j] for j in positions]
-            codes, sizes = binned(values, own), np.array([len(each) + 1 for each in own])
+            codes, sizes = find_bins(values, own), np.array([len(each) + 1 for each in own])
         else:
             codes, sizes = values.copy(), np.array([len(data.attributes[j].labels) for j in positions])
         # Labels that no row has count for nothing, and there may be thousands.
-        for line in np.flatnonzero(sizes > codes.shape[1]).tolist():
-            used = np.union1d(codes[line], [MISSING])
-            codes[line], sizes[line] = used.searchsorted(codes[line]) - 1, len(used) - 1
+        for row in np.flatnonzero(sizes > codes.shape[1]).tolist():
+            used = np.union1d(codes[row], [MISSING])
+            codes[row], sizes[row] = used.searchsorted(codes[row]) - 1, len(used) - 1
         return cls(codes, sizes)
 
     @classmethod
-    def of_inputs(cls, data: Dataset, cuts: dict[int, Cuts]) -> "Coded":
-        def code(block: Block) -> Coded:
-            return cls.of_values(data, block.positions, block.stacked(), cuts)
+    def of_inputs(cls, data: Dataset, cuts: dict[int, Cuts]) -> "CodedAttributes":
+        def code(block: Block) -> CodedAttributes:
+            return cls.of_values(data, block.positions, block.stack(), cuts)
 
         codes, sizes = np.empty((len(data.inputs), len(data)), np.int32), np.empty(len(data.inputs), np.int64)
-        for lines, positions in _by_type(data):
-            for places, part in by_block(code, data, positions, dense=True):
-                codes[lines[places]], sizes[lines[places]] = part.codes, part.sizes
+        for columns, positions in _by_type(data):
+            for indices, part in map_blocks(code, data, positions, dense=True):
+                codes[columns[indices]], sizes[columns[indices]] = part.codes, part.sizes
         return cls(codes, sizes)
 
-    def against(self, others: Ints, size: int, weights: Floats, missing_apart: bool) -> Bits:
+    def against(self, others: Ints, size: int, weights: Floats, missing_apart: bool) -> Entropies:
         """Compare each attribute with another, which has `size` labels.
 
-        The other's codes and the weights have one line for all the attributes, or one for each.
+        The other's codes and the weights are (1, n_rows) if all the attributes share them, or else (n_attributes,
+        n_rows).
         """
         widest = int(self.sizes.max())
-        if widest * size > MOST_PAIRS:
+        if widest * size > MAX_PAIRS:
             raise SaracuraError(
                 f"Attributes with {widest:,} and {size:,} labels are too many to compare. "
                 "Remove those that only name the rows."
@@ -87,30 +90,32 @@ class Coded:
         arguments = self.codes, self.sizes, frozen(others), size, frozen(weights), missing_apart
         fast(_entropies, steps)(*arguments, np.empty((widest + 1, size + 1)), own, theirs, joint)
         shared = own + theirs - joint
-        return Bits(own, theirs, np.where(shared > NEGLIGIBLE, shared, 0.0))
+        return Entropies(own, theirs, np.where(shared > NEGLIGIBLE, shared, 0.0))
 
 
 def class_cuts(data: Dataset) -> dict[int, Cuts]:
-    numeric = data.numeric(data.inputs)
+    numeric = data.numeric_among(data.inputs)
     return dict(zip(numeric, entropy_cuts(data, numeric, count_candidates=True), strict=True))
 
 
-def class_bits(data: Dataset, cuts: dict[int, Cuts], missing_apart: bool) -> Bits:
+def class_bits(data: Dataset, cuts: dict[int, Cuts], missing_apart: bool) -> Entropies:
     """Each input against the class."""
 
     def measure(positions: list[int], block: ClassBlock) -> Floats:
-        coded = Coded.of_values(data, [positions[place] for place in block.places.tolist()], block.values, cuts)
+        coded = CodedAttributes.of_values(
+            data, [positions[index] for index in block.indices.tolist()], block.values, cuts
+        )
         return np.array(coded.against(block.classes, len(data.class_attribute.labels), block.weights, missing_apart)).T
 
     bits = np.empty((len(data.inputs), 3))
-    for lines, positions in _by_type(data):
-        done = by_class_block(partial(measure, positions), data, positions, "Going through the attributes")
-        bits[lines] = gathered(done, len(positions))
-    return Bits(*bits.T)
+    for columns, positions in _by_type(data):
+        done = map_class_blocks(partial(measure, positions), data, positions, "Going through the attributes")
+        bits[columns] = gather_arrays(done, len(positions))
+    return Entropies(*bits.T)
 
 
 def _by_type(data: Dataset) -> Iterator[tuple[Ints, list[int]]]:
-    """The nominal inputs and then the others, if there are any: their places among the inputs, and their positions."""
+    """The nominal inputs and then the others, if there are any: their indices among the inputs, and their positions."""
     inputs = np.array(data.inputs)
     nominal = data.kinds[Kind.NOMINAL][inputs]
     return ((np.flatnonzero(chosen), inputs[chosen].tolist()) for chosen in (nominal, ~nominal) if chosen.any())
@@ -129,23 +134,23 @@ def _entropies(
     theirs: Floats,
     joint: Floats,
 ) -> None:
-    """The table has the counts of missing values in its first line and column."""
+    """Compute the entropies from contingency tables, whose first row and column count the missing values."""
     down, across = np.zeros(table.shape[0]), np.zeros(table.shape[1])
-    for line in range(len(codes)):
-        rows = sizes[line]
+    for row in range(len(codes)):
+        rows = sizes[row]
         for a in range(rows + 1):
             for b in range(columns + 1):
                 table[a, b] = 0
-        beside = line % len(others)
+        beside = row % len(others)
         for i in range(codes.shape[1]):
-            table[codes[line, i] + 1, others[beside, i] + 1] += weights[beside, i]
+            table[codes[row, i] + 1, others[beside, i] + 1] += weights[beside, i]
         if not missing_apart:
-            _share_out(table, rows, columns, down, across)
+            _distribute_missing(table, rows, columns, down, across)
         total = _margins(table, 0, rows, columns, down, across)
-        own[line], theirs[line] = _entropy(down, rows, total), _entropy(across, columns, total)
-        joint[line] = 0
+        own[row], theirs[row] = _entropy(down, rows, total), _entropy(across, columns, total)
+        joint[row] = 0
         for a in range(rows + 1):
-            joint[line] += _entropy(table[a], columns, total)
+            joint[row] += _entropy(table[a], columns, total)
 
 
 @kernel
@@ -164,7 +169,7 @@ def _margins(table: Floats, first: int, rows: int, columns: int, down: Floats, a
 
 
 @kernel
-def _share_out(table: Floats, rows: int, columns: int, down: Floats, across: Floats) -> None:
+def _distribute_missing(table: Floats, rows: int, columns: int, down: Floats, across: Floats) -> None:
     """Spread the missing values over the known ones, in proportion to how common those are."""
     both = _margins(table, 1, rows, columns, down, across)
     total = _margins(table, 0, rows, columns, down, across)

@@ -20,7 +20,7 @@ FEW_LABELS = 16
 
 @dataclass(frozen=True)
 class Labels:
-    """A nominal attribute with no gaps, and the share of the weight that each label has."""
+    """A nominal attribute with no missing values, and the share of the weight that each label has."""
 
     codes: Ints
     shares: Floats
@@ -47,21 +47,21 @@ class Labels:
 
 
 @dataclass(frozen=True)
-class Columns:
-    """Some attributes, ready to be correlated. Numeric ones are standard scores, with a line for each."""
+class StandardizedColumns:
+    """Some attributes, ready to be correlated. Numeric ones are standard scores, (n_numeric, n_rows)."""
 
     is_numeric: Bools
     scores: Floats
     deviations: Floats
     labels: list[Labels]
     weights: Floats
-    """They add up to 1."""
+    """The rows' weights, which add up to 1."""
 
     @classmethod
-    def of(cls, data: Dataset, positions: Sequence[int], missing_apart: bool = False) -> "Columns":
+    def of(cls, data: Dataset, positions: Sequence[int], missing_apart: bool = False) -> "StandardizedColumns":
         is_numeric = np.array([data.attributes[j].is_numeric for j in positions])
         weights = data.weights / data.weights.sum()
-        scores, deviations = _standard(data.by_attribute(np.array(positions)[is_numeric].tolist()), weights)
+        scores, deviations = _standardize(data.by_attribute(np.array(positions)[is_numeric].tolist()), weights)
         labels = [Labels.of(data, j, missing_apart) for j in np.array(positions)[~is_numeric].tolist()]
         return cls(is_numeric, scores, deviations, labels, weights)
 
@@ -70,7 +70,7 @@ class Columns:
         return self.scores[before] if self.is_numeric[i] else self.labels[i - before]
 
     def correlations(self, other: Floats | Labels, jointly: bool = False) -> Floats:
-        """Of each with another. Only that of two numeric attributes has a sign.
+        """The correlation of each attribute with another. Only that of two numeric attributes has a sign.
 
         A pair of labels counts as much as the product of their shares or, `jointly`, as its own share.
         """
@@ -110,8 +110,8 @@ class Columns:
         return max(float(if_none + (beyond * one.factors[a]) @ other.factors[b]), 0.0)
 
 
-def _standard(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Standard scores in the place of the values, and the deviations. A constant or a gap scores 0."""
+def _standardize(values: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Standardize the values in place, and return them with the deviations. A constant or a missing value scores 0."""
     known = np.isfinite(values) & (weights > 0)
     # Measured from one of its values, a constant is exactly zero.
     origins = values[np.arange(len(values)), known.argmax(axis=1)]

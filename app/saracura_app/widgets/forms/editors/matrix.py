@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QScrollArea, QWidget
 
 from saracura.data import Dataset
-from saracura.models.costs import costs_text, equal_costs, parse_costs
+from saracura.models.costs import equal_costs, format_costs, parse_costs
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Scheme
 from saracura_app.widgets.basics import GAP, MARGIN, STRETCH, ElidedLabel, button, column, dialog_buttons, label, row
@@ -15,7 +15,7 @@ from saracura_app.widgets.forms.value_edit import number_edit
 from saracura_app.widgets.notice import Notice
 
 # There is a box for every pair of classes, and Qt makes about this many squared in 100 ms.
-MOST_CLASSES = 30
+MAX_CLASSES = 30
 CELL = 110
 
 
@@ -34,8 +34,8 @@ class MatrixDialog(QDialog):
         self.notice = Notice()
         buttons = dialog_buttons(self)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
-        if not 0 < len(labels) <= MOST_CLASSES:
-            many = f"This editor takes up to {MOST_CLASSES} classes. Type the matrix in its box, like [0 1; 5 0]."
+        if not 0 < len(labels) <= MAX_CLASSES:
+            many = f"This editor takes up to {MAX_CLASSES} classes. Type the matrix in its box, like [0 1; 5 0]."
             self.notice.say(many if labels else "Costs need a nominal class. Choose one first.", "warning")
             self.ok.hide()
             column(self.notice, buttons, parent=self, margin=MARGIN)
@@ -61,7 +61,7 @@ class MatrixDialog(QDialog):
 
     @property
     def text(self) -> str:
-        return costs_text(np.array([[cell.value for cell in line] for line in self.cells]))
+        return format_costs(np.array([[cell.value for cell in line] for line in self.cells]))
 
     def reset(self) -> None:
         for line, costs in zip(self.cells, equal_costs(len(self.cells)), strict=True):

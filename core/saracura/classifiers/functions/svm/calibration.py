@@ -7,7 +7,7 @@ Hastie and Tibshirani (1998), "Classification by pairwise coupling", join the pa
 import numpy as np
 
 from saracura.compute.jit import fast, kernel
-from saracura.data.columns import deviation, mean
+from saracura.data.columns import mean, standard_deviation
 from saracura.runtime.arrays import Floats, Ints
 
 RIDGE = 1e-8
@@ -19,10 +19,10 @@ def sigmoid(logits: Floats) -> Floats:
     return chances
 
 
-def fit_curve(outputs: Floats, hits: Floats, weights: Floats) -> tuple[float, float]:
+def fit_sigmoid(outputs: Floats, hits: Floats, weights: Floats) -> tuple[float, float]:
     """The slope and intercept of the log odds of a hit. Weka fits the plain 0 and 1, not Platt's softened targets."""
     centre = mean(outputs, weights)
-    spread = deviation(outputs, weights, centre)
+    spread = standard_deviation(outputs, weights, centre)
     # Outputs that differ by no more than rounding tell nothing.
     spread = spread if spread > 1e-9 else np.inf
     terms = np.stack(((outputs - centre) / spread, np.ones(len(outputs))))
@@ -75,7 +75,7 @@ def _couple(wins: Floats, pairs: Ints, sizes: Floats, chances: Floats) -> None:
             for k in range(classes):
                 chances[i, k] = old[k] * observed[k] / expected[k] if expected[k] else 0.0
                 total += chances[i, k]
-                # Stopping here, well short of the limit, comes closest to Weka's figures.
+                # Stopping here, well short of the limit, comes closest to Weka's probabilities.
                 moving |= abs(chances[i, k] - old[k]) > COUPLING_TOLERANCE
             for k in range(classes):
                 chances[i, k] /= total

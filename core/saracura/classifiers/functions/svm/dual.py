@@ -23,64 +23,82 @@ from saracura.runtime.errors import SaracuraError
 
 FIRST_WORKING_SET = 256
 FIRST_RANK = 16
-LARGEST_WORKING_SET = 4096
-"""Its kernel matrix, the only square one that is ever held, takes 128 MiB."""
+MAX_WORKING_SET = 4096
+"""The kernel matrix of a working set, the only square one that is ever held, then takes 128 MiB."""
 FACTOR_CELLS = 1 << 22
-PAIRS_A_ROW = 10
-MOST_STALLS = 3
-MOST_PAIRS_A_ROW = 100_000
+PAIRS_PER_ROW = 10
+MAX_STALLS = 3
+MAX_PAIRS_PER_ROW = 100_000
 
 # A row's position rides in the last bits of its score, so one integer maximum finds the best row. Unlike a maximum of
 # floats, that compiles to vector instructions.
-POSITION = (1 << 12) - 1
+INDEX_MASK = (1 << 12) - 1
 
 
-def solve(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, float]:
-    """Each row's coefficient, and the constant to add. `signs` are ±1, and `costs` bound the multipliers."""
+def solve(kernel_function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, float]:
+    """Solve the dual problem of one machine: return each row's coefficient β, and the bias.
+
+    `x` is (n_rows, n_features), `signs` are the classes as ±1, and `costs` bound the multipliers. Each iteration takes
+    the rows that most violate the optimality (KKT) conditions, and optimizes those alone. It ends when the highest
+    residual that can rise is within `tolerance` of the lowest that can fall.
+    """
     bounds = signs * costs
     dual = _Dual(
-        function, tolerance, x, signs, np.minimum(bounds, 0), np.maximum(bounds, 0), np.zeros(len(x)), signs.copy()
+        kernel_function,
+        tolerance,
+        x,
+        signs,
+        np.minimum(bounds, 0),
+        np.maximum(bounds, 0),
+        np.zeros(len(x)),
+        signs.copy(),
     )
     size, rank, effort, changes, stalls, spent = FIRST_WORKING_SET, FIRST_RANK, 0.0, 0, 0, 0
-    kernel_effort = 0 if function.is_linear else 0.3
-    last_turns = np.zeros(len(x), np.int64)
-    for turn in count(1):
-        wishes, top, bottom = dual.survey()
-        if top - bottom <= tolerance or stalls == MOST_STALLS:
+    kernel_effort = 0 if kernel_function.is_linear else 0.3
+    last_changed = np.zeros(len(x), np.int64)
+    for iteration in count(1):
+        violations, max_up, min_low = dual.find_violations()
+        if max_up - min_low <= tolerance or stalls == MAX_STALLS:
             break
-        # With a large C, pairs creep. Once they have cost as much as a leap would, try one.
-        if rank and effort > _leap_effort(len(x), rank):
-            rank = 0 if dual.leap(rank) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
+        # SMO converges slowly for a large C. Once it has cost as much as the low-rank interior-point solver would, try
+        # that. If the kernel's rank is higher, go on, and try twice the rank later.
+        if rank and effort > _interior_point_cost(len(x), rank):
+            rank = 0 if dual.try_interior_point(rank) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
             continue
         progress("Training a support vector machine")
-        rows, before = dual.working_set(wishes, size, last_turns), dual.objective()
-        pairs, changed = dual.improve(rows, tolerance if len(rows) == len(x) else max(tolerance, (top - bottom) / 10))
-        if (spent := spent + pairs) > MOST_PAIRS_A_ROW * len(x):
+        rows, before = dual.working_set(violations, size, last_changed), dual.objective()
+        pairs, changed = dual.optimize_subset(
+            rows, tolerance if len(rows) == len(x) else max(tolerance, (max_up - min_low) / 10)
+        )
+        if (spent := spent + pairs) > MAX_PAIRS_PER_ROW * len(x):
             raise SaracuraError("SMO's weights would not settle. Normalize, or lower C or the kernel's exponent.")
         effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * kernel_effort)
         # Rounding can put the tolerance out of reach.
         stalls = stalls + 1 if dual.objective() <= before else 0
         # Rows that keep coming back need to be settled together.
-        last_turns[changed], changes = turn, changes + len(changed)
-        if changes > 2 * np.count_nonzero(last_turns):
-            size = min(2 * size, LARGEST_WORKING_SET)
-    return dual.beta, _between(top, bottom)
+        last_changed[changed], changes = iteration, changes + len(changed)
+        if changes > 2 * np.count_nonzero(last_changed):
+            size = min(2 * size, MAX_WORKING_SET)
+    return dual.beta, _compute_bias(max_up, min_low)
 
 
-def _between(top: float, bottom: float) -> float:
+def _compute_bias(max_up: float, min_low: float) -> float:
     # With only one class, no coefficient can rise, or none can fall.
-    ends = [end for end in (top, bottom) if abs(end) < np.inf]
+    ends = [end for end in (max_up, min_low) if abs(end) < np.inf]
     return sum(ends) / max(1, len(ends))
 
 
-def _leap_effort(rows: int, rank: int) -> float:
-    """Roughly in nanoseconds, like all effort here. It is counted, not timed, so that results repeat."""
+def _interior_point_cost(rows: int, rank: int) -> float:
+    """The cost of the interior-point solver, roughly in nanoseconds.
+
+    It is counted, not timed, so that results repeat.
+    """
     return 20 * (100_000 + rows * (60 + rank + rank * rank / 25))
 
 
 @dataclass
 class _Dual:
-    function: Kernel
+    kernel_function: Kernel
     tolerance: float
     x: Floats
     signs: Floats
@@ -92,33 +110,35 @@ class _Dual:
     def objective(self) -> float:
         return float(self.beta @ (self.signs + self.residuals)) / 2
 
-    def survey(self) -> tuple[Floats, float, float]:
-        """The wishes, the highest residual among rows that can rise, and the lowest among those that can fall."""
+    def find_violations(self) -> tuple[Floats, float, float]:
+        """Each row's violations, the highest residual among rows that can rise, and the lowest among those that
+        can fall.
+        """
         if not np.isfinite(self.residuals.sum()):
             raise SaracuraError("The kernel's values are too large to compute. Normalize, or lower the exponent.")
-        wishes = np.empty((2, len(self.x)))
-        fast(_list_wishes, wishes.size)(self.low, self.high, self.beta, self.residuals, wishes)
-        rise, fall = wishes.min(axis=1, initial=np.inf).tolist()
-        return wishes, -rise, fall
+        violations = np.empty((2, len(self.x)))
+        fast(_rank_violators, violations.size)(self.low, self.high, self.beta, self.residuals, violations)
+        rise, fall = violations.min(axis=1, initial=np.inf).tolist()
+        return violations, -rise, fall
 
-    def working_set(self, wishes: Floats, size: int, last_turns: Ints) -> Ints:
-        """The rows that most want to rise or fall, and as many as fit of those between their bounds."""
+    def working_set(self, violations: Floats, size: int, last_changed: Ints) -> Ints:
+        """Choose the worst violators in either direction, and as many as fit of the rows between their bounds."""
         if len(self.x) <= size:
             return np.arange(len(self.x))
         chosen = np.zeros(len(self.x), bool)
         half = max(FIRST_WORKING_SET, size // 8) // 2
-        chosen[np.argpartition(wishes, half)[:, :half]] = True
+        chosen[np.argpartition(violations, half)[:, :half]] = True
         # Rows between their bounds hold the boundary in place, so any move has to be squared with them.
         free = np.flatnonzero((self.beta < self.high) & (self.beta > self.low) & ~chosen)
-        chosen[free[np.argsort(last_turns[free], kind="stable")[: size - np.count_nonzero(chosen)]]] = True
+        chosen[free[np.argsort(last_changed[free], kind="stable")[: size - np.count_nonzero(chosen)]]] = True
         return np.flatnonzero(chosen)
 
-    def improve(self, rows: Ints, tolerance: float) -> tuple[int, Ints]:
+    def optimize_subset(self, rows: Ints, tolerance: float) -> tuple[int, Ints]:
         """Optimize these rows' coefficients. Return how many pairs that took, and which rows changed."""
         x, beta, residuals = self.x[rows], self.beta[rows], self.residuals[rows]
-        gram = self.function.matrix(x, x)
+        gram = self.kernel_function.matrix(x, x)
         problem = gram, gram.diagonal().copy(), self.low[rows], self.high[rows], beta, residuals
-        pairs = fast(_optimize_pairs, 3 * len(rows) ** 2)(*problem, tolerance, PAIRS_A_ROW * len(rows))
+        pairs = fast(_optimize_pairs, 3 * len(rows) ** 2)(*problem, tolerance, PAIRS_PER_ROW * len(rows))
         steps = beta - self.beta[rows]
         moved = np.flatnonzero(steps)
         self.beta[rows] = beta
@@ -130,23 +150,23 @@ class _Dual:
 
     def outputs(self, rows: Ints, coefficients: Floats) -> Floats:
         """What these rows, with these coefficients, add to every row's output."""
-        x = self.rough_x
-        return self.function.weighted_sums(x, x[rows], coefficients.astype(x.dtype))
+        x = self.x_single
+        return self.kernel_function.weighted_sums(x, x[rows], coefficients.astype(x.dtype))
 
     @cached_property
-    def rough_x(self) -> Array:
+    def x_single(self) -> Array:
         """The rows in single precision, which is much quicker, if a trial puts its errors far below the tolerance."""
-        if self.function.is_linear:
+        if self.kernel_function.is_linear:
             return self.x
         trial = self.x[:: 1 + len(self.x) // 64]
         single: Array = trial.astype(np.float32)
-        error = np.abs(self.function.matrix(single, single) - self.function.matrix(trial, trial)).max()
+        error = np.abs(self.kernel_function.matrix(single, single) - self.kernel_function.matrix(trial, trial)).max()
         harmless = error * np.linalg.norm(self.high - self.low) < self.tolerance / 4
         return self.x.astype(np.float32) if harmless else self.x
 
-    def leap(self, rank: int) -> bool:
-        """Go straight to the optimum of a kernel of at most this rank, if ours is nearly one. Return whether it is."""
-        factor = low_rank_factor(self.function, self.x, rank, self.tolerance / (self.high - self.low).max())
+    def try_interior_point(self, rank: int) -> bool:
+        """Solve by interior points if the kernel matrix nearly has this rank or less, and return whether it has."""
+        factor = low_rank_factor(self.kernel_function, self.x, rank, self.tolerance / (self.high - self.low).max())
         if factor is None:
             return False
         beta = interior_point(factor, self.signs, self.high - self.low)
@@ -158,12 +178,14 @@ class _Dual:
 
 
 @kernel
-def _list_wishes(low: Floats, high: Floats, beta: Floats, residuals: Floats, wishes: Floats) -> None:
-    """A line for rising and one for falling. The lower a row's entry, the more it wants to; infinity if it cannot."""
+def _rank_violators(low: Floats, high: Floats, beta: Floats, residuals: Floats, violations: Floats) -> None:
+    """Fill `violations`, (2, n_rows), for rising and for falling: the worst violators lowest, and infinity at a
+    bound.
+    """
     for t in range(len(beta)):
         residual = residuals[t]
-        wishes[0, t] = -residual if beta[t] < high[t] else np.inf
-        wishes[1, t] = residual if beta[t] > low[t] else np.inf
+        violations[0, t] = -residual if beta[t] < high[t] else np.inf
+        violations[1, t] = residual if beta[t] > low[t] else np.inf
 
 
 @kernel
@@ -175,14 +197,18 @@ def _optimize_pairs(
     beta: Floats,
     residuals: Floats,
     tolerance: float,
-    most: int,
+    max_pairs: int,
 ) -> int:
-    """Move two coefficients at a time, until all are within the tolerance or `most` pairs have moved."""
+    """Move two coefficients at a time, until all are within the tolerance or `max_pairs` have moved.
+
+    `gram` is the kernel matrix of the working set. `beta` and `residuals` are updated in place, and the number of pairs
+    is returned. Row i rises and row j falls by the same step, which keeps the coefficients' sum at 0.
+    """
     size = len(beta)
     i, j, step, floor = 0, 0, 0.0, residuals[0]
     for t in range(size):
         floor = min(floor, residuals[t])
-    for done in range(most):
+    for done in range(max_pairs):
         # Apply the last step, and find the highest residual that can rise. It must lie above the last partner's.
         best = 0
         for t in range(size):
@@ -191,30 +217,30 @@ def _optimize_pairs(
         for t in range(size):
             height = residuals[t] - floor + 1.0
             if (beta[t] < high[t]) & (height > 0):
-                best = max(best, _tagged(height, t))
+                best = max(best, _pack_index(height, t))
         if not best:
             return done
-        i, best, worst = best & POSITION, 0, 0
-        top, own = residuals[i], diagonal[i]
+        i, best, worst = best & INDEX_MASK, 0, 0
+        max_up, own = residuals[i], diagonal[i]
         for t in range(size):
-            gap, curvature = top - residuals[t], max(own + diagonal[t] - 2 * gram[i, t], 1e-12)
-            if (beta[t] > low[t]) & (gap > 0):
-                best = max(best, _tagged(gap * gap / curvature, t))
-                worst += gap > tolerance
+            violation, curvature = max_up - residuals[t], max(own + diagonal[t] - 2 * gram[i, t], 1e-12)
+            if (beta[t] > low[t]) & (violation > 0):
+                best = max(best, _pack_index(violation * violation / curvature, t))
+                worst += violation > tolerance
         if not worst:
             return done
-        j = best & POSITION
+        j = best & INDEX_MASK
         rise, fall = high[i] - beta[i], beta[j] - low[j]
-        step = min((top - residuals[j]) / max(own + diagonal[j] - 2 * gram[i, j], 1e-12), rise, fall)
+        step = min((max_up - residuals[j]) / max(own + diagonal[j] - 2 * gram[i, j], 1e-12), rise, fall)
         # A coefficient that comes within rounding of a bound, or of 0, is on it.
         beta[i] = high[i] if rise - step <= 1e-12 * step else beta[i] + step
         beta[j] = low[j] if fall - step <= 1e-12 * step else beta[j] - step
     for t in range(size):
         residuals[t] -= step * (gram[i, t] - gram[j, t])
-    return most
+    return max_pairs
 
 
 @kernel
-def _tagged(score: float, position: int) -> int:
+def _pack_index(score: float, position: int) -> int:
     """An integer that orders positive scores, and gives ties to the later position."""
-    return int(np.float64(score).view(np.int64)) & ~POSITION | position
+    return int(np.float64(score).view(np.int64)) & ~INDEX_MASK | position

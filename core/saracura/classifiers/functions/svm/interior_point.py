@@ -8,22 +8,22 @@ import numpy as np
 from saracura.classifiers.functions.svm.kernels.base import Kernel
 from saracura.runtime.arrays import Floats
 
-MOST_STEPS = 60
+MAX_STEPS = 60
 
 
-def low_rank_factor(function: Kernel, x: Floats, rank: int, error: float) -> Floats | None:
-    """G, of at most `rank` lines, with GᵀG within `error` of the kernel matrix."""
-    if function.is_linear and x.shape[1] <= rank:
+def low_rank_factor(kernel_function: Kernel, x: Floats, rank: int, error: float) -> Floats | None:
+    """A factor G, (rank or fewer, n_rows), with GᵀG within `error` of the kernel matrix; None if there is none."""
+    if kernel_function.is_linear and x.shape[1] <= rank:
         return x.T
     # Cholesky factorization, the largest pivot first, cut short.
-    left_over = function.diagonal(x)
+    left_over = kernel_function.diagonal(x)
     error = max(error, 1e-13 * left_over.max())
     factor = np.empty((min(rank, len(x)), len(x)))
     for k in range(len(factor)):
         pivot = left_over.argmax()
         if left_over[pivot] <= error:
             return factor[:k]
-        column = function.matrix(x, x[pivot : pivot + 1])[:, 0] - factor[:k, pivot] @ factor[:k]
+        column = kernel_function.matrix(x, x[pivot : pivot + 1])[:, 0] - factor[:k, pivot] @ factor[:k]
         factor[k] = column / np.sqrt(left_over[pivot])
         left_over -= factor[k] ** 2
     return factor if left_over.max() <= error else None
@@ -31,49 +31,51 @@ def low_rank_factor(function: Kernel, x: Floats, rank: int, error: float) -> Flo
 
 def interior_point(factor: Floats, signs: Floats, costs: Floats) -> Floats:
     """Nearly optimal coefficients for the kernel GᵀG, by Mehrotra's (1992) predictor and corrector."""
-    # The last line stands for the constant, which alone goes unpenalized. Centring moves nothing but the constant.
-    lines = np.vstack((factor - factor.mean(axis=1, keepdims=True), np.ones(len(signs)))) * signs
+    # The last row stands for the bias, which alone goes unpenalized. Centring moves nothing but the bias.
+    design = np.vstack((factor - factor.mean(axis=1, keepdims=True), np.ones(len(signs)))) * signs
     penalty = np.append(np.ones(len(factor)), 0)
-    weights = np.zeros(len(lines))
-    # Each multiplier's room below and above it, and the price of each of those two bounds.
-    rooms, prices = np.tile(costs / 2, (2, 1)), np.ones((2, len(signs)))
-    for _ in range(MOST_STEPS):
-        slack = np.vdot(rooms, prices) / rooms.size
-        if not slack > 1e-11 * costs.mean():
+    weights = np.zeros(len(design))
+    # Each multiplier's slack to its lower and upper bound, and the dual variable of each bound.
+    slacks, duals = np.tile(costs / 2, (2, 1)), np.ones((2, len(signs)))
+    for _ in range(MAX_STEPS):
+        duality_gap = np.vdot(slacks, duals) / slacks.size
+        if not duality_gap > 1e-11 * costs.mean():
             break
         try:
-            weights, rooms, prices = _step(lines, penalty, weights, rooms, prices, slack)
+            weights, slacks, duals = _step(design, penalty, weights, slacks, duals, duality_gap)
         except np.linalg.LinAlgError:
             break
-    at_bound = rooms < prices * costs
-    return signs * _balanced(np.where(at_bound[0], 0, np.where(at_bound[1], costs, rooms[0])), signs, costs)
+    at_bound = slacks < duals * costs
+    return signs * _balance(np.where(at_bound[0], 0, np.where(at_bound[1], costs, slacks[0])), signs, costs)
 
 
 def _step(
-    lines: Floats, penalty: Floats, weights: Floats, rooms: Floats, prices: Floats, slack: float
+    design: Floats, penalty: Floats, weights: Floats, slacks: Floats, duals: Floats, duality_gap: float
 ) -> tuple[Floats, Floats, Floats]:
-    ratios = prices / rooms
+    ratios = duals / slacks
     ease = 1 / (ratios[0] + ratios[1])
-    scaled = lines * np.sqrt(ease)
+    scaled = design * np.sqrt(ease)
     system = scaled @ scaled.T + np.diag(penalty)
-    shortfall, imbalance = 1 - weights @ lines, lines @ rooms[0] - penalty * weights
+    shortfall, imbalance = 1 - weights @ design, design @ slacks[0] - penalty * weights
 
     def direction(pulls: Floats) -> tuple[Floats, Floats, Floats, float]:
         wanted = shortfall + pulls[0] - pulls[1]
-        of_weights = np.linalg.solve(system, imbalance + lines @ (ease * wanted))
-        change = ease * (wanted - of_weights @ lines)
-        of_rooms = np.stack((change, -change))
-        of_prices = pulls - prices - ratios * of_rooms
-        return of_weights, of_rooms, of_prices, 1 / max(1, -(of_rooms / rooms).min(), -(of_prices / prices).min())
+        d_weights = np.linalg.solve(system, imbalance + design @ (ease * wanted))
+        change = ease * (wanted - d_weights @ design)
+        d_slacks = np.stack((change, -change))
+        d_duals = pulls - duals - ratios * d_slacks
+        return d_weights, d_slacks, d_duals, 1 / max(1, -(d_slacks / slacks).min(), -(d_duals / duals).min())
 
-    _, of_rooms, of_prices, length = direction(np.zeros((2, 1)))
-    reached = np.vdot(rooms + length * of_rooms, prices + length * of_prices) / rooms.size
-    of_weights, of_rooms, of_prices, length = direction((slack * (reached / slack) ** 3 - of_rooms * of_prices) / rooms)
+    _, d_slacks, d_duals, length = direction(np.zeros((2, 1)))
+    reached = np.vdot(slacks + length * d_slacks, duals + length * d_duals) / slacks.size
+    d_weights, d_slacks, d_duals, length = direction(
+        (duality_gap * (reached / duality_gap) ** 3 - d_slacks * d_duals) / slacks
+    )
     length *= 0.995
-    return weights + length * of_weights, rooms + length * of_rooms, prices + length * of_prices
+    return weights + length * d_weights, slacks + length * d_slacks, duals + length * d_duals
 
 
-def _balanced(multipliers: Floats, signs: Floats, costs: Floats) -> Floats:
+def _balance(multipliers: Floats, signs: Floats, costs: Floats) -> Floats:
     """The multipliers, with the two classes' sums made equal again, if possible by those off their bounds alone."""
     excess = float(multipliers @ signs)
     heavy = np.where(signs * excess > 0, multipliers, 0)

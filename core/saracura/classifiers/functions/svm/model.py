@@ -13,26 +13,29 @@ from saracura.classifiers.shared.encoding import Encoding, Scaling
 from saracura.data import Dataset
 from saracura.models.margins import LinearWeights, MarginModel
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import require, stored
-from saracura.text.layout import aligned
+from saracura.text.layout import align_decimals
 
 BLOCK_CELLS = 1 << 22
-MOST_PRINTED_VALUES = 200_000
+MAX_PRINTED_VALUES = 200_000
 # An output that would be 0 but for rounding goes to the earlier class, as an exact 0 does.
 ROUNDING = 1e-10
 
 
 @stored("binary_svm")
 @dataclass(frozen=True, eq=False)
-class Machine:
-    """Its output is the sum of its coefficients times the kernel's values at its support vectors, plus its constant."""
+class BinarySVM:
+    """A machine for two classes.
+
+    Its output is the coefficients times the kernel at its support vectors, plus the bias.
+    """
 
     support: Ints
     coefficients: Floats
-    constant: float
+    bias: float
     weight: float
-    """That of its training rows. With none, it has no vote."""
+    """The weight of the machine's training rows. With none, it has no vote."""
     slope: float
     intercept: float
     """With the slope, this turns the output into the log odds of the earlier class."""
@@ -45,10 +48,10 @@ class SMOModel(MarginModel):
     scaling: Scaling
     kernel: Kernel
     vectors: Floats
-    """The support vectors of all the machines or, for a linear kernel, a line of weights for each machine."""
+    """The support vectors of all the machines or, for a linear kernel, a row of weights for each machine."""
     row_numbers: Ints
-    """Those of the support vectors. A machine's `support` holds positions in here."""
-    machines: tuple[Machine, ...]
+    """The row numbers of the support vectors. A machine's `support` holds indices into these."""
+    machines: tuple[BinarySVM, ...]
     calibrated: bool
 
     @classmethod
@@ -59,7 +62,7 @@ class SMOModel(MarginModel):
         x: Floats,
         scaling: Scaling,
         kernel: Kernel,
-        machines: list[Machine],
+        machines: list[BinarySVM],
         calibrated: bool,
     ) -> "SMOModel":
         """The model of machines whose `support` holds positions in the training matrix `x`."""
@@ -71,15 +74,15 @@ class SMOModel(MarginModel):
             vectors = np.array(weights).reshape(len(machines), x.shape[1])
         else:
             vectors = x[used]
-        places = used.cumsum() - 1
-        kept = tuple(replace(machine, support=places[machine.support]) for machine in machines)
+        indices = used.cumsum() - 1
+        kept = tuple(replace(machine, support=indices[machine.support]) for machine in machines)
         return cls(data.header, encoding, scaling, kernel, vectors, data.row_numbers[used], kept, calibrated)
 
     def validate(self) -> None:
         require(len(self.machines) == math.comb(len(self.class_attribute.labels), 2))
 
     def scores(self, data: Dataset) -> Floats:
-        x, size = self.encoding.matrix(data), max(1, BLOCK_CELLS // max(1, len(self.machines)))
+        x, size = self.encoding.transform(data), max(1, BLOCK_CELLS // max(1, len(self.machines)))
         scores = np.empty((len(x), len(self.class_attribute.labels)))
         for top in range(0, len(x), size):
             scores[top : top + size] = self.scores_from(self._outputs(x[top : top + size]).T)
@@ -92,21 +95,19 @@ class SMOModel(MarginModel):
         return self._probabilities(decision_values.T) if self.calibrated else self._votes(decision_values.T)
 
     def decision_values(self, data: Dataset) -> Floats:
-        return self._outputs(self.encoding.matrix(data)).T
+        return self._outputs(self.encoding.transform(data)).T
 
     def support_rows(self, pair: int | None = None) -> Ints:
         return np.sort(self.row_numbers if pair is None else self.row_numbers[self.machines[pair].support])
 
     def linear_weights(self) -> LinearWeights | None:
-        return (
-            LinearWeights(self.encoding.names, self.vectors, self._each("constant")) if self.kernel.is_linear else None
-        )
+        return LinearWeights(self.encoding.names, self.vectors, self._each("bias")) if self.kernel.is_linear else None
 
     def _each(self, field: str) -> Floats:
         return np.array([getattr(machine, field) for machine in self.machines], np.float64)
 
     def _outputs(self, x: Floats) -> Floats:
-        """A line for each machine."""
+        """The decision values, as (n_machines, n_rows)."""
         if self.kernel.is_linear:
             outputs = self.vectors @ x.T
         elif len(self.machines) * len(self.vectors) <= BLOCK_CELLS:
@@ -114,7 +115,7 @@ class SMOModel(MarginModel):
         else:
             sums = self.kernel.weighted_sums
             outputs = np.array([sums(x, self.vectors[each.support], each.coefficients) for each in self.machines])
-        outputs += self._each("constant")[:, None]
+        outputs += self._each("bias")[:, None]
         return outputs
 
     @cached_property
@@ -143,7 +144,7 @@ class SMOModel(MarginModel):
     def describe(self) -> str:
         lines = ["SMO", "", "Kernel used:", f"  {self.kernel.describe()}", ""]
         labels = self.class_attribute.labels
-        listed = sum(len(each.support) for each in self.machines) * self.vectors.shape[1] <= MOST_PRINTED_VALUES
+        listed = sum(len(each.support) for each in self.machines) * self.vectors.shape[1] <= MAX_PRINTED_VALUES
         for pair, ((earlier, later), machine) in enumerate(zip(self.pairs, self.machines, strict=True)):
             lines += [f"Classifier for classes: {labels[earlier]}, {labels[later]}", ""]
             if not machine.weight:
@@ -154,23 +155,27 @@ class SMOModel(MarginModel):
                 lines += self._weight_lines(pair)
             else:
                 lines += self._vector_lines(machine) if listed else ["   [too many support vectors to list]"]
-            lines += [f" {'-' if machine.constant < 0 else '+'} {aligned(abs(machine.constant), 12, 4)}", ""]
+            lines += [f" {'-' if machine.bias < 0 else '+'} {align_decimals(abs(machine.bias), 12, 4)}", ""]
             if not self.kernel.is_linear:
                 lines += [f"Number of support vectors: {len(machine.support)}", ""]
             if self.calibrated:
                 lines += ["Calibration model fit to the output:", f"Log odds of {labels[earlier]} ="]
-                lines += [f"   {aligned(machine.slope, 12, 4)} * output", f" + {aligned(machine.intercept, 12, 4)}", ""]
+                lines += [
+                    f"   {align_decimals(machine.slope, 12, 4)} * output",
+                    f" + {align_decimals(machine.intercept, 12, 4)}",
+                    "",
+                ]
         return "\n".join(lines)
 
     def _weight_lines(self, pair: int) -> Iterator[str]:
         yield from ("Machine linear: showing attribute weights, not support vectors.", "")
         scaled = {"normalize": "(normalized) ", "standardize": "(standardized) ", "none": ""}[self.scaling]
         weights = self.vectors[pair]
-        for place, j in enumerate(np.flatnonzero(weights)):
-            yield f" {'+' if place else ' '} {aligned(weights[j], 12, 4)} * {scaled}{self.encoding.names[j]}"
+        for index, j in enumerate(np.flatnonzero(weights)):
+            yield f" {'+' if index else ' '} {align_decimals(weights[j], 12, 4)} * {scaled}{self.encoding.names[j]}"
 
-    def _vector_lines(self, machine: Machine) -> Iterator[str]:
-        for place, (i, coefficient) in enumerate(zip(machine.support, machine.coefficients, strict=True)):
-            values = "".join(f"{rounded(value, 6)} " for value in self.vectors[i].tolist())
-            sign = " - " if coefficient < 0 else " + " if place else ""
-            yield f"{sign}{aligned(abs(coefficient), 12, 4)} * <{values}> * X]"
+    def _vector_lines(self, machine: BinarySVM) -> Iterator[str]:
+        for index, (i, coefficient) in enumerate(zip(machine.support, machine.coefficients, strict=True)):
+            values = "".join(f"{format_rounded(value, 6)} " for value in self.vectors[i].tolist())
+            sign = " - " if coefficient < 0 else " + " if index else ""
+            yield f"{sign}{align_decimals(abs(coefficient), 12, 4)} * <{values}> * X]"

@@ -11,26 +11,35 @@ from saracura.classifiers.functions.svm.kernels.base import Kernel
 from saracura.compute.jit import fast, kernel
 from saracura.runtime.arrays import Bools, Floats, Ints
 
-MOST_ROWS = 500
-MOST_PRODUCTS = 20_000_000
-MOST_STEPS = 10_000
+MAX_ROWS = 500
+MAX_PRODUCTS = 20_000_000
+MAX_STEPS = 10_000
 EPSILON = 1e-12
 
 
-def sweep(function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, float] | None:
-    """Like `svm_dual.solve`, for a small job with both classes. None if it is not one, or if it takes too long."""
-    if len(x) > MOST_ROWS or len(x) * x.size > MOST_PRODUCTS or abs(signs.sum()) == len(signs):
+def solve_like_weka(
+    kernel_function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float
+) -> tuple[Floats, float] | None:
+    """Solve a small problem with Weka's steps: return each row's coefficient, and the bias.
+
+    The arguments are those of `dual.solve`. The result is None if the problem is too large, has one class, or takes too
+    long.
+    """
+    if len(x) > MAX_ROWS or len(x) * x.size > MAX_PRODUCTS or abs(signs.sum()) == len(signs):
         return None
-    gram, alpha = function.matrix_in_order(x), np.zeros(len(x))
+    gram, alpha = kernel_function.matrix_in_order(x), np.zeros(len(x))
     # A linear machine has about as many free rows as columns, and the sweeps come back to them over and over.
-    run = fast(_sweeps, len(x) * (200 + (2 * x.shape[1] * min(x.shape) if function.is_linear else 5 * len(x))))
-    constant = run(gram, np.array(x, order="C"), function.is_linear, signs, costs, tolerance, alpha)
+    run = fast(_run_smo, len(x) * (200 + (2 * x.shape[1] * min(x.shape) if kernel_function.is_linear else 5 * len(x))))
+    constant = run(gram, np.array(x, order="C"), kernel_function.is_linear, signs, costs, tolerance, alpha)
     return (alpha * signs, float(constant)) if np.isfinite(constant) and np.isfinite(gram.sum()) else None
 
 
 @kernel
-def _sweeps(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, tolerance: float, alpha: Floats) -> float:
-    """Examine all the rows, then the free ones until they settle, and so on. Return the constant, or NaN."""
+def _run_smo(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, tolerance: float, alpha: Floats) -> float:
+    """Examine all the rows, then the free ones until they settle, and so on. Return the bias, or NaN.
+
+    The multipliers are left in `alpha`. A free row is one whose multiplier lies strictly between 0 and its cost.
+    """
     rows, columns = x.shape
     errors, weights, used = np.empty(rows), np.zeros(columns), np.zeros((rows, rows), np.bool_)
     free, support, free_count, support_count = np.empty(rows, np.int64), np.empty(rows, np.int64), 0, 0
@@ -40,7 +49,7 @@ def _sweeps(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, tol
         errors[i] = -y[i]
         i_up, i_low = (i, i_low) if y[i] > 0 else (i_up, i)
     everything, steps = True, 0
-    while steps < MOST_STEPS:
+    while steps < MAX_STEPS:
         steps_before = steps
         for j in range(rows):
             is_free = 0 < alpha[j] < costs[j]
@@ -57,8 +66,8 @@ def _sweeps(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, tol
                     for k in range(columns):
                         output += weights[k] * x[j, k]
                 else:
-                    for place in range(support_count - 1, -1, -1):
-                        output += y[support[place]] * alpha[support[place]] * _entry(gram, used, j, support[place])
+                    for slot in range(support_count - 1, -1, -1):
+                        output += y[support[slot]] * alpha[support[slot]] * _kernel_entry(gram, used, j, support[slot])
                 errors[j] = output - y[j]
                 if goes_up and errors[j] < b_up:
                     b_up, i_up = errors[j], j
@@ -71,7 +80,7 @@ def _sweeps(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, tol
             i = i_low if below > above else i_up
             if i == j or not max(below, above) > 2 * tolerance:
                 continue
-            eta = 2 * _entry(gram, used, i, j) - gram[i, i] - gram[j, j]
+            eta = 2 * _kernel_entry(gram, used, i, j) - gram[i, i] - gram[j, j]
             slope = y[j] * (errors[i] - errors[j])
             new_i, new_j = _pair_optimum(alpha[i], alpha[j], costs[i], costs[j], y[i] * y[j], slope, eta)
             if new_j == alpha[j]:
@@ -80,23 +89,25 @@ def _sweeps(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, tol
             steps += 1
             change_i, change_j = y[i] * (new_i - alpha[i]), y[j] * (new_j - alpha[j])
             for row, new in ((i, new_i), (j, new_j)):
-                free_count = _enrol(free, free_count, row, 0 < alpha[row] < costs[row], 0 < new < costs[row])
-                support_count = _enrol(support, support_count, row, alpha[row] > 0, new > 0)
+                free_count = _update_set(free, free_count, row, 0 < alpha[row] < costs[row], 0 < new < costs[row])
+                support_count = _update_set(support, support_count, row, alpha[row] > 0, new > 0)
                 alpha[row] = new
             for k in range(columns if linear else 0):
                 weights[k] = weights[k] + change_i * x[i, k] + change_j * x[j, k]
 
             # Only the free rows and these two have their errors kept up to date, and so set the new ends.
             b_up, b_low = np.inf, -np.inf
-            for place in range(free_count - 1, -3, -1):
-                row = free[place] if place >= 0 else i if place == -1 else j
-                if place < 0 and 0 < alpha[row] < costs[row]:
+            for slot in range(free_count - 1, -3, -1):
+                row = free[slot] if slot >= 0 else i if slot == -1 else j
+                if slot < 0 and 0 < alpha[row] < costs[row]:
                     continue
-                errors[row] += change_i * _entry(gram, used, i, row) + change_j * _entry(gram, used, j, row)
+                errors[row] += change_i * _kernel_entry(gram, used, i, row) + change_j * _kernel_entry(
+                    gram, used, j, row
+                )
                 goes_up = (y[row] > 0) == (alpha[row] == 0)
-                if errors[row] < b_up and (place >= 0 or goes_up):
+                if errors[row] < b_up and (slot >= 0 or goes_up):
                     b_up, i_up = errors[row], row
-                if errors[row] > b_low and (place >= 0 or not goes_up):
+                if errors[row] > b_low and (slot >= 0 or not goes_up):
                     b_low, i_low = errors[row], row
         if everything and steps == steps_before:
             return -(b_low + b_up) / 2
@@ -124,7 +135,7 @@ def _pair_optimum(
 
 
 @kernel
-def _entry(gram: Floats, used: Bools, i: int, j: int) -> float:
+def _kernel_entry(gram: Floats, used: Bools, i: int, j: int) -> float:
     # K(i, j) and K(j, i) can differ in the last bit. Whichever is needed first stands for both.
     if not used[i, j]:
         used[i, j] = used[j, i] = True
@@ -134,7 +145,7 @@ def _entry(gram: Floats, used: Bools, i: int, j: int) -> float:
 
 
 @kernel
-def _enrol(members: Ints, count: int, row: int, was_member: bool, is_member: bool) -> int:
+def _update_set(members: Ints, count: int, row: int, was_member: bool, is_member: bool) -> int:
     """Keep a set of rows in the order in which they joined. Return its new size."""
     if is_member == was_member:
         return count
@@ -142,8 +153,8 @@ def _enrol(members: Ints, count: int, row: int, was_member: bool, is_member: boo
         members[count] = row
         return count + 1
     found = False
-    for place in range(count - 1):
-        found |= members[place] == row
+    for slot in range(count - 1):
+        found |= members[slot] == row
         if found:
-            members[place] = members[place + 1]
+            members[slot] = members[slot + 1]
     return count - 1

@@ -1,8 +1,8 @@
-"""The best place to cut a numeric attribute. This is where J48 and PART spend their time.
+"""The best threshold for a numeric attribute. This is where J48 and PART spend their time.
 
-Gains are in weight times nats, which makes them sums of x·log(x). A gain is convex in the weight that crosses the
-cut, and log(x) <= (x - 1)(x + 5) / (4x + 2); so moving rows across raises it by no more than `rise`, which needs no
-logarithm. That rules out most blocks of rows at a glance, and most rows of the other blocks.
+Gains are in weight times nats, which makes them sums of x·log(x). A gain is convex in the weight that crosses the cut,
+and log(x) <= (x - 1)(x + 5) / (4x + 2); so moving rows across raises it by no more than `max_gain_increase`, which
+needs no logarithm. That rules out most blocks of rows at a glance, and most rows of the other blocks.
 """
 
 import math
@@ -15,9 +15,9 @@ LN2 = math.log(2)
 CLOSE = 1e-5
 """No cut passes between values that are as close as this."""
 
-# The lines of the scratch array, by class: the known weight; the weight below the cut; that weight when its term of
-# the entropy was last worked out; the term; and from there on, the weight before each block. Two more columns hold
-# a block's whole weight before it, and the gain of a cut there.
+# The rows of the scratch array, which has a column for each class: the known weight; the weight below the cut; that
+# weight when its term of the entropy was last worked out; the term; and from there on, the weight before each block.
+# Two more columns hold a block's whole weight before it, and the gain of a cut there.
 KNOWN, BELOW, STALE, TERM, BLOCKS = range(5)
 
 
@@ -34,14 +34,14 @@ def x_log_x(x: float, logs: Floats) -> float:
 
 
 @inner_kernel
-def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tuple[int, int, float]:
+def cut_range(order: Array, column: Floats, weight: Floats, min_weight: float) -> tuple[int, int, float]:
     """The first and last rows after which a cut leaves enough weight on each side, and the cuts between them."""
     first, below = 0, weight[order[0]]
-    while below <= least and first < len(order) - 1:
+    while below <= min_weight and first < len(order) - 1:
         first += 1
         below += weight[order[first]]
     last, above = len(order) - 2, weight[order[-1]]
-    while above <= least and last >= first:
+    while above <= min_weight and last >= first:
         above += weight[order[last]]
         last -= 1
     # Counted as a float, which keeps the compiler from fetching the values with slower vector instructions.
@@ -54,24 +54,24 @@ def cut_range(order: Array, column: Floats, weight: Floats, least: float) -> tup
 
 @inner_kernel
 def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, count: int, logs: Floats) -> None:
-    """Fill in the line of each block, and of the end. `count` is the number of classes."""
+    """Fill in the row of `cells` for each block, and for the end. `count` is the number of classes."""
     span = block_size(count)
     blocks = (len(order) + span - 1) // span
-    for line in range(BLOCKS, BLOCKS + blocks + 1):
+    for slot in range(BLOCKS, BLOCKS + blocks + 1):
         for k in range(count):
-            cells[line, k] = 0.0
+            cells[slot, k] = 0.0
     # A row of each block in turn, so that no sum has to wait for the one before.
     for start in range(0, len(order), 8 * span):
-        part, lines = order[start : start + 8 * span], cells[BLOCKS + 1 + start // span :]
+        part, rows = order[start : start + 8 * span], cells[BLOCKS + 1 + start // span :]
         for offset in range(min(span, len(part))):
-            i, line = offset, 0
+            i, slot = offset, 0
             while i < len(part):
                 row = part[i]
-                lines[line, classes[row]] += weight[row]
-                i, line = i + span, line + 1
-    for line in range(BLOCKS + 1, BLOCKS + blocks + 1):
+                rows[slot, classes[row]] += weight[row]
+                i, slot = i + span, slot + 1
+    for slot in range(BLOCKS + 1, BLOCKS + blocks + 1):
         for k in range(count):
-            cells[line, k] += cells[line - 1, k]
+            cells[slot, k] += cells[slot - 1, k]
     known = 0.0
     for k in range(count):
         cells[KNOWN, k] = cells[BLOCKS + blocks, k]
@@ -82,13 +82,13 @@ def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, co
         before -= cells[TERM, k]
     cells[KNOWN, count + 1] = before
     cells[BLOCKS, count], cells[BLOCKS, count + 1] = 0.0, 0.0
-    for line in range(BLOCKS + 1, BLOCKS + blocks):
+    for slot in range(BLOCKS + 1, BLOCKS + blocks):
         below, gain = 0.0, before
         for k in range(count):
-            below += cells[line, k]
-            gain += x_log_x(cells[line, k], logs) + x_log_x(cells[KNOWN, k] - cells[line, k], logs)
-        cells[line, count] = below
-        cells[line, count + 1] = gain - x_log_x(below, logs) - x_log_x(known - below, logs)
+            below += cells[slot, k]
+            gain += x_log_x(cells[slot, k], logs) + x_log_x(cells[KNOWN, k] - cells[slot, k], logs)
+        cells[slot, count] = below
+        cells[slot, count + 1] = gain - x_log_x(below, logs) - x_log_x(known - below, logs)
 
 
 @inner_kernel
@@ -100,7 +100,7 @@ def best_cut(
     cells: Floats,
     count: int,
     logs: Floats,
-    places: tuple[int, int],
+    cut_range_ends: tuple[int, int],
     floor: float,
     step: float,
 ) -> tuple[int, float, float]:
@@ -108,7 +108,7 @@ def best_cut(
 
     A cut must beat the best before it by `step`. One that gains less than `floor` is of no interest.
     """
-    span, (first, last) = block_size(count), places
+    span, (first, last) = block_size(count), cut_range_ends
     totals, crossed, stale, terms = cells[KNOWN], cells[BELOW], cells[STALE], cells[TERM]
     known, before = totals[count], totals[count + 1]
     for block in range(first // span + 1, (last + 1) // span + 1):
@@ -118,17 +118,17 @@ def best_cut(
     to_beat = max(step, floor - 200 * step)
     best, best_below, best_gain = -1, 0.0, 0.0
     for block in range(first // span, last // span + 1):
-        line = BLOCKS + block
-        below, ceiling = cells[line, count], cells[line, count + 1]
+        slot = BLOCKS + block
+        below, ceiling = cells[slot, count], cells[slot, count + 1]
         highest = ceiling
         for k in range(count):
-            moved = cells[line + 1, k] - cells[line, k]
-            most = rise(moved, cells[line + 1, k], totals[k], below + moved, known) if moved > 0 else 0.0
-            highest += 0.0 if most < 0 else most
+            moved = cells[slot + 1, k] - cells[slot, k]
+            bound = max_gain_increase(moved, cells[slot + 1, k], totals[k], below + moved, known) if moved > 0 else 0.0
+            highest += 0.0 if bound < 0 else bound
         if highest <= to_beat:
             continue
         for k in range(count):
-            crossed[k] = cells[line, k]
+            crossed[k] = cells[slot, k]
         start = block * span
         part = order[start : min(start + span, last + 1)]
         for i in range(len(part)):
@@ -136,7 +136,7 @@ def best_cut(
             k, moved = classes[row], weight[row]
             same_below, below = crossed[k] + moved, below + moved
             crossed[k] = same_below
-            ceiling += rise(moved, same_below, totals[k], below, known)
+            ceiling += max_gain_increase(moved, same_below, totals[k], below, known)
             if not ceiling <= to_beat and start + i >= first and column[row] + CLOSE < column[order[start + i + 1]]:
                 ceiling = before - x_log_x(below, logs) - x_log_x(known - below, logs)
                 for each in range(count):
@@ -150,7 +150,7 @@ def best_cut(
 
 
 @inner_kernel
-def rise(moved: float, same_below: float, same: float, below: float, known: float) -> float:
-    """The most that the gain rose when weight of one class crossed the cut. Infinite or NaN if there is no telling."""
+def max_gain_increase(moved: float, same_below: float, same: float, below: float, known: float) -> float:
+    """A bound on how much the gain rose when weight of one class crossed the cut. Infinite or NaN if there is none."""
     top, bottom = same_below * abs(known - below), below * abs(same - same_below)
     return moved * (top - bottom) * (top + 5 * bottom) / (bottom * (4 * top + 2 * bottom))

@@ -14,7 +14,7 @@ from saracura.classifiers.shared.c45.training import Training
 from saracura.data import Dataset
 from saracura.models.trees.tree import TIE, threshold_text
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.schemes import Classifier, Handles, Model, Option, Trainer
 
 
@@ -26,7 +26,7 @@ class C45Learner(Classifier, Reweighable):
         float,
         Option("The lower it is, the more is pruned.", "-C", 1e-9, 0.999999, slider=(0.001, 0.5), logarithmic=True),
     ] = 0.25
-    minimum: Annotated[
+    min_leaf_size: Annotated[
         int,
         Option(
             "A test must send this many rows down two of its branches.", "-M", 0, label="Minimum rows", slider=(1, 50)
@@ -36,7 +36,7 @@ class C45Learner(Classifier, Reweighable):
     binary_splits: Annotated[
         bool, Option("Test one label against the rest, not each on a branch of its own.", "-B")
     ] = False
-    charge_cuts: Annotated[
+    mdl_correction: Annotated[
         bool,
         Option("Take from a numeric test's gain the bits that it costs to name its cut.", "-J", label="MDL correction"),
     ] = True
@@ -56,7 +56,7 @@ class C45Learner(Classifier, Reweighable):
 
     def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
         training, rows = Training(data), np.arange(len(data))
-        return lambda weights: self._learn(training.reweighed(weights), rows)
+        return lambda weights: self._learn(training.with_weights(weights), rows)
 
     def _fit(self, data: Dataset) -> Model:
         return self._learn(Training(data), np.arange(len(data)))
@@ -70,18 +70,18 @@ class C45Learner(Classifier, Reweighable):
 
     def _settings(self, training: Training, rows: int, root: int = -1, thorough: bool = False) -> Settings:
         many = 0.3 * rows
-        if (training.table.labels >= max(many - TIE, 1)).all():
+        if (training.table.n_labels >= max(many - TIE, 1)).all():
             many = math.inf
         return Settings(
-            float(self.minimum), self.binary_splits, self.charge_cuts, self.cut_at_values, many, root, thorough
+            float(self.min_leaf_size), self.binary_splits, self.mdl_correction, self.cut_at_values, many, root, thorough
         )
 
 
 def leaf_text(label: str, weight: float, errors: float) -> str:
     """`yes (3.0)`, or with errors `no (14.77/1.31)`."""
-    figures = [weight, errors] if errors > TIE else [weight]
-    return f"{label} ({'/'.join(java_text(math.floor(100 * figure + 0.5) / 100) for figure in figures)})"
+    numbers = [weight, errors] if errors > TIE else [weight]
+    return f"{label} ({'/'.join(format_like_java(math.floor(100 * number + 0.5) / 100) for number in numbers)})"
 
 
 def threshold_writer(binary_splits: bool) -> Callable[[float], str]:
-    return java_text if binary_splits else threshold_text
+    return format_like_java if binary_splits else threshold_text

@@ -4,7 +4,15 @@ import math
 from statistics import NormalDist
 from typing import NamedTuple
 
-from saracura.classifiers.shared.c45.nodes import NO_NODES, NO_ROWS, ROOT, Space, Table, count_errors, share_out
+from saracura.classifiers.shared.c45.nodes import (
+    NODES_FULL,
+    ROOT,
+    ROWS_FULL,
+    TrainingArrays,
+    Workspace,
+    count_errors,
+    partition_rows,
+)
 from saracura.compute.jit import inner_kernel
 from saracura.models.trees.tree import TIE
 from saracura.runtime.arrays import Array
@@ -47,19 +55,21 @@ def _surplus(weight: float, errors: float, z: float) -> float:
 
 
 @inner_kernel
-def collapse(nodes: Array, made: int) -> None:
+def collapse(nodes: Array, n_nodes: int) -> None:
     """Turn into a leaf each subtree that makes no fewer training errors than the leaf would."""
-    for index in range(made - 1, -1, -1):
+    for index in range(n_nodes - 1, -1, -1):
         node = nodes[index]
-        node["estimate"] = 0.0 if node["branches"] else node["errors"]
-        for branch in range(node["branches"]):
-            node["estimate"] += nodes[node["first"] + branch]["estimate"]
+        node["estimate"] = 0.0 if node["n_children"] else node["errors"]
+        for branch in range(node["n_children"]):
+            node["estimate"] += nodes[node["first_child"] + branch]["estimate"]
         if node["estimate"] >= node["errors"] - 1e-3:
-            node["collapsed"], node["branches"] = node["branches"], 0
+            node["collapsed"], node["n_children"] = node["n_children"], 0
 
 
 @inner_kernel
-def prune(table: Table, space: Space, made: int, confidence: Confidence, raising: bool, complete: bool) -> int:
+def prune(
+    table: TrainingArrays, space: Workspace, n_nodes: int, confidence: Confidence, subtree_raising: bool, complete: bool
+) -> int:
     """From the leaves up, replace a subtree by a leaf, or by its heaviest branch, if that is estimated to do as well.
 
     `complete` says that the table has no missing values.
@@ -68,69 +78,75 @@ def prune(table: Table, space: Space, made: int, confidence: Confidence, raising
     nodes[0]["visited"] = 0
     while index >= 0:
         node = nodes[index]
-        node["branches"] += node["collapsed"]
-        first, last = node["first"], node["first"] + node["branches"]
-        if node["branches"] and not node["visited"]:
-            if not share_out(table, space, index):
-                return NO_ROWS
+        node["n_children"] += node["collapsed"]
+        first, last = node["first_child"], node["first_child"] + node["n_children"]
+        if node["n_children"] and not node["visited"]:
+            if not partition_rows(table, space, index):
+                return ROWS_FULL
             if node["collapsed"]:
                 # Its test was needed only to count its rows in the same order as before.
-                node["branches"], node["collapsed"] = 0, 0
+                node["n_children"], node["collapsed"] = 0, 0
                 continue
             for child in range(first, last):
                 nodes[child]["next"] = child + 1 if child + 1 < last else index
             node["visited"], index = 1, first
             continue
         as_leaf = leaf_estimate(node, confidence)
-        as_tree, heaviest, most = 0.0, first, 0.0
+        as_tree, heaviest, heaviest_weight = 0.0, first, 0.0
         for child in range(first, last):
             as_tree += nodes[child]["estimate"]
-            if most - nodes[child]["weight"] < TIE:
-                heaviest, most = child, nodes[child]["weight"]
+            if heaviest_weight - nodes[child]["weight"] < TIE:
+                heaviest, heaviest_weight = child, nodes[child]["weight"]
         as_branch = math.inf
-        if raising and node["branches"]:
-            as_branch = _raised_estimate(table, space, index, heaviest, made, confidence, complete)
+        if subtree_raising and node["n_children"]:
+            as_branch = _raised_estimate(table, space, index, heaviest, n_nodes, confidence, complete)
             if as_branch < 0:
                 return int(as_branch)
-        if not node["branches"] or as_leaf < min(as_tree, as_branch) + MARGIN:
-            node["branches"], node["estimate"], index = 0, as_leaf, node["next"]
+        if not node["n_children"] or as_leaf < min(as_tree, as_branch) + MARGIN:
+            node["n_children"], node["estimate"], index = 0, as_leaf, node["next"]
         elif as_branch < as_tree + MARGIN:
             _copy_test(nodes[heaviest], node)
             node["visited"] = 0
         else:
             node["estimate"], index = as_tree, node["next"]
-    return made
+    return n_nodes
 
 
 @inner_kernel
 def _raised_estimate(
-    table: Table, space: Space, index: int, branch: int, made: int, confidence: Confidence, complete: bool
+    table: TrainingArrays,
+    space: Workspace,
+    index: int,
+    branch: int,
+    n_nodes: int,
+    confidence: Confidence,
+    complete: bool,
 ) -> float:
-    """The estimate of a branch if it had all its parent's rows; or, as a negative number, what there is no room for.
+    """The estimate of a branch if it had all its parent's rows; or the negative code of a stack that is full.
 
     The rows run through stand-ins for the branch's nodes, stacked after the real ones. `next` names the real node.
     """
     nodes, counts, rows, weights = space.nodes, space.counts, space.rows, space.weights
     node = nodes[index]
-    if not nodes[branch]["branches"]:
+    if not nodes[branch]["n_children"]:
         return leaf_estimate(node, confidence)
     free = nodes[branch]["free"]
-    if made >= len(nodes) or free + node["size"] > len(rows):
-        return NO_NODES if made >= len(nodes) else NO_ROWS
-    trial = nodes[made]
+    if n_nodes >= len(nodes) or free + node["size"] > len(rows):
+        return NODES_FULL if n_nodes >= len(nodes) else ROWS_FULL
+    trial = nodes[n_nodes]
     trial["start"], trial["size"], trial["free"] = node["start"], node["size"], node["free"]
     if complete:
         # With nothing missing, the branch's own rows would stay where they are. Only the others need to be sent.
         trial["start"], trial["size"] = free, 0
-        for child in range(node["first"], node["first"] + node["branches"]):
+        for child in range(node["first_child"], node["first_child"] + node["n_children"]):
             for i in range(nodes[child]["start"], nodes[child]["start"] + nodes[child]["size"] * (child != branch)):
                 rows[free + trial["size"]], weights[free + trial["size"]] = rows[i], weights[i]
                 trial["size"] += 1
         trial["free"] = free + trial["size"]
     trial["next"], trial["visited"] = branch, 0
 
-    estimate, top = 0.0, made
-    while top >= made:
+    estimate, top = 0.0, n_nodes
+    while top >= n_nodes:
         trial = nodes[top]
         real = nodes[trial["next"]]
         if trial["visited"]:
@@ -138,7 +154,7 @@ def _raised_estimate(
         elif not trial["size"]:
             estimate += real["estimate"] if complete else 0.0
             top -= 1
-        elif not real["branches"]:
+        elif not real["n_children"]:
             if complete:
                 for k in range(counts.shape[1]):
                     counts[top, k] += counts[trial["next"], k]
@@ -147,19 +163,19 @@ def _raised_estimate(
             estimate += leaf_estimate(trial, confidence)
             top -= 1
         else:
-            if top + real["branches"] >= len(nodes):
-                return NO_NODES
+            if top + real["n_children"] >= len(nodes):
+                return NODES_FULL
             _copy_test(real, trial)
-            trial["first"], trial["visited"] = top + 1, 1
-            if not share_out(table, space, top):
-                return NO_ROWS
-            for child in range(real["branches"]):
-                nodes[top + 1 + child]["next"] = real["first"] + child
-            top += real["branches"]
+            trial["first_child"], trial["visited"] = top + 1, 1
+            if not partition_rows(table, space, top):
+                return ROWS_FULL
+            for child in range(real["n_children"]):
+                nodes[top + 1 + child]["next"] = real["first_child"] + child
+            top += real["n_children"]
     return estimate
 
 
 @inner_kernel
 def _copy_test(source: Array, target: Array) -> None:
     target["attribute"], target["test"], target["value"] = source["attribute"], source["test"], source["value"]
-    target["first"], target["branches"] = source["first"], source["branches"]
+    target["first_child"], target["n_children"] = source["first_child"], source["n_children"]

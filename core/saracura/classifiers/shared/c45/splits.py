@@ -1,6 +1,6 @@
 """The choice of a node's test by gain ratio.
 
-J. R. Quinlan, C4.5: Programs for Machine Learning, 1993, chapters 2 and 3; and, for the charge on numeric cuts,
+J. R. Quinlan, C4.5: Programs for Machine Learning, 1993, chapters 2 and 3; and, for the MDL correction of numeric cuts,
 Improved use of continuous attributes in C4.5, JAIR 4, 1996.
 
 Entropies are kept as weight times nats, which makes them sums of x·log(x), until they become a gain in bits.
@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saracura.classifiers.shared.c45.cuts import LN2, best_cut, cut_range, tally_blocks, x_log_x
-from saracura.classifiers.shared.c45.nodes import Space, Table
-from saracura.classifiers.shared.c45.tally import Bench, tally_labels
+from saracura.classifiers.shared.c45.nodes import TrainingArrays, Workspace
+from saracura.classifiers.shared.c45.tally import SplitBuffers, tally_labels
 from saracura.compute.jit import inner_kernel
 from saracura.models.trees.tree import CUT, EACH_LABEL, ONE_LABEL, TIE
 from saracura.runtime.arrays import Array, Bools, Floats
@@ -31,59 +31,61 @@ CANDIDATE = np.dtype(
 
 
 class Settings(NamedTuple):
-    minimum: float
+    min_leaf_size: float
     binary: bool
-    charge_cuts: bool
+    mdl_correction: bool
     cut_at_values: bool
     many_labels: float
     """An attribute with this many labels is left out of the average gain."""
     root: int
     """The input that the root must test, or -1."""
     thorough: bool
-    """Find even the cuts that cannot pay their charge."""
+    """Whether to find even the cuts whose gain is below their MDL correction."""
 
 
 @inner_kernel
-def can_split(node: Array, minimum: float) -> bool:
-    return bool(node["errors"] >= TIE and node["weight"] >= 2 * minimum - TIE)
+def can_split(node: Array, min_leaf_size: float) -> bool:
+    return bool(node["errors"] >= TIE and node["weight"] >= 2 * min_leaf_size - TIE)
 
 
 @inner_kernel
-def choose_test(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> bool:
+def choose_test(table: TrainingArrays, settings: Settings, space: Workspace, buffers: SplitBuffers, index: int) -> bool:
     """Give a node its best test, if any is worth having."""
-    weigh_up(table, settings, space, bench, index)
-    best = winner(table.labels, bench.candidates, settings.many_labels)
+    evaluate_splits(table, settings, space, buffers, index)
+    best = choose_best(table.n_labels, buffers.candidates, settings.many_labels)
     if index == 0 and settings.root >= 0:
-        best = settings.root if bench.candidates[settings.root]["possible"] else -1
+        best = settings.root if buffers.candidates[settings.root]["possible"] else -1
     if best < 0:
         return False
-    node, chosen = space.nodes[index], bench.candidates[best]
+    node, chosen = space.nodes[index], buffers.candidates[best]
     node["attribute"], node["test"], node["value"] = best, chosen["test"], chosen["value"]
-    node["branches"] = table.labels[best] if chosen["test"] == EACH_LABEL else 2
+    node["n_children"] = table.n_labels[best] if chosen["test"] == EACH_LABEL else 2
     if chosen["test"] == CUT and settings.cut_at_values:
-        line = 0
+        row = 0
         for j in range(best):
-            line += table.labels[j] == 0
-        node["value"] = seen_value(table.order[line], table.values[best], space.given, chosen["value"])
+            row += table.n_labels[j] == 0
+        node["value"] = largest_value_up_to(table.order[row], table.values[best], space.is_training, chosen["value"])
     return True
 
 
 @inner_kernel
-def weigh_up(table: Table, settings: Settings, space: Space, bench: Bench, index: int) -> None:
+def evaluate_splits(
+    table: TrainingArrays, settings: Settings, space: Workspace, buffers: SplitBuffers, index: int
+) -> None:
     """Find each input's best test at a node."""
     node = space.nodes[index]
     size, block, total = node["size"], node["block"], node["weight"]
-    counts = bench.counts[: tally_labels(table, space, bench, index, settings.minimum, settings.binary)]
-    for j in range(len(table.labels)):
-        found = bench.candidates[j]
+    counts = buffers.counts[: tally_labels(table, space, buffers, index, settings.min_leaf_size, settings.binary)]
+    for j in range(len(table.n_labels)):
+        found = buffers.candidates[j]
         found["possible"], found["gain"], found["charge"], found["information"] = 0, 0.0, 0.0, 0.0
-        if bench.tallied[j]:
+        if buffers.is_tallied[j]:
             _split_labels(
-                bench.tally[table.starts[j] :], table.labels[j], counts, total, table.x_log_x, settings, found
+                buffers.tally[table.tally_starts[j] :], table.n_labels[j], counts, total, table.x_log_x, settings, found
             )
-        elif not table.labels[j]:
+        elif not table.n_labels[j]:
             order, block = space.order[block : block + size], block + size
-            _cut(order, table.values[j], bench, len(counts), total, table.x_log_x, settings, found)
+            _find_cut(order, table.values[j], buffers, len(counts), total, table.x_log_x, settings, found)
 
 
 @inner_kernel
@@ -93,7 +95,10 @@ def net_gain(candidate: Array) -> float:
 
 @inner_kernel
 def is_admitted(candidate: Array) -> bool:
-    """A cut must gain more than it is charged. A split by labels counts even if it gains nothing."""
+    """Whether a test may be chosen.
+
+    A cut must gain more than its MDL correction; a split by labels need gain nothing.
+    """
     return bool(candidate["possible"] and (candidate["test"] != CUT or net_gain(candidate) >= TIE))
 
 
@@ -103,8 +108,8 @@ def gain_ratio(candidate: Array) -> float:
 
 
 @inner_kernel
-def gain_needed(labels: Array, candidates: Array, many_labels: float) -> float:
-    """The average gain, less a margin. Below it, a high ratio only shows that the split is lopsided."""
+def min_gain(labels: Array, candidates: Array, many_labels: float) -> float:
+    """The gain that a test needs: the average, less a margin. Below it, a high ratio only shows a lopsided split."""
     total, count = 0.0, 0
     for j in range(len(labels)):
         if is_admitted(candidates[j]) and (not labels[j] or labels[j] < many_labels - TIE):
@@ -114,8 +119,8 @@ def gain_needed(labels: Array, candidates: Array, many_labels: float) -> float:
 
 
 @inner_kernel
-def winner(labels: Array, candidates: Array, many_labels: float) -> int:
-    best, highest, needed = -1, 0.0, gain_needed(labels, candidates, many_labels)
+def choose_best(labels: Array, candidates: Array, many_labels: float) -> int:
+    best, highest, needed = -1, 0.0, min_gain(labels, candidates, many_labels)
     for j in range(len(labels)):
         each = candidates[j]
         if is_admitted(each) and net_gain(each) >= needed and gain_ratio(each) - highest > TIE:
@@ -124,7 +129,7 @@ def winner(labels: Array, candidates: Array, many_labels: float) -> int:
 
 
 @inner_kernel
-def seen_value(order: Array, column: Floats, given: Bools, midpoint: float) -> float:
+def largest_value_up_to(order: Array, column: Floats, given: Bools, midpoint: float) -> float:
     """The largest value of the whole training set that is not above the midpoint."""
     low, high = 0, len(order)
     while high - low > 1:
@@ -142,12 +147,12 @@ def seen_value(order: Array, column: Floats, given: Bools, midpoint: float) -> f
 def _split_labels(
     cells: Floats, labels: int, counts: Floats, total: float, logs: Floats, settings: Settings, found: Array
 ) -> None:
-    # The line of `cells` after the labels holds the rows that lack a value.
+    # The row of `cells` after the labels holds the weight with missing values.
     lacking, before = 0.0, 0.0
     for k in range(len(counts)):
         lacking += cells[labels, k]
         before -= x_log_x(counts[k] - cells[labels, k], logs)
-    known, least = total - lacking, settings.minimum - TIE
+    known, min_weight = total - lacking, settings.min_leaf_size - TIE
     before += x_log_x(known, logs)
     spread = x_log_x(total, logs) - x_log_x(lacking, logs)
     all_sizes, all_cells, large, highest = 0.0, 0.0, 0, 0.0
@@ -157,8 +162,8 @@ def _split_labels(
             size += cells[label, k]
             inside += x_log_x(cells[label, k], logs)
         sizes = x_log_x(size, logs)
-        all_sizes, all_cells, large = all_sizes + sizes, all_cells + inside, large + (size > least)
-        if settings.binary and size > least and known - size > least:
+        all_sizes, all_cells, large = all_sizes + sizes, all_cells + inside, large + (size > min_weight)
+        if settings.binary and size > min_weight and known - size > min_weight:
             sizes += x_log_x(known - size, logs)
             for k in range(len(counts)):
                 inside += x_log_x(counts[k] - cells[labels, k] - cells[label, k], logs)
@@ -171,28 +176,28 @@ def _split_labels(
 
 
 @inner_kernel
-def _cut(
+def _find_cut(
     order: Array,
     column: Floats,
-    bench: Bench,
+    buffers: SplitBuffers,
     count: int,
     total: float,
     logs: Floats,
     settings: Settings,
     found: Array,
 ) -> None:
-    size, known, classes, weight, cells = len(order), total, bench.kind, bench.weight, bench.cells
+    size, known, classes, weight, cells = len(order), total, buffers.row_slots, buffers.row_weights, buffers.cells
     while size and math.isnan(column[order[size - 1]]):
         size -= 1
         known -= weight[order[size]]
-    least = 0.1 * known / (cells.shape[1] - 2)
-    least = settings.minimum if least - settings.minimum < TIE else min(least, 25.0)
-    if size < 2 or size < 2 * least - TIE:
+    min_weight = 0.1 * known / (cells.shape[1] - 2)
+    min_weight = settings.min_leaf_size if min_weight - settings.min_leaf_size < TIE else min(min_weight, 25.0)
+    if size < 2 or size < 2 * min_weight - TIE:
         return
-    first, last, cuts = cut_range(order[:size], column, weight, least - TIE)
+    first, last, cuts = cut_range(order[:size], column, weight, min_weight - TIE)
     if not cuts:
         return
-    charge = math.log(cuts) if settings.charge_cuts else 0.0
+    charge = math.log(cuts) if settings.mdl_correction else 0.0
     tally_blocks(order[:size], classes, weight, cells, count, logs)
     floor, step = 0.0 if settings.thorough else charge, TIE * total * LN2
     best, best_below, best_gain = best_cut(

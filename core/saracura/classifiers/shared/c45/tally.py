@@ -3,81 +3,86 @@
 import math
 from typing import NamedTuple
 
-from saracura.classifiers.shared.c45.nodes import Space, Table
+from saracura.classifiers.shared.c45.nodes import TrainingArrays, Workspace
 from saracura.compute.jit import inner_kernel
 from saracura.models.trees.tree import TIE
 from saracura.runtime.arrays import Array, Bools, Floats
 
 
-class Bench(NamedTuple):
-    """Scratch arrays for weighing up one node. Only the classes that it has get a place, and far down these are few."""
+class SplitBuffers(NamedTuple):
+    """Scratch arrays for evaluating the splits of one node.
+
+    Only the classes that the node has get a slot, and far down these are few.
+    """
 
     candidates: Array
-    places: Array
-    """Of each class."""
+    class_slots: Array
+    """The slot of each class."""
     counts: Floats
-    """The weight in each place."""
+    """The node's weight in each slot."""
     tally: Floats
-    """Weight by label and place."""
-    tallied: Bools
-    """The nominal inputs that may be worth a test."""
-    weight: Floats
-    """By row."""
-    kind: Array
-    """By row: its class's place."""
+    """Weight by label and slot, for all the nominal inputs one after another."""
+    is_tallied: Bools
+    """A mask of the nominal inputs that may be worth a test."""
+    row_weights: Floats
+    """Each table row's weight at the node."""
+    row_slots: Array
+    """The slot of each table row's class."""
     member: Bools
     cells: Floats
-    """For a cut."""
+    """The scratch array of `cuts.best_cut`."""
 
 
 @inner_kernel
-def tally_labels(table: Table, space: Space, bench: Bench, index: int, minimum: float, binary: bool) -> int:
-    """Fill the bench for a node, and return the number of its classes."""
-    node, starts, tally, tallied = space.nodes[index], table.starts, bench.tally, bench.tallied
+def tally_labels(
+    table: TrainingArrays, space: Workspace, buffers: SplitBuffers, index: int, min_leaf_size: float, binary: bool
+) -> int:
+    """Fill the buffers for a node, and return the number of its classes."""
+    node, starts, tally, tallied = space.nodes[index], table.tally_starts, buffers.tally, buffers.is_tallied
     rows, weights = space.rows[node["start"] :][: node["size"]], space.weights[node["start"] :][: node["size"]]
-    count = _place_classes(rows, table.classes, space.counts[index], bench)
+    count = _assign_class_slots(rows, table.classes, space.counts[index], buffers)
     for j in range(len(tallied)):
-        tallied[j] = table.labels[j] > 0
-        if table.labels[j] > len(rows) and minimum > 2 * TIE:
+        tallied[j] = table.n_labels[j] > 0
+        if table.n_labels[j] > len(rows) and min_leaf_size > 2 * TIE:
             # Going through thousands of labels, such as names, at every small node would take quadratic time.
-            large = _large_labels(rows, weights, table.values[j], tally[starts[j] :], minimum - 2 * TIE)
+            large = _count_large_labels(rows, weights, table.values[j], tally[starts[j] :], min_leaf_size - 2 * TIE)
             tallied[j] = large >= (1 if binary else 2)
-        for line in range(starts[j], starts[j + 1] if tallied[j] else 0):
+        for tally_row in range(starts[j], starts[j + 1] if tallied[j] else 0):
             for k in range(count):
-                tally[line, k] = 0.0
+                tally[tally_row, k] = 0.0
     for i in range(len(rows)):
         row = rows[i]
-        weight, k = weights[i], bench.places[table.classes[row]]
-        bench.weight[row], bench.kind[row] = weight, k
+        weight, k = weights[i], buffers.class_slots[table.classes[row]]
+        buffers.row_weights[row], buffers.row_slots[row] = weight, k
         if len(tally):
             for entry in range(table.row_starts[row], table.row_starts[row + 1]):
-                tally[table.lines[entry], k] += weight
+                tally[table.tally_rows[entry], k] += weight
     for j in range(len(tallied)):
-        for k in range(count if table.usual[j] >= 0 and tallied[j] else 0):
-            rest = bench.counts[k]
-            for line in range(starts[j], starts[j + 1]):
-                rest -= tally[line, k]
-            tally[table.usual[j], k] = rest
+        for k in range(count if table.default_tally_rows[j] >= 0 and tallied[j] else 0):
+            rest = buffers.counts[k]
+            for tally_row in range(starts[j], starts[j + 1]):
+                rest -= tally[tally_row, k]
+            tally[table.default_tally_rows[j], k] = rest
     return count
 
 
 @inner_kernel
-def _place_classes(rows: Array, classes: Array, counts: Floats, bench: Bench) -> int:
-    places, count = bench.places, 0
-    for k in range(len(places)):
-        places[k] = 0
+def _assign_class_slots(rows: Array, classes: Array, counts: Floats, buffers: SplitBuffers) -> int:
+    slots, count = buffers.class_slots, 0
+    for k in range(len(slots)):
+        slots[k] = 0
     for i in range(len(rows)):
-        places[classes[rows[i]]] = 1
-    for k in range(len(places)):
-        if places[k]:
-            places[k], bench.counts[count] = count, counts[k]
+        slots[classes[rows[i]]] = 1
+    for k in range(len(slots)):
+        if slots[k]:
+            slots[k], buffers.counts[count] = count, counts[k]
             count += 1
     return count
 
 
 @inner_kernel
-def _large_labels(rows: Array, weights: Floats, column: Floats, cells: Floats, least: float) -> int:
-    """How many labels have more than the least weight. Only the rows' own labels are looked at."""
+def _count_large_labels(rows: Array, weights: Floats, column: Floats, cells: Floats, min_weight: float) -> int:
+    """How many labels have more than `min_weight`. Only the rows' own labels are looked at."""
     for row in rows:
         if not math.isnan(column[row]):
             cells[int(column[row]), 0] = 0.0
@@ -85,6 +90,6 @@ def _large_labels(rows: Array, weights: Floats, column: Floats, cells: Floats, l
     for i in range(len(rows)):
         if not math.isnan(column[rows[i]]):
             label = int(column[rows[i]])
-            large += cells[label, 0] <= least < cells[label, 0] + weights[i]
+            large += cells[label, 0] <= min_weight < cells[label, 0] + weights[i]
             cells[label, 0] += weights[i]
     return large

@@ -8,17 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from saracura.classifiers.shared.c45.cuts import BLOCKS, block_size
-from saracura.classifiers.shared.c45.nodes import NO_NODES, NODE, Space, Table, living
+from saracura.classifiers.shared.c45.nodes import NODE, NODES_FULL, TrainingArrays, Workspace, list_reachable_nodes
 from saracura.classifiers.shared.c45.splits import CANDIDATE
-from saracura.classifiers.shared.c45.tally import Bench
+from saracura.classifiers.shared.c45.tally import SplitBuffers
 from saracura.compute.jit import fast
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset, SparseColumn
-from saracura.data.limits import need_matrix_room
+from saracura.data.limits import check_feature_matrix_size
 from saracura.models.trees.tree import LEAF, TIE, Tree
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 
 # With fewer cells than this, sorting is quicker than starting threads.
 WORTH_THREADS = 200_000
@@ -28,7 +28,7 @@ class Training:
     """A table, converted and sorted once for any number of fits on some of its rows."""
 
     def __init__(self, data: Dataset) -> None:
-        need_matrix_room(data)
+        check_feature_matrix_size(data)
         self.header, self.weights = data.header, data.weights
         self.inputs = np.array(data.inputs, np.int64)
         self.classes = len(data.class_attribute.labels)
@@ -37,14 +37,14 @@ class Training:
         labels = np.array([max(len(each.labels), each.is_nominal) for each in attributes], np.int64)
         numeric = [values[j] for j in np.flatnonzero(labels == 0)]
         order = np.empty((len(numeric), len(data)), np.uint32)
-        for line, rows in enumerate((parallel_map if order.size > WORTH_THREADS else map)(np.argsort, numeric)):
-            order[line] = rows
+        for row, rows in enumerate((parallel_map if order.size > WORTH_THREADS else map)(np.argsort, numeric)):
+            order[row] = rows
         whole = np.arange(len(data) + 1.0)
         self.labelled = ~data.missing(data.class_position)
         classes, logs = np.maximum(data.target, 0).astype(np.uint32), whole * np.log(np.maximum(whole, 1))
-        self.table = Table(values, labels, classes, *_tally_lines(data, values, labels), order, logs)
+        self.table = TrainingArrays(values, labels, classes, *_index_tally(data, values, labels), order, logs)
 
-    def reweighed(self, weights: Floats) -> "Training":
+    def with_weights(self, weights: Floats) -> "Training":
         other = copy(self)
         other.weights = weights
         return other
@@ -53,9 +53,9 @@ class Training:
     def complete(self) -> bool:
         return not np.isnan(self.table.values).any()
 
-    def steps(self, rows: Ints, minimum: float = 1) -> float:
-        """About how long a tree takes, as `fast` counts. Rows that lack values are split down to the `minimum`."""
-        parts = max(len(rows), 0 if self.complete else float(self.weights[rows].sum()) / max(minimum, TIE))
+    def estimate_steps(self, rows: Ints, min_leaf_size: float = 1) -> float:
+        """About how long a tree takes, as `fast` counts. Rows with missing values are split down to `min_leaf_size`."""
+        parts = max(len(rows), 0 if self.complete else float(self.weights[rows].sum()) / max(min_leaf_size, TIE))
         return 3 * parts * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
 
     def mask(self, rows: Ints) -> Bools:
@@ -63,62 +63,68 @@ class Training:
         mask[rows] = True
         return mask
 
-    def bench(self) -> Bench:
+    def make_buffers(self) -> SplitBuffers:
         rows = len(self.weights)
-        return Bench(
+        return SplitBuffers(
             candidates=np.zeros(len(self.inputs), CANDIDATE),
-            places=np.empty(self.classes, np.uint32),
+            class_slots=np.empty(self.classes, np.uint32),
             counts=np.empty(self.classes),
-            tally=np.zeros((self.table.starts[-1], self.classes)),
-            tallied=np.empty(len(self.inputs), bool),
-            weight=np.empty(rows),
-            kind=np.empty(rows, np.uint32),
+            tally=np.zeros((self.table.tally_starts[-1], self.classes)),
+            is_tallied=np.empty(len(self.inputs), bool),
+            row_weights=np.empty(rows),
+            row_slots=np.empty(rows, np.uint32),
             member=np.zeros(rows, bool),
             cells=np.empty((BLOCKS + 2 + rows // block_size(0), self.classes + 2)),
         )
 
-    def run(self, rows: Ints, work: Callable[[Space], int]) -> Space:
-        """Let `work` fill a space that holds the labelled rows, with more room each time that it asks for it."""
+    def run(self, rows: Ints, work: Callable[[Workspace], int]) -> Workspace:
+        """Make a workspace that holds the labelled rows, and let `work` grow a tree in it.
+
+        When `work` returns the code of a full stack, it is run again with a larger one.
+        """
         given = self.mask(rows)
         # Weka adds weights in the order of the last attribute that it sorted by. That shows in their last bit.
         rows = self.table.order[-1] if len(self.table.order) else rows
         rows = rows[(given & self.labelled)[rows]]
         # The system gives a page of memory only when it is first used, so it costs little to be generous.
-        widest = int(self.table.labels.max(initial=2))
-        room = [2 * len(rows) + 4 * widest, 32 * len(rows), 6 * len(self.table.order) * len(rows) + 1]
+        widest = int(self.table.n_labels.max(initial=2))
+        capacity = [2 * len(rows) + 4 * widest, 32 * len(rows), 6 * len(self.table.order) * len(rows) + 1]
         # Whole rows cannot come near this. The parts of rows that lack values can go on splitting almost for ever.
-        most_nodes = 100_000 + 2 * len(rows) * max(widest, 16)
+        max_nodes = 100_000 + 2 * len(rows) * max(widest, 16)
         while True:
-            space = Space(
-                nodes=np.empty(room[0], NODE),
-                counts=np.empty((room[0], self.classes)),
-                rows=np.empty(room[1], np.uint32),
-                weights=np.empty(room[1]),
-                order=np.empty(room[2], np.uint32),
-                trained=given & self.labelled,
-                given=given,
-                taken=np.empty(len(rows), np.uint32),
-                sums=np.empty(widest + 1),
-                shares=np.empty(widest),
-                places=np.empty(widest + 1, np.int64),
+            space = Workspace(
+                nodes=np.empty(capacity[0], NODE),
+                counts=np.empty((capacity[0], self.classes)),
+                rows=np.empty(capacity[1], np.uint32),
+                weights=np.empty(capacity[1]),
+                order=np.empty(capacity[2], np.uint32),
+                is_labelled=given & self.labelled,
+                is_training=given,
+                row_branches=np.empty(len(rows), np.uint32),
+                branch_weights=np.empty(widest + 1),
+                branch_shares=np.empty(widest),
+                branch_cursors=np.empty(widest + 1, np.int64),
             )
             space.rows[: len(rows)], space.weights[: len(rows)] = rows, self.weights[rows]
             if (outcome := work(space)) >= 0:
                 return space
-            if outcome == NO_NODES and room[0] >= most_nodes:
+            if outcome == NODES_FULL and capacity[0] >= max_nodes:
                 raise SaracuraError(
-                    f"The tree has passed {most_nodes:,} nodes for {counted(len(rows), 'row')}, because rows with "
+                    f"The tree has passed {max_nodes:,} nodes for {format_count(len(rows), 'row')}, because rows with "
                     "missing values are split into ever smaller parts. Raise the minimum rows (-M)."
                 )
-            room[-1 - outcome] *= 4
-            room[0] = min(room[0], most_nodes)
+            capacity[-1 - outcome] *= 4
+            capacity[0] = min(capacity[0], max_nodes)
 
-    def tree(self, space: Space, fill_empty: bool, prior: float = 0.0) -> Tree:
-        """The tree in a space. An empty leaf may answer as its parent does, and each class may start at a `prior`."""
+    def extract_tree(self, space: Workspace, fill_empty: bool, prior: float = 0.0) -> Tree:
+        """The tree in a workspace.
+
+        An empty leaf may answer as its parent does, and each class may start at a `prior`.
+        """
         kept = np.empty(len(space.nodes), np.int64)
-        kept = kept[: fast(living, len(self.weights) / 4)(space.nodes, kept)]
+        kept = kept[: fast(list_reachable_nodes, len(self.weights) / 4)(space.nodes, kept)]
         nodes, counts = space.nodes[kept], space.counts[kept]
-        branches = nodes["branches"].copy()
+        branches = nodes["n_children"].copy()
         inner = branches > 0
         attribute = np.full(len(kept), LEAF)
         attribute[inner] = self.inputs[nodes["attribute"][inner]]
@@ -137,14 +143,14 @@ class Training:
         )
 
 
-def _tally_lines(data: Dataset, values: Floats, labels: Ints) -> tuple[Ints, Array, Array, Ints]:
-    """A table's `starts`, `lines`, `row_starts` and `usual`."""
+def _index_tally(data: Dataset, values: Floats, labels: Ints) -> tuple[Ints, Array, Array, Ints]:
+    """The `tally_starts`, `tally_rows`, `row_starts` and `default_tally_rows` of a table's `TrainingArrays`."""
     starts, usual = np.append(0, (labels + (labels > 0)).cumsum()), np.full(len(labels), -1)
     nominal = np.flatnonzero(labels)
-    lines = np.empty((len(nominal), len(data)), np.uint32)
-    for line, j in zip(lines, nominal.tolist(), strict=True):
-        line[:] = starts[j] + np.fmin(values[j], labels[j])
+    tally_rows = np.empty((len(nominal), len(data)), np.uint32)
+    for row, j in zip(tally_rows, nominal.tolist(), strict=True):
+        row[:] = starts[j] + np.fmin(values[j], labels[j])
         if isinstance(column := data.stored[data.inputs[j]], SparseColumn):
             usual[j] = starts[j] + column.default % (labels[j] + 1)
-    kept = lines != usual[nominal, None]
-    return starts, lines.T[kept.T], np.append(0, kept.sum(axis=0).cumsum()).astype(np.uint64), usual
+    kept = tally_rows != usual[nominal, None]
+    return starts, tally_rows.T[kept.T], np.append(0, kept.sum(axis=0).cumsum()).astype(np.uint64), usual

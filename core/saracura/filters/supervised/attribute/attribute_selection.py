@@ -5,9 +5,9 @@ from functools import cache
 from typing import Annotated
 
 from saracura.data import Dataset
-from saracura.filters.shared.selecting import selected
+from saracura.filters.shared.selecting import keep_attributes
 from saracura.history import Applied
-from saracura.history.transforms.projection import bystanders
+from saracura.history.transforms.projection import non_inputs
 from saracura.schemes import Filter, Option
 from saracura.schemes.families.selection import Evaluator, Search
 
@@ -38,7 +38,7 @@ class AttributeSelection(Filter):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.search is _unnamed_search() and not self.search.takes(self.evaluator):
-            object.__setattr__(self, "search", Search.parse(self.evaluator.natural_search))
+            object.__setattr__(self, "search", Search.parse(self.evaluator.default_search))
 
     @property
     def leaks(self) -> bool:
@@ -51,5 +51,5 @@ class AttributeSelection(Filter):
         choice = self.search.choose(self.evaluator, data)
         if choice.projection:
             return Applied.of(choice.projection.first(len(choice.selected)), data)
-        *strings, target = bystanders(data)
-        return selected(data, [*strings, *choice.selected.tolist(), target])
+        *strings, target = non_inputs(data)
+        return keep_attributes(data, [*strings, *choice.selected.tolist(), target])

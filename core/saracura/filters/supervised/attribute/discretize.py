@@ -5,7 +5,7 @@ from typing import Annotated
 
 from saracura.data import Dataset
 from saracura.filters.shared.binning import Binary, Decimals, Numbered, discretize
-from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, picked
+from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, pick_attributes
 from saracura.filters.shared.entropy_cuts import entropy_cuts
 from saracura.history import Applied
 from saracura.schemes import Filter, Handles, Option
@@ -42,6 +42,6 @@ class SupervisedDiscretize(Filter):
         return True
 
     def _fit(self, data: Dataset) -> Applied:
-        numeric = data.numeric(picked(data, self.attributes, self.invert))
+        numeric = data.numeric_among(pick_attributes(data, self.attributes, self.invert))
         cuts = entropy_cuts(data, numeric, self.better_encoding, self.kononenko)
         return discretize(data, numeric, cuts, self.binary, self.numbered, self.decimals)

@@ -8,7 +8,7 @@ import numpy as np
 from saracura.data import MISSING, Dataset
 from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS
 from saracura.filters.shared.indicators import AsNominal, SplitPairs, make_binary_attribute, make_indicators
-from saracura.filters.shared.recoding import Recoder, recoded
+from saracura.filters.shared.recoding import Recoder, recode
 from saracura.filters.unsupervised.attribute.nominal_to_binary import NominalToBinary
 from saracura.history import Applied
 from saracura.runtime.arrays import Array, Ints
@@ -17,12 +17,12 @@ from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Handles
 
 # Each name on a ladder lists all the later labels, so their length grows with the square of this.
-MOST_RUNGS = 10_000
+MAX_ORDERED_LABELS = 10_000
 
 
 @stored("recoder.cumulative")
 @dataclass(frozen=True, eq=False)
-class Ladder(Recoder):
+class CumulativeIndicators(Recoder):
     """The k-th attribute is 1 in the rows whose label has a rank above k."""
 
     ranks: Ints
@@ -55,18 +55,20 @@ class SupervisedNominalToBinary(Filter):
     def _fit(self, data: Dataset) -> Applied:
         if data.class_attribute.is_nominal:
             return NominalToBinary(as_nominal=self.as_nominal, split_pairs=self.split_pairs).fit(data)
-        return recoded(data, (self._ladder(data, j) for j in data.inputs if data.attributes[j].is_nominal))
+        return recode(data, (self._make_indicators(data, j) for j in data.inputs if data.attributes[j].is_nominal))
 
-    def _ladder(self, data: Dataset, j: int) -> Ladder:
+    def _make_indicators(self, data: Dataset, j: int) -> CumulativeIndicators:
         old, order = data.attributes[j], _by_class_mean(data, j)
-        if len(order) > MOST_RUNGS:
+        if len(order) > MAX_ORDERED_LABELS:
             raise SaracuraError(
-                f"{self.name} takes at most {MOST_RUNGS:,} labels, and '{old.name}' has {len(order):,}. "
+                f"{self.name} takes at most {MAX_ORDERED_LABELS:,} labels, and '{old.name}' has {len(order):,}. "
                 "If it only names the rows, remove it."
             )
         labels = [old.labels[code] for code in order.tolist()]
         names = (f"{old.name}={','.join(labels[k:])}" for k in range(1, len(labels)))
-        return Ladder(j, tuple(make_binary_attribute(name, self.as_nominal) for name in names), np.argsort(order))
+        return CumulativeIndicators(
+            j, tuple(make_binary_attribute(name, self.as_nominal) for name in names), np.argsort(order)
+        )
 
 
 def _by_class_mean(data: Dataset, j: int) -> Ints:

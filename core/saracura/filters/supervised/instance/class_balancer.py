@@ -7,7 +7,7 @@ import numpy as np
 
 from saracura.data import MISSING, Dataset
 from saracura.data.columns import label_weights
-from saracura.filters.unsupervised.attribute.discretize import MOST_BINS, Discretize
+from saracura.filters.unsupervised.attribute.discretize import MAX_BINS, Discretize
 from saracura.history import Applied
 from saracura.schemes import Filter, Handles, Option
 
@@ -24,9 +24,7 @@ class ClassBalancer(Filter):
 
     intervals: Annotated[
         int,
-        Option(
-            "A numeric class is balanced over this many equal ranges.", flag="-num-intervals", low=1, high=MOST_BINS
-        ),
+        Option("A numeric class is balanced over this many equal ranges.", flag="-num-intervals", low=1, high=MAX_BINS),
     ] = 10
 
     @property

@@ -44,7 +44,7 @@ class SpreadSubsample(Filter):
             size = len(rows)
             if self.spread and rows is not rarest:
                 size = int(min(size, len(rarest) * self.spread))
-            kept = rows[random.distinct(len(rows), min(size, int(self.most_rows) or size))]
+            kept = rows[random.draw_distinct(len(rows), min(size, int(self.most_rows) or size))]
             if self.keep_weight and weights[kept].any():
                 weights[kept] *= weights[rows].sum() / weights[kept].sum()
             drawn.append(kept)

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Attribute, Dataset
-from saracura.distance.space import without
+from saracura.distance.space import drop_ignored
 from saracura.history import Applied
 from saracura.history.transforms.appending import Append, unused_name
 from saracura.runtime.arrays import Array, Ints
@@ -25,7 +25,7 @@ class AppendCluster(Append):
         return self.codes(self.model.assign(data))
 
     def codes(self, assignments: Ints) -> Ints:
-        return np.where(assignments == NOISE, self.model.count, assignments)
+        return np.where(assignments == NOISE, self.model.n_clusters, assignments)
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,11 @@ class AddCluster(Filter):
     ] = False
 
     def check(self, data: Dataset) -> None:
-        self.clusterer.check(without(data, self.ignored))
+        self.clusterer.check(drop_ignored(data, self.ignored))
 
     def _fit(self, data: Dataset) -> Applied:
-        model = self.clusterer.fit(without(data, self.ignored))
-        labels = [f"cluster{k + (not self.from_zero)}" for k in range(model.count)]
+        model = self.clusterer.fit(drop_ignored(data, self.ignored))
+        labels = [f"cluster{k + (not self.from_zero)}" for k in range(model.n_clusters)]
         attribute = Attribute.nominal(unused_name("cluster", data), labels + ["noise"] * self.clusterer.leaves_noise)
         append = AppendCluster(attribute, tuple(model.space.names), model)
         return append.applied(data, append.codes(model.assignments))

@@ -17,7 +17,7 @@ class Compute(Transform):
     name: str
 
     def apply(self, data: Dataset) -> Dataset:
-        return data.inserted(len(data.attributes), Attribute(self.name), Formula(self.expression, data).values)
+        return data.insert_column(len(data.attributes), Attribute(self.name), Formula(self.expression, data).values)
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return (names - {self.name}) | Formula(self.expression, before).uses if self.name in names else names

@@ -14,14 +14,17 @@ from saracura.schemes import Filter, Option
 
 @stored("transform.add_id")
 @dataclass(frozen=True)
-class AddBlank(Transform):
-    """Counting on through new rows, as Weka does, would make a prediction depend on the rows before it."""
+class AddMissing(Transform):
+    """Gives new rows a missing number.
+
+    Counting on, as Weka does, would make a prediction depend on the rows before it.
+    """
 
     position: int
     attribute: Attribute
 
     def apply(self, data: Dataset) -> Dataset:
-        return data.inserted(self.position, self.attribute, np.full(len(data), np.nan))
+        return data.insert_column(self.position, self.attribute, np.full(len(data), np.nan))
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return names - {self.attribute.name}
@@ -43,4 +46,6 @@ class AddID(Filter):
     def _fit(self, data: Dataset) -> Applied:
         position = parse_position(self.position, [*data.positions, ""])
         attribute = Attribute(self.new_name or "ID")
-        return Applied(data.inserted(position, attribute, np.arange(1, len(data) + 1)), AddBlank(position, attribute))
+        return Applied(
+            data.insert_column(position, attribute, np.arange(1, len(data) + 1)), AddMissing(position, attribute)
+        )

@@ -7,19 +7,19 @@ import numpy as np
 
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
-from saracura.data.blocks import measured
-from saracura.data.columns import ends, known
-from saracura.filters.shared.binning import Binary, Cuts, Decimals, Numbered, binned, discretize
-from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, IncludeClass, Invert, picked
+from saracura.data.blocks import measure_columns
+from saracura.data.columns import known_values, min_and_max
+from saracura.filters.shared.binning import Binary, Cuts, Decimals, Numbered, discretize, find_bins
+from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, IncludeClass, Invert, pick_attributes
 from saracura.history import Applied
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Filter, Option
 
-MOST_BINS = 100_000
-MOST_LABELS = 10_000_000
+MAX_BINS = 100_000
+MAX_LABELS = 10_000_000
 # The best number of bins is found by trying each.
-MOST_TRIED = 1000
+MAX_TRIED = 1000
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class Discretize(Filter):
 
     attributes: Attributes = "first-last"
     invert: Invert = False
-    bins: Annotated[int, Option("How many ranges to make.", flag="-B", low=1, high=MOST_BINS)] = 10
+    bins: Annotated[int, Option("How many ranges to make.", flag="-B", low=1, high=MAX_BINS)] = 10
     equal_frequency: Annotated[bool, Option("Give the ranges equally many rows, not equal widths.", flag="-F")] = False
-    rows_a_bin: Annotated[
+    rows_per_bin: Annotated[
         float,
         Option(
             "With equal frequency: how many rows each range should hold. -1 goes by the number of bins.",
@@ -58,48 +58,54 @@ class Discretize(Filter):
     include_class: IncludeClass = False
 
     def _fit(self, data: Dataset) -> Applied:
-        numeric = data.numeric(picked(data, self.attributes, self.invert, self.include_class))
+        numeric = data.numeric_among(pick_attributes(data, self.attributes, self.invert, self.include_class))
         if self.equal_frequency:
-            cuts = [_equal_frequency(*known(data, j, finite=True), self.bins, self.rows_a_bin) for j in numeric]
+            cuts = [
+                _equal_frequency(*known_values(data, j, finite=True), self.bins, self.rows_per_bin) for j in numeric
+            ]
         else:
             cuts = self._equal_widths(data, numeric)
         return discretize(data, numeric, cuts, self.binary, self.numbered, self.decimals)
 
     def _equal_widths(self, data: Dataset, numeric: list[int]) -> list[Cuts]:
-        if (count := self.bins * len(numeric)) > MOST_LABELS:
+        if (count := self.bins * len(numeric)) > MAX_LABELS:
             raise SaracuraError(
-                f"That would make {count:,} bins in all, and the limit is {MOST_LABELS:,}. Ask for fewer."
+                f"That would make {count:,} bins in all, and the limit is {MAX_LABELS:,}. Ask for fewer."
             )
-        if self.find_bins and min(self.bins, data.weights.sum() / 2) > MOST_TRIED:
-            raise SaracuraError(f"Discretize can look for the best number among at most {MOST_TRIED:,} bins.")
-        lows, highs = measured(data, numeric, ends).T[:, :, None]
+        if self.find_bins and min(self.bins, data.weights.sum() / 2) > MAX_TRIED:
+            raise SaracuraError(f"Discretize can look for the best number among at most {MAX_TRIED:,} bins.")
+        lows, highs = measure_columns(data, numeric, min_and_max).T[:, :, None]
         with np.errstate(over="ignore"):
             cuts: list[Cuts] = (lows + (highs - lows) / self.bins * np.arange(1.0, self.bins)).tolist()
-        for place in np.flatnonzero(lows == highs).tolist():
-            cuts[place] = []
+        for index in np.flatnonzero(lows == highs).tolist():
+            cuts[index] = []
         if not self.find_bins:
             return cuts
-        return [_worth_keeping(own, *known(data, j, finite=True)) for j, own in zip(numeric, cuts, strict=True)]
+        return [_keep_best_cuts(own, *known_values(data, j, finite=True)) for j, own in zip(numeric, cuts, strict=True)]
 
 
-def _worth_keeping(cuts: Cuts, values: Floats, weights: Floats) -> Cuts:
+def _keep_best_cuts(cuts: Cuts, values: Floats, weights: Floats) -> Cuts:
     # A bin with less than two rows rules a number out, so there is no need to try more than the rows can fill.
-    most = int(min(len(cuts), weights.sum() / 2))
+    max_cuts = int(min(len(cuts), weights.sum() / 2))
     # Weka does not widen the bins that it keeps: the top one takes all the rest.
-    return cuts[: min(range(most + 1), key=lambda kept: _surprise(values, weights, kept + 1))] if most else []
+    return (
+        cuts[: min(range(max_cuts + 1), key=lambda kept: _leave_one_out_loss(values, weights, kept + 1))]
+        if max_cuts
+        else []
+    )
 
 
-def _surprise(values: Floats, weights: Floats, count: int) -> float:
+def _leave_one_out_loss(values: Floats, weights: Floats, count: int) -> float:
     """How unlikely each value is under the histogram of all the others."""
     low, high = values.min(), values.max()
     width = (high - low) / count
     # As in Weka, the largest value is lost where rounding leaves it above the top bin.
-    (codes,) = binned(values[None], [(low + width * np.arange(1.0, count + 1)).tolist()])
+    (codes,) = find_bins(values[None], [(low + width * np.arange(1.0, count + 1)).tolist()])
     filled = np.bincount(codes, weights, count)[:count]
     return np.inf if filled.min() < 2 else float(-(filled * np.log((filled - 1) / width)).sum())
 
 
-def _equal_frequency(values: Floats, weights: Floats, count: int, rows_a_bin: float) -> Cuts:
+def _equal_frequency(values: Floats, weights: Floats, count: int, rows_per_bin: float) -> Cuts:
     if not len(values):
         return []
     if (weights == 1).all():
@@ -109,14 +115,16 @@ def _equal_frequency(values: Floats, weights: Floats, count: int, rows_a_bin: fl
         distinct, inverse = np.unique(values, return_inverse=True)
         totals = np.bincount(inverse, weights).astype(np.float64)
     total = float(totals.sum())
-    target, count = (rows_a_bin, int(min(total / rows_a_bin, 1e15)) + 1) if rows_a_bin > 0 else (total / count, count)
-    places = np.empty(len(distinct), np.int64)
-    places = places[: fast(_close_bins, 5 * len(totals))(totals, total, target, count, places)]
-    return tuple(((distinct[places] + distinct[places + 1]) / 2).tolist())
+    target, count = (
+        (rows_per_bin, int(min(total / rows_per_bin, 1e15)) + 1) if rows_per_bin > 0 else (total / count, count)
+    )
+    last_values = np.empty(len(distinct), np.int64)
+    last_values = last_values[: fast(_close_bins, 5 * len(totals))(totals, total, target, count, last_values)]
+    return tuple(((distinct[last_values] + distinct[last_values + 1]) / 2).tolist())
 
 
 @kernel
-def _close_bins(weights: Floats, rest: float, target: float, count: int, places: Ints) -> int:
+def _close_bins(weights: Floats, rest: float, target: float, count: int, last_values: Ints) -> int:
     """Note the last distinct value of each bin but the top one, and say how many were noted."""
     closed, filled, before, unused = 0, 0.0, 0.0, -1
     for i in range(len(weights) - 1):
@@ -128,15 +136,15 @@ def _close_bins(weights: Floats, rest: float, target: float, count: int, places:
             before, unused = filled, i
             continue
         if unused >= 0 and target - before < filled - target:
-            places[closed] = unused
+            last_values[closed] = unused
             filled -= before
             before, unused = filled, i
         else:
-            places[closed] = i
+            last_values[closed] = i
             filled, before, unused = 0.0, 0.0, -1
         closed += 1
         target = (rest + filled) / (count - closed)
     if closed < count - 1 and unused >= 0:
-        places[closed] = unused
+        last_values[closed] = unused
         closed += 1
     return closed

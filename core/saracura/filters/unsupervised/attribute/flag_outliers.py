@@ -18,7 +18,7 @@ class AppendFlag(Append):
     threshold: float
 
     def column(self, data: Dataset) -> Array:
-        return self.model.judge(data).scores > self.threshold
+        return self.model.score_samples(data).scores > self.threshold
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,6 @@ class FlagOutliers(OutlierFilter):
     group = "unsupervised attribute"
 
     def _fit(self, data: Dataset) -> Applied:
-        model, oddness, limit = self._detect(data)
+        model, scored, limit = self._detect(data)
         attribute = Attribute.nominal(unused_name("outlier", data), ("no", "yes"))
-        return AppendFlag(attribute, tuple(model.space.names), model, limit).applied(data, oddness.scores > limit)
+        return AppendFlag(attribute, tuple(model.space.names), model, limit).applied(data, scored.scores > limit)

@@ -7,10 +7,10 @@ import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset, SparseColumn
 from saracura.data.dataset import Column
-from saracura.data.limits import need_room
-from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, picked
+from saracura.data.limits import check_dense_size
+from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, Invert, pick_attributes
 from saracura.filters.shared.indicators import AsNominal, SplitPairs, make_binary_attribute, make_indicators
-from saracura.filters.shared.recoding import Recoder, recoded
+from saracura.filters.shared.recoding import Recoder, recode
 from saracura.history import Applied
 from saracura.runtime.arrays import Array
 from saracura.runtime.stored import stored
@@ -44,10 +44,10 @@ class Indicators(Recoder):
     def _sparse(self, codes: Array) -> Iterator[SparseColumn]:
         order = np.argsort(codes, kind="stable").astype(np.int32)
         missing, *groups = np.split(order, np.searchsorted(codes[order], np.arange(len(self.attributes))))
-        need_room(len(missing), len(self.attributes))
+        check_dense_size(len(missing), len(self.attributes))
         for attribute, group in zip(self.attributes, groups, strict=True):
             rows = np.sort(np.concatenate((group, missing)))
-            values = np.where(codes[rows] == MISSING, attribute.blank, 1).astype(attribute.dtype)
+            values = np.where(codes[rows] == MISSING, attribute.missing_value, 1).astype(attribute.dtype)
             yield SparseColumn(len(codes), rows, values)
 
 
@@ -67,8 +67,8 @@ class NominalToBinary(Filter):
     split_pairs: SplitPairs = False
 
     def _fit(self, data: Dataset) -> Applied:
-        nominal = [j for j in picked(data, self.attributes, self.invert) if data.attributes[j].is_nominal]
-        return recoded(data, filter(None, (self._indicators(j, data.attributes[j]) for j in nominal)))
+        nominal = [j for j in pick_attributes(data, self.attributes, self.invert) if data.attributes[j].is_nominal]
+        return recode(data, filter(None, (self._indicators(j, data.attributes[j]) for j in nominal)))
 
     def _indicators(self, j: int, old: Attribute) -> Indicators | None:
         names = [f"{old.name}={label}" for label in old.labels]

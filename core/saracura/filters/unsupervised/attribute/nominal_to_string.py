@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from saracura.data import Attribute, Dataset, Kind
-from saracura.filters.shared.common import picked
-from saracura.filters.shared.recoding import Lookup, recoded
+from saracura.filters.shared.common import pick_attributes
+from saracura.filters.shared.recoding import Lookup, recode
 from saracura.history import Applied
 from saracura.schemes import Filter, Option
 
@@ -21,8 +21,8 @@ class NominalToString(Filter):
     ] = "last"
 
     def _fit(self, data: Dataset) -> Applied:
-        listed = picked(data, self.attributes, with_class=True)
-        return recoded(data, (_texts(j, data.attributes[j]) for j in listed if data.attributes[j].is_nominal))
+        listed = pick_attributes(data, self.attributes, with_class=True)
+        return recode(data, (_texts(j, data.attributes[j]) for j in listed if data.attributes[j].is_nominal))
 
 
 def _texts(j: int, old: Attribute) -> Lookup:

@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.columns import ends
+from saracura.data.columns import min_and_max
 from saracura.filters.shared.common import IncludeClass
-from saracura.filters.shared.rescaling import Rescale, rescaled
+from saracura.filters.shared.rescaling import Rescale, rescale
 from saracura.history import Applied, Transform
 from saracura.history.steps import ValueRanges
 from saracura.runtime.arrays import Floats
@@ -30,7 +30,7 @@ class Normalize(Filter):
     include_class: IncludeClass = False
 
     def _fit(self, data: Dataset) -> Applied:
-        return rescaled(data, self.include_class, _lowest_and_range, self.scale, self.translation)
+        return rescale(data, self.include_class, _lowest_and_range, self.scale, self.translation)
 
     def value_ranges(self, transform: Transform) -> ValueRanges:
         assert isinstance(transform, Rescale)
@@ -38,5 +38,5 @@ class Normalize(Filter):
 
 
 def _lowest_and_range(block: Floats, weights: Floats) -> Floats:
-    lowest, highest = ends(block, weights).T
+    lowest, highest = min_and_max(block, weights).T
     return np.column_stack((lowest, highest - lowest))

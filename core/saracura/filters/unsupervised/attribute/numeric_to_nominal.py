@@ -7,13 +7,13 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import MISSING, Attribute, Dataset, Kind
-from saracura.data.columns import known
-from saracura.filters.shared.common import Attributes, Invert, picked
-from saracura.filters.shared.labelling import relabelled
+from saracura.data.columns import known_values
+from saracura.filters.shared.common import Attributes, Invert, pick_attributes
+from saracura.filters.shared.labelling import relabel
 from saracura.filters.shared.recoding import Recoder
 from saracura.history import Applied
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 
@@ -23,14 +23,14 @@ from saracura.schemes import Filter
 class NumberLabels(Recoder):
     old: Attribute
     seen: Floats
-    """The training values, rising, and then NaN."""
+    """The training values, ascending, and then NaN."""
     codes: Ints
 
     def convert(self, values: Array) -> Iterator[Array]:
         distinct, inverse = np.unique(values, return_inverse=True)
-        places = np.searchsorted(self.seen, distinct)
-        codes = self.codes[places]
-        if (unseen := (self.seen[places] != distinct) & ~np.isnan(distinct)).any():
+        indices = np.searchsorted(self.seen, distinct)
+        codes = self.codes[indices]
+        if (unseen := (self.seen[indices] != distinct) & ~np.isnan(distinct)).any():
             # A value that is not quite one of the training values may still round to its label.
             labels = {label: code for code, label in enumerate(self.attributes[0].labels)}
             codes[unseen] = [labels.get(_label(self.old, value), MISSING) for value in distinct[unseen].tolist()]
@@ -51,13 +51,13 @@ class NumericToNominal(Filter):
     invert: Invert = False
 
     def _fit(self, data: Dataset) -> Applied:
-        listed = picked(data, self.attributes, self.invert, with_class=True)
-        return relabelled(data, (_labels(data, j) for j in listed if data.attributes[j].is_numeric))
+        listed = pick_attributes(data, self.attributes, self.invert, with_class=True)
+        return relabel(data, (_labels(data, j) for j in listed if data.attributes[j].is_numeric))
 
 
 def _labels(data: Dataset, j: int) -> NumberLabels:
     progress("Making labels", j, len(data.attributes))
-    old, seen = data.attributes[j], np.unique(known(data, j)[0])
+    old, seen = data.attributes[j], np.unique(known_values(data, j)[0])
     labels: dict[str, int] = {}
     codes = [labels.setdefault(_label(old, value), len(labels)) for value in seen.tolist()]
     new = Attribute.nominal(old.name, labels)
@@ -67,4 +67,4 @@ def _labels(data: Dataset, j: int) -> NumberLabels:
 def _label(attribute: Attribute, value: float) -> str:
     if attribute.kind is Kind.DATE:
         return str(attribute.text(value))
-    return str(int(value)) if value.is_integer() else rounded(value, 6)
+    return str(int(value)) if value.is_integer() else format_rounded(value, 6)

@@ -7,19 +7,19 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.data.columns import known, mean
-from saracura.data.limits import need_room
+from saracura.data.columns import known_values, mean
+from saracura.data.limits import check_dense_size
 from saracura.data.tabulate import distinct_names
 from saracura.filters.unsupervised.attribute.nominal_to_binary import NominalToBinary
 from saracura.filters.unsupervised.attribute.replace_missing_values import ReplaceMissingValues
 from saracura.filters.unsupervised.attribute.standardize import Standardize
 from saracura.history import Applied
 from saracura.history.recipe import fit_steps
-from saracura.history.transforms.projection import Projection, bystanders
+from saracura.history.transforms.projection import Projection, non_inputs
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import rounded
+from saracura.runtime.numbers import format_rounded
 from saracura.schemes import Filter, Option
-from saracura.stats.pca import check_size, components_of
+from saracura.stats.pca import check_size, fit_components
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class ComponentOptions:
         float,
         Option("Make enough components to explain this share.", flag="-R", low=0, high=1, label="Variance covered"),
     ] = 0.95
-    most: Annotated[
+    max_components: Annotated[
         int | None, Option("Make no more components than this.", flag="-M", low=-1, label="Most components")
     ] = None
     standardize: Annotated[
@@ -43,31 +43,31 @@ class ComponentOptions:
 
     def __post_init__(self) -> None:
         super().__post_init__()  # type: ignore[misc]
-        if self.most is not None and self.most < 1:
-            object.__setattr__(self, "most", None)
+        if self.max_components is not None and self.max_components < 1:
+            object.__setattr__(self, "max_components", None)
 
     def projection(self, data: Dataset) -> Projection:
         progress("Finding the components")
         width = sum(size if (size := len(data.attributes[j].labels)) > 2 else 1 for j in data.inputs)
         check_size(len(data), width)
-        need_room(len(data), width)
+        check_dense_size(len(data), width)
         steps = [ReplaceMissingValues(), NominalToBinary(), *[Standardize()] * self.standardize]
-        prepared, stages = fit_steps(steps, data)
+        prepared, fitted_steps = fit_steps(steps, data)
         columns, points = _varying(prepared)
-        components = components_of(points, data.weights)
-        count = int(np.searchsorted(components.shares.cumsum(), self.variance)) + 1
-        axes = components.axes[:count][: self.most]
-        taken = [data.attributes[j].name for j in bystanders(data)]
+        components = fit_components(points, data.weights)
+        count = int(np.searchsorted(components.explained_variance_ratio.cumsum(), self.variance)) + 1
+        axes = components.axes[:count][: self.max_components]
+        taken = [data.attributes[j].name for j in non_inputs(data)]
         names = distinct_names([*taken, *(self._name(axis, columns) for axis in axes)])[len(taken) :]
         needed = set(columns)
-        for stage in reversed(stages):
-            needed = stage.transform.sources(needed, stage.before) if stage.transform else needed
-        preparation = tuple(stage.transform for stage in stages if stage.transform)
+        for fitted in reversed(fitted_steps):
+            needed = fitted.transform.sources(needed, fitted.before) if fitted.transform else needed
+        preparation = tuple(fitted.transform for fitted in fitted_steps if fitted.transform)
         return Projection(preparation, columns, tuple(sorted(needed)), components, tuple(names)).first(len(names))
 
     def _name(self, axis: Floats, columns: tuple[str, ...]) -> str:
         largest = np.argsort(-np.abs(axis).round(9), stable=True)[: self.terms if self.terms > 0 else None]
-        terms = "".join(f"{'-' if axis[j] < 0 else '+'}{rounded(abs(axis[j]), 3)}{columns[j]}" for j in largest)
+        terms = "".join(f"{'-' if axis[j] < 0 else '+'}{format_rounded(abs(axis[j]), 3)}{columns[j]}" for j in largest)
         return terms.removeprefix("+") + "..." * (len(largest) < len(axis))
 
 
@@ -87,10 +87,10 @@ class PrincipalComponents(ComponentOptions, Filter):
 
 
 def _varying(data: Dataset) -> tuple[tuple[str, ...], Floats]:
-    """The inputs that are not constant, and their values, with a line for each row. An infinity counts as the mean."""
+    """The inputs that are not constant, and their values, (n_rows, n_features). An infinity counts as the mean."""
     values = data.by_attribute(data.inputs)
     for j in np.flatnonzero(np.isinf(values).any(axis=1)):
-        values[j, np.isinf(values[j])] = np.nan_to_num(mean(*known(data, data.inputs[j], finite=True)))
+        values[j, np.isinf(values[j])] = np.nan_to_num(mean(*known_values(data, data.inputs[j], finite=True)))
     counted = data.weights > 0
     varies = values.min(axis=1, where=counted, initial=np.inf) < values.max(axis=1, where=counted, initial=-np.inf)
     names = tuple(data.attributes[data.inputs[j]].name for j in np.flatnonzero(varies))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from saracura.data import Dataset
-from saracura.filters.shared.common import Attributes, Invert, picked
-from saracura.filters.shared.selecting import selected
+from saracura.filters.shared.common import Attributes, Invert, pick_attributes
+from saracura.filters.shared.selecting import keep_attributes
 from saracura.history import Applied
 from saracura.schemes import Filter
 
@@ -19,4 +19,4 @@ class Remove(Filter):
     invert: Invert = False
 
     def _fit(self, data: Dataset) -> Applied:
-        return selected(data, picked(data, self.attributes, not self.invert, with_class=True))
+        return keep_attributes(data, pick_attributes(data, self.attributes, not self.invert, with_class=True))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from saracura.data import Dataset
 from saracura.data.ranges import parse_range
-from saracura.filters.shared.selecting import selected
+from saracura.filters.shared.selecting import keep_attributes
 from saracura.history import Applied
 from saracura.schemes import Filter, Option
 
@@ -23,4 +23,4 @@ class Reorder(Filter):
     order: Annotated[str, Option("The attributes in their new order, by number or by name.", flag="-R")] = "first-last"
 
     def _fit(self, data: Dataset) -> Applied:
-        return selected(data, parse_range(self.order, data.positions))
+        return keep_attributes(data, parse_range(self.order, data.positions))

@@ -8,7 +8,7 @@ import numpy as np
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
 from saracura.filters.shared.common import IncludeClass
-from saracura.filters.shared.rescaling import Rescale, rescaled
+from saracura.filters.shared.rescaling import Rescale, rescale
 from saracura.history import Applied, Transform
 from saracura.history.steps import ValueRanges
 from saracura.runtime.arrays import Floats, frozen
@@ -19,7 +19,7 @@ from saracura.schemes import Filter
 class Standardize(Filter):
     """Rescale every numeric attribute to a mean of 0 and a standard deviation of 1.
 
-    An attribute with a single value is only centred. New rows are scaled by the training data's figures.
+    An attribute with a single value is only centred. New rows are scaled by the training data's mean and deviation.
     """
 
     group = "unsupervised attribute"
@@ -34,7 +34,7 @@ class Standardize(Filter):
             fill(frozen(block.view()), frozen(weights.view()), moments)
             return moments
 
-        return rescaled(data, self.include_class, measure)
+        return rescale(data, self.include_class, measure)
 
     def value_ranges(self, transform: Transform) -> ValueRanges:
         assert isinstance(transform, Rescale)
@@ -43,10 +43,13 @@ class Standardize(Filter):
 
 @kernel
 def _fill_moments(block: Floats, weights: Floats, moments: Floats) -> None:
-    """Each line's mean and deviation. Welford's (1962) recurrence, in row order, gives Weka's last bit."""
+    """The mean and deviation of each column of a block.
+
+    Welford's (1962) recurrence, in row order, gives Weka's last bit.
+    """
     count = len(block)
     total, summed, running, squares = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count)
-    # The lines advance together, so that one need not wait for its own division.
+    # The columns advance together, so that one need not wait for its own division.
     for i in range(len(weights)):
         weight = weights[i]
         for j in range(count):

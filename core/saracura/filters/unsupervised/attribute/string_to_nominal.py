@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset
-from saracura.data.matching import finder
-from saracura.filters.shared.common import Attributes, Invert, picked
-from saracura.filters.shared.labelling import relabelled
+from saracura.data.matching import make_finder
+from saracura.filters.shared.common import Attributes, Invert, pick_attributes
+from saracura.filters.shared.labelling import relabel
 from saracura.filters.shared.recoding import Recoder
 from saracura.history import Applied
 from saracura.runtime.arrays import Array
@@ -20,7 +20,7 @@ from saracura.schemes import Filter
 @dataclass(frozen=True, eq=False)
 class TextLabels(Recoder):
     def convert(self, values: Array) -> Iterator[Array]:
-        find = finder(self.attributes[0].labels)
+        find = make_finder(self.attributes[0].labels)
         yield np.array([MISSING if text is None else find(text) for text in values.tolist()], np.int32)
 
 
@@ -38,8 +38,8 @@ class StringToNominal(Filter):
     invert: Invert = False
 
     def _fit(self, data: Dataset) -> Applied:
-        listed = picked(data, self.attributes, self.invert, with_class=True)
-        return relabelled(data, (_labels(data, j) for j in listed if data.attributes[j].is_string))
+        listed = pick_attributes(data, self.attributes, self.invert, with_class=True)
+        return relabel(data, (_labels(data, j) for j in listed if data.attributes[j].is_string))
 
 
 def _labels(data: Dataset, j: int) -> TextLabels:

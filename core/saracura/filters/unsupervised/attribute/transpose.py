@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Attribute, Dataset, Kind
-from saracura.data.limits import need_room
+from saracura.data.limits import check_dense_size
 from saracura.data.tabulate import distinct_names
 from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.history import Applied
@@ -25,7 +25,7 @@ class Transpose(Filter):
     group = "unsupervised attribute"
 
     @property
-    def starts_afresh(self) -> bool:
+    def replaces_rows(self) -> bool:
         return True
 
     def check(self, data: Dataset) -> None:
@@ -35,7 +35,7 @@ class Transpose(Filter):
             )
         if len(data) > MAX_ATTRIBUTES:
             raise SaracuraError(f"The limit is {MAX_ATTRIBUTES:,} attributes, and there are {len(data):,} rows.")
-        need_room(len(data.attributes), len(data))
+        check_dense_size(len(data.attributes), len(data))
 
     def _fit(self, data: Dataset) -> Applied:
         numeric = [j for j, each in enumerate(data.attributes) if each.is_numeric]

@@ -20,4 +20,4 @@ class Randomize(Filter):
     seed: Seed = 42
 
     def _fit(self, data: Dataset) -> Applied:
-        return Applied(data.take(JavaRandom(self.seed).shuffled(np.arange(len(data)))))
+        return Applied(data.take(JavaRandom(self.seed).shuffle(np.arange(len(data)))))

@@ -28,7 +28,7 @@ class ReceiptsToBaskets(Filter):
     item: Annotated[str, Option("The attribute that says which item, by name or number.", flag="-I")] = "last"
 
     @property
-    def starts_afresh(self) -> bool:
+    def replaces_rows(self) -> bool:
         return True
 
     def check(self, data: Dataset) -> None:
@@ -37,7 +37,7 @@ class ReceiptsToBaskets(Filter):
 
     def _fit(self, data: Dataset) -> Applied:
         basket, item = (parse_position(text, data.positions) for text in (self.basket, self.item))
-        (baskets, titles), (items, names) = _coded(data, basket), _coded(data, item)
+        (baskets, titles), (items, names) = _encode(data, basket), _encode(data, item)
         known = (baskets != MISSING) & (items != MISSING)
         if not known.any():
             raise SaracuraError("No row has both a basket and an item.")
@@ -45,16 +45,16 @@ class ReceiptsToBaskets(Filter):
         return Applied(replace(table, name=data.name, comment=data.comment))
 
 
-def _coded(data: Dataset, j: int) -> tuple[Ints, list[str]]:
+def _encode(data: Dataset, j: int) -> tuple[Ints, list[str]]:
     """A number for each row, and the text that each number stands for, in the order in which they first come."""
     attribute, known = data.attributes[j], ~data.missing(j)
     values = data.column(j)[known]
-    distinct, firsts, places = np.unique(
+    distinct, firsts, indices = np.unique(
         values.astype(np.dtypes.StringDType()) if attribute.is_string else values,
         return_index=True,
         return_inverse=True,
     )
     order = np.argsort(firsts)
     codes = np.full(len(data), MISSING, np.int32)
-    codes[known] = np.argsort(order)[places]
+    codes[known] = np.argsort(order)[indices]
     return codes, [str(attribute.text(value)) for value in distinct[order].tolist()]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.evaluation.copies import differ_at_once, fingerprints
+from saracura.evaluation.copies import differ_in_first, fingerprints
 from saracura.filters.unsupervised.attribute.string_to_nominal import StringToNominal
 from saracura.history import Applied
 from saracura.schemes import Filter
@@ -18,7 +18,7 @@ class RemoveDuplicates(Filter):
     group = "unsupervised instance"
 
     def _fit(self, data: Dataset) -> Applied:
-        if differ_at_once(data, 8):
+        if differ_in_first(data, 8):
             return Applied(data)
         coded = StringToNominal("first-last").apply(data)
         _, firsts, kinds = np.unique(fingerprints(coded), return_index=True, return_inverse=True)

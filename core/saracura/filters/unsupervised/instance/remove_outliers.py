@@ -22,5 +22,5 @@ class RemoveOutliers(OutlierFilter):
         return True
 
     def _fit(self, data: Dataset) -> Applied:
-        _, oddness, limit = self._detect(data)
-        return Applied(data.take(oddness.scores <= limit))
+        _, scored, limit = self._detect(data)
+        return Applied(data.take(scored.scores <= limit))

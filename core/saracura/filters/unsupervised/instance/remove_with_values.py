@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset
-from saracura.data.ranges import chosen, parse_position
-from saracura.filters.shared.labelling import relabelled
+from saracura.data.ranges import parse_position, select_range
+from saracura.filters.shared.labelling import relabel
 from saracura.filters.shared.recoding import Lookup
 from saracura.history import Applied
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.messages import listed
+from saracura.runtime.messages import quote_names
 from saracura.schemes import Filter, Option
 
 
@@ -47,10 +47,10 @@ class RemoveWithValues(Filter):
         attribute = before.attributes[parse_position(self.attribute, before.positions)]
         if not attribute.labels:
             return ""
-        gone = [attribute.labels[k] for k in chosen(self.labels, attribute.labels, self.invert, "label")]
+        gone = [attribute.labels[k] for k in select_range(self.labels, attribute.labels, self.invert, "label")]
         if not gone:
             return f"Removes no label of '{attribute.name}'."
-        return f"Removes the rows in which '{attribute.name}' is {listed(gone, 8)}."
+        return f"Removes the rows in which '{attribute.name}' is {quote_names(gone, 8)}."
 
     def _fit(self, data: Dataset) -> Applied:
         j = parse_position(self.attribute, data.positions)
@@ -58,7 +58,7 @@ class RemoveWithValues(Filter):
         if attribute.is_string:
             fix = Fix(f"Convert '{attribute.name}' to nominal", f"StringToNominal -R {j + 1}")
             raise SaracuraError(f"RemoveWithValues needs labels or numbers, and '{attribute.name}' is a string.", fix)
-        labels = chosen(self.labels, attribute.labels, not self.invert, "label") if attribute.labels else []
+        labels = select_range(self.labels, attribute.labels, not self.invert, "label") if attribute.labels else []
         stays = np.isin(column, labels) if attribute.is_nominal else (column < self.limit) == self.invert
         rest = data.take(np.where(data.missing(j), not self.remove_missing, stays))
         if not (self.drop_labels and attribute.is_nominal):
@@ -66,4 +66,4 @@ class RemoveWithValues(Filter):
         codes = {old: new for new, old in enumerate(labels)}
         table = tuple(codes.get(old, MISSING) for old in range(len(attribute.labels)))
         fewer = Attribute.nominal(attribute.name, (attribute.labels[old] for old in labels))
-        return relabelled(rest, [Lookup(j, (fewer,), table)])
+        return relabel(rest, [Lookup(j, (fewer,), table)])

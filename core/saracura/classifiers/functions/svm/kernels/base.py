@@ -24,33 +24,33 @@ class Kernel(Scheme):
     weka_ignored: ClassVar = {"-C": True}
 
     @abstractmethod
-    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
-        """Both sets of rows, changed so that `finish` of their dot products is the kernel."""
+    def augment(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        """Transform both sets of rows so that `finish` of their dot products is the kernel."""
 
     @abstractmethod
     def finish(self, products: Floats) -> Floats:
-        """The kernel's values from the dot products of the `sides`, which may be overwritten."""
+        """The kernel's values from the dot products of the augmented rows, which may be overwritten."""
 
     @abstractmethod
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
-        """Its value from the dot products, rounded at each step as in Weka. `matrix` is the same, but quicker."""
+        """The kernel's values from plain dot products, rounded at each step as in Weka. `matrix` is quicker."""
 
     @abstractmethod
     def describe(self) -> str:
-        """Its line in the model's text."""
+        """The kernel's line in the model's text."""
 
     @property
     def is_linear(self) -> bool:
-        """Whether it is the plain dot product."""
+        """Whether the kernel is the plain dot product."""
         return False
 
     def matrix(self, a: Floats, b: Floats) -> Floats:
-        """Its value for each line of `a` with each line of `b`."""
-        left, right = self.sides(a, b)
+        """The kernel matrix of the rows of `a` and those of `b`, as (len(a), len(b))."""
+        left, right = self.augment(a, b)
         return self.finish(left @ right.T)
 
     def diagonal(self, a: Floats) -> Floats:
-        """Its value for each line with itself."""
+        """The kernel's value for each row with itself."""
         lengths = squared_lengths(a)
         return self.of_products(lengths, lengths, lengths)
 
@@ -66,7 +66,7 @@ class Kernel(Scheme):
         if self.is_linear:
             return rows @ (vectors.T @ coefficients)
         sums = np.zeros((len(rows), *coefficients.shape[1:]))
-        rows, vectors = self.sides(rows, vectors)
+        rows, vectors = self.augment(rows, vectors)
         width = min(max(1, len(vectors)), max(256, rows.shape[1]))
         height = max(TILE_BYTES // rows.itemsize // width, rows.shape[1])
 
@@ -90,13 +90,13 @@ def squared_lengths(a: Floats) -> Floats:
     return lengths
 
 
-def distance_sides(a: Floats, b: Floats, factor: float) -> tuple[Floats, Floats]:
-    """Sides whose dot products are `factor` × ‖x − y‖², which is ‖x‖² − 2 x·y + ‖y‖²."""
+def augment_for_distance(a: Floats, b: Floats, factor: float) -> tuple[Floats, Floats]:
+    """Augment two sets of rows so that their dot products are `factor` × ‖x − y‖², or ‖x‖² − 2 x·y + ‖y‖²."""
     left, right = (np.empty((rows.shape[1] + 2, len(rows)), rows.dtype) for rows in (a, b))
     # Measured from one of the rows, large values with small differences keep their digits.
     origin = b[:1].T if len(b) else 0
-    for extended, rows, place in ((left, a, -1), (right, b, -2)):
-        extended[place] = squared_lengths(np.subtract(rows.T, origin, out=extended[:-2]).T)
+    for extended, rows, index in ((left, a, -1), (right, b, -2)):
+        extended[index] = squared_lengths(np.subtract(rows.T, origin, out=extended[:-2]).T)
     left[-2] = right[-1] = 1
     right[:-2] *= -2
     right *= factor

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from saracura.classifiers.functions.svm.kernels.base import squared_lengths
-from saracura.classifiers.functions.svm.kernels.poly_kernel import PolyKernel, raised
+from saracura.classifiers.functions.svm.kernels.poly_kernel import PolyKernel, power
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class NormalizedPolyKernel(PolyKernel):
     def is_linear(self) -> bool:
         return False
 
-    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    def augment(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
         return self._directions(a), self._directions(b)
 
     def finish(self, products: Floats) -> Floats:
-        return raised(products, self.exponent)
+        return power(products, self.exponent)
 
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
         lengths = np.sqrt((xx + self.lower_order) * (yy + self.lower_order))
@@ -38,7 +38,7 @@ class NormalizedPolyKernel(PolyKernel):
         return values
 
     def describe(self) -> str:
-        term = ("(<{}>+1)^" if self.lower_order else "<{}>^") + java_text(self.exponent)
+        term = ("(<{}>+1)^" if self.lower_order else "<{}>^") + format_like_java(self.exponent)
         xy, xx, yy = map(term.format, ("x,y", "x,x", "y,y"))
         return f"Normalized Poly Kernel{' with lower order' * self.lower_order}: K(x,y) = {xy}/({xx}*{yy})^(1/2)"
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from saracura.classifiers.functions.svm.kernels.base import Kernel
 from saracura.runtime.arrays import Array, Floats
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.schemes import Option
 
 
@@ -21,7 +21,11 @@ class PolyKernel(Kernel):
     exponent: Annotated[
         float,
         Option(
-            "1 gives straight boundaries; higher values let them bend more.", flag="-E", low=0, most=1000, slider=(1, 8)
+            "1 gives straight boundaries; higher values let them bend more.",
+            flag="-E",
+            low=0,
+            limit=1000,
+            slider=(1, 8),
         ),
     ] = 1.0
     lower_order: Annotated[
@@ -32,19 +36,19 @@ class PolyKernel(Kernel):
     def is_linear(self) -> bool:
         return self.exponent == 1 and not self.lower_order
 
-    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    def augment(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
         return a, b
 
     def finish(self, products: Floats) -> Floats:
         if self.lower_order:
             products += 1
-        return raised(products, self.exponent)
+        return power(products, self.exponent)
 
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
         return self._rounded_power(xy + self.lower_order)
 
     def describe(self) -> str:
-        name, power = ("Linear", "") if self.exponent == 1 else ("Poly", f"^{java_text(self.exponent)}")
+        name, power = ("Linear", "") if self.exponent == 1 else ("Poly", f"^{format_like_java(self.exponent)}")
         if self.lower_order:
             return f"{name} Kernel with lower order: K(x,y) = " + (f"(<x,y> + 1){power}" if power else "<x,y> + 1")
         return f"{name} Kernel: K(x,y) = <x,y>{power}"
@@ -52,11 +56,11 @@ class PolyKernel(Kernel):
     def _rounded_power(self, values: Floats) -> Floats:
         # Extra digits make repeated multiplication round only once.
         wide = values if self.exponent in (1, 2) else values.astype(np.longdouble)
-        return raised(wide, self.exponent).astype(np.float64, copy=False)
+        return power(wide, self.exponent).astype(np.float64, copy=False)
 
 
-def raised(values: Array, exponent: float) -> Array:
-    """The values to a power. They may be overwritten."""
+def power(values: Array, exponent: float) -> Array:
+    """Raise values to a power. They may be overwritten."""
     if exponent in (3, 4, 5):
         # A few multiplications are much quicker than numpy's general power.
         powers = values * values

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.functions.svm.kernels.base import Kernel, distance_sides
+from saracura.classifiers.functions.svm.kernels.base import Kernel, augment_for_distance
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Option
 
@@ -24,7 +24,7 @@ class Puk(Kernel):
             "The shape of the peak: low values give long tails, and high ones a bell.",
             flag="-O",
             low=0.01,
-            most=1e12,
+            limit=1e12,
             slider=(0.1, 100),
             logarithmic=True,
         ),
@@ -32,12 +32,17 @@ class Puk(Kernel):
     sigma: Annotated[
         float,
         Option(
-            "The peak's width at half its height.", flag="-S", low=1e-9, most=1e100, slider=(0.02, 20), logarithmic=True
+            "The peak's width at half its height.",
+            flag="-S",
+            low=1e-9,
+            limit=1e100,
+            slider=(0.02, 20),
+            logarithmic=True,
         ),
     ] = 1.0
 
-    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
-        return distance_sides(a, b, 4 * (2 ** (1 / self.omega) - 1) / self.sigma**2)
+    def augment(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        return augment_for_distance(a, b, 4 * (2 ** (1 / self.omega) - 1) / self.sigma**2)
 
     def finish(self, products: Floats) -> Floats:
         np.abs(products, out=products)

@@ -5,14 +5,14 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.functions.svm.kernels.base import Kernel, distance_sides
+from saracura.classifiers.functions.svm.kernels.base import Kernel, augment_for_distance
 from saracura.compute.java_exp import java_exp
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import java_text
+from saracura.runtime.numbers import format_like_java
 from saracura.schemes import Option
 
 # By the bytes in a number: below e to this power lie values too small to matter, on which processors are very slow.
-LEAST_EXPONENT = {8: -300.0, 4: -50.0}
+MIN_EXPONENT = {8: -300.0, 4: -50.0}
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,23 @@ class RBFKernel(Kernel):
             "How fast a row's influence fades with distance. Higher values give tighter curves.",
             flag="-G",
             low=0,
-            most=1e100,
+            limit=1e100,
             slider=(0.01, 1000),
             logarithmic=True,
         ),
     ] = 0.01
 
-    def sides(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
-        return distance_sides(a, b, -self.gamma)
+    def augment(self, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+        return augment_for_distance(a, b, -self.gamma)
 
     def finish(self, products: Floats) -> Floats:
-        if products.min(initial=0) < (least := LEAST_EXPONENT[products.itemsize]):
-            products.clip(least, 0, out=products)
+        if products.min(initial=0) < (floor := MIN_EXPONENT[products.itemsize]):
+            products.clip(floor, 0, out=products)
         np.exp(products, out=products)
         return products
 
     def of_products(self, xy: Floats, xx: Floats, yy: Floats) -> Floats:
-        return java_exp((-self.gamma * (xx - 2 * xy + yy)).clip(LEAST_EXPONENT[8], 1))
+        return java_exp((-self.gamma * (xx - 2 * xy + yy)).clip(MIN_EXPONENT[8], 1))
 
     def describe(self) -> str:
-        return f"RBF Kernel: K(x,y) = exp(-{java_text(self.gamma)}*(x-y)^2)"
+        return f"RBF Kernel: K(x,y) = exp(-{format_like_java(self.gamma)}*(x-y)^2)"

@@ -9,10 +9,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from saracura.association.associator import METRICS
-from saracura.association.rule_table import RuleTable, Sieve
+from saracura.association.rule_table import RuleFilter, RuleTable
 from saracura.compute.jobs import Job
 from saracura.runtime.arrays import Ints
-from saracura.runtime.numbers import counted
+from saracura.runtime.numbers import format_count
 from saracura.schemes.options import Field, Option
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import STRETCH, check_box, column, label, row, search_box, tip
@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 SIDES = {"premise": "If has", "consequent": "Then has", "either": "Either has"}
 ITEM_HELP = "An item, an attribute, or part of a name. Put commas between several: a rule must have them all."
-IMPLIED_HELP = (
+REDUNDANT_HELP = (
     "Hide a rule if a shorter one implies it: a part of its premise gives the same consequent, with at least as much "
     "confidence."
 )
@@ -32,31 +32,31 @@ IMPLIED_HELP = (
 FEW = 20_000
 
 
-class SieveBar(QWidget):
+class RuleFilterBar(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.items = {side: self._item_box(name) for side, name in SIDES.items()}
-        self.least = {name: self._number_box(name) for name in ("support", *METRICS)}
-        self.hide_implied = check_box("Hide implied rules", toggled=self.changed.emit, help=IMPLIED_HELP)
+        self.minimums = {name: self._number_box(name) for name in ("support", *METRICS)}
+        self.hide_implied = check_box("Hide implied rules", toggled=self.changed.emit, help=REDUNDANT_HELP)
         sides = (part for side, box in self.items.items() for part in (label(SIDES[side]), (box, 1)))
-        numbers = (row(label(f"{name.capitalize()} ≥"), box, gap=4) for name, box in self.least.items())
+        numbers = (row(label(f"{name.capitalize()} ≥"), box, gap=4) for name, box in self.minimums.items())
         column(row(*sides, self.hide_implied), row(*numbers, STRETCH, gap=14), parent=self, gap=6)
 
     @property
-    def sieve(self) -> Sieve:
-        least = {name: box.value for name, box in self.least.items() if box.value is not None}
+    def rule_filter(self) -> RuleFilter:
+        minimums = {name: box.value for name, box in self.minimums.items() if box.value is not None}
         premise, consequent, either = (box.text() for box in self.items.values())
-        return Sieve(premise, consequent, either, least, self.hide_implied.isChecked())
+        return RuleFilter(premise, consequent, either, minimums, self.hide_implied.isChecked())
 
-    def set_sieve(self, sieve: Sieve) -> None:
+    def set_rule_filter(self, rule_filter: RuleFilter) -> None:
         with QSignalBlocker(self):
             for side, box in self.items.items():
-                box.setText(getattr(sieve, side))
-            for name, number in self.least.items():
-                number.set_value(sieve.least.get(name))
-            self.hide_implied.setChecked(sieve.hide_implied)
+                box.setText(getattr(rule_filter, side))
+            for name, number in self.minimums.items():
+                number.set_value(rule_filter.min_metrics.get(name))
+            self.hide_implied.setChecked(rule_filter.hide_redundant)
 
     def _item_box(self, name: str) -> QLineEdit:
         box = search_box(name, "any item")
@@ -77,14 +77,14 @@ class SieveBar(QWidget):
         return box
 
 
-class SiftedPage(Page[RuleTable]):
-    """A view of the rules that pass. Each result has one sieve, which all its views share."""
+class FilteredRulesPage(Page[RuleTable]):
+    """A view of the rules that pass a filter. Each result has one filter, which all its views share."""
 
-    _sieves: ClassVar[WeakKeyDictionary[RuleTable, Sieve]] = WeakKeyDictionary()
+    _rule_filters: ClassVar[WeakKeyDictionary[RuleTable, RuleFilter]] = WeakKeyDictionary()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bar, self.runner = SieveBar(), Runner(self, process=False)
+        self.bar, self.runner = RuleFilterBar(), Runner(self, process=False)
         self.result: RuleTable
         self.bar.changed.connect(self._sift)
 
@@ -105,18 +105,18 @@ class SiftedPage(Page[RuleTable]):
 
     def display(self, result: RuleTable) -> None:
         self.result = result
-        self.bar.set_sieve(self._sieves.get(result, Sieve()))
+        self.bar.set_rule_filter(self._rule_filters.get(result, RuleFilter()))
         self._sift()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if hasattr(self, "result") and self._sieves[self.result] != self.bar.sieve:
+        if hasattr(self, "result") and self._rule_filters[self.result] != self.bar.rule_filter:
             self.display(self.result)
 
     def _sift(self) -> None:
         def show(shown: Ints) -> None:
-            whole = counted(len(result.rules), "rule")
+            whole = format_count(len(result.rules), "rule")
             self.show_rules(shown, whole if len(shown) == len(result.rules) else f"{len(shown):,} of {whole}")
 
         result = self.result
-        self._sieves[result] = self.bar.sieve
-        self.soon(Job(result.sift, self.bar.sieve), show)
+        self._rule_filters[result] = self.bar.rule_filter
+        self.soon(Job(result.filter, self.bar.rule_filter), show)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from saracura.models.weights import weights_of
+from saracura.models.weights import find_weights
 from saracura.runtime.arrays import Floats
 from saracura.schemes import Model
 from saracura_app import theme
@@ -13,8 +13,8 @@ from saracura_app.plots.legend import Key
 from saracura_app.widgets.basics import combo, row
 
 
-class Sides(QWidget):
-    """A model has a function for each pair of classes, or each class against the rest. With only one, this hides."""
+class FunctionMenu(QWidget):
+    """Chooses among a model's functions, one for each pair of classes or each class. With only one, it hides."""
 
     def __init__(self, chosen: Callable[[], object]) -> None:
         super().__init__()
@@ -22,7 +22,7 @@ class Sides(QWidget):
         row(self.menu, parent=self)
 
     def show_model(self, model: Model) -> None:
-        weights = weights_of(model)
+        weights = find_weights(model)
         assert weights is not None
         self.weights, self._class = weights, model.class_attribute
         self.menu.clear()

@@ -10,7 +10,7 @@ from saracura.compute.jobs import Job
 from saracura.runtime.errors import SaracuraError
 from saracura_app.widgets.notice import Notice
 from saracura_app.workspace import recovery
-from saracura_app.workspace.recovery import Keeper, Leftover
+from saracura_app.workspace.recovery import AutosaveScheduler, RecoveryFolder
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
@@ -18,35 +18,38 @@ if TYPE_CHECKING:
     from saracura.storage.projects import Project
 
 
-class LeftoverOffer(Notice):
+class RecoveryOffer(Notice):
     """Offers each copy in turn, once its window is up. `restore` opens one, and then calls `hand_to`."""
 
-    def __init__(self, restore: Callable[[Leftover], object]) -> None:
+    def __init__(self, restore: Callable[[RecoveryFolder], object]) -> None:
         super().__init__()
         self._restore = restore
-        self._leftovers: list[Leftover] = []
+        self._leftovers: list[RecoveryFolder] = []
         QTimer.singleShot(0, self, self.look)
 
     def look(self) -> None:
-        self._leftovers += recovery.leftovers()
+        self._leftovers += recovery.find_recovery_folders()
         self._offer_next()
 
-    def hand_to(self, leftover: Leftover, keeper: Keeper) -> None:
-        keeper.adopt(leftover)
-        self.withdraw(leftover)
+    def hand_to(self, recovery_folder: RecoveryFolder, autosaver: AutosaveScheduler) -> None:
+        autosaver.adopt(recovery_folder)
+        self.withdraw(recovery_folder)
 
-    def withdraw(self, leftover: Leftover) -> None:
-        self._leftovers = [each for each in self._leftovers if each is not leftover]
+    def withdraw(self, recovery_folder: RecoveryFolder) -> None:
+        self._leftovers = [each for each in self._leftovers if each is not recovery_folder]
         self._offer_next()
 
-    def show_damage(self, leftover: Leftover, error: SaracuraError) -> None:
+    def show_damage(self, recovery_folder: RecoveryFolder, error: SaracuraError) -> None:
         """Say why an autosave could not be restored."""
-        actions = {"Discard it": partial(self._discard, leftover), "Ask next time": partial(self.withdraw, leftover)}
+        actions = {
+            "Discard it": partial(self._discard, recovery_folder),
+            "Ask next time": partial(self.withdraw, recovery_folder),
+        }
         self.say(f"The unsaved work cannot be restored. {error}", "error", actions)
 
-    def _discard(self, leftover: Leftover) -> None:
-        leftover.discard()
-        self.withdraw(leftover)
+    def _discard(self, recovery_folder: RecoveryFolder) -> None:
+        recovery_folder.discard()
+        self.withdraw(recovery_folder)
 
     def _offer_next(self) -> None:
         if not self._leftovers:
@@ -57,26 +60,26 @@ class LeftoverOffer(Notice):
         self.say(f"Saracura did not close properly. {first.describe()}", "warning", actions)
 
 
-class TableOffer(LeftoverOffer):
+class TableOffer(RecoveryOffer):
     """For a window that holds only tables. The Explorer's work goes back to the Explorer, with its results."""
 
     def __init__(self, runner: Runner, session: Callable[[], Session]) -> None:
         super().__init__(self._load)
         self._runner, self._session = runner, session
 
-    def _load(self, leftover: Leftover) -> None:
+    def _load(self, recovery_folder: RecoveryFolder) -> None:
         from saracura.storage.autosave import load_autosave
 
         def done(project: "Project") -> None:
-            if leftover not in self._leftovers:
+            if recovery_folder not in self._leftovers:
                 return
             if project.current_tab:
                 from saracura_app.explorer.window import open_explorer
 
-                self.withdraw(leftover)
-                open_explorer().projects.open(leftover.path, leftover)
+                self.withdraw(recovery_folder)
+                open_explorer().projects.open(recovery_folder.path, recovery_folder)
             elif (session := self._session()).may_discard():
                 session.resume(project.document, project.reading, is_saved=False)
-                self.hand_to(leftover, session.keeper)
+                self.hand_to(recovery_folder, session.autosaver)
 
-        self._runner.start(Job(load_autosave, leftover.path), done, partial(self.show_damage, leftover))
+        self._runner.start(Job(load_autosave, recovery_folder.path), done, partial(self.show_damage, recovery_folder))

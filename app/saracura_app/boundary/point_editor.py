@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from saracura.boundary import edits
-from saracura.boundary.edits import Spot
+from saracura.boundary.edits import Pointer
 from saracura.boundary.plane import Plane
 from saracura.data import Dataset
 from saracura.history import Applied
@@ -22,7 +22,7 @@ SPRAY_MS = 35
 
 
 class Tool(Enum):
-    """Each has its help, and the radius of its brush in pixels."""
+    """An editing tool, with its help and the radius of its brush in pixels."""
 
     MOVE = "Drag a point to move it, or the ground to pan. The wheel zooms.", 0
     ADD = "Click to add a point of the chosen class.", 0
@@ -43,7 +43,7 @@ class Tool(Enum):
         return f"Ctrl+{list(Tool).index(self) + 1}"
 
 
-class Hand(QObject):
+class PointEditor(QObject):
     """Holds a draft of the points during a gesture, and gives it to the session as one step at the end."""
 
     drafted = Signal()
@@ -53,7 +53,7 @@ class Hand(QObject):
         self.tool, self.label = Tool.MOVE, 0
         self._session, self._random = session, np.random.default_rng()
         self._draft: Dataset | None = None
-        self._using, self._plane, self._spot, self._row = self.tool, Plane("", ""), Spot(0, 0, 1, 1), 0
+        self._using, self._plane, self._spot, self._row = self.tool, Plane("", ""), Pointer(0, 0, 1, 1), 0
         self._kept = np.empty(0, bool)
         self._nozzle = QTimer(self, interval=SPRAY_MS)
         self._nozzle.timeout.connect(self._spray)
@@ -66,18 +66,18 @@ class Hand(QObject):
         return self._session.data if self._draft is None else self._draft
 
     def attach(self, plot: BoundaryPlot) -> None:
-        def follow(spot: Spot | None) -> None:
-            plot.show_brush(spot, self.tool.reach)
+        def follow(pointer: Pointer | None) -> None:
+            plot.show_brush(pointer, self.tool.reach)
 
-        plot.pressed.connect(lambda spot, right: self._press(plot, spot, Tool.REMOVE if right else self.tool))
+        plot.pressed.connect(lambda pointer, right: self._press(plot, pointer, Tool.REMOVE if right else self.tool))
         plot.dragged.connect(self._drag)
         plot.released.connect(self._release)
         plot.dragged.connect(follow)
         plot.hovered.connect(follow)
 
-    def _press(self, plot: BoundaryPlot, spot: Spot, tool: Tool) -> None:
+    def _press(self, plot: BoundaryPlot, pointer: Pointer, tool: Tool) -> None:
         data, plane = self._session.data, plot.plane
-        rows = edits.under(data, plane, spot, GRIP)
+        rows = edits.find_rows_under(data, plane, pointer, GRIP)
         if tool is Tool.MOVE and not (len(rows) and plot.layers.points):
             return
         plot.is_held = True
@@ -90,31 +90,35 @@ class Hand(QObject):
         except SaracuraError as error:
             self._session.failed.emit(error)
             return
-        self._draft, self._using, self._plane, self._spot = data, tool, plane, spot
+        self._draft, self._using, self._plane, self._spot = data, tool, plane, pointer
         self._kept = np.ones(len(data), bool)
         if tool is Tool.MOVE:
             self._row = int(rows[0])
         elif tool is Tool.ADD:
             self._row = len(data)
-            self._show(edits.added(data, plane, *spot.around(), self.label))
+            self._show(edits.add_point(data, plane, *pointer.around(), self.label))
         elif tool is Tool.REMOVE:
             self._remove(rows)
         elif tool is Tool.SPRAY:
             self._nozzle.start()
             self._spray()
         else:
-            self._drag(spot)
+            self._drag(pointer)
 
-    def _drag(self, spot: Spot) -> None:
-        data, tool, start, self._spot = self._draft, self._using, self._spot, spot
+    def _drag(self, pointer: Pointer) -> None:
+        data, tool, start, self._spot = self._draft, self._using, self._spot, pointer
         if data is None:
             return
-        if tool in (Tool.MOVE, Tool.ADD) and spot != start:
-            self._show(edits.moved(data, self._plane, self._row, spot))
+        if tool in (Tool.MOVE, Tool.ADD) and pointer != start:
+            self._show(edits.move_point(data, self._plane, self._row, pointer))
         elif tool is Tool.ERASE:
-            self._remove(edits.within(data, self._plane, spot, tool.reach, start))
+            self._remove(edits.find_rows_near(data, self._plane, pointer, tool.reach, start))
         elif tool is Tool.RELABEL:
-            self._show(edits.relabelled(data, edits.within(data, self._plane, spot, tool.reach, start), self.label))
+            self._show(
+                edits.relabel_points(
+                    data, edits.find_rows_near(data, self._plane, pointer, tool.reach, start), self.label
+                )
+            )
 
     def _remove(self, rows: Ints) -> None:
         if len(rows):
@@ -122,7 +126,7 @@ class Hand(QObject):
             self._show(self._session.data.take(self._kept))
 
     def _spray(self) -> None:
-        self._show(edits.sprayed(self.data, self._plane, self._spot, Tool.SPRAY.reach, self.label, self._random))
+        self._show(edits.spray_point(self.data, self._plane, self._spot, Tool.SPRAY.reach, self.label, self._random))
 
     def _show(self, draft: Dataset) -> None:
         if draft is not self._draft:

@@ -1,4 +1,4 @@
-"""NaiveBayes's counts and curves, for all the rows of a table or for all but some."""
+"""NaiveBayes's counts and Gaussians, for all the rows of a table or for all but some."""
 
 import math
 from itertools import pairwise
@@ -8,7 +8,7 @@ import numpy as np
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset, Kind
-from saracura.data.limits import need_matrix_room
+from saracura.data.limits import check_feature_matrix_size
 from saracura.data.matrix import inputs_of_kind
 from saracura.runtime.arrays import Bools, Floats, Ints
 
@@ -16,14 +16,14 @@ MEAN, DEVIATION, WEIGHT, PRECISION = range(4)
 MANY_ROWS = 50_000
 
 
-class Tally:
+class SufficientStatistics:
     """Groups the rows by class and sorts each column, once. Leaving rows out then costs one pass and no copy.
 
     With one lane, each sum runs in row order as in Weka, which decides exact ties. With many, it runs far quicker.
     """
 
     def __init__(self, data: Dataset, lanes: int) -> None:
-        need_matrix_room(data)
+        check_feature_matrix_size(data)
         self.nominal, self.lanes = inputs_of_kind(data, Kind.NOMINAL), lanes
         self.order = np.argsort(
             data.target.astype(np.min_scalar_type(-len(data.class_attribute.labels))), kind="stable"
@@ -58,23 +58,25 @@ class Tally:
 
 
 @kernel
-def _compact(rising: Floats, distinct: Floats, counts: Ints) -> int:
+def _compact(ascending: Floats, distinct: Floats, counts: Ints) -> int:
     """List the distinct known values, each with the number of values up to and including it."""
     size = 0
-    for i in range(len(rising)):
-        if rising[i] != rising[i]:
+    for i in range(len(ascending)):
+        if ascending[i] != ascending[i]:
             break
-        size += i == 0 or rising[i] != rising[i - 1]
-        distinct[size - 1], counts[size - 1] = rising[i], i + 1
+        size += i == 0 or ascending[i] != ascending[i - 1]
+        distinct[size - 1], counts[size - 1] = ascending[i], i + 1
     return size
 
 
 @kernel
 def _precisions(distinct: Floats, counts: Ints, sizes: Ints, left_out: Floats, precisions: Floats) -> None:
-    """Each column's mean gap between the values that remain, and an origin near enough for sums of squares."""
+    """Each column's mean step between the distinct values that remain, and an origin near enough for sums of
+    squares.
+    """
     for j in range(len(sizes)):
-        # The gaps are added one by one: the range differs in its last bit, which decides how halves round.
-        last, span, gaps, skipped = math.nan, 0.0, 0, 0
+        # The steps are added one by one: the range differs in its last bit, which decides how halves round.
+        last, span, n_steps, skipped = math.nan, 0.0, 0, 0
         next_out = left_out[j, 0] if left_out.shape[1] else math.nan
         for i in range(sizes[j]):
             value = distinct[j, i]
@@ -86,9 +88,9 @@ def _precisions(distinct: Floats, counts: Ints, sizes: Ints, left_out: Floats, p
                 if not copies:
                     continue
             if last == last:
-                span, gaps = span + (value - last), gaps + 1
+                span, n_steps = span + (value - last), n_steps + 1
             last = value
-        precisions[j, 0] = span / gaps if gaps else 0.01
+        precisions[j, 0] = span / n_steps if n_steps else 0.01
         precisions[j, 1] = last if abs(last) > 1e4 * span else 0.0
 
 
@@ -111,7 +113,7 @@ def _estimate(
             if nominal[j]:
                 _count_labels(values, own, entries)
             else:
-                _fit_curve(values, own, precisions[j, 0], precisions[j, 1], sums, entries)
+                _fit_gaussian(values, own, precisions[j, 0], precisions[j, 1], sums, entries)
 
 
 @kernel
@@ -128,7 +130,9 @@ def _count_labels(values: Floats, weights: Floats, counts: Floats) -> None:
 
 
 @kernel
-def _fit_curve(values: Floats, weights: Floats, precision: float, origin: float, sums: Floats, curve: Floats) -> None:
+def _fit_gaussian(
+    values: Floats, weights: Floats, precision: float, origin: float, sums: Floats, curve: Floats
+) -> None:
     lanes = sums.shape[1]
     for lane in range(lanes):
         sums[MEAN, lane] = sums[DEVIATION, lane] = sums[WEIGHT, lane] = 0.0
