@@ -40,6 +40,7 @@ CROWDED = [
     ("a.xlsx", decorated(lambda _, sheet: sheet.write_comment(1, 1, "late")), "notes on cells"),
     ("a.xlsx", decorated(lambda _, sheet: sheet.write(1, 5, "ask Ana")), "1 column of notes"),
     ("a.arff.csv", text(CSV_WITH_TITLE_AND_TOTALS), "('Marks of 2024'); and 1 row of totals"),
+    ("a.tsv", text('say\tn\n"oh\t1\nwell\t2\nso\t3\nbe"\t4\nit\t5\nTotal\t15\n'), "1 row of totals"),
     ("a.arff", text(CSV_WITH_TITLE_AND_TOTALS), "Marks of 2024"),
     ("a.arff", text(ARFF.replace("@data", "% out of ten\n@data") + "1,2 % late\n"), "2 comments ('out of ten')"),
     ("a.arff.gz", lambda path: path.write_bytes(gzip.compress(f"{ARFF}% late\n".encode())), "1 comment ('late')"),

@@ -1,16 +1,14 @@
 """Finding what a file holds besides one plain table: titles, totals, notes, comments, other sheets."""
 
-import csv
-import io
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from saracura import formats
 from saracura.formats.arff.syntax import tokenize
 from saracura.formats.overwriting import Extent, real_path
-from saracura.formats.text import Text, open_text
+from saracura.formats.text import Text, decode_text, open_text
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import quote_briefly
 from saracura.runtime.numbers import format_count
@@ -48,7 +46,7 @@ def find_extras(path: str | Path, extent: Extent | None = None) -> list[str]:
                 return []
             extent = extent or _read_extent(target)
             return _find_rows_and_columns(_split(text, extent.options.separator), extent)
-    except (SaracuraError, OSError, EOFError, zlib.error, csv.Error):
+    except (SaracuraError, OSError, EOFError, zlib.error):
         return [UNREADABLE]
 
 
@@ -99,13 +97,20 @@ def _find_rows_and_columns(rows: Iterable[Sequence[str]], extent: Extent) -> lis
     return found
 
 
-def _split(text: Text, separator: str | None) -> Iterable[Sequence[str]]:
-    from saracura.formats.delimited.splitting import has_wekas_quotes
+def _split(text: Text, separator: str | None) -> Iterator[Sequence[str]]:
+    """The rows of a text, split as its reader splits them."""
+    from saracura.formats.delimited import splitting
 
-    quote = "'" if separator == "," and has_wekas_quotes(text.head(2**16)) else '"'
+    start = text.head(2**18)
     text.rewind()
-    lines = io.TextIOWrapper(text.stream, "utf-8", "replace", newline="")
-    return csv.reader(lines, delimiter=separator or "\x1f", quotechar=quote, skipinitialspace=True)
+    if separator == "," and splitting.has_wekas_quotes(start):
+        text = Text.of(splitting.with_double_quotes(decode_text(text.stream.read())))
+    quoting, unfinished = splitting.find_quoting(start, separator or splitting.ONE_COLUMN), ""
+    for block in text.blocks(scale=0.1):
+        part = splitting.split(unfinished + decode_text(block), quoting, is_last=False)
+        unfinished = part.rest
+        yield from part.rows
+    yield from splitting.split(unfinished, quoting).rows
 
 
 def _is_written_by_us(text: Text) -> bool:

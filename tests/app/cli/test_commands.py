@@ -12,6 +12,7 @@ import pytest
 import saracura
 from saracura import formats
 from saracura.association.rule_table import mine_table
+from saracura.comparison.dask_cluster import ClusterError
 from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.history import Document
@@ -189,3 +190,15 @@ def test_with_no_display_the_window_says_so():
     done = subprocess.run([sys.executable, "-m", "saracura_app.main"], capture_output=True, text=True, env=environment)
     assert done.returncode == 1
     assert "no display" in done.stderr
+
+
+def test_compare_prints_the_finished_runs_when_its_cluster_fails(monkeypatch, capsys):
+    def lose_the_cluster(address, function, recipes, calls):
+        for key, (table, *rest) in list(calls.items())[:3]:
+            yield key, function(recipes[table], *rest)
+        raise ClusterError("The cluster has no workers.")
+
+    monkeypatch.setattr("saracura.comparison.experiment.on_cluster", lose_the_cluster)
+    assert main(["compare", "iris", "-s", "OneR", "--runs", "3", "--scheduler", "tcp://127.0.0.1:1"]) == 1
+    printed = capsys.readouterr()
+    assert "OneR" in printed.out and "no workers" in printed.err
