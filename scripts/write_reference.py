@@ -1,4 +1,4 @@
-"""Write the manual's pages that come from the code: the schemes and the samples."""
+"""Write the files that come from the code: the manual's schemes and samples, and the stub of the public names."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -10,14 +10,20 @@ from saracura.reports.tables import as_markdown
 from saracura.schemes import Scheme
 from saracura_data import SAMPLES
 
-DOCS = Path(__file__).parent.parent / "docs"
+ROOT = Path(__file__).parent.parent
+STUB = "core/saracura/__init__.pyi"
+STUB_MARK = "# The schemes, listed by scripts/write_reference.py.\n"
 ORDER = ("classifier", "kernel", "optimizer", "filter", "associator", "clusterer", "detector", "evaluator", "search")
+
+
+def list_schemes() -> list[type[Scheme]]:
+    # Tests define schemes of their own.
+    return [scheme for scheme in Scheme.available() if scheme.__module__.startswith("saracura.")]
 
 
 def schemes_page() -> Iterator[str]:
     yield "# Schemes\n\n`saracura schemes NAME` prints the same. In Python, an option has the name in brackets.\n"
-    # Tests define schemes of their own.
-    ours = [scheme for scheme in Scheme.available() if scheme.__module__.startswith("saracura.")]
+    ours = list_schemes()
     ours.sort(key=lambda scheme: ((*ORDER, scheme.family).index(scheme.family), scheme.name.lower()))
     for family, schemes in groupby(ours, lambda scheme: scheme.family):
         yield f"## {family.capitalize()}{'es' if family.endswith('ch') else 's'}\n"
@@ -35,8 +41,15 @@ def samples_page() -> Iterator[str]:
     yield as_markdown(tabulate(columns), {})
 
 
-PAGES = {"schemes.md": schemes_page, "samples.md": samples_page}
+def stub() -> Iterator[str]:
+    yield (ROOT / STUB).read_text("utf-8").partition(STUB_MARK)[0] + STUB_MARK + "# isort: off"
+    for module, name in sorted((scheme.__module__, scheme.__name__) for scheme in list_schemes()):
+        yield f"from {module.removeprefix('saracura')} import {name} as {name}"
+    yield "\n__version__: str\n"
+
+
+FILES = {"docs/schemes.md": schemes_page, "docs/samples.md": samples_page, STUB: stub}
 
 if __name__ == "__main__":
-    for name, page in PAGES.items():
-        (DOCS / name).write_text("\n".join(page()), "utf-8")
+    for name, lines in FILES.items():
+        (ROOT / name).write_text("\n".join(lines()), "utf-8")

@@ -52,8 +52,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_generated_pages_are_current():
-    for name, page in runpy.run_path(str(ROOT / "scripts/write_reference.py"))["PAGES"].items():
-        assert (ROOT / "docs" / name).read_text("utf-8") == "\n".join(page()), "run scripts/write_reference.py"
+    for name, page in runpy.run_path(str(ROOT / "scripts/write_reference.py"))["FILES"].items():
+        assert (ROOT / name).read_text("utf-8") == "\n".join(page()), "run scripts/write_reference.py"
 
 
 def test_the_help_menu_offers_every_page(desktop):

@@ -100,7 +100,7 @@ def test_a_box_has_tukeys_whiskers():
     ("call", "reason"),
     [
         (lambda: Dataset.from_numpy([["a"]]), "only numbers"),
-        (lambda: Dataset.from_numpy([[1, 2], [3]]), "lines of one length"),
+        (lambda: Dataset.from_numpy([[1, 2], [3]]), "rows of one length"),
         (lambda: Dataset.from_numpy(np.eye(2), np.eye(2)), "each of the 2 rows"),
         (lambda: Dataset.from_numpy(np.eye(2), ["a", None]), "not None"),
         (lambda: Dataset.from_frame({"a": [1]}), "of the type dict"),

@@ -15,12 +15,12 @@ from saracura.data.baskets import CORNER, HEAD, find_present_values
 from saracura.data.columns import entries
 from saracura.data.ranges import write_range
 from saracura.data.validation import is_within
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.stored import require, stored
 from saracura.schemes.capabilities import FEW_VALUES, Handles
+from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.options import Option
 from saracura.schemes.scheme import Scheme
 
@@ -84,7 +84,7 @@ class Associator(Scheme):
             fix = Fix("Convert the numbers to labels", f"NumericToNominal -R {write_range(numeric)}")
         return SaracuraError(f"{self.name} needs nominal attributes, and '{first.name}' is {first.kind}.", fix)
 
-    def fit(self, data: Dataset | Document) -> "RuleSet":
+    def fit(self, data: Table) -> "RuleSet":
         self.check(data := as_dataset(data))
         return self._fit(data)
 
@@ -122,7 +122,7 @@ class SearchSummary:
 
 @stored("association.rules")
 @dataclass(frozen=True, eq=False, repr=False)
-class RuleSet:
+class RuleSet(FittedScheme):
     """Rules in their scheme's order, in arrays that have a row for each."""
 
     scheme: Associator
@@ -153,9 +153,6 @@ class RuleSet:
 
     def __repr__(self) -> str:
         return f"<RuleSet of {self.scheme.name}: {len(self)} rules>"
-
-    def __str__(self) -> str:
-        return self.describe()
 
     def __getitem__(self, rule: int) -> dict[str, Any]:
         """One rule: its sides, its counts and its metrics."""

@@ -16,7 +16,7 @@ from saracura.compute.sorting import in_batches, unique_rows
 from saracura.data import Dataset
 from saracura.data.baskets import basket_table, receipt_columns
 from saracura.data.tabulate import tabulate
-from saracura.history import Document
+from saracura.history.arguments import Table
 from saracura.history.recipe import FittedStep
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.errors import Fix
@@ -26,7 +26,7 @@ MAX_COLUMNS = 300
 """Of a wider table, the rows that a rule covers show only the rule's own attributes."""
 
 
-def associate(scheme: Associator | str, data: Dataset | Document) -> RuleSet:
+def associate(scheme: Associator | str, data: Table) -> RuleSet:
     """The rules that a scheme, or an option string such as "Apriori -N 20", finds in a table."""
     return Associator.of(scheme).fit(data)
 

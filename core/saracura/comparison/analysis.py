@@ -16,6 +16,7 @@ from saracura.data.tabulate import distinct_names
 from saracura.evaluation.classify import step_notes
 from saracura.evaluation.modes import CrossValidation, group_notes
 from saracura.evaluation.tester import Source, as_recipe
+from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
@@ -36,7 +37,7 @@ class Pair:
 
 @stored("result.comparison")
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Reportable):
     experiment: Experiment
     means: Mapping[tuple[int, int], Estimate]
     """By table and scheme, with corrected intervals. A scheme with no finished run has none."""

@@ -67,6 +67,13 @@ class Attribute:
         found: Bools = np.isnan(values) if self.is_numeric else values == self.missing_value
         return found
 
+    def decode(self, column: Array) -> Array:
+        """A stored column as numbers, dates or texts, in which NaN, NaT or None is missing."""
+        if self.is_nominal:
+            # The index of a missing value, -1, picks the None at the end.
+            return np.array([*self.labels, None], object).take(column)
+        return column.astype("datetime64[ms]") if self.kind is _DATE else column
+
     def text(self, value: Any) -> str | None:
         """A stored value as people read it, with nothing rounded away; None if it is missing."""
         if self.is_nominal:

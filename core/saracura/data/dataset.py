@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import starmap
-from typing import Any, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias, TypeGuard, cast, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,20 @@ Column: TypeAlias = Array | SparseColumn
 
 WORTH_THREADS = 200_000
 _OF_ATTRIBUTES = ("positions", "kinds", "inputs", "header")
+
+
+class DataFrame(Protocol):
+    """A pandas or polars data frame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+    @property
+    def dtypes(self) -> Any: ...
+
+
+def is_frame(value: object) -> TypeGuard[DataFrame]:
+    return hasattr(value, "columns") and hasattr(value, "dtypes")
 
 
 @stored("dataset")
@@ -75,7 +89,32 @@ class Dataset:
     def __repr__(self) -> str:
         return f"<Dataset {self.name!r}: {len(self)} rows, {len(self.attributes)} attributes>"
 
+    def _repr_html_(self) -> str:
+        from saracura.data.display import format_html
+
+        return format_html(self)
+
     # Reading
+
+    @overload
+    def __getitem__(self, key: str) -> Array: ...
+
+    @overload
+    def __getitem__(self, key: list[str]) -> "Dataset": ...
+
+    def __getitem__(self, key: str | list[str]) -> "Array | Dataset":
+        """One attribute's numbers, dates or texts, in which NaN, NaT or None is missing; or a table of several."""
+        if isinstance(key, list):
+            return self.select(key)
+        if not isinstance(key, str):
+            raise TypeError("Index a Dataset with an attribute's name, or a list of names. For rows, use take.")
+        return self.attributes[self.index(key)].decode(self.column(key))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.positions
+
+    # Or Python would iterate with data[0], data[1] and so on.
+    __iter__ = None
 
     def index(self, name: str) -> int:
         """The position of the attribute with this name."""
@@ -101,9 +140,9 @@ class Dataset:
         given = np.array(positions, np.intp)
         return given[(self.kinds[Kind.NUMERIC] | self.kinds[Kind.DATE])[given]].tolist()  # type: ignore[no-any-return]
 
-    def column(self, j: int) -> Array:
-        """One attribute's values, read-only, stored as its `Kind` says."""
-        column = self.stored[j]
+    def column(self, j: int | str) -> Array:
+        """The values of the attribute at this position or with this name: read-only, and stored as its `Kind` says."""
+        column = self.stored[self.index(j) if isinstance(j, str) else j]
         return column.dense() if isinstance(column, SparseColumn) else column
 
     def cells(self, j: int, rows: Ints) -> Array:
@@ -186,10 +225,10 @@ class Dataset:
         unknown = self.missing(self.class_position)
         return self.take(~unknown) if unknown.any() else self
 
-    def select(self, indices: Iterable[int]) -> "Dataset":
-        """These attributes, in this order. If the class is not among them, there is none."""
+    def select(self, indices: Iterable[int | str]) -> "Dataset":
+        """These attributes, by position or by name, in this order. If the class is not among them, there is none."""
         positions = range(len(self.attributes))
-        kept = [positions[j] for j in indices]
+        kept = [self.index(j) if isinstance(j, str) else positions[j] for j in indices]
         class_index = None if self.class_index is None or self.class_index not in kept else kept.index(self.class_index)
         attributes, stored = tuple([self.attributes[j] for j in kept]), tuple([self.stored[j] for j in kept])
         return replace(self, attributes=attributes, stored=stored, class_index=class_index)._check()
@@ -241,17 +280,24 @@ class Dataset:
 
     @classmethod
     def from_numpy(cls, x: ArrayLike, y: ArrayLike | None = None, names: Sequence[str] | None = None) -> "Dataset":
-        """A table from a feature matrix, (n_rows, n_features). `y` is the class: numeric if it holds floats."""
+        """A table from a dense or sparse matrix, (n_rows, n_features). `y` is the class: numeric if it holds floats."""
         from saracura.data import frames
 
         return cls.build(*frames.from_numpy(x, y, names)).with_class(None if y is None else -1)
 
-    def to_numpy(self) -> tuple[Floats, Floats | None]:
-        """The feature matrix, (n_rows, n_features), and the class. Labels become their indices; NaN is missing."""
-        return self.by_attribute(self.inputs).T, None if self.class_index is None else self.numbers(self.class_index)
+    def to_numpy(self) -> tuple[Floats, Array | None]:
+        """The feature matrix, (n_rows, n_features), and the class. Labels become their indices; NaN is missing.
+
+        A nominal class with no missing value comes as integers, so that `from_numpy` makes it nominal again.
+        """
+        x = self.by_attribute(self.inputs).T
+        if self.class_index is None:
+            return x, None
+        y = self.numbers(self.class_index)
+        return x, y.astype(np.int64) if self.class_attribute.is_nominal and not np.isnan(y).any() else y
 
     @classmethod
-    def from_frame(cls, frame: Any) -> "Dataset":
+    def from_frame(cls, frame: DataFrame) -> "Dataset":
         """A table from a polars or pandas data frame. Its last column is the class."""
         from saracura.data import frames
 
@@ -262,6 +308,12 @@ class Dataset:
         from saracura.data import frames
 
         return frames.to_frame(self.attributes, map(self.column, range(len(self.attributes))))
+
+    def to_pandas(self) -> Any:
+        """The table as a pandas data frame, in which nominal attributes are categorical."""
+        from saracura.data import frames
+
+        return frames.to_pandas(self.attributes, map(self.column, range(len(self.attributes))))
 
     def _copy_with(self, **changes: Any) -> "Dataset":
         """A copy with other fields but the same attributes and class, which keeps what was cached about those."""

@@ -1,6 +1,7 @@
 """Columns to and from numpy matrices and data frames."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -8,27 +9,39 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from saracura.data.attribute import MISSING, Attribute, Kind
+from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import format_exact
 
-Columns = tuple[list[Attribute], list[Array]]
+Columns = tuple[list[Attribute], list[Array | SparseColumn]]
 
 
 def from_numpy(x: ArrayLike, y: ArrayLike | None, names: Sequence[str] | None) -> Columns:
+    is_sparse = hasattr(x, "tocsc")
     try:
-        matrix = np.asarray(x, np.float64)
+        matrix: Any = x if is_sparse else np.asarray(x, np.float64)
     except (TypeError, ValueError) as error:
-        raise SaracuraError("x must hold only numbers, in lines of one length. For labels, use from_frame.") from error
+        raise SaracuraError("x must hold only numbers, in rows of one length. For labels, use from_frame.") from error
     if matrix.ndim != 2 or (names is not None and len(names) != matrix.shape[1]):
         raise SaracuraError("x must be a matrix of rows and columns, with as many names as columns.")
     attributes = [Attribute(name) for name in names or (f"x{j + 1}" for j in range(matrix.shape[1]))]
-    columns: list[Array] = [column.copy() for column in matrix.T]
+    columns: list[Array | SparseColumn] = [*_split_sparse(matrix)] if is_sparse else [each.copy() for each in matrix.T]
     if y is not None:
-        attribute, target = _class_of(y, len(matrix))
+        attribute, target = _class_of(y, matrix.shape[0])
         attributes.append(attribute)
         columns.append(target)
     return attributes, columns
+
+
+def _split_sparse(matrix: Any) -> Iterator[SparseColumn]:
+    """The columns of a scipy.sparse matrix."""
+    by_column = matrix.tocsc(copy=True).astype(np.float64, copy=False)
+    by_column.sum_duplicates()
+    by_column.eliminate_zeros()
+    rows = by_column.indices.astype(np.int32, copy=False)
+    for start, end in pairwise(by_column.indptr.tolist()):
+        yield SparseColumn(matrix.shape[0], rows[start:end], by_column.data[start:end])
 
 
 def _class_of(y: ArrayLike, rows: int) -> tuple[Attribute, Array]:
@@ -105,6 +118,17 @@ def from_series(series: pl.Series) -> tuple[Attribute, Array]:
 
 def to_frame(attributes: Iterable[Attribute], columns: Iterable[Array]) -> pl.DataFrame:
     return pl.DataFrame([to_series(attribute, column) for attribute, column in zip(attributes, columns, strict=True)])
+
+
+def to_pandas(attributes: Iterable[Attribute], columns: Iterable[Array]) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(
+        {
+            each.name: pd.Categorical.from_codes(column, each.labels) if each.is_nominal else each.decode(column)
+            for each, column in zip(attributes, columns, strict=True)
+        }
+    )
 
 
 def to_series(attribute: Attribute, column: Array) -> pl.Series:

@@ -22,7 +22,7 @@ from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, Percen
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.splits import Split
 from saracura.evaluation.tester import Fold, Source, Tester, as_recipe
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.history.recipe import Recipe
 from saracura.history.serial_numbers import NameRowsBy
 from saracura.models.pipeline import make_pipeline
@@ -60,7 +60,7 @@ def percentage_split(
 
 
 def evaluate_on(
-    scheme: Classifier | str, data: Source, test: Dataset, group: str | None = None, filtered: bool | None = None
+    scheme: Classifier | str, data: Source, test: Table, group: str | None = None, filtered: bool | None = None
 ) -> Evaluation:
     """Train on `data` and test on other rows, matched by attribute name and label text.
 

@@ -7,10 +7,13 @@ from typing import Any
 import numpy as np
 
 from saracura.data import Dataset
+from saracura.evaluation.curves import ratio
 from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.modes import Mode
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Ints
+from saracura.runtime.display import Reportable
+from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
@@ -18,7 +21,7 @@ from saracura.schemes.families.predictions import Predictions
 
 @stored("result.evaluation")
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Reportable):
     """The predictions row by row, with what made them. Every metric, curve and table derives from it."""
 
     scheme: Classifier
@@ -38,6 +41,22 @@ class Evaluation:
     @property
     def predictions(self) -> Predictions:
         return self.scored.predictions
+
+    @property
+    def accuracy(self) -> float:
+        """The share of the test rows, by weight, that were classified correctly."""
+        if not self.scored.attribute.is_nominal:
+            raise SaracuraError("The class is numeric, so there is no accuracy. See figures()['rmse'].")
+        return float(ratio(self.scored.summary["correct"], self.scored.summary["total"]))
+
+    @property
+    def by_class(self) -> Dataset:
+        """Weka's table of accuracy by class: a row for each label, and one of weighted averages."""
+        if not self.scored.attribute.is_nominal:
+            raise SaracuraError("The class is numeric, so there are no metrics by class. See figures().")
+        from saracura.evaluation.tables import by_class
+
+        return by_class(self.scored)
 
     @property
     def training(self) -> Dataset:

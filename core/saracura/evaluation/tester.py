@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
-from saracura.data import MISSING, Attribute, Dataset
+from saracura.data import MISSING, Attribute
 from saracura.evaluation.groups import group_rows
 from saracura.evaluation.metrics import ScoredPredictions, compute_prior, laplace_smooth
 from saracura.evaluation.splits import Split
 from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.history.recipe import Recipe, apply_transforms, find_step_that_copies_class, fit_steps
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -19,7 +20,7 @@ from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
 
 MANY_ROWS = 20_000
-Source = Dataset | Document | Recipe
+Source: TypeAlias = Table | Recipe
 
 
 class CannotReplay(SaracuraError):
@@ -29,7 +30,7 @@ class CannotReplay(SaracuraError):
 def as_recipe(source: Source, group: str | None = None) -> Recipe:
     """Convert an argument to a recipe, with nothing among its inputs that gives the class away."""
     if not isinstance(source, Document | Recipe):
-        source = Recipe(as_dataset(source), source)
+        source = Recipe(data := as_dataset(source), data)
     recipe = source.recipe() if isinstance(source, Document) else source
     if not recipe.may_leak and (step := find_step_that_copies_class(recipe.fitted_steps, recipe.transformed)):
         raise CannotReplay(

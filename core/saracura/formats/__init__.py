@@ -14,7 +14,7 @@ from saracura.formats.options import ENCODINGS, Reading, ReadOptions
 from saracura.formats.overwriting import Extent, KnownFile, check_overwrite, real_path
 from saracura.formats.saving import replacing
 from saracura.formats.text import Text, open_text
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.errors import SaracuraError
 from saracura_data import SAMPLES
 
@@ -54,7 +54,7 @@ def read(path: str | Path, **options: Any) -> Dataset:
     return reading.data
 
 
-def write(data: Dataset, path: str | Path, *, overwrite: bool = False) -> None:
+def write(data: Table, path: str | Path, *, overwrite: bool = False) -> None:
     """Save a table in the format that the suffix names. What the format cannot hold surfaces as warnings.
 
     A file that holds more than one plain table, or has changed since it was read, is replaced only with `overwrite`.
@@ -96,7 +96,7 @@ def load_text(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
     return replace(_load_text(Text.of(text), "clipboard", options), asked=options)
 
 
-def save(data: Dataset, path: str | Path) -> tuple[str, ...]:
+def save(data: Table, path: str | Path) -> tuple[str, ...]:
     """Save a table, and return a sentence on each thing that will not read back as it is.
 
     It replaces whatever is there, so the caller first asks `overwriting` what would be lost.

@@ -1,17 +1,23 @@
 """Accepting tables as the arguments of public functions."""
 
-from saracura.data.dataset import Dataset
+from typing import TypeAlias
+
+from saracura.data.dataset import DataFrame, Dataset, is_frame
 from saracura.history.document import Document
 from saracura.runtime.errors import SaracuraError
 
+Table: TypeAlias = Dataset | Document | DataFrame
 
-def as_dataset(data: Dataset | Document) -> Dataset:
+
+def as_dataset(data: Table) -> Dataset:
     """Convert an argument to a Dataset, or explain what to pass in its place."""
+    if isinstance(data, Dataset):
+        return data
     if isinstance(data, Document):
         return data.data
-    if not isinstance(data, Dataset):
-        raise SaracuraError(
-            f"A Dataset is needed, and this is of the type {type(data).__name__}. "
-            "Make one with saracura.read, Dataset.from_numpy or Dataset.from_frame."
-        )
-    return data
+    if is_frame(data):
+        return Dataset.from_frame(data)
+    raise SaracuraError(
+        f"A Dataset or a data frame is needed, and this is of the type {type(data).__name__}. "
+        "Make one with saracura.read or Dataset.from_numpy."
+    )

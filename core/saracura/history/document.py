@@ -3,13 +3,14 @@
 from dataclasses import dataclass, replace
 from weakref import WeakValueDictionary
 
-from saracura.data.dataset import Dataset
+import saracura
+from saracura.data.dataset import Dataset, is_frame
 from saracura.data.pictures import BOX, IMAGE
 from saracura.history.edits.base import Edit
 from saracura.history.edits.diffs import Diff, Snapshot, make_diffs
 from saracura.history.recipe import FittedStep, Recipe, find_step_that_copies_class
 from saracura.history.steps import Applied, SetClass, Step, Transform
-from saracura.runtime.errors import SaracuraError
+from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import stored
 
 
@@ -43,6 +44,16 @@ class Document:
     current: Dataset | None = None
     """The table at the cursor, unless that is the source."""
 
+    def __post_init__(self) -> None:
+        if is_frame(self.source):
+            object.__setattr__(self, "source", Dataset.from_frame(self.source))
+
+    def __repr__(self) -> str:
+        return f"<Document of {self.data!r}, after {format_count(self.cursor, 'step')}>"
+
+    def _repr_html_(self) -> str:
+        return self.data._repr_html_()
+
     @property
     def data(self) -> Dataset:
         """The table as it stands."""
@@ -70,10 +81,9 @@ class Document:
     def can_redo(self) -> bool:
         return self.cursor < len(self.history)
 
-    def apply(self, step: Step, outcome: Applied | None = None) -> "Document":
-        """Add a step. Its `outcome` is given when a worker has already fitted it on `data`."""
-        if not isinstance(step, Step):
-            raise SaracuraError("A step is a filter, such as saracura.Filter.parse('Normalize'), or SetClass.")
+    def apply(self, step: Step | str, outcome: Applied | None = None) -> "Document":
+        """Add a step, or a filter's option string. `outcome` is given when a worker has already fitted it on `data`."""
+        step = step if isinstance(step, Step) else saracura.Filter.of(step)
         outcome = outcome or step.fit(self.data)
         before, after = self.data, outcome.data
         change = Change(*_make_diffs(step, before, after), outcome.transform, _size(after), self._header())

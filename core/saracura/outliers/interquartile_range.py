@@ -32,7 +32,7 @@ class FenceModel(DetectorModel):
         pairs = zip(self.rarities, self.space.header.attributes, strict=True)
         require(*(len(rarities) >= len(attribute.labels) for rarities, attribute in pairs))
 
-    def score_samples(self, data: Dataset) -> OutlierScores:
+    def _score_samples(self, data: Dataset) -> OutlierScores:
         values = self.space.raw(data)
         for j, column in enumerate(values):
             missing = np.isnan(column)

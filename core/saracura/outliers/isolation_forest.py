@@ -69,7 +69,7 @@ class IsolationModel(DetectorModel):
         links = np.column_stack([features, space.coordinate_attributes()[features], children]).astype(np.uint32)
         return cls(space, sample, roots, links, np.column_stack([thresholds, path_lengths, surprisals]))
 
-    def score_samples(self, data: Dataset) -> OutlierScores:
+    def _score_samples(self, data: Dataset) -> OutlierScores:
         values = self.space.values(data)
         lengths, contributions = np.zeros(len(data)), np.zeros((len(data), len(values)))
         descend = fast(_descend, 40 * len(data) * len(self.roots))

@@ -29,7 +29,7 @@ class LocalDensityModel(DetectorModel):
         require(self.space.fits(self.values), 0 < self.neighbours <= self.values.shape[1])
         require(self.k_distances.shape == self.densities.shape == self.values.shape[1:])
 
-    def score_samples(self, data: Dataset) -> OutlierScores:
+    def _score_samples(self, data: Dataset) -> OutlierScores:
         queries = self.space.values(data)
         return self.compare_densities(queries, *_neighbours(self.space, self.values, queries, self.neighbours))
 

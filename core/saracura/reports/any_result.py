@@ -7,7 +7,7 @@ from saracura.comparison.analysis import Comparison
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
 from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.reports import anomalies, classification, clustering, comparison, selection
 from saracura.reports.data import data_report
 from saracura.stats.summary import summarize_all
@@ -16,7 +16,7 @@ from saracura.tasks.clustering import Clustering, Elbow
 from saracura.tasks.selection import Selection
 
 
-def _table_report(data: Dataset | Document) -> str:
+def _table_report(data: Table) -> str:
     return data_report(table := as_dataset(data), summarize_all(table))
 
 

@@ -11,9 +11,9 @@ from saracura.data import MISSING, Dataset
 from saracura.data.validation import is_within
 from saracura.distance.space import drop_ignored
 from saracura.evaluation.curves import Curve, ratio
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import require, stored
 from saracura.schemes.families.detector import Detector, DetectorModel
@@ -21,7 +21,7 @@ from saracura.schemes.families.detector import Detector, DetectorModel
 
 @stored("result.anomalies")
 @dataclass(frozen=True, eq=False)
-class Anomalies:
+class Anomalies(Reportable):
     scheme: Detector
     data: Dataset
     model: DetectorModel
@@ -93,7 +93,7 @@ class Anomalies:
         return Curve.of(self.scores[known], self.data.target[known] == label, self.data.weights[known])
 
 
-def find_outliers(scheme: Detector | str, data: Dataset | Document, ignore: str = "") -> Anomalies:
+def find_outliers(scheme: Detector | str, data: Table, ignore: str = "") -> Anomalies:
     """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
     scheme, data = Detector.of(scheme), as_dataset(data)
     model, scored = scheme.fit(drop_ignored(data, ignore))

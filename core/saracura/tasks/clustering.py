@@ -10,10 +10,10 @@ import numpy as np
 from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset
 from saracura.distance.space import FeatureSpace, drop_ignored, sample_rows
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.display import Reportable
 from saracura.runtime.stored import stored
 from saracura.schemes.families.clusterer import NOISE, Clusterer, ClusterModel, compute_centres
 
@@ -55,7 +55,7 @@ class ClassesToClusters:
 
 @stored("result.clustering")
 @dataclass(frozen=True, eq=False)
-class Clustering:
+class Clustering(Reportable):
     scheme: Clusterer
     data: Dataset
     model: ClusterModel
@@ -88,13 +88,13 @@ class Clustering:
 
 
 @dataclass(frozen=True, eq=False)
-class Elbow:
+class Elbow(Reportable):
     counts: Ints
     squared_errors: Floats
     silhouettes: Floats
 
 
-def cluster(scheme: Clusterer | str, data: Dataset | Document, ignore: str = "") -> Clustering:
+def cluster(scheme: Clusterer | str, data: Table, ignore: str = "") -> Clustering:
     """Cluster the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
     scheme, data = Clusterer.of(scheme), as_dataset(data)
     return _evaluate(scheme, data, scheme.fit(drop_ignored(data, ignore)))

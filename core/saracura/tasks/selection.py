@@ -9,9 +9,9 @@ import numpy as np
 from saracura.compute.jobs import parallel_map, progress
 from saracura.data import Dataset
 from saracura.evaluation.modes import CrossValidation
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, option_strings
@@ -34,7 +34,7 @@ class FoldStatistics:
 
 @stored("result.selection")
 @dataclass(frozen=True, eq=False)
-class Selection:
+class Selection(Reportable):
     evaluator: Evaluator
     search: Search
     data: Dataset
@@ -72,7 +72,7 @@ class Selection:
 
 def select_attributes(
     evaluator: Evaluator | Filter | str,
-    data: Dataset | Document,
+    data: Table,
     search: Search | str | None = None,
     folds: int | None = None,
     seed: int = 1,

@@ -10,8 +10,7 @@ import numpy as np
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import require
 from saracura.schemes import Classifier, Handles, Model, Option, Scheme, Trainer
@@ -36,7 +35,7 @@ class Wrapper(Classifier):
 class AllRowsWrapper(Wrapper):
     """Its `_fit` is also given the rows that have no class, as Weka's is."""
 
-    def fit(self, data: Dataset | Document) -> Model:
+    def fit(self, data: Table) -> Model:
         self.check(data := as_dataset(data))
         return self._fit_checked(data)
 

@@ -32,8 +32,7 @@ from saracura.classifiers.shared.c45.tally import SplitBuffers
 from saracura.classifiers.shared.c45.training import Training
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.models.trees.tree import CUT, TreeModel
 from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
@@ -81,7 +80,7 @@ class J48(C45Learner, TreeLearner):
         Option("Add 1 to each class in a leaf, so that no probability is 0 or 1.", "-A", label="Laplace smoothing"),
     ] = False
 
-    def fit(self, data: Dataset | Document) -> Model:
+    def fit(self, data: Table) -> Model:
         data = as_dataset(data)
         return self.trainer(data)(np.arange(len(data)))
 

@@ -1,21 +1,22 @@
 """The family of classifiers, and the models that they fit."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from saracura.data import Attribute, Dataset
 from saracura.data.matching import match
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes.families.predictions import Predictions
+from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True, eq=False)
-class Model(ABC):
+class Model(FittedScheme):
     """What a classifier learned. Its fields are plain values, arrays, tuples and frozen dataclasses of those."""
 
     header: Dataset
@@ -29,15 +30,11 @@ class Model(ABC):
         left unclassified. For a numeric class it is (n_rows, 1): the prediction, or NaN.
         """
 
-    @abstractmethod
-    def describe(self) -> str:
-        """The model in words, laid out as Weka does."""
-
     def scores_in_order(self, data: Dataset) -> Floats:
         """`scores` as Weka computes them in an evaluation, where a test row may affect those that follow it."""
         return self.scores(data)
 
-    def predict(self, data: Dataset, filtered: bool | None = None) -> Predictions:
+    def predict(self, data: Table, filtered: bool | None = None) -> Predictions:
         """Label new rows. They are matched to the training table by attribute name and label text.
 
         `filtered` says whether they have been through the model's filters already. None finds that out, or raises.
@@ -77,9 +74,6 @@ class Model(ABC):
         """The one model whose predictions this one passes on, if it has such."""
         return None
 
-    def __str__(self) -> str:
-        return self.describe()
-
 
 Trainer: TypeAlias = Callable[[Ints], Model]
 
@@ -90,7 +84,7 @@ class Classifier(Scheme):
 
     family = "classifier"
 
-    def fit(self, data: Dataset) -> Model:
+    def fit(self, data: Table) -> Model:
         """Learn from the rows whose class is known."""
         self.check(data := as_dataset(data))
         known = data.drop_unlabelled()

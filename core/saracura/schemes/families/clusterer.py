@@ -1,6 +1,6 @@
 """The family of clusterers, and the models that they fit."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -9,8 +9,10 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.validation import is_within
 from saracura.distance.space import FeatureSpace, check_points
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import require
+from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
 
 NOISE = -1
@@ -19,7 +21,7 @@ MAX_CLUSTERS = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class ClusterModel(ABC):
+class ClusterModel(FittedScheme):
     """What a clusterer learned. Clusters are numbered from 0."""
 
     space: FeatureSpace
@@ -30,22 +32,17 @@ class ClusterModel(ABC):
     def validate(self) -> None:
         require(0 <= self.n_clusters <= len(self.assignments), is_within(self.assignments, NOISE, self.n_clusters))
 
-    def assign(self, data: Dataset) -> Ints:
+    def assign(self, data: Table) -> Ints:
         """The cluster of each new row. Rows are matched to the training table by attribute name and label text."""
+        data = as_dataset(data)
         return self._assign(data) if len(data) else np.empty(0, np.int64)
 
     @abstractmethod
     def _assign(self, data: Dataset) -> Ints: ...
 
-    @abstractmethod
-    def describe(self) -> str: ...
-
     def notes(self) -> list[str]:
         """What the user should know about how the model was fitted."""
         return []
-
-    def __str__(self) -> str:
-        return self.describe()
 
 
 @dataclass(frozen=True)
@@ -60,8 +57,8 @@ class Clusterer(Scheme):
         super().check(data)
         check_points(self.name, data)
 
-    def fit(self, data: Dataset) -> ClusterModel:
-        self.check(data)
+    def fit(self, data: Table) -> ClusterModel:
+        self.check(data := as_dataset(data))
         return self._fit(data, FeatureSpace.of(data))
 
     @abstractmethod

@@ -1,13 +1,15 @@
 """The family of outlier detectors, and the models that they fit."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from dataclasses import dataclass
 
 import numpy as np
 
 from saracura.data import MISSING, Dataset
 from saracura.distance.space import FeatureSpace, check_points
+from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
 
 MAX_REASONS = 3
@@ -39,18 +41,15 @@ class OutlierScores:
 
 
 @dataclass(frozen=True, eq=False)
-class DetectorModel(ABC):
+class DetectorModel(FittedScheme):
     space: FeatureSpace
 
-    @abstractmethod
-    def score_samples(self, data: Dataset) -> OutlierScores:
+    def score_samples(self, data: Table) -> OutlierScores:
         """Score any rows, each on its own. They are matched to the training table by attribute name and label text."""
+        return self._score_samples(as_dataset(data))
 
     @abstractmethod
-    def describe(self) -> str: ...
-
-    def __str__(self) -> str:
-        return self.describe()
+    def _score_samples(self, data: Dataset) -> OutlierScores: ...
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from abc import abstractmethod
 from dataclasses import dataclass
 
 from saracura.data import Dataset
-from saracura.history import Applied, Document, Step
-from saracura.history.arguments import as_dataset
+from saracura.history import Applied, Step
+from saracura.history.arguments import Table, as_dataset
 from saracura.schemes.scheme import Scheme
 
 
@@ -20,7 +20,7 @@ class Filter(Scheme, Step):
         self.check(data)
         return self._fit(data)
 
-    def apply(self, data: Dataset | Document) -> Dataset:
+    def apply(self, data: Table) -> Dataset:
         """The filtered table."""
         return self.fit(as_dataset(data)).data
 

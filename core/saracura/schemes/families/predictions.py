@@ -1,11 +1,12 @@
 """What a model says about some rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from saracura.data import MISSING, Attribute
+from saracura.data import MISSING, Attribute, Dataset
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.stored import stored
 
@@ -36,3 +37,19 @@ class Predictions:
     @property
     def probabilities(self) -> Floats | None:
         return self.scores if self.attribute.is_nominal else None
+
+    def to_dataset(self) -> Dataset:
+        """A table of the predictions and, for a nominal class, each label's probability."""
+        labels = self.attribute.labels
+        attributes = [replace(self.attribute, name="Predicted"), *(Attribute(f"P({label})") for label in labels)]
+        columns = [self.values.copy(), *(self.scores[:, k].copy() for k in range(len(labels)))]
+        return Dataset.build(attributes, columns, name="predictions").with_class(None)
+
+    def to_frame(self) -> Any:
+        return self.to_dataset().to_frame()
+
+    def to_pandas(self) -> Any:
+        return self.to_dataset().to_pandas()
+
+    def _repr_html_(self) -> str:
+        return self.to_dataset()._repr_html_()
