@@ -5,20 +5,21 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from saracura_app.widgets.basics import STRETCH, button, clear, column, label, literal, row, set_role
+from saracura_app.widgets.basics import button, clear, column, label, literal, row, set_role
 
 LONGEST = 700
 
 
 class Notice(QFrame):
-    """Hidden until it has something to say. A `narrow` one puts its buttons under the text."""
+    """Hidden until it has something to say. A `narrow` one puts its buttons under the text, one below another."""
 
     def __init__(self, narrow: bool = False, closable: bool = False) -> None:
         super().__init__()
         self._text = label(wrap=True)
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._narrow, self._closable = narrow, closable
-        self._buttons = row(gap=6)
+        self._closable = closable
+        self._align = Qt.AlignmentFlag.AlignLeft if narrow else Qt.AlignmentFlag.AlignVCenter
+        self._buttons = (column if narrow else row)(gap=6)
         (column if narrow else row)((self._text, 1), self._buttons, parent=self, gap=6).setContentsMargins(10, 6, 8, 6)
         self.hide()
 
@@ -33,9 +34,7 @@ class Notice(QFrame):
         clear(self._buttons)
         for name, clicked in (actions or {}).items():
             caption = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 260)
-            self._buttons.addWidget(button(literal(caption), clicked))
-        if self._narrow:
-            self._buttons.addLayout(row(STRETCH))
+            self._buttons.addWidget(button(literal(caption), clicked), 0, self._align)
         if self._closable:
-            self._buttons.addWidget(button("Dismiss", self.hide, "link"))
+            self._buttons.addWidget(button("Dismiss", self.hide, "link"), 0, self._align)
         self.setVisible(bool(text))

@@ -20,6 +20,8 @@ class StepList(QWidget):
         super().__init__()
         self._session = session
         self.view = Lines("Steps", columns=2)
+        # A step ends in what sets it apart from others of its kind, such as the labels that went.
+        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.view.currentItemChanged.connect(self._picked)
         self.undo_button = button("Undo", session.undo, "link", "Take back the last step")
         self.redo_button = button("Redo", session.redo, "link", "Do the next step again")
