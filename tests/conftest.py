@@ -1,4 +1,5 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import settings
@@ -7,6 +8,15 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["small", "large"])
+def either_path(request):
+    """Runs a test twice: as it is, and with its small tables taking the code paths of large ones."""
+    from thresholds import lowered
+
+    with lowered() if request.param == "large" else nullcontext():
+        yield
 
 
 @pytest.fixture

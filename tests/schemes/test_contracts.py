@@ -4,13 +4,13 @@ import dataclasses
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pytest
 
+from contract_tables import CHOOSY, KINDS, SET, class_sizes, table
 from saracura.association.associator import RuleSet
 from saracura.data import Attribute, Dataset, Kind, SparseColumn
 from saracura.history.recipe import FittedStep, apply_transforms, fit_steps
@@ -19,7 +19,6 @@ from saracura.schemes import Classifier, Handles, Model, Scheme
 from saracura.storage.archive import read_archive, write_archive
 from saracura.storage.encoder import encode
 from saracura.storage.models import load_model, save_model
-from support import random_table
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
 
@@ -60,29 +59,6 @@ FAMILIES = {
     "filter": Family(fit_filter, convert, tuple[Dataset, FittedStep]),
     "associator": Family(lambda scheme, data: scheme.fit(data), lambda rules, _: rules.describe(), RuleSet),
 }
-# Options with which a scheme does its real work on the tables here, and quickly. The others are tested as they come.
-SETTINGS = [
-    "AdaBoostM1 -I 3",
-    "AddExpression -E a1+1",
-    "Apriori -C 0.5",
-    "Bagging -I 3",
-    'CVParameterSelection -P "L 1 2 2" -X 2 -W REPTree',
-    "CostSensitiveClassifier -W NaiveBayes",
-    "FPGrowth -C 0.5",
-    "FilteredClassifier -F Standardize -W DecisionStump",
-    "MultilayerPerceptron -N 5",
-    "NominalToString -C 1",
-    "RandomForest -I 3",
-    "Remove -R 1",
-    "Vote -B IBk -B DecisionStump",
-]
-# These reshape a table of one particular layout, and may refuse any other.
-CHOOSY = {"NominalToString", "ReceiptsToBaskets", "StringToNominal", "Transpose"}
-# Limits that a scheme has beyond its `handles`. The first nominal attribute of a random table has two labels.
-MOST = {"FPGrowth": [("nominal", 1), ("classes", 2)]}
-
-KINDS = [kind for kind in Scheme.available() if kind.__module__.startswith("saracura.")]
-SET = {type(scheme): scheme for scheme in map(Scheme.parse, SETTINGS)}
 WEKA_LINES = Path(__file__).with_name("weka_lines.txt").read_text("utf-8").splitlines()
 
 every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
@@ -114,21 +90,6 @@ def contents(value):
         return {name: spelled(each) for name, each in entry["fields"].items()} if "fields" in entry else entry
 
     return spelled(packer.root)
-
-
-def table(scheme, seed=0, **changes):
-    """A table with every kind of value that the scheme claims."""
-    can = scheme.handles
-    options = {
-        "rows": 30,
-        "numeric": 2 * (Handles.NUMERIC in can),
-        "nominal": 2 * (Handles.NOMINAL in can),
-        "missing": 0.1 * (Handles.MISSING in can),
-        "weighted": Handles.WEIGHTS in can,
-        "classes": 0 if can & Handles.ANY_CLASS == Handles.NUMERIC_CLASS else 3,
-    }
-    options |= changes
-    return random_table(seed, **options | {name: min(most, options[name]) for name, most in MOST.get(scheme.name, ())})
 
 
 def work(scheme, data, rows=None):
@@ -190,6 +151,7 @@ def test_wekas_default_line_pastes(line):
 
 
 @every_scheme
+@pytest.mark.usefixtures("either_path")
 def test_leaves_its_input_alone_and_repeats(scheme):
     data = table(scheme)
     before = contents(data)
@@ -199,6 +161,7 @@ def test_leaves_its_input_alone_and_repeats(scheme):
 
 
 @every_scheme
+@pytest.mark.usefixtures("either_path")
 def test_survives_the_trip_through_a_file(scheme, tmp_path):
     family = FAMILIES[scheme.family]
     for classes in class_sizes(scheme):
@@ -208,13 +171,6 @@ def test_survives_the_trip_through_a_file(scheme, tmp_path):
             loaded = read_archive(tmp_path / "stored", "test", family.result)
             assert contents(loaded) == contents(done[0])
             assert contents(family.use(loaded, rows)) == contents(done[1])
-
-
-def class_sizes(scheme):
-    """To a scheme that names no kind of class, the class is an attribute like any other."""
-    unnamed = Handles.ANY_CLASS if Handles.NUMERIC in scheme.handles else Handles.NOMINAL_CLASS
-    claimed = scheme.handles & Handles.ANY_CLASS or unnamed
-    return [2, 3] * (Handles.NOMINAL_CLASS in claimed) + [0] * (Handles.NUMERIC_CLASS in claimed)
 
 
 NEEDS = {
@@ -282,6 +238,7 @@ AWKWARD = {
 
 @every_scheme
 @pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.usefixtures("either_path")
 def test_copes_with_awkward_tables(scheme, case):
     change, excuse = AWKWARD[case]
     may_refuse = excuse if isinstance(excuse, bool) else excuse not in scheme.handles
@@ -296,27 +253,25 @@ def test_copes_with_awkward_tables(scheme, case):
 # Classifiers
 
 
-@cache
-def model_of(scheme):
-    return scheme.fit(table(scheme))
-
-
 @every_classifier
+@pytest.mark.usefixtures("either_path")
 def test_a_rows_prediction_depends_on_that_row_alone(scheme):
-    model, rows = model_of(scheme), table(scheme, seed=1, rows=6, missing=0.2)
+    model, rows = scheme.fit(table(scheme)), table(scheme, seed=1, rows=6, missing=0.2)
     alone = [model.predict(rows.take([i])).scores[0] for i in range(len(rows))]
     np.testing.assert_allclose(alone, model.predict(rows).scores, rtol=1e-9, atol=1e-12)
     assert len(model.predict(rows.take([])).scores) == 0
 
 
 @every_classifier
+@pytest.mark.usefixtures("either_path")
 def test_strings_sparse_storage_and_the_place_of_the_class_change_nothing(scheme):
-    data, expected = table(scheme), model_of(scheme).predict(table(scheme)).scores
+    data, expected = table(scheme), scheme.fit(table(scheme)).predict(table(scheme)).scores
     for other in (named(data), sparse(data), data.select([data.class_index, *data.inputs])):
         np.testing.assert_allclose(scheme.fit(other).predict(other).scores, expected, rtol=1e-9, atol=1e-12)
 
 
 @every_classifier
+@pytest.mark.usefixtures("either_path")
 def test_a_fold_gets_the_model_that_its_rows_would(scheme):
     data, rows = table(scheme), np.random.default_rng(0).permutation(30)[:20]
     shared, direct = scheme.trainer(data)(rows), scheme.fit(data.take(rows))
@@ -325,7 +280,7 @@ def test_a_fold_gets_the_model_that_its_rows_would(scheme):
 
 @every_classifier
 def test_its_saved_model_labels_rows_in_another_order_without_the_class(scheme, tmp_path):
-    rows = table(scheme, seed=1)
-    save_model(model_of(scheme), tmp_path / "saved.model", scheme)
+    model, rows = scheme.fit(table(scheme)), table(scheme, seed=1)
+    save_model(model, tmp_path / "saved.model", scheme)
     predictions = load_model(tmp_path / "saved.model").predict(rows.select(reversed(rows.inputs)))
-    np.testing.assert_array_equal(predictions.scores, model_of(scheme).scores(rows))
+    np.testing.assert_array_equal(predictions.scores, model.scores(rows))

@@ -17,7 +17,7 @@ from saracura.tasks.clustering import Clustering, cluster, elbow
 from saracura.tasks.projection import Embedding
 from support import random_table
 
-pytestmark = pytest.mark.filterwarnings("error", "ignore::ResourceWarning")
+pytestmark = [pytest.mark.filterwarnings("error", "ignore::ResourceWarning"), pytest.mark.usefixtures("either_path")]
 
 QUICK = {"IsolationForest": "IsolationForest -I 5", "EM": "EM -K 2", "DBSCAN": "DBSCAN -M 3"}
 SCHEMES = [Scheme.parse(QUICK.get(kind.name, kind.name)) for kind in Clusterer.available() + Detector.available()]
