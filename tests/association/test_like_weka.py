@@ -4,14 +4,13 @@ import json
 import os
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import saracura
 from saracura.association.associator import Associator
-from saracura.data import Attribute, Dataset
 from saracura.runtime.errors import SaracuraError
 from support import sample, weka_results
+from weka_tables import association_table
 
 GENERATED = [json.loads(line) for line in Path(__file__).with_name("weka.jsonl").read_text("utf-8").splitlines()]
 
@@ -31,9 +30,7 @@ def test_samples(job):
 
 @pytest.mark.parametrize("job", GENERATED, ids=lambda job: job["scheme"])
 def test_generated_tables(job):
-    attributes = [Attribute.nominal(name, (f"v{k}" for k in range(size))) for name, size in job["labels"].items()]
-    columns = [np.array([-1 if cell == "?" else int(cell) for cell in column]) for column in job["columns"]]
-    assert saracura.associate(job["scheme"], Dataset.build(attributes, columns)).describe() == job["model"]
+    assert saracura.associate(job["scheme"], association_table(job)).describe() == job["model"]
 
 
 def test_class_rules_are_listed_where_weka_hides_them():

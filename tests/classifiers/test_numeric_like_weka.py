@@ -8,39 +8,11 @@ import numpy as np
 import pytest
 
 from saracura.compute.jit import compiling
-from saracura.data import Attribute
 from saracura.evaluation.classify import cross_validate, evaluate_on_training, train
-from support import as_in_weka, list_metrics, random_table, sample, weka_results
+from support import as_in_weka, list_metrics, sample, weka_results
+from weka_tables import numeric_learner_table
 
 ANSWERS = [json.loads(line) for line in (Path(__file__).parent / "numeric_weka.jsonl").read_text().splitlines()]
-
-
-def awkward(seed, numeric_class):
-    """A table with some of: missing values, missing classes, weights, ties, odd columns and an empty class."""
-    random = np.random.default_rng([seed, 1])
-    data = random_table(
-        seed,
-        rows=(rows := int(random.choice([20, 45, 90]))),
-        numeric=int(random.integers(1, 5)),
-        nominal=int(random.integers(4)),
-        classes=0 if numeric_class else int(random.integers(2, 5)),
-        missing=random.choice([0, 0.05, 0.3]),
-        weighted=random.random() < 0.4,
-        decimals=int(random.choice([0, 1, 3])),
-    )
-    for name, column in {
-        "constant": np.full(rows, 3.0),
-        "blank": np.full(rows, np.nan),
-        "once": np.eye(rows)[0],
-    }.items():
-        if random.random() < 0.25:
-            data = data.insert_column(0, Attribute(name), column)
-    attribute, target = data.class_attribute, data.target.copy()
-    if attribute.is_nominal and random.random() < 0.3:
-        attribute, target = Attribute.nominal("class", ["none", *attribute.labels]), target + 1
-    if random.random() < 0.4:
-        target[random.random(rows) < 0.1] = attribute.missing_value
-    return data.replace_columns({data.class_position: (attribute, target)})
 
 
 def comparable(text):
@@ -51,7 +23,7 @@ def comparable(text):
 
 @pytest.mark.parametrize("weka", ANSWERS, ids=lambda weka: f"{weka['scheme']}-{weka['table']}")
 def test_generated_tables(weka):
-    data = awkward(weka["table"], "correlation" in weka)
+    data = numeric_learner_table(weka["table"], "correlation" in weka)
     with compiling(weka["table"] % 4 > 0):
         result = cross_validate(weka["scheme"], as_in_weka(data), weka["folds"], weka["seed"])
     ours = result.figures()

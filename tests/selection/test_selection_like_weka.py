@@ -10,21 +10,10 @@ from saracura.compute.jit import compiling
 from saracura.schemes import Filter
 from saracura.schemes.families.selection import Evaluator, Search
 from saracura.tasks.selection import select_attributes
-from support import random_table, sample
+from support import sample
+from weka_tables import selection_table
 
 ANSWERS = [json.loads(line) for line in Path(__file__).with_name("weka.jsonl").read_text("utf-8").splitlines()]
-
-
-def table(spec):
-    """A sample by its name, or a seeded table by its arguments. `unlabelled` blanks the class of every so many rows."""
-    if isinstance(spec, str):
-        return sample(spec)
-    data = random_table(**{key: value for key, value in spec.items() if key != "unlabelled"})
-    if "unlabelled" not in spec:
-        return data
-    classes = data.target.copy()
-    classes[:: spec["unlabelled"]] = data.class_attribute.missing_value
-    return data.replace_columns({data.class_index: (data.class_attribute, classes)})
 
 
 def answers(key):
@@ -36,7 +25,7 @@ def answers(key):
 
 
 def ours(weka):
-    return select_attributes(weka["evaluator"], table(weka["data"]), weka["search"], weka.get("folds"))
+    return select_attributes(weka["evaluator"], selection_table(weka["data"]), weka["search"], weka.get("folds"))
 
 
 @answers("scores")
@@ -68,7 +57,7 @@ def test_averages_over_folds(weka):
 
 @answers("filter")
 def test_filters(weka):
-    filtered = Filter.parse(weka["filter"]).apply(table(weka["data"]))
+    filtered = Filter.parse(weka["filter"]).apply(selection_table(weka["data"]))
     rows, expected = filtered.by_attribute(range(len(filtered.attributes))).T[:2], np.array(weka["rows"], float)
     # A component may point either way.
     signs = np.where(rows[0] * expected[0] < 0, -1, 1) if "Principal" in weka["filter"] else 1
@@ -82,7 +71,7 @@ def test_the_gains_of_the_textbook():
 
 @pytest.mark.parametrize("name", ["GainRatioAttributeEval", "ReliefFAttributeEval -K 3"])
 def test_compiled_and_uncompiled_agree(name):
-    data, scores = table({"seed": 4, "rows": 40, "missing": 0.05}), []
+    data, scores = selection_table({"seed": 4, "rows": 40, "missing": 0.05}), []
     for always in (True, False):
         with compiling(always):
             scores.append(Evaluator.parse(name).scores(data))

@@ -17,25 +17,17 @@ from saracura.models.trees.tree import TreeModel
 from saracura.reports.trees import rows_at
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
-from support import is_valid, list_metrics, random_table, sample
+from support import is_valid, list_metrics, sample
+from weka_tables import wrapper_table
 
 RESULTS = [json.loads(line) for line in Path(__file__).with_name("weka_wrappers.jsonl").read_text().splitlines()]
-TABLES = {"two classes": (10, 2, False), "three classes, weighted": (11, 3, True), "numeric class": (12, 0, False)}
 # These two stop near their optimum, not at it.
 TOLERANCES = {"Logistic": 1e-3, "SMOreg": 5e-3}
 
 
-def table(name):
-    seed, classes, weighted = TABLES[name]
-    data = random_table(seed, rows=80, classes=classes, missing=0.08, weighted=weighted)
-    target = data.target.copy()
-    target[3::29] = data.class_attribute.missing_value
-    return data.replace_columns({data.class_index: (data.class_attribute, target)})
-
-
 @pytest.mark.parametrize("weka", RESULTS, ids=lambda weka: f"{weka['scheme']} on {weka['data']}")
 def test_agrees_with_weka(weka):
-    result = saracura.cross_validate(weka["scheme"], table(weka["data"]), folds=3)
+    result = saracura.cross_validate(weka["scheme"], wrapper_table(weka["data"]), folds=3)
     ours = result.figures()
     for name in list_metrics(weka):
         np.testing.assert_allclose(ours[name], weka[name], rtol=TOLERANCES.get(result.scheme.name, 1e-9))
