@@ -65,7 +65,7 @@ def new_rows(text: str, data: Dataset, peer: Any) -> Case:
 
     scheme, points = Scheme.parse(text), points_of(data)
     fitted = scheme.fit(data.take(range(TRAINING_ROWS)))
-    apply = fitted.assign if isinstance(scheme, Clusterer) else fitted[0].score_samples
+    apply = fitted.assign if isinstance(scheme, Clusterer) else fitted.score_samples
     peer.fit(points[:TRAINING_ROWS])
     return Case(f"{text}, new rows, {len(data):,} x {len(data.inputs)}", ours, {"the library": bare})
 

@@ -37,7 +37,7 @@ THRESHOLDS = [
     Threshold("classifiers.functions.svm.kernels.base", "TILE_BYTES", 256, "SMO -K RBFKernel"),
     Threshold("classifiers.functions.svm.kernels.base", "WORTH_THREADS", 0, "SMO -K RBFKernel"),
     Threshold("classifiers.functions.svm.model", "BLOCK_CELLS", 20, "SMO -K RBFKernel"),
-    Threshold("classifiers.functions.svm.platt", "MAX_ROWS", 0, "SMO"),
+    Threshold("classifiers.functions.svm.weka_smo", "MAX_ROWS", 0, "SMO"),
     Threshold("classifiers.lazy.ibk", "MANY_ROWS", 0, "IBk"),
     Threshold("classifiers.rules.part", "CELLS_PER_CALL", 0, "PART"),
     Threshold("classifiers.shared.c45.training", "WORTH_THREADS", 0, "J48"),

@@ -78,7 +78,7 @@ def _exercises() -> Iterator[Callable[[], object]]:
     )
     yield from rule_table.exercises()
     filters = [*(scheme() for scheme in Filter.available()), Filter.parse("Discretize -F")]
-    yield from (partial(each.fit, tables[0]) for each in filters)
+    yield from (partial(each.fit_transform, tables[0]) for each in filters)
     yield from selection.exercises()
     yield from (partial(find_outliers, each(), tables[0]) for each in Detector.available())
     yield from (

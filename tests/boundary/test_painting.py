@@ -132,7 +132,7 @@ def test_margins_lie_where_the_decision_value_is_one():
 
 def test_a_class_without_points_does_not_hide_the_margins():
     data = preset("Moons")
-    more = edits.new_class(data, "C").fit(data).data
+    more = edits.new_class(data, "C").fit_transform(data).data
     before, after = (paint(scene_of("SMO", each)).picture for each in (data, more))
     assert len(before.margins[0]) and np.allclose(before.margins, after.margins)
 

@@ -109,7 +109,7 @@ def test_a_document_can_be_clustered_and_searched_for_outliers():
 
 def test_a_doctored_clusterer_or_detector_is_unsound():
     iris = sample("iris")
-    means, (forest, _), (factors, _) = (fit(text, iris) for text in ("SimpleKMeans", "IsolationForest -I 2", "LOF"))
+    means, forest, factors = (fit(text, iris) for text in ("SimpleKMeans", "IsolationForest -I 2", "LOF"))
     assert all(is_valid(each) for each in (means, forest, factors, means.space))
     assert not is_valid(replace(means, centres=means.centres[1:]))
     assert not is_valid(replace(forest, links=forest.links + 1))

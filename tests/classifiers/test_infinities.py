@@ -9,7 +9,6 @@ from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Handles
 
 SCHEMES = [each for each in Classifier.available() if Handles.NUMERIC in each.handles]
-COMPUTING = {"NaiveBayes", "IBk", "SMO", "SMOreg", "Logistic", "Perceptron", "MultilayerPerceptron", "LinearRegression"}
 # These are fitted by scikit-learn, which takes no infinity, but predict by comparing.
 FITTED_BY_LIBRARY = {"REPTree", "RandomForest", "Bagging"}
 
@@ -32,7 +31,8 @@ def test_an_infinite_input(scheme, where):
     def scores():
         return scheme().fit(odd if where == "training" else clean).predict(odd).scores
 
-    if scheme.name in COMPUTING or (where == "training" and scheme.name in FITTED_BY_LIBRARY):
+    is_refused = where == "training" if scheme.name in FITTED_BY_LIBRARY else Handles.FINITE_ONLY in scheme.handles
+    if is_refused:
         with pytest.raises(SaracuraError, match="infinite value, and 'x' has one in row 5"):
             scores()
     else:

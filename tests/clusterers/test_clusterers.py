@@ -171,7 +171,11 @@ def test_dbscan_follows_rings_and_leaves_noise():
     data = Dataset.from_numpy(np.vstack([ring[::2], 2 * ring, [[0, 0]]]))
     for scheme in ("DBSCAN", "DBSCAN -E 0.1"):
         assert cluster(scheme, data).assignments.tolist() == [0] * 100 + [1] * 200 + [-1]
-    added = Filter.parse("AddCluster -W DBSCAN").fit(data).transform.apply(Dataset.from_numpy([[2.0, 0], [1.5, 0]]))
+    added = (
+        Filter.parse("AddCluster -W DBSCAN")
+        .fit_transform(data)
+        .transform.apply(Dataset.from_numpy([[2.0, 0], [1.5, 0]]))
+    )
     assert [added.text(row, 2) for row in range(2)] == ["cluster2", "noise"]
 
 

@@ -73,7 +73,7 @@ def test_a_doubtful_number_is_read_as_the_computer_writes_it_with_a_note(decimal
 def test_a_paste_makes_an_empty_table_and_one_cell_fills_a_selection():
     data, _ = paste(Dataset.build([], []), "size\tkind\n1,5\ta\n2\tb\n3\ta\n")
     assert (list(data.positions), data.class_index) == (["size", "kind"], 1)
-    after = paste_cells(SortedView(data).sorted(0, True), [(range(2), range(1, 2))], "c\n").fit(data).data
+    after = paste_cells(SortedView(data).sorted(0, True), [(range(2), range(1, 2))], "c\n").fit_transform(data).data
     assert texts(after) == [["1.5", "a"], ["2", "c"], ["3", "c"]]
 
 
@@ -94,20 +94,20 @@ def test_a_paste_makes_an_empty_table_and_one_cell_fills_a_selection():
 def test_a_change_of_type_keeps_the_values(before, kinds, after):
     data = strings(*before)
     for kind in kinds:
-        data = Retype("x", kind).fit(data).data
+        data = Retype("x", kind).fit_transform(data).data
         assert data.attributes[0].kind is kind
     assert [row[0] for row in texts(data)] == after
 
 
 def test_a_change_of_type_names_what_it_would_lose():
     with pytest.raises(WouldDropValues, match=r"3 values .* 'NA', 'tall'"):
-        Retype("x", Kind.NUMERIC).fit(strings("1", "NA", "tall", "tall", None))
+        Retype("x", Kind.NUMERIC).fit_transform(strings("1", "NA", "tall", "tall", None))
     with pytest.raises(WouldDropValues, match="'2020'"):
-        Retype("x", Kind.DATE).fit(Dataset.build([Attribute("x")], [[2020]]))
+        Retype("x", Kind.DATE).fit_transform(Dataset.build([Attribute("x")], [[2020]]))
 
 
 def test_new_rows_are_read_as_the_training_rows_were():
-    transform = Retype("x", Kind.DATE).fit(strings("12/31/2020")).transform
+    transform = Retype("x", Kind.DATE).fit_transform(strings("12/31/2020")).transform
     rows = strings("01/02/2021", "soon")
     assert texts(transform.apply(rows)) == [["2021-01-02"], [None]]
     assert "soon" in transform.notes(rows)[0]
@@ -115,7 +115,7 @@ def test_new_rows_are_read_as_the_training_rows_were():
 
 def test_a_sparse_column_stays_sparse_through_a_change_of_type():
     data = Dataset.build([Attribute("x")], [SparseColumn(3, np.array([1], np.int32), np.array([2.0]))])
-    after = Retype("x", Kind.NOMINAL).fit(data).data
+    after = Retype("x", Kind.NOMINAL).fit_transform(data).data
     assert isinstance(after.stored[0], SparseColumn) and texts(after) == [["0"], ["2"], ["0"]]
 
 
@@ -152,13 +152,13 @@ def test_find_visits_each_match_in_the_order_of_the_view(step):
 
 def test_a_view_of_repeated_rows_shows_each_once_and_has_their_mean():
     data = Dataset.build([Attribute("x")], [[3, 1, 2]]).take([0, 1, 1, 2])
-    view = SortedView(data).sorted(0).of(DeleteRows(np.array([1])).fit(data).data)
+    view = SortedView(data).sorted(0).of(DeleteRows(np.array([1])).fit_transform(data).data)
     assert (view.data.column(0)[view.order].tolist(), mean_of(view, range(2), 0)) == ([1, 2, 3], 1.5)
 
 
 def test_a_time_typed_among_plain_days_survives_a_save(tmp_path):
-    data = Retype("x", Kind.DATE).fit(strings("2020-01-02", "2020-01-03")).data
-    data = type_into_cells(SortedView(data), [(range(1), range(1))], "2020-01-02 03:04:05.678").fit(data).data
+    data = Retype("x", Kind.DATE).fit_transform(strings("2020-01-02", "2020-01-03")).data
+    data = type_into_cells(SortedView(data), [(range(1), range(1))], "2020-01-02 03:04:05.678").fit_transform(data).data
     saracura.write(data, tmp_path / "days.arff")
     assert texts(saracura.read(tmp_path / "days.arff")) == [["2020-01-02 03:04:05.678"], ["2020-01-03"]]
 

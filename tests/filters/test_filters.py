@@ -13,7 +13,7 @@ NAN = np.nan
 
 
 def fit(text, data):
-    return Filter.parse(text).fit(data)
+    return Filter.parse(text).fit_transform(data)
 
 
 def texts(data):

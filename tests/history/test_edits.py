@@ -132,7 +132,7 @@ def test_any_run_of_edits_undoes_to_the_start_and_redoes_to_the_end(seed, monkey
 def test_an_edited_table_is_saved_as_it_stands(seed, tmp_path):
     random, data = np.random.default_rng(seed), mixed(seed)
     for k in range(15):
-        data = random_edit(random, data, f"new{k}")[0].fit(data).data
+        data = random_edit(random, data, f"new{k}")[0].fit_transform(data).data
     saracura.write(data, tmp_path / "edited.arff")
     assert texts(saracura.read(tmp_path / "edited.arff")) == texts(data)
 
@@ -164,7 +164,7 @@ def test_undo_comes_back_to_the_very_table_that_was_saved():
 
 def test_reordering_keeps_each_row_whole_and_its_number():
     data = Dataset.build([Attribute("x"), Attribute("y")], [[2, np.nan, 1, 2], [10, 20, 30, 40]])
-    after = SortRows("x", descending=True).fit(data).data
+    after = SortRows("x", descending=True).fit_transform(data).data
     assert (after.column(1).tolist(), after.row_numbers.tolist()) == ([10, 40, 30, 20], [1, 4, 3, 2])
 
 
@@ -213,4 +213,4 @@ def test_only_edits_of_particular_rows_cannot_be_done_again_in_folds():
 )
 def test_a_bad_edit_names_its_cause(edit, cause):
     with pytest.raises(SaracuraError, match=cause):
-        edit.fit(random_table(0, numeric=2, nominal=0))
+        edit.fit_transform(random_table(0, numeric=2, nominal=0))

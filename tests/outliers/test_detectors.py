@@ -111,7 +111,7 @@ def test_removed_outliers_are_still_tested():
 
 @every_detector
 def test_new_rows_are_flagged_against_the_training_data(scheme):
-    transform = Filter.parse(f"FlagOutliers -W {scheme}").fit(Dataset.from_numpy(noise(200, 3))).transform
+    transform = Filter.parse(f"FlagOutliers -W {scheme}").fit_transform(Dataset.from_numpy(noise(200, 3))).transform
     assert transform.apply(Dataset.from_numpy([[0.0, 0, 0], [9, -9, 9]])).column(3).tolist() == [0, 1]
 
 

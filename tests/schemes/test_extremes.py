@@ -135,7 +135,7 @@ def run(scheme, data):
 @cache
 def tables():
     found = awkward_tables()
-    no_labels = Filter.parse("NumericToNominal").fit(found["all missing"]).data
+    no_labels = Filter.parse("NumericToNominal").fit_transform(found["all missing"]).data
     return [no_labels, *(found[name] for name in found if name not in ("flat", "nominal"))]
 
 

@@ -35,7 +35,10 @@ OUTCOMES = {
     "associator": lambda scheme, data: [scheme.fit(data).describe()],
     "classifier": classify,
     "clusterer": lambda scheme, data: [(model := scheme.fit(data)).assignments, model.assign(data)],
-    "detector": lambda scheme, data: [(fitted := scheme.fit(data))[1].scores, fitted[0].score_samples(data).scores],
+    "detector": lambda scheme, data: [
+        (fitted := scheme.fit_score(data))[1].scores,
+        fitted[0].score_samples(data).scores,
+    ],
     "evaluator": select,
     "filter": convert,
 }

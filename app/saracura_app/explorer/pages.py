@@ -42,6 +42,7 @@ class Page(QWidget, Generic[R]):
 
     title: ClassVar[str]
     order: ClassVar[int] = 50
+    """Pages with lower numbers stand further left."""
     shows_one: ClassVar[bool] = True
     shows_several: ClassVar[bool] = False
 
@@ -51,6 +52,7 @@ class Page(QWidget, Generic[R]):
 
     @classmethod
     def suits(cls, result: R) -> bool:
+        """Whether to offer the page for this result."""
         return True
 
     def display(self, result: R) -> None:

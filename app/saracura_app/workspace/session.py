@@ -146,7 +146,7 @@ class Session(QObject):
                 self.failed.emit(SaracuraError(f"The data changed while '{step.describe()}' ran. Apply it again."))
 
         data = self.data
-        self.runner.start(Job(step.fit, data), done, self.for_this_table(failed or self.failed.emit))
+        self.runner.start(Job(step.fit_transform, data), done, self.for_this_table(failed or self.failed.emit))
 
     def for_this_table(self, failed: Callable[[SaracuraError], object]) -> Callable[[SaracuraError], object]:
         """Passes on a job's error. If the table has changed by then, it says so, and drops the cure."""

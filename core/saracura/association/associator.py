@@ -113,9 +113,9 @@ class SearchSummary:
     is_counted: bool
     """Whether all the rules were counted. If not, there are more than `found`."""
     max_count: int
-    """The max number of rows that a rule was allowed to cover."""
+    """The maximum number of rows that a rule was allowed to cover."""
     max_items: int
-    """The max number of items that a set was allowed."""
+    """The maximum number of items that a set was allowed."""
     class_index: int | None
     """For class rules, the attribute of their consequents."""
 

@@ -76,7 +76,7 @@ class Plane(Step, Transform):
         others = [j for j in data.inputs if data.attributes[j].name not in (self.x, self.y)]
         return replace(self, held={data.attributes[j].name: _typical(data, j) for j in others})
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied.of(self, data)
 
     def apply(self, data: Dataset) -> Dataset:

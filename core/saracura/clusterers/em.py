@@ -206,7 +206,7 @@ def _points(space: FeatureSpace, data: Dataset) -> Floats:
 
 
 def _units(points: Floats, owners: Ints) -> Floats:
-    """The min spread that a cluster can have in each coordinate, from the steps between its values.
+    """The minimum spread that a cluster can have in each coordinate, from the steps between its values.
 
     With less, a cluster could shrink onto one label or one whole number and seem infinitely likely. These are just wide
     enough that parting the rows by one attribute's labels gains less than it costs.

@@ -10,7 +10,7 @@ from saracura.runtime.numbers import format_count
 # A quoted name is always a name, even if it holds a comma or looks like a number. A quote inside it is doubled.
 _ITEM = re.compile(r"\s*(?:'((?:[^']|'')*)'\s*(?=,|\Z)|([^,]+))")
 MAX_DASHES = 100
-"""The max number of dashes in the name that begins a span."""
+"""The maximum number of dashes in the name that begins a span."""
 
 
 def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> list[int]:

@@ -38,7 +38,7 @@ def build(points: Floats, ranges: Ranges) -> KDTree:
 
 @kernel
 def box_distance(probe: Floats, boxes: Floats, node: int) -> float:
-    """The min squared distance from a probe to anything in a node's box."""
+    """The minimum squared distance from a probe to anything in a node's box."""
     total = 0.0
     for j in range(boxes.shape[1]):
         value = probe[VALUE, j]

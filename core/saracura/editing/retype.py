@@ -32,7 +32,7 @@ class Retype(Edit):
     kind: Kind
     drop: bool = False
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         j = data.index(self.name)
         transform = self._transform(data, j)
         outcome = Applied.of(transform, data)

@@ -37,7 +37,7 @@ def type_into_cells(view: SortedView, blocks: Sequence[Block], text: str, add_la
     data = view.data
     values = {j: read_value(data.attributes[j], text) for _, columns in blocks for j in columns}
     edits: list[Step] = list(_new_labels(data, values.items(), add_labels))
-    attributes = edits[0].fit(data).data.attributes if edits else data.attributes
+    attributes = edits[0].fit_transform(data).data.attributes if edits else data.attributes
     if all(rows.start == len(data) for rows, _ in blocks):
         edits.append(InsertRows(len(data)))
     length = len(data) + any(isinstance(edit, InsertRows) for edit in edits)

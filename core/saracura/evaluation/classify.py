@@ -120,7 +120,7 @@ def _evaluate_on_new_rows(
     if not len(mode.data):
         raise SaracuraError("The test set has no rows.")
     progress("Testing")
-    tested, rows, notes = model.accept_rows(mode.data, mode.filtered)
+    tested, rows, notes = model.prepare_rows(mode.data, mode.filtered)
     prepared = tested.transform_rows(rows)
     _check_scorable(mode.data, prepared, tested.header)
     scored = _score(tested, rows, prepared, recipe)

@@ -19,7 +19,7 @@ from saracura.runtime.stored import stored
 class GroupRowsBy(NameRowsBy):
     """Put the rows that share an attribute's value into one group. The attribute then only names rows."""
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         (name,) = self.names
         return Applied(replace(self.apply(data), groups=frozen(group_numbers(data, name))), self)
 

@@ -84,7 +84,7 @@ class Document:
     def apply(self, step: Step | str, outcome: Applied | None = None) -> "Document":
         """Add a step, or a filter's option string. `outcome` is given when a worker has already fitted it on `data`."""
         step = step if isinstance(step, Step) else saracura.Filter.of(step)
-        outcome = outcome or step.fit(self.data)
+        outcome = outcome or step.fit_transform(self.data)
         before, after = self.data, outcome.data
         change = Change(*_make_diffs(step, before, after), outcome.transform, _size(after), self._header())
         document = Document(self.source, (*self.history[: self.cursor], (step, change)), self.cursor + 1, after)

@@ -100,7 +100,7 @@ def fit_steps(steps: Iterable[Step], data: Dataset) -> tuple[Dataset, tuple[Fitt
     """Fit steps one after another, and give the table that comes out."""
     fitted_steps = []
     for step in steps:
-        outcome = step.fit(data)
+        outcome = step.fit_transform(data)
         fitted_steps.append(FittedStep(step, data.header, outcome.transform))
         data = outcome.data
     return data, tuple(fitted_steps)

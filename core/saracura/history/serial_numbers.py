@@ -29,7 +29,7 @@ class NameRowsBy(Step, Transform):
 
     names: tuple[str, ...]
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied.of(self, data)
 
     def apply(self, data: Dataset) -> Dataset:

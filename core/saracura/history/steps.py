@@ -52,7 +52,8 @@ class Step(ABC):
     is_filter: ClassVar[bool] = False
 
     @abstractmethod
-    def fit(self, data: Dataset) -> Applied: ...
+    def fit_transform(self, data: Dataset) -> Applied:
+        """Fit the step on a table. Returns the next table, and what the step does to new rows."""
 
     @abstractmethod
     def describe(self) -> str:
@@ -89,7 +90,7 @@ class SetClass(Step, Transform):
 
     name: str | None
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied.of(self, data)
 
     def apply(self, data: Dataset) -> Dataset:

@@ -10,7 +10,7 @@ from saracura.runtime.arrays import Array, Bools
 AROUND = np.ones((3, 3), bool)
 """A pixel's eight neighbours."""
 TWO_SIDES = 0.68
-"""The min `_separation` of an image that has two sides. Normal noise alone has 0.64."""
+"""The minimum `_separation` of an image that has two sides. Normal noise alone has 0.64."""
 CRACK = 7
 """A gap narrower than this many pixels may be a crack in an object."""
 

@@ -42,7 +42,7 @@ class _ImageRows:
     pixels: int = 0
     is_stack: bool = False
     extrema: Any = None
-    """The min and max of the scaled levels, for an image of more than 8 bits."""
+    """The minimum and max of the scaled levels, for an image of more than 8 bits."""
     problem: str = ""
 
 

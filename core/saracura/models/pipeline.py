@@ -15,8 +15,9 @@ from saracura.schemes.families.filter import Filter
 
 @dataclass(frozen=True, eq=False)
 class ModelWithSteps(Model):
-    """A model with fitted steps before it, through all of which every row passes.
+    """A model with fitted steps before it, like scikit-learn's Pipeline. Every row passes through every step.
 
+    The models of FilteredClassifier and CVParameterSelection are of this kind. `Pipeline` adds the skipping of steps.
     `header` is that of the table before the steps, and `model.header` that of the table after them.
     """
 
@@ -62,7 +63,7 @@ class ModelWithSteps(Model):
         return self.model
 
     def _transform_and_check(self, data: Dataset) -> Dataset:
-        """Transform rows and check the outcome, since kernels trust it and the steps may come from a damaged file."""
+        """Transform rows and check the outcome, which compiled loops trust. The steps may come from a damaged file."""
         rows = self.transform_rows(data)
         header = self.model.header
         if not columns_fit(header.attributes, rows.stored) or rows.class_index != header.class_index:
@@ -78,7 +79,8 @@ class Pipeline(ModelWithSteps):
     The user may have saved the table after any of them, so new rows skip the steps that they have been through already.
     """
 
-    def accept_rows(self, data: Dataset, filtered: bool | None = None) -> tuple[Model, Dataset, list[str]]:
+    def prepare_rows(self, data: Dataset, filtered: bool | None = None) -> tuple[Model, Dataset, list[str]]:
+        """Drop the steps that the rows have been through, and match the rows to the pipeline that remains."""
         model = self.model
         n_applied = count_applied(self.fitted_steps, model.header, model.required_attributes(), data, filtered)
         remaining = make_pipeline(self.fitted_steps[n_applied:], model)
@@ -93,7 +95,7 @@ class Pipeline(ModelWithSteps):
 
 def make_pipeline(fitted_steps: tuple[FittedStep, ...], model: Model) -> Model:
     """Put fitted steps before a model, so that it takes raw rows. With no steps, this is the model itself."""
-    # A step such as Transpose makes a table of other things, so new rows can enter only after the last such step.
+    # After a step such as Transpose, a row stands for something else, so new rows enter after the last such step.
     start = max((i + 1 for i, fitted in enumerate(fitted_steps) if fitted.step.replaces_rows), default=0)
     kept = fitted_steps[start:]
     return Pipeline(kept[0].before, kept, model) if kept else model
@@ -106,5 +108,5 @@ def list_filters(model: Model) -> list[str]:
 
 
 def final_model(model: Model) -> Model:
-    """The model that does the predicting, without the steps before it."""
+    """The innermost model, without the steps before it or wrappers such as CostSensitiveClassifier around it."""
     return final_model(model.inner) if model.inner else model

@@ -12,7 +12,7 @@ from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.data.validation import is_within
 from saracura.models.trees.scoring import score_in_blocks
-from saracura.models.trees.tree import TIE, Condition, branch_of
+from saracura.models.trees.tree import EPSILON, Condition, branch_of
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Model
@@ -89,9 +89,9 @@ def _predict(conditions: Array, edges: Ints, output: Floats, values: Floats, sco
             scores[row, k] = 0.0
         for rule in range(len(output)):
             covered = coverage(conditions, edges[rule], edges[rule + 1], values, row)
-            if covered > TIE:
+            if covered > EPSILON:
                 for k in range(output.shape[1]):
                     scores[row, k] += left * (output[rule, k] * covered)
                 left *= 1 - covered
-                if left < TIE:
+                if left < EPSILON:
                     break

@@ -8,7 +8,7 @@ from saracura.data import Dataset
 from saracura.data.tabulate import distinct_names, tabulate
 from saracura.evaluation.result import Evaluation
 from saracura.models.pipeline import Pipeline
-from saracura.models.trees.tree import EACH_LABEL, TIE, TreeModel, threshold_text
+from saracura.models.trees.tree import EACH_LABEL, EPSILON, TreeModel, threshold_text
 from saracura.models.trees.working import NodeWorking, OneAttributeLearner, ScoredSplit, TreeLearner, entropy
 from saracura.runtime.numbers import format_count, format_fixed, format_rounded
 
@@ -57,7 +57,7 @@ def candidate_table(working: NodeWorking) -> Dataset:
 
 def node_sums(working: NodeWorking) -> str:
     """`Entropy here: −5/14 × log₂(5/14) − 9/14 × log₂(9/14) = 0.940 bits`."""
-    shares = [_share(count, working.counts.sum()) for count in working.counts if count > TIE]
+    shares = [_share(count, working.counts.sum()) for count in working.counts if count > EPSILON]
     terms = _sum([f"{share} × log₂({share})" for share in shares], "−")
     return f"Entropy here: −{terms} = {format_fixed(working.entropy, 3)} bits" if shares else ""
 
@@ -69,9 +69,11 @@ def candidate_sums(working: NodeWorking, index: int) -> str:
         return f"{each.attribute.name} offers no test here."
     sizes, after = each.counts.sum(axis=1), format_fixed(each.conditional_entropy, 3)
     pairs = zip(sizes, each.entropies, strict=True)
-    terms = _sum([f"{_share(size, sizes.sum())} × {format_fixed(bits, 3)}" for size, bits in pairs if size > TIE], "+")
+    terms = _sum(
+        [f"{_share(size, sizes.sum())} × {format_fixed(bits, 3)}" for size, bits in pairs if size > EPSILON], "+"
+    )
     gain = f"{format_fixed(float(entropy(each.counts.sum(axis=0))), 3)} − {after}"
-    if each.missing_weight > TIE:
+    if each.missing_weight > EPSILON:
         gain = f"{_share(sizes.sum(), sizes.sum() + each.missing_weight)} known × ({gain})"
     return f"After {_test_text(each)}: {terms} = {after}.   Gain: {gain} = {format_fixed(each.gain, 3)}"
 
@@ -86,7 +88,7 @@ def verdict_on(working: NodeWorking, scheme: TreeLearner, model: TreeModel) -> s
         return "This test was chosen further down, on fewer rows, and pruning raised it here."
     if not working.candidates:
         return "No training row comes here."
-    if working.entropy < TIE:
+    if working.entropy < EPSILON:
         return "All the rows here are of one class, so this is a leaf."
     if best and scheme.prunes:
         return f"{best.attribute.name} would be the best test, but it mends too few errors to be kept."

@@ -96,7 +96,7 @@ class Anomalies(Reportable):
 def find_outliers(scheme: Detector | str, data: Table, ignore: str = "") -> Anomalies:
     """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
     scheme, data = Detector.of(scheme), as_dataset(data)
-    model, scored = scheme.fit(drop_ignored(data, ignore))
+    model, scored = scheme.fit_score(drop_ignored(data, ignore))
     return Anomalies(scheme, data, model, scored.scores, scored.reasons, _rank(scored.scores))
 
 

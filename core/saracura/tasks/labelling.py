@@ -50,7 +50,7 @@ class LabelledRows:
 def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = (), filtered: bool | None = None) -> LabelledRows:
     progress("Labelling")
     filters = len(list_filters(model))
-    model, rows, unmatched = model.accept_rows(data, filtered)
+    model, rows, unmatched = model.prepare_rows(data, filtered)
     predictions = Predictions(model.class_attribute, model.scores(rows))
     no_prior = np.full((1, predictions.scores.shape[1]), np.nan)
     scored = ScoredPredictions(

@@ -39,16 +39,16 @@ class RuleFilterBar(QWidget):
         super().__init__()
         self.items = {side: self._item_box(name) for side, name in SIDES.items()}
         self.minimums = {name: self._number_box(name) for name in ("support", *METRICS)}
-        self.hide_implied = check_box("Hide implied rules", toggled=self.changed.emit, help=REDUNDANT_HELP)
+        self.hide_redundant = check_box("Hide implied rules", toggled=self.changed.emit, help=REDUNDANT_HELP)
         sides = (part for side, box in self.items.items() for part in (label(SIDES[side]), (box, 1)))
         numbers = (row(label(f"{name.capitalize()} ≥"), box, gap=4) for name, box in self.minimums.items())
-        column(row(*sides, self.hide_implied), row(*numbers, STRETCH, gap=14), parent=self, gap=6)
+        column(row(*sides, self.hide_redundant), row(*numbers, STRETCH, gap=14), parent=self, gap=6)
 
     @property
     def rule_filter(self) -> RuleFilter:
         minimums = {name: box.value for name, box in self.minimums.items() if box.value is not None}
         premise, consequent, either = (box.text() for box in self.items.values())
-        return RuleFilter(premise, consequent, either, minimums, self.hide_implied.isChecked())
+        return RuleFilter(premise, consequent, either, minimums, self.hide_redundant.isChecked())
 
     def set_rule_filter(self, rule_filter: RuleFilter) -> None:
         with QSignalBlocker(self):
@@ -56,7 +56,7 @@ class RuleFilterBar(QWidget):
                 box.setText(getattr(rule_filter, side))
             for name, number in self.minimums.items():
                 number.set_value(rule_filter.min_metrics.get(name))
-            self.hide_implied.setChecked(rule_filter.hide_redundant)
+            self.hide_redundant.setChecked(rule_filter.hide_redundant)
 
     def _item_box(self, name: str) -> QLineEdit:
         box = search_box(name, "any item")

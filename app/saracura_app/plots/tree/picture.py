@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, 
 from PySide6.QtWidgets import QApplication
 
 from saracura.models.trees.rules import format_counts
-from saracura.models.trees.tree import TIE, TreeModel
+from saracura.models.trees.tree import EPSILON, TreeModel
 from saracura_app import theme
 from saracura_app.plots.tree.layout import tidy
 
@@ -151,10 +151,10 @@ class TreePicture:
     def _paint_edge(self, painter: QPainter, box: Box, is_lit: bool) -> None:
         colours, weights = theme.current(), self.model.tree.weights
         pen = QPen(
-            QColor(colours.accent if is_lit else colours.border), 1.2 + 6 * weights[box.node] / max(weights[0], TIE)
+            QColor(colours.accent if is_lit else colours.border), 1.2 + 6 * weights[box.node] / max(weights[0], EPSILON)
         )
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-        if weights[box.node] < TIE:
+        if weights[box.node] < EPSILON:
             pen.setStyle(Qt.PenStyle.DashLine)
         pen.setWidthF(max(pen.widthF(), 1.2 / painter.transform().m11()))
         painter.strokePath(box.edge, pen)
@@ -165,15 +165,15 @@ class TreePicture:
         ground = QColor(colours.stripe if legible else colours.border)
         if box.knob is None:
             line = self._colour(box.node)
-            ground = _mixed(QColor(colours.surface), line, 0 if weight < TIE else 0.17 if legible else 0.6)
-        pen = QPen(line, 1.2, Qt.PenStyle.DashLine if weight < TIE else Qt.PenStyle.SolidLine)
+            ground = _mixed(QColor(colours.surface), line, 0 if weight < EPSILON else 0.17 if legible else 0.6)
+        pen = QPen(line, 1.2, Qt.PenStyle.DashLine if weight < EPSILON else Qt.PenStyle.SolidLine)
         painter.setPen(pen)
         painter.setBrush(ground)
         if box.is_folded:
             painter.drawRoundedRect(box.card.translated(3.5, 3.5), 7, 7)
         painter.setPen(QPen(QColor(colours.accent), 2.6) if is_chosen else pen)
         painter.drawRoundedRect(box.card, 7, 7)
-        if self._colours and weight >= TIE:
+        if self._colours and weight >= EPSILON:
             left, top = box.card.left() + PAD, box.card.bottom() - BAR - 10
             counts = tree.counts[box.node]
             for k in np.flatnonzero(counts).tolist():

@@ -34,7 +34,7 @@ class RuleQuery:
     best: int | None
     """How many to list; None for all."""
     max_count: int
-    """The max number of rows that a rule may cover."""
+    """The maximum number of rows that a rule may cover."""
     class_index: int | None = None
     max_items: int = MAX_SET_SIZE + 1
     containing: tuple[int, ...] = ()

@@ -1,6 +1,6 @@
 """Support vector machines (Cortes and Vapnik, 1995), one for each pair of classes.
 
-A small pair is trained by `svm.platt`, which takes Weka's very steps, and any other by `svm.dual`.
+A small pair is trained by `svm.weka_smo`, which takes Weka's very steps, and any other by `svm.dual`.
 """
 
 import math
@@ -16,7 +16,7 @@ from saracura.classifiers.functions.svm.dual import solve
 from saracura.classifiers.functions.svm.kernels.base import Kernel
 from saracura.classifiers.functions.svm.kernels.poly_kernel import PolyKernel
 from saracura.classifiers.functions.svm.model import BinarySVM, SMOModel
-from saracura.classifiers.functions.svm.platt import solve_like_weka
+from saracura.classifiers.functions.svm.weka_smo import solve_like_weka
 from saracura.classifiers.shared.encoding import Scaling, encode
 from saracura.compute.blas import one_blas_thread
 from saracura.compute.java_random import JavaRandom

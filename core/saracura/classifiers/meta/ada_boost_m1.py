@@ -22,7 +22,7 @@ from saracura.classifiers.trees.decision_stump import DecisionStump
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import progress
 from saracura.data import MISSING, Dataset
-from saracura.models.trees.tree import TIE
+from saracura.models.trees.tree import EPSILON
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.numbers import format_like_java, format_rounded
 from saracura.runtime.stored import stored
@@ -67,7 +67,7 @@ class AdaBoostM1(Wrapper):
         for turn in range(self.iterations):
             progress("Boosting", turn, self.iterations)
             model, wrong, error = next_member(data)
-            if not TIE <= error < 0.5 - TIE:
+            if not EPSILON <= error < 0.5 - EPSILON:
                 return BoostedModel(data.header, tuple(members or [model]), np.array(says or [1.0]))
             odds = (1 - error) / error
             members.append(model)
@@ -93,7 +93,7 @@ class AdaBoostM1(Wrapper):
         # A perfect model would end the boosting, so other samples get a chance first.
         for _ in range(MAX_SAMPLES):
             model, wrong, error = _test_member(self.classifier.fit(draw_bootstrap(data, random)), data)
-            if error >= TIE:
+            if error >= EPSILON:
                 break
         return model, wrong, error
 

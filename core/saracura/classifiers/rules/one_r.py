@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from saracura.classifiers.rules.zero_r import ZeroR
-from saracura.classifiers.shared.c45.training import Training
+from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.models.trees.working import AttributeRule, OneAttributeLearner
@@ -51,7 +51,7 @@ class OneR(OneAttributeLearner):
 
     def attribute_rules(self, data: Dataset) -> list[AttributeRule]:
         known = data.drop_unlabelled()
-        return self._rules(Training(known), np.arange(len(known)))
+        return self._rules(PresortedData(known), np.arange(len(known)))
 
     def _fit(self, data: Dataset) -> Model:
         return self._trainer(data)(np.arange(len(data)))
@@ -59,11 +59,11 @@ class OneR(OneAttributeLearner):
     def _trainer(self, data: Dataset) -> Trainer:
         if not data.inputs:
             return ZeroR().trainer(data)
-        training = Training(data)
+        training = PresortedData(data)
         return lambda rows: OneRModel(data.header, max(self._rules(training, rows), key=lambda rule: rule.correct))
 
-    def _rules(self, training: Training, rows: Ints) -> list[AttributeRule]:
-        table, classes, rules = training.table, training.classes, []
+    def _rules(self, training: PresortedData, rows: Ints) -> list[AttributeRule]:
+        table, classes, rules = training.arrays, training.n_classes, []
         min_bucket = min(self.bucket_size, len(rows) + 1)
         trained, orders, target = training.mask(rows), iter(table.order), table.classes[rows]
         for position, labels, column in zip(training.inputs.tolist(), table.n_labels, table.values, strict=True):

@@ -21,11 +21,11 @@ from saracura.classifiers.shared.c45.nodes import (
 from saracura.classifiers.shared.c45.pruning import MARGIN, Confidence, leaf_estimate
 from saracura.classifiers.shared.c45.splits import Settings, can_split, choose_test
 from saracura.classifiers.shared.c45.tally import SplitBuffers
-from saracura.classifiers.shared.c45.training import Training
+from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.compute.jobs import progress
 from saracura.models.rule_list import CONDITION, Conditions, RuleList, coverage
-from saracura.models.trees.tree import TIE, majority
+from saracura.models.trees.tree import EPSILON, majority
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.stored import stored
 
@@ -60,7 +60,7 @@ class PART(C45Learner):
     group = "rules"
     weka_ignored: ClassVar = {"-Q": True, "-N": True}
 
-    def _learn(self, training: Training, rows: Ints) -> PartModel:
+    def _learn(self, training: PresortedData, rows: Ints) -> PartModel:
         settings, confidence = self._settings(training, len(rows)), Confidence.at(self.confidence)
         steps = 3 * training.estimate_steps(rows, self.min_leaf_size)
         batches: list[_Rules] = []
@@ -70,10 +70,10 @@ class PART(C45Learner):
             buffers, size = training.make_buffers(), len(rows)
             while size:
                 progress("Learning rules", len(rows) - size, len(rows))
-                max_rules = min(size, 1 + CELLS_PER_CALL // (size * (len(training.inputs) + training.classes)))
-                rules = _Rules.empty(max_rules, 2 * len(space.nodes), training.classes)
+                max_rules = min(size, 1 + CELLS_PER_CALL // (size * (len(training.inputs) + training.n_classes)))
+                rules = _Rules.empty(max_rules, 2 * len(space.nodes), training.n_classes)
                 made, size = fast(_next_rules, steps)(
-                    training.table, settings, space, buffers, size, not batches, confidence, self.unpruned, rules
+                    training.arrays, settings, space, buffers, size, not batches, confidence, self.unpruned, rules
                 )
                 if made < 0:
                     return made
@@ -123,7 +123,7 @@ def _next_rules(
 ) -> tuple[int, int]:
     """Write as many rules as fit, and drop what they cover. Returns how many they are, and the rows that are left."""
     if is_first:
-        copy_members(table.order.reshape(-1), space.is_labelled, space.order)
+        copy_members(table.order.reshape(-1), space.is_learned_from, space.order)
     made, path = 0, rules.conditions
     while size and made < len(rules.lengths) and len(path) >= len(space.nodes):
         init_root(table, space, size)
@@ -193,7 +193,9 @@ def _note_entropies(table: TrainingArrays, space: Workspace, index: int, minimum
         entropy = x_log_x(weight, logs)
         for k in range(counts.shape[1]):
             entropy -= x_log_x(counts[child, k], logs)
-        space.nodes[child]["estimate"] = entropy / weight / LN2 if weight > max(minimum - TIE, TIE) else math.inf
+        space.nodes[child]["estimate"] = (
+            entropy / weight / LN2 if weight > max(minimum - EPSILON, EPSILON) else math.inf
+        )
 
 
 @inner_kernel
@@ -203,11 +205,11 @@ def _purest(nodes: Array, index: int) -> int:
     last = first + nodes[index]["n_children"]
     # Among thousands of children most are tied, so look first for a tie with the previous one.
     for child in range(previous + 1 if previous >= 0 else last, last):
-        if not nodes[child]["visited"] and nodes[child]["estimate"] - nodes[previous]["estimate"] <= TIE:
+        if not nodes[child]["visited"] and nodes[child]["estimate"] - nodes[previous]["estimate"] <= EPSILON:
             return child
     best, lowest = -1, math.inf
     for child in range(first, last):
-        if not nodes[child]["visited"] and lowest - nodes[child]["estimate"] > TIE:
+        if not nodes[child]["visited"] and lowest - nodes[child]["estimate"] > EPSILON:
             best, lowest = child, nodes[child]["estimate"]
     return best
 
@@ -217,11 +219,11 @@ def _heaviest_leaf(nodes: Array, index: int) -> int:
     # Every expanded leaf hangs from the path between the root and the node where growth stopped.
     best = index
     while index >= 0:
-        node, from_below, max_rules = nodes[index], best, 0.0
+        node, from_below, max_weight = nodes[index], best, 0.0
         for child in range(node["first_child"], node["first_child"] + node["n_children"]):
             leaf = from_below if nodes[child]["n_children"] else child
-            if nodes[child]["visited"] and nodes[leaf]["weight"] - max_rules > TIE:
-                best, max_rules = leaf, nodes[leaf]["weight"]
+            if nodes[child]["visited"] and nodes[leaf]["weight"] - max_weight > EPSILON:
+                best, max_weight = leaf, nodes[leaf]["weight"]
         index = node["parent"]
     return best
 
@@ -246,7 +248,7 @@ def _drop_covered(table: TrainingArrays, space: Workspace, member: Bools, path: 
     rows, weights, values, size, left = space.rows, space.weights, table.values, space.nodes[0]["size"], 0
     for i in range(size):
         covered = coverage(path, 0, length, values, rows[i])
-        if 1 - covered > TIE:
+        if 1 - covered > EPSILON:
             rows[left], weights[left], member[rows[i]] = rows[i], weights[i] * (1 - covered), True
             left += 1
     copy_members(space.order[: size * len(table.order)], member, space.order)

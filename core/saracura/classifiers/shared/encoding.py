@@ -65,7 +65,7 @@ def fit_encoding(data: Dataset, *filters: Filter) -> tuple[Encoding, Dataset]:
     """Fit these filters, and return them with the filtered table, for a learner that lays it out in its own way."""
     transforms = []
     for each in filters:
-        applied = each.fit(data)
+        applied = each.fit_transform(data)
         data = applied.data
         transforms += [applied.transform] if applied.transform else []
     check_dense_size(len(data), len(data.inputs), "Take a sample, or remove attributes that have very many labels.")

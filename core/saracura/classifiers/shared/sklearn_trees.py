@@ -49,7 +49,7 @@ class Grower:
     def of(cls, data: Dataset) -> "Grower":
         data = drop_weightless_rows(data)
         encoding, filled = fit_encoding(data, ReplaceMissingValues())
-        blank = encoding.transform(InsertRows(0).fit(data.header).data)[0]
+        blank = encoding.transform(InsertRows(0).fit_transform(data.header).data)[0]
         # The library needs a column, so a table with no inputs gets one of zeros.
         attribute, label = np.array([(j, k) for j in data.inputs for k in _encoded_labels(data, j)] or [(LEAF, 1)]).T
         fill = np.append(blank, 0)[np.searchsorted(data.inputs, attribute)]

@@ -14,7 +14,7 @@ from saracura.classifiers.shared.c45.cuts import LN2, max_gain_increase
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.data.limits import check_feature_matrix_size
-from saracura.models.trees.tree import CUT, LEAF, ONE_LABEL, TIE, Tree, TreeModel, normalize_rows
+from saracura.models.trees.tree import CUT, EPSILON, LEAF, ONE_LABEL, Tree, TreeModel, normalize_rows
 from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import format_like_java
@@ -136,7 +136,7 @@ def _stump(header: Dataset, best: _Test) -> StumpModel:
     output = normalize_rows(sums) if nominal else sums[:, 1:2] / np.where(counts > 0, counts, 1)
     # An empty branch for missing values answers as the root does, and any other empty branch as that one.
     for node, stand_in in ((3, 0), (1, 3), (2, 3)):
-        if counts[node].sum() < TIE:
+        if counts[node].sum() < EPSILON:
             output[node] = output[stand_in if nominal else 0]
     root = np.array([1, 0, 0, 0])
     attributes, share = np.where(root, best.position, LEAF), np.array([1.0, 0, 0, 1])

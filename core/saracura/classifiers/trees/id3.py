@@ -8,10 +8,10 @@ import numpy as np
 from saracura.classifiers.shared.c45.cuts import LN2
 from saracura.classifiers.shared.c45.nodes import ROOT, TrainingArrays, Workspace, add_children, init_root
 from saracura.classifiers.shared.c45.tally import SplitBuffers, tally_labels
-from saracura.classifiers.shared.c45.training import Training
+from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
-from saracura.models.trees.tree import EACH_LABEL, TIE, TreeModel
+from saracura.models.trees.tree import EACH_LABEL, EPSILON, TreeModel
 from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import stored
@@ -40,7 +40,7 @@ class Id3(TreeLearner):
 
     def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> Id3Model:
         known = data.drop_unlabelled()
-        return self._learn(Training(known), np.arange(len(known)), -1 if root is None else data.inputs.index(root))
+        return self._learn(PresortedData(known), np.arange(len(known)), -1 if root is None else data.inputs.index(root))
 
     def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
         best = self.grow(data.take(rows)).tree.attribute[0]
@@ -50,11 +50,11 @@ class Id3(TreeLearner):
         return self.grow(data)
 
     def _trainer(self, data: Dataset) -> Trainer:
-        training = Training(data)
+        training = PresortedData(data)
         return lambda rows: self._learn(training, rows)
 
-    def _learn(self, training: Training, rows: Ints, root: int = -1) -> Id3Model:
-        table, buffers, steps = training.table, training.make_buffers(), training.estimate_steps(rows)
+    def _learn(self, training: PresortedData, rows: Ints, root: int = -1) -> Id3Model:
+        table, buffers, steps = training.arrays, training.make_buffers(), training.estimate_steps(rows)
         space = training.run(rows, lambda space: fast(_grow, steps)(table, space, buffers, len(rows), root))
         return Id3Model(training.header, training.extract_tree(space, fill_empty=False))
 
@@ -76,7 +76,7 @@ def _grow(table: TrainingArrays, space: Workspace, buffers: SplitBuffers, size: 
                         best, highest = j, gain
         if index == 0 and root >= 0:
             best, highest = root, 1.0
-        if highest >= TIE:
+        if highest >= EPSILON:
             node["attribute"], node["test"], node["value"], node["n_children"] = (
                 best,
                 EACH_LABEL,

@@ -29,7 +29,7 @@ from saracura.classifiers.shared.c45.splits import (
     net_gain,
 )
 from saracura.classifiers.shared.c45.tally import SplitBuffers
-from saracura.classifiers.shared.c45.training import Training
+from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
 from saracura.history.arguments import Table, as_dataset
@@ -91,47 +91,49 @@ class J48(C45Learner, TreeLearner):
 
     def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> J48Model:
         scheme = replace(self, unpruned=False) if pruned else replace(self, unpruned=True, collapse=False)
-        return scheme._learn(Training(data), np.arange(len(data)), -1 if root is None else data.inputs.index(root))
+        return scheme._learn(PresortedData(data), np.arange(len(data)), -1 if root is None else data.inputs.index(root))
 
     def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
-        whole = np.zeros(len(data))
-        whole[rows] = weights
-        training = Training(data.with_weights(whole))
+        node_weights = np.zeros(len(data))
+        node_weights[rows] = weights
+        training = PresortedData(data.with_weights(node_weights))
         table, buffers, settings = (
-            training.table,
+            training.arrays,
             training.make_buffers(),
             self._settings(training, len(data), thorough=True),
         )
-        weigh = fast(_evaluate_root, 10 * len(rows) * len(data.inputs))
-        space = training.run(rows, lambda space: weigh(table, settings, space, buffers, len(rows)))
-        splits = can_split(space.nodes[ROOT], settings.min_leaf_size)
-        best = choose_best(table.n_labels, buffers.candidates, settings.many_labels) if splits else -1
+        evaluate_root = fast(_evaluate_root, 10 * len(rows) * len(data.inputs))
+        space = training.run(rows, lambda space: evaluate_root(table, settings, space, buffers, len(rows)))
+        is_splittable = can_split(space.nodes[ROOT], settings.min_leaf_size)
+        best = choose_best(table.n_labels, buffers.candidates, settings.many_labels) if is_splittable else -1
         needed = min_gain(table.n_labels, buffers.candidates, settings.many_labels)
-        candidates, everything, numeric_indices = [], np.ones(len(data), bool), np.cumsum(table.n_labels == 0) - 1
+        candidates, all_rows, numeric_indices = [], np.ones(len(data), bool), np.cumsum(table.n_labels == 0) - 1
         for j, found in enumerate(buffers.candidates):
             test, value = int(found["test"]), float(found["value"])
             if not found["possible"]:
-                few = f"No useful split with {self.min_leaf_size} rows a side"
-                candidates.append(SplitCandidate(data.inputs[j], None, rejection_reason=few))
+                reason = f"No useful split with {self.min_leaf_size} rows a side"
+                candidates.append(SplitCandidate(data.inputs[j], None, rejection_reason=reason))
                 continue
             if test == CUT and self.cut_at_values:
-                value = largest_value_up_to(table.order[numeric_indices[j]], table.values[j], everything, value)
+                value = largest_value_up_to(table.order[numeric_indices[j]], table.values[j], all_rows, value)
             reason = "" if net_gain(found) >= needed else "Gain below the average"
             if needed == np.inf:
                 reason = "Too many labels for so few rows"
             if not is_admitted(found):
                 reason = "Gain below the cost of the cut"
-            candidates.append(SplitCandidate(data.inputs[j], test, value, j == best, float(found["charge"]), reason))
+            candidates.append(
+                SplitCandidate(data.inputs[j], test, value, j == best, float(found["mdl_penalty"]), reason)
+            )
         return candidates
 
-    def _learn(self, training: Training, rows: Ints, root: int = -1) -> J48Model:
+    def _learn(self, training: PresortedData, rows: Ints, root_input: int = -1) -> J48Model:
         size = int(training.labelled[rows].sum())
         self._check_has_rows(size, training.header)
-        table, settings = training.table, self._settings(training, len(rows), root, root >= 0)
+        table, settings = training.arrays, self._settings(training, len(rows), root_input, thorough=root_input >= 0)
         steps = training.estimate_steps(rows, self.min_leaf_size)
 
         def work(space: Workspace) -> int:
-            n_nodes = fast(_grow, steps)(table, settings, space, training.make_buffers(), size, self.collapse)
+            n_nodes = fast(_split_nodes, steps)(table, settings, space, training.make_buffers(), size, self.collapse)
             if n_nodes < 0 or self.unpruned:
                 return n_nodes
             confidence = Confidence.at(self.confidence)
@@ -146,13 +148,13 @@ def _evaluate_root(
     table: TrainingArrays, settings: Settings, space: Workspace, buffers: SplitBuffers, size: int
 ) -> int:
     init_root(table, space, size)
-    copy_members(table.order.reshape(-1), space.is_labelled, space.order)
+    copy_members(table.order.reshape(-1), space.is_learned_from, space.order)
     evaluate_splits(table, settings, space, buffers, ROOT)
     return 1
 
 
 @kernel
-def _grow(
+def _split_nodes(
     table: TrainingArrays, settings: Settings, space: Workspace, buffers: SplitBuffers, size: int, collapsing: bool
 ) -> int:
     """Split nodes, depth first, until none has a test worth making. Return the number of nodes, or an error code.
@@ -162,15 +164,14 @@ def _grow(
     """
     nodes = space.nodes
     init_root(table, space, size)
-    copy_members(table.order.reshape(-1), space.is_labelled, space.order)
+    copy_members(table.order.reshape(-1), space.is_learned_from, space.order)
     index, n_nodes = ROOT, ROOT + 1
     while index >= 0:
         node = nodes[index]
         following = node["next"]
         if can_split(node, settings.min_leaf_size):
-            if index and not inherit_order(
-                table, space, index, buffers.member, following == nodes[node["parent"]]["next"]
-            ):
+            is_last_child = index != ROOT and following == nodes[node["parent"]]["next"]
+            if index != ROOT and not inherit_order(table, space, index, buffers.member, is_last_child):
                 return ORDER_FULL
             if choose_test(table, settings, space, buffers, index):
                 first, n_nodes = n_nodes, add_children(table, space, index, n_nodes)

@@ -9,7 +9,7 @@ from saracura.classifiers.meta.base import Seed
 from saracura.classifiers.shared.sklearn_support import silence_warnings, to_sklearn_seed
 from saracura.classifiers.shared.sklearn_trees import Grower
 from saracura.data import Dataset
-from saracura.models.trees.tree import TIE, TreeModel
+from saracura.models.trees.tree import EPSILON, TreeModel
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
@@ -113,7 +113,7 @@ def _find_helpful_splits(errors: Floats, nodes: Any, levels: list[Ints]) -> Bool
 class REPTreeModel(TreeModel):
     def describe(self) -> str:
         def leaf(node: int) -> str:
-            errors = f"/{format_rounded(self.errors(node), 2)}" if self.errors(node) > TIE else ""
+            errors = f"/{format_rounded(self.errors(node), 2)}" if self.errors(node) > EPSILON else ""
             return f"{self.prediction_text(node)} ({format_rounded(self.tree.weights[node], 2)}{errors})"
 
         return f"REPTree\n============\n{self.outline('|   ', leaf)}\n\nSize of the tree : {len(self.tree)}\n"

@@ -25,4 +25,4 @@ class OutlierFilter(Filter):
 
     def _detect(self, data: Dataset) -> tuple[DetectorModel, OutlierScores, float]:
         limit = self.detector.threshold if self.threshold is None else self.threshold
-        return *self.detector.fit(drop_ignored(data, self.ignored)), limit
+        return *self.detector.fit_score(drop_ignored(data, self.ignored)), limit

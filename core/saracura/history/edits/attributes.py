@@ -168,7 +168,7 @@ class SetProperties(Edit):
     name: str
     comment: str
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         if not self.name.strip():
             raise SaracuraError("The relation needs a name.")
         return Applied(replace(data, name=self.name, comment=self.comment))

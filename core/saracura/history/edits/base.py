@@ -26,7 +26,7 @@ class Edit(Step):
 class AttributeEdit(Edit, Transform):
     """An edit that new rows follow, and that needs nothing from the training rows."""
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied.of(self, data)
 
 
@@ -37,7 +37,7 @@ class Gesture(Edit):
 
     name: str
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         raise SaracuraError(f"'{self.name}' was done by hand, and cannot be done again.")
 
     def describe(self) -> str:
@@ -58,7 +58,7 @@ class CompoundEdit(Edit):
     notes: tuple[str, ...] = ()
     """What the user should be told about the edits."""
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         data, fitted_steps = fit_steps(self.edits, data)
         followed = tuple(fitted for fitted in fitted_steps if fitted.transform)
         return Applied(data, Chain(followed) if followed else None)

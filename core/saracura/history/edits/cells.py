@@ -33,7 +33,7 @@ class SetCells(Edit):
     values: tuple[Array, ...]
     """For each attribute, stored values: one for each row, or one for them all."""
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         blocks = zip(map(data.index, self.names), self.values, strict=True)
         return Applied(
             replace_unchecked(data, ((j, _write(data.stored[j], self.rows, values)) for j, values in blocks))
@@ -54,7 +54,7 @@ class SetWeights(Edit):
     rows: Ints
     weight: float
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         if not 0 <= self.weight < np.inf:
             raise SaracuraError("A weight is a number, 0 or more.")
         weights = data.weights.copy()
@@ -77,7 +77,7 @@ class Fill(Edit):
     names: tuple[str, ...]
     values: tuple[Value, ...]
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         def filled(j: int, value: Value) -> tuple[int, Column]:
             attribute, column = data.attributes[j], data.stored[j]
             if isinstance(column, SparseColumn):
@@ -99,7 +99,7 @@ class Replace(Edit):
     old: tuple[Value, ...]
     new: tuple[Value, ...]
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         def replaced(j: int, old: Value, new: Value) -> tuple[int, Column]:
             attribute, column = data.attributes[j], data.stored[j]
             values = entries(column).copy()

@@ -30,7 +30,7 @@ class InsertRows(Edit):
     position: int
     count: int = 1
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied(self._addition(data).apply(data))
 
     def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
@@ -60,7 +60,7 @@ class InsertRows(Edit):
 class DeleteRows(Edit):
     rows: Ints
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied(RowDeletion(_sort_unique(self.rows)).apply(data))
 
     def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
@@ -85,7 +85,7 @@ class SortRows(Edit):
     name: str
     descending: bool = False
 
-    def fit(self, data: Dataset) -> Applied:
+    def fit_transform(self, data: Dataset) -> Applied:
         return Applied(data.take(self._order(data)))
 
     def make_diffs(self, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
@@ -107,7 +107,7 @@ class Replay(Diff):
     edit: Edit
 
     def apply(self, data: Dataset) -> Dataset:
-        return self.edit.fit(data).data
+        return self.edit.fit_transform(data).data
 
 
 @stored("diff.permutation")

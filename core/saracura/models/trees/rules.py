@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from saracura.models.trees.tree import CUT, ONE_LABEL, TIE, Condition, TreeModel
+from saracura.models.trees.tree import CUT, EPSILON, ONE_LABEL, Condition, TreeModel
 from saracura.runtime.numbers import format_count, format_rounded
 
 MAX_CLASSES = 12
@@ -35,7 +35,9 @@ def leaf_rules(model: TreeModel) -> list[LeafRule]:
             errors = model.errors(node)
             weight = float(tree.weights[node])
             rules.append(
-                LeafRule(node, premises[depth], model.prediction_text(node), weight, errors if errors > TIE else 0.0)
+                LeafRule(
+                    node, premises[depth], model.prediction_text(node), weight, errors if errors > EPSILON else 0.0
+                )
             )
     return rules
 
@@ -87,7 +89,7 @@ def path_text(model: TreeModel, node: int) -> str:
 def node_text(model: TreeModel, node: int) -> str:
     """The way to a node, its classes and its prediction, a line each."""
     counts, weight, labels = model.tree.counts[node], model.tree.weights[node], model.class_attribute.labels
-    largest = [k for k in np.argsort(-counts, kind="stable")[: min(len(labels), MAX_CLASSES)] if counts[k] > TIE]
+    largest = [k for k in np.argsort(-counts, kind="stable")[: min(len(labels), MAX_CLASSES)] if counts[k] > EPSILON]
     shares = [f"    {labels[k]}: {format_rounded(counts[k], 2)} ({counts[k] / weight:.0%})" for k in largest]
     verb = "As a leaf it would predict" if model.tree.n_children[node] else "Predicts"
     return "\n".join([path_text(model, node), format_counts(weight), *shares, f"{verb}: {model.prediction_text(node)}"])

@@ -24,7 +24,7 @@ EACH_LABEL = 2  # a branch for each label
 
 LEAF = -1
 """What a leaf has for an attribute."""
-TIE = 1e-6
+EPSILON = 1e-6
 """Weights that differ by less than this are equal."""
 
 BATCH_ROWS = 64
@@ -180,9 +180,9 @@ class TreeModel(Model):
         """The position of the class that a node predicts; None if it predicts a number, or nothing."""
         if not self.class_attribute.is_nominal or not self.tree.output[node].any():
             return None
-        while node and self.tree.weights[node] < TIE:
+        while node and self.tree.weights[node] < EPSILON:
             node = self.tree.parents[node]
-        present = (self.tree.counts[node] > TIE).nonzero()[0]
+        present = (self.tree.counts[node] > EPSILON).nonzero()[0]
         return int(present[majority(self.tree.counts[node, present])]) if len(present) else 0
 
     def prediction_text(self, node: int) -> str:
@@ -246,7 +246,7 @@ def majority(counts: Floats) -> int:
     """The index of the heaviest class; the first, where some tie."""
     best, max_weight = 0, 0.0
     for k in range(len(counts)):
-        if counts[k] - max_weight > TIE:
+        if counts[k] - max_weight > EPSILON:
             best, max_weight = k, counts[k]
     return best
 

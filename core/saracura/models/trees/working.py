@@ -9,7 +9,7 @@ from typing import ClassVar
 import numpy as np
 
 from saracura.data import Attribute, Dataset
-from saracura.models.trees.tree import EACH_LABEL, TIE, Condition, TreeModel, branch_of, normalize_rows
+from saracura.models.trees.tree import EACH_LABEL, EPSILON, Condition, TreeModel, branch_of, normalize_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.stored import stored
@@ -72,7 +72,9 @@ class ScoredSplit:
     def gain(self) -> float:
         """The information gain. Rows that lack the value gain nothing."""
         known = self.counts.sum(axis=0)
-        gained = (entropy(known) - self.conditional_entropy) * known.sum() / max(known.sum() + self.missing_weight, TIE)
+        gained = (
+            (entropy(known) - self.conditional_entropy) * known.sum() / max(known.sum() + self.missing_weight, EPSILON)
+        )
         return max(float(gained), 0.0)
 
     @property

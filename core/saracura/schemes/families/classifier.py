@@ -39,10 +39,10 @@ class Model(FittedScheme):
 
         `filtered` says whether they have been through the model's filters already. None finds that out, or raises.
         """
-        model, rows, notes = self.accept_rows(as_dataset(data), filtered)
+        model, rows, notes = self.prepare_rows(as_dataset(data), filtered)
         return Predictions(self.class_attribute, model.scores(rows), tuple(notes))
 
-    def accept_rows(self, data: Dataset, filtered: bool | None = None) -> "tuple[Model, Dataset, list[str]]":
+    def prepare_rows(self, data: Dataset, filtered: bool | None = None) -> "tuple[Model, Dataset, list[str]]":
         """Get new rows ready for scoring.
 
         Returns the model without any steps that the rows have been through, the rows under that model's header, and

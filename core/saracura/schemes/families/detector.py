@@ -68,8 +68,11 @@ class Detector(Scheme):
         super().check(data)
         check_points(self.name, data)
 
-    def fit(self, data: Dataset) -> tuple[DetectorModel, OutlierScores]:
-        """Fit a model, and score the training rows."""
+    def fit(self, data: Table) -> DetectorModel:
+        return self.fit_score(as_dataset(data))[0]
+
+    def fit_score(self, data: Dataset) -> tuple[DetectorModel, OutlierScores]:
+        """Fit a model, and score the training rows, none of which counts as its own neighbour."""
         self.check(data)
         return self._fit(data, FeatureSpace.of_robust(data))
 

@@ -1,8 +1,9 @@
 """Training one support vector machine, by sequential minimal optimization (Platt, 1998).
 
-Each row has a coefficient β, its multiplier with the sign of its class, and a residual, which is that sign less the
-machine's output without the constant. The coefficients add up to 0. At the optimum, no row whose coefficient can rise
-has a higher residual than one whose coefficient can fall (Keerthi, Shevade, Bhattacharyya and Murthy, 2001).
+With classes y = ±1, Lagrange multipliers α and coefficients β = yα (scikit-learn's `dual_coef_`), the dual problem is
+to maximize y·β - βᵀKβ / 2, where sum(β) = 0 and 0 <= α <= C. The gradient, y - Kβ, is each row's residual. At the
+optimum, no row whose β can rise has a higher residual than one whose β can fall (Keerthi, Shevade, Bhattacharyya and
+Murthy, 2001).
 
 Pairs are chosen by second-order gain (Fan, Chen and Lin, 2005), within working sets of the worst rows (Joachims, 1999),
 so that the kernel is computed in blocks and no matrix of all the rows is ever held.
@@ -32,15 +33,15 @@ MAX_PAIRS_PER_ROW = 100_000
 
 # A row's position rides in the last bits of its score, so one integer maximum finds the best row. Unlike a maximum of
 # floats, that compiles to vector instructions.
-INDEX_MASK = (1 << 12) - 1
+INDEX_MASK = (1 << (MAX_WORKING_SET - 1).bit_length()) - 1
 
 
 def solve(kernel_function: Kernel, x: Floats, signs: Floats, costs: Floats, tolerance: float) -> tuple[Floats, float]:
     """Solve the dual problem of one machine: return each row's coefficient β, and the bias.
 
     `x` is (n_rows, n_features), `signs` are the classes as ±1, and `costs` bound the multipliers. Each iteration takes
-    the rows that most violate the optimality (KKT) conditions, and optimizes those alone. It ends when the highest
-    residual that can rise is within `tolerance` of the lowest that can fall.
+    the rows that most violate the optimality (KKT) conditions, and optimizes those alone. It ends when no row whose β
+    can rise has a residual more than `tolerance` above that of a row whose β can fall.
     """
     bounds = signs * costs
     dual = _Dual(
@@ -53,31 +54,34 @@ def solve(kernel_function: Kernel, x: Floats, signs: Floats, costs: Floats, tole
         np.zeros(len(x)),
         signs.copy(),
     )
-    size, rank, effort, changes, stalls, spent = FIRST_WORKING_SET, FIRST_RANK, 0.0, 0, 0, 0
-    kernel_effort = 0 if kernel_function.is_linear else 0.3
+    # The size of the working set, and the rank at which to try interior points next; 0 for never again.
+    size, rank = FIRST_WORKING_SET, FIRST_RANK
+    # Costs are roughly in nanoseconds, like `_interior_point_cost`.
+    smo_cost, n_changes, n_stalls, n_pairs = 0.0, 0, 0, 0
+    kernel_cost = 0 if kernel_function.is_linear else 0.3
     last_changed = np.zeros(len(x), np.int64)
     for iteration in count(1):
-        violations, max_up, min_low = dual.find_violations()
-        if max_up - min_low <= tolerance or stalls == MAX_STALLS:
+        sort_keys, max_up, min_low = dual.find_violations()
+        if max_up - min_low <= tolerance or n_stalls == MAX_STALLS:
             break
         # SMO converges slowly for a large C. Once it has cost as much as the low-rank interior-point solver would, try
         # that. If the kernel's rank is higher, go on, and try twice the rank later.
-        if rank and effort > _interior_point_cost(len(x), rank):
+        if rank and smo_cost > _interior_point_cost(len(x), rank):
             rank = 0 if dual.try_interior_point(rank) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
             continue
         progress("Training a support vector machine")
-        rows, before = dual.working_set(violations, size, last_changed), dual.objective()
+        rows, before = dual.working_set(sort_keys, size, last_changed), dual.objective()
         pairs, changed = dual.optimize_subset(
             rows, tolerance if len(rows) == len(x) else max(tolerance, (max_up - min_low) / 10)
         )
-        if (spent := spent + pairs) > MAX_PAIRS_PER_ROW * len(x):
+        if (n_pairs := n_pairs + pairs) > MAX_PAIRS_PER_ROW * len(x):
             raise SaracuraError("SMO's weights would not settle. Normalize, or lower C or the kernel's exponent.")
-        effort += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * kernel_effort)
+        smo_cost += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * kernel_cost)
         # Rounding can put the tolerance out of reach.
-        stalls = stalls + 1 if dual.objective() <= before else 0
+        n_stalls = n_stalls + 1 if dual.objective() <= before else 0
         # Rows that keep coming back need to be settled together.
-        last_changed[changed], changes = iteration, changes + len(changed)
-        if changes > 2 * np.count_nonzero(last_changed):
+        last_changed[changed], n_changes = iteration, n_changes + len(changed)
+        if n_changes > 2 * np.count_nonzero(last_changed):
             size = min(2 * size, MAX_WORKING_SET)
     return dual.beta, _compute_bias(max_up, min_low)
 
@@ -111,23 +115,25 @@ class _Dual:
         return float(self.beta @ (self.signs + self.residuals)) / 2
 
     def find_violations(self) -> tuple[Floats, float, float]:
-        """Each row's violations, the highest residual among rows that can rise, and the lowest among those that
-        can fall.
+        """Find how far the rows are from the optimality conditions.
+
+        Returns sort keys, (2, n_rows), that put the worst violators first; the highest residual among rows whose β can
+        rise; and the lowest among those whose β can fall.
         """
         if not np.isfinite(self.residuals.sum()):
             raise SaracuraError("The kernel's values are too large to compute. Normalize, or lower the exponent.")
-        violations = np.empty((2, len(self.x)))
-        fast(_rank_violators, violations.size)(self.low, self.high, self.beta, self.residuals, violations)
-        rise, fall = violations.min(axis=1, initial=np.inf).tolist()
-        return violations, -rise, fall
+        sort_keys = np.empty((2, len(self.x)))
+        fast(_fill_sort_keys, sort_keys.size)(self.low, self.high, self.beta, self.residuals, sort_keys)
+        rise, fall = sort_keys.min(axis=1, initial=np.inf).tolist()
+        return sort_keys, -rise, fall
 
-    def working_set(self, violations: Floats, size: int, last_changed: Ints) -> Ints:
+    def working_set(self, sort_keys: Floats, size: int, last_changed: Ints) -> Ints:
         """Choose the worst violators in either direction, and as many as fit of the rows between their bounds."""
         if len(self.x) <= size:
             return np.arange(len(self.x))
         chosen = np.zeros(len(self.x), bool)
         half = max(FIRST_WORKING_SET, size // 8) // 2
-        chosen[np.argpartition(violations, half)[:, :half]] = True
+        chosen[np.argpartition(sort_keys, half)[:, :half]] = True
         # Rows between their bounds hold the boundary in place, so any move has to be squared with them.
         free = np.flatnonzero((self.beta < self.high) & (self.beta > self.low) & ~chosen)
         chosen[free[np.argsort(last_changed[free], kind="stable")[: size - np.count_nonzero(chosen)]]] = True
@@ -150,11 +156,11 @@ class _Dual:
 
     def outputs(self, rows: Ints, coefficients: Floats) -> Floats:
         """What these rows, with these coefficients, add to every row's output."""
-        x = self.x_single
+        x = self.x_for_outputs
         return self.kernel_function.weighted_sums(x, x[rows], coefficients.astype(x.dtype))
 
     @cached_property
-    def x_single(self) -> Array:
+    def x_for_outputs(self) -> Array:
         """The rows in single precision, which is much quicker, if a trial puts its errors far below the tolerance."""
         if self.kernel_function.is_linear:
             return self.x
@@ -178,14 +184,12 @@ class _Dual:
 
 
 @kernel
-def _rank_violators(low: Floats, high: Floats, beta: Floats, residuals: Floats, violations: Floats) -> None:
-    """Fill `violations`, (2, n_rows), for rising and for falling: the worst violators lowest, and infinity at a
-    bound.
-    """
+def _fill_sort_keys(low: Floats, high: Floats, beta: Floats, residuals: Floats, sort_keys: Floats) -> None:
+    """Fill in a key for rising and one for falling: lowest for the worst violators, and infinite at a bound."""
     for t in range(len(beta)):
         residual = residuals[t]
-        violations[0, t] = -residual if beta[t] < high[t] else np.inf
-        violations[1, t] = residual if beta[t] > low[t] else np.inf
+        sort_keys[0, t] = -residual if beta[t] < high[t] else np.inf
+        sort_keys[1, t] = residual if beta[t] > low[t] else np.inf
 
 
 @kernel
@@ -209,7 +213,7 @@ def _optimize_pairs(
     for t in range(size):
         floor = min(floor, residuals[t])
     for done in range(max_pairs):
-        # Apply the last step, and find the highest residual that can rise. It must lie above the last partner's.
+        # Apply the last step, and find the highest residual where β can rise. It must lie above the last partner's.
         best = 0
         for t in range(size):
             residuals[t] -= step * (gram[i, t] - gram[j, t])

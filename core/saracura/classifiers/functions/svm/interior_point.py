@@ -38,11 +38,12 @@ def interior_point(factor: Floats, signs: Floats, costs: Floats) -> Floats:
     # Each multiplier's slack to its lower and upper bound, and the dual variable of each bound.
     slacks, duals = np.tile(costs / 2, (2, 1)), np.ones((2, len(signs)))
     for _ in range(MAX_STEPS):
-        duality_gap = np.vdot(slacks, duals) / slacks.size
-        if not duality_gap > 1e-11 * costs.mean():
+        # The mean complementarity, which is 0 at the optimum.
+        mu = np.vdot(slacks, duals) / slacks.size
+        if not mu > 1e-11 * costs.mean():
             break
         try:
-            weights, slacks, duals = _step(design, penalty, weights, slacks, duals, duality_gap)
+            weights, slacks, duals = _step(design, penalty, weights, slacks, duals, mu)
         except np.linalg.LinAlgError:
             break
     at_bound = slacks < duals * costs
@@ -50,27 +51,26 @@ def interior_point(factor: Floats, signs: Floats, costs: Floats) -> Floats:
 
 
 def _step(
-    design: Floats, penalty: Floats, weights: Floats, slacks: Floats, duals: Floats, duality_gap: float
+    design: Floats, penalty: Floats, weights: Floats, slacks: Floats, duals: Floats, mu: float
 ) -> tuple[Floats, Floats, Floats]:
+    """One Newton step: a predictor, then a corrector. Returns the new weights, slacks and duals."""
     ratios = duals / slacks
-    ease = 1 / (ratios[0] + ratios[1])
-    scaled = design * np.sqrt(ease)
+    inverse_diagonal = 1 / (ratios[0] + ratios[1])
+    scaled = design * np.sqrt(inverse_diagonal)
     system = scaled @ scaled.T + np.diag(penalty)
-    shortfall, imbalance = 1 - weights @ design, design @ slacks[0] - penalty * weights
+    margin_residual, weight_residual = 1 - weights @ design, design @ slacks[0] - penalty * weights
 
-    def direction(pulls: Floats) -> tuple[Floats, Floats, Floats, float]:
-        wanted = shortfall + pulls[0] - pulls[1]
-        d_weights = np.linalg.solve(system, imbalance + design @ (ease * wanted))
-        change = ease * (wanted - d_weights @ design)
+    def direction(centring: Floats) -> tuple[Floats, Floats, Floats, float]:
+        right_side = margin_residual + centring[0] - centring[1]
+        d_weights = np.linalg.solve(system, weight_residual + design @ (inverse_diagonal * right_side))
+        change = inverse_diagonal * (right_side - d_weights @ design)
         d_slacks = np.stack((change, -change))
-        d_duals = pulls - duals - ratios * d_slacks
+        d_duals = centring - duals - ratios * d_slacks
         return d_weights, d_slacks, d_duals, 1 / max(1, -(d_slacks / slacks).min(), -(d_duals / duals).min())
 
     _, d_slacks, d_duals, length = direction(np.zeros((2, 1)))
     reached = np.vdot(slacks + length * d_slacks, duals + length * d_duals) / slacks.size
-    d_weights, d_slacks, d_duals, length = direction(
-        (duality_gap * (reached / duality_gap) ** 3 - d_slacks * d_duals) / slacks
-    )
+    d_weights, d_slacks, d_duals, length = direction((mu * (reached / mu) ** 3 - d_slacks * d_duals) / slacks)
     length *= 0.995
     return weights + length * d_weights, slacks + length * d_slacks, duals + length * d_duals
 
@@ -80,5 +80,7 @@ def _balance(multipliers: Floats, signs: Floats, costs: Floats) -> Floats:
     excess = float(multipliers @ signs)
     heavy = np.where(signs * excess > 0, multipliers, 0)
     free = np.where(multipliers < costs, heavy, 0)
-    givers = free if free.sum() >= abs(excess) else heavy
-    return multipliers - givers * (abs(excess) / givers.sum()) if abs(excess) > 1e-12 * costs.max() else multipliers
+    reducible = free if free.sum() >= abs(excess) else heavy
+    return (
+        multipliers - reducible * (abs(excess) / reducible.sum()) if abs(excess) > 1e-12 * costs.max() else multipliers
+    )

@@ -2,27 +2,31 @@
 
 Gains are in weight times nats, which makes them sums of x·log(x). A gain is convex in the weight that crosses the cut,
 and log(x) <= (x - 1)(x + 5) / (4x + 2); so moving rows across raises it by no more than `max_gain_increase`, which
-needs no logarithm. That rules out most blocks of rows at a glance, and most rows of the other blocks.
+needs no logarithm. The sorted rows are taken in chunks. The bound rules out most chunks whole, and most rows of the
+others.
 """
 
 import math
 
 from saracura.compute.jit import inner_kernel
-from saracura.models.trees.tree import TIE
+from saracura.models.trees.tree import EPSILON
 from saracura.runtime.arrays import Array, Floats
 
 LN2 = math.log(2)
 CLOSE = 1e-5
 """No cut passes between values that are as close as this."""
 
-# The rows of the scratch array, which has a column for each class: the known weight; the weight below the cut; that
-# weight when its term of the entropy was last worked out; the term; and from there on, the weight before each block.
-# Two more columns hold a block's whole weight before it, and the gain of a cut there.
-KNOWN, BELOW, STALE, TERM, BLOCKS = range(5)
+# The scratch array `cells` has a column for each class, and these rows:
+KNOWN = 0  # the weight of the rows whose value is known
+BELOW = 1  # the weight below the cut
+CACHED_BELOW = 2  # BELOW when TERM was last computed
+TERM = 3  # the class's term of the entropy
+CHUNKS = 4  # from here on, a row for each chunk: the weight before it
+# Two more columns hold a row's total, and the gain of a cut there. For KNOWN, the second is the node's entropy.
 
 
 @inner_kernel
-def block_size(classes: int) -> int:
+def chunk_size(classes: int) -> int:
     return 24 + 8 * max(classes, 0)
 
 
@@ -30,7 +34,7 @@ def block_size(classes: int) -> int:
 def x_log_x(x: float, logs: Floats) -> float:
     if x < len(logs) and x == int(x) and x >= 0:
         return float(logs[int(x)])
-    return x * math.log(x) if x >= TIE else 0.0
+    return x * math.log(x) if x >= EPSILON else 0.0
 
 
 @inner_kernel
@@ -53,36 +57,36 @@ def cut_range(order: Array, column: Floats, weight: Floats, min_weight: float) -
 
 
 @inner_kernel
-def tally_blocks(order: Array, classes: Array, weight: Floats, cells: Floats, count: int, logs: Floats) -> None:
-    """Fill in the row of `cells` for each block, and for the end. `count` is the number of classes."""
-    span = block_size(count)
-    blocks = (len(order) + span - 1) // span
-    for slot in range(BLOCKS, BLOCKS + blocks + 1):
+def tally_chunks(order: Array, classes: Array, weight: Floats, cells: Floats, count: int, logs: Floats) -> None:
+    """Fill in the row of `cells` for each chunk, and for the end. `count` is the number of classes."""
+    span = chunk_size(count)
+    chunks = (len(order) + span - 1) // span
+    for slot in range(CHUNKS, CHUNKS + chunks + 1):
         for k in range(count):
             cells[slot, k] = 0.0
-    # A row of each block in turn, so that no sum has to wait for the one before.
+    # A row of each chunk in turn, so that no sum has to wait for the one before.
     for start in range(0, len(order), 8 * span):
-        part, rows = order[start : start + 8 * span], cells[BLOCKS + 1 + start // span :]
+        part, rows = order[start : start + 8 * span], cells[CHUNKS + 1 + start // span :]
         for offset in range(min(span, len(part))):
             i, slot = offset, 0
             while i < len(part):
                 row = part[i]
                 rows[slot, classes[row]] += weight[row]
                 i, slot = i + span, slot + 1
-    for slot in range(BLOCKS + 1, BLOCKS + blocks + 1):
+    for slot in range(CHUNKS + 1, CHUNKS + chunks + 1):
         for k in range(count):
             cells[slot, k] += cells[slot - 1, k]
     known = 0.0
     for k in range(count):
-        cells[KNOWN, k] = cells[BLOCKS + blocks, k]
+        cells[KNOWN, k] = cells[CHUNKS + chunks, k]
         known += cells[KNOWN, k]
     cells[KNOWN, count], before = known, x_log_x(known, logs)
     for k in range(count):
-        cells[STALE, k], cells[TERM, k] = 0.0, x_log_x(cells[KNOWN, k], logs)
+        cells[CACHED_BELOW, k], cells[TERM, k] = 0.0, x_log_x(cells[KNOWN, k], logs)
         before -= cells[TERM, k]
     cells[KNOWN, count + 1] = before
-    cells[BLOCKS, count], cells[BLOCKS, count + 1] = 0.0, 0.0
-    for slot in range(BLOCKS + 1, BLOCKS + blocks):
+    cells[CHUNKS, count], cells[CHUNKS, count + 1] = 0.0, 0.0
+    for slot in range(CHUNKS + 1, CHUNKS + chunks):
         below, gain = 0.0, before
         for k in range(count):
             below += cells[slot, k]
@@ -108,17 +112,17 @@ def best_cut(
 
     A cut must beat the best before it by `step`. One that gains less than `floor` is of no interest.
     """
-    span, (first, last) = block_size(count), cut_range_ends
-    totals, crossed, stale, terms = cells[KNOWN], cells[BELOW], cells[STALE], cells[TERM]
+    span, (first, last) = chunk_size(count), cut_range_ends
+    totals, crossed, cached, terms = cells[KNOWN], cells[BELOW], cells[CACHED_BELOW], cells[TERM]
     known, before = totals[count], totals[count + 1]
-    for block in range(first // span + 1, (last + 1) // span + 1):
-        if column[order[block * span - 1]] + CLOSE < column[order[block * span]]:
-            floor = max(floor, cells[BLOCKS + block, count + 1])
+    for chunk in range(first // span + 1, (last + 1) // span + 1):
+        if column[order[chunk * span - 1]] + CLOSE < column[order[chunk * span]]:
+            floor = max(floor, cells[CHUNKS + chunk, count + 1])
     # Which of several near ties wins depends on the cuts that led up to them, so start well short of the floor.
     to_beat = max(step, floor - 200 * step)
     best, best_below, best_gain = -1, 0.0, 0.0
-    for block in range(first // span, last // span + 1):
-        slot = BLOCKS + block
+    for chunk in range(first // span, last // span + 1):
+        slot = CHUNKS + chunk
         below, ceiling = cells[slot, count], cells[slot, count + 1]
         highest = ceiling
         for k in range(count):
@@ -129,7 +133,7 @@ def best_cut(
             continue
         for k in range(count):
             crossed[k] = cells[slot, k]
-        start = block * span
+        start = chunk * span
         part = order[start : min(start + span, last + 1)]
         for i in range(len(part)):
             row = part[i]
@@ -141,8 +145,8 @@ def best_cut(
                 ceiling = before - x_log_x(below, logs) - x_log_x(known - below, logs)
                 for each in range(count):
                     same = crossed[each]
-                    if stale[each] != same:
-                        stale[each], terms[each] = same, x_log_x(same, logs) + x_log_x(totals[each] - same, logs)
+                    if cached[each] != same:
+                        cached[each], terms[each] = same, x_log_x(same, logs) + x_log_x(totals[each] - same, logs)
                     ceiling += terms[each]
                 if ceiling > to_beat:
                     best, best_below, best_gain, to_beat = start + i, below, ceiling, ceiling + step

@@ -10,9 +10,9 @@ import numpy as np
 
 from saracura.classifiers.meta.base import Reweighable
 from saracura.classifiers.shared.c45.splits import Settings
-from saracura.classifiers.shared.c45.training import Training
+from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.data import Dataset
-from saracura.models.trees.tree import TIE, threshold_text
+from saracura.models.trees.tree import EPSILON, threshold_text
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import format_like_java
 from saracura.schemes import Classifier, Handles, Model, Option, Trainer
@@ -55,22 +55,23 @@ class C45Learner(Classifier, Reweighable):
         return [name, *rest] if self.unpruned and self.confidence == 0.25 else [name, flag, confidence, *rest]
 
     def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
-        training, rows = Training(data), np.arange(len(data))
+        training, rows = PresortedData(data), np.arange(len(data))
         return lambda weights: self._learn(training.with_weights(weights), rows)
 
     def _fit(self, data: Dataset) -> Model:
-        return self._learn(Training(data), np.arange(len(data)))
+        return self._learn(PresortedData(data), np.arange(len(data)))
 
     def _trainer(self, data: Dataset) -> Trainer:
-        training = Training(data)
+        training = PresortedData(data)
         return lambda rows: self._learn(training, rows)
 
     @abstractmethod
-    def _learn(self, training: Training, rows: Ints) -> Model: ...
+    def _learn(self, training: PresortedData, rows: Ints) -> Model: ...
 
-    def _settings(self, training: Training, rows: int, root: int = -1, thorough: bool = False) -> Settings:
-        many = 0.3 * rows
-        if (training.table.n_labels >= max(many - TIE, 1)).all():
+    def _settings(self, training: PresortedData, n_rows: int, root: int = -1, thorough: bool = False) -> Settings:
+        # Inputs with many labels are left out of the average gain, unless every input has many.
+        many = 0.3 * n_rows
+        if (training.arrays.n_labels >= max(many - EPSILON, 1)).all():
             many = math.inf
         return Settings(
             float(self.min_leaf_size), self.binary_splits, self.mdl_correction, self.cut_at_values, many, root, thorough
@@ -79,7 +80,7 @@ class C45Learner(Classifier, Reweighable):
 
 def leaf_text(label: str, weight: float, errors: float) -> str:
     """`yes (3.0)`, or with errors `no (14.77/1.31)`."""
-    numbers = [weight, errors] if errors > TIE else [weight]
+    numbers = [weight, errors] if errors > EPSILON else [weight]
     return f"{label} ({'/'.join(format_like_java(math.floor(100 * number + 0.5) / 100) for number in numbers)})"
 
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from saracura.compute.jit import inner_kernel
-from saracura.models.trees.tree import TIE, branch_of, majority
+from saracura.models.trees.tree import EPSILON, branch_of, majority
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 
 # Not a plain 0, for which numba would compile every kernel that gets it a second time.
@@ -23,16 +23,16 @@ NODES_FULL, ROWS_FULL, ORDER_FULL = -1, -2, -3
 NODE = np.dtype(
     [
         ("attribute", "i8"),  # its index in `TrainingArrays.values`
-        ("test", "i8"),
-        ("value", "f8"),
+        ("test", "i8"),  # CUT, ONE_LABEL or EACH_LABEL
+        ("value", "f8"),  # the threshold, or the label's index
         ("n_children", "i8"),  # 0 in a leaf
-        ("collapsed", "i8"),  # how many children it had before it was made a leaf
+        ("n_collapsed", "i8"),  # how many children it had before it was made a leaf
         ("first_child", "i8"),
         ("parent", "i8"),
         ("share", "f8"),  # of the parent's rows that lack the tested value
         ("weight", "f8"),
         ("errors", "f8"),  # on the training rows, as a leaf
-        ("estimate", "f8"),  # of the errors of the whole subtree
+        ("estimate", "f8"),  # the subtree's errors: those in training while collapsing, pessimistic while pruning
         ("start", "i8"),  # where its rows are in `Workspace.rows`
         ("size", "i8"),
         ("free", "i8"),  # where its children's rows may go
@@ -79,7 +79,7 @@ class Workspace(NamedTuple):
     """
     order: Array
     """A block for each node being grown: its rows, sorted by each numeric input in turn."""
-    is_labelled: Bools
+    is_learned_from: Bools
     """A mask of the rows to learn from."""
     is_training: Bools
     """A mask of the whole training set, with any rows whose class is missing."""
@@ -102,7 +102,7 @@ def count_errors(space: Workspace, index: int) -> None:
 def init_root(table: TrainingArrays, space: Workspace, size: int) -> None:
     """Make node 0 a leaf that holds the first `size` of the space's rows."""
     root = space.nodes[0]
-    root["collapsed"], root["n_children"], root["parent"], root["share"] = 0, 0, -1, 1.0
+    root["n_collapsed"], root["n_children"], root["parent"], root["share"] = 0, 0, -1, 1.0
     root["start"], root["size"], root["free"], root["block"] = 0, size, size, 0
     root["next"], root["visited"], root["weight"] = -1, 0, 0.0
     counts, rows, weights, classes = space.counts, space.rows, space.weights, table.classes
@@ -123,7 +123,7 @@ def add_children(table: TrainingArrays, space: Workspace, index: int, n_nodes: i
     node["first_child"] = n_nodes
     for child in range(n_nodes, n_nodes + node["n_children"]):
         leaf = space.nodes[child]
-        leaf["n_children"], leaf["collapsed"] = 0, 0
+        leaf["n_children"], leaf["n_collapsed"] = 0, 0
     return n_nodes + node["n_children"] if partition_rows(table, space, index) else ROWS_FULL
 
 
@@ -189,7 +189,7 @@ def _weigh_branches(
             counts[classes[rows[i]]] += weight
             total += weight
     for branch in range(branches):
-        shares[branch] = sums[branch] / total if total > TIE else 1 / branches
+        shares[branch] = sums[branch] / total if total > EPSILON else 1 / branches
     # The shares are taken again once the lacking rows are in. That changes only their last bit, to Weka's.
     for i in range(len(rows) if cursors[branches] else 0):
         if row_branches[i] == branches:
@@ -199,7 +199,7 @@ def _weigh_branches(
                 sums[branch] += shares[branch] * weights[i]
     for branch in range(branches):
         share = sums[branch] / total if total > 0 else shares[branch]
-        shares[branch] = share if share > TIE else 0.0
+        shares[branch] = share if share > EPSILON else 0.0
     return total
 
 

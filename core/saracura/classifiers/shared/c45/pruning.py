@@ -14,10 +14,10 @@ from saracura.classifiers.shared.c45.nodes import (
     partition_rows,
 )
 from saracura.compute.jit import inner_kernel
-from saracura.models.trees.tree import TIE
+from saracura.models.trees.tree import EPSILON
 from saracura.runtime.arrays import Array
 
-MARGIN = 0.1 + TIE
+MARGIN = 0.1 + EPSILON
 """The simpler tree wins unless it is estimated to make this many more errors."""
 
 
@@ -34,19 +34,20 @@ class Confidence(NamedTuple):
 def leaf_estimate(node: Array, confidence: Confidence) -> float:
     """The errors to expect of a node as a leaf: the upper confidence limit of those on its training rows."""
     weight, errors = float(node["weight"]), float(node["errors"])
-    if weight < TIE:
+    if weight < EPSILON:
         return 0.0
     if confidence.level > 0.5:
         return errors
     if errors >= 1:
-        return errors + _surplus(weight, errors, confidence.z)
+        return errors + _extra_errors(weight, errors, confidence.z)
     # The normal approximation fails below one error, so that stretch is a line from the exact limit for none.
     for_none = weight * (1 - confidence.level ** (1 / weight))
-    return float(errors + for_none + errors * (_surplus(weight, 1.0, confidence.z) - for_none))
+    return float(errors + for_none + errors * (_extra_errors(weight, 1.0, confidence.z) - for_none))
 
 
 @inner_kernel
-def _surplus(weight: float, errors: float, z: float) -> float:
+def _extra_errors(weight: float, errors: float, z: float) -> float:
+    """How far the upper limit of Wilson's interval, with a continuity correction, lies above the errors seen."""
     if errors + 0.5 >= weight:
         return max(weight - errors, 0.0)
     rate = (errors + 0.5) / weight
@@ -63,7 +64,7 @@ def collapse(nodes: Array, n_nodes: int) -> None:
         for branch in range(node["n_children"]):
             node["estimate"] += nodes[node["first_child"] + branch]["estimate"]
         if node["estimate"] >= node["errors"] - 1e-3:
-            node["collapsed"], node["n_children"] = node["n_children"], 0
+            node["n_collapsed"], node["n_children"] = node["n_children"], 0
 
 
 @inner_kernel
@@ -78,14 +79,14 @@ def prune(
     nodes[0]["visited"] = 0
     while index >= 0:
         node = nodes[index]
-        node["n_children"] += node["collapsed"]
+        # A collapsed node is partitioned once more, so that its weights are summed in the same order as before.
+        node["n_children"] += node["n_collapsed"]
         first, last = node["first_child"], node["first_child"] + node["n_children"]
         if node["n_children"] and not node["visited"]:
             if not partition_rows(table, space, index):
                 return ROWS_FULL
-            if node["collapsed"]:
-                # Its test was needed only to count its rows in the same order as before.
-                node["n_children"], node["collapsed"] = 0, 0
+            if node["n_collapsed"]:
+                node["n_children"], node["n_collapsed"] = 0, 0
                 continue
             for child in range(first, last):
                 nodes[child]["next"] = child + 1 if child + 1 < last else index
@@ -95,7 +96,7 @@ def prune(
         as_tree, heaviest, heaviest_weight = 0.0, first, 0.0
         for child in range(first, last):
             as_tree += nodes[child]["estimate"]
-            if heaviest_weight - nodes[child]["weight"] < TIE:
+            if heaviest_weight - nodes[child]["weight"] < EPSILON:
                 heaviest, heaviest_weight = child, nodes[child]["weight"]
         as_branch = math.inf
         if subtree_raising and node["n_children"]:

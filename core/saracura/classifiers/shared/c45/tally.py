@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from saracura.classifiers.shared.c45.nodes import TrainingArrays, Workspace
 from saracura.compute.jit import inner_kernel
-from saracura.models.trees.tree import TIE
+from saracura.models.trees.tree import EPSILON
 from saracura.runtime.arrays import Array, Bools, Floats
 
 
@@ -43,9 +43,9 @@ def tally_labels(
     count = _assign_class_slots(rows, table.classes, space.counts[index], buffers)
     for j in range(len(tallied)):
         tallied[j] = table.n_labels[j] > 0
-        if table.n_labels[j] > len(rows) and min_leaf_size > 2 * TIE:
+        if table.n_labels[j] > len(rows) and min_leaf_size > 2 * EPSILON:
             # Going through thousands of labels, such as names, at every small node would take quadratic time.
-            large = _count_large_labels(rows, weights, table.values[j], tally[starts[j] :], min_leaf_size - 2 * TIE)
+            large = _count_large_labels(rows, weights, table.values[j], tally[starts[j] :], min_leaf_size - 2 * EPSILON)
             tallied[j] = large >= (1 if binary else 2)
         for tally_row in range(starts[j], starts[j + 1] if tallied[j] else 0):
             for k in range(count):

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from saracura.classifiers.shared.c45.cuts import BLOCKS, block_size
+from saracura.classifiers.shared.c45.cuts import CHUNKS, chunk_size
 from saracura.classifiers.shared.c45.nodes import NODE, NODES_FULL, TrainingArrays, Workspace, list_reachable_nodes
 from saracura.classifiers.shared.c45.splits import CANDIDATE
 from saracura.classifiers.shared.c45.tally import SplitBuffers
@@ -15,7 +15,7 @@ from saracura.compute.jit import fast
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset, SparseColumn
 from saracura.data.limits import check_feature_matrix_size
-from saracura.models.trees.tree import LEAF, TIE, Tree
+from saracura.models.trees.tree import EPSILON, LEAF, Tree
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.numbers import format_count
@@ -24,14 +24,14 @@ from saracura.runtime.numbers import format_count
 WORTH_THREADS = 200_000
 
 
-class Training:
+class PresortedData:
     """A table, converted and sorted once for any number of fits on some of its rows."""
 
     def __init__(self, data: Dataset) -> None:
         check_feature_matrix_size(data)
         self.header, self.weights = data.header, data.weights
         self.inputs = np.array(data.inputs, np.int64)
-        self.classes = len(data.class_attribute.labels)
+        self.n_classes = len(data.class_attribute.labels)
         values = data.by_attribute(data.inputs)
         attributes = [data.attributes[j] for j in data.inputs]
         labels = np.array([max(len(each.labels), each.is_nominal) for each in attributes], np.int64)
@@ -42,20 +42,20 @@ class Training:
         whole = np.arange(len(data) + 1.0)
         self.labelled = ~data.missing(data.class_position)
         classes, logs = np.maximum(data.target, 0).astype(np.uint32), whole * np.log(np.maximum(whole, 1))
-        self.table = TrainingArrays(values, labels, classes, *_index_tally(data, values, labels), order, logs)
+        self.arrays = TrainingArrays(values, labels, classes, *_index_tally(data, values, labels), order, logs)
 
-    def with_weights(self, weights: Floats) -> "Training":
+    def with_weights(self, weights: Floats) -> "PresortedData":
         other = copy(self)
         other.weights = weights
         return other
 
     @cached_property
     def complete(self) -> bool:
-        return not np.isnan(self.table.values).any()
+        return not np.isnan(self.arrays.values).any()
 
     def estimate_steps(self, rows: Ints, min_leaf_size: float = 1) -> float:
         """About how long a tree takes, as `fast` counts. Rows with missing values are split down to `min_leaf_size`."""
-        parts = max(len(rows), 0 if self.complete else float(self.weights[rows].sum()) / max(min_leaf_size, TIE))
+        parts = max(len(rows), 0 if self.complete else float(self.weights[rows].sum()) / max(min_leaf_size, EPSILON))
         return 3 * parts * (len(self.inputs) + 2) * math.log2(len(rows) + 1)
 
     def mask(self, rows: Ints) -> Bools:
@@ -67,14 +67,14 @@ class Training:
         rows = len(self.weights)
         return SplitBuffers(
             candidates=np.zeros(len(self.inputs), CANDIDATE),
-            class_slots=np.empty(self.classes, np.uint32),
-            counts=np.empty(self.classes),
-            tally=np.zeros((self.table.tally_starts[-1], self.classes)),
+            class_slots=np.empty(self.n_classes, np.uint32),
+            counts=np.empty(self.n_classes),
+            tally=np.zeros((self.arrays.tally_starts[-1], self.n_classes)),
             is_tallied=np.empty(len(self.inputs), bool),
             row_weights=np.empty(rows),
             row_slots=np.empty(rows, np.uint32),
             member=np.zeros(rows, bool),
-            cells=np.empty((BLOCKS + 2 + rows // block_size(0), self.classes + 2)),
+            cells=np.empty((CHUNKS + 2 + rows // chunk_size(0), self.n_classes + 2)),
         )
 
     def run(self, rows: Ints, work: Callable[[Workspace], int]) -> Workspace:
@@ -84,21 +84,21 @@ class Training:
         """
         given = self.mask(rows)
         # Weka adds weights in the order of the last attribute that it sorted by. That shows in their last bit.
-        rows = self.table.order[-1] if len(self.table.order) else rows
+        rows = self.arrays.order[-1] if len(self.arrays.order) else rows
         rows = rows[(given & self.labelled)[rows]]
         # The system gives a page of memory only when it is first used, so it costs little to be generous.
-        widest = int(self.table.n_labels.max(initial=2))
-        capacity = [2 * len(rows) + 4 * widest, 32 * len(rows), 6 * len(self.table.order) * len(rows) + 1]
+        widest = int(self.arrays.n_labels.max(initial=2))
+        capacity = [2 * len(rows) + 4 * widest, 32 * len(rows), 6 * len(self.arrays.order) * len(rows) + 1]
         # Whole rows cannot come near this. The parts of rows that lack values can go on splitting almost for ever.
         max_nodes = 100_000 + 2 * len(rows) * max(widest, 16)
         while True:
             space = Workspace(
                 nodes=np.empty(capacity[0], NODE),
-                counts=np.empty((capacity[0], self.classes)),
+                counts=np.empty((capacity[0], self.n_classes)),
                 rows=np.empty(capacity[1], np.uint32),
                 weights=np.empty(capacity[1]),
                 order=np.empty(capacity[2], np.uint32),
-                is_labelled=given & self.labelled,
+                is_learned_from=given & self.labelled,
                 is_training=given,
                 row_branches=np.empty(len(rows), np.uint32),
                 branch_weights=np.empty(widest + 1),
@@ -113,13 +113,15 @@ class Training:
                     f"The tree has passed {max_nodes:,} nodes for {format_count(len(rows), 'row')}, because rows with "
                     "missing values are split into ever smaller parts. Raise the minimum rows (-M)."
                 )
+            # NODES_FULL, ROWS_FULL and ORDER_FULL are -1, -2 and -3, in the order of `capacity`.
             capacity[-1 - outcome] *= 4
             capacity[0] = min(capacity[0], max_nodes)
 
     def extract_tree(self, space: Workspace, fill_empty: bool, prior: float = 0.0) -> Tree:
         """The tree in a workspace.
 
-        An empty leaf may answer as its parent does, and each class may start at a `prior`.
+        With `fill_empty`, an empty leaf predicts as its parent does. `prior` is added to each class's weight: 1 is
+        Laplace smoothing.
         """
         kept = np.empty(len(space.nodes), np.int64)
         kept = kept[: fast(list_reachable_nodes, len(self.weights) / 4)(space.nodes, kept)]
@@ -129,8 +131,8 @@ class Training:
         attribute = np.full(len(kept), LEAF)
         attribute[inner] = self.inputs[nodes["attribute"][inner]]
         parents = np.concatenate(([0], np.repeat(np.arange(len(kept)), branches)))
-        source = np.where(fill_empty & (nodes["weight"] < TIE), parents, np.arange(len(kept)))
-        totals = nodes["weight"][source, None] + prior * self.classes
+        source = np.where(fill_empty & (nodes["weight"] < EPSILON), parents, np.arange(len(kept)))
+        totals = nodes["weight"][source, None] + prior * self.n_classes
         return Tree(
             attribute,
             np.where(inner, nodes["test"], 0),

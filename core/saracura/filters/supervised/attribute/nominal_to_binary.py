@@ -54,7 +54,7 @@ class SupervisedNominalToBinary(Filter):
 
     def _fit(self, data: Dataset) -> Applied:
         if data.class_attribute.is_nominal:
-            return NominalToBinary(as_nominal=self.as_nominal, split_pairs=self.split_pairs).fit(data)
+            return NominalToBinary(as_nominal=self.as_nominal, split_pairs=self.split_pairs).fit_transform(data)
         return recode(data, (self._make_indicators(data, j) for j in data.inputs if data.attributes[j].is_nominal))
 
     def _make_indicators(self, data: Dataset, j: int) -> CumulativeIndicators:

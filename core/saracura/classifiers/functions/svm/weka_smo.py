@@ -30,8 +30,8 @@ def solve_like_weka(
     gram, alpha = kernel_function.matrix_in_order(x), np.zeros(len(x))
     # A linear machine has about as many free rows as columns, and the sweeps come back to them over and over.
     run = fast(_run_smo, len(x) * (200 + (2 * x.shape[1] * min(x.shape) if kernel_function.is_linear else 5 * len(x))))
-    constant = run(gram, np.array(x, order="C"), kernel_function.is_linear, signs, costs, tolerance, alpha)
-    return (alpha * signs, float(constant)) if np.isfinite(constant) and np.isfinite(gram.sum()) else None
+    bias = run(gram, np.array(x, order="C"), kernel_function.is_linear, signs, costs, tolerance, alpha)
+    return (alpha * signs, float(bias)) if np.isfinite(bias) and np.isfinite(gram.sum()) else None
 
 
 @kernel
@@ -43,7 +43,7 @@ def _run_smo(gram: Floats, x: Floats, linear: bool, y: Floats, costs: Floats, to
     rows, columns = x.shape
     errors, weights, used = np.empty(rows), np.zeros(columns), np.zeros((rows, rows), np.bool_)
     free, support, free_count, support_count = np.empty(rows, np.int64), np.empty(rows, np.int64), 0, 0
-    # The lowest error among rows whose output can go up, the highest among those whose output can go down, and whose.
+    # Keerthi's b_up and b_low, with their rows: the lowest error where β can rise, and the highest where it can fall.
     b_up, b_low, i_up, i_low = -1.0, 1.0, 0, 0
     for i in range(rows):
         errors[i] = -y[i]
