@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-import polars as pl
+import numpy as np
 
 from saracura.formats.inference import spellings
 from saracura.formats.inference.layout import is_value
 
 _SAMPLE_LINES = 500
-_MOST = 0.75
+_MAJORITY = 0.75
 _MISSING = {*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER}
 
 
@@ -63,7 +63,7 @@ class Quoting:
     def are_rows(self, lines: Sequence[str]) -> bool:
         """Whether lines that follow a quote which is never closed are rows of the table."""
         rows = self._split_lines(lines)
-        return len(rows[0]) <= self.width and sum(len(row) == self.width for row in rows) >= _MOST * len(rows)
+        return len(rows[0]) <= self.width and sum(len(row) == self.width for row in rows) >= _MAJORITY * len(rows)
 
     def hides_rows(self, lines: Sequence[str], row: list[str] | None) -> bool:
         """Whether the quotes that join these lines into one row are stray. `row` is None if they are still open."""
@@ -136,7 +136,7 @@ class Quoting:
         for cells, known, is_numeric in zip(columns, self._columns, self._are_numeric, strict=True):
             if is_numeric:
                 marks = set() if all(map(is_value, known)) else _MISSING
-                if sum(is_value(cell.strip('"')) or cell.lower() in marks for cell in cells) < _MOST * len(cells):
+                if sum(is_value(cell.strip('"')) or cell.lower() in marks for cell in cells) < _MAJORITY * len(cells):
                     return True
         return False
 
@@ -154,7 +154,12 @@ def _are_alike(cells: list[str], known: set[str]) -> bool:
 
 
 def has_plain_quotes(block: bytes, separator: str) -> bool:
-    """Whether each quote that starts a cell is closed at that cell's end, on the same line."""
-    mark = pl.escape_regex(separator)
-    cell = rf'(?:"(?:[^"\n]|"")*"|[^"{mark}\n][^{mark}\n]*)?'
-    return bool(pl.Series([block.decode("latin-1")]).str.contains(rf"\A(?:{cell}(?:{mark}|\r?\n))*{cell}\z").item())
+    """Whether the quotes of these lines come in pairs, each around a whole cell or doubled inside one."""
+    codes = np.frombuffer(block, np.uint8)
+    quotes = np.flatnonzero(codes == ord('"'))
+    # A place outside the block is clipped to the quote itself, which passes.
+    before, after = codes.take(quotes[::2] - 1, mode="clip"), codes.take(quotes[1::2] + 1, mode="clip")
+    borders = f'{separator}"\n'.encode()
+    return not (
+        len(quotes) % 2 or before.tobytes().translate(None, borders) or after.tobytes().translate(None, borders + b"\r")
+    )
