@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -95,13 +96,27 @@ def make_finder(names: Collection[str], taken: Collection[str] = ()) -> Callable
     A text that is not there matches the only name that differs from it just in letter case, spaces, a final full stop
     or the form of a number.
     """
-    strict = {name: i for i, name in enumerate(names)}
-    loose: dict[str, int] = {}
-    for name, i in strict.items():
-        if name not in taken:
-            plain = _normalize(name)
-            loose[plain] = MISSING if plain in loose else i
-    return lambda text: strict[text] if text in strict else loose.get(_normalize(text), MISSING)
+    return _Finder(names, taken).__getitem__
+
+
+class _Finder(dict[str, int]):
+    """Each name's index. Other spellings are worked out only once a text is not among the names."""
+
+    def __init__(self, names: Collection[str], taken: Collection[str]) -> None:
+        super().__init__((name, i) for i, name in enumerate(names))
+        self._taken = taken
+
+    def __missing__(self, text: str) -> int:
+        return self._by_normal_form.get(_normalize(text), MISSING)
+
+    @cached_property
+    def _by_normal_form(self) -> dict[str, int]:
+        indices: dict[str, int] = {}
+        for name, i in self.items():
+            if name not in self._taken:
+                plain = _normalize(name)
+                indices[plain] = MISSING if plain in indices else i
+        return indices
 
 
 def _normalize(text: str) -> str:
