@@ -13,7 +13,7 @@ from saracura_app.viewer import attribute_commands as attributes
 from saracura_app.viewer import cell_commands as cells
 from saracura_app.viewer.labels import edit_labels
 from saracura_app.viewer.sheet import Sheet
-from saracura_app.widgets.basics import action, tip
+from saracura_app.widgets.basics import action, as_displayed, tip
 
 # By name: the text, the shortcuts, and what to do to a sheet.
 COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {
@@ -134,9 +134,15 @@ class Commands(QObject):
 
 def tool(command: QAction, text: str) -> QToolButton:
     """A toolbar's button. It leaves the focus in the cells, and the keyboard has the menus."""
-    keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+
+    def update_tip() -> None:
+        keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        command.setToolTip(tip(as_displayed(command.text()).rstrip("…") + (f"  ({keys})" if keys else "")))
+
     command.setIconText(text)
-    command.setToolTip(tip(command.text().replace("&", "").rstrip("…") + (f"  ({keys})" if keys else "")))
+    # Undo and Redo name the change that is next.
+    command.changed.connect(update_tip)
+    update_tip()
     widget = QToolButton()
     widget.setDefaultAction(command)
     widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)

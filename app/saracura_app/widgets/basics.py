@@ -1,6 +1,7 @@
 """Short ways to make the everyday widgets. All of them show users' text as text, never as markup."""
 
 import html
+import re
 from collections.abc import Callable, Iterable
 from typing import cast
 
@@ -80,6 +81,11 @@ def tip(text: str) -> str:
 def literal(text: str) -> str:
     """Text for a button, menu or tab, where Qt would otherwise read & as a shortcut."""
     return text.replace("&", "&&")
+
+
+def as_displayed(caption: str) -> str:
+    """A caption as Qt shows it: without the & of its shortcut, and with one & for each that `literal` doubled."""
+    return re.sub("&(.?)", r"\1", caption)
 
 
 def set_role(widget: QWidget, role: str) -> None:

@@ -37,6 +37,7 @@ class CurvesPage(Page[Evaluation]):
         super().__init__(session)
         self._runner = Runner(self, process=False)
         self._curves: list[Curve] = []
+        self._titles: list[str] = []
         self._point, self._at = 0, 0.0
         self.plot, self.matrix, self.outcome = Plot("Curve"), Table("At this threshold"), label(wrap=True)
         self.kind = combo("Kind of curve", ["ROC", "Precision and recall"], self._draw)
@@ -69,13 +70,11 @@ class CurvesPage(Page[Evaluation]):
 
     def _compute(self) -> None:
         def done(curves: dict[int, Curve]) -> None:
-            self._curves, self._titles = (
-                list(curves.values()),
-                [", ".join(short_names(entries[i].result)) for i in curves],
-            )
+            self._curves = list(curves.values())
+            self._titles = [", ".join(short_names(entries[i].result)) for i in curves]
             self._draw()
 
-        entries, self._curves = self._entries, []
+        entries, self._curves, self._titles = self._entries, [], []
         self.plot.reset()
         job = Job(curves_of, [entry.result.scored for entry in entries], self.label.currentText())
         self._runner.start(job, done, key="curves")
