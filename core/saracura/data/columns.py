@@ -65,7 +65,7 @@ def means(block: Floats, weights: Floats) -> Floats:
 
 
 def min_and_max(block: Floats, _: Floats) -> Floats:
-    """The minimum and max of the known values of each column of a block, as (n_columns, 2); zeros if there are none."""
+    """The minimum and maximum of each column's known values, as (n_columns, 2); zeros if there are none."""
     found = np.column_stack([outer.reduce(block, axis=1, initial=np.nan) for outer in (np.fmin, np.fmax)])
     return np.where(np.isnan(found), 0.0, found)
 

@@ -35,12 +35,11 @@ def by_class(scored: ScoredPredictions) -> Dataset:
 
 def prediction_columns(scored: ScoredPredictions, chosen: Ints) -> list[tuple[Attribute, Array]]:
     """The truth and the prediction for some test rows, and then the error or each label's probability."""
-    attribute, actual, predicted = scored.attribute, scored.actual[chosen], scored.predictions.values[chosen]
-    columns = [(replace(attribute, name="Actual"), actual), (replace(attribute, name="Predicted"), predicted)]
-    if not attribute.is_nominal:
-        return [*columns, (Attribute("Error"), predicted - actual)]
-    scores = scored.predictions.scores
-    return columns + [(Attribute(f"P({label})"), scores[chosen, k]) for k, label in enumerate(attribute.labels)]
+    attribute, actual = scored.attribute, scored.actual[chosen]
+    columns = [(replace(attribute, name="Actual"), actual), *scored.predictions.make_columns(chosen)]
+    if attribute.is_nominal:
+        return columns
+    return [*columns, (Attribute("Error"), scored.predictions.values[chosen] - actual)]
 
 
 def rank_by_correlation_ratio(result: Evaluation) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset
-from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.stored import stored
 
 
@@ -38,11 +38,14 @@ class Predictions:
     def probabilities(self) -> Floats | None:
         return self.scores if self.attribute.is_nominal else None
 
+    def make_columns(self, chosen: Ints) -> list[tuple[Attribute, Array]]:
+        """Table columns for some rows: the prediction and, for a nominal class, each label's probability."""
+        labels = enumerate(self.attribute.labels)
+        probabilities = [(Attribute(f"P({label})"), self.scores[chosen, k]) for k, label in labels]
+        return [(replace(self.attribute, name="Predicted"), self.values[chosen]), *probabilities]
+
     def to_dataset(self) -> Dataset:
-        """A table of the predictions and, for a nominal class, each label's probability."""
-        labels = self.attribute.labels
-        attributes = [replace(self.attribute, name="Predicted"), *(Attribute(f"P({label})") for label in labels)]
-        columns = [self.values.copy(), *(self.scores[:, k].copy() for k in range(len(labels)))]
+        attributes, columns = zip(*self.make_columns(np.arange(len(self.scores))), strict=True)
         return Dataset.build(attributes, columns, name="predictions").with_class(None)
 
     def to_frame(self) -> Any:
