@@ -34,6 +34,8 @@ from saracura.history.edits.base import CompoundEdit, Gesture
 from saracura.history.edits.cells import Fill, Replace, SetCells, SetWeights
 from saracura.history.edits.rows import DeleteRows, InsertRows, SortRows
 from saracura.history.steps import SetClass
+from saracura.runtime.messages import Message, join_messages, numeral
+from saracura.runtime.phrases import count_rows
 from saracura.schemes import Handles
 from saracura.storage import schema
 from saracura.storage.archive import VERSION
@@ -174,6 +176,15 @@ def make_other_results():
     return Project(Document(data), tabs=tabs)
 
 
+def make_messages():
+    """Notes and a step's name as messages: with a plural, with a number, and one inside another."""
+    document = apply_all(random_table(8, rows=6), CompoundEdit(DeleteRows(np.arange(2)).describe(), EDITS[:1]))
+    result = saracura.cross_validate("ZeroR", document, folds=2)
+    notes = (join_messages([count_rows(1200), numeral("0.25"), Message("{share:.1%}", share=0.5)]),)
+    entry = ResultEntry(result, "Text", "Title", result.mode.describe(), "1%", notes, None, "09:30")
+    return Project(document, tabs={"classify": TabState({}, (entry,))})
+
+
 def make_settings():
     """What a window keeps of every tab, with its pages and menus off their defaults."""
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -206,6 +217,7 @@ PROJECTS = {
     "evaluations": make_evaluations,
     "results": make_other_results,
     "settings": make_settings,
+    "messages": make_messages,
 }
 
 

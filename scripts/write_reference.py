@@ -1,5 +1,6 @@
 """Write the files that come from the code: the manual's schemes and samples, and the stub of the public names."""
 
+import textwrap
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -8,6 +9,7 @@ from saracura.data.tabulate import tabulate
 from saracura.reports.schemes import explanation, usage
 from saracura.reports.tables import as_markdown
 from saracura.schemes import Scheme
+from saracura.schemes.scheme import read_paragraphs
 from saracura_data import SAMPLES
 
 ROOT = Path(__file__).parent.parent
@@ -28,7 +30,8 @@ def schemes_page() -> Iterator[str]:
     for family, schemes in groupby(ours, lambda scheme: scheme.family):
         yield f"## {family.capitalize()}{'es' if family.endswith('ch') else 's'}\n"
         for scheme in schemes:
-            yield f"### {scheme.name}\n\n{scheme.help()}\n"
+            paragraphs = (textwrap.fill(each, 120, break_on_hyphens=False) for each in read_paragraphs(scheme))
+            yield "\n\n".join([f"### {scheme.name}", *paragraphs]) + "\n"
             if fields := scheme.fields():
                 names = [f"{field.label} ({field.name})" for field in fields]
                 columns = {"Flag": list(map(usage, fields)), "Option": names, "Meaning": list(map(explanation, fields))}

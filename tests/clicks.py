@@ -132,3 +132,8 @@ def drag(plot, *places):
     for point in rest:
         QTest.mouseMove(plot.canvas.viewport(), point)
     QTest.mouseRelease(plot.canvas.viewport(), LEFT, pos=rest[-1])
+
+
+def key_of(answers, caption):
+    """What `files.ask` returns when the button with this caption is pressed. None is Cancel."""
+    return caption and {text: key for key, text in answers.items()}[caption]

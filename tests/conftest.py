@@ -5,6 +5,9 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# Commands follow the system's locale, and the tests expect English.
+os.environ.update(LANGUAGE="en_US", LC_NUMERIC="C")
+os.environ.pop("LC_ALL", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -16,6 +19,14 @@ def either_path(request):
     from thresholds import lowered
 
     with lowered() if request.param == "large" else nullcontext():
+        yield
+
+
+@pytest.fixture
+def pseudo_language(tmp_path_factory):
+    from pseudo_locale import pseudo_locale
+
+    with pseudo_locale(tmp_path_factory.mktemp("catalogues")):
         yield
 
 

@@ -6,6 +6,9 @@ import signal
 import sys
 from collections.abc import Sequence
 
+from saracura.runtime.locales import find_system_locale, use_locale
+from saracura_resources import CATALOGUES
+
 OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
@@ -18,6 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     atexit.register(gc.freeze)
     from saracura_app.cli.dispatch import run
 
+    use_locale(find_system_locale(CATALOGUES))
     return run(sys.argv[1:] if arguments is None else arguments)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import lazy_loader
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 # The public names are those of __init__.pyi. They load on first use, so that a command pays only for what it runs.
 _load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

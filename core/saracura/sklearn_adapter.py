@@ -14,6 +14,7 @@ from saracura.data.dataset import is_frame
 from saracura.data.tabulate import distinct_names
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Classifier, Handles, Scheme
 from saracura.schemes.families.clusterer import Clusterer
 
@@ -29,7 +30,9 @@ def as_sklearn(scheme: Scheme | str, regression: bool = False) -> "SchemeEstimat
     if isinstance(scheme, Clusterer):
         return SchemeClusterer(scheme)
     if not isinstance(scheme, Classifier):
-        raise SaracuraError(f"Only classifiers and clusterers can be estimators, and {scheme.name} is neither.")
+        raise SaracuraError(
+            Message("Only classifiers and clusterers can be estimators, and {scheme} is neither.", scheme=scheme.name)
+        )
     is_regressor = regression or Handles.NOMINAL_CLASS not in scheme.handles
     return SchemeRegressor(scheme) if is_regressor else SchemeClassifier(scheme)
 

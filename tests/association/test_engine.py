@@ -104,7 +104,7 @@ def test_the_advice_names_a_support_that_works(monkeypatch):
     monkeypatch.setattr(set_finder, "MAX_SETS", 5000)
     monkeypatch.setattr(set_finder, "FEW_STEPS", 0)
     with compiling(True):
-        with pytest.raises(TooManyResults, match=r"raise the lowest support \(-M\) towards 0.25,"):
+        with pytest.raises(TooManyResults, match=r"raise the lowest support \(-M\) towards 0.25 or"):
             associate("Apriori -N 10000000", sample("vote"))
         assert len(associate("Apriori -N 10000000 -M 0.25", sample("vote")))
 

@@ -58,7 +58,7 @@ def test_the_books_figures():
 def test_absent_items_make_1370_rules_and_a_cut_list_says_so():
     assert len(associate("Apriori -N 2000 -C 0.9 -M 0.4", sample("cestas-yn"))) == 1370
     cut, absent = notes(associate(BOOK, sample("cestas-yn")))
-    assert "cut at 1,000 rules: the best of 1,370" in cut
+    assert "cut at 1,000 rules. These are the best of 1,370" in cut
     assert "Ignore absent items" in absent
     assert str(associate(f"{BOOK} -ignore-absent", sample("cestas-yn"))) == str(associate(BOOK, sample("cestas")))
     assert len(associate("FPGrowth -S -M 0.4 -ignore-absent", sample("cestas-yn"))) == 30

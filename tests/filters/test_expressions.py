@@ -12,7 +12,7 @@ from support import sample
     "pattern", ["(", "a{99999999999999999999}", "(?a)(?u)a", "(" * 5000 + ")" * 5000], ids=lambda text: text[:9]
 )
 def test_a_faulty_pattern_is_refused(pattern):
-    with pytest.raises(SaracuraError, match="its pattern is faulty"):
+    with pytest.raises(SaracuraError, match="The pattern is faulty"):
         Formula(f"ifelse(class regexp '{pattern}', 1, 0)", sample("iris"))
 
 
@@ -33,5 +33,5 @@ def test_a_repeat_inside_a_repeat_gets_its_answer():
 
 def test_a_pattern_that_would_run_for_ever_is_refused(monkeypatch):
     monkeypatch.setattr("saracura.runtime.patterns.SPARE_SECONDS", 0.05)
-    with pytest.raises(SaracuraError, match="its pattern takes too long on the text 'aaa"):
+    with pytest.raises(SaracuraError, match="The pattern takes too long on the text 'aaa"):
         match_labels(r"(a|aa)+\1b", ["a" * 80 + "cb"])

@@ -54,13 +54,13 @@ def test_documents_and_evaluations_can_be_stored_too(tmp_path):
     document = Document(sample("labor")).apply(RenameAttribute("duration", "years"))
     document = document.apply(Filter.parse("supervised.Discretize"))
     result = saracura.cross_validate("NaiveBayes", document)
-    archive.write_archive(tmp_path / "both", "test", (document, result))
-    stored, tested = archive.read_archive(tmp_path / "both", "test", tuple[Document, Evaluation])
+    archive.write_archive(tmp_path / "both", "project", (document, result))
+    stored, tested = archive.read_archive(tmp_path / "both", "project", tuple[Document, Evaluation])
     assert stored.at(0).data.attributes == sample("labor").attributes
     assert stored.steps == document.steps
     assert saracura.report(tested) == saracura.report(result)
     assert tested.training is stored.data
-    with pytest.raises(SaracuraError, match="is a Saracura test file, not a model file"):
+    with pytest.raises(SaracuraError, match="is a Saracura project file, not a Saracura model file"):
         load_model(tmp_path / "both")
 
 

@@ -17,6 +17,7 @@ from saracura.data import Dataset
 from saracura.history import Document
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import join_messages, tr, translate
 from saracura.schemes import Classifier
 from saracura_app.boundary.scheduler import LatestJobScheduler, Request
 from saracura_app.plots.boundary.plot import BoundaryPlot, Layers
@@ -50,7 +51,7 @@ class Pane(QFrame):
         self._tested: UUID | None = None
         self._hover: Pointer | None = None
         self.hover_timer = QTimer(self, singleShot=True)
-        self._wait = panel(row(label("Working…", "muted"), button("Stop", self.stop, "link"), gap=2))
+        self._wait = panel(row(label(tr("Working…"), "muted"), button(tr("Stop"), self.stop, "link"), gap=2))
         self._wait.hide()
         self._rest, self._slow = (QTimer(self, interval=ms, singleShot=True) for ms in (REST_MS, SLOW_MS))
         self.plot.tools.insertWidget(0, self.title, 100)
@@ -91,7 +92,9 @@ class Pane(QFrame):
             return
         if not len(data):
             self._blank()
-            self.notice.say("There are no points yet. Choose a class and click on the canvas, or start from a preset.")
+            self.notice.say(
+                tr("There are no points yet. Choose a class and click on the canvas, or start from a preset.")
+            )
         else:
             scene = Scene(scheme, data, plane, self.plot.view(), layers.margins, layers.hulls)
             self.scene = scene = scene.after(self.scene)
@@ -108,7 +111,7 @@ class Pane(QFrame):
         self.painter.stop()
         self._tester.stop()
         self._blank()
-        self.notice.say("Stopped.", "info", {"Try again": self.refresh})
+        self.notice.say(tr("Stopped."), "info", {tr("Try again"): self.refresh})
 
     def sharpen(self, done: Callable[[], object]) -> None:
         """Paint at the resolution of an export, and then call `done`."""
@@ -160,7 +163,7 @@ class Pane(QFrame):
         self.estimate.show_metric(*result.words, *result.notes)
 
     def _show_no_estimate(self, error: SaracuraError) -> None:
-        self.estimate.show_metric("–", str(error))
+        self.estimate.show_metric("–", error.message)
 
     def _say_slow(self) -> None:
         if self.painter.is_behind:
@@ -177,7 +180,7 @@ class Pane(QFrame):
 
     def _refuse(self, error: SaracuraError) -> None:
         self._blank()
-        self.notice.say(str(error), "warning")
+        self.notice.say(error.message, "warning")
 
     def _blank(self) -> None:
         self.scene = None
@@ -186,8 +189,8 @@ class Pane(QFrame):
         self._rest.stop()
         self._end_wait()
         self.plot.show_painting(None, self.plot.data)
-        self.errors.show_metric("–", "misclassified")
-        self.estimate.show_metric("–", "cross-validated error")
+        self.errors.show_metric("–", tr("misclassified"))
+        self.estimate.show_metric("–", tr("cross-validated error"))
 
     def _note_hover(self, spot: Pointer | None) -> None:
         self._hover = spot
@@ -205,10 +208,15 @@ class Pane(QFrame):
         if not self._hover or not self.scene or plot.is_held:
             return
         data, plane = self.scene.data, self.scene.plane
-        coordinates = zip((plane.x, plane.y), spot.around(), strict=True)
-        lines = [",  ".join(f"{name} = {data.attributes[data.index(name)].text(at[0])}" for name, at in coordinates)]
+        axes = (
+            (data.attributes[data.index(name)], at[0])
+            for name, at in zip((plane.x, plane.y), spot.around(), strict=True)
+        )
+        lines = [";  ".join(f"{each.name} = {translate(each.caption(value) or '?')}" for each, value in axes)]
         ranked = sorted(zip(scores.tolist(), data.class_attribute.labels, strict=False), key=lambda pair: -pair[0])
-        lines += [f"{name}: {score:.0%}" for score, name in ranked[:MAX_LISTED]] if scores.any() else ["Unclassified"]
+        lines += (
+            [f"{name}: {score:.0%}" for score, name in ranked[:MAX_LISTED]] if scores.any() else [tr("Unclassified")]
+        )
         if plot.layers.points and len(rows := find_rows_under(data, plane, spot, REACH)):
             lines += ["", row_details(data, int(rows[0]), 6)]
         at = plot.canvas.mapToGlobal(plot.pixel_of(spot.x, spot.y).toPoint())
@@ -237,7 +245,7 @@ class _MetricLabel(QFrame):
         self.number.setText(metric)
         self.number.setEnabled(True)
         self.caption.setText(caption)
-        self.caption.setToolTip(tip("\n".join((caption, *notes))))
+        self.caption.setToolTip(tip(join_messages((caption, *notes), "\n")))
 
     def fade(self) -> None:
         self.number.setEnabled(False)

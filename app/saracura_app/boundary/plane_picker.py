@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLayout, QWidget
 
 from saracura.boundary.plane import Plane, axis_names, span
 from saracura.data import Attribute, Dataset, Kind
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import format_number, tr
 from saracura_app.widgets.basics import (
     MARGIN,
     ElidedLabel,
@@ -38,15 +38,15 @@ class PlanePicker(QFrame):
         self.plane = Plane("", "")
         self._listed: object = None
         self.class_menu = ClassMenu(session).menu
-        self.x_menu = combo("X axis", chosen=lambda: self.choose(self.x_menu.currentText(), None))
-        self.y_menu = combo("Y axis", chosen=lambda: self.choose(None, self.y_menu.currentText()))
-        self.use_all = check_box("Train on all attributes", False, self._slice, "The picture is then a slice.")
+        self.x_menu = combo(tr("X axis"), chosen=lambda: self.choose(self.x_menu.currentText(), None))
+        self.y_menu = combo(tr("Y axis"), chosen=lambda: self.choose(None, self.y_menu.currentText()))
+        self.use_all = check_box(tr("Train on all attributes"), False, self._slice, tr("The picture is then a slice."))
         self.note = label(role="muted", wrap=True)
         sliders, form = QWidget(), QFormLayout()
         self._sliders, self._scrolled = column(parent=sliders, gap=2), Scrolled(sliders)
         self._scrolled.setMaximumHeight(140)
         form.setVerticalSpacing(4)
-        for name, menu in (("Class", self.class_menu), ("X", self.x_menu), ("Y", self.y_menu)):
+        for name, menu in ((tr("Class"), self.class_menu), ("X", self.x_menu), ("Y", self.y_menu)):
             form.addRow(label(name), menu)
         column(form, self.use_all, self.note, self._scrolled, parent=self, margin=MARGIN, gap=6)
 
@@ -99,15 +99,38 @@ class PlanePicker(QFrame):
     def _describe(self, data: Dataset) -> None:
         plane, others = self.plane, len(data.inputs) - 2
         if plane.held:
-            text = "Trained on all attributes. The picture is a slice, so a point may be right on the wrong colour."
-            text += f" Only the first {MAX_SLIDERS} have sliders." if others > MAX_SLIDERS else ""
+            sentences = [
+                tr("Trained on all attributes. The picture is a slice, so a point may be right on the wrong colour.")
+            ]
+            if others > MAX_SLIDERS:
+                sentences.append(tr("Only the first {limit} have sliders.", limit=MAX_SLIDERS))
+        elif others:
+            sentences = [
+                tr(
+                    "Trained on these two attributes, without the other {count:,}.",
+                    "Trained on these two attributes, without the other {count:,}.",
+                    count=others,
+                )
+            ]
         else:
-            text = "Trained on these two attributes" + (f", without the other {others:,}." if others else ".")
+            sentences = [tr("Trained on these two attributes.")]
         if unplaced := int((data.missing(data.index(plane.x)) | data.missing(data.index(plane.y))).sum()):
-            text += f" Not drawn, for a missing X or Y: {format_count(unplaced, 'row')}."
+            sentences.append(
+                tr(
+                    "Not drawn, for a missing X or Y: {count:,} row.",
+                    "Not drawn, for a missing X or Y: {count:,} rows.",
+                    count=unplaced,
+                )
+            )
         if unlabelled := int(data.missing(data.class_position).sum()):
-            text += f" Grey, and left out for a missing class: {format_count(unlabelled, 'row')}."
-        self.note.setText(text)
+            sentences.append(
+                tr(
+                    "Grey, and left out for a missing class: {count:,} row.",
+                    "Grey, and left out for a missing class: {count:,} rows.",
+                    count=unlabelled,
+                )
+            )
+        self.note.setText(" ".join(sentences))
 
     def _control(self, data: Dataset, j: int) -> QLayout:
         def slide() -> None:
@@ -133,4 +156,6 @@ class PlanePicker(QFrame):
 
 
 def _short(attribute: Attribute, value: float) -> str:
-    return (attribute.text(value) or "?") if attribute.kind is Kind.DATE or math.isnan(value) else f"{value:.4g}"
+    if attribute.kind is Kind.DATE or math.isnan(value):
+        return attribute.caption(value) or "?"
+    return format_number(value, ".4g")

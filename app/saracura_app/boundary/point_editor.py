@@ -14,6 +14,7 @@ from saracura.history.edits.base import Gesture
 from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura_app.plots.boundary.plot import BoundaryPlot
 from saracura_app.workspace.session import Session
 
@@ -24,19 +25,15 @@ SPRAY_MS = 35
 class Tool(Enum):
     """An editing tool, with its help and the radius of its brush in pixels."""
 
-    MOVE = "Drag a point to move it, or the ground to pan. The wheel zooms.", 0
-    ADD = "Click to add a point of the chosen class.", 0
-    SPRAY = "Hold the button to spray points of the chosen class.", 36
-    RELABEL = "Brush over points to give them the chosen class.", 14
-    REMOVE = "Click a point to remove it. The right button does so with any tool.", 0
-    ERASE = "Rub out the points under the ring.", 24
+    MOVE = Message("Move"), Message("Drag a point to move it, or the ground to pan. The wheel zooms."), 0
+    ADD = Message("Add"), Message("Click to add a point of the chosen class."), 0
+    SPRAY = Message("Spray"), Message("Hold the button to spray points of the chosen class."), 36
+    RELABEL = Message("Relabel"), Message("Brush over points to give them the chosen class."), 14
+    REMOVE = Message("Remove"), Message("Click a point to remove it. The right button does so with any tool."), 0
+    ERASE = Message("Erase"), Message("Rub out the points under the ring."), 24
 
-    def __init__(self, help: str, reach: int) -> None:
-        self.help, self.reach = help, reach
-
-    @property
-    def title(self) -> str:
-        return self.name.capitalize()
+    def __init__(self, title: str, help: str, reach: int) -> None:
+        self.title, self.help, self.reach = title, help, reach
 
     @property
     def keys(self) -> str:
@@ -84,9 +81,9 @@ class PointEditor(QObject):
         try:
             edits.check_size(data)
             if not plot.layers.points:
-                raise SaracuraError("The points are hidden. Tick 'Training points' to edit them.")
+                raise SaracuraError(Message("The points are hidden. Tick 'Training points' to edit them."))
             if not data.class_attribute.labels:
-                raise SaracuraError("There is no class yet. Add one.")
+                raise SaracuraError(Message("There is no class yet. Add one."))
         except SaracuraError as error:
             self._session.failed.emit(error)
             return

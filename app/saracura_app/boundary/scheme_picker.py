@@ -6,10 +6,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from saracura.data import Dataset
+from saracura.runtime.messages import tr
 from saracura.schemes import Classifier
 from saracura_app.widgets.basics import MARGIN, STRETCH, check_box, column, label, row, tab_bar
 from saracura_app.widgets.forms.scheme_editor import SchemeEditor
 
+# By the keys under which the two are remembered.
 DEFAULTS = {"Left": "SMO", "Right": "J48"}
 
 
@@ -23,8 +25,10 @@ class SchemePicker(QFrame):
             SchemeEditor(Classifier, scheme, data, memory=f"boundary/{side}", sliders=True)
             for side, scheme in DEFAULTS.items()
         ]
-        self.compare = check_box("Side by side", False, self._split, "Show a second classifier on the same points.")
-        self.sides, stack = tab_bar("Whose options are shown", DEFAULTS), QStackedWidget()
+        self.compare = check_box(
+            tr("Side by side"), False, self._split, tr("Show a second classifier on the same points.")
+        )
+        self.sides, stack = tab_bar(tr("Whose options are shown"), (tr("Left"), tr("Right"))), QStackedWidget()
         self.sides.hide()
         self._problem = label(role="problem", wrap=True)
         self._problem.hide()

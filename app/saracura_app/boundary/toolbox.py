@@ -18,6 +18,7 @@ from saracura.boundary import edits
 from saracura.data import Attribute
 from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app import theme
 from saracura_app.boundary.point_editor import PointEditor, Tool
 from saracura_app.plots.boundary.plot import Layers
@@ -37,11 +38,11 @@ DRAWINGS = {
     Tool.ERASE: '<path d="M6.5 17L2.5 13l9.5-10 6 6-7.6 8zM6.5 9l6 6M10 17h8"/>',
 }
 LAYERS = {
-    "points": ("Training points", ""),
-    "errors": ("Misclassified", "Cross the points that the model gets wrong."),
-    "support": ("Support vectors", "For SMO: ring the points on which the boundary rests."),
-    "margins": ("Margins", "For SMO: draw the margins, and shade by the distance from the boundary."),
-    "hulls": ("Convex hulls", "Outline each class as a rubber band around its points would."),
+    "points": (Message("Training points"), ""),
+    "errors": (Message("Misclassified"), Message("Cross the points that the model gets wrong.")),
+    "support": (Message("Support vectors"), Message("For SMO: ring the points on which the boundary rests.")),
+    "margins": (Message("Margins"), Message("For SMO: draw the margins, and shade by the distance from the boundary.")),
+    "hulls": (Message("Convex hulls"), Message("Outline each class as a rubber band around its points would.")),
 }
 
 
@@ -59,16 +60,18 @@ class Toolbox(QFrame):
         grid.setSpacing(4)
         for place, each in enumerate(self.tools.values()):
             grid.addWidget(each, *divmod(place, 3))
-        self.undo, self.redo = button("Undo", session.undo, "link"), button("Redo", session.redo, "link")
-        self.clear = button("Clear", self._clear, "link", "Remove every point")
+        self.undo, self.redo = button(tr("Undo"), session.undo, "link"), button(tr("Redo"), session.redo, "link")
+        self.clear = button(tr("Clear"), self._clear, "link", tr("Remove every point"))
         self.classes = QListWidget()
-        self.classes.setAccessibleName("Class of new points")
+        self.classes.setAccessibleName(tr("Class of new points"))
         self.classes.setMinimumHeight(56)
         self.classes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.classes.currentRowChanged.connect(lambda label: setattr(hand, "label", max(label, 0)))
         self.classes.itemDoubleClicked.connect(self.ask_colour)
-        self.add_class = button("Add class…", self.ask_class, "link")
-        self.colour = button("Colour…", self.ask_colour, "link", "Change the chosen class's colour, in every window")
+        self.add_class = button(tr("Add class…"), self.ask_class, "link")
+        self.colour = button(
+            tr("Colour…"), self.ask_colour, "link", tr("Change the chosen class's colour, in every window")
+        )
         self.shown = {
             name: check_box(text, getattr(Layers(), name), self.layers_changed.emit, help)
             for name, (text, help) in LAYERS.items()
@@ -76,10 +79,10 @@ class Toolbox(QFrame):
         column(
             grid,
             row(self.undo, self.redo, STRETCH, self.clear, gap=0),
-            label("Classes", "heading"),
+            label(tr("Classes"), "heading"),
             (self.classes, 1),
             row(self.add_class, STRETCH, self.colour, gap=0),
-            label("Show", "heading"),
+            label(tr("Show"), "heading"),
             *self.shown.values(),
             parent=self,
             margin=MARGIN,
@@ -118,7 +121,7 @@ class Toolbox(QFrame):
 
     def ask_class(self) -> None:
         data = self._session.data
-        name, accepted = QInputDialog.getText(self, "Add a class", "Name:", text=edits.free_class_name(data))
+        name, accepted = QInputDialog.getText(self, tr("Add a class"), tr("Name:"), text=edits.free_class_name(data))
         if not accepted:
             return
         try:
@@ -133,7 +136,7 @@ class Toolbox(QFrame):
     def ask_colour(self) -> None:
         if self._attribute.labels:
             key = class_keys(self._attribute)[self._point_editor.label]
-            if (colour := QColorDialog.getColor(key.colour, self, f"Colour of {key.text}")).isValid():
+            if (colour := QColorDialog.getColor(key.colour, self, tr("Colour of {label}", label=key.text))).isValid():
                 theme.choose_colour(key.text, colour)
 
     def _clear(self) -> None:
@@ -144,14 +147,14 @@ class Toolbox(QFrame):
 
     def _tool_button(self, tool: Tool) -> QToolButton:
         widget = QToolButton()
-        widget.setText(tool.title)
-        widget.setToolTip(tip(f"{tool.help} ({tool.keys})"))
+        widget.setText(translate(tool.title))
+        widget.setToolTip(tip(f"{translate(tool.help)} ({tool.keys})"))
         widget.setCheckable(True)
         widget.setIconSize(QSize(ICON, ICON))
         widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         widget.setStyleSheet("QToolButton { padding: 5px 0 2px; }")
         widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        widget.setMinimumWidth(self.fontMetrics().horizontalAdvance(Tool.REMOVE.title) + 10)
+        widget.setMinimumWidth(max(self.fontMetrics().horizontalAdvance(translate(each.title)) for each in Tool) + 10)
         widget.clicked.connect(lambda: self.choose(tool))
         return widget
 

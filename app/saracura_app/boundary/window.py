@@ -8,11 +8,12 @@ from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from saracura.boundary.edits import append_gesture
-from saracura.boundary.presets import PRESETS, blank_canvas, preset
+from saracura.boundary.presets import DEFAULT_PRESET, PRESETS, blank_canvas, preset
 from saracura.data import Dataset
 from saracura.history import Document
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura_app.boundary.pane import Pane
 from saracura_app.boundary.plane_picker import PlanePicker
 from saracura_app.boundary.point_editor import PointEditor, Tool
@@ -108,7 +109,7 @@ class BoundaryWindow(Window):
             session.resume(append_gesture(self._origin, self.session.data), None, is_saved=False)
 
     def ask_export(self) -> None:
-        if self.shown_panes and (path := ask_path(self, "Boundary")):
+        if self.shown_panes and (path := ask_path(self, tr("Boundary"))):
             self.export(path)
 
     def export(self, path: Path) -> None:
@@ -122,7 +123,7 @@ class BoundaryWindow(Window):
 
         panes = self.shown_panes
         waiting = list(panes)
-        self.session.said.emit("Painting the picture for export…")
+        self.session.said.emit(tr("Painting the picture for export…"))
         for pane in panes:
             pane.sharpen(save)
 
@@ -139,9 +140,9 @@ class BoundaryWindow(Window):
                 pane.rest()
 
     def _lay_out(self) -> None:
-        presets = button("Presets")
-        presets.setMenu(self._presets(QMenu("&Presets", self)))
-        sources = row((button("Open file…", self.session.ask_open), 1), (presets, 1))
+        presets = button(tr("Presets"))
+        presets.setMenu(self._presets(QMenu(tr("&Presets"), self)))
+        sources = row((button(tr("Open file…"), self.session.ask_open), 1), (presets, 1))
         side = panel(sources, self.planes, (self.schemes, 1))
         side.setMinimumWidth(250)
         split = splitter(side, panel(self._stage), sizes=(280, 760))
@@ -153,31 +154,31 @@ class BoundaryWindow(Window):
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)
         status.addWidget(self._help, 1)
-        status.addPermanentWidget(button("Save points…", self.session.save_as, "link"))
-        status.addPermanentWidget(button("Send to the Explorer", self.send_to_explorer, "link"))
+        status.addPermanentWidget(button(tr("Save points…"), self.session.save_as, "link"))
+        status.addPermanentWidget(button(tr("Send to the Explorer"), self.send_to_explorer, "link"))
 
     def _presets(self, menu: QMenu) -> QMenu:
-        action(menu, "Blank canvas", self.open_preset)
+        action(menu, tr("Blank canvas"), self.open_preset)
         menu.addSeparator()
         for name in PRESETS:
             action(menu, name, partial(self.open_preset, name))
         menu.addSeparator()
-        action(menu, "Iris petals", partial(self.session.open, SAMPLES["iris.2D"].path))
+        action(menu, tr("Iris petals"), partial(self.session.open, SAMPLES["iris.2D"].path))
         return menu
 
     def _add_menus(self) -> None:
         session, bar = self.session, self.menuBar()
-        file, edit = bar.addMenu("&File"), bar.addMenu("&Edit")
-        action(file, "&New window", open_boundary, Key.New)
-        action(file, "&Open file…", session.ask_open, Key.Open)
+        file, edit = bar.addMenu(tr("&File")), bar.addMenu(tr("&Edit"))
+        action(file, tr("&New window"), open_boundary, Key.New)
+        action(file, tr("&Open file…"), session.ask_open, Key.Open)
         add_open_menus(file, session.open)
-        self._presets(file.addMenu("&Presets"))
+        self._presets(file.addMenu(tr("&Presets")))
         file.addSeparator()
-        action(file, "&Save points…", session.save_as, Key.Save)
-        action(file, "Send to the E&xplorer", self.send_to_explorer)
-        action(file, "&Export the picture…", self.ask_export, "Ctrl+E")
+        action(file, tr("&Save points…"), session.save_as, Key.Save)
+        action(file, tr("Send to the E&xplorer"), self.send_to_explorer)
+        action(file, tr("&Export the picture…"), self.ask_export, "Ctrl+E")
         file.addSeparator()
-        action(file, "&Close", self.close, "Ctrl+W")
+        action(file, tr("&Close"), self.close, "Ctrl+W")
         add_undo_actions(edit, session.undo_stack)
         edit.addSeparator()
         for tool in Tool:
@@ -233,7 +234,7 @@ class BoundaryWindow(Window):
             pane.rest()
             pane.hide()
         self.toolbox.show_classes(None)
-        self.reason.say(str(error), "warning", self.session.quick_fixes(error))
+        self.reason.say(error.message, "warning", self.session.quick_fixes(error))
         self._no_picture.show()
 
     def _show_tool(self) -> None:
@@ -247,7 +248,7 @@ class BoundaryWindow(Window):
 
     def _name(self) -> None:
         mark = "*" if self.session.is_modified else ""
-        self.setWindowTitle(f"{self.session.name}{mark} — Boundary Visualizer — Saracura")
+        self.setWindowTitle(tr("{name}{mark} — Boundary Visualizer — Saracura", name=self.session.name, mark=mark))
 
 
 def open_boundary(session: Session | None = None) -> BoundaryWindow:
@@ -256,6 +257,6 @@ def open_boundary(session: Session | None = None) -> BoundaryWindow:
     if session and session.is_open:
         window.open_document(session.document, session.name)
     else:
-        window.open_preset("Blobs")
+        window.open_preset(DEFAULT_PRESET)
     window.bring_up()
     return window

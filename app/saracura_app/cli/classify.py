@@ -9,6 +9,7 @@ from saracura.evaluation.classify import evaluate
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
 from saracura.evaluation.result import Evaluation
 from saracura.reports.classification import report
+from saracura.runtime.messages import tr, translate
 from saracura.runtime.numbers import parse_number
 from saracura.schemes import Classifier
 from saracura_app.cli import reading
@@ -27,23 +28,27 @@ from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("file", metavar="FILE", help=translate(FILE_HELP))
     parser.add_argument(
-        "-s", "--scheme", action=StoreOnce, required=True, help='a classifier with its options, such as "J48 -C 0.1"'
+        "-s",
+        "--scheme",
+        action=StoreOnce,
+        required=True,
+        help=tr('a classifier with its options, such as "J48 -C 0.1"'),
     )
     modes = parser.add_mutually_exclusive_group()
-    modes.add_argument("--cv", type=int, metavar="K", help="cross-validate with K folds (default: 10)")
-    modes.add_argument("--split", metavar="PERCENT", help="train on this share of the rows, and test on the rest")
-    modes.add_argument("--test", metavar="FILE", help="test on another file")
-    modes.add_argument("--training-set", action="store_true", help="test on the training rows")
-    modes.add_argument("--leave-one-out", action="store_true", help="test each row with a model of all the others")
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="for shuffling the rows (default: 1)")
-    parser.add_argument("--keep-order", action="store_true", help="do not shuffle the rows before --split")
-    parser.add_argument("--save-model", type=Path, metavar="FILE", help="keep the model, for `saracura predict`")
+    modes.add_argument("--cv", type=int, metavar="K", help=tr("cross-validate with K folds (default: 10)"))
+    modes.add_argument("--split", metavar="PERCENT", help=tr("train on this share of the rows, and test on the rest"))
+    modes.add_argument("--test", metavar="FILE", help=tr("test on another file"))
+    modes.add_argument("--training-set", action="store_true", help=tr("test on the training rows"))
+    modes.add_argument("--leave-one-out", action="store_true", help=tr("test each row with a model of all the others"))
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help=tr("for shuffling the rows (default: 1)"))
+    parser.add_argument("--keep-order", action="store_true", help=tr("do not shuffle the rows before --split"))
+    parser.add_argument("--save-model", type=Path, metavar="FILE", help=tr("keep the model, for `saracura predict`"))
     add_overwrite_argument(parser)
     add_estimate_arguments(parser)
     add_new_rows_arguments(parser)
-    parser.add_argument("--predictions", action="store_true", help="list the prediction for each test row")
+    parser.add_argument("--predictions", action="store_true", help=tr("list the prediction for each test row"))
     add_data_arguments(parser)
 
 
@@ -62,9 +67,9 @@ def run(args: argparse.Namespace) -> None:
 
 def _mode(args: argparse.Namespace, training: Loaded) -> Mode:
     if args.keep_order and args.split is None:
-        reading.say("saracura", ("--keep-order concerns only --split, and was ignored.",))
+        reading.say(tr("saracura"), (tr("--keep-order concerns only --split, and was ignored."),))
     if args.filtered is not None and args.test is None:
-        reading.say("saracura", ("--raw or --filtered concerns only --test, and was ignored.",))
+        reading.say(tr("saracura"), (tr("--raw or --filtered concerns only --test, and was ignored."),))
     if args.training_set:
         return TrainingSet(args.group)
     if args.test is not None:

@@ -17,12 +17,13 @@ from saracura.formats import ReadOptions
 from saracura.history import Document
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr, translate
 from saracura.schemes import Filter
 from saracura_app.cli import reading
 
 R = TypeVar("R")
 
-FILE_HELP = "a table, or the name of a sample such as iris"
+FILE_HELP = Message("a table, or the name of a sample such as iris")
 
 
 class Loaded(NamedTuple):
@@ -36,7 +37,7 @@ class StoreOnce(argparse.Action):
 
     def __call__(self, parser: argparse.ArgumentParser, args: argparse.Namespace, value: Any, flag: Any = None) -> None:
         if getattr(args, self.dest) is not self.default:
-            parser.error(f"give {flag} only once: this command runs one scheme")
+            parser.error(tr("give {flag} only once: this command runs one scheme", flag=flag))
         setattr(args, self.dest, value)
 
 
@@ -44,10 +45,10 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     """The flags of every command that reads data. The command adds its own FILE."""
     parser.add_argument(
         "-f", "--filter", action="append", default=[], dest="filters", metavar="FILTER",
-        help='a filter to apply, such as "Remove -R 1"; may be repeated',
+        help=tr('a filter to apply, such as "Remove -R 1"; may be repeated'),
     )  # fmt: skip
     parser.add_argument(
-        "--class", dest="class_name", metavar="NAME|none", help="the attribute to predict (default: the last)"
+        "--class", dest="class_name", metavar="NAME|none", help=tr("the attribute to predict (default: the last)")
     )
     add_json_argument(parser)
     reading.add_arguments(parser)
@@ -59,20 +60,22 @@ def add_estimate_arguments(parser: argparse.ArgumentParser) -> None:
         "--group",
         type=lambda name: "" if name == "none" else name,
         metavar="ATTRIBUTE|none",
-        help="keep rows that share this value in one fold, and do not learn from it",
+        help=tr("keep rows that share this value in one fold, and do not learn from it"),
     )
-    parser.add_argument("--as-shown", action="store_true", help="evaluate as Weka does, even if that leaks or misleads")
+    parser.add_argument(
+        "--as-shown", action="store_true", help=tr("evaluate as Weka does, even if that leaks or misleads")
+    )
 
 
 def add_new_rows_arguments(parser: argparse.ArgumentParser) -> None:
     """The flags that say whether new rows have been through a model's filters. Without them, the rows show it."""
     flag = parser.add_mutually_exclusive_group().add_argument
-    flag("--raw", dest="filtered", action="store_false", default=None, help="the new rows have yet to be filtered")
-    flag("--filtered", action="store_true", default=None, help="the new rows have been through the filters already")
+    flag("--raw", dest="filtered", action="store_false", default=None, help=tr("the new rows have yet to be filtered"))
+    flag("--filtered", action="store_true", default=None, help=tr("the new rows have been through the filters already"))
 
 
 def add_json_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print one JSON object in place of the report")
+    parser.add_argument("--json", action="store_true", help=tr("print one JSON object in place of the report"))
 
 
 def load_document(path: str, args: argparse.Namespace) -> Loaded:
@@ -130,7 +133,7 @@ def _show_progress(message: Progress | Partial) -> None:
     if isinstance(message, Progress):
         share = f" {message.done / message.total:.0%}" if message.total else ""
         # The cursor goes back to the start, so that whatever is printed next covers the line.
-        print(f"\x1b[K{message.text}…{share}\r", end="", file=sys.stderr, flush=True)
+        print(f"\x1b[K{translate(message.text)}…{share}\r", end="", file=sys.stderr, flush=True)
 
 
 def _to_json_value(value: Any) -> Any:

@@ -14,6 +14,7 @@ from saracura.reports import comparison as words
 from saracura.reports.comparison_page import write_page
 from saracura.reports.tables import check_table_name, write_table
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr, translate
 from saracura.runtime.numbers import parse_number
 from saracura.schemes import Classifier
 from saracura_app.cli.common import (
@@ -29,18 +30,26 @@ from saracura_app.shell import application
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help=FILE_HELP)
-    parser.add_argument("-s", "--scheme", action="append", required=True, help="a classifier; repeat it for each")
-    parser.add_argument("--runs", type=int, default=10, metavar="R", help="repetitions (default: 10)")
+    parser.add_argument("files", nargs="+", metavar="FILE", help=translate(FILE_HELP))
+    parser.add_argument("-s", "--scheme", action="append", required=True, help=tr("a classifier; repeat it for each"))
+    parser.add_argument("--runs", type=int, default=10, metavar="R", help=tr("repetitions (default: 10)"))
     modes = parser.add_mutually_exclusive_group()
-    modes.add_argument("--cv", type=int, default=10, metavar="K", help="folds (default: 10)")
-    modes.add_argument("--split", metavar="PERCENT", help="one random split a run, in place of folds")
-    parser.add_argument("--measure", choices=MEASURES, default="error", help="what is compared (default: error)")
-    parser.add_argument("--level", default="0.05", metavar="ALPHA", help="the level of significance (default: 0.05)")
-    parser.add_argument("--classical", choices=get_args(Side), help="add the classical tests, with this alternative")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write every fold's result as a table, .md or .tex")
-    parser.add_argument("--report", type=Path, metavar="FILE", help="write an HTML report with all tables and plots")
-    parser.add_argument("--scheduler", default="", metavar="ADDRESS", help="run on this Dask cluster")
+    modes.add_argument("--cv", type=int, default=10, metavar="K", help=tr("folds (default: 10)"))
+    modes.add_argument("--split", metavar="PERCENT", help=tr("one random split a run, in place of folds"))
+    parser.add_argument("--measure", choices=MEASURES, default="error", help=tr("what is compared (default: error)"))
+    parser.add_argument(
+        "--level", default="0.05", metavar="ALPHA", help=tr("the level of significance (default: 0.05)")
+    )
+    parser.add_argument(
+        "--classical", choices=get_args(Side), help=tr("add the classical tests, with this alternative")
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="FILE", help=tr("write every fold's result as a table, .md or .tex")
+    )
+    parser.add_argument(
+        "--report", type=Path, metavar="FILE", help=tr("write an HTML report with all tables and plots")
+    )
+    parser.add_argument("--scheduler", default="", metavar="ADDRESS", help=tr("run on this Dask cluster"))
     add_overwrite_argument(parser)
     add_estimate_arguments(parser)
     add_data_arguments(parser)
@@ -51,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
         check_table_name(args.out)
     table, page = Output(args.out, args, *args.files), Output(args.report, args, *args.files)
     if args.out and args.report and is_same_file(args.out, args.report):
-        raise SaracuraError("The report would replace the table. Give --out and --report different names.")
+        raise SaracuraError(Message("The report would replace the table. Give --out and --report different names."))
     schemes = [Classifier.parse(text) for text in args.scheme]
     percent = None if args.split is None else parse_number(args.split.removesuffix("%"))
     design = Design(args.runs, args.cv, percent, args.measure, parse_number(args.level), args.group)

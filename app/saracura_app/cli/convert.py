@@ -6,14 +6,15 @@ from dataclasses import replace
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.formats.overwriting import Extent, KnownFile, is_same_file
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import tr, translate
+from saracura.runtime.phrases import count_attributes, count_rows
 from saracura_app.cli import common, output, reading
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     suffixes = ", ".join(each[0] for each in formats.WRITE_SUFFIXES.values())
-    parser.add_argument("file", metavar="IN", help=common.FILE_HELP)
-    parser.add_argument("out", metavar="OUT", help=f"the file to write: {suffixes}")
+    parser.add_argument("file", metavar="IN", help=translate(common.FILE_HELP))
+    parser.add_argument("out", metavar="OUT", help=tr("the file to write: {suffixes}", suffixes=suffixes))
     output.add_overwrite_argument(parser)
     common.add_data_arguments(parser)
 
@@ -36,6 +37,11 @@ def run(args: argparse.Namespace) -> None:
     rows, width = len(data), len(data.attributes)
     common.show(
         args,
-        lambda: f"Wrote {format_count(rows, 'row')} and {format_count(width, 'attribute')} to {args.out}",
+        lambda: tr(
+            "Wrote {rows} and {attributes} to {path}",
+            rows=count_rows(rows),
+            attributes=count_attributes(width),
+            path=args.out,
+        ),
         lambda: {"file": args.out, "rows": rows, "attributes": width, "notes": notes},
     )

@@ -2,11 +2,12 @@
 
 import argparse
 
+from saracura.runtime.messages import tr
 from saracura_app.shell.application import launch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE", help="tables, or names of samples; each gets a tab")
+    parser.add_argument("files", nargs="*", metavar="FILE", help=tr("tables, or names of samples; each gets a tab"))
 
 
 def run(args: argparse.Namespace) -> None:

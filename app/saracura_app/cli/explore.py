@@ -2,12 +2,13 @@
 
 import argparse
 
+from saracura.runtime.messages import tr
 from saracura_app.shell.application import launch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", metavar="FILE", help="a table, a project, or the name of a sample such as iris"
+        "file", nargs="?", metavar="FILE", help=tr("a table, a project, or the name of a sample such as iris")
     )
 
 

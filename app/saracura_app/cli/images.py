@@ -7,29 +7,35 @@ from saracura.compute.jobs import Job
 from saracura.images.features import KINDS
 from saracura.images.folder import scan
 from saracura.images.table import features_named, import_folder
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import format_number, join_messages, tr, translate
+from saracura.runtime.phrases import count_attributes, count_rows
+from saracura.schemes.scheme import read_paragraphs
 from saracura_app.cli import common, reading
 from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="a folder of images, or `tissues` for the synthetic sample")
-    parser.add_argument("out", metavar="OUT", help="the table to write, such as cells.arff")
-    parser.add_argument("--features", choices=KINDS, default="histogram", help="what to measure (default: histogram)")
+    parser.add_argument(
+        "folder", metavar="FOLDER", help=tr("a folder of images, or `tissues` for the synthetic sample")
+    )
+    parser.add_argument("out", metavar="OUT", help=tr("the table to write, such as cells.arff"))
+    parser.add_argument(
+        "--features", choices=KINDS, default="histogram", help=tr("what to measure (default: histogram)")
+    )
     parser.add_argument(
         "--labels", choices=("automatic", "subfolder", "name"), default="automatic",
-        help="take the class from the subfolder or the start of the file's name (default: automatic)",
+        help=tr("take the class from the subfolder or the start of the file's name (default: automatic)"),
     )  # fmt: skip
     add_overwrite_argument(parser)
     common.add_json_argument(parser)
     for name, kind in KINDS.items():
-        group = parser.add_argument_group(f"--features {name}", kind.__doc__)
+        group = parser.add_argument_group(f"--features {name}", translate(join_messages(read_paragraphs(kind))))
         for field in kind.fields():
             flag = "--" + field.name.replace("_", "-")
             if field.type is bool:
-                group.add_argument(flag, action="store_true", default=None, help=field.option.help)
+                group.add_argument(flag, action="store_true", default=None, help=translate(field.help))
             else:
-                text = f"{field.option.help} (default: {field.default})"
+                text = tr("{help} (default: {default})", help=field.help, default=field.default)
                 group.add_argument(flag, metavar="|".join(field.choices) or "N", help=text)
 
 
@@ -51,11 +57,18 @@ def run(args: argparse.Namespace) -> None:
     losses = common.with_progress(Job(formats.save, data, args.out))
     reading.say(args.out, losses)
     classes = {label: int((data.target == k).sum()) for k, label in enumerate(data.class_attribute.labels)}
-    size = f"{format_count(len(data), 'row')} and {format_count(len(data.attributes), 'attribute')}"
-    tally = ", ".join(f"{label} ({count:,})" for label, count in classes.items()) or "none"
+    size = tr("{rows} and {attributes}", rows=count_rows(len(data)), attributes=count_attributes(len(data.attributes)))
+    tally = ", ".join(f"{label} ({format_number(count, ',')})" for label, count in classes.items()) or tr("none")
     common.show(
         args,
-        lambda: f"Wrote {size} from {format_count(imported.images, 'image')} to {args.out}\nClasses: {tally}",
+        lambda: tr(
+            "Wrote {size} from {count:,} image to {path}\nClasses: {tally}",
+            "Wrote {size} from {count:,} images to {path}\nClasses: {tally}",
+            count=imported.images,
+            size=size,
+            path=args.out,
+            tally=tally,
+        ),
         lambda: {
             "file": args.out,
             "rows": len(data),

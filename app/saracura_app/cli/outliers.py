@@ -6,6 +6,7 @@ from typing import Any
 from saracura.compute.jobs import Job
 from saracura.reports.anomalies import report
 from saracura.reports.clustering import class_note
+from saracura.runtime.messages import tr, translate
 from saracura.runtime.numbers import parse_number
 from saracura.schemes.families.detector import Detector
 from saracura.tasks.anomalies import Anomalies, find_outliers, rates
@@ -13,13 +14,19 @@ from saracura_app.cli.common import FILE_HELP, StoreOnce, add_data_arguments, lo
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("file", metavar="FILE", help=translate(FILE_HELP))
     parser.add_argument(
-        "-s", "--scheme", action=StoreOnce, default="LOF", help='a detector, such as IsolationForest or "LOF -K 10"'
+        "-s", "--scheme", action=StoreOnce, default="LOF", help=tr('a detector, such as IsolationForest or "LOF -K 10"')
     )
-    parser.add_argument("--ignore", default="", metavar="ATTRIBUTES", help="attributes to leave out, such as 1-3,age")
-    parser.add_argument("--threshold", metavar="SCORE", help="rows above it are outliers (default: the detector's own)")
-    parser.add_argument("--outlier-class", metavar="LABEL", help="marks the true outliers (default: the rarest label)")
+    parser.add_argument(
+        "--ignore", default="", metavar="ATTRIBUTES", help=tr("attributes to leave out, such as 1-3,age")
+    )
+    parser.add_argument(
+        "--threshold", metavar="SCORE", help=tr("rows above it are outliers (default: the detector's own)")
+    )
+    parser.add_argument(
+        "--outlier-class", metavar="LABEL", help=tr("marks the true outliers (default: the rarest label)")
+    )
     add_data_arguments(parser)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from saracura.formats.overwriting import KnownFile, check_overwrite, is_same_file
 from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr
 
 FLAG = "--overwrite"
 
@@ -18,7 +19,9 @@ class _Rehearsed(Exception):
 
 def add_overwrite_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        FLAG, action="store_true", help="replace a file even if its other sheets, titles, formulas or comments are lost"
+        FLAG,
+        action="store_true",
+        help=tr("replace a file even if its other sheets, titles, formulas or comments are lost"),
     )
 
 
@@ -32,7 +35,9 @@ class Output:
         for each in filter(None, inputs):
             if os.path.exists(os.path.expanduser(each)) and is_same_file(path, each):
                 raise SaracuraError(
-                    f"That would replace {each}, which this command reads. Give the output another name."
+                    Message(
+                        "That would replace {name}, which this command reads. Give the output another name.", name=each
+                    )
                 )
         check_writable(path)
         self._checked = KnownFile.of(path)

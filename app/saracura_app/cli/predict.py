@@ -6,7 +6,7 @@ from typing import Any
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.reports.labelling import report
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import tr, translate
 from saracura.storage.models import SavedModel, open_model
 from saracura.tasks.labelling import LabelledRows, label_rows
 from saracura_app.cli import reading
@@ -21,9 +21,11 @@ from saracura_app.cli.output import Output, add_overwrite_argument
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a model file, from the window or from classify --save-model")
-    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
-    parser.add_argument("--out", metavar="FILE", help="write the rows, with their predictions, to this table")
+    parser.add_argument(
+        "model", metavar="MODEL", help=tr("a model file, from the window or from classify --save-model")
+    )
+    parser.add_argument("file", metavar="FILE", help=translate(FILE_HELP))
+    parser.add_argument("--out", metavar="FILE", help=tr("write the rows, with their predictions, to this table"))
     add_overwrite_argument(parser)
     add_new_rows_arguments(parser)
     add_json_argument(parser)
@@ -41,7 +43,17 @@ def run(args: argparse.Namespace) -> None:
     if args.out:
         output.check_unchanged()
         with_progress(Job(formats.save, labelled.table(), args.out))
-    written = f"Wrote {format_count(len(data), 'labelled row')} to {args.out}.\n\n" if args.out else ""
+    written = (
+        tr(
+            "Wrote {count:,} labelled row to {path}.",
+            "Wrote {count:,} labelled rows to {path}.",
+            count=len(data),
+            path=args.out,
+        )
+        + "\n\n"
+        if args.out
+        else ""
+    )
     show(args, lambda: written + report(labelled, predictions=not args.out), lambda: _values(saved, labelled))
 
 

@@ -3,12 +3,13 @@
 import argparse
 
 from saracura.reports.schemes import catalogue, details, values_of
+from saracura.runtime.messages import tr
 from saracura.schemes import Scheme
 from saracura_app.cli.common import add_json_argument, show
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("name", nargs="?", metavar="NAME", help="a scheme, such as J48")
+    parser.add_argument("name", nargs="?", metavar="NAME", help=tr("a scheme, such as J48"))
     add_json_argument(parser)
 
 

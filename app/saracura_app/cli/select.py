@@ -5,20 +5,21 @@ from typing import Any
 
 from saracura.compute.jobs import Job
 from saracura.reports.selection import report
+from saracura.runtime.messages import tr, translate
 from saracura.tasks.selection import Selection, select_attributes
 from saracura_app.cli.common import FILE_HELP, StoreOnce, add_data_arguments, load_document, show, with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("file", metavar="FILE", help=translate(FILE_HELP))
     parser.add_argument(
         "-s", "--scheme", action=StoreOnce, default="CfsSubsetEval",
-        help='an evaluator, such as InfoGainAttributeEval, or a whole "AttributeSelection -E ... -S ..." '
-        "(default: CfsSubsetEval)",
+        help=tr('an evaluator, such as InfoGainAttributeEval, or a whole "AttributeSelection -E ... -S ..." '
+"(default: CfsSubsetEval)"),
     )  # fmt: skip
-    parser.add_argument("--search", help='such as "Ranker -N 20" (default: Ranker or, for subsets, BestFirst)')
-    parser.add_argument("--cv", type=int, metavar="K", help="also select in each of K training folds, and count")
-    parser.add_argument("--seed", type=int, default=1, metavar="N", help="decides the folds (default: 1)")
+    parser.add_argument("--search", help=tr('such as "Ranker -N 20" (default: Ranker or, for subsets, BestFirst)'))
+    parser.add_argument("--cv", type=int, metavar="K", help=tr("also select in each of K training folds, and count"))
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help=tr("decides the folds (default: 1)"))
     add_data_arguments(parser)
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu
 
 from saracura.distance.space import drop_ignored
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura.schemes import Filter, Scheme
 from saracura.schemes.ignoring import range_outside_space
 from saracura.tasks.anomalies import Anomalies
@@ -38,10 +38,15 @@ class ClasslessTab(WorkTab[R]):
         self.editor.scheme.check(drop_ignored(self.session.data, self.ignored.setting))
 
     def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
-        action(menu, "Restore the settings", lambda: self.editor.set_scheme(entry.result.scheme))
+        action(menu, tr("Restore the settings"), lambda: self.editor.set_scheme(entry.result.scheme))
 
     def listed(self, result: R, report: str, headline: str, notes: Iterable[str]) -> Entry[R]:
-        about = f"{result.data.name}, on {format_count(len(result.model.space.names), 'attribute')}"
+        about = Message(
+            "{name}, on {count:,} attribute",
+            "{name}, on {count:,} attributes",
+            count=len(result.model.space.names),
+            name=result.data.name,
+        )
         return Entry(result, report, str(result.scheme), about, headline, tuple(notes))
 
 
@@ -50,7 +55,9 @@ def repeat_as_step(session: Session, result: Clustering | Anomalies, name: str, 
 
     def tell() -> None:
         if session.document.steps[-1:] == (step,):
-            session.said.emit(f"Applied {name}. It is among the steps in Preprocess, and Undo takes it back.")
+            session.said.emit(
+                tr("Applied {name}. It is among the steps in Preprocess, and Undo takes it back.", name=name)
+            )
 
     try:
         options["ignored"] = range_outside_space(result.model.space, result.data, session.data)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QTabBar
 
 from saracura import formats
 from saracura.compute.jobs import Job
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.explorer.projects import Projects
 from saracura_app.explorer.tabs import Tabs
@@ -25,12 +26,12 @@ Key = QKeySequence.StandardKey
 
 def add_menus(window: QMainWindow, session: Session, projects: Projects, bars: DataBars, tabs: Tabs) -> None:
     bar = window.menuBar()
-    _file_menu(bar.addMenu("&File"), window, session, projects, bars)
-    add_undo_actions(bar.addMenu("&Edit"), session.undo_stack)
-    _view_menu(bar.addMenu("&View"), tabs.bar)
+    _file_menu(bar.addMenu(tr("&File")), window, session, projects, bars)
+    add_undo_actions(bar.addMenu(tr("&Edit")), session.undo_stack)
+    _view_menu(bar.addMenu(tr("&View")), tabs.bar)
     boundary = _later("boundary.window", "open_boundary")
-    action(bar.addMenu("V&isualization"), "&Boundary Visualizer", lambda: boundary(session), "Ctrl+B")
-    action(bar.addMenu("&Tools"), "&ARFF viewer", _later("viewer.window", "open_viewer"), "Ctrl+Shift+A")
+    action(bar.addMenu(tr("V&isualization")), tr("&Boundary Visualizer"), lambda: boundary(session), "Ctrl+B")
+    action(bar.addMenu(tr("&Tools")), tr("&ARFF viewer"), _later("viewer.window", "open_viewer"), "Ctrl+Shift+A")
     add_help_menu(window, lambda: tabs.current if session.is_open else "index")
 
 
@@ -48,26 +49,26 @@ def _file_menu(menu: QMenu, window: QMainWindow, session: Session, projects: Pro
             each.setEnabled(session.is_open)
         reread.setEnabled(bool(session.reading and session.reading.path))
 
-    action(menu, "&Open file…", session.ask_open, Key.Open)
+    action(menu, tr("&Open file…"), session.ask_open, Key.Open)
     add_open_menus(menu, session.open)
-    action(menu, "Open from the clip&board", paste, "Ctrl+Shift+V")
-    reread = action(menu, "Read the file another &way…", bars.change_reading)
+    action(menu, tr("Open from the clip&board"), paste, "Ctrl+Shift+V")
+    reread = action(menu, tr("Read the file another &way…"), bars.change_reading)
     menu.addSeparator()
-    action(menu, "&Import images…", partial(_later("images.importer", "import_images"), session, window))
-    action(menu, "&Generate faces…", partial(_later("images.faces", "generate_faces"), session, window))
+    action(menu, tr("&Import images…"), partial(_later("images.importer", "import_images"), session, window))
+    action(menu, tr("&Generate faces…"), partial(_later("images.faces", "generate_faces"), session, window))
     menu.addSeparator()
     saves = [
-        action(menu, "&Save data", session.save, Key.Save),
-        action(menu, "Save data &as…", session.save_as, "Ctrl+Shift+S"),
+        action(menu, tr("&Save data"), session.save, Key.Save),
+        action(menu, tr("Save data &as…"), session.save_as, "Ctrl+Shift+S"),
     ]
     menu.addSeparator()
-    action(menu, "Open pro&ject…", projects.ask_open, "Ctrl+Shift+O")
+    action(menu, tr("Open pro&ject…"), projects.ask_open, "Ctrl+Shift+O")
     saves += [
-        action(menu, "Save &project", projects.save, "Ctrl+Alt+S"),
-        action(menu, "Save projec&t as…", projects.save_as),
+        action(menu, tr("Save &project"), projects.save, "Ctrl+Alt+S"),
+        action(menu, tr("Save projec&t as…"), projects.save_as),
     ]
     menu.addSeparator()
-    action(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")
+    action(menu, tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
     session.changed.connect(update)
     update()
 
@@ -77,7 +78,7 @@ def _view_menu(menu: QMenu, tabs: QTabBar) -> None:
         action(menu, tabs.tabText(i), partial(tabs.setCurrentIndex, i), f"Ctrl+{i + 1}")
     menu.addSeparator()
     group = QActionGroup(menu)
-    for choice, text in {"system": "Colours of the &system", "light": "&Light", "dark": "&Dark"}.items():
+    for choice, text in {"system": tr("Colours of the &system"), "light": tr("&Light"), "dark": tr("&Dark")}.items():
         item = group.addAction(action(menu, text, partial(theme.prefer, choice)))
         item.setCheckable(True)
         item.setChecked(choice == theme.preference())

@@ -11,6 +11,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from saracura.formats import Reading
+from saracura.runtime.messages import Message, join_messages, tr, translate
 from saracura_app import theme
 from saracura_app.widgets.basics import MARGIN, ElidedLabel, column, label, panel, row, tab_bar
 from saracura_app.widgets.notice import Notice
@@ -64,11 +65,11 @@ class Page(QWidget, Generic[R]):
 
 
 class ReportPage(Page[Any]):
-    title = "Text report"
+    title = Message("Text report")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.view = TextView("Report")
+        self.view = TextView(tr("Report"))
         column(self.view, parent=self)
 
     def display_entries(self, entries: Sequence[Entry[Any]]) -> None:
@@ -99,7 +100,7 @@ class ResultView(QFrame):
         self._filled: set[type[Page[Any]]] = set()
         self._wanted = ""
         self._title, self._subtitle = ElidedLabel(role="subtitle"), ElidedLabel(role="muted")
-        self.notes, self.bar, self._stack = Notice(closable=True), tab_bar("Views of the result"), QStackedWidget()
+        self.notes, self.bar, self._stack = Notice(closable=True), tab_bar(tr("Views of the result")), QStackedWidget()
         self.bar.currentChanged.connect(self._turned)
         self._empty = label(invitation, "muted", wrap=True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -122,9 +123,11 @@ class ResultView(QFrame):
         self._empty.setVisible(not entries)
         self._body.setVisible(bool(entries))
         if entries:
-            self._title.setText(f"{len(entries)} results" if several else entries[0].title)
+            self._title.setText(
+                tr("{count:,} result", "{count:,} results", count=len(entries)) if several else entries[0].title
+            )
             self._subtitle.setText("" if several else entries[0].subtitle)
-            self.notes.say("" if several else " ".join(entries[0].notes))
+            self.notes.say("" if several else join_messages(entries[0].notes))
             self._offer(self.titles)
             self._repaint()
 
@@ -146,11 +149,11 @@ class ResultView(QFrame):
             while self.bar.count():
                 self.bar.removeTab(0)
             for title in titles:
-                self.bar.addTab(title)
+                self.bar.addTab(translate(title))
             self.bar.setCurrentIndex(titles.index(self._wanted) if self._wanted in titles else 0)
 
     def _turned(self, index: int) -> None:
-        self._wanted = self.bar.tabText(index)
+        self._wanted = self.titles[index]
         self._fill()
 
     def _repaint(self) -> None:

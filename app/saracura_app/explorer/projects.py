@@ -1,5 +1,6 @@
 """Saving and opening the whole of an Explorer's work, and bringing it back after a crash."""
 
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from PySide6.QtGui import QColor
 
 from saracura.compute.jobs import Job
 from saracura.formats.overwriting import KnownFile
+from saracura.runtime.messages import Message, tr
 from saracura_app import theme
 from saracura_app.explorer.tabs import Tabs
 from saracura_app.shell.open_menus import remember_file
@@ -20,7 +22,14 @@ from saracura_app.workspace.session import PROJECT, Session
 if TYPE_CHECKING:
     from saracura.storage.projects import Project
 
-KINDS = {"Saracura project": (PROJECT,)}
+
+class _Choice(Enum):
+    PROJECT = auto()
+    DATA = auto()
+    DISCARD = auto()
+
+
+KINDS: files.Kinds = {Message("Saracura project"): (PROJECT,)}
 
 
 class Projects(QObject):
@@ -51,16 +60,23 @@ class Projects(QObject):
         session.finish_saving()
         if not self.has_new_results:
             return session.may_discard()
-        what = f"the changes to {session.name} and the results" if session.is_modified else "the results"
-        answers = ["Save project", *["Save only the data"] * session.is_modified, "Discard"]
-        answer = files.ask(self._tabs, f"Save {what}? A project file holds everything.", *answers)
-        if answer == "Save only the data":
+        answers = {
+            _Choice.PROJECT: tr("Save project"),
+            _Choice.DATA: tr("Save only the data"),
+            _Choice.DISCARD: tr("Discard"),
+        }
+        question = tr("Save the changes to {name} and the results? A project file holds everything.", name=session.name)
+        if not session.is_modified:
+            question = tr("Save the results? A project file holds everything.")
+            del answers[_Choice.DATA]
+        answer = files.ask(self._tabs, question, answers)
+        if answer is _Choice.DATA:
             session.save(wait=True)
             return not session.is_modified
-        if answer == "Save project":
+        if answer is _Choice.PROJECT:
             self.save()
             session.finish_saving()
-        return answer == "Discard" or not self.has_new_results
+        return answer is _Choice.DISCARD or not self.has_new_results
 
     def save(self) -> None:
         if self.path:
@@ -69,7 +85,7 @@ class Projects(QObject):
             self.save_as()
 
     def save_as(self) -> None:
-        if path := files.ask_save(self._tabs, "Save project", KINDS, self._session.data.name, False):
+        if path := files.ask_save(self._tabs, tr("Save project"), KINDS, self._session.data.name, False):
             self.save_to(path)
 
     def save_to(self, path: Path) -> None:
@@ -87,7 +103,7 @@ class Projects(QObject):
         self._session.write(Job(save_project, project, path), path, done)
 
     def ask_open(self) -> None:
-        if path := files.ask_open(self._tabs, "Open project", KINDS):
+        if path := files.ask_open(self._tabs, tr("Open project"), KINDS):
             self.open(path)
 
     def open(self, path: Path, recovery_folder: recovery.RecoveryFolder | None = None) -> None:

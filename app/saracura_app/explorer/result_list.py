@@ -7,6 +7,7 @@ from PySide6.QtCore import QItemSelectionModel, QPoint, QSignalBlocker, Qt, Sign
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtWidgets import QMenu, QTreeWidget, QTreeWidgetItem, QWidget
 
+from saracura.runtime.messages import join_messages, tr, translate
 from saracura_app import theme
 from saracura_app.explorer.pages import Entry
 from saracura_app.widgets import files
@@ -33,15 +34,15 @@ class ResultList(QWidget):
         super().__init__()
         self.entries: list[Entry[Any]] = []
         self._line, self._extend_menu, self._delete_entries = line, extend_menu, delete_entries
-        self.view = Lines("Result list", columns=3)
+        self.view = Lines(tr("Result list"), columns=3)
         self.view.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.itemSelectionChanged.connect(self._selection_changed)
         self.view.customContextMenuRequested.connect(lambda at: self._pop_up(self.view.viewport().mapToGlobal(at)))
-        delete = action(self.view, "Delete", self.delete, QKeySequence.StandardKey.Delete)
+        delete = action(self.view, tr("Delete"), self.delete, QKeySequence.StandardKey.Delete)
         delete.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self._more = button("Actions", lambda: self._pop_up(self._more.mapToGlobal(QPoint(0, 24))), "link")
-        self.tools = row(label("Result list", "heading"), STRETCH, self._more, gap=2)
+        self._more = button(tr("Actions"), lambda: self._pop_up(self._more.mapToGlobal(QPoint(0, 24))), "link")
+        self.tools = row(label(tr("Result list"), "heading"), STRETCH, self._more, gap=2)
         column(self.tools, (self.view, 1), parent=self, gap=2)
         self._more.hide()
         theme.events.changed.connect(self._colour)
@@ -59,10 +60,17 @@ class ResultList(QWidget):
         items = []
         with QSignalBlocker(self.view):
             for index, entry in sorted(entries.items()):
-                items.append(item := QTreeWidgetItem([*self._line(entry), entry.headline]))
+                items.append(item := QTreeWidgetItem(list(map(translate, (*self._line(entry), entry.headline)))))
                 item.setTextAlignment(2, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
                 for j in range(3):
-                    item.setToolTip(j, tip(f"{entry.title}\n{entry.subtitle}\nFinished at {entry.time}"))
+                    item.setToolTip(
+                        j,
+                        tip(
+                            join_messages(
+                                [entry.title, entry.subtitle, tr("Finished at {time}", time=entry.time)], "\n"
+                            )
+                        ),
+                    )
                 self.entries.insert(index, entry)
                 self.view.insertTopLevelItem(index, item)
             if not items:
@@ -95,10 +103,14 @@ class ResultList(QWidget):
             entry = self.selected[0]
             self._extend_menu(menu, entry)
             menu.addSeparator()
-            action(menu, "Copy the report", lambda: files.copy_text(self, entry.report))
-            action(menu, "Save the report…", lambda: files.save_text(self, "Save the report", "report", entry.report))
+            action(menu, tr("Copy the report"), lambda: files.copy_text(self, entry.report))
+            action(
+                menu,
+                tr("Save the report…"),
+                lambda: files.save_text(self, tr("Save the report"), tr("report"), entry.report),
+            )
             menu.addSeparator()
-        action(menu, "Delete", self.delete)
+        action(menu, tr("Delete"), self.delete)
         return menu
 
     def _colour(self) -> None:

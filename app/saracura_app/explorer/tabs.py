@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.tab import Tab
 from saracura_app.widgets.basics import tab_bar
 from saracura_app.workspace.session import Session
@@ -16,14 +17,14 @@ if TYPE_CHECKING:
 
 # Each tab's folder and title, in Weka's order and then ours. The folder "classify" holds `tab.ClassifyTab`.
 TITLES = {
-    "preprocess": "Preprocess",
-    "classify": "Classify",
-    "cluster": "Cluster",
-    "associate": "Associate",
-    "select": "Select attributes",
-    "visualize": "Visualize",
-    "anomalies": "Anomalies",
-    "compare": "Compare",
+    "preprocess": Message("Preprocess"),
+    "classify": Message("Classify"),
+    "cluster": Message("Cluster"),
+    "associate": Message("Associate"),
+    "select": Message("Select attributes"),
+    "visualize": Message("Visualize"),
+    "anomalies": Message("Anomalies"),
+    "compare": Message("Compare"),
 }
 
 
@@ -37,7 +38,7 @@ class Tabs(QStackedWidget):
         self._session = session
         self._built: dict[str, Tab] = {}
         self._waiting: dict[str, TabState] = {}
-        self.bar = tab_bar("Tabs", TITLES.values(), role="")
+        self.bar = tab_bar(tr("Tabs"), TITLES.values(), role="")
         self.addWidget(start_page)
         self.bar.currentChanged.connect(self._show)
         session.opened.connect(self._show)

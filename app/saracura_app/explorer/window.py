@@ -10,7 +10,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame
 
 from saracura.data import Dataset
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import join_messages
+from saracura.runtime.phrases import count_attributes, count_rows
 from saracura.schemes import Scheme
 from saracura_app.explorer.menus import add_menus
 from saracura_app.explorer.projects import Projects
@@ -85,7 +86,7 @@ class Explorer(Window):
         mark = "*" if session.is_modified or (self.projects.path and self.projects.has_new_results) else ""
         name = self.projects.path.name if self.projects.path else session.name
         self.setWindowTitle(f"{name}{mark} — Saracura" if session.is_open else "Saracura")
-        size = f"{format_count(len(data), 'row')}, {format_count(len(data.attributes), 'attribute')}"
+        size = join_messages([count_rows(len(data)), count_attributes(len(data.attributes))], ", ")
         self._size.setText(size if session.is_open else "")
 
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu
 from saracura.compute.jobs import Job, run_with_report
 from saracura.formats import Reading
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura_app.explorer.pages import Entry, ResultView, pages_in
 from saracura_app.explorer.result_list import ResultList
 from saracura_app.explorer.tab import Tab
@@ -97,7 +98,7 @@ class WorkTab(Tab, Generic[R]):
         try:
             self.check()
         except SaracuraError as error:
-            self.notice.say(str(error), "warning", self.quick_fixes(error))
+            self.notice.say(error.message, "warning", self.quick_fixes(error))
             self.run_bar.allow(False)
         else:
             self.notice.hide()
@@ -118,7 +119,7 @@ class WorkTab(Tab, Generic[R]):
             Job(run_with_report, job, self._report), finished, self.session.for_this_table(self.show_error), partial
         )
 
-    def offer_scripts(self, menu: QMenu, entry: Entry[R], scripts: Mapping[str, Script[R]]) -> None:
+    def offer_scripts(self, menu: QMenu, entry: Entry[R], command: Script[R], python: Script[R]) -> None:
         """Add commands that copy how to get a result again without the window."""
 
         def copy(script: Script[R]) -> None:
@@ -128,16 +129,21 @@ class WorkTab(Tab, Generic[R]):
                 self.show_error(error)
 
         menu.addSeparator()
-        for kind, script in scripts.items():
-            action(menu, f"Copy as {kind}", partial(copy, script))
+        action(menu, tr("Copy as a command"), partial(copy, command))
+        action(menu, tr("Copy as Python"), partial(copy, python))
 
     def show_error(self, error: SaracuraError) -> None:
-        self.notice.say(str(error), "error", self.quick_fixes(error))
+        self.notice.say(error.message, "error", self.quick_fixes(error))
 
     def _delete_results(self, entries: Mapping[int, Entry[R]]) -> None:
         first, *others = entries.values()
-        what = f"{len(entries)} results" if others else f"the result {self.line(first)[0]}"
-        text = f"Delete {what} in {TITLES[self._package.rpartition('.')[2]]}"
+        tab = TITLES[self._package.rpartition(".")[2]]
+        if others:
+            text = tr(
+                "Delete {count:,} result in {tab}", "Delete {count:,} results in {tab}", count=len(entries), tab=tab
+            )
+        else:
+            text = tr("Delete the result {name} in {tab}", name=self.line(first)[0], tab=tab)
         remove, insert = partial(self.results.remove, entries), partial(self.results.insert, entries)
         self.session.undo_stack.push(Command(text, redo=remove, undo=insert))
 

@@ -9,6 +9,7 @@ from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.images.faces import Faces
 from saracura.images.rows import RowPictures
+from saracura.runtime.messages import Message, tr
 from saracura_app.images.form import SettingsForm
 from saracura_app.widgets.basics import MARGIN, STRETCH, button, card, column, label, row
 from saracura_app.widgets.notice import Notice
@@ -17,29 +18,29 @@ from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
 ACROSS, SHOWN, SIDE = 6, 24, 63
-ABOUT = "Happy and sad faces of 7 by 7 pixels, each moved at random. Every pixel becomes an attribute."
+ABOUT = Message("Happy and sad faces of 7 by 7 pixels, each moved at random. Every pixel becomes an attribute.")
 
 
 class FacesDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Generate faces")
+        self.setWindowTitle(tr("Generate faces"))
         self._session, self._runner = session, Runner(self, process=False)
         self.form, self.notice = SettingsForm(Faces()), Notice()
         self.form.changed.connect(self._preview)
-        self._runner.failed.connect(lambda error: self.notice.say(str(error), "error"))
+        self._runner.failed.connect(lambda error: self.notice.say(error.message, "error"))
         self._faces = [label() for _ in range(SHOWN)]
         grid = QGridLayout()
-        for k, name in enumerate(("Happy", "Sad")):
+        for k, name in enumerate((tr("Happy"), tr("Sad"))):
             grid.addWidget(label(name, "heading"), 3 * k, 0, 1, ACROSS)
         for i, face in enumerate(self._faces):
             face.setFixedSize(SIDE, SIDE)
             grid.addWidget(face, 3 * (i % 2) + 1 + i // 2 // ACROSS, i // 2 % ACROSS)
-        self._generate = button("Generate", self._start, "primary")
+        self._generate = button(tr("Generate"), self._start, "primary")
         self._generate.setDefault(True)
         settings = card(self.form, STRETCH)
         settings.setMinimumWidth(280)
-        buttons = row(STRETCH, self._generate, button("Cancel", self.reject))
+        buttons = row(STRETCH, self._generate, button(tr("Cancel"), self.reject))
         body = row(settings, card(grid, STRETCH), gap=MARGIN)
         column(label(ABOUT, "muted", wrap=True), (body, 1), self.notice, buttons, parent=self, margin=MARGIN)
         self.finished.connect(self._runner.close)

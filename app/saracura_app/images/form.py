@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLayout, QWidget
 
 from saracura.images.features import Settings
+from saracura.runtime.messages import declared
 from saracura.schemes.options import Field
 from saracura_app.widgets.basics import check_box, column, combo, label, row, tip
 from saracura_app.widgets.forms.value_edit import ValueEdit
@@ -36,17 +37,20 @@ class SettingsForm(QWidget, Generic[S]):
         if field.type is bool:
             control = check_box(field.label, value, read)
         elif field.choices:
-            control = combo(field.label, field.choices, read)
-            control.setCurrentText(value)
+            control = combo(field.label, map(declared, field.choices), read)
+            control.setCurrentIndex(field.choices.index(value))
         else:
             control = ValueEdit(field, value)
             control.changed.connect(read)
-        control.setToolTip(tip(field.option.help))
+        control.setToolTip(tip(field.help))
         self.controls[field.name] = control
         return row(control) if field.type is bool else row((label(field.label), 1), control)
 
     def _read(self, field: Field) -> None:
         control = self.controls[field.name]
-        value = control.isChecked() if field.type is bool else control.currentText() if field.choices else control.value
+        if field.choices:
+            value = field.choices[control.currentIndex()]
+        else:
+            value = control.isChecked() if field.type is bool else control.value
         self.value = replace(self.value, **{field.name: value})
         self.changed.emit()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QListView
 
 from saracura.images.folder import Folder
 from saracura.images.views import ThumbnailRequest
+from saracura.runtime.messages import tr
 from saracura_app.widgets.basics import tip
 from saracura_app.widgets.icons import untinted
 from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role
@@ -21,7 +22,7 @@ class ImageList(QListView):
         super().__init__()
         self.images = _Images(self)
         self.setModel(self.images)
-        self.setAccessibleName("Images")
+        self.setAccessibleName(tr("Images"))
         self.setUniformItemSizes(True)
         self.setLayoutMode(QListView.LayoutMode.Batched)
         self.setIconSize(QSize(SIDE, SIDE))
@@ -57,7 +58,8 @@ class _Images(QAbstractListModel):
         assert self.folder
         name, label = self.folder.names[index.row()], self.folder.labels[index.row()]
         if role == Role.DisplayRole:
-            return f"{name.rpartition('/')[2]}\n{label or 'no class'}{' · edited' if name in self.edited else ''}"
+            about = [label or tr("no class"), tr("edited") if name in self.edited else ""]
+            return f"{name.rpartition('/')[2]}\n{' · '.join(filter(None, about))}"
         if role == Role.DecorationRole:
             return untinted(framed(self.thumbnails.get(ThumbnailRequest(name)), SIDE, self._view.devicePixelRatioF()))
         return tip(name) if role == Role.ToolTipRole else None

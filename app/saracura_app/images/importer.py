@@ -13,7 +13,9 @@ from saracura.images.features import KINDS, Features, Markers, Shapes
 from saracura.images.folder import TISSUES, Folder, Labelling, scan
 from saracura.images.table import ImportResult, class_remarks, first_few, import_folder
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, format_number, join_messages, tr, translate
+from saracura.runtime.phrases import count_attributes
+from saracura.schemes.scheme import read_paragraphs
 from saracura_app import settings
 from saracura_app.images.form import SettingsForm
 from saracura_app.images.image_list import ImageList
@@ -40,16 +42,21 @@ from saracura_app.widgets.tables.table import Table
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
-LABELLINGS: dict[Labelling, str] = {"automatic": "Automatic", "subfolder": "Subfolder", "name": "Start of the name"}
+LABELLINGS: dict[Labelling, str] = {
+    "automatic": Message("Automatic"),
+    "subfolder": Message("Subfolder"),
+    "name": Message("Start of the name"),
+}
+FEATURES = {"pixels": Message("Pixels"), "histogram": Message("Histogram"), "shapes": Message("Shapes")}
 ROWS, OUTLINES, SKIPPED = range(3)
 FEW_NOTES = 4
-SYNTHETIC = "These are the sample tissues. They are synthetic: drawn by a program, not photographed."
+SYNTHETIC = Message("These are the sample tissues. They are synthetic: drawn by a program, not photographed.")
 
 
 class Importer(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Import images")
+        self.setWindowTitle(tr("Import images"))
         room = self.screen().availableGeometry()
         self.resize(min(1200, room.width() - 40), min(720, room.height() - 70))
         self._session, self._path = session, TISSUES
@@ -61,9 +68,12 @@ class Importer(QDialog):
             Notice(),
             splitter(self._settings(), self._list(), self._views(), sizes=(1, 260, 640)),
         )
-        self.import_button, self._stop = button("Import", self._import, "primary"), button("Stop", self._stop_all)
+        self.import_button, self._stop = (
+            button(tr("Import"), self._import, "primary"),
+            button(tr("Stop"), self._stop_all),
+        )
         activities = (Activity(self.runner), 1), (Activity(self.preview_runner), 1)
-        buttons = row(*activities, STRETCH, self._stop, self.import_button, button("Close", self.reject))
+        buttons = row(*activities, STRETCH, self._stop, self.import_button, button(tr("Close"), self.reject))
         column(self.notice, (self._sides, 1), buttons, parent=self, margin=MARGIN)
         for runner in (self.runner, self.preview_runner):
             runner.failed.connect(self._fail)
@@ -77,7 +87,7 @@ class Importer(QDialog):
     def open_folder(self, path: Path | None = None) -> None:
         """List another folder, or the same one afresh."""
         self._path = path or self._path
-        self._where.setText("Sample tissues (synthetic)" if self._path == TISSUES else self._path.name)
+        self._where.setText(tr("Sample tissues (synthetic)") if self._path == TISSUES else self._path.name)
         self._where.setToolTip(tip(str(self._path)))
         self._show_folder(None)
         labelling = list(LABELLINGS)[self.labelling.currentIndex()]
@@ -85,7 +95,7 @@ class Importer(QDialog):
 
     def choose_features(self, name: str) -> None:
         self.kinds.setCurrentIndex(list(KINDS).index(name))
-        self._about.setText(KINDS[name].__doc__ or "")
+        self._about.setText(join_messages(read_paragraphs(KINDS[name])))
         for form in self._forms:
             form.setVisible(form is self.form)
         self.pages.setTabVisible(OUTLINES, name == "shapes")
@@ -96,18 +106,20 @@ class Importer(QDialog):
 
     def _settings(self) -> QWidget:
         self._where, self._classes = ElidedLabel(role="subtitle"), label(role="muted", wrap=True)
-        self.labelling = combo("Class from", LABELLINGS.values(), self.open_folder)
+        self.labelling = combo(tr("Class from"), LABELLINGS.values(), self.open_folder)
         self.kinds = combo(
-            "Features", map(str.capitalize, KINDS), lambda: self.choose_features(self.kinds.currentText().lower())
+            tr("Features"),
+            map(FEATURES.__getitem__, KINDS),
+            lambda: self.choose_features(list(KINDS)[self.kinds.currentIndex()]),
         )
         self._about = label(role="muted", wrap=True)
         self._forms = [SettingsForm(kind()) for kind in KINDS.values()]
         for form in self._forms:
             form.changed.connect(self._preview)
-        sample = button("Use the sample", lambda: self.open_folder(TISSUES), "link")
-        choices = row(button("Choose folder…", self._ask_folder), sample, STRETCH)
-        source = card(self._where, choices, label("Class from", "heading"), self.labelling, self._classes)
-        features = card(label("Features", "heading"), self.kinds, self._about, *self._forms, STRETCH)
+        sample = button(tr("Use the sample"), lambda: self.open_folder(TISSUES), "link")
+        choices = row(button(tr("Choose folder…"), self._ask_folder), sample, STRETCH)
+        source = card(self._where, choices, label(tr("Class from"), "heading"), self.labelling, self._classes)
+        features = card(label(tr("Features"), "heading"), self.kinds, self._about, *self._forms, STRETCH)
         side = QWidget()
         side.setFixedWidth(290)
         column(source, (features, 1), parent=side)
@@ -120,12 +132,12 @@ class Importer(QDialog):
 
     def _views(self) -> QWidget:
         self.rows, self.outlines, self.skipped = (
-            RowsTable("First rows"),
+            RowsTable(tr("First rows")),
             OutlineView(self.preview_runner),
-            Table("Skipped"),
+            Table(tr("Skipped")),
         )
         self.outlines.edited.connect(self._mark_edited)
-        self.pages, stack = tab_bar("Preview", ("First rows", "Outlines", "Skipped")), QStackedWidget()
+        self.pages, stack = tab_bar(tr("Preview"), (tr("First rows"), tr("Outlines"), tr("Skipped"))), QStackedWidget()
         for page in (self.rows, self.outlines, self.skipped):
             stack.addWidget(page)
         self.pages.currentChanged.connect(stack.setCurrentIndex)
@@ -135,18 +147,22 @@ class Importer(QDialog):
     # The preview
 
     def _ask_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "A folder of images", settings.recall("images/folder", "")):
+        if name := QFileDialog.getExistingDirectory(
+            self, tr("A folder of images"), settings.recall("images/folder", "")
+        ):
             settings.remember("images/folder", name)
             self.open_folder(Path(name))
 
     def _show_folder(self, folder: Folder | None) -> None:
         self.folder = folder
-        self._count.setText(format_count(len(folder.names), "image") if folder else "No images")
-        classes = [f"{name}: {count:,}" for name, count in folder.classes.items()] if folder else []
+        self._count.setText(
+            tr("{count:,} image", "{count:,} images", count=len(folder.names)) if folder else tr("No images")
+        )
+        classes = [f"{name}: {format_number(count, ',')}" for name, count in folder.classes.items()] if folder else []
         self._classes.setText(", ".join(name[-40:] for name in classes[:8]) + (", …" if classes[8:] else ""))
-        self.labelling.setItemText(0, "Automatic")
+        self.labelling.setItemText(0, tr("Automatic"))
         if folder and not self.labelling.currentIndex():
-            self.labelling.setItemText(0, f"{LABELLINGS[folder.labelling]} (automatic)")
+            self.labelling.setItemText(0, tr("{choice} (automatic)", choice=LABELLINGS[folder.labelling]))
         self._list_skipped(folder.skipped if folder else ())
         self.images.show_folder(folder)
         self._preview()
@@ -166,7 +182,7 @@ class Importer(QDialog):
             self.notice.say(self.form.problem, "error")
             return
         remarks = class_remarks(folder)
-        self.notice.say(SYNTHETIC if self._path == TISSUES and not remarks else " ".join(remarks))
+        self.notice.say(SYNTHETIC if self._path == TISSUES and not remarks else join_messages(remarks))
         if self.pages.currentIndex() == ROWS:
             few = first_few(folder, 2 if isinstance(features, Shapes) and features.per == "object" else 8)
             job = Job(import_folder, few, features, self._markers())
@@ -179,13 +195,22 @@ class Importer(QDialog):
         data = imported.data
         first = [j for j, each in enumerate(data.attributes) if each.is_string] + [data.class_position]
         self.rows.show_rows(data.select(dict.fromkeys([*first, *range(len(data.attributes))])))
-        width = format_count(len(data.attributes), "attribute")
-        self.rows.heading.setText(f"From {format_count(imported.images, 'image')}: {width}")
+        width = translate(count_attributes(len(data.attributes)))
+        self.rows.heading.setText(
+            tr(
+                "From {count:,} image: {attributes}",
+                "From {count:,} images: {attributes}",
+                count=imported.images,
+                attributes=width,
+            )
+        )
         self._list_skipped(imported.skipped)
 
     def _list_skipped(self, skipped: tuple[tuple[str, str], ...]) -> None:
-        self.skipped.set_table(tabulate({"File": [name for name, _ in skipped], "Why": [why for _, why in skipped]}))
-        self.pages.setTabText(SKIPPED, f"Skipped ({len(skipped):,})")
+        self.skipped.set_table(
+            tabulate({tr("File"): [name for name, _ in skipped], tr("Why"): [why for _, why in skipped]})
+        )
+        self.pages.setTabText(SKIPPED, tr("Skipped ({skipped:,})", skipped=len(skipped)))
         self.pages.setTabVisible(SKIPPED, bool(skipped))
 
     def _markers(self) -> dict[str, Markers]:
@@ -211,7 +236,7 @@ class Importer(QDialog):
         self.preview_runner.stop()
 
     def _fail(self, error: SaracuraError) -> None:
-        self.notice.say(str(error), "error")
+        self.notice.say(error.message, "error")
 
     def _import(self) -> None:
         assert self.folder
@@ -230,13 +255,17 @@ class Importer(QDialog):
         if len(imported.notes) <= FEW_NOTES:
             self.accept()
             if imported.notes:
-                self._session.warned.emit(" ".join(imported.notes))
+                self._session.warned.emit(translate(join_messages(imported.notes)))
             return
         # Too many for the Explorer's bar, so the dialog stays to list them all.
         self._list_skipped(imported.skipped)
         self.pages.setCurrentIndex(SKIPPED if imported.skipped else ROWS)
-        summary = f"The table is open in the Explorer, with {format_count(len(imported.skipped), 'file')} skipped."
-        self.notice.say(" ".join((summary, *imported.remarks)), "warning")
+        summary = tr(
+            "The table is open in the Explorer, with {count:,} file skipped.",
+            "The table is open in the Explorer, with {count:,} files skipped.",
+            count=len(imported.skipped),
+        )
+        self.notice.say(join_messages((summary, *imported.remarks)), "warning")
 
 
 def import_images(session: Session, window: QWidget, folder: Path | None = None) -> Importer:

@@ -13,7 +13,7 @@ from saracura.compute.jobs import Job
 from saracura.images.features import Markers, Shapes
 from saracura.images.views import OutlinedImage, outline, toggle_marker
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura_app.plots.legend import Key
 from saracura_app.plots.picture import PicturePlot
 from saracura_app.widgets.basics import STRETCH, action, button, check_box, column, label, row
@@ -21,11 +21,11 @@ from saracura_app.widgets.notice import Notice
 from saracura_app.workspace.runner import Runner
 
 OUTLINE, NEIGHBOURS, MARKER = KEYS = (
-    Key("Outline", QColor("#00b368"), "-"),
-    Key("Neighbours", QColor("#2f86c9"), "-"),
-    Key("Marker", QColor("#d55e00"), "o"),
+    Key(Message("Outline"), QColor("#00b368"), "-"),
+    Key(Message("Neighbours"), QColor("#2f86c9"), "-"),
+    Key(Message("Marker"), QColor("#d55e00"), "o"),
 )
-HINT = "Click an object to add a marker, or a marker to remove it. The wheel zooms."
+HINT = Message("Click an object to add a marker, or a marker to remove it. The wheel zooms.")
 
 
 @dataclass
@@ -46,15 +46,17 @@ class OutlineView(QWidget):
         self._history = History()
         self._drawn: list[Any] = []
         self.outlined: OutlinedImage | None = None
-        self.plot, self.notice = PicturePlot("Outlines"), Notice()
+        self.plot, self.notice = PicturePlot(tr("Outlines")), Notice()
         self.plot.clicked.connect(self.toggle)
         for axis in self.plot.axes.values():
             axis.hide()
-        self._graph = check_box("Neighbours", True, self._draw, "Join the objects that lie next to each other.")
-        self._undo, self._redo = button("Undo", self.undo), button("Redo", self.redo)
-        self._reset = button("Automatic markers", lambda: self._change(None), help="Drop the changes to this image.")
-        action(self, "Undo", self.undo, QKeySequence.StandardKey.Undo)
-        action(self, "Redo", self.redo).setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        self._graph = check_box(tr("Neighbours"), True, self._draw, tr("Join the objects that lie next to each other."))
+        self._undo, self._redo = button(tr("Undo"), self.undo), button(tr("Redo"), self.redo)
+        self._reset = button(
+            tr("Automatic markers"), lambda: self._change(None), help=tr("Drop the changes to this image.")
+        )
+        action(self, tr("Undo"), self.undo, QKeySequence.StandardKey.Undo)
+        action(self, tr("Redo"), self.redo).setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         tools = row(self._undo, self._redo, self._reset, STRETCH, self._graph)
         column((self.plot, 1), self.notice, label(HINT, "muted", wrap=True), tools, parent=self, gap=6)
 
@@ -102,13 +104,22 @@ class OutlineView(QWidget):
             self.plot.show_picture(outlined.picture, outlined.shape, KEYS)
             self._drawn = []
         self.outlined = outlined
-        self.plot.heading.setText(format_count(outlined.objects, "dark object" if outlined.is_dark else "light object"))
-        unused = f"Nothing stands out from the ground at {format_count(outlined.unused, 'marker')}."
+        count = outlined.objects
+        self.plot.heading.setText(
+            tr("{count:,} dark object", "{count:,} dark objects", count=count)
+            if outlined.is_dark
+            else tr("{count:,} light object", "{count:,} light objects", count=count)
+        )
+        unused = tr(
+            "Nothing stands out from the ground at {count:,} marker.",
+            "Nothing stands out from the ground at {count:,} markers.",
+            count=outlined.unused,
+        )
         self.notice.say(unused if outlined.unused else "")
         self._draw()
 
     def _fail(self, error: SaracuraError) -> None:
-        self.notice.say(str(error), "warning")
+        self.notice.say(error.message, "warning")
 
     def _draw(self) -> None:
         """The markers are those of this moment, even while their outlines are on the way."""

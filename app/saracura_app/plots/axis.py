@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 
 from saracura.data import Attribute, Kind
+from saracura.runtime.messages import format_number, translate
 from saracura_app import theme
 from saracura_app.plots.items import is_svg
 
@@ -31,7 +32,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
 
     def show_attribute(self, attribute: Attribute | str) -> None:
         self.attribute = Attribute(attribute) if isinstance(attribute, str) else attribute
-        self.setLabel(html.escape(self.attribute.name[:80]), color=theme.current().muted)
+        self.setLabel(html.escape(translate(self.attribute.name)[:80]), color=theme.current().muted)
         self.picture = None
 
     def paint(self, painter: QPainter, *rest: Any) -> None:
@@ -66,11 +67,10 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         if self.attribute.is_nominal:
             room = 230 if self._is_upright else self.width() * spacing / max(np.ptp(self.range), 1e-9) - 6
             elided, middle = QFontMetrics(self.font()).elidedText, Qt.TextElideMode.ElideMiddle
-            texts = [
-                elided(" ".join(self.attribute.labels[int(k)].split()), middle, int(min(room, 300))) for k in values
-            ]
+            labels = (translate(self.attribute.labels[int(k)]) for k in values)
+            texts = [elided(" ".join(label.split()), middle, int(min(room, 300))) for label in labels]
         elif self.attribute.kind is Kind.DATE:
-            texts = [self.attribute.text(value) or "" for value in values]
+            texts = [translate(self.attribute.caption(value) or "") for value in values]
         else:
             texts = [_number(value, spacing) for value in values]
         # pyqtgraph sets an upright axis's title right against them.
@@ -85,5 +85,5 @@ def _round_step(minimum: float) -> float:
 def _number(value: float, step: float) -> str:
     """A tick's text, with as many decimals as the step has, so that all along the axis are alike."""
     if step < 1e-6 or step > 1e9 or abs(value) > 1e13:
-        return f"{value:.{max(math.floor(math.log10(max(abs(value) / step, 1))), 0) + 1}g}"
-    return f"{value:{',' * (step >= 1000)}.{max(-math.floor(math.log10(step) + 1e-9), 0)}f}"
+        return format_number(value, f".{max(math.floor(math.log10(max(abs(value) / step, 1))), 0) + 1}g")
+    return format_number(value, f"{',' * (step >= 1000)}.{max(-math.floor(math.log10(step) + 1e-9), 0)}f")

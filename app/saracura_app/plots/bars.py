@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor
 
 from saracura.data import Attribute
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import format_rounded
+from saracura.runtime.messages import join_messages, tr
+from saracura.runtime.numbers import rounded_numeral
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot, Span
 
@@ -27,18 +28,19 @@ def draw_bars(
 ) -> None:
     """Start a new picture. A bar's kind picks its colour, and its height is its index counted from the last."""
     names, values, kinds, positions = names[::-1], values[::-1], kinds[::-1], np.arange(len(names))
-    plot.reset(measure, Attribute.nominal("Attribute", names), keys)
+    plot.reset(measure, Attribute.nominal(tr("Attribute"), names), keys)
     for kind, colour in enumerate(colours):
         if (some := kinds == kind).any():
             plot.bars(0, values[some], positions[some] - 0.35, positions[some] + 0.35, colour)
     plot.rule(0)
     for position, value in enumerate(values.tolist()):
-        plot.text(value, position, format_rounded(value, 3), (1 if value < 0 else 0, 0.5))
+        plot.text(value, position, rounded_numeral(value, 3), (1 if value < 0 else 0, 0.5))
     low, high = span or (values.min(initial=0), values.max(initial=0))
     room = 0.08 * (high - low) or 1
     plot.set_range((low - room * (low < 0), high + room), (min(len(names) - MIN_PLACES, 0) - 0.6, len(names) - 0.4))
 
     def describe(_: float, y: float) -> str:
-        return f"{names[round(y)]}: {format_rounded(values[round(y)], 4)}" if 0 <= round(y) < len(names) else ""
+        at = round(y)
+        return join_messages([names[at], rounded_numeral(values[at], 4)], ": ") if 0 <= at < len(names) else ""
 
     plot.describe = describe

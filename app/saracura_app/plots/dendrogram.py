@@ -7,7 +7,8 @@ from PySide6.QtCore import Signal
 
 from saracura.data import Attribute, Dataset
 from saracura.models.dendrogram import Dendrogram
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import tr, translate
+from saracura.runtime.phrases import count_rows
 from saracura_app import theme
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
@@ -24,15 +25,22 @@ class DendrogramPlot(Plot):
     """The cut now gives this many clusters."""
 
     def __init__(self) -> None:
-        super().__init__("Dendrogram")
+        super().__init__(tr("Dendrogram"))
 
     def show_tree(self, tree: Dendrogram, data: Dataset, count: int) -> None:
         self._tree, self._data = tree, data
         self._x, self._y, self._below = tree.branches(MAX_MERGES)
         self._curves: list[Any] = []
         self.count = 0
-        shown = f", with the last {MAX_MERGES} of {len(tree.merges):,} merges" * (len(tree.merges) > MAX_MERGES)
-        self.reset(Attribute.nominal(f"{format_count(len(data), 'row')}{shown}", _names(data, tree)), "Distance")
+        title = translate(count_rows(len(data)))
+        if len(tree.merges) > MAX_MERGES:
+            title = tr(
+                "{rows}, with the last {limit} of {merges:,} merges",
+                rows=title,
+                limit=MAX_MERGES,
+                merges=len(tree.merges),
+            )
+        self.reset(Attribute.nominal(title, _names(data, tree)), tr("Distance"))
         self.cut = self.rule(0, vertical=False, dragged=self._drag)
         top = tree.height_for(1) * 1.02
         self.cut.setBounds((0, top))
@@ -67,7 +75,10 @@ class DendrogramPlot(Plot):
             self._curves.append(self.line(x, y, colour, 2 if len(self._x) < 400 else 1))
         sizes = np.bincount(assignments)
         self.legend.set_keys(
-            [Key(f"Cluster {k} ({size:,})", theme.series_colour(k % MAX_COLOURS), "-") for k, size in enumerate(sizes)]
+            [
+                Key(tr("Cluster {number} ({size:,})", number=k, size=size), theme.series_colour(k % MAX_COLOURS), "-")
+                for k, size in enumerate(sizes)
+            ]
         )
 
     def _describe(self, x: float, y: float) -> str:
@@ -76,7 +87,12 @@ class DendrogramPlot(Plot):
         node, rows = int(self._below[branch]), len(self._data)
         if node < rows:
             return row_details(self._data, node)
-        return f"{self._tree.sizes[node]:,} rows, joined at {self._tree.heights[node - rows]:.4g}"
+        return tr(
+            "{count:,} row, joined at {height:.4g}",
+            "{count:,} rows, joined at {height:.4g}",
+            count=self._tree.sizes[node],
+            height=self._tree.heights[node - rows],
+        )
 
 
 def _names(data: Dataset, tree: Dendrogram) -> list[str]:

@@ -11,13 +11,18 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from saracura.compute.jobs import Job
 from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr
 from saracura_app import theme
 from saracura_app.shell import faults
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import button
 from saracura_app.workspace.runner import Runner
 
-KINDS = {"PNG image": (".png",), "SVG drawing": (".svg",), "PDF document": (".pdf",)}
+KINDS: files.Kinds = {
+    Message("PNG image"): (".png",),
+    Message("SVG drawing"): (".svg",),
+    Message("PDF document"): (".pdf",),
+}
 PNG_SCALE = 2
 MAX_PIXELS = 60_000_000
 
@@ -33,11 +38,11 @@ def export_button(parent: QWidget, name: str, export: Callable[[Path], Job[None]
             runner.start(job, lambda _: files.say_saved(parent, path), faults.show, blocks_close=True)
 
     runner = Runner(parent, process=False)
-    return button("Export…", ask, "link", "Save as PNG, SVG or PDF")
+    return button(tr("Export…"), ask, "link", tr("Save as PNG, SVG or PDF"))
 
 
 def ask_path(parent: QWidget, name: str) -> Path | None:
-    return files.ask_save(parent, "Export the picture", KINDS, name)
+    return files.ask_save(parent, tr("Export the picture"), KINDS, name)
 
 
 def save_picture(path: Path, size: QSize, draw: Draw) -> None:
@@ -89,7 +94,7 @@ def _device(suffix: str, size: QSize, buffer: QBuffer) -> QImage | QSvgGenerator
         document.setPageSize(QPageSize(QSizeF(size) * 72 / dots, QPageSize.Unit.Point, "", exactly))
         document.setPageMargins(QMarginsF())
         return document
-    raise SaracuraError(f"A picture is saved as .png, .svg or .pdf, not as '{suffix}'.")
+    raise SaracuraError(Message("A picture is saved as .png, .svg or .pdf, not as '{suffix}'.", suffix=suffix))
 
 
 def _with_known_font(svg: bytes) -> bytes:

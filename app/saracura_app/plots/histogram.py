@@ -5,7 +5,9 @@ from PySide6.QtGui import QColor
 
 from saracura.data import MISSING, Attribute, Dataset
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import format_count, format_rounded
+from saracura.runtime.messages import join_messages, tr, translate
+from saracura.runtime.numbers import rounded_numeral
+from saracura.runtime.phrases import count_rows
 from saracura.stats.histogram import Histogram
 from saracura_app import theme
 from saracura_app.plots.axis import CountTitle
@@ -18,18 +20,24 @@ MAX_COUNTS = 20
 
 class HistogramPlot(Plot):
     def __init__(self) -> None:
-        super().__init__("Histogram", zoom=False)
+        super().__init__(tr("Histogram"), zoom=False)
 
     def show_histogram(self, bars: Histogram, data: Dataset) -> None:
         keys, totals = keys_of(bars, data), bars.heights.sum(axis=1)
         is_coloured = bars.classes != (MISSING,)
         axis = Attribute.nominal(bars.attribute.name, bars.bars) if bars.edges is None else bars.attribute
-        self.reset(axis, "Weight" if data.is_weighted else CountTitle("Rows"), keys if is_coloured else ())
-        self.heading.setText(
-            "Histogram"
-            + (f", coloured by {data.class_attribute.name}" if is_coloured else "")
-            + (f" ({format_count(bars.left_out, 'rarer value')} not shown)" if bars.left_out else "")
+        self.reset(axis, tr("Weight") if data.is_weighted else CountTitle(tr("Rows")), keys if is_coloured else ())
+        heading = (
+            tr("Histogram, coloured by {name}", name=data.class_attribute.name) if is_coloured else tr("Histogram")
         )
+        if bars.left_out:
+            heading = tr(
+                "{heading} ({count:,} rarer value not shown)",
+                "{heading} ({count:,} rarer values not shown)",
+                count=bars.left_out,
+                heading=heading,
+            )
+        self.heading.setText(heading)
         if not totals.any():
             self.say(why_empty(bars))
             return
@@ -40,7 +48,7 @@ class HistogramPlot(Plot):
                 self.bars(lefts[some], rights[some], (tops - bars.heights)[some, k], tops[some, k], key.colour)
         if len(totals) <= MAX_COUNTS and totals.max() < (1e6 if len(totals) < 10 else 1e3):
             for centre, total in zip((lefts + rights) / 2, totals, strict=True):
-                self.text(centre, total, format_rounded(total, 1) if total else "", anchor=(0.5, 0.9))
+                self.text(centre, total, rounded_numeral(total, 1) if total else "", anchor=(0.5, 0.9))
         margin = (rights[0] - lefts[0]) * 0.2
         self.set_range((lefts[0] - margin, rights[-1] + margin), (totals.max() / 50, totals.max() * 1.1))
         self.describe = lambda x, _: describe_bar(bars, keys, x)
@@ -51,12 +59,14 @@ def keys_of(bars: Histogram, data: Dataset) -> list[Key]:
     if bars.classes == (MISSING,):
         return [Key("", QColor(theme.current().accent))]
     labels, colours = data.class_attribute.labels, theme.class_colours(data.class_attribute)
-    rest = Key("other or missing" if len(labels) >= len(bars.classes) else "missing", QColor(theme.current().faint))
+    rest = Key(
+        tr("other or missing") if len(labels) >= len(bars.classes) else tr("missing"), QColor(theme.current().faint)
+    )
     return [rest if k == MISSING else Key(labels[k], colours[k]) for k in bars.classes]
 
 
 def why_empty(bars: Histogram) -> str:
-    return "Strings only name the rows" if bars.attribute.is_string else "No known values"
+    return tr("Strings only name the rows") if bars.attribute.is_string else tr("No known values")
 
 
 def sides(bars: Histogram) -> tuple[Floats, Floats]:
@@ -74,8 +84,14 @@ def describe_bar(bars: Histogram, keys: list[Key], x: float) -> str:
         return ""
     heights = bars.heights[hits[0]]
     parts = [
-        f"{key.text}: {format_rounded(height, 2)} ({height / heights.sum():.0%})"
+        tr(
+            "{label}: {weight} ({share:.0%})",
+            label=key.text,
+            weight=rounded_numeral(height, 2),
+            share=height / heights.sum(),
+        )
         for key, height in zip(keys, heights, strict=True)
         if height and key.text
     ]
-    return "\n".join([f"{bars.attribute.name}: {bars.bars[hits[0]]}", format_count(heights.sum(), "row"), *parts])
+    title = join_messages([bars.attribute.name, bars.bars[hits[0]]], ": ")
+    return join_messages([title, translate(count_rows(round(heights.sum(), 2))), *parts], "\n")

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QApplication, QGraphicsWidget
 
 from saracura.data import Attribute
+from saracura.runtime.messages import tr, translate
 from saracura_app import theme
 
 MAX_LINES, MAX_ON_PAPER = 3, 40
@@ -29,7 +30,7 @@ def class_keys(attribute: Attribute, markers: bool = True) -> list[Key]:
 
 
 def missing_key() -> Key:
-    return Key("missing", QColor(theme.current().faint), "o")
+    return Key(tr("missing"), QColor(theme.current().faint), "o")
 
 
 class KeyLines:
@@ -41,12 +42,13 @@ class KeyLines:
         metrics = QFontMetricsF(QApplication.font())
         x, line, height = 8.0, 0, metrics.height() + 2
         for key in keys:
-            text = metrics.elidedText(" ".join(key.text.split()), Qt.TextElideMode.ElideMiddle, WIDEST_TEXT)
+            text = metrics.elidedText(" ".join(translate(key.text).split()), Qt.TextElideMode.ElideMiddle, WIDEST_TEXT)
             width = SWATCH + metrics.horizontalAdvance(text) + 14
             if x > 8 and x + width > room:
                 if line + 1 == most_lines:
                     _, area = self._placed.pop()
-                    more = Key(f"{len(keys) - len(self._placed)} more", QColor(Qt.GlobalColor.transparent))
+                    count = len(keys) - len(self._placed)
+                    more = Key(tr("{count} more", "{count} more", count=count), QColor(Qt.GlobalColor.transparent))
                     self._placed.append((more, area.adjusted(0, 0, 60, 0)))
                     break
                 x, line = 8.0, line + 1

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from saracura.runtime.messages import tr
 from saracura_app.plots.legend import Key, KeyLines
 
 
 class LegendBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Legend")
+        self.setAccessibleName(tr("Legend"))
         self.set_keys(())
 
     def set_keys(self, keys: Sequence[Key]) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor
 
 from saracura.runtime.arrays import Array, Floats
+from saracura.runtime.messages import tr
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.scatter.stamps import Stamp, Stamps
@@ -28,7 +29,7 @@ class PicturePlot(Plot):
 
     def show_picture(self, pixels: Array, shape: tuple[int, ...], keys: Sequence[Key], first: int = 0) -> None:
         """Start afresh with RGB pixels, stretched to `shape`. Rows and columns count from `first`."""
-        self.reset("Column", "Row", keys)
+        self.reset(tr("Column"), tr("Row"), keys)
         self._area = area = QRectF(first - 0.5, first - 0.5, shape[1], shape[0])
         self.add(pg.ImageItem(pixels, axisOrder="row-major", levels=(0, 255), rect=area, autoDownsample=True))
         self.set_range((area.left(), area.right()), (area.top(), area.bottom()))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from saracura.compute.jobs import Job
 from saracura.data import Attribute
+from saracura.runtime.messages import tr, translate
 from saracura_app import theme
 from saracura_app.plots.axis import Axis
 from saracura_app.plots.export import Draw, export_button, make_picture_job, picture_bytes
@@ -38,7 +39,7 @@ class Plot(QWidget):
         self.describe: Callable[[float, float], str] | None = None
         """The tooltip at a point, given in the data's units."""
         self.canvas = pg.GraphicsLayoutWidget()
-        self.canvas.setAccessibleName(title)
+        self.canvas.setAccessibleName(translate(title))
         self.canvas.setMinimumSize(160, 120)
         self.canvas.ci.setContentsMargins(0, 6, 16, 0)
         self.axes = {side: Axis(side) for side in ("bottom", "left")}
@@ -49,7 +50,7 @@ class Plot(QWidget):
         self.canvas.ci.layout.addItem(self.legend, 1, 0)
         self.heading = ElidedLabel(title if heading else "", "heading")
         self._home: tuple[Any, Any] = (None, None)
-        self._reset = button("Reset zoom", self.reset_zoom, "link")
+        self._reset = button(tr("Reset zoom"), self.reset_zoom, "link")
         self.tools = row((self.heading, 1), self._reset, export_button(self, title, self.export), gap=2)
         column(self.tools, (self.canvas, 1), parent=self, gap=2)
         self.pointer = KeyboardCursor(self.canvas, self.item.vb)
@@ -125,7 +126,7 @@ class Plot(QWidget):
         return line
 
     def text(self, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 0.5)) -> Any:
-        item = pg.TextItem(text, theme.current().text, anchor=anchor)
+        item = pg.TextItem(translate(text), theme.current().text, anchor=anchor)
         item.setPos(x, y)
         return self.add(item)
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
 
+from saracura.runtime.messages import Message, join_messages, translate
 from saracura_app import theme
 
 Key, Type, Button, Modifier = Qt.Key, QEvent.Type, Qt.MouseButton, Qt.KeyboardModifier
@@ -14,7 +15,7 @@ MOVES: dict[int, QPoint] = {
     Key.Key_Left: QPoint(-1, 0), Key.Key_Right: QPoint(1, 0), Key.Key_Up: QPoint(0, -1), Key.Key_Down: QPoint(0, 1),
 }  # fmt: skip
 TURNS: dict[int, int] = {Key.Key_Plus: NOTCH, Key.Key_Equal: NOTCH, Key.Key_Minus: -NOTCH}
-HINT = "Arrows move, finely with Shift. Enter clicks. Space grabs and lets go."
+HINT = Message("Arrows move, finely with Shift. Enter clicks. Space grabs and lets go.")
 
 
 class KeyboardCursor(QWidget):
@@ -27,7 +28,7 @@ class KeyboardCursor(QWidget):
         self._is_held = False
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
-        canvas.setAccessibleDescription(HINT)
+        canvas.setAccessibleDescription(translate(HINT))
         canvas.installEventFilter(self)
         canvas.viewport().installEventFilter(self)
 
@@ -55,7 +56,7 @@ class KeyboardCursor(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, area, at = theme.current(), self._area, self.position
-        hint = HINT + " + and − zoom." * any(self._box.mouseEnabled())
+        hint = translate(join_messages([HINT, Message("+ and − zoom.") if any(self._box.mouseEnabled()) else ""]))
         with QPainter(self) as painter:
             edge = (
                 Qt.AlignmentFlag.AlignTop if at.y() > area.top() + area.height() / 4 else Qt.AlignmentFlag.AlignBottom

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QPen
 
 from saracura.data import Attribute
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import format_number, join_messages, tr
+from saracura.runtime.phrases import count_rows
 from saracura.tasks.anomalies import Anomalies
 from saracura_app.plots.plot import Plot
 
@@ -21,13 +22,16 @@ class ScorePlot(Plot):
     dragged = Signal(float)
 
     def __init__(self) -> None:
-        super().__init__("Scores", zoom=False)
+        super().__init__(tr("Scores"), zoom=False)
 
     def show_scores(self, result: Anomalies, usual: QColor, odd: QColor) -> None:
         self._counts, self._edges, self._is_cut = counts, edges, is_cut = result.bars()
         self._heights = np.where(counts > 0, 1 + np.log10(counts.clip(1)), 0)
-        powers = ["0", *(f"{10**power:,}" for power in range(math.ceil(self._heights.max())))]
-        self.reset("Score (the last bar has all higher ones)" if is_cut else "Score", Attribute.nominal("Rows", powers))
+        powers = ["0", *(format_number(10**power, ",") for power in range(math.ceil(self._heights.max())))]
+        self.reset(
+            tr("Score (the last bar has all higher ones)") if is_cut else tr("Score"),
+            Attribute.nominal(tr("Rows"), powers),
+        )
         self._all = self.bars(edges[:-1], edges[1:], 0, self._heights, usual)
         self._above = self.bars(edges[:-1], edges[1:], 0, self._heights, odd)
         self._result, self._outline = result, self._above.opts["pen"]
@@ -63,5 +67,11 @@ class ScorePlot(Plot):
         bar = int(np.searchsorted(self._edges, x)) - 1
         if not 0 <= bar < len(self._counts):
             return ""
-        end = "and more" if self._is_cut and bar == len(self._counts) - 1 else f"to {self._edges[bar + 1]:.3g}"
-        return f"Score {self._edges[bar]:.3g} {end}\n{format_count(self._counts[bar], 'row')}"
+        low, high = self._edges[bar : bar + 2]
+        is_open = self._is_cut and bar == len(self._counts) - 1
+        scores = (
+            tr("Score {low:.3g} and more", low=low)
+            if is_open
+            else tr("Score {low:.3g} to {high:.3g}", low=low, high=high)
+        )
+        return join_messages([scores, count_rows(self._counts[bar])], "\n")

@@ -1,5 +1,6 @@
 """The bar that says that autosaves are failing."""
 
+from saracura.runtime.messages import tr
 from saracura_app.widgets.notice import Notice
 from saracura_app.workspace.recovery import AutosaveScheduler
 
@@ -12,4 +13,7 @@ class AutosaveNotice(Notice):
         autosaver.problem_changed.connect(self._show_problem)
 
     def _show_problem(self, problem: str) -> None:
-        self.say(problem and f"Autosave is failing, so save your work: a crash would lose it. {problem}", "warning")
+        self.say(
+            problem and tr("Autosave is failing, so save your work: a crash would lose it. {problem}", problem=problem),
+            "warning",
+        )

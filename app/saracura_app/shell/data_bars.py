@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import join_messages, tr
 from saracura_app.widgets.basics import column
 from saracura_app.widgets.notice import Notice
 from saracura_app.workspace.session import Session
@@ -28,10 +29,12 @@ class DataBars(QWidget):
             self._session.open(reading.path, preview.options())
 
     def _show_error(self, error: SaracuraError) -> None:
-        self.error.say(str(error), "error", self._session.quick_fixes(error))
+        self.error.say(error.message, "error", self._session.quick_fixes(error))
 
     def _show_choices(self) -> None:
         if reading := self._session.reading:
-            self.choices.say(" ".join(reading.notes), "info", {"Change…": self.change_reading} if reading.path else {})
+            self.choices.say(
+                join_messages(reading.notes), "info", {tr("Change…"): self.change_reading} if reading.path else {}
+            )
         else:
             self.choices.hide()

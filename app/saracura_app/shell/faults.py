@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 import saracura
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr, translate
 
 _dialog: QMessageBox | None = None
 
@@ -26,11 +27,15 @@ def show(error: BaseException) -> None:
     # A fault in painting repeats with every frame.
     if _dialog and _dialog.isVisible():
         return
-    text = str(error) if expected else "Something went wrong inside Saracura. Your data is unharmed, and you can go on."
+    text = (
+        translate(error.message)
+        if isinstance(error, SaracuraError)
+        else tr("Something went wrong inside Saracura. Your data is unharmed, and you can go on.")
+    )
     _dialog = QMessageBox(QMessageBox.Icon.Warning, "Saracura", text, QMessageBox.StandardButton.Ok)
     _dialog.setTextFormat(Qt.TextFormat.PlainText)
     if not expected:
         _dialog.setDetailedText(details)
-        copy = _dialog.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+        copy = _dialog.addButton(tr("Copy details"), QMessageBox.ButtonRole.ActionRole)
         copy.clicked.connect(lambda: QApplication.clipboard().setText(details))
     _dialog.open()

@@ -1,5 +1,6 @@
 """A dialog that shows a file's first rows, and reads them again as each setting changes."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,24 +10,43 @@ from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.data import Kind
 from saracura.formats import Reading, ReadOptions
-from saracura.formats.options import DATE_ORDERS, ENCODINGS, SEPARATORS
+from saracura.formats.options import ENCODINGS
 from saracura.formats.saving import stamp
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, join_messages, tr, translate
 from saracura_app.widgets.basics import MARGIN, STRETCH, card, column, combo, dialog_buttons, label, row
 from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.tables.table import Table
 from saracura_app.widgets.tables.table_model import Look
 from saracura_app.workspace.runner import Runner
 
-_CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
-    "sheet": ("Sheet", {}),
-    "baskets": ("Each line is", {False: "A row of a table", True: "One basket"}),
-    "header_row": ("Names are in", {0: "No row"} | {number: f"Row {number}" for number in range(1, 101)}),
-    "footer_rows": ("Leave out", {0: "Nothing", 1: "The last row"} | {n: f"The last {n} rows" for n in range(2, 21)}),
-    "separator": ("Separator", {mark: name.capitalize() for name, mark in SEPARATORS.items()}),
-    "decimal": ("Decimal mark", {".": "Point: 1,234.5", ",": "Comma: 1.234,5"}),
-    "date_order": ("Dates", {order: name.capitalize() for order, name in DATE_ORDERS.items()}),
-    "encoding": ("Encoding", ENCODINGS),
+_CHOICES: dict[str, tuple[str, Mapping[Any, str]]] = {
+    "sheet": (Message("Sheet"), {}),
+    "baskets": (Message("Each line is"), {False: Message("A row of a table"), True: Message("One basket")}),
+    "header_row": (
+        Message("Names are in"),
+        {0: Message("No row"), **{row: Message("Row {row}", row=row) for row in range(1, 101)}},
+    ),
+    "footer_rows": (
+        Message("Leave out"),
+        {0: Message("Nothing"), **{n: Message("The last row", "The last {count} rows", count=n) for n in range(1, 21)}},
+    ),
+    "separator": (
+        Message("Separator"),
+        {
+            ",": Message("Comma"),
+            ";": Message("Semicolon"),
+            "\t": Message("Tab"),
+            " ": Message("Space"),
+            "|": Message("Bar"),
+        },
+    ),
+    "decimal": (Message("Decimal mark"), {".": Message("Point: 1,234.5"), ",": Message("Comma: 1.234,5")}),
+    "date_order": (
+        Message("Dates"),
+        {"dmy": Message("Day first"), "mdy": Message("Month first"), "ymd": Message("Year first")},
+    ),
+    "encoding": (Message("Encoding"), ENCODINGS),
 }
 
 
@@ -35,21 +55,21 @@ class ImportPreview(QDialog):
         super().__init__(parent)
         assert reading.path
         self._path, self._options = reading.path, reading.asked
-        self.setWindowTitle(f"How to read {reading.path.name}")
+        self.setWindowTitle(tr("How to read {path}", path=reading.path.name))
         self.resize(1000, 600)
         # A large file keeps Python busy for too long to share a process with the window.
         self._runner = Runner(self, process=(stamp(self._path) or (0, 0))[1] > 200_000)
         self._runner.warm_up()
         self.finished.connect(lambda: self._runner.close())
-        self.table, self.notice = Table("Preview"), Notice()
+        self.table, self.notice = Table(tr("Preview")), Notice()
         self.table.clicked.connect(lambda _, j: self._pick_column(j))
         self.table.view.horizontalHeader().sectionClicked.connect(self._pick_column)
         self.boxes = {name: self._box(name, reading) for name in _CHOICES}
-        self.missing = QLineEdit("; ".join(self._options.missing), placeholderText="such as NA; -999")
+        self.missing = QLineEdit("; ".join(self._options.missing), placeholderText=tr("such as NA; -999"))
         self.missing.textEdited.connect(self._set_missing)
-        self.columns = combo("Column", chosen=self._show_type)
-        self.kinds = combo("Type", (kind.capitalize() for kind in Kind), self._set_type)
-        buttons = dialog_buttons(self, "Read the file")
+        self.columns = combo(tr("Column"), chosen=self._show_type)
+        self.kinds = combo(tr("Type"), (kind.heading for kind in Kind), self._set_type)
+        buttons = dialog_buttons(self, tr("Read the file"))
         self._ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         shown = column(self.notice, (self.table, 1))
         column((row(self._settings(reading), (shown, 1), gap=MARGIN), 1), buttons, parent=self, margin=MARGIN)
@@ -61,9 +81,9 @@ class ImportPreview(QDialog):
 
     def _box(self, name: str, reading: Reading) -> QComboBox:
         title, choices = _CHOICES[name]
-        box = combo(title, ["Automatic"], lambda: self._change(**{name: box.currentData()}))
+        box = combo(title, [tr("Automatic")], lambda: self._change(**{name: box.currentData()}))
         for value, text in (choices or {sheet: sheet for sheet in reading.sheets}).items():
-            box.addItem(text, value)
+            box.addItem(translate(text), value)
         if (asked := getattr(self._options, name)) is not None:
             if box.findData(asked) < 0:
                 box.addItem(str(asked), asked)
@@ -78,13 +98,17 @@ class ImportPreview(QDialog):
         file, typed = QFormLayout(), QFormLayout()
         for name, box in self.boxes.items():
             if concerns.get(name, has_cells):
-                file.addRow(_CHOICES[name][0], box)
+                file.addRow(translate(_CHOICES[name][0]), box)
         if has_cells:
-            file.addRow("Also missing", self.missing)
-            typed.addRow("Column", self.columns)
-            typed.addRow("Read it as", self.kinds)
-        second = label("Column types", "heading") if has_cells else label("This file declares its own types.", "muted")
-        settings = card(label("File", "heading"), file, second, typed, STRETCH)
+            file.addRow(tr("Also missing"), self.missing)
+            typed.addRow(tr("Column"), self.columns)
+            typed.addRow(tr("Read it as"), self.kinds)
+        second = (
+            label(tr("Column types"), "heading")
+            if has_cells
+            else label(tr("This file declares its own types."), "muted")
+        )
+        settings = card(label(tr("File"), "heading"), file, second, typed, STRETCH)
         settings.setFixedWidth(350)
         return settings
 
@@ -103,21 +127,21 @@ class ImportPreview(QDialog):
     def _show(self, reading: Reading) -> None:
         self._data = reading.data
         attributes = reading.data.attributes
-        self.table.set_table(reading.data, Look(help={each.name: each.kind.capitalize() for each in attributes}))
-        self.notice.say(" ".join(reading.notes))
+        self.table.set_table(reading.data, Look(help={each.name: each.kind.heading for each in attributes}))
+        self.notice.say(join_messages(reading.notes))
         self._set_readable(True)
         for name, box in self.boxes.items():
             if getattr(self._options, name) is None:
                 chosen = getattr(reading.options, name)
                 found = _CHOICES[name][1].get(chosen, chosen)
-                box.setItemText(0, "Automatic" if chosen is None else f"{found} (automatic)")
+                box.setItemText(0, tr("Automatic") if chosen is None else tr("{choice} (automatic)", choice=found))
         position = self.columns.currentIndex()
         self.columns.clear()
         self.columns.addItems([each.name for each in attributes])
         self._pick_column(max(0, min(position, len(attributes) - 1)))
 
     def _fail(self, error: SaracuraError) -> None:
-        self.notice.say(str(error).removeprefix(f"{self._path} cannot be read. "), "error")
+        self.notice.say(error.cause if isinstance(error, formats.UnreadableFile) else error.message, "error")
         self._set_readable(False)
 
     def _set_readable(self, readable: bool) -> None:

@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QListWidget, QTextBrowser, QTextEdit
 
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.shell.window import Window
 from saracura_app.widgets.basics import MARGIN, action, panel, search_box, splitter
@@ -40,12 +41,12 @@ def folder() -> Path:
 class Manual(Window):
     def __init__(self) -> None:
         super().__init__(1080, 760)
-        self.setWindowTitle("Manual — Saracura")
+        self.setWindowTitle(tr("Manual — Saracura"))
         home = folder()
-        self.pages, self.text, self.search = QListWidget(), _Browser(home), search_box("Search the manual")
-        self.pages.setAccessibleName("Pages")
+        self.pages, self.text, self.search = QListWidget(), _Browser(home), search_box(tr("Search the manual"))
+        self.pages.setAccessibleName(tr("Pages"))
         links = re.findall(r"\[([^]]+)\]\(([\w-]+\.md)\)", (home / CONTENTS).read_text("utf-8"))
-        titles = {home / CONTENTS: "Contents"} | {home / name: title for title, name in links}
+        titles = {home / CONTENTS: tr("Contents")} | {home / name: title for title, name in links}
         self._paths = list(titles)
         self.pages.addItems(list(titles.values()))
         halves = splitter(panel(self.search, self.pages), self.text, sizes=(220, 860))
@@ -56,8 +57,8 @@ class Manual(Window):
         self.search.textChanged.connect(self._narrow)
         self.search.returnPressed.connect(self._find_next)
         theme.events.changed.connect(self._repaint)
-        action(self, "Search", self.search.setFocus, QKeySequence.StandardKey.Find)
-        action(self, "Close", self.close, "Ctrl+W")
+        action(self, tr("Search"), self.search.setFocus, QKeySequence.StandardKey.Find)
+        action(self, tr("Close"), self.close, "Ctrl+W")
         self.pages.setCurrentRow(0)
 
     def turn_to(self, page: str) -> None:
@@ -96,7 +97,7 @@ class _Browser(QTextBrowser):
     def __init__(self, home: Path) -> None:
         super().__init__()
         self._home = home
-        self.setAccessibleName("Manual")
+        self.setAccessibleName(tr("Manual"))
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource:

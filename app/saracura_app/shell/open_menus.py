@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
+from saracura.runtime.messages import tr
 from saracura_app import settings
 from saracura_app.widgets.basics import action, literal
 from saracura_data import SAMPLES
@@ -29,9 +30,9 @@ def add_open_menus(menu: QMenu, open_file: Callable[[Path], object]) -> None:
         for path in recent_files():
             action(recent, literal(str(path)), partial(open_file, path))
         if recent.isEmpty():
-            recent.addAction("No files yet").setEnabled(False)
+            recent.addAction(tr("No files yet")).setEnabled(False)
 
-    recent, samples = menu.addMenu("Open &recent"), menu.addMenu("Open sa&mple")
+    recent, samples = menu.addMenu(tr("Open &recent")), menu.addMenu(tr("Open sa&mple"))
     recent.aboutToShow.connect(list_recent)
     for sample in SAMPLES.values():
         action(samples, sample.name, partial(open_file, sample.path))

@@ -8,6 +8,7 @@ from PySide6.QtCore import QTimer
 
 from saracura.compute.jobs import Job
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura_app.widgets.notice import Notice
 from saracura_app.workspace import recovery
 from saracura_app.workspace.recovery import AutosaveScheduler, RecoveryFolder
@@ -42,10 +43,10 @@ class RecoveryOffer(Notice):
     def show_damage(self, recovery_folder: RecoveryFolder, error: SaracuraError) -> None:
         """Say why an autosave could not be restored."""
         actions = {
-            "Discard it": partial(self._discard, recovery_folder),
-            "Ask next time": partial(self.withdraw, recovery_folder),
+            tr("Discard it"): partial(self._discard, recovery_folder),
+            tr("Ask next time"): partial(self.withdraw, recovery_folder),
         }
-        self.say(f"The unsaved work cannot be restored. {error}", "error", actions)
+        self.say(tr("The unsaved work cannot be restored. {error}", error=error), "error", actions)
 
     def _discard(self, recovery_folder: RecoveryFolder) -> None:
         recovery_folder.discard()
@@ -56,8 +57,8 @@ class RecoveryOffer(Notice):
             self.hide()
             return
         first = self._leftovers[0]
-        actions = {"Restore it": lambda: self._restore(first), "Discard it": lambda: self._discard(first)}
-        self.say(f"Saracura did not close properly. {first.describe()}", "warning", actions)
+        actions = {tr("Restore it"): lambda: self._restore(first), tr("Discard it"): lambda: self._discard(first)}
+        self.say(tr("Saracura did not close properly. {kept}", kept=first.describe()), "warning", actions)
 
 
 class TableOffer(RecoveryOffer):

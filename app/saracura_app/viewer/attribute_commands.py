@@ -17,7 +17,8 @@ from saracura.history.edits.base import CompoundEdit
 from saracura.history.edits.rows import SortRows
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr, translate
+from saracura.runtime.phrases import count_attributes, count_rows
 from saracura_app.viewer.form import Form, text_box
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets import files
@@ -26,13 +27,13 @@ from saracura_app.widgets.basics import combo
 
 def insert(sheet: Sheet) -> None:
     data, (row, j) = sheet.session.data, sheet.grid.cursor_at
-    name, labels = text_box(next(fresh_names(data))), text_box(hint="yes, no")
-    kind = combo("Type", (each.capitalize() for each in Kind))
-    positions = {"At the end": len(data.attributes)}
+    name, labels = text_box(next(fresh_names(data))), text_box(hint=tr("yes, no"))
+    kind = combo(tr("Type"), (each.heading for each in Kind))
+    places = [(len(data.attributes), tr("At the end"))]
     if data.attributes:
         here = data.attributes[j].name
-        positions = {f"After {here}": j + 1, f"Before {here}": j} | positions
-    position = combo("Place", positions)
+        places = [(j + 1, tr("After {name}", name=here)), (j, tr("Before {name}", name=here)), *places]
+    position = combo(tr("Place"), (caption for _, caption in places))
     # The class stays last, where a saved file has it.
     position.setCurrentIndex(j == data.class_index == len(data.attributes) - 1)
 
@@ -40,16 +41,16 @@ def insert(sheet: Sheet) -> None:
         chosen = list(Kind)[kind.currentIndex()]
         listed = filter(None, map(str.strip, labels.text().split(","))) if chosen is Kind.NOMINAL else ()
         return InsertAttributes(
-            positions[position.currentText()], (Attribute(name.text().strip(), chosen, tuple(listed)),)
+            places[position.currentIndex()][0], (Attribute(name.text().strip(), chosen, tuple(listed)),)
         )
 
-    fields = {"Name": name, "Type": kind, "Labels": labels, "Place": position}
+    fields = {tr("Name"): name, tr("Type"): kind, tr("Labels"): labels, tr("Place"): position}
     form = Form(
         sheet,
-        "Insert an attribute",
+        tr("Insert an attribute"),
         fields,
         make,
-        then=lambda: sheet.grid.go_to(row, positions[position.currentText()]),
+        then=lambda: sheet.grid.go_to(row, places[position.currentIndex()][0]),
     )
     kind.currentIndexChanged.connect(lambda k: form.lines.setRowVisible(labels, list(Kind)[k] is Kind.NOMINAL))
     form.lines.setRowVisible(labels, False)
@@ -65,14 +66,14 @@ def delete(sheet: Sheet) -> None:
 def rename(sheet: Sheet) -> None:
     old = sheet.grid.attribute.name
     box = text_box(old)
-    Form(sheet, "Rename the attribute", {"Name": box}, lambda: RenameAttribute(old, box.text().strip()))
+    Form(sheet, tr("Rename the attribute"), {tr("Name"): box}, lambda: RenameAttribute(old, box.text().strip()))
 
 
 def retype(sheet: Sheet, kind: Kind) -> None:
     def refused(error: SaracuraError) -> None:
         if not isinstance(error, WouldDropValues):
             sheet.session.failed.emit(error)
-        elif files.ask(sheet, str(error), "Make them missing"):
+        elif files.confirm(sheet, error.message, tr("Make them missing")):
             sheet.apply(Retype(name, kind, drop=True))
 
     name = sheet.grid.attribute.name
@@ -84,7 +85,8 @@ def make_class(sheet: Sheet) -> None:
     """It also moves to the end, which is how a file says which attribute is the class."""
     name, (row, j), last = sheet.grid.attribute.name, sheet.grid.cursor_at, len(sheet.session.data.attributes) - 1
     moved = CompoundEdit(
-        f"Make '{name}' the class, and the last attribute", (MoveAttribute(name, last), SetClass(name))
+        Message("Make '{name}' the class, and the last attribute", name=name),
+        (MoveAttribute(name, last), SetClass(name)),
     )
     sheet.apply(SetClass(name) if j == last else moved, lambda: sheet.grid.go_to(row, last))
 
@@ -107,7 +109,7 @@ def properties(sheet: Sheet) -> None:
     data = sheet.session.data
     name, comment = text_box(data.name), QPlainTextEdit(data.comment, tabChangesFocus=True)
     comment.setMinimumWidth(480)
-    rows, attributes = format_count(len(data), "row"), format_count(len(data.attributes), "attribute")
+    rows, attributes = translate(count_rows(len(data))), translate(count_attributes(len(data.attributes)))
     size = f"{rows}, {attributes}. {sheet.session.path or ''}"
-    fields = {"Relation": name, "Comment": comment}
-    Form(sheet, "Properties", fields, lambda: SetProperties(name.text(), comment.toPlainText()), size)
+    fields = {tr("Relation"): name, tr("Comment"): comment}
+    Form(sheet, tr("Properties"), fields, lambda: SetProperties(name.text(), comment.toPlainText()), size)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QApplication
 
 from saracura.compute.jobs import Job
@@ -14,18 +13,23 @@ from saracura.history.edits.cells import SetWeights, fill_down
 from saracura.history.edits.rows import DeleteRows, InsertRows
 from saracura.history.edits.view import Block, SortedView
 from saracura.runtime.arrays import Ints
-from saracura.runtime.numbers import format_count, format_exact, parse_number
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import Message, format_number, tr
+from saracura.runtime.numbers import parse_number
+from saracura.runtime.phrases import count_attributes, count_rows
 from saracura_app.viewer.form import Form, text_box, value_box
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import combo
 
-VALUE_NOTE = "A question mark stands for a missing value. A new label is added to the attribute."
+VALUE_NOTE = Message("A question mark stands for a missing value. A new label is added to the attribute.")
 
 
 def copy(sheet: Sheet, names: bool = False, cut: bool = False) -> None:
     def done(text: str) -> None:
         QApplication.clipboard().setText(text)
-        sheet.said.emit(f"Copied {format_count(len(rows), 'row')} of {format_count(len(columns), 'attribute')}")
+        sheet.said.emit(
+            tr("Copied {rows} of {attributes}", rows=count_rows(len(rows)), attributes=count_attributes(len(columns)))
+        )
         if cut:
             sheet.apply(partial(typed_text.type_into_cells, view, blocks, ""))
 
@@ -48,11 +52,11 @@ def fill(sheet: Sheet, whole: bool = False) -> None:
     """One value in the selected cells or, if `whole`, in every row of their attributes."""
     view, box = sheet.grid.view, value_box(sheet.grid.attribute.labels)
     blocks = [(range(len(view.data)) if whole else rows, columns) for rows, columns in sheet.grid.blocks()]
-    title = "Set all values" if whole else "Fill the selected cells"
+    title = tr("Set all values") if whole else tr("Fill the selected cells")
     Form(
         sheet,
         title,
-        {"Value": box},
+        {tr("Value"): box},
         lambda: typed_text.type_into_cells(view, blocks, box.currentText(), True),
         VALUE_NOTE,
     )
@@ -65,17 +69,21 @@ def fill_selection_down(sheet: Sheet) -> None:
 def replace(sheet: Sheet, missing: bool = False) -> None:
     grid, data = sheet.grid, sheet.session.data
     columns, (row, j) = grid.selected_columns(), grid.cursor_at
-    here = "?" if missing else grid.cells.text(grid.cells.position(row), j)
+    here = "?" if missing else grid.typed_text(row, j) or "?" * (row < len(data))
     old, new = value_box(grid.attribute.labels, here), value_box(grid.attribute.labels)
-    chosen = grid.attribute.name if len(columns) == 1 else f"The {len(columns):,} selected attributes"
-    where = combo("In", [chosen, "All attributes"])
+    chosen = (
+        grid.attribute.name
+        if len(columns) == 1
+        else tr("The {count:,} selected attribute", "The {count:,} selected attributes", count=len(columns))
+    )
+    where = combo(tr("In"), [chosen, tr("All attributes")])
 
     def make() -> Step:
         among = range(len(data.attributes)) if where.currentIndex() else columns
         return typed_text.replace_value(data, among, old.currentText(), new.currentText())
 
-    title = "Fill missing values" if missing else "Replace a value"
-    Form(sheet, title, {"Replace": old, "With": new, "In": where}, make, VALUE_NOTE)
+    title = tr("Fill missing values") if missing else tr("Replace a value")
+    Form(sheet, title, {tr("Replace"): old, tr("With"): new, tr("In"): where}, make, VALUE_NOTE)
     (new if missing else old).setFocus()
 
 
@@ -95,10 +103,16 @@ def delete_rows(sheet: Sheet) -> None:
 
 def weigh_rows(sheet: Sheet) -> None:
     if len(rows := sheet.grid.selected_rows()):
-        box = text_box(format_exact(sheet.session.data.weights[rows[0]]))
-        note = "A row of weight 2 counts as much as two rows. Of the file formats, ARFF keeps weights."
-        title = f"Weight of {format_count(len(rows), 'row')}"
-        Form(sheet, title, {"Weight": box}, lambda: SetWeights(rows, parse_number(box.text())), note)
+        box = text_box(format_number(sheet.session.data.weights[rows[0]]))
+        note = tr("A row of weight 2 counts as much as two rows. Of the file formats, ARFF keeps weights.")
+        title = tr("Weight of {count:,} row", "Weight of {count:,} rows", count=len(rows))
+        Form(
+            sheet,
+            title,
+            {tr("Weight"): box},
+            lambda: SetWeights(rows, parse_number(box.text(), decimal=_decimal_mark())),
+            note,
+        )
 
 
 def _copy_cells(data: Dataset, rows: Ints, columns: Sequence[int], names: bool) -> str:
@@ -116,4 +130,4 @@ def _paste_cells(view: SortedView, blocks: Sequence[Block], text: str) -> Step:
 
 def _decimal_mark() -> str:
     """The one that this computer's spreadsheets read and write."""
-    return "," if QLocale().decimalPoint() == "," else "."
+    return "," if current_locale().decimal_mark == "," else "."

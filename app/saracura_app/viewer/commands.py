@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from saracura.data import Kind
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app.shell.undo_actions import update_undo_actions
 from saracura_app.viewer import attribute_commands as attributes
 from saracura_app.viewer import cell_commands as cells
@@ -17,49 +18,49 @@ from saracura_app.widgets.basics import action, as_displayed, tip
 
 # By name: the text, the shortcuts, and what to do to a sheet.
 COMMANDS: dict[str, tuple[str, str, Callable[[Sheet], object]]] = {
-    "undo": ("&Undo", "Ctrl+Z", Sheet.undo),
-    "redo": ("&Redo", "Ctrl+Y; Ctrl+Shift+Z", Sheet.redo),
-    "cut": ("Cu&t", "Ctrl+X", partial(cells.copy, cut=True)),
-    "copy": ("&Copy", "Ctrl+C; Ctrl+Ins", cells.copy),
-    "copy_names": ("Copy with attribute &names", "Ctrl+Shift+C", partial(cells.copy, names=True)),
-    "paste": ("&Paste", "Ctrl+V; Shift+Ins", cells.paste),
-    "clear": ("Make &missing", "Del", cells.clear),
-    "fill": ("F&ill…", "Ctrl+Shift+D", cells.fill),
-    "fill_down": ("Fill &down", "Ctrl+D", cells.fill_selection_down),
-    "find": ("&Find…", "Ctrl+F", lambda sheet: sheet.find_bar.begin()),
-    "find_next": ("Find ne&xt", "F3", lambda sheet: sheet.find_bar.search(1)),
-    "go_to": ("&Go to attribute…", "Ctrl+G", lambda sheet: sheet.find_bar.begin(attributes=True)),
-    "replace": ("R&eplace a value…", "Ctrl+H", cells.replace),
-    "insert_rows": ("&Insert row above", "Ctrl++; Ctrl+=", cells.insert_rows),
-    "insert_below": ("Insert row &below", "Ctrl+Return", partial(cells.insert_rows, below=True)),
-    "delete_rows": ("&Delete rows", "Ctrl+-", cells.delete_rows),
-    "weigh": ("&Weight…", "", cells.weigh_rows),
-    "reorder_up": ("Reorder the data, &ascending", "", attributes.reorder),
-    "reorder_down": ("Reorder the data, d&escending", "", partial(attributes.reorder, descending=True)),
-    "insert": ("&Insert attribute…", "Ctrl+I", attributes.insert),
-    "delete": ("&Delete attributes", "", attributes.delete),
-    "rename": ("&Rename…", "Shift+F2", attributes.rename),
-    **{kind.value: (kind.capitalize(), "", partial(attributes.retype, kind=kind)) for kind in Kind},
-    "labels": ("&Labels…", "Ctrl+L", edit_labels),
-    "class": ("Make it the &class", "", attributes.make_class),
-    "left": ("Move le&ft", "Alt+Left", partial(attributes.move, by=-1)),
-    "right": ("Move ri&ght", "Alt+Right", partial(attributes.move, by=1)),
-    "set_all": ("Set all &values…", "", partial(cells.fill, whole=True)),
-    "fill_missing": ("Fill &missing values…", "", partial(cells.replace, missing=True)),
-    "sort_up": ("Sort the view, &ascending", "", attributes.sort_view),
-    "sort_down": ("Sort the view, de&scending", "", partial(attributes.sort_view, descending=True)),
-    "unsort": ("Show the data's &own order", "", lambda sheet: sheet.sort(None)),
-    "fit": ("&Fit all columns", "", lambda sheet: sheet.grid.fit_columns()),
-    "properties": ("&Properties…", "", attributes.properties),
+    "undo": (Message("&Undo"), "Ctrl+Z", Sheet.undo),
+    "redo": (Message("&Redo"), "Ctrl+Y; Ctrl+Shift+Z", Sheet.redo),
+    "cut": (Message("Cu&t"), "Ctrl+X", partial(cells.copy, cut=True)),
+    "copy": (Message("&Copy"), "Ctrl+C; Ctrl+Ins", cells.copy),
+    "copy_names": (Message("Copy with attribute &names"), "Ctrl+Shift+C", partial(cells.copy, names=True)),
+    "paste": (Message("&Paste"), "Ctrl+V; Shift+Ins", cells.paste),
+    "clear": (Message("Make &missing"), Message("Del"), cells.clear),
+    "fill": (Message("F&ill…"), "Ctrl+Shift+D", cells.fill),
+    "fill_down": (Message("Fill &down"), "Ctrl+D", cells.fill_selection_down),
+    "find": (Message("&Find…"), "Ctrl+F", lambda sheet: sheet.find_bar.begin()),
+    "find_next": (Message("Find ne&xt"), "F3", lambda sheet: sheet.find_bar.search(1)),
+    "go_to": (Message("&Go to attribute…"), "Ctrl+G", lambda sheet: sheet.find_bar.begin(attributes=True)),
+    "replace": (Message("R&eplace a value…"), "Ctrl+H", cells.replace),
+    "insert_rows": (Message("&Insert row above"), "Ctrl++; Ctrl+=", cells.insert_rows),
+    "insert_below": (Message("Insert row &below"), "Ctrl+Return", partial(cells.insert_rows, below=True)),
+    "delete_rows": (Message("&Delete rows"), "Ctrl+-", cells.delete_rows),
+    "weigh": (Message("&Weight…"), "", cells.weigh_rows),
+    "reorder_up": (Message("Reorder the data, &ascending"), "", attributes.reorder),
+    "reorder_down": (Message("Reorder the data, d&escending"), "", partial(attributes.reorder, descending=True)),
+    "insert": (Message("&Insert attribute…"), "Ctrl+I", attributes.insert),
+    "delete": (Message("&Delete attributes"), "", attributes.delete),
+    "rename": (Message("&Rename…"), "Shift+F2", attributes.rename),
+    **{kind.value: (kind.heading, "", partial(attributes.retype, kind=kind)) for kind in Kind},
+    "labels": (Message("&Labels…"), "Ctrl+L", edit_labels),
+    "class": (Message("Make it the &class"), "", attributes.make_class),
+    "left": (Message("Move le&ft"), "Alt+Left", partial(attributes.move, by=-1)),
+    "right": (Message("Move ri&ght"), "Alt+Right", partial(attributes.move, by=1)),
+    "set_all": (Message("Set all &values…"), "", partial(cells.fill, whole=True)),
+    "fill_missing": (Message("Fill &missing values…"), "", partial(cells.replace, missing=True)),
+    "sort_up": (Message("Sort the view, &ascending"), "", attributes.sort_view),
+    "sort_down": (Message("Sort the view, de&scending"), "", partial(attributes.sort_view, descending=True)),
+    "unsort": (Message("Show the data's &own order"), "", lambda sheet: sheet.sort(None)),
+    "fit": (Message("&Fit all columns"), "", lambda sheet: sheet.grid.fit_columns()),
+    "properties": (Message("&Properties…"), "", attributes.properties),
 }
 WITHOUT_ATTRIBUTES = {"undo", "redo", "paste", "insert", "properties"}
 # A dash is a separator, and "type" is the menu of kinds.
-MENUS = {
-    "&Edit": "undo redo - cut copy copy_names paste clear - fill fill_down - find find_next replace",
-    "&Rows": "insert_rows insert_below delete_rows - weigh - reorder_up reorder_down",
-    "&Attribute": "insert delete - rename type labels class left right - set_all fill_missing replace",
-    "&View": "sort_up sort_down unsort - go_to fit",
-}
+MENUS = (
+    (Message("&Edit"), "undo redo - cut copy copy_names paste clear - fill fill_down - find find_next replace"),
+    (Message("&Rows"), "insert_rows insert_below delete_rows - weigh - reorder_up reorder_down"),
+    (Message("&Attribute"), "insert delete - rename type labels class left right - set_all fill_missing replace"),
+    (Message("&View"), "sort_up sort_down unsort - go_to fit"),
+)
 CONTEXT_MENUS = {
     "cell": "cut copy paste clear - fill fill_down replace - insert_rows insert_below delete_rows weigh - undo redo",
     "row": "insert_rows insert_below delete_rows - weigh - cut copy paste",
@@ -67,9 +68,13 @@ CONTEXT_MENUS = {
     "sort_up sort_down reorder_up reorder_down - copy_names fit",
 }
 TOOLS = {
-    "undo": "Undo", "redo": "Redo", "insert_rows": "Insert row", "delete_rows": "Delete rows",
-    "insert": "Insert attribute", "find": "Find",
-}  # fmt: skip
+    "undo": Message("Undo"),
+    "redo": Message("Redo"),
+    "insert_rows": Message("Insert row"),
+    "delete_rows": Message("Delete rows"),
+    "insert": Message("Insert attribute"),
+    "find": Message("Find"),
+}
 
 
 class Commands(QObject):
@@ -85,7 +90,7 @@ class Commands(QObject):
             self.actions[name].setShortcuts(QKeySequence.listFromString(keys))
         for kind in Kind:
             self.actions[kind].setCheckable(True)
-        self.actions["type"] = self.menu("Change &type", " ".join(Kind)).menuAction()
+        self.actions["type"] = self.menu(tr("Change &type"), " ".join(Kind)).menuAction()
         self._context = {what: self.menu("", names) for what, names in CONTEXT_MENUS.items()}
         self._enable()
 
@@ -101,13 +106,13 @@ class Commands(QObject):
         self._enable()
 
     def menu(self, title: str, names: str) -> QMenu:
-        menu = QMenu(title, self._window)
+        menu = QMenu(translate(title), self._window)
         for name in names.split():
             menu.addSeparator() if name == "-" else menu.addAction(self.actions[name])
         return menu
 
     def menus(self) -> list[QMenu]:
-        return [self.menu(title, names) for title, names in MENUS.items()]
+        return [self.menu(title, names) for title, names in MENUS]
 
     def tools(self) -> Iterable[QToolButton]:
         for name, text in TOOLS.items():
@@ -139,7 +144,7 @@ def tool(command: QAction, text: str) -> QToolButton:
         keys = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         command.setToolTip(tip(as_displayed(command.text()).rstrip("…") + (f"  ({keys})" if keys else "")))
 
-    command.setIconText(text)
+    command.setIconText(translate(text))
     # Undo and Redo name the change that is next.
     command.changed.connect(update_tip)
     update_tip()

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QMenuBar, QWidget
 
 from saracura.history import Document
+from saracura.runtime.messages import tr
 from saracura_app.viewer.commands import Commands
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.viewer.status import Status
@@ -27,11 +28,11 @@ class EditDialog(QDialog):
         bar = QMenuBar(nativeMenuBar=False)
         for menu in self.commands.menus():
             bar.addMenu(menu)
-        self.ok_button = button("OK", self.accept, "primary")
+        self.ok_button = button(tr("OK"), self.accept, "primary")
         self.ok_button.setMinimumWidth(72)
-        top = row(*self.commands.tools(), STRETCH, self.ok_button, button("Cancel", self.reject), gap=4)
+        top = row(*self.commands.tools(), STRETCH, self.ok_button, button(tr("Cancel"), self.reject), gap=4)
         column((column(top, (self.sheet, 1), margin=GAP, gap=4), 1), status, parent=self, gap=0).setMenuBar(bar)
-        self.setWindowTitle(f"Edit {document.data.name} — Saracura")
+        self.setWindowTitle(tr("Edit {name} — Saracura", name=document.data.name))
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         room = self.screen().availableGeometry()
         self.resize(min(1000, room.width()), min(640, room.height() - 60))
@@ -48,10 +49,14 @@ class EditDialog(QDialog):
 
     def reject(self) -> None:
         is_edited = not self.sheet.grid.finish_editing() or self.document.data is not self._given.data
-        answer = files.ask(self, "Keep the changes to the table?", "Keep", "Discard") if is_edited else "Discard"
-        if answer == "Keep":
+        keeps = (
+            files.ask(self, tr("Keep the changes to the table?"), {True: tr("Keep"), False: tr("Discard")})
+            if is_edited
+            else False
+        )
+        if keeps:
             self.accept()
-        elif answer == "Discard":
+        elif keeps is not None:
             self.sheet.runner.close()
             super().reject()
 

@@ -5,12 +5,13 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QListView, QTableView
 
 from saracura.data import Attribute, Kind
+from saracura.runtime.messages import Message, join_messages, tr, translate
 from saracura_app import theme
 from saracura_app.widgets.basics import label, panel, set_role
 
 Key = Qt.Key
 MAX_LISTED = 9
-HINTS = {Kind.DATE: "2024-12-31 23:59", Kind.NOMINAL: "Pick or type a label"}
+HINTS = {Kind.DATE: "2024-12-31 23:59", Kind.NOMINAL: Message("Pick or type a label")}
 
 
 class CellEditor(QLineEdit):
@@ -28,7 +29,7 @@ class CellEditor(QLineEdit):
         self.setStyleSheet("QLineEdit { border-radius: 0; border-width: 2px; padding: 0 4px; }")
         self._items = QStringListModel(self)
         self.choices = QListView(grid, uniformItemSizes=True)
-        self.choices.setAccessibleName("Labels")
+        self.choices.setAccessibleName(tr("Labels"))
         self.choices.setModel(self._items)
         self.choices.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.choices.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
@@ -61,7 +62,7 @@ class CellEditor(QLineEdit):
     def begin(self, attribute: Attribute, text: str, typed_over: bool) -> None:
         self._attribute, self._was_typed_over = attribute, typed_over
         self.setAccessibleName(attribute.name)
-        self.setPlaceholderText(HINTS.get(attribute.kind, ""))
+        self.setPlaceholderText(translate(HINTS.get(attribute.kind, "")))
         self.setText(text)
         self.choices.setStyleSheet(f"QListView {{ border: 1px solid {theme.current().accent}; border-radius: 0; }}")
         self.show()
@@ -83,8 +84,8 @@ class CellEditor(QLineEdit):
         set_role(self, "invalid")
         if self._items.rowCount() > len(self._listed):
             self.choices.setCurrentIndex(self._items.index(len(self._listed)))
-            reason += " Press Enter to add it, or Esc to leave the cell as it was."
-        self._reason.setText(reason[:400])
+            reason = join_messages([reason, tr("Press Enter to add it, or Esc to leave the cell as it was.")])
+        self._reason.setText(translate(reason)[:400])
         self._refusal.show()
         self.setFocus()
         self.place()
@@ -148,7 +149,7 @@ class CellEditor(QLineEdit):
         starting = sorted((each for each in fitting if completes and each.casefold().startswith(wanted)), key=len)
         same = [each for each in starting if each.casefold() == wanted]
         best = text if text in labels else next(iter(same or starting), None)
-        self._list(fitting, [f"Add the label “{text}”"] * is_new, best)
+        self._list(fitting, [tr("Add the label “{text}”", text=text)] * is_new, best)
 
     def _list(self, labels: list[str], extra: list[str], marked: str | None) -> None:
         self._listed = labels

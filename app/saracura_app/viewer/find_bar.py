@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from saracura.compute.jobs import Job
 from saracura.history.edits.view import Match, find, find_attribute
+from saracura.runtime.messages import tr
 from saracura_app.viewer.grid import Grid
 from saracura_app.widgets.basics import ElidedLabel, button, combo, label, row
 from saracura_app.workspace.runner import Runner
@@ -17,16 +18,16 @@ class FindBar(QWidget):
     def __init__(self, grid: Grid) -> None:
         super().__init__()
         self._grid, self._runner = grid, Runner(self, process=False)
-        self.box = QLineEdit(placeholderText="A label, a text, a number, or ? for gaps")
-        self.box.setAccessibleName("Find")
+        self.box = QLineEdit(placeholderText=tr("A label, a text, a number, or ? for gaps"))
+        self.box.setAccessibleName(tr("Find"))
         self.box.setFixedWidth(280)
         self.box.textEdited.connect(lambda: self.search(0))
-        self.where = combo("Where to look", ["in the cells", "in attribute names"], lambda: self.search(0))
+        self.where = combo(tr("Where to look"), [tr("in the cells"), tr("in attribute names")], lambda: self.search(0))
         self.where.setMinimumContentsLength(14)
         self.outcome = ElidedLabel(role="muted")
-        steps = button("Previous", lambda: self.search(-1)), button("Next", lambda: self.search(1))
-        close = button("Close", self.dismiss, "link")
-        row(label("Find"), self.box, self.where, *steps, (self.outcome, 1), close, parent=self, gap=6)
+        steps = button(tr("Previous"), lambda: self.search(-1)), button(tr("Next"), lambda: self.search(1))
+        close = button(tr("Close"), self.dismiss, "link")
+        row(label(tr("Find")), self.box, self.where, *steps, (self.outcome, 1), close, parent=self, gap=6)
         self.hide()
 
     def begin(self, attributes: bool = False) -> None:
@@ -50,7 +51,7 @@ class FindBar(QWidget):
             self.outcome.setText("")
         elif in_names:
             j = find_attribute(grid.view.data, text, grid.cursor_at[1], step)
-            self._go(None if j is None else (grid.cursor_at[0], j), f"Attribute {(j or 0) + 1:,}")
+            self._go(None if j is None else (grid.cursor_at[0], j), tr("Attribute {number:,}", number=(j or 0) + 1))
         else:
             self._runner.start(Job(find, grid.view, text, *grid.cursor_at, step), self._show, key="find")
 
@@ -63,9 +64,12 @@ class FindBar(QWidget):
             super().keyPressEvent(event)
 
     def _show(self, found: Match) -> None:
-        self._go((found.row, found.column) if found.count else None, f"{found.number:,} of {found.count:,}")
+        self._go(
+            (found.row, found.column) if found.count else None,
+            tr("{part:,} of {total:,}", part=found.number, total=found.count),
+        )
 
     def _go(self, cell: tuple[int, int] | None, text: str) -> None:
-        self.outcome.setText(text if cell else "Not found")
+        self.outcome.setText(text if cell else tr("Not found"))
         if cell and not self._grid.editor.is_open:
             self._grid.go_to(*cell)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidge
 
 from saracura.history import Step
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import translate
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import MARGIN, column, combo, dialog_buttons, label
 from saracura_app.widgets.notice import Notice
@@ -29,12 +30,12 @@ class Form(QDialog):
         super().__init__(parent or sheet)
         self._sheet, self._make, self._then = sheet, make, then
         self.fields, self.problem = fields, Notice()
-        self.setWindowTitle(title)
+        self.setWindowTitle(translate(title))
         self.setMinimumWidth(420)
         self.lines = QFormLayout(verticalSpacing=8, horizontalSpacing=12)
         for name, field in fields.items():
-            field.setAccessibleName(name)
-            self.lines.addRow(name, field)
+            field.setAccessibleName(translate(name))
+            self.lines.addRow(translate(name), field)
         notes = [label(note, "muted", wrap=True)] if note else []
         column(self.lines, *notes, self.problem, dialog_buttons(self), parent=self, margin=MARGIN + 4, gap=MARGIN)
         self.finished.connect(self.deleteLater)
@@ -59,7 +60,7 @@ class Form(QDialog):
             self._then()
 
     def _refuse(self, error: SaracuraError) -> None:
-        self.problem.say(str(error), "error")
+        self.problem.say(error.message, "error")
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 

@@ -7,10 +7,12 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, 
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QTableView
 
-from saracura.data import Attribute
+from saracura.data import Attribute, Kind
 from saracura.history.edits.view import Block, SortedView
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import tr
 from saracura_app.viewer.editor import CellEditor
 from saracura_app.viewer.headers import PAD, ColumnHeader, Header, RowHeader
 from saracura_app.viewer.model import SheetModel
@@ -42,7 +44,7 @@ class Grid(QTableView):
         self.setVerticalHeader(self.rows)
         self.rows.setSectionResizeMode(self.rows.ResizeMode.Fixed)
         self.setModel(self.cells)
-        self.setAccessibleName("Cells")
+        self.setAccessibleName(tr("Cells"))
         self.setTabKeyNavigation(False)
         self.setStyleSheet("QTableView { border-radius: 0; }")
         self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
@@ -142,21 +144,23 @@ class Grid(QTableView):
         if self.currentIndex().isValid():
             row, j = self.cursor_at
             self.scrollTo(self.currentIndex())
-            self.editor.begin(self.attribute, self._text(row, j) if typed is None else typed, typed is not None)
+            self.editor.begin(self.attribute, self.typed_text(row, j) if typed is None else typed, typed is not None)
 
     def finish_editing(self) -> bool:
         """Take what is being typed, if anything, and say whether that went well."""
-        if self.editor.is_open and self.editor.entry != self._text(*self.cursor_at):
+        if self.editor.is_open and self.editor.entry != self.typed_text(*self.cursor_at):
             try:
                 self._enter(self.editor.entry, self.editor.adds_label)
             except SaracuraError as error:
-                self.editor.refuse(str(error))
+                self.editor.refuse(error.message)
                 return False
         self.editor.put_away()
         return True
 
-    def _text(self, row: int, j: int) -> str:
-        return (self.view.data.text(self.cells.position(row), j) or "") if row < len(self.view.data) else ""
+    def typed_text(self, row: int, j: int) -> str:
+        """A cell as one would type it. A date keeps the year first, since only that can never be misread."""
+        text = (self.view.data.text(self.cells.position(row), j) or "") if row < len(self.view.data) else ""
+        return current_locale().write_numeral(text) if self.view.data.attributes[j].kind is Kind.NUMERIC else text
 
     def _finish_and_move(self, down: int, across: int) -> None:
         """After Tab along a row, Enter comes back to the column where the tabbing began."""
@@ -238,7 +242,7 @@ class Grid(QTableView):
 
     def sizeHintForColumn(self, j: int) -> int:
         top = max(self.rowAt(0), 0)
-        texts = (self._text(row, j)[:100] for row in range(top, min(top + 30, len(self.view.data))))
+        texts = (self.typed_text(row, j)[:100] for row in range(top, min(top + 30, len(self.view.data))))
         widest = max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + 2 * PAD + 4
         return min(max(widest, self._header_width(j), NARROWEST_COLUMN), WIDEST_COLUMN)
 

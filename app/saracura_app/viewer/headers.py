@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from saracura.runtime.messages import format_number
 from saracura_app import theme
 from saracura_app.viewer.model import SheetModel
 
@@ -134,7 +135,7 @@ class RowHeader(Header):
         painter.drawText(number, RIGHT, self._model.headerData(row, Qt.Orientation.Vertical))
         if row < len(data) and data.is_weighted and (weight := data.weights[self._model.position(row)]) != 1:
             painter.setPen(QColor(colours.accent))
-            _draw_elided(painter, area.adjusted(self._number_width(), 0, -2, 0), f"×{weight:.4g}")
+            _draw_elided(painter, area.adjusted(self._number_width(), 0, -2, 0), f"×{format_number(weight, '.4g')}")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.pick(event)

@@ -9,7 +9,7 @@ from saracura.data.tabulate import tabulate
 from saracura.history import Step
 from saracura.history.edits.attributes import AddLabels, MergeLabels, RenameLabel
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura.stats.summary import summarize
 from saracura_app.viewer.form import Form, text_box
 from saracura_app.viewer.sheet import Sheet
@@ -25,16 +25,17 @@ class LabelsDialog(QDialog):
         super().__init__(sheet)
         self._sheet, self._j = sheet, sheet.grid.cursor_at[1]
         self._name = sheet.grid.attribute.name
-        self.setWindowTitle("Labels")
+        self.setWindowTitle(tr("Labels"))
         self.resize(520, 400)
         self.table = Table(self._name)
         self.table.view.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.table.view.selectionModel().selectionChanged.connect(self._enable)
         self.table.view.doubleClicked.connect(self.rename)
-        commands = {"Add…": self.add, "Rename…": self.rename, "Merge…": self.merge, "Delete": self.delete}
-        self.buttons = {text: button(text, command) for text, command in commands.items()}
-        side = column(*self.buttons.values(), STRETCH, button("Close", self.accept))
-        hint = label("To merge labels, select several with Ctrl or Shift.", "muted")
+        self.add_button, self.rename_button = button(tr("Add…"), self.add), button(tr("Rename…"), self.rename)
+        self.merge_button, self.delete_button = button(tr("Merge…"), self.merge), button(tr("Delete"), self.delete)
+        buttons = self.add_button, self.rename_button, self.merge_button, self.delete_button
+        side = column(*buttons, STRETCH, button(tr("Close"), self.accept))
+        hint = label(tr("To merge labels, select several with Ctrl or Shift."), "muted")
         row((column((self.table, 1), hint), 1), side, parent=self, margin=MARGIN, gap=MARGIN)
         sheet.session.changed.connect(self._refresh)
         self.finished.connect(lambda: sheet.session.changed.disconnect(self._refresh))
@@ -44,29 +45,41 @@ class LabelsDialog(QDialog):
         self.open()
 
     def add(self) -> None:
-        self._ask("Add a label", "", lambda new: AddLabels(((self._name, (new,)),)))
+        self._ask(tr("Add a label"), "", lambda new: AddLabels(((self._name, (new,)),)))
 
     def rename(self) -> None:
         old = self._chosen()[0]
-        self._ask("Rename the label", old, lambda new: RenameLabel(self._name, old, new))
+        self._ask(tr("Rename the label"), old, lambda new: RenameLabel(self._name, old, new))
 
     def merge(self) -> None:
         old = self._chosen()
-        self._ask(f"Merge {len(old):,} labels", old[0], lambda new: MergeLabels(self._name, old, new))
+        self._ask(
+            tr("Merge {count:,} label", "Merge {count:,} labels", count=len(old)),
+            old[0],
+            lambda new: MergeLabels(self._name, old, new),
+        )
 
     def delete(self) -> None:
         used = int(self.table.model.table.column(1)[self.table.selected_rows()].sum())
-        if not used or files.ask(self, f"This leaves {format_count(used, 'row')} with a missing value.", "Delete"):
+        if not used or files.confirm(
+            self,
+            tr(
+                "This leaves {count:,} row with a missing value.",
+                "This leaves {count:,} rows with a missing value.",
+                count=used,
+            ),
+            tr("Delete"),
+        ):
             self._sheet.apply(MergeLabels(self._name, self._chosen(), None))
 
     def _ask(self, title: str, text: str, make: Callable[[str], Step]) -> None:
         def checked() -> Step:
             if box.text().strip() in ("", "?"):
-                raise SaracuraError("A label needs a name, and a question mark stands for a missing value.")
+                raise SaracuraError(Message("A label needs a name, and a question mark stands for a missing value."))
             return make(box.text().strip())
 
         box = text_box(text)
-        Form(self._sheet, title, {"Label": box}, checked, parent=self)
+        Form(self._sheet, title, {tr("Label"): box}, checked, parent=self)
 
     def _chosen(self) -> tuple[str, ...]:
         labels = self._sheet.session.data.attributes[self._j].labels
@@ -74,13 +87,16 @@ class LabelsDialog(QDialog):
 
     def _refresh(self) -> None:
         summary = summarize(self._sheet.session.data, self._j)
-        self.table.set_table(tabulate({"Label": np.array(summary.labels, object), "Rows": np.asarray(summary.counts)}))
+        self.table.set_table(
+            tabulate({tr("Label"): np.array(summary.labels, object), tr("Rows"): np.asarray(summary.counts)})
+        )
         self._enable()
 
     def _enable(self) -> None:
         count = len(self.table.selected_rows())
-        for text, allowed in {"Rename…": count == 1, "Merge…": count > 1, "Delete": count > 0}.items():
-            self.buttons[text].setEnabled(allowed)
+        self.rename_button.setEnabled(count == 1)
+        self.merge_button.setEnabled(count > 1)
+        self.delete_button.setEnabled(count > 0)
 
 
 def edit_labels(sheet: Sheet) -> None:
@@ -88,5 +104,9 @@ def edit_labels(sheet: Sheet) -> None:
     if attribute.is_nominal:
         LabelsDialog(sheet)
     else:
-        cause = f"'{attribute.name}' is {attribute.kind}, so it has no labels. Change its type to nominal first."
+        cause = tr(
+            "'{attribute}' is {kind}, so it has no labels. Change its type to nominal first.",
+            attribute=attribute.name,
+            kind=attribute.kind.caption,
+        )
         sheet.session.failed.emit(SaracuraError(cause))

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt
 
 from saracura.history.edits.view import SortedView
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import format_number, tr, translate
 from saracura_app.widgets.basics import tip
 from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role, TableModel
 
@@ -56,8 +56,10 @@ class SheetModel(TableModel):
 
     def text(self, row: int, j: int) -> str:
         """Nothing is rounded: what is shown is what is saved."""
-        text = self.table.text(row, j) if row < len(self.table) else ""
-        return "?" if text is None else text
+        if row >= len(self.table):
+            return ""
+        text = self.table.attributes[j].caption(self.table.cells(j, np.array([row]))[0])
+        return "?" if text is None else translate(text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role not in (Role.DisplayRole, Role.ToolTipRole):
@@ -69,19 +71,27 @@ class SheetModel(TableModel):
         return self.table.attributes[section].name if role == Role.DisplayRole else tip(self._column_help(section))
 
     def kind_text(self, j: int) -> str:
-        return self.table.attributes[j].kind + " · class" * (j == self.table.class_index)
+        kind = self.table.attributes[j].kind.caption
+        return tr("{kind} · class", kind=kind) if j == self.table.class_index else translate(kind)
 
     def _row_title(self, row: int) -> str:
-        return f"{self.position(row) + 1:,}" if row < len(self.table) else "+"
+        return format_number(self.position(row) + 1, ",") if row < len(self.table) else "+"
 
     def _row_help(self, row: int) -> str:
         if row >= len(self.table):
-            return "Type here to add a row"
-        return f"Row {self._row_title(row)}, weight {format_exact(self.table.weights[self.position(row)])}"
+            return tr("Type here to add a row")
+        return tr("Row {row}, weight {weight}", row=self._row_title(row), weight=self.table.weights[self.position(row)])
 
     def _column_help(self, j: int) -> str:
         attribute = self.table.attributes[j]
         lines = [f"{j + 1}. {attribute.name}", self.kind_text(j)]
         if labels := attribute.labels:
-            lines.append(f"{format_count(len(labels), 'label')}: {', '.join(labels[:12])}{', …' * (len(labels) > 12)}")
-        return "\n".join([*lines, "", "Click to sort the view; the data keeps its order."])
+            lines.append(
+                tr(
+                    "{count:,} label: {labels}",
+                    "{count:,} labels: {labels}",
+                    count=len(labels),
+                    labels=", ".join(labels[:12]) + ", …" * (len(labels) > 12),
+                )
+            )
+        return "\n".join([*lines, "", tr("Click to sort the view; the data keeps its order.")])

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTableView
 from saracura.data import Kind
 from saracura.history.edits.view import SortedView, matches
 from saracura.runtime.arrays import Ints
+from saracura.runtime.messages import translate
 from saracura_app import theme
 from saracura_app.viewer.headers import LEFT, PAD, RIGHT
 
@@ -53,9 +54,9 @@ def _paint_column(painter: QPainter, cell: QRect, view: SortedView, j: int, posi
             painter.fillRect(cell.translated(0, i * height), colour)
     known, missing = QColor(colours.text), QColor(colours.muted)
     box, side = cell.adjusted(PAD, 0, -PAD, 0), RIGHT if attribute.kind is Kind.NUMERIC else LEFT
-    for text in map(attribute.text, values.tolist()):
+    for text in map(attribute.caption, values.tolist()):
         painter.setPen(missing if text is None else known)
-        line = "?" if text is None else text[:LONGEST].replace("\n", " ↵ ")
+        line = "?" if text is None else translate(text)[:LONGEST].replace("\n", " ↵ ")
         painter.drawText(box, side, metrics.elidedText(line, Qt.TextElideMode.ElideRight, room))
         box.translate(0, height)
 

@@ -16,6 +16,7 @@ from saracura.history.edits.base import CompoundEdit
 from saracura.history.edits.cells import SetCells
 from saracura.history.edits.view import SortedView
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, join_messages, tr, translate
 from saracura_app.shell.autosave_notice import AutosaveNotice
 from saracura_app.shell.data_bars import DataBars
 from saracura_app.viewer.find_bar import FindBar
@@ -29,7 +30,9 @@ from saracura_app.workspace.session import Session
 R = TypeVar("R")
 # Work that ends within this many seconds seems to be done on the spot, and no key overtakes it.
 PATIENCE = 0.08
-NO_ATTRIBUTES = "This table is empty.\nInsert an attribute, or paste cells from a spreadsheet with their headings."
+NO_ATTRIBUTES = Message(
+    "This table is empty.\nInsert an attribute, or paste cells from a spreadsheet with their headings."
+)
 
 
 class Sheet(QWidget):
@@ -43,7 +46,7 @@ class Sheet(QWidget):
         self._hint = label(NO_ATTRIBUTES, "muted")
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         column(self._hint, parent=self.grid.viewport())
-        self._busy = panel(row((Activity(self.runner, flat=True), 1), button("Stop", self.runner.stop, "link")))
+        self._busy = panel(row((Activity(self.runner, flat=True), 1), button(tr("Stop"), self.runner.stop, "link")))
         self._busy.hide()
         notices = AutosaveNotice(session.autosaver), self.bars, self.notes
         column(*notices, self.find_bar, (self.grid, 1), self._busy, parent=self, gap=GAP // 2)
@@ -59,7 +62,7 @@ class Sheet(QWidget):
     def is_ready(self) -> bool:
         """Take what is being typed, and say whether a command may follow."""
         if self.runner.is_busy:
-            self.said.emit("Still working on the last change.")
+            self.said.emit(tr("Still working on the last change."))
         return not self.runner.is_busy and self.grid.finish_editing()
 
     def work(
@@ -83,9 +86,9 @@ class Sheet(QWidget):
 
         def done(document: Document) -> None:
             step, change = document.history[-1]
-            self.said.emit(step.describe())
+            self.said.emit(translate(step.describe()))
             remarks = change.transform.reading_notes if isinstance(change.transform, RetypeTransform) else ()
-            self.notes.say(" ".join(step.notes if isinstance(step, CompoundEdit) else remarks))
+            self.notes.say(join_messages(step.notes if isinstance(step, CompoundEdit) else remarks))
             if then:
                 then()
 
@@ -93,11 +96,11 @@ class Sheet(QWidget):
 
     def undo(self) -> None:
         if self.session.document.can_undo:
-            self._change(Document.undo, lambda document: self._reveal("Undone", document, document.cursor))
+            self._change(Document.undo, lambda document: self._reveal(document, is_undone=True))
 
     def redo(self) -> None:
         if self.session.document.can_redo:
-            self._change(Document.redo, lambda document: self._reveal("Redone", document, document.cursor - 1))
+            self._change(Document.redo, lambda document: self._reveal(document, is_undone=False))
 
     def sort(self, j: int | None, descending: bool = False) -> None:
         """Sort the view. The data keeps its order."""
@@ -125,14 +128,15 @@ class Sheet(QWidget):
 
     def _enter(self, text: str, adds_label: bool) -> None:
         if self.runner.is_busy:
-            raise SaracuraError("The last change is still under way. Try again when it is done.")
+            raise SaracuraError(Message("The last change is still under way. Try again when it is done."))
         row, j = self.grid.cursor_at
         edit = typed_text.type_into_cells(self.grid.view, [(range(row, row + 1), range(j, j + 1))], text, adds_label)
         self.session.set_document(self.session.document.apply(edit))
 
-    def _reveal(self, verb: str, document: Document, number: int) -> None:
-        step = document.history[number][0]
-        self.said.emit(f"{verb}: {step.describe()}")
+    def _reveal(self, document: Document, is_undone: bool) -> None:
+        step = document.history[document.cursor if is_undone else document.cursor - 1][0]
+        text = step.describe()
+        self.said.emit(tr("Undone: {text}", text=text) if is_undone else tr("Redone: {text}", text=text))
         if isinstance(step, SetCells) and len(step.rows):
             self.grid.go_to(self.grid.view.row_of(int(step.rows[0])), document.data.index(step.names[0]))
 

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QStatusBar
 
 from saracura.history.edits.view import mean_of
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import join_messages, tr
+from saracura.runtime.phrases import count_attributes, count_rows
 from saracura_app.viewer.sheet import Sheet
 from saracura_app.widgets.basics import label
 
@@ -41,10 +42,11 @@ def _texts(sheet: Sheet) -> tuple[str, str, str]:
     selection = ""
     if not others and len(rows) * len(columns) > 1:
         mean = mean_of(view, rows, columns[0]) if len(columns) == 1 else None
-        selection = f"{len(rows):,} × {len(columns):,} selected" + ("" if mean is None else f", mean {mean:.6g}")
-    order = "" if view.sorted_by is None else "Only the view is sorted"
+        selection = tr("{rows:,} × {columns:,} selected", rows=len(rows), columns=len(columns))
+        selection = selection if mean is None else tr("{selection}, mean {mean:.6g}", selection=selection, mean=mean)
+    order = "" if view.sorted_by is None else tr("Only the view is sorted")
     return (
         order,
         selection,
-        f"{format_count(len(view.data), 'row')}, {format_count(len(view.data.attributes), 'attribute')}",
+        join_messages([count_rows(len(view.data)), count_attributes(len(view.data.attributes))], ", "),
     )

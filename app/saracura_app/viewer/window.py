@@ -11,6 +11,7 @@ from saracura import formats, warm_up
 from saracura.data import Dataset
 from saracura.formats.overwriting import is_same_file
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app.shell.help_menu import add_help_menu
 from saracura_app.shell.open_menus import add_open_menus
 from saracura_app.shell.recovery_offer import TableOffer
@@ -35,17 +36,17 @@ class Viewer(Window):
         self.commands, self.status, self.problem = Commands(self), Status(), Notice(closable=True)
         self.offer = TableOffer(self.runner, self._session)
         self.tabs = QTabWidget(tabsClosable=True, movable=True, documentMode=True)
-        self.tabs.tabBar().setAccessibleName("Files")
+        self.tabs.tabBar().setAccessibleName(tr("Files"))
         self._stack = QStackedWidget()
         self._stack.addWidget(self._start_page())
         self._stack.addWidget(self.tabs)
         self._need_sheet: list[QAction] = []
-        opener, saver, sender = self._add_file_menu(self.menuBar().addMenu("&File"))
+        opener, saver, sender = self._add_file_menu(self.menuBar().addMenu(tr("&File")))
         for menu in self.commands.menus():
             self.menuBar().addMenu(menu)
         add_help_menu(self, lambda: "viewer")
-        tools = tool(opener, "Open"), tool(saver, "Save"), *self.commands.tools()
-        top = row(*tools, STRETCH, tool(sender, "Send to the Explorer"), gap=4)
+        tools = tool(opener, tr("Open")), tool(saver, tr("Save")), *self.commands.tools()
+        top = row(*tools, STRETCH, tool(sender, tr("Send to the Explorer")), gap=4)
         for position in (7, 4, 2):
             top.insertSpacing(position, GAP)
         self.setCentralWidget(panel(top, self.offer, self.problem, (self._stack, 1), margin=GAP, gap=4))
@@ -67,7 +68,7 @@ class Viewer(Window):
         self._session().open_data(Dataset.build([], [], name="untitled"))
 
     def ask_open(self) -> None:
-        if path := files.ask_open(self, "Open file", formats.READ_SUFFIXES):
+        if path := files.ask_open(self, tr("Open file"), formats.READ_SUFFIXES):
             self.open(path)
 
     def open(self, path: Path | str) -> None:
@@ -111,7 +112,7 @@ class Viewer(Window):
 
         def failed(error: SaracuraError) -> None:
             if not session.is_open:
-                self.problem.say(f"{self.problem.text}\n{error}".strip(), "error")
+                self.problem.say(f"{self.problem.text}\n{translate(error.message)}".strip(), "error")
                 session.deleteLater()
 
         def opened() -> None:
@@ -145,11 +146,11 @@ class Viewer(Window):
         self._describe()
 
     def _describe(self) -> None:
-        title = "ARFF viewer — Saracura"
+        title = tr("ARFF viewer — Saracura")
         for i, sheet in enumerate(self.sheets):
             name = sheet.session.name[:60] + "*" * sheet.session.is_modified
             self.tabs.setTabText(i, literal(name))
-            self.tabs.setTabToolTip(i, tip(str(sheet.session.path or "Not saved yet")))
+            self.tabs.setTabToolTip(i, tip(str(sheet.session.path or tr("Not saved yet"))))
             title = f"{name} — {title}" if sheet is self.sheet else title
         self.setWindowTitle(title)
 
@@ -158,23 +159,26 @@ class Viewer(Window):
             self._need_sheet.append(action(menu, text, partial(self.commands.run, command), keys))
             return self._need_sheet[-1]
 
-        action(menu, "&New table", self.new, Key.New)
-        opener = action(menu, "&Open file…", self.ask_open, Key.Open)
+        action(menu, tr("&New table"), self.new, Key.New)
+        opener = action(menu, tr("&Open file…"), self.ask_open, Key.Open)
         add_open_menus(menu, self.open)
         menu.addSeparator()
-        saver = on_sheet("&Save", lambda sheet: sheet.session.save(), Key.Save)
-        on_sheet("Save &as…", lambda sheet: sheet.session.save_as(), "Ctrl+Shift+S")
-        sender = on_sheet("Send to the &Explorer", _send, "Ctrl+E")
+        saver = on_sheet(tr("&Save"), lambda sheet: sheet.session.save(), Key.Save)
+        on_sheet(tr("Save &as…"), lambda sheet: sheet.session.save_as(), "Ctrl+Shift+S")
+        sender = on_sheet(tr("Send to the &Explorer"), _send, "Ctrl+E")
         menu.addAction(self.commands.actions["properties"])
         menu.addSeparator()
-        on_sheet("&Close", self.close_sheet, "Ctrl+W")
-        on_sheet("Close a&ll", lambda _: self.close_all())
-        action(menu, "&Quit", QApplication.closeAllWindows, "Ctrl+Q")
+        on_sheet(tr("&Close"), self.close_sheet, "Ctrl+W")
+        on_sheet(tr("Close a&ll"), lambda _: self.close_all())
+        action(menu, tr("&Quit"), QApplication.closeAllWindows, "Ctrl+Q")
         return opener, saver, sender
 
     def _start_page(self) -> QWidget:
-        buttons = button("Open file…", self.ask_open, "primary"), button("New table", self.new)
-        lines = label("ARFF viewer", "title"), label("Open a table to see and edit it, or drop a file here.", "muted")
+        buttons = button(tr("Open file…"), self.ask_open, "primary"), button(tr("New table"), self.new)
+        lines = (
+            label(tr("ARFF viewer"), "title"),
+            label(tr("Open a table to see and edit it, or drop a file here."), "muted"),
+        )
         return panel(
             STRETCH, *(row(STRETCH, *each, STRETCH) for each in (lines[:1], lines[1:], buttons)), STRETCH, role="card"
         )
@@ -195,6 +199,6 @@ def _send(sheet: Sheet) -> None:
 
     data = sheet.session.data
     if not data.attributes:
-        sheet.session.failed.emit(SaracuraError("The table has no attributes yet."))
+        sheet.session.failed.emit(SaracuraError(Message("The table has no attributes yet.")))
     else:
         open_explorer(data.with_class(-1) if data.class_index is None else data)

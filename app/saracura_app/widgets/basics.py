@@ -30,6 +30,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from saracura.runtime.messages import tr, translate
+
 GAP = 8
 MARGIN = 12
 STRETCH = None
@@ -39,18 +41,8 @@ Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
 """A pair gives a widget with its share of the slack."""
 
 
-def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
-    """Roles: title, subtitle, metric, heading, muted, problem."""
-    widget = QLabel()
-    widget.setTextFormat(Qt.TextFormat.PlainText)
-    widget.setText(text)
-    widget.setWordWrap(wrap)
-    widget.setProperty("role", role)
-    return widget
-
-
-class ElidedLabel(QLabel):
-    """One line that is cut short with an ellipsis, rather than widening the window."""
+class Label(QLabel):
+    """A label that translates messages, and never reads its text as markup."""
 
     def __init__(self, text: str = "", role: str = "") -> None:
         super().__init__()
@@ -59,7 +51,21 @@ class ElidedLabel(QLabel):
         self.setText(text)
 
     def setText(self, text: str) -> None:
-        super().setText(text.replace("\n", " "))
+        super().setText(translate(text))
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> Label:
+    """Roles: title, subtitle, metric, heading, muted, problem."""
+    widget = Label(text, role)
+    widget.setWordWrap(wrap)
+    return widget
+
+
+class ElidedLabel(Label):
+    """One line that is cut short with an ellipsis, rather than widening the window."""
+
+    def setText(self, text: str) -> None:
+        super().setText(translate(text).replace("\n", " "))
         self.setToolTip(tip(text))
 
     def minimumSizeHint(self) -> QSize:
@@ -74,13 +80,14 @@ class ElidedLabel(QLabel):
 
 def tip(text: str) -> str:
     """Text for a tooltip, which Qt would otherwise read as HTML."""
+    text = translate(text)
     style = "pre-wrap" if any(len(line) > 60 for line in text.splitlines()) else "pre"
     return f"<p style='white-space:{style}'>{html.escape(text)}</p>" if text else ""
 
 
 def literal(text: str) -> str:
     """Text for a button, menu or tab, where Qt would otherwise read & as a shortcut."""
-    return text.replace("&", "&&")
+    return translate(text).replace("&", "&&")
 
 
 def as_displayed(caption: str) -> str:
@@ -98,7 +105,7 @@ def set_role(widget: QWidget, role: str) -> None:
 
 def button(text: str, clicked: Callable[[], object] | None = None, role: str = "", help: str = "") -> QPushButton:
     """Roles: primary, link."""
-    widget = QPushButton(text)
+    widget = QPushButton(translate(text))
     widget.setProperty("role", role)
     widget.setToolTip(tip(help))
     widget.setAutoDefault(False)
@@ -110,7 +117,7 @@ def button(text: str, clicked: Callable[[], object] | None = None, role: str = "
 def check_box(
     text: str, checked: bool = False, toggled: Callable[[], object] | None = None, help: str = ""
 ) -> QCheckBox:
-    widget = QCheckBox(text)
+    widget = QCheckBox(translate(text))
     widget.setChecked(checked)
     widget.setToolTip(tip(help))
     if toggled:
@@ -121,13 +128,13 @@ def check_box(
 def combo(name: str, items: Iterable[str] = (), chosen: Callable[[], object] | None = None) -> QComboBox:
     """A drop-down that long items do not widen. `name` is for screen readers; `chosen` hears only the user."""
     widget = QComboBox()
-    widget.setAccessibleName(name)
+    widget.setAccessibleName(translate(name))
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     widget.setMinimumContentsLength(10)
     widget.setMaxVisibleItems(18)
     # Else each of thousands of attributes is measured whenever the layout changes.
     cast(QListView, widget.view()).setUniformItemSizes(True)
-    widget.addItems(list(items))
+    widget.addItems(list(map(translate, items)))
     if chosen:
         widget.activated.connect(lambda: chosen())
     return widget
@@ -135,25 +142,26 @@ def combo(name: str, items: Iterable[str] = (), chosen: Callable[[], object] | N
 
 def tab_bar(name: str, titles: Iterable[str] = (), role: str = "pages") -> QTabBar:
     widget = QTabBar(expanding=False)
-    widget.setAccessibleName(name)
+    widget.setAccessibleName(translate(name))
     widget.setProperty("role", role)
     # Else the focus would jump to some button of the page that a click turns to.
     widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
     for title in titles:
-        widget.addTab(title)
+        widget.addTab(translate(title))
     return widget
 
 
-def search_box(name: str, placeholder: str = "Search") -> QLineEdit:
-    widget = QLineEdit(placeholderText=placeholder, clearButtonEnabled=True)
-    widget.setAccessibleName(name)
+def search_box(name: str, placeholder: str = "") -> QLineEdit:
+    widget = QLineEdit(placeholderText=translate(placeholder) or tr("Search"), clearButtonEnabled=True)
+    widget.setAccessibleName(translate(name))
     return widget
 
 
-def dialog_buttons(dialog: QDialog, ok: str = "OK") -> QDialogButtonBox:
+def dialog_buttons(dialog: QDialog, ok: str = "") -> QDialogButtonBox:
     """A button that accepts the dialog, and Cancel."""
     box = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    box.button(QDialogButtonBox.StandardButton.Ok).setText(ok)
+    box.button(QDialogButtonBox.StandardButton.Ok).setText(translate(ok) or tr("OK"))
+    box.button(QDialogButtonBox.StandardButton.Cancel).setText(tr("Cancel"))
     set_role(box.button(QDialogButtonBox.StandardButton.Ok), "primary")
     box.accepted.connect(dialog.accept)
     box.rejected.connect(dialog.reject)
@@ -167,7 +175,7 @@ class Slider(QSlider):
 
     def __init__(self, name: str) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.setAccessibleName(name)
+        self.setAccessibleName(translate(name))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         low, high, span = self.minimum(), self.maximum(), self.width() - self.HANDLE
@@ -192,7 +200,7 @@ def action(
     parent: QWidget, text: str, triggered: Callable[[], object], shortcut: QKeySequence.StandardKey | str = ""
 ) -> QAction:
     """An action, added to a menu or other widget."""
-    item = QAction(text, parent)
+    item = QAction(translate(text), parent)
     item.setShortcut(QKeySequence(shortcut))
     item.triggered.connect(lambda: triggered())
     parent.addAction(item)

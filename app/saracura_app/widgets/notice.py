@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from saracura.runtime.messages import tr, translate
 from saracura_app.widgets.basics import button, clear, column, label, literal, row, set_role
 
 LONGEST = 700
@@ -30,11 +31,12 @@ class Notice(QFrame):
     def say(self, text: str, level: str = "info", actions: Mapping[str, Callable[[], object]] | None = None) -> None:
         """Show a text, or hide the bar if it is empty. Levels: info, warning, error."""
         set_role(self, level)
+        text = translate(text)
         self._text.setText(text if len(text) <= LONGEST else text[:LONGEST] + "…")
         clear(self._buttons)
         for name, clicked in (actions or {}).items():
-            caption = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 260)
+            caption = self.fontMetrics().elidedText(translate(name), Qt.TextElideMode.ElideMiddle, 260)
             self._buttons.addWidget(button(literal(caption), clicked), 0, self._align)
         if self._closable:
-            self._buttons.addWidget(button("Dismiss", self.hide, "link"), 0, self._align)
+            self._buttons.addWidget(button(tr("Dismiss"), self.hide, "link"), 0, self._align)
         self.setVisible(bool(text))

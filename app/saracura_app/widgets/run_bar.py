@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from saracura.compute.jobs import Progress
+from saracura.runtime.messages import tr, translate
 from saracura_app.widgets.basics import ElidedLabel, button, column, row
 from saracura_app.workspace.runner import Runner
 
@@ -16,7 +17,7 @@ class Activity(QWidget):
         super().__init__()
         self._text = ElidedLabel(role="muted")
         self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar.setAccessibleName(tr("Progress"))
         (row if flat else column)(self._text, self._bar, parent=self, gap=1)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         runner.busy_changed.connect(self._set_busy)
@@ -24,19 +25,19 @@ class Activity(QWidget):
         self._set_busy(runner.is_busy)
 
     def _set_busy(self, busy: bool) -> None:
-        self._show(Progress("Working"))
+        self._show(Progress(tr("Working")))
         self._text.setVisible(busy)
         self._bar.setVisible(busy)
 
     def _show(self, progress: Progress) -> None:
-        self._text.setText(f"{progress.text}…")
+        self._text.setText(f"{translate(progress.text)}…")
         self._bar.setRange(0, 1000 if progress.total else 0)
         self._bar.setValue(int(1000 * progress.done / progress.total) if progress.total else 0)
 
 
 def add_activity(status: QStatusBar, runner: Runner) -> None:
     """Show a runner's progress, and a Stop, in a status bar."""
-    stop = button("Stop", runner.stop, "link")
+    stop = button(tr("Stop"), runner.stop, "link")
     status.insertPermanentWidget(0, Activity(runner, flat=True))
     status.insertPermanentWidget(1, stop)
     status.setMinimumHeight(stop.sizeHint().height() + 6)
@@ -45,12 +46,12 @@ def add_activity(status: QStatusBar, runner: Runner) -> None:
 
 
 class RunBar(QWidget):
-    def __init__(self, runner: Runner, start: Callable[[], object], text: str = "Start") -> None:
+    def __init__(self, runner: Runner, start: Callable[[], object], text: str = "") -> None:
         super().__init__()
         self._runner, self._allowed = runner, True
-        self.start_button = button(text, start, "primary")
+        self.start_button = button(text or tr("Start"), start, "primary")
         self.start_button.setMinimumWidth(84)
-        self.stop_button = button("Stop", runner.stop)
+        self.stop_button = button(tr("Stop"), runner.stop)
         row(self.start_button, self.stop_button, (Activity(runner), 1), parent=self)
         self.setMinimumHeight(30)
         runner.busy_changed.connect(self._update)

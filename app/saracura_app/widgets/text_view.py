@@ -3,6 +3,7 @@
 from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
+from saracura.runtime.messages import tr, translate
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, button, column, row
 
@@ -24,18 +25,19 @@ class TextView(QWidget):
             readOnly=True, tabChangesFocus=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap
         )
         self._view.setFont(monospace())
-        self._view.setAccessibleName(name)
+        self._view.setAccessibleName(translate(name))
         self._view.document().setDocumentMargin(10)
-        copy = button("Copy", lambda: files.copy_text(self, self.text), "link")
-        self.tools = row(STRETCH, copy, button("Save text…", self.save, "link"), gap=2)
+        copy = button(tr("Copy"), lambda: files.copy_text(self, self.text), "link")
+        self.tools = row(STRETCH, copy, button(tr("Save text…"), self.save, "link"), gap=2)
         column(self.tools, (self._view, 1), parent=self, gap=4)
 
     def set_text(self, text: str) -> None:
-        self.text = text
+        self.text = text = translate(text)
         if len(text) > MAX_CHARACTERS:
             half = MAX_CHARACTERS // 2
-            text = f"{text[:half]}\n\n[The middle is left out here. Copy and Save give all of it.]\n\n{text[-half:]}"
+            gap = tr("[The middle is left out here. Copy and Save give all of it.]")
+            text = f"{text[:half]}\n\n{gap}\n\n{text[-half:]}"
         self._view.setPlainText(text)
 
     def save(self) -> None:
-        files.save_text(self, "Save the text", self._name, self.text)
+        files.save_text(self, tr("Save the text"), self._name, self.text)

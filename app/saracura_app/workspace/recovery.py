@@ -17,6 +17,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from saracura.compute.jobs import Job
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, date_text, tr, translate
 from saracura_app.workspace.runner import Runner
 
 if TYPE_CHECKING:
@@ -93,7 +94,7 @@ class AutosaveScheduler(QObject):
 
     def _fail(self, error: SaracuraError) -> None:
         # The message names a file that the user has never heard of. Its cause is enough.
-        self._report(str(_explain(error.__cause__) if isinstance(error.__cause__, OSError) else error))
+        self._report(translate((_explain(error.__cause__) if isinstance(error.__cause__, OSError) else error).message))
         self._is_due = False
         self._timer.start(MILLISECONDS_TO_RETRY)
 
@@ -121,9 +122,10 @@ class RecoveryFolder:
         name = ""
         with suppress(OSError):
             name = " ".join((self.folder / NAME).read_text("utf-8", "replace")[:80].split())
-        moment = time.strftime("%d %b at %H:%M", time.localtime(_modified(self.path)))
-        subject = f" on {name}, from {moment}," if name and name.isprintable() else f" from {moment}"
-        return f"Unsaved work{subject} was kept."
+        moment = date_text(time.strftime("%Y-%m-%d %H:%M", time.localtime(_modified(self.path))))
+        if name and name.isprintable():
+            return tr("Unsaved work on {name}, from {moment}, was kept.", name=name, moment=moment)
+        return tr("Unsaved work from {moment} was kept.", moment=moment)
 
     def write(self, project: "Project") -> None:
         try:
@@ -171,7 +173,7 @@ def _claim(folder: Path) -> RecoveryFolder | None:
 def _claim_new() -> RecoveryFolder:
     home().mkdir(parents=True, exist_ok=True)
     if (claimed := _claim(Path(tempfile.mkdtemp(dir=home())))) is None:
-        raise OSError("another program has locked its folder")
+        raise OSError(tr("another program has locked its folder"))
     return claimed
 
 
@@ -184,4 +186,6 @@ def _modified(path: Path) -> float:
 
 def _explain(error: OSError) -> SaracuraError:
     cause = error.strerror or str(error)
-    return SaracuraError(f"{home()} cannot be written to: {cause[:1].lower()}{cause[1:]}.")
+    return SaracuraError(
+        Message("{folder} cannot be written to: {cause}.", folder=home(), cause=cause[:1].lower() + cause[1:])
+    )

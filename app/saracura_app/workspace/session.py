@@ -14,6 +14,7 @@ from saracura.data import Dataset
 from saracura.formats.overwriting import Extent, KnownFile
 from saracura.history import Applied, Document, Step
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import Message, join_messages, tr
 from saracura.schemes import Classifier, Filter
 from saracura_app.shell.open_menus import remember_file
 from saracura_app.widgets import files
@@ -85,7 +86,7 @@ class Session(QObject):
     # Opening
 
     def ask_open(self) -> None:
-        if path := files.ask_open(self._window, "Open file", {**formats.READ_SUFFIXES, "Project": (PROJECT,)}):
+        if path := files.ask_open(self._window, tr("Open file"), {**formats.READ_SUFFIXES, tr("Project"): (PROJECT,)}):
             self.open(path)
 
     def open(self, path: Path | str, options: formats.ReadOptions | None = None) -> None:
@@ -143,7 +144,9 @@ class Session(QObject):
             if self.data is data:
                 self.set_document(self.document.apply(step, outcome))
             else:
-                self.failed.emit(SaracuraError(f"The data changed while '{step.describe()}' ran. Apply it again."))
+                self.failed.emit(
+                    SaracuraError(Message("The data changed while '{step}' ran. Apply it again.", step=step.describe()))
+                )
 
         data = self.data
         self.runner.start(Job(step.fit_transform, data), done, self.for_this_table(failed or self.failed.emit))
@@ -151,7 +154,9 @@ class Session(QObject):
     def for_this_table(self, failed: Callable[[SaracuraError], object]) -> Callable[[SaracuraError], object]:
         """Passes on a job's error. If the table has changed by then, it says so, and drops the cure."""
         data = self.data
-        return lambda error: failed(error if self.data is data else SaracuraError(f"On the earlier table: {error}"))
+        return lambda error: failed(
+            error if self.data is data else SaracuraError(Message("On the earlier table: {error}", error=error))
+        )
 
     def apply_now(self, step: Step) -> None:
         """Add a step that takes no time, such as choosing the class."""
@@ -204,7 +209,7 @@ class Session(QObject):
 
     def save_as(self, wait: bool = False) -> None:
         name = self.path.name.removesuffix(".gz").rpartition(".")[0] if self.path else self.data.name
-        if path := files.ask_save(self._window, "Save as", formats.WRITE_SUFFIXES, name, False):
+        if path := files.ask_save(self._window, tr("Save as"), formats.WRITE_SUFFIXES, name, False):
             self.save_to(path, wait)
 
     def save_to(self, path: Path, wait: bool = False) -> None:
@@ -229,9 +234,9 @@ class Session(QObject):
 
         def done(losses: tuple[str, ...] | None) -> None:
             self.note_file(KnownFile.of(path))
-            self.said.emit(f"Saved {path}")
+            self.said.emit(tr("Saved {path}", path=path))
             if losses:
-                self.warned.emit(f"Saved {path.name}. {' '.join(losses)}")
+                self.warned.emit(tr("Saved {path}. {losses}", path=path.name, losses=join_messages(losses)))
             else:
                 whole()
 
@@ -260,10 +265,10 @@ class Session(QObject):
         self.finish_saving()
         if not self.is_modified:
             return True
-        answer = files.ask(self._window, f"Save the changes to {self.name}?", "Save", "Discard")
-        if answer == "Save":
+        answer = files.ask_to_save(self._window, tr("Save the changes to {name}?", name=self.name))
+        if answer is files.SaveChoice.SAVE:
             self.save(wait=True)
-        return answer == "Discard" or not self.is_modified
+        return answer is files.SaveChoice.DISCARD or not self.is_modified
 
     def _unsaved(self) -> "Project | None":
         if not (self.is_modified and self.data.attributes):

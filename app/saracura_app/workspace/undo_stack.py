@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
+from saracura.runtime.messages import tr
+
 if TYPE_CHECKING:
     from saracura_app.workspace.session import Session
 
@@ -61,7 +63,7 @@ class UndoStack(QObject):
             command.undo()
         else:
             self._session.undo()
-        self._announce(f"Undone: {text}")
+        self._announce(tr("Undone: {text}", text=text))
 
     def redo(self) -> None:
         if not (text := self.redo_text):
@@ -70,7 +72,7 @@ class UndoStack(QObject):
             self._do(self._undone.pop())
         else:
             self._session.redo()
-        self._announce(f"Redone: {text}")
+        self._announce(tr("Redone: {text}", text=text))
 
     def clear(self) -> None:
         """Forget the commands, because what they changed has gone."""

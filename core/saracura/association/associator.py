@@ -18,6 +18,7 @@ from saracura.data.validation import is_within
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 from saracura.schemes.capabilities import FEW_VALUES, Handles
 from saracura.schemes.fitted import FittedScheme
@@ -31,6 +32,10 @@ CONFIDENCE, LIFT, LEVERAGE, CONVICTION = range(4)
 
 class TooManyResults(SaracuraError):
     """The thresholds let through more than can be held."""
+
+
+class TooManyRules(TooManyResults):
+    """The frequent sets can be held, but not their rules."""
 
 
 @kernel
@@ -51,6 +56,7 @@ class Associator(Scheme):
     """Finds rules of the form: rows that hold these items also hold those."""
 
     family = "associator"
+    noun = Message("an associator")
     group = "associations"
     handles = Handles.NOMINAL | Handles.MISSING
 
@@ -66,7 +72,7 @@ class Associator(Scheme):
 
     def check(self, data: Dataset) -> None:
         if data.is_weighted:
-            raise SaracuraError(f"{self.name} cannot take rows with weights other than 1.")
+            raise SaracuraError(Message("{name} cannot take rows with weights other than 1.", name=self.name))
         numeric = [j for j, each in enumerate(data.attributes) if each.is_numeric]
         # Windows ask too, so a large table is judged by a corner. Mining meets the rest.
         if numeric and not (self.ignore_absent and all(find_present_values(data, j, HEAD) for j in numeric[:CORNER])):
@@ -79,10 +85,21 @@ class Associator(Scheme):
         measured += numeric[CORNER:] if measured else []
         first = data.attributes[(measured or numeric)[0]]
         if measured:
-            fix = Fix("Discretize the measurements", f"Discretize -R {write_range(measured)} -unset-class-temporarily")
+            fix = Fix(
+                Message("Discretize the measurements"),
+                f"Discretize -R {write_range(measured)} -unset-class-temporarily",
+            )
         else:
-            fix = Fix("Convert the numbers to labels", f"NumericToNominal -R {write_range(numeric)}")
-        return SaracuraError(f"{self.name} needs nominal attributes, and '{first.name}' is {first.kind}.", fix)
+            fix = Fix(Message("Convert the numbers to labels"), f"NumericToNominal -R {write_range(numeric)}")
+        return SaracuraError(
+            Message(
+                "{name} needs nominal attributes, and '{attribute}' is {kind}.",
+                name=self.name,
+                attribute=first.name,
+                kind=first.kind.caption,
+            ),
+            fix,
+        )
 
     def fit(self, data: Table) -> "RuleSet":
         self.check(data := as_dataset(data))

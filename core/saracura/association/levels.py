@@ -11,10 +11,11 @@ from itertools import combinations, groupby, islice, product
 import numpy as np
 
 from saracura.association.associator import RuleSet
+from saracura.association.columns import METRICS, OUTCOME, ROWS, SET
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 
 MAX_CANDIDATES = 20_000
 MAX_ROWS = 20_000
@@ -48,8 +49,8 @@ def level(rules: RuleSet, size: int, with_candidates: bool = True) -> Level:
     candidates = _candidates(rules, size) if with_candidates else None
     if candidates is not None:
         members = np.array(candidates, np.int32).reshape(-1, size)
-        counts, more["Outcome"] = _outcomes(rules, candidates, size)
-    columns = {"Set": np.arange(len(counts)), "Rows": counts, "Support": counts / max(len(rules.data), 1), **more}
+        counts, more[OUTCOME] = _outcomes(rules, candidates, size)
+    columns = {SET: np.arange(len(counts)), ROWS: counts, METRICS["support"]: counts / max(len(rules.data), 1), **more}
     return Level(members, tabulate(columns, f"sets of {size}"), counts >= rules.sets.min_count, candidates is not None)
 
 
@@ -91,11 +92,18 @@ def _outcomes(rules: RuleSet, candidates: list[tuple[int, ...]], size: int) -> t
     counts, outcomes = np.full(len(candidates), np.nan), np.empty(len(candidates), object)
     for i, members in enumerate(candidates):
         if rare := next((part for part in combinations(members, size - 1) if part not in smaller), None):
-            outcomes[i] = f"Dropped uncounted: {set_text(rules, rare)} is not frequent"
+            outcomes[i] = Message("Dropped uncounted: {items} is not frequent", items=set_text(rules, rare))
             continue
         counts[i] = count = int(np.bitwise_count(reduce(np.bitwise_and, map(holds, members))).sum())
         need = rules.sets.min_count
         outcomes[i] = (
-            "Frequent" if count >= need else f"Dropped: in {format_count(count, 'row')}, and it needs {need:,}"
+            Message("Frequent")
+            if count >= need
+            else Message(
+                "Dropped: in {count:,} row, and it needs {need:,}",
+                "Dropped: in {count:,} rows, and it needs {need:,}",
+                count=count,
+                need=need,
+            )
         )
     return counts, outcomes

@@ -6,7 +6,7 @@ from saracura.association.associator import RuleSet
 from saracura.association.items import NO_ITEM
 from saracura.association.rule_table import RuleTable
 from saracura.data.baskets import find_present_values, marks_absence
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import Message, declared, join_messages
 from saracura.text.layout import run_information, section
 
 MAX_LINES = 100_000
@@ -27,7 +27,12 @@ def window_report(table: RuleTable) -> str:
 
 
 def support_text(rules: RuleSet) -> str:
-    return f"support {rules.sets.min_count / max(len(rules.data), 1):.3g} ({format_count(rules.sets.min_count, 'row')})"
+    return Message(
+        "support {support:.3g} ({count:,} row)",
+        "support {support:.3g} ({count:,} rows)",
+        count=rules.sets.min_count,
+        support=rules.sets.min_count / max(len(rules.data), 1),
+    )
 
 
 def notes(rules: RuleSet) -> list[str]:
@@ -36,40 +41,59 @@ def notes(rules: RuleSet) -> list[str]:
     if not len(rules):
         said.append(_why_none(rules))
     elif ended.found > len(rules) or not ended.is_lowest:
-        found = ("" if ended.is_counted else "more than ") + f"{ended.found:,}"
-        cut = f"the best of {found}" if ended.found > len(rules) else "all there are"
-        lower = "" if ended.is_lowest else ", and a lower support may have more"
-        said.append(
-            f"The list was cut at {format_count(len(rules), 'rule')}: {cut} at {support_text(rules)}{lower}. "
-            "Raise the number of rules (-N) to see more."
-        )
+        said.append(_why_cut(rules))
     if _is_about_absence(rules):
-        said.append("Some rules are about absent items. 'Ignore absent items' (-ignore-absent) leaves those out.")
+        said.append(
+            Message("Some rules are about absent items. 'Ignore absent items' (-ignore-absent) leaves those out.")
+        )
     return said
+
+
+def _why_cut(rules: RuleSet) -> str:
+    ended, support = rules.search, support_text(rules)
+    cut = Message("The list was cut at {count:,} rule.", "The list was cut at {count:,} rules.", count=len(rules))
+    if ended.found <= len(rules):
+        among = Message("These are all there are at {support}.", support=support)
+    elif ended.is_counted:
+        among = Message("These are the best of {found:,} at {support}.", found=ended.found, support=support)
+    else:
+        among = Message("These are the best of more than {found:,} at {support}.", found=ended.found, support=support)
+    lower = "" if ended.is_lowest else Message("A lower support may have more.")
+    return join_messages([cut, among, lower, Message("Raise the number of rules (-N) to see more.")])
 
 
 def _why_none(rules: RuleSet) -> str:
     ended, levels = rules.search, len(rules.sets.level_sizes)
     if not len(rules.data) or len({item.attribute for item in rules.items}) < 2:
-        return "No rules were found: a rule needs rows, and items of at least two nominal attributes."
+        return Message("No rules were found: a rule needs rows, and items of at least two nominal attributes.")
     if ended.max_items < 2:
-        return "No rules were found: a rule has at least two items. Raise the most items (-I)."
+        return Message("No rules were found: a rule has at least two items. Raise the most items (-I).")
     if levels < 2 and rules.sets.min_count == 1:
-        return "No rules were found: no row holds two items that count. See which labels are items, in the options."
+        return Message(
+            "No rules were found: no row holds two items that count. See which labels are items, in the options."
+        )
     if levels < 2:
-        return (
-            f"No rules were found: no two items are together at {support_text(rules)}. Lower the lowest support (-M)."
+        return Message(
+            "No rules were found: no two items are together at {support}. Lower the lowest support (-M).",
+            support=support_text(rules),
         )
     if ended.max_count < rules.sets.min_count:
-        return (
+        return Message(
             "No rules were found: the highest support (-U) is below the lowest (-M). Raise the one or lower the other."
         )
-    support = " or the lowest support (-M)" if rules.sets.min_count > 1 else ""
-    upper = ", or raise the highest support (-U)" if ended.max_count < len(rules.data) else ""
-    return (
-        f"No rules were found: none at {support_text(rules)} reaches a {ended.metric} of "
-        f"{format_exact(ended.min_metric)}. Lower the minimum metric (-C){support}{upper}."
+    cause = Message(
+        "No rules were found: none at {support} reaches a {metric} of {minimum}.",
+        support=support_text(rules),
+        metric=declared(ended.metric),
+        minimum=ended.min_metric,
     )
+    lower = (
+        Message("Lower the minimum metric (-C) or the lowest support (-M).")
+        if rules.sets.min_count > 1
+        else Message("Lower the minimum metric (-C).")
+    )
+    upper = Message("Or raise the highest support (-U).") if ended.max_count < len(rules.data) else ""
+    return join_messages([cause, lower, upper])
 
 
 def _is_about_absence(rules: RuleSet) -> bool:

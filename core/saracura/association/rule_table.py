@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from saracura.association.associator import Associator, RuleSet
+from saracura.association.columns import CONSEQUENT, METRICS, PREMISE, ROWS, RULE
 from saracura.association.items import NO_ITEM
 from saracura.association.redundancy import find_redundant_rules
 from saracura.compute.jit import fast, kernel
@@ -20,6 +21,7 @@ from saracura.history.arguments import Table
 from saracura.history.recipe import FittedStep
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.errors import Fix
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 MAX_COLUMNS = 300
@@ -34,7 +36,7 @@ def associate(scheme: Associator | str, data: Table) -> RuleSet:
 def receipts_fix(data: Dataset) -> Fix | None:
     """The filter that makes baskets of a list of receipts, if that is what the table seems to be."""
     if columns := receipt_columns(data):
-        return Fix("Make a row of each basket", f"ReceiptsToBaskets -B {columns[0] + 1} -I {columns[1] + 1}")
+        return Fix(Message("Make a row of each basket"), f"ReceiptsToBaskets -B {columns[0] + 1} -I {columns[1] + 1}")
     return None
 
 
@@ -67,7 +69,7 @@ class RuleTable:
 
     @classmethod
     def of(cls, rules: RuleSet, fitted_steps: tuple[FittedStep, ...] | None = None) -> "RuleTable":
-        progress("Indexing the rules")
+        progress(Message("Indexing the rules"))
         # Each side is made distinct by itself first, which takes half the memory.
         (ifs, premises), (thens, consequents) = (unique_rows(_side(rules, each)) for each in (True, False))
         sides, indices = unique_rows(np.concatenate([ifs, thens]))
@@ -105,9 +107,9 @@ class RuleTable:
 
     def table(self, shown: Ints) -> Dataset:
         """These rules as a table. The two sides are given as indices into `sides`, which sort as their texts do."""
-        columns = {"Rule": shown + 1, "If": self.premises[shown], "Then": self.consequents[shown]}
-        metrics = {name.capitalize(): values[shown] for name, values in self.rules.metrics.items()}
-        return tabulate(columns | {"Rows": self.rules.count[shown]} | metrics, "rules")
+        columns = {RULE: shown + 1, PREMISE: self.premises[shown], CONSEQUENT: self.consequents[shown]}
+        metrics = {METRICS[name]: values[shown] for name, values in self.rules.metrics.items()}
+        return tabulate(columns | {ROWS: self.rules.count[shown]} | metrics, "rules")
 
     def covered(self, rule: int) -> tuple[Dataset, Bools]:
         """The rows that match a rule's premise, with its attributes first, and which match its consequent too."""

@@ -17,6 +17,7 @@ from saracura.history.edits.base import Gesture, replace_unchecked
 from saracura.history.steps import SetClass
 from saracura.runtime.arrays import Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 # An edit copies the table, and must keep up with a hand.
 MAX_CELLS = 20_000_000
@@ -34,7 +35,7 @@ def append_gesture(origin: Document, data: Dataset) -> Document:
             if same_class
             else origin.apply(SetClass(None if data.class_index is None else data.class_attribute.name))
         )
-    return origin.apply(Gesture("Edit the points"), Applied(data))
+    return origin.apply(Gesture(Message("Edit the points")), Applied(data))
 
 
 class Pointer(NamedTuple):
@@ -53,7 +54,11 @@ class Pointer(NamedTuple):
 
 def check_size(data: Dataset) -> None:
     if len(data) * len(data.attributes) > MAX_CELLS:
-        raise SaracuraError(f"Points can be edited in tables of up to {MAX_CELLS:,} cells. Take a sample of the rows.")
+        raise SaracuraError(
+            Message(
+                "Points can be edited in tables of up to {limit:,} cells. Take a sample of the rows.", limit=MAX_CELLS
+            )
+        )
 
 
 def find_rows_near(data: Dataset, plane: Plane, spot: Pointer, reach: float, start: Pointer | None = None) -> Ints:
@@ -108,9 +113,9 @@ def relabel_points(data: Dataset, rows: Ints, label: int) -> Dataset:
 def new_class(data: Dataset, name: str) -> AddLabels:
     attribute = data.class_attribute
     if not name.strip():
-        raise SaracuraError("A class needs a name.")
+        raise SaracuraError(Message("A class needs a name."))
     if len(attribute.labels) >= MAX_CLASSES:
-        raise SaracuraError(f"A picture can show {MAX_CLASSES} classes.")
+        raise SaracuraError(Message("A picture can show {limit} classes.", limit=MAX_CLASSES))
     return AddLabels(((attribute.name, (name.strip(),)),))
 
 

@@ -13,6 +13,7 @@ from saracura.history import Document
 from saracura.models.margins import MarginModel
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, join_messages, numeral
 from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
 
@@ -34,8 +35,10 @@ class TrainingOutcome:
     @property
     def words(self) -> tuple[str, str]:
         """The count of errors, and its caption."""
-        unclassified = f", {self.unclassified:,} unclassified" if self.unclassified else ""
-        return f"{len(self.wrong):,} of {self.judged:,}", f"misclassified{unclassified}"
+        captions = [Message("misclassified")]
+        if count := self.unclassified:
+            captions.append(Message("{count:,} unclassified", "{count:,} unclassified", count=count))
+        return Message("{part:,} of {total:,}", part=len(self.wrong), total=self.judged), join_messages(captions, ", ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +105,7 @@ class ErrorEstimate:
 
     @property
     def words(self) -> tuple[str, str]:
-        return f"{self.error:.1%}", "cross-validated error"
+        return numeral(f"{self.error:.1%}"), Message("cross-validated error")
 
 
 def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document | None = None) -> ErrorEstimate:
@@ -112,13 +115,17 @@ def estimate(scheme: Classifier, data: Dataset, plane: Plane, origin: Document |
         document = append_gesture(origin, data)
         if document is not origin:
             raise SaracuraError(
-                "A filter had already seen the class or repeated rows, and edits cannot be made again after it in each "
-                "fold, so there is no fair estimate."
+                Message(
+                    "A filter had already seen the class or repeated rows, and edits cannot be made again after it "
+                    "in each fold, so there is no fair estimate."
+                )
             )
     folds = min(FOLDS, len(data.drop_unlabelled()))
     if folds < 2:
-        raise SaracuraError("Cross-validation needs at least two points.")
+        raise SaracuraError(Message("Cross-validation needs at least two points."))
     result = cross_validate(scheme, document.apply(plane), folds)
     metrics = result.scored.summary
     missed = metrics["incorrect"] + metrics["unclassified"]
-    return ErrorEstimate(missed / (metrics["total"] or np.nan), (f"{folds} folds, seed 1.", *result.notes))
+    return ErrorEstimate(
+        missed / (metrics["total"] or np.nan), (Message("{folds} folds, seed 1.", folds=folds), *result.notes)
+    )

@@ -14,6 +14,7 @@ from saracura.boundary.plane import Plane, Viewport
 from saracura.compute.jobs import progress, report_partial
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.schemes import Classifier
 
 # The pixels between nodes: in the first grid, in the finest that is asked about in full, and under the margins.
@@ -117,7 +118,7 @@ class _PixelClassifier:
         x, y = self._scene.view.coordinates(pixel_rows, columns)
         size, parts = max(1, min(BATCH_ROWS, BATCH_CELLS // len(header.attributes))), []
         for first in range(0, len(x), size):
-            progress("Painting", first, len(x))
+            progress(Message("Painting"), first, len(x))
             rows = self._scene.plane.rows_at(header, x[first : first + size], y[first : first + size])
             parts.append(self._fitted.classify(rows, self.by_margin))
         self.seconds += time.process_time() - start
@@ -133,7 +134,7 @@ def fit(scene: Scene) -> FittedPlane:
     """The scene's model. The last one is kept, for zooming, slicing and hovering."""
     if scene.model_key not in _last_fit:
         _last_fit.clear()
-        progress("Fitting")
+        progress(Message("Fitting"))
         _last_fit[scene.model_key] = FittedPlane.of(scene.scheme, scene.data, scene.plane)
     return _last_fit[scene.model_key]
 

@@ -10,6 +10,7 @@ from saracura.data import Dataset
 from saracura.history import Applied, Step, Transform
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes.capabilities import Handles, check
 
 MAX_CLASSES = 100
@@ -57,17 +58,26 @@ class Plane(Step, Transform):
         names = axis_names(data)
         if len(names) < 2:
             raise SaracuraError(
-                "A boundary needs two numeric attributes besides the class, "
-                f"and this table has {'only one' if names else 'none'}."
+                Message("A boundary needs two numeric attributes besides the class, and this table has only one.")
+                if names
+                else Message("A boundary needs two numeric attributes besides the class, and this table has none.")
             )
-        check("The Boundary Visualizer", Handles.ANY_INPUT | Handles.NOMINAL_CLASS, data)
+        check(Message("The Boundary Visualizer"), Handles.ANY_INPUT | Handles.NOMINAL_CLASS, data)
         if (labels := len(data.class_attribute.labels)) > MAX_CLASSES:
-            raise SaracuraError(f"A picture can show {MAX_CLASSES} classes, and this class has {labels:,} labels.")
+            raise SaracuraError(
+                Message(
+                    "A picture can show {limit} classes, and this class has {labels:,} labels.",
+                    limit=MAX_CLASSES,
+                    labels=labels,
+                )
+            )
         for name in (x, y):
             if name is not None and data.attributes[data.index(name)].name not in names:
-                raise SaracuraError(f"'{name}' cannot be an axis: choose a numeric attribute that is not the class.")
+                raise SaracuraError(
+                    Message("'{name}' cannot be an axis: choose a numeric attribute that is not the class.", name=name)
+                )
         if x is not None and x == y:
-            raise SaracuraError(f"Both axes are '{x}'. Choose two different attributes.")
+            raise SaracuraError(Message("Both axes are '{x}'. Choose two different attributes.", x=x))
         x = next(name for name in names if name != y) if x is None else x
         return cls(x, next(name for name in names if name != x) if y is None else y)
 
@@ -86,7 +96,7 @@ class Plane(Step, Transform):
         return data.select(j for j, each in kept if each.name in names or each.is_string or j == data.class_index)
 
     def describe(self) -> str:
-        return f"Keep {self.x} and {self.y}"
+        return Message("Keep {x} and {y}", x=self.x, y=self.y)
 
     def coordinates(self, data: Dataset) -> tuple[Floats, Floats]:
         return data.column(data.index(self.x)), data.column(data.index(self.y))

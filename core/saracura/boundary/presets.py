@@ -7,6 +7,7 @@ import numpy as np
 
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.messages import Message
 
 Shape = Callable[[Ints, Array, Array], Array]
 """A function that gives points as complex numbers within about 1 of 0, from each one's class, a share and some
@@ -37,12 +38,13 @@ def _spirals(kind: Ints, share: Array, noise: Array) -> Array:
     return (1 - 2 * kind) * reach * np.exp(3.2j * np.pi * reach) + 0.03 * noise
 
 
+DEFAULT_PRESET = Message("Blobs")
 PRESETS: dict[str, tuple[Shape, int]] = {
-    "Blobs": (_blobs, 3),
-    "Moons": (_moons, 2),
-    "Circles": (_circles, 2),
-    "XOR": (_xor, 2),
-    "Spirals": (_spirals, 2),
+    DEFAULT_PRESET: (_blobs, 3),
+    Message("Moons"): (_moons, 2),
+    Message("Circles"): (_circles, 2),
+    Message("XOR"): (_xor, 2),
+    Message("Spirals"): (_spirals, 2),
 }
 
 

@@ -14,6 +14,7 @@ from saracura.distance.closest import find_k_nearest
 from saracura.distance.space import FeatureSpace, sample_fix, sample_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, join_messages
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.families.clusterer import MAX_CLUSTERS, NOISE, Clusterer, ClusterModel
@@ -44,8 +45,10 @@ class DensityModel(ClusterModel):
         return np.where(distances[:, 0] <= self.radius + SLACK, self.core_clusters[rows[:, 0]], NOISE)
 
     def notes(self) -> list[str]:
-        advice = "" if self.n_clusters else " Every row is noise: try a larger radius, or fewer rows within it."
-        return [f"The radius is {self.radius:g}.{advice}"]
+        advice = Message("Every row is noise: try a larger radius, or fewer rows within it.")
+        return [
+            join_messages([Message("The radius is {radius:g}.", radius=self.radius), "" if self.n_clusters else advice])
+        ]
 
     def describe(self) -> str:
         noise = np.count_nonzero(self.assignments == NOISE)
@@ -89,7 +92,7 @@ class DBSCAN(Clusterer):
         values = space.values(data)
         radius = _find_knee(space, values, self.min_points) if self.radius is None else self.radius
         self._check_pairs(space, values, radius)
-        progress("Growing clusters")
+        progress(Message("Growing clusters"))
         from sklearn.cluster import DBSCAN as Library
 
         found = Library(radius + SLACK, min_samples=self.min_points, n_jobs=count_cores() if len(data) > PROBES else 1)
@@ -97,8 +100,13 @@ class DBSCAN(Clusterer):
         assignments, core = found.labels_.astype(np.int64), found.core_sample_indices_
         if (count := int(assignments.max()) + 1) > MAX_CLUSTERS:
             raise SaracuraError(
-                f"A radius of {radius:g} gives {count:,} clusters, and the limit is {MAX_CLUSTERS:,}. "
-                "Give a larger radius, or ask for more rows within it."
+                Message(
+                    "A radius of {radius:g} gives {count:,} clusters, and the limit is {limit:,}. Give a larger "
+                    "radius, or ask for more rows within it.",
+                    radius=radius,
+                    count=count,
+                    limit=MAX_CLUSTERS,
+                )
             )
         return DensityModel(space, count, assignments, radius, values[:, core], assignments[core])
 
@@ -110,8 +118,15 @@ class DBSCAN(Clusterer):
         pairs = (space.distances(probes[:, ::2], probes[:, 1::2]) <= radius + SLACK).mean() * rows**2
         if pairs > MAX_PAIRS:
             raise SaracuraError(
-                f"With a radius of {radius:g}, the {rows:,} rows have about {pairs / 1e6:,.0f} million pairs of "
-                f"neighbours, and {self.name} takes {MAX_PAIRS // 10**6} million. Take a sample, or a smaller radius.",
+                Message(
+                    "With a radius of {radius:g}, the {rows:,} rows have about {pairs:,.0f} million pairs of "
+                    "neighbours, and {name} takes {limit} million. Take a sample, or a smaller radius.",
+                    radius=radius,
+                    rows=rows,
+                    pairs=pairs / 1000000.0,
+                    name=self.name,
+                    limit=MAX_PAIRS // 10**6,
+                ),
                 sample_fix(rows, int(rows * (MAX_PAIRS / pairs) ** 0.5 / 2)),
             )
 

@@ -13,6 +13,7 @@ from saracura.data import Dataset, Kind
 from saracura.distance.space import FeatureSpace, sample_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Option
@@ -67,7 +68,15 @@ class MixtureModel(ClusterModel):
 
     def notes(self) -> list[str]:
         is_last = self.bics and self.bics[-1] == min(self.bics)
-        return [f"No more than {len(self.bics)} clusters were tried, and more might fit better."] if is_last else []
+        return (
+            [
+                Message(
+                    "No more than {clusters} clusters were tried, and more might fit better.", clusters=len(self.bics)
+                )
+            ]
+            if is_last
+            else []
+        )
 
     @property
     def bic(self) -> float:
@@ -144,7 +153,7 @@ class EM(Clusterer):
     def __post_init__(self) -> None:
         super().__post_init__()
         if not (self.clusters and self.max_clusters):
-            raise SaracuraError("EM cannot find 0 clusters. Give 1 or more, or -1 to let it choose.")
+            raise SaracuraError(Message("EM cannot find 0 clusters. Give 1 or more, or -1 to let it choose."))
 
     def _fit(self, data: Dataset, space: FeatureSpace) -> MixtureModel:
         rows = sample_rows(len(data), SAMPLE)
@@ -154,7 +163,7 @@ class EM(Clusterer):
         starts = space.points(sample) / units
 
         def fit(count: int) -> MixtureModel:
-            progress(f"Fitting a mixture of {count}")
+            progress(Message("Fitting a mixture of {count}", count=count))
             mixture = self._mixture(points, _start(starts, self._best_k_means(space, sample, count)))
             return _model(space, units, mixture, points)
 

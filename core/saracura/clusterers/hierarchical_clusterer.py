@@ -12,10 +12,11 @@ from saracura.distance.space import FeatureSpace, sample_fix
 from saracura.models.dendrogram import Dendrogram, HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.families.clusterer import MAX_CLUSTERS, Clusterer
+from saracura.text.layout import english_count
 
 # scipy holds the distances between all pairs twice, which for this many rows takes 1.8 GB.
 MAX_ROWS = 15_000
@@ -39,7 +40,7 @@ class LinkageModel(HierarchyModel):
         lines = [
             "Hierarchical clustering",
             "",
-            f"Cut into {format_count(self.n_clusters, 'cluster')}. The last merges:",
+            f"Cut into {english_count(self.n_clusters, 'cluster')}. The last merges:",
             "",
         ]
         lines.append(f"{'Clusters after':>14}{'Distance':>12}   Rows joined")
@@ -78,8 +79,13 @@ class HierarchicalClusterer(Clusterer):
         super().check(data)
         if len(data) > MAX_ROWS:
             raise SaracuraError(
-                f"{self.name} keeps the distance between every two rows, so it takes up to {MAX_ROWS:,} rows, and "
-                f"there are {len(data):,}. Take a sample, or use SimpleKMeans.",
+                Message(
+                    "{name} keeps the distance between every two rows, so it takes up to {limit:,} rows, and there "
+                    "are {rows:,}. Take a sample, or use SimpleKMeans.",
+                    name=self.name,
+                    limit=MAX_ROWS,
+                    rows=len(data),
+                ),
                 sample_fix(len(data), MAX_ROWS // 3),
             )
 
@@ -87,7 +93,7 @@ class HierarchicalClusterer(Clusterer):
         from scipy.cluster.hierarchy import linkage
         from scipy.spatial.distance import pdist
 
-        progress("Joining clusters")
+        progress(Message("Joining clusters"))
         values = space.values(data)
         steps = np.empty((0, 4))
         if len(data) > 1:

@@ -12,6 +12,7 @@ from saracura.compute.jobs import count_cores, parallel_map, progress
 from saracura.data import Dataset
 from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
@@ -89,7 +90,7 @@ class SimpleKMeans(Clusterer):
         centres = starts
         assignments = np.zeros(len(weights), np.int64)
         for iteration in range(1, self.iterations + 1):
-            progress(f"Iteration {iteration}")
+            progress(Message("Iteration {iteration}", iteration=iteration))
             before, (assignments, squares) = assignments, _nearest(space, scaled, centres)
             sizes = np.bincount(assignments, weights, centres.shape[1]).astype(np.float64)
             moved = _update_centres(space, values, weights, assignments, sizes, order)[:, sizes > 0]

@@ -18,6 +18,7 @@ from saracura.evaluation.modes import CrossValidation, group_notes
 from saracura.evaluation.tester import Source, as_recipe
 from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
 
@@ -73,12 +74,13 @@ def run_comparison(
     """`compare`, without doing again the runs that are `finished`."""
     classifiers = tuple(map(Classifier.of, (*schemes, "ZeroR")))
     if len(classifiers) < 2 or not sources:
-        raise SaracuraError("A comparison needs at least one scheme and one table.")
-    notes, recipes = [], []
+        raise SaracuraError(Message("A comparison needs at least one scheme and one table."))
+    notes: list[str] = []
+    recipes = []
     for source in sources:
         if isinstance(source, Path):
             reading = formats.load(source)
-            notes += [f"{source.name}: {note}" for note in reading.notes]
+            notes += [Message("{source}: {note}", source=source.name, note=note) for note in reading.notes]
             source = reading.data
         recipe = as_recipe(source, design.group)
         recipes.append(recipe)

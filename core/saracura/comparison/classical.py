@@ -9,13 +9,14 @@ import numpy as np
 
 from saracura.comparison.significance import is_constant
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 
 Side = Literal["two-sided", "less", "greater"]
 """What the test looks for: any difference, or the first scheme's values being less or greater."""
 
-CAVEAT = (
-    "These tests treat the runs as independent samples. All runs use the same rows, so they agree far more than fresh "
-    "samples would, and these tests claim too much. They are here for comparison with published work."
+CAVEAT = Message(
+    "These tests treat the runs as independent samples. All runs use the same rows, so they agree far more than "
+    "fresh samples would, and these tests claim too much. They are here for comparison with published work."
 )
 # Which of two means of a run is larger must not hang on the order in which they were summed.
 DECIMALS = 10
@@ -52,7 +53,7 @@ def lilliefors(values: Floats) -> ClassicalTest:
     from scipy import stats
 
     result = stats.goodness_of_fit(stats.norm, values, statistic="ks", rng=np.random.default_rng(1))
-    return ClassicalTest("Normality (KS, Lilliefors)", "D", float(result.statistic), float(result.pvalue))
+    return ClassicalTest(Message("Normality (KS, Lilliefors)"), "D", float(result.statistic), float(result.pvalue))
 
 
 def paired_t(differences: Floats, side: Side, level: float) -> ClassicalTest:
@@ -61,7 +62,7 @@ def paired_t(differences: Floats, side: Side, level: float) -> ClassicalTest:
     result = stats.ttest_1samp(differences, 0, alternative=side)
     low, high = map(float, result.confidence_interval(1 - level))
     return ClassicalTest(
-        "Paired t", "t", float(result.statistic), float(result.pvalue), float(differences.mean()), low, high
+        Message("Paired t"), "t", float(result.statistic), float(result.pvalue), float(differences.mean()), low, high
     )
 
 
@@ -77,7 +78,9 @@ def mann_whitney(a: Floats, b: Floats, side: Side, level: float) -> ClassicalTes
     low = float(differences[outside]) if outside >= 0 and side != "less" else -math.inf
     high = float(differences[-outside - 1]) if outside >= 0 and side != "greater" else math.inf
     ranks = float(result.statistic) + len(a) * (len(a) + 1) / 2
-    return ClassicalTest("Mann-Whitney", "W", ranks, float(result.pvalue), float(np.median(differences)), low, high)
+    return ClassicalTest(
+        Message("Mann-Whitney"), "W", ranks, float(result.pvalue), float(np.median(differences)), low, high
+    )
 
 
 def wilcoxon(differences: Floats, side: Side) -> ClassicalTest:
@@ -87,5 +90,5 @@ def wilcoxon(differences: Floats, side: Side) -> ClassicalTest:
     differing = differences[differences != 0]
     positive = float(stats.rankdata(np.abs(differing))[differing > 0].sum())
     return ClassicalTest(
-        "Wilcoxon signed-rank", "V", positive, float(stats.wilcoxon(differences, alternative=side).pvalue)
+        Message("Wilcoxon signed-rank"), "V", positive, float(stats.wilcoxon(differences, alternative=side).pvalue)
     )

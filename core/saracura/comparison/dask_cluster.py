@@ -13,6 +13,7 @@ from saracura import __version__
 from saracura.compute.jobs import progress
 from saracura.history.recipe import Recipe
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 if TYPE_CHECKING:
     from saracura.comparison.experiment import Experiment
@@ -82,10 +83,21 @@ def _make_task() -> Callable[..., tuple[str | None, Any]]:
 
 def _check_release(address: str, release: str | None) -> None:
     if release != __version__:
-        found = f"Saracura {release}" if release else "no Saracura"
         raise ClusterError(
-            f"A worker of the cluster at {address} has {found}. Install Saracura {__version__} on every worker, "
-            "and start the workers again."
+            Message(
+                "A worker of the cluster at {address} has Saracura {release}. Install Saracura {version} on every "
+                "worker, and start the workers again.",
+                address=address,
+                release=release,
+                version=__version__,
+            )
+            if release
+            else Message(
+                "A worker of the cluster at {address} has no Saracura. Install Saracura {version} on every worker, "
+                "and start the workers again.",
+                address=address,
+                version=__version__,
+            )
         )
 
 
@@ -98,7 +110,13 @@ def _gather(client: Any, address: str, futures: Sequence[Any]) -> Iterator[tuple
         try:
             for future in as_completed(futures, loop=client.loop):
                 if future.status == "error":
-                    raise ClusterError(f"The cluster at {address} could not finish the work: {future.exception()!r}")
+                    raise ClusterError(
+                        Message(
+                            "The cluster at {address} could not finish the work: {error}",
+                            address=address,
+                            error=repr(future.exception()),
+                        )
+                    )
                 arrivals.put((future, future.result()))
         except Exception as error:
             arrivals.put(error)
@@ -122,8 +140,10 @@ def _wait_for_workers(client: Any, address: str) -> None:
     deadline = time.monotonic() + SECONDS_FOR_WORKERS
     while not client.nthreads(callback_timeout=SECONDS_OF_SILENCE):
         if time.monotonic() > deadline:
-            raise ClusterError(f"The scheduler at {address} has no workers. Start some: dask worker {address}")
-        progress(f"Waiting for a worker at {address}")
+            raise ClusterError(
+                Message("The scheduler at {address} has no workers. Start some: dask worker {address}", address=address)
+            )
+        progress(Message("Waiting for a worker at {address}", address=address))
         time.sleep(SECONDS_BETWEEN_CHECKS)
 
 
@@ -136,13 +156,15 @@ def _connect(address: str) -> Iterator[Any]:
         from distributed import Client
     except ImportError:
         raise SaracuraError(
-            'Running on a cluster needs Dask. In Saracura\'s folder, run: pip install ".[cluster]"'
+            Message('Running on a cluster needs Dask. In Saracura\'s folder, run: pip install ".[cluster]"')
         ) from None
-    progress(f"Connecting to {address}")
+    progress(Message("Connecting to {address}", address=address))
     try:
         client = Client(address, timeout=SECONDS_TO_ANSWER, set_as_default=False)
     except (OSError, ValueError):
-        raise SaracuraError(f"No Dask scheduler answers at {address}. Is `dask scheduler` running there?") from None
+        raise SaracuraError(
+            Message("No Dask scheduler answers at {address}. Is `dask scheduler` running there?", address=address)
+        ) from None
     try:
         yield client
     except SaracuraError:
@@ -152,7 +174,10 @@ def _connect(address: str) -> Iterator[Any]:
         if client.status == "running" and not isinstance(error, OSError | CancelledError):
             raise
         raise ClusterError(
-            f"The connection to the scheduler at {address} was lost. Is `dask scheduler` still running there?"
+            Message(
+                "The connection to the scheduler at {address} was lost. Is `dask scheduler` still running there?",
+                address=address,
+            )
         ) from None
     finally:
         with suppress(OSError):

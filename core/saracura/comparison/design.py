@@ -12,7 +12,7 @@ from saracura.evaluation.modes import CrossValidation, PercentageSplit
 from saracura.evaluation.splits import Split, experiment_split
 from saracura.evaluation.tester import Tester
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 THESIS = ("J48", "PART", "NaiveBayes", "IBk -K 3", "IBk -K 1")
@@ -47,24 +47,29 @@ class Measure:
 
     @property
     def label(self) -> str:
-        return self.title + " (%)" * self.is_share
+        return Message("{title} (%)", title=self.title) if self.is_share else self.title
 
 
 MEASURES = {
-    "error": Measure("Error", lambda scored: scored.error, is_share=True, needs="nominal"),
-    "accuracy": Measure("Accuracy", lambda scored: 1 - scored.error, False, is_share=True, needs="nominal"),
-    "kappa": Measure("Kappa", lambda scored: scored.summary["kappa"], False, needs="nominal", limits=(-1, 1)),
+    "error": Measure(Message("Error"), lambda scored: scored.error, is_share=True, needs="nominal"),
+    "accuracy": Measure(Message("Accuracy"), lambda scored: 1 - scored.error, False, is_share=True, needs="nominal"),
+    "kappa": Measure(Message("Kappa"), lambda scored: scored.summary["kappa"], False, needs="nominal", limits=(-1, 1)),
     # A class that is never predicted has no precision. Its F counts as 0 here, so that every fold has a value.
     "f": Measure(
-        "F-measure", lambda scored: scored.average(nan_to_num(scored.rates["f_measure"])), False, needs="nominal"
+        Message("F-measure"),
+        lambda scored: scored.average(nan_to_num(scored.rates["f_measure"])),
+        False,
+        needs=Message("nominal"),
     ),
-    "roc": Measure("ROC area", lambda scored: scored.average(scored.per_class["roc_area"]), False, needs="nominal"),
-    "mae": Measure("Mean absolute error", lambda scored: scored.summary["mae"], limits=(0, math.inf)),
-    "rmse": Measure("RMS error", lambda scored: scored.summary["rmse"], limits=(0, math.inf)),
+    "roc": Measure(
+        Message("ROC area"), lambda scored: scored.average(scored.per_class["roc_area"]), False, needs="nominal"
+    ),
+    "mae": Measure(Message("Mean absolute error"), lambda scored: scored.summary["mae"], limits=(0, math.inf)),
+    "rmse": Measure(Message("RMS error"), lambda scored: scored.summary["rmse"], limits=(0, math.inf)),
     "correlation": Measure(
-        "Correlation", lambda scored: scored.summary["correlation"], False, needs="numeric", limits=(-1, 1)
+        Message("Correlation"), lambda scored: scored.summary["correlation"], False, needs="numeric", limits=(-1, 1)
     ),
-    "time": Measure("Seconds", None, limits=(0, math.inf)),
+    "time": Measure(Message("Seconds"), None, limits=(0, math.inf)),
 }
 
 
@@ -81,18 +86,31 @@ class Design:
 
     def __post_init__(self) -> None:
         if not 1 <= self.runs <= MAX_RUNS:
-            raise SaracuraError(f"The repetitions must number from 1 to {MAX_RUNS:,}, not {self.runs}.")
+            raise SaracuraError(
+                Message("The repetitions must number from 1 to {limit:,}, not {runs}.", limit=MAX_RUNS, runs=self.runs)
+            )
         if not 0 < self.level <= 0.5:
-            raise SaracuraError(f"The level must be above 0 and at most 0.5, not {format_exact(self.level)}.")
+            raise SaracuraError(Message("The level must be above 0 and at most 0.5, not {level}.", level=self.level))
         if self.measure not in MEASURES:
-            raise SaracuraError(f"The measure must be one of {', '.join(MEASURES)}, not '{self.measure}'.")
+            raise SaracuraError(
+                Message(
+                    "The measure must be one of {measures}, not '{measure}'.",
+                    measures=", ".join(MEASURES),
+                    measure=self.measure,
+                )
+            )
         if self.percent is None and self.folds < 2:
-            raise SaracuraError(f"Cross-validation needs at least 2 folds, not {self.folds}.")
+            raise SaracuraError(Message("Cross-validation needs at least 2 folds, not {folds}.", folds=self.folds))
 
     def describe(self) -> str:
         if self.percent is None:
-            return f"{self.runs} × {self.folds}-fold cross-validation"
-        return f"{format_count(self.runs, 'random split')}, {format_exact(self.percent)}% for training"
+            return Message("{runs} × {folds}-fold cross-validation", runs=self.runs, folds=self.folds)
+        return Message(
+            "{count:,} random split, {percent}% for training",
+            "{count:,} random splits, {percent}% for training",
+            count=self.runs,
+            percent=self.percent,
+        )
 
     def measure_for(self, is_nominal: bool) -> Measure:
         """For a numeric class, "error" means the RMS error."""

@@ -17,6 +17,7 @@ from saracura.evaluation.tester import Tester
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
 
@@ -60,7 +61,7 @@ class Experiment:
         tested = self.schemes[:-1]
         names = [scheme.name for scheme in tested]
         return distinct_names(
-            [*(str(each) if names.count(each.name) > 1 else each.name for each in tested), "Baseline"]
+            [*(str(each) if names.count(each.name) > 1 else each.name for each in tested), Message("Baseline")]
         )
 
     def tasks(self) -> list[Task]:
@@ -119,7 +120,7 @@ def run_experiment(experiment: Experiment, recipes: Sequence[Recipe], scheduler:
             for done, (task, run) in enumerate(results, 1):
                 runs[task] = run
                 report_partial((task, run))
-                progress("Running", done, len(tasks))
+                progress(Message("Running"), done, len(tasks))
     except ClusterError as error:
         error.experiment = replace(experiment, runs=runs)
         raise
@@ -151,16 +152,20 @@ def _attempt(make_tester: Callable[[], Tester], design: Design, run: int) -> Run
     try:
         return _run(make_tester(), design, run)
     except SaracuraError as error:
-        return Run(failure=str(error), fix=error.fix)
+        return Run(failure=error.message, fix=error.fix)
     except Exception as error:  # hours of other schemes' work must not be lost to it
-        return Run(failure=f"It failed unexpectedly: {error!r}")
+        return Run(failure=Message("It failed unexpectedly: {error}", error=repr(error)))
 
 
 def _run(tester: Tester, design: Design, run: int) -> Run:
     is_nominal = tester.attribute.is_nominal
     measure = design.measure_for(is_nominal)
     if measure.needs == ("numeric" if is_nominal else "nominal"):
-        raise SaracuraError(f"{measure.title} needs a {measure.needs} class.")
+        raise SaracuraError(
+            Message("{measure} needs a numeric class.", measure=measure.title)
+            if is_nominal
+            else Message("{measure} needs a nominal class.", measure=measure.title)
+        )
     rows = []
     for split in design.splits(tester, run):
         start = time.perf_counter()

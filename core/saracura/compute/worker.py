@@ -14,6 +14,7 @@ from saracura.compute.channel import WindowEnd, WorkerEnd
 from saracura.compute.jit import leave_compiling_to_others
 from saracura.compute.jobs import Job, Listener, Partial, Progress
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 R = TypeVar("R")
 
@@ -64,7 +65,9 @@ class Worker:
             self.kill()
             self._process.join()
             raise SaracuraError(
-                "The process doing the work ended unexpectedly, perhaps for lack of memory. Your data is unharmed."
+                Message(
+                    "The process doing the work ended unexpectedly, perhaps for lack of memory. Your data is unharmed."
+                )
             ) from None
         if message.error:
             raise message.error
@@ -110,7 +113,7 @@ def _serve(connection: Any, abandoned: Any, warm_up: Callable[[], None] | None) 
 def to_user_error(error: BaseException) -> BaseException:
     """Convert an error from a job into one that can cross a pipe and be shown."""
     if isinstance(error, MemoryError):
-        return SaracuraError("There is not enough memory for this. Try it on a sample of the rows.")
+        return SaracuraError(Message("There is not enough memory for this. Try it on a sample of the rows."))
     if isinstance(error, SaracuraError | Abandoned | InternalError):
         return error
     return InternalError("".join(traceback.format_exception(error)))

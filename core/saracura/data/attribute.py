@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from saracura.runtime.arrays import Array, Bools
+from saracura.runtime.messages import Message, date_text, numeral
 from saracura.runtime.numbers import format_exact
 from saracura.runtime.stored import stored
 
@@ -21,10 +22,26 @@ class Kind(StrEnum):
     STRING = "string"  # Python strings; None is missing
     DATE = "date"  # float64 milliseconds since 1970, as in Weka; NaN is missing
 
+    @property
+    def caption(self) -> Message:
+        """The kind within a sentence."""
+        return _WORDS[self][0]
+
+    @property
+    def heading(self) -> Message:
+        """The kind by itself, as in a menu."""
+        return _WORDS[self][1]
+
 
 # Looking a member up in its enum costs more than all the rest of a question about an attribute.
 _NUMERIC, _NOMINAL, _STRING, _DATE = Kind
 _DTYPES = {_NUMERIC: np.float64, _NOMINAL: np.int32, _STRING: object, _DATE: np.float64}
+_WORDS = {
+    _NUMERIC: (Message("numeric"), Message("Numeric")),
+    _NOMINAL: (Message("nominal"), Message("Nominal")),
+    _STRING: (Message("string"), Message("String")),
+    _DATE: (Message("date"), Message("Date")),
+}
 
 
 @stored("attribute")
@@ -79,10 +96,17 @@ class Attribute:
         if self.is_nominal:
             return None if value == MISSING else self.labels[value]
         if self.is_string:
-            return None if value is None else str(value)
+            return value if value is None or isinstance(value, str) else str(value)
         if value != value:
             return None
         if self.kind is _DATE:
             moment = str(np.datetime64(int(value), "ms"))
             return moment.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
         return format_exact(value)
+
+    def caption(self, value: Any) -> str | None:
+        """What `text` gives, but a number or a date is a message that follows the locale."""
+        text = self.text(value)
+        if text is None or not self.is_numeric:
+            return text
+        return date_text(text) if self.kind is _DATE else numeral(text)

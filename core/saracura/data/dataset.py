@@ -16,6 +16,7 @@ from saracura.data.sparse import RowPicker, SparseColumn
 from saracura.data.validation import columns_fit
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 
 Column: TypeAlias = Array | SparseColumn
@@ -119,9 +120,12 @@ class Dataset:
     def index(self, name: str) -> int:
         """The position of the attribute with this name."""
         if name not in self.positions:
-            names = ", ".join(attribute.name for attribute in self.attributes[:20])
-            more = ", …" if len(self.attributes) > 20 else ""
-            raise SaracuraError(f"There is no attribute named '{name}'. The attributes are: {names}{more}.")
+            names = ", ".join(attribute.name for attribute in self.attributes[:20]) + ", …" * (
+                len(self.attributes) > 20
+            )
+            raise SaracuraError(
+                Message("There is no attribute named '{name}'. The attributes are: {names}.", name=name, names=names)
+            )
         return self.positions[name]
 
     @cached_property
@@ -185,7 +189,7 @@ class Dataset:
     def class_position(self) -> int:
         """`class_index`, or an error if the table has no class."""
         if self.class_index is None:
-            raise SaracuraError("No attribute is the class. Choose one.")
+            raise SaracuraError(Message("No attribute is the class. Choose one."))
         return self.class_index
 
     @property
@@ -210,7 +214,7 @@ class Dataset:
         """The rows at these positions, or those that a mask marks."""
         given = np.asarray(rows)
         if given.dtype == bool and given.shape != (len(self),):
-            raise SaracuraError(f"A mask must have one mark for each of the {len(self):,} rows.")
+            raise SaracuraError(Message("A mask must have one mark for each of the {rows:,} rows.", rows=len(self)))
         positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
         picker, is_long = RowPicker(positions, len(self)), len(positions) >= WORTH_THREADS
         return self._copy_with(
@@ -270,7 +274,13 @@ class Dataset:
         if isinstance(attribute, str):
             attribute = self.index(attribute)
         if attribute is not None and not -len(self.attributes) <= attribute < len(self.attributes):
-            raise SaracuraError(f"There is no position {attribute} among {len(self.attributes):,} attributes, from 0.")
+            raise SaracuraError(
+                Message(
+                    "There is no position {position} among {attributes:,} attributes, from 0.",
+                    position=attribute,
+                    attributes=len(self.attributes),
+                )
+            )
         return replace(self, class_index=None if attribute is None else range(len(self.attributes))[attribute])
 
     def with_weights(self, weights: ArrayLike) -> "Dataset":
@@ -324,9 +334,9 @@ class Dataset:
     def _check(self, new: Iterable[Column] = ()) -> "Dataset":
         if len(self.positions) < len(self.attributes):
             name, _ = Counter(attribute.name for attribute in self.attributes).most_common(1)[0]
-            raise SaracuraError(f"Two attributes would have the name '{name}'.")
+            raise SaracuraError(Message("Two attributes would have the name '{name}'.", name=name))
         if set(map(len, new)) - {len(self)}:
-            raise SaracuraError("The columns and the weights are not all of one length.")
+            raise SaracuraError(Message("The columns and the weights are not all of one length."))
         return self
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from html import escape
 
 from saracura.data.dataset import Dataset
-from saracura.runtime.numbers import format_count
+from saracura.runtime.phrases import count_attributes, count_rows
 
 MAX_ROWS, MAX_ATTRIBUTES, MAX_CHARACTERS = 10, 30, 60
 
 
 def format_html(data: Dataset) -> str:
     rows, columns = _ends(len(data), MAX_ROWS), _ends(len(data.attributes), MAX_ATTRIBUTES)
-    about = f"{data.name}: {format_count(len(data), 'row')}, {format_count(len(data.attributes), 'attribute')}"
+    about = f"{data.name}: {count_rows(len(data))}, {count_attributes(len(data.attributes))}"
     if data.class_index is not None:
         about += f"; the class is {data.class_attribute.name}"
     lines = [_format_row("th", ["", *("…" if j is None else data.attributes[j].name for j in columns)])]

@@ -12,6 +12,7 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact
 
 Columns = tuple[list[Attribute], list[Array | SparseColumn]]
@@ -22,9 +23,11 @@ def from_numpy(x: ArrayLike, y: ArrayLike | None, names: Sequence[str] | None) -
     try:
         matrix: Any = x if is_sparse else np.asarray(x, np.float64)
     except (TypeError, ValueError) as error:
-        raise SaracuraError("x must hold only numbers, in rows of one length. For labels, use from_frame.") from error
+        raise SaracuraError(
+            Message("x must hold only numbers, in rows of one length. For labels, use from_frame.")
+        ) from error
     if matrix.ndim != 2 or (names is not None and len(names) != matrix.shape[1]):
-        raise SaracuraError("x must be a matrix of rows and columns, with as many names as columns.")
+        raise SaracuraError(Message("x must be a matrix of rows and columns, with as many names as columns."))
     attributes = [Attribute(name) for name in names or (f"x{j + 1}" for j in range(matrix.shape[1]))]
     columns: list[Array | SparseColumn] = [*_split_sparse(matrix)] if is_sparse else [each.copy() for each in matrix.T]
     if y is not None:
@@ -52,14 +55,18 @@ def _class_of(y: ArrayLike, rows: int) -> tuple[Attribute, Array]:
         labels, codes = np.unique(target, return_inverse=True)
     except (TypeError, ValueError) as error:
         raise SaracuraError(
-            f"y must hold one number or label, not None, for each of the {rows:,} rows of x."
+            Message("y must hold one number or label, not None, for each of the {rows:,} rows of x.", rows=rows)
         ) from error
     return Attribute.nominal("class", map(str, labels)), codes
 
 
 def from_frame(frame: Any) -> Columns:
     if not isinstance(frame, pl.DataFrame) and not (hasattr(frame, "iloc") and frame.ndim == 2):
-        raise SaracuraError(f"A polars or pandas data frame is needed, and this is of the type {type(frame).__name__}.")
+        raise SaracuraError(
+            Message(
+                "A polars or pandas data frame is needed, and this is of the type {name}.", name=type(frame).__name__
+            )
+        )
     if isinstance(frame, pl.DataFrame):
         pairs = [from_series(series) for series in frame.iter_columns()]
     else:
@@ -89,7 +96,11 @@ def _convert_pandas(name: str, column: Any) -> pl.Series:
         return pl.Series(name, values, pl.String)
     if kind.startswith(("timedelta", "bytes", "complex")) or any(map(pd.api.types.is_list_like, values)):
         what = "nested" if kind.startswith("mixed") else kind
-        raise SaracuraError(f"The column '{name}' holds {what} values, which do not fit in a flat table.")
+        raise SaracuraError(
+            Message(
+                "The column '{name}' holds {dtype} values, which do not fit in a flat table.", name=name, dtype=what
+            )
+        )
     return pl.Series(name, [None if value is None else _spell_label(value) for value in values], pl.String)
 
 
@@ -108,7 +119,13 @@ def from_series(series: pl.Series) -> tuple[Attribute, Array]:
     if dtype in (pl.Date, pl.Datetime):
         return Attribute(series.name, Kind.DATE), series.dt.epoch("ms").cast(pl.Float64).to_numpy()
     if dtype.is_nested() or dtype in (pl.Object, pl.Binary, pl.Duration):
-        raise SaracuraError(f"The column '{series.name}' holds {dtype} values, which do not fit in a flat table.")
+        raise SaracuraError(
+            Message(
+                "The column '{name}' holds {dtype} values, which do not fit in a flat table.",
+                name=series.name,
+                dtype=dtype,
+            )
+        )
     if not isinstance(dtype, pl.Enum):
         series = series.cast(pl.String)
         dtype = pl.Enum(series.drop_nulls().unique(maintain_order=True))

@@ -12,8 +12,9 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Column, Dataset
 from saracura.runtime.arrays import Array, Bools
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly, quote_names
-from saracura.runtime.numbers import AmbiguousNumber, format_count, format_exact, parse_number
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.numbers import AmbiguousNumber, format_exact, parse_number
+from saracura.runtime.phrases import quote_briefly, quote_names
 
 
 def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Dataset, list[str]]:
@@ -26,7 +27,12 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
     pairs = list(zip(header.attributes, find_attributes(data, header), strict=True))
     if absent := [attribute.name for attribute, j in pairs if j == MISSING and attribute.name in required]:
         raise SaracuraError(
-            f"The new rows lack {format_count(len(absent), 'attribute')} of the model: {quote_names(absent)}."
+            Message(
+                "The new rows lack {count:,} attribute of the model: {absent}.",
+                "The new rows lack {count:,} attributes of the model: {absent}.",
+                count=len(absent),
+                absent=quote_names(absent),
+            )
         )
     columns, notes = [], []
     for attribute, j in pairs:
@@ -55,8 +61,12 @@ def describe_unseen(name: str, data: Dataset, j: int, lost: Bools) -> str:
     examples = quote_names(
         list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000].tolist()))[:4]
     )
-    return (
-        f"'{name}' has {format_count(int(lost.sum()), 'value')} not seen in training, counted as missing: {examples}."
+    return Message(
+        "'{name}' has {count:,} value not seen in training, counted as missing: {examples}.",
+        "'{name}' has {count:,} values not seen in training, counted as missing: {examples}.",
+        count=int(lost.sum()),
+        name=name,
+        examples=examples,
     )
 
 
@@ -81,10 +91,15 @@ def _make_parser(attribute: Attribute) -> Callable[[str], Any]:
         try:
             return float(np.datetime64(text, "ms").astype(float)) if attribute.kind is Kind.DATE else parse_number(text)
         except AmbiguousNumber as error:
-            raise SaracuraError(f"{attribute.name}: {error}") from None
+            raise SaracuraError(Message("{attribute}: {error}", attribute=attribute.name, error=error)) from None
         except (SaracuraError, ValueError):
             raise SaracuraError(
-                f"'{attribute.name}' was {attribute.kind} in training, but the new rows hold '{text}'."
+                Message(
+                    "'{attribute}' was {kind} in training, but the new rows hold '{text}'.",
+                    attribute=attribute.name,
+                    kind=attribute.kind.caption,
+                    text=text,
+                )
             ) from None
 
     return read
@@ -132,9 +147,19 @@ def _respelling_note(source: Attribute, target: Attribute) -> list[str]:
         return []
     find = make_finder(target.labels)
     pairs = (
-        f"{quote_briefly(label)} as {quote_briefly(target.labels[k])}"
+        Message("{given} as {known}", given=quote_briefly(label), known=quote_briefly(target.labels[k]))
         for label in others
         if (k := find(label)) != MISSING
     )
-    examples = ", ".join(islice(pairs, 4))
-    return [f"In '{target.name}', labels were read as training spells them: {examples}."] if examples else []
+    examples = join_messages(islice(pairs, 4), ", ")
+    return (
+        [
+            Message(
+                "In '{target}', labels were read as training spells them: {examples}.",
+                target=target.name,
+                examples=examples,
+            )
+        ]
+        if examples
+        else []
+    )

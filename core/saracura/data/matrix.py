@@ -9,6 +9,7 @@ from saracura.data.columns import entries
 from saracura.data.limits import check_feature_matrix_size
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 
 def check_finite(name: str, data: Dataset, positions: Iterable[int]) -> None:
@@ -16,8 +17,13 @@ def check_finite(name: str, data: Dataset, positions: Iterable[int]) -> None:
         if data.attributes[j].is_numeric and np.isinf(entries(data.stored[j])).any():
             row = data.row_numbers[np.isinf(data.column(j)).argmax()]
             raise SaracuraError(
-                f"{name} cannot compute with an infinite value, and '{data.attributes[j].name}' has one in row "
-                f"{row:,}. Correct it, or make it missing."
+                Message(
+                    "{name} cannot compute with an infinite value, and '{attribute}' has one in row {row:,}. "
+                    "Correct it, or make it missing.",
+                    name=name,
+                    attribute=data.attributes[j].name,
+                    row=row,
+                )
             )
 
 
@@ -30,5 +36,5 @@ def finite_features(data: Dataset) -> Floats:
     check_feature_matrix_size(data)
     columns = data.by_attribute(data.inputs)
     if np.isinf(columns).any():
-        check_finite("The model", data, data.inputs)
+        check_finite(Message("The model"), data, data.inputs)
     return columns

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 
 # A quoted name is always a name, even if it holds a comma or looks like a number. A quote inside it is doubled.
 _ITEM = re.compile(r"\s*(?:'((?:[^']|'')*)'\s*(?=,|\Z)|([^,]+))")
@@ -13,7 +13,7 @@ MAX_DASHES = 100
 """The maximum number of dashes in the name that begins a span."""
 
 
-def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> list[int]:
+def parse_range(text: str, names: Iterable[str], of_labels: bool = False) -> list[int]:
     """The positions, from 0, that the text lists, in its order. `5-3` counts down."""
     positions_by_name = {name: i for i, name in enumerate(names)}
     found: list[int] = []
@@ -27,19 +27,35 @@ def parse_range(text: str, names: Iterable[str], noun: str = "attribute") -> lis
         else:
             continue
         if span is None:
+            count = len(positions_by_name)
             raise SaracuraError(
-                f"There is no {noun} '{name}' among the {format_count(len(positions_by_name), noun)}. "
-                "Give names or numbers, as in first-3,5,last."
+                Message(
+                    "There is no label '{name}' among the {count:,} label. Give names or numbers, as in "
+                    "first-3,5,last.",
+                    "There is no label '{name}' among the {count:,} labels. Give names or numbers, as in "
+                    "first-3,5,last.",
+                    count=count,
+                    name=name,
+                )
+                if of_labels
+                else Message(
+                    "There is no attribute '{name}' among the {count:,} attribute. Give names or numbers, as in "
+                    "first-3,5,last.",
+                    "There is no attribute '{name}' among the {count:,} attributes. Give names or numbers, as "
+                    "in first-3,5,last.",
+                    count=count,
+                    name=name,
+                )
             )
         step = 1 if span[0] <= span[1] else -1
         found += range(span[0], span[1] + step, step)
     return found
 
 
-def select_range(text: str, names: Iterable[str], invert: bool = False, noun: str = "attribute") -> list[int]:
+def select_range(text: str, names: Iterable[str], invert: bool = False, of_labels: bool = False) -> list[int]:
     """The positions that the text lists or, inverted, all the others: rising, each once."""
     names = list(names)
-    listed = set(parse_range(text, names, noun))
+    listed = set(parse_range(text, names, of_labels))
     return [i for i in range(len(names)) if (i in listed) != invert]
 
 
@@ -47,7 +63,7 @@ def parse_position(text: str, names: Iterable[str]) -> int:
     """The position of the one attribute that the text gives."""
     found = parse_range(text, names)
     if len(found) != 1:
-        raise SaracuraError(f"Give one attribute, by its name or its number, not '{text}'.")
+        raise SaracuraError(Message("Give one attribute, by its name or its number, not '{text}'.", text=text))
     return found[0]
 
 

@@ -7,6 +7,7 @@ from saracura.distance.metric import Ranges
 from saracura.distance.neighbours import NeighbourSearch
 from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 
 PIECE = 4096
 
@@ -51,5 +52,7 @@ def _search(space: FeatureSpace, points: Floats, queries: Floats, k: int) -> tup
             rows[part], squares[part] = found.rows[indices], found.squared_distances[indices]
 
     starts = range(0, len(rows), PIECE)
-    list(parallel_map(fill, starts, "Finding neighbours", len(starts)) if len(starts) > 1 else map(fill, starts))
+    list(
+        parallel_map(fill, starts, Message("Finding neighbours"), len(starts)) if len(starts) > 1 else map(fill, starts)
+    )
     return rows, np.sqrt(squares)

@@ -18,6 +18,7 @@ from saracura.distance.bounds import DistanceBounds
 from saracura.distance.kd_tree import END, FIRST_CHILD, START, box_distance
 from saracura.distance.metric import PROBE_FIELDS, Ranges, set_probe, squared_distance
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.messages import Message
 
 Widening: TypeAlias = Literal["never", "alone", "in order"]
 """Whether a query outside the ranges widens them: not at all, for itself alone, or for the later queries too."""
@@ -67,7 +68,7 @@ class NeighbourSearch:
             widest = ranges if widening == "never" else ranges.including(columns.T)
             blocks = self._by_tree(columns, k) if by_tree else self._by_bounds(points, columns, k, widest)
             for first, last, search, index in blocks:
-                progress("Finding neighbours", offset + first, len(queries))
+                progress(Message("Finding neighbours"), offset + first, len(queries))
                 while first < last:
                     starts = np.zeros(last - first + 1, np.int64)
                     done = search(asked, first, k, *index, (starts, *found))

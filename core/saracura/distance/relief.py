@@ -11,6 +11,7 @@ from saracura.data import Dataset, Kind
 from saracura.data.blocks import Block, gather_arrays, map_blocks
 from saracura.distance.metric import difference
 from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.messages import Message
 
 # The distances from this many probes to this many rows stay in the processor's cache while the attributes go by.
 PROBES, ROWS = 16, 256
@@ -50,7 +51,7 @@ class ReliefSpace:
         step = max(1, min(PROBES * max(1, CELLS_PER_TASK // PROBES // self._values.size), SLOTS_PER_TASK // (size * k)))
         parts = [probes[start : start + step] for start in range(0, len(probes), step)]
         first, *rest = parts
-        total = sum(parallel_map(task, parts, "Finding neighbours", len(parts))) if rest else task(first)
+        total = sum(parallel_map(task, parts, Message("Finding neighbours"), len(parts))) if rest else task(first)
         return np.asarray(total)
 
     def differences(self, near: Neighbours, weights: Floats) -> Floats:

@@ -15,6 +15,7 @@ from saracura.data.matching import match
 from saracura.data.ranges import parse_range
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 
 ROBUST_SAMPLE_ROWS = 50_000
@@ -66,7 +67,9 @@ class FeatureSpace:
     @np.errstate(over="ignore")
     def _check(self) -> "FeatureSpace":
         if len(wide := np.flatnonzero(np.isinf(self.high - self.low))):
-            raise SaracuraError(f"The values of '{self.names[wide[0]]}' lie too far apart to measure distances by.")
+            raise SaracuraError(
+                Message("The values of '{name}' lie too far apart to measure distances by.", name=self.names[wide[0]])
+            )
         return self
 
     def validate(self) -> None:
@@ -167,14 +170,16 @@ def sample_rows(count: int, limit: int) -> Ints:
 
 def check_points(name: str, data: Dataset) -> None:
     if not data.inputs:
-        raise SaracuraError(f"{name} needs a numeric or nominal attribute that is neither the class nor ignored.")
+        raise SaracuraError(
+            Message("{name} needs a numeric or nominal attribute that is neither the class nor ignored.", name=name)
+        )
     if not data.weights.any():
-        raise SaracuraError(f"{name} needs at least one row, with a weight above 0.")
+        raise SaracuraError(Message("{name} needs at least one row, with a weight above 0.", name=name))
 
 
 def sample_fix(rows: int, wanted: int) -> Fix:
     percent = float(f"{100 * wanted / rows:.1g}")
-    return Fix(f"Take a sample of {percent:g}%", f"Resample -no-replacement -Z {percent:g}")
+    return Fix(Message("Take a sample of {percent:g}%", percent=percent), f"Resample -no-replacement -Z {percent:g}")
 
 
 def _add_ones(sums: Floats, counts: Array) -> None:
@@ -199,6 +204,6 @@ def _extent(data: Dataset, j: int) -> tuple[float, float, float]:
 
 def _check_size(rows: int, columns: int, culprit: str = "") -> None:
     if rows * columns:
-        ignore = f"Ignore '{culprit}', whose labels take a column each, or take a sample."
+        ignore = Message("Ignore '{culprit}', whose labels take a column each, or take a sample.", culprit=culprit)
         fix = sample_fix(rows, max(1, MAX_CELLS // columns // 2))
-        check_dense_size(rows, columns, ignore if culprit else "Take a sample.", fix)
+        check_dense_size(rows, columns, ignore if culprit else Message("Take a sample."), fix)

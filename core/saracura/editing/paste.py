@@ -9,7 +9,6 @@ import polars as pl
 
 from saracura import formats
 from saracura.data import Attribute, Dataset, Kind
-from saracura.editing.retype import choices
 from saracura.formats import limits
 from saracura.formats.delimited.splitting import clipboard_cells
 from saracura.formats.inference import spellings
@@ -24,15 +23,17 @@ from saracura.history.edits.view import Block, SortedView
 from saracura.history.steps import SetClass
 from saracura.runtime.arrays import Array, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly, quote_names
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import count_rows, quote_briefly, quote_names
 
 MAX_COPIED = 50_000_000
 
 
 def copy_cells(data: Dataset, rows: Ints, columns: Sequence[int], names: bool = False, decimal: str = ".") -> str:
     if len(rows) * len(columns) > MAX_COPIED:
-        raise SaracuraError(f"At most {MAX_COPIED:,} cells can be copied. Save the table as a file instead.")
+        raise SaracuraError(
+            Message("At most {limit:,} cells can be copied. Save the table as a file instead.", limit=MAX_COPIED)
+        )
     block = data.select(columns).take(rows).with_weights(np.ones(len(rows)))
     return formats.to_text(block, names, decimal)
 
@@ -44,7 +45,7 @@ def paste_cells(view: SortedView, blocks: Sequence[Block], text: str, decimal: s
         return _as_table(text)
     lines = clipboard_cells(text)
     if not lines:
-        raise SaracuraError("The clipboard holds no text. Copy some cells first.")
+        raise SaracuraError(Message("The clipboard holds no text. Copy some cells first."))
     top, left = min((rows.start, columns.start) for rows, columns in blocks)
     height, width = len(lines), max(map(len, lines))
     if height == width == 1:
@@ -60,7 +61,7 @@ def paste_cells(view: SortedView, blocks: Sequence[Block], text: str, decimal: s
     texts = dict(enumerate(zip_longest(*lines[has_names:], fillvalue=""), left))
     block = range(top, top + height - has_names), range(left, left + len(texts))
     edit = _write_cells(view, [block], texts, first[len(names) :] if has_names else [], decimal)
-    return replace(edit, notes=("The first line was taken as names.",) * has_names + edit.notes)
+    return replace(edit, notes=(Message("The first line was taken as names."),) * has_names + edit.notes)
 
 
 def _write_cells(
@@ -85,8 +86,10 @@ def _write_cells(
     for rows, span in blocks:
         positions = view.positions(np.arange(rows.start, rows.stop))
         edits.append(SetCells(positions, tuple(names[j] for j in span), tuple(columns[j][1] for j in span)))
-    title = f"Paste {format_count(sum(len(rows) * len(span) for rows, span in blocks), 'cell')}"
-    return CompoundEdit(title, tuple(edits), (*notes, *choices(typing.notes)))
+    title = Message(
+        "Paste {count:,} cell", "Paste {count:,} cells", count=sum((len(rows) * len(span) for rows, span in blocks))
+    )
+    return CompoundEdit(title, tuple(edits), (*notes, *typing.choices))
 
 
 def _extend_table(data: Dataset, rows: int, attributes: dict[int, Attribute]) -> tuple[list[Step], list[str]]:
@@ -99,15 +102,26 @@ def _extend_table(data: Dataset, rows: int, attributes: dict[int, Attribute]) ->
     parts = []
     if rows > len(data):
         edits.append(InsertRows(len(data), rows - len(data)))
-        parts.append(format_count(rows - len(data), "row"))
+        parts.append(count_rows(rows - len(data)))
     if new:
         edits.append(InsertAttributes(width, new))
-        parts.append(f"{format_count(len(new), 'attribute')} ({quote_names([each.name for each in new])})")
+        parts.append(
+            Message(
+                "{count:,} attribute ({names})",
+                "{count:,} attributes ({names})",
+                count=len(new),
+                names=quote_names([each.name for each in new]),
+            )
+        )
     if labels:
         edits.append(AddLabels(labels))
         every = [label for _, added in labels for label in added]
-        parts.append(f"{format_count(len(every), 'label')} ({quote_names(every)})")
-    return edits, [f"The paste added {', '.join(parts)}."] if parts else []
+        parts.append(
+            Message(
+                "{count:,} label ({names})", "{count:,} labels ({names})", count=len(every), names=quote_names(every)
+            )
+        )
+    return edits, [Message("The paste added {parts}.", parts=join_messages(parts, ", "))] if parts else []
 
 
 def _as_texts(attribute: Attribute, texts: Sequence[str]) -> tuple[Attribute, Array]:
@@ -128,10 +142,22 @@ def _as_texts(attribute: Attribute, texts: Sequence[str]) -> tuple[Attribute, Ar
 def _check_fit(attribute: Attribute, values: Array, texts: Sequence[str]) -> None:
     for i in np.flatnonzero(np.isnan(values)).tolist():
         if texts[i].strip().lower() not in (*spellings.ALWAYS_MISSING, *spellings.NO_NUMBER):
-            what = "a date" if attribute.kind is Kind.DATE else "a number"
+            text, row, name = quote_briefly(texts[i]), i + 1, quote_briefly(attribute.name)
             raise SaracuraError(
-                f"Nothing was pasted: {quote_briefly(texts[i])}, in row {i + 1:,} of the block, is not {what} "
-                f"like the others in {quote_briefly(attribute.name)}."
+                Message(
+                    "Nothing was pasted: {text}, in row {row:,} of the block, is not a date like the others in {name}.",
+                    text=text,
+                    row=row,
+                    name=name,
+                )
+                if attribute.kind is Kind.DATE
+                else Message(
+                    "Nothing was pasted: {text}, in row {row:,} of the block, is not a number like the others in "
+                    "{name}.",
+                    text=text,
+                    row=row,
+                    name=name,
+                )
             )
 
 
@@ -142,4 +168,4 @@ def _as_table(text: str) -> CompoundEdit:
     limits.check_table(len(data), width)
     cells = SetCells(np.arange(len(data)), names_of(data, range(width)), tuple(map(data.column, range(width))))
     edits = InsertAttributes(0, data.attributes), InsertRows(0, len(data)), cells, SetClass(data.attributes[-1].name)
-    return CompoundEdit(f"Paste {format_count(len(data), 'row')}", edits, reading.notes)
+    return CompoundEdit(Message("Paste {count:,} row", "Paste {count:,} rows", count=len(data)), edits, reading.notes)

@@ -12,8 +12,8 @@ from saracura.history import Applied, Transform
 from saracura.history.edits.base import Edit, replace_unchecked
 from saracura.runtime.arrays import Array, Bools, Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly, quote_names
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_briefly, quote_names
 from saracura.runtime.stored import stored
 
 # A number from 1973 on, in milliseconds. Smaller ones are years, codes or a spreadsheet's days, and are not guessed at.
@@ -38,15 +38,28 @@ class Retype(Edit):
         outcome = Applied.of(transform, data)
         if not self.drop and (lost := _lost(data, outcome.data, j)).any():
             examples = quote_names(list(dict.fromkeys(str(data.text(row, j)) for row in np.flatnonzero(lost)[:1000])))
-            what = "a date" if self.kind is Kind.DATE else "a number"
+            name, count = quote_briefly(self.name), int(lost.sum())
             raise WouldDropValues(
-                f"{quote_briefly(self.name)} has {format_count(int(lost.sum()), 'value')} that cannot be read as "
-                f"{what}, and would be lost: {examples}."
+                Message(
+                    "{name} has {count:,} value that cannot be read as a date, and would be lost: {examples}.",
+                    "{name} has {count:,} values that cannot be read as a date, and would be lost: {examples}.",
+                    count=count,
+                    name=name,
+                    examples=examples,
+                )
+                if self.kind is Kind.DATE
+                else Message(
+                    "{name} has {count:,} value that cannot be read as a number, and would be lost: {examples}.",
+                    "{name} has {count:,} values that cannot be read as a number, and would be lost: {examples}.",
+                    count=count,
+                    name=name,
+                    examples=examples,
+                )
             )
         return outcome
 
     def describe(self) -> str:
-        return f"Make '{self.name}' {self.kind}"
+        return Message("Make '{name}' {kind}", name=self.name, kind=self.kind.caption)
 
     def _transform(self, data: Dataset, j: int) -> "RetypeTransform":
         old, new = data.attributes[j], Attribute(self.name, self.kind)
@@ -67,9 +80,7 @@ class Retype(Edit):
         typing = TypeInference(ReadOptions(types={self.name: self.kind}))
         ((new, read),) = typing.columns({self.name: pl.Series(texts, dtype=pl.String)})
         # New rows must be read the same way, whatever the other new rows are like.
-        ways = [
-            RetypeTransform(new, way, choices(typing.notes)) for way in (DATE_ORDERS if new.kind is Kind.DATE else ".,")
-        ]
+        ways = [RetypeTransform(new, way, typing.choices) for way in (DATE_ORDERS if new.kind is Kind.DATE else ".,")]
         return max(ways, key=lambda way: np.count_nonzero(way.read(texts) == read))
 
 
@@ -125,15 +136,17 @@ def read_date(text: str) -> float:
     days = {float(spellings.parse_dates(pl.Series([text]), order)[0]) for order in ("dmy", "mdy")}
     days = {day for day in days if not np.isnan(day)}
     if len(days) != 1:
-        cause = "could have the day or the month first" if days else "is not a date"
-        raise SaracuraError(f"{quote_briefly(text)} {cause}. Write it like 2024-12-31 or 2024-12-31 23:59.")
+        raise SaracuraError(
+            Message(
+                "{text} could have the day or the month first. Write it like 2024-12-31 or 2024-12-31 23:59.",
+                text=quote_briefly(text),
+            )
+            if days
+            else Message(
+                "{text} is not a date. Write it like 2024-12-31 or 2024-12-31 23:59.", text=quote_briefly(text)
+            )
+        )
     return days.pop()
-
-
-def choices(notes: list[str]) -> tuple[str, ...]:
-    """The typing's notes on what it chose, without those that speak of files or of values that do not fit."""
-    chosen = (note.partition(", since ")[0].rstrip(".") + "." for note in notes if " is not a " not in note)
-    return tuple(chosen)
 
 
 def _lost(before: Dataset, after: Dataset, j: int) -> Bools:

@@ -15,8 +15,10 @@ from saracura.history.edits.cells import Fill, Replace, SetCells, Value, encode_
 from saracura.history.edits.rows import InsertRows
 from saracura.history.edits.view import Block, SortedView
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import parse_number
+from saracura.runtime.phrases import quote_briefly
 
 MISSING_TEXTS = ("", "?")
 
@@ -28,7 +30,9 @@ def read_value(attribute: Attribute, text: str) -> Value:
     if text.strip() in MISSING_TEXTS:
         return None
     if attribute.is_numeric:
-        return read_date(text.strip()) if attribute.kind is Kind.DATE else parse_number(text.strip())
+        if attribute.kind is Kind.DATE:
+            return read_date(text.strip())
+        return parse_number(text.strip(), decimal=current_locale().decimal_mark)
     return text if attribute.is_string else text.strip()
 
 
@@ -61,7 +65,9 @@ def replace_value(data: Dataset, columns: Iterable[int], old: str, new: str) -> 
                 olds[j] = value
     if not olds:
         raise SaracuraError(
-            "No value is missing there." if old.strip() in MISSING_TEXTS else f"No cell there is {quote_briefly(old)}."
+            Message("No value is missing there.")
+            if old.strip() in MISSING_TEXTS
+            else Message("No cell there is {old}.", old=quote_briefly(old))
         )
     news = {j: read_value(data.attributes[j], new) for j in olds}
     edit = Replace(names_of(data, olds), tuple(olds.values()), tuple(news.values()))
@@ -74,5 +80,7 @@ def _new_labels(data: Dataset, values: Iterable[tuple[int, Value]], allowed: boo
     added = tuple((each.name, (str(value),)) for each, value in pairs if each.is_nominal and value not in each.labels)
     if added and not allowed:
         name, (label,) = added[0]
-        raise SaracuraError(f"{quote_briefly(label)} is not a label of {quote_briefly(name)}.")
+        raise SaracuraError(
+            Message("{label} is not a label of {name}.", label=quote_briefly(label), name=quote_briefly(name))
+        )
     return [AddLabels(added)] if added else []

@@ -9,7 +9,7 @@ from saracura.data import Dataset
 from saracura.evaluation.modes import SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.history.serial_numbers import leaks_class
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 
 
 def list_cautions(result: Evaluation) -> Iterator[str]:
@@ -18,19 +18,26 @@ def list_cautions(result: Evaluation) -> Iterator[str]:
         return
     if scored.summary["ignored"] and scored.summary["total"]:
         yield (
-            "As in Weka, rows with no class count against every class in the ROC and PRC areas."
+            Message("As in Weka, rows with no class count against every class in the ROC and PRC areas.")
             if scored.curves_as_in_weka
-            else "Rows with no class were left out of the ROC and PRC areas, where Weka counts them."
+            else Message("Rows with no class were left out of the ROC and PRC areas, where Weka counts them.")
         )
     if counter := _find_leaking_counter(training):
-        yield f"'{counter}' rises by one from row to row, in class order. If it only counts the rows, remove it."
+        yield Message(
+            "'{counter}' rises by one from row to row, in class order. If it only counts the rows, remove it.",
+            counter=counter,
+        )
     if result.recipe.per_fold_steps and not isinstance(result.mode, SuppliedSet):
         removed = int((~np.isin(scored.actual, np.append(training.target, -1))).sum())
         if removed:
             first = result.recipe.per_fold_steps[0].step.describe()
-            yield (
-                f"{format_count(removed, 'test row is', 'test rows are')} of a class that a later step removed from "
-                f"training. To leave them out of the test too, remove them before '{first}'."
+            yield Message(
+                "{count:,} test row is of a class that a later step removed from training. To leave it out of "
+                "the test too, remove it before '{first}'.",
+                "{count:,} test rows are of a class that a later step removed from training. To leave them out "
+                "of the test too, remove them before '{first}'.",
+                count=removed,
+                first=first,
             )
 
 

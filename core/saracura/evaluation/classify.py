@@ -27,8 +27,8 @@ from saracura.history.recipe import Recipe
 from saracura.history.serial_numbers import NameRowsBy
 from saracura.models.pipeline import make_pipeline
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_names
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_names
 from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
 
@@ -86,13 +86,13 @@ def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
     if isinstance(mode, CrossValidation | PercentageSplit):
         result = _evaluate_on_splits(scheme, recipe, mode)
     else:
-        progress("Building the model")
+        progress(Message("Building the model"))
         fitted, seconds = _time_fit(partial(scheme.fit, recipe.transformed))
         model = make_pipeline(recipe.fitted_steps, fitted)
         if isinstance(mode, SuppliedSet):
             result = _evaluate_on_new_rows(scheme, model, recipe, mode, seconds)
         else:
-            progress("Testing")
+            progress(Message("Testing"))
             tested = make_pipeline(recipe.per_fold_steps, fitted)
             scored = _score(tested, recipe.split_source, tested.transform_rows(recipe.split_source), recipe)
             positions = np.arange(len(recipe.split_source))
@@ -118,15 +118,19 @@ def _evaluate_on_new_rows(
     scheme: Classifier, model: Model, recipe: Recipe, mode: SuppliedSet, seconds: float
 ) -> Evaluation:
     if not len(mode.data):
-        raise SaracuraError("The test set has no rows.")
-    progress("Testing")
+        raise SaracuraError(Message("The test set has no rows."))
+    progress(Message("Testing"))
     tested, rows, notes = model.prepare_rows(mode.data, mode.filtered)
     prepared = tested.transform_rows(rows)
     _check_scorable(mode.data, prepared, tested.header)
     scored = _score(tested, rows, prepared, recipe)
     if unknown := int(scored.attribute.missing(scored.actual).sum()):
         notes.append(
-            f"The class is unknown in {format_count(unknown, 'test row')}: predicted, but left out of the figures."
+            Message(
+                "The class is unknown in {count:,} test row: predicted, but left out of the figures.",
+                "The class is unknown in {count:,} test rows: predicted, but left out of the figures.",
+                count=unknown,
+            )
         )
     if prepared.attributes == recipe.transformed.attributes:
         notes += copies_note(count_copies(recipe.transformed, prepared))
@@ -140,13 +144,16 @@ def _check_scorable(given: Dataset, prepared: Dataset, header: Dataset) -> None:
     j = find_attributes(given, header)[header.positions[name]] if name in header.positions else MISSING
     if j != MISSING and not given.missing(j).all() and prepared.missing(prepared.class_position).all():
         raise SaracuraError(
-            f"No test row can be scored. {describe_unseen(name, given, j, ~given.missing(j))} "
-            f"The training labels are {quote_names(list(prepared.class_attribute.labels))}."
+            Message(
+                "No test row can be scored. {reason} The training labels are {labels}.",
+                reason=describe_unseen(name, given, j, ~given.missing(j)),
+                labels=quote_names(list(prepared.class_attribute.labels)),
+            )
         )
 
 
 def _evaluate_on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
-    progress("Preparing")
+    progress(Message("Preparing"))
     tester = Tester(scheme, recipe)
     plan = mode.plan(recipe.split_source, tester.classes)
     copies = CopyFinder(recipe.split_source)
@@ -156,14 +163,22 @@ def _evaluate_on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidatio
 
     # The model of all the rows is one more task beside the folds. A lone split can use every core by itself.
     tasks: Iterable[Any] = chain([partial(_time_fit, tester.fit_all)], (partial(test, split) for split in plan.splits))
-    text, is_tiny = "Training and testing", len(recipe.split_source) * len(recipe.split_source.attributes) <= TINY_CELLS
+    text, is_tiny = (
+        Message("Training and testing"),
+        len(recipe.split_source) * len(recipe.split_source.attributes) <= TINY_CELLS,
+    )
     done = parallel_map(_call, tasks, text, plan.count + 1, is_tiny) if plan.count > 1 else map(_call, tasks)
     with repeating(plan.count + 1):
         (model, seconds), *tested = done
     folds = [fold for fold, _ in tested]
     positions = np.concatenate([fold.positions for fold in folds])
     if tester.attribute.missing(tester.actual[positions]).all():
-        raise SaracuraError(f"No test row can be scored, as none of them has a value for '{tester.attribute.name}'.")
+        raise SaracuraError(
+            Message(
+                "No test row can be scored, as none of them has a value for '{attribute}'.",
+                attribute=tester.attribute.name,
+            )
+        )
     notes = (*plan.notes, *copies_note(sum(count for _, count in tested)))
     model = make_pipeline(recipe.fitted_steps, model)
     return Evaluation(scheme, mode, model, recipe, recipe.split_source, positions, tester.scored(folds), seconds, notes)
@@ -178,21 +193,35 @@ def _score(model: Model, rows: Dataset, prepared: Dataset, recipe: Recipe) -> Sc
 
 def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
     if recipe.may_leak:
-        return ["Evaluated as shown: a step or a serial number may give the answers away, and flatter these figures."]
-    notes = [
-        f"'{name}' numbers the rows in class order, which gives the class away, so it was not learned from."
+        return [
+            Message(
+                "Evaluated as shown: a step or a serial number may give the answers away, and flatter these figures."
+            )
+        ]
+    notes: list[str] = [
+        Message(
+            "'{name}' numbers the rows in class order, which gives the class away, so it was not learned from.",
+            name=name,
+        )
         for fitted in recipe.global_steps
         if type(fitted.step) is NameRowsBy
         for name in fitted.step.names
     ]
     if mode.group and isinstance(mode, TrainingSet | SuppliedSet):
-        notes.append(f"'{mode.group}' says which rows belong together, so it was not learned from.")
+        notes.append(
+            Message("'{group}' says which rows belong together, so it was not learned from.", group=mode.group)
+        )
     if not recipe.per_fold_steps or isinstance(mode, SuppliedSet):
         return notes
     first = recipe.per_fold_steps[0].step.describe()
     if isinstance(mode, TrainingSet):
-        return [*notes, f"The rows were tested as they stood before '{first}'."]
-    return [*notes, f"The steps from '{first}' on were fitted again on each training set, so that nothing leaks."]
+        return [*notes, Message("The rows were tested as they stood before '{first}'.", first=first)]
+    return [
+        *notes,
+        Message(
+            "The steps from '{first}' on were fitted again on each training set, so that nothing leaks.", first=first
+        ),
+    ]
 
 
 def _time_fit(fit: Callable[[], Model]) -> tuple[Model, float]:

@@ -5,7 +5,7 @@ import numpy as np
 from saracura.data import Dataset, SparseColumn
 from saracura.evaluation.splits import Split
 from saracura.runtime.arrays import Array
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 
 
 class CopyFinder:
@@ -38,12 +38,12 @@ def count_copies(training: Dataset, test: Dataset) -> int:
 
 
 def copies_note(count: int) -> tuple[str, ...]:
-    verb = "has an exact copy" if count == 1 else "have exact copies"
-    return (
-        (f"{format_count(count, 'test row')} {verb} among the training rows, which may flatter the figures.",)
-        if count
-        else ()
+    note = Message(
+        "{count:,} test row has an exact copy among the training rows, which may flatter the figures.",
+        "{count:,} test rows have exact copies among the training rows, which may flatter the figures.",
+        count=count,
     )
+    return (note,) if count else ()
 
 
 def fingerprints(data: Dataset) -> Array:

@@ -11,6 +11,7 @@ from saracura.history.recipe import Recipe, fit_steps
 from saracura.history.serial_numbers import NameRowsBy
 from saracura.runtime.arrays import Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 
@@ -24,7 +25,7 @@ class GroupRowsBy(NameRowsBy):
         return Applied(replace(self.apply(data), groups=frozen(group_numbers(data, name))), self)
 
     def describe(self) -> str:
-        return f"Group the rows by {self.names[0]}"
+        return Message("Group the rows by {name}", name=self.names[0])
 
 
 def group_rows(recipe: Recipe, name: str | None) -> Recipe:
@@ -37,7 +38,9 @@ def group_rows(recipe: Recipe, name: str | None) -> Recipe:
     if not name:
         return recipe
     if name == recipe.transformed.class_attribute.name:
-        raise SaracuraError(f"'{name}' is the class, so it cannot also say which rows to keep together.")
+        raise SaracuraError(
+            Message("'{name}' is the class, so it cannot also say which rows to keep together.", name=name)
+        )
     recipe = recipe.with_global_step(GroupRowsBy((name,)))
     if recipe.transformed.positions.get(name) not in recipe.transformed.inputs:
         return recipe

@@ -10,19 +10,20 @@ from saracura.compute.jobs import parallel_map
 from saracura.data import MISSING, Attribute, Dataset
 from saracura.evaluation.curves import Curve, ratio
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes.families.predictions import Predictions
 
 PER_CLASS = {
-    "tp_rate": "TP Rate",
-    "fp_rate": "FP Rate",
-    "precision": "Precision",
-    "recall": "Recall",
-    "f_measure": "F-Measure",
-    "mcc": "MCC",
-    "roc_area": "ROC Area",
-    "prc_area": "PRC Area",
-    "specificity": "Specificity",
+    "tp_rate": Message("TP Rate"),
+    "fp_rate": Message("FP Rate"),
+    "precision": Message("Precision"),
+    "recall": Message("Recall"),
+    Message("f_measure"): Message("F-Measure"),
+    Message("mcc"): Message("MCC"),
+    "roc_area": Message("ROC Area"),
+    "prc_area": Message("PRC Area"),
+    "specificity": Message("Specificity"),
 }
 
 

@@ -11,7 +11,7 @@ from saracura.evaluation.groups import find_default_group, group_numbers
 from saracura.evaluation.splits import Split, fold_splits, group_splits, percent_split, rows_of
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 
@@ -28,7 +28,7 @@ class TrainingSet:
     group: str | None = None
 
     def describe(self) -> str:
-        return "evaluate on training data"
+        return Message("evaluate on training data")
 
 
 @stored("mode.supplied_set")
@@ -43,7 +43,12 @@ class SuppliedSet:
     """Whether the rows have been through the training table's filters already. None finds that out."""
 
     def describe(self) -> str:
-        return f"supplied test set: {self.data.name}, {format_count(len(self.data), 'row')}"
+        return Message(
+            "supplied test set: {data}, {count:,} row",
+            "supplied test set: {data}, {count:,} rows",
+            count=len(self.data),
+            data=self.data.name,
+        )
 
 
 @stored("mode.cross_validation")
@@ -55,7 +60,7 @@ class CrossValidation:
     """The attribute whose rows stay together. None finds it by itself, and "" asks for no groups."""
 
     def describe(self) -> str:
-        return f"{self.folds}-fold cross-validation"
+        return Message("{folds}-fold cross-validation", folds=self.folds)
 
     def plan(self, data: Dataset, classes: Ints | None) -> Plan:
         groups, notes = _groups(data, self.group)
@@ -64,7 +69,10 @@ class CrossValidation:
         if groups is None:
             return Plan(fold_splits(size, classes, folds, self.seed), folds)
         if folds > size:
-            folds, notes = size, (*notes, f"There are only {size} groups, so there are {size} folds.")
+            folds, notes = (
+                size,
+                (*notes, Message("There are only {size} groups, so there are {size} folds.", size=size)),
+            )
         return Plan(group_splits(groups, classes, folds, self.seed), folds, notes)
 
     def _folds(self, size: int) -> int:
@@ -75,11 +83,11 @@ class CrossValidation:
 @dataclass(frozen=True)
 class LeaveOneOut(CrossValidation):
     def describe(self) -> str:
-        return "leave-one-out cross-validation"
+        return Message("leave-one-out cross-validation")
 
     def _folds(self, size: int) -> int:
         if size < 2:
-            raise SaracuraError("Leaving one out needs at least 2 rows.")
+            raise SaracuraError(Message("Leaving one out needs at least 2 rows."))
         return size
 
 
@@ -92,16 +100,18 @@ class PercentageSplit:
     keep_order: bool = False
 
     def describe(self) -> str:
-        return f"split {format_exact(self.percent)}% train, remainder test" + (
-            ", in file order" if self.keep_order else ""
-        )
+        if self.keep_order:
+            return Message("split {percent}% train, remainder test, in file order", percent=self.percent)
+        return Message("split {percent}% train, remainder test", percent=self.percent)
 
     def plan(self, data: Dataset, classes: Ints | None) -> Plan:
         groups, notes = _groups(data, self.group)
         seed = None if self.keep_order else self.seed
         if groups is None:
             return Plan([percent_split(len(data), self.percent, seed)], 1)
-        return Plan([rows_of(groups, percent_split(int(groups.max()) + 1, self.percent, seed, "group"))], 1, notes)
+        return Plan(
+            [rows_of(groups, percent_split(int(groups.max()) + 1, self.percent, seed, of_groups=True))], 1, notes
+        )
 
 
 Mode: TypeAlias = TrainingSet | SuppliedSet | CrossValidation | PercentageSplit
@@ -113,11 +123,16 @@ def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ..
         return None, ()
     groups = group_numbers(data, name) if data.groups is None else data.groups
     if not np.any(groups):
-        raise SaracuraError(f"All rows have the same '{name}', so none can be held out. Test without groups.")
+        raise SaracuraError(
+            Message("All rows have the same '{name}', so none can be held out. Test without groups.", name=name)
+        )
     return groups, group_notes(data, name)
 
 
 def group_notes(data: Dataset, name: str | None) -> tuple[str, ...]:
     name = find_default_group(data) if name is None else name
-    kept = f"Rows with the same '{name}' were kept together, all in training or all in the test."
-    return (f"{kept} It was not learned from.",) if name else ()
+    kept = Message(
+        "Rows with the same '{name}' were kept together, all in training or all in the test. It was not learned from.",
+        name=name,
+    )
+    return (kept,) if name else ()

@@ -14,6 +14,7 @@ from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Ints
 from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
@@ -46,14 +47,14 @@ class Evaluation(Reportable):
     def accuracy(self) -> float:
         """The share of the test rows, by weight, that were classified correctly."""
         if not self.scored.attribute.is_nominal:
-            raise SaracuraError("The class is numeric, so there is no accuracy. See figures()['rmse'].")
+            raise SaracuraError(Message("The class is numeric, so there is no accuracy. See figures()['rmse']."))
         return float(ratio(self.scored.summary["correct"], self.scored.summary["total"]))
 
     @property
     def by_class(self) -> Dataset:
         """Weka's table of accuracy by class: a row for each label, and one of weighted averages."""
         if not self.scored.attribute.is_nominal:
-            raise SaracuraError("The class is numeric, so there are no metrics by class. See figures().")
+            raise SaracuraError(Message("The class is numeric, so there are no metrics by class. See figures()."))
         from saracura.evaluation.tables import by_class
 
         return by_class(self.scored)

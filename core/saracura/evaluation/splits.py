@@ -12,7 +12,8 @@ from saracura.compute.jit import fast, kernel
 from saracura.data import MISSING
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import count_rows
 
 
 class Split(NamedTuple):
@@ -23,9 +24,13 @@ class Split(NamedTuple):
 def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int | JavaRandom) -> Iterator[Split]:
     """Cross-validation's folds, stratified if there are `classes`. A generator in place of a seed carries on."""
     if folds < 2:
-        raise SaracuraError(f"Cross-validation needs at least 2 folds, not {folds}.")
+        raise SaracuraError(Message("Cross-validation needs at least 2 folds, not {folds}.", folds=folds))
     if folds > rows:
-        raise SaracuraError(f"There are more folds ({folds:,}) than rows ({rows:,}). Ask for fewer folds.")
+        raise SaracuraError(
+            Message(
+                "There are more folds ({folds:,}) than rows ({rows:,}). Ask for fewer folds.", folds=folds, rows=rows
+            )
+        )
     random = seed if isinstance(seed, JavaRandom) else JavaRandom(seed)
     order = random.shuffle(np.arange(rows))
     if classes is not None:
@@ -39,11 +44,13 @@ def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int | JavaRan
     )
 
 
-def percent_split(rows: int, percent: float, seed: int | None, noun: str = "row") -> Split:
+def percent_split(rows: int, percent: float, seed: int | None, of_groups: bool = False) -> Split:
     """The first `percent` of the rows train. They are shuffled first if there is a seed."""
     size = math.floor(rows * percent / 100 + 0.5) if 0 < percent < 100 else 0
     if not 0 < size < rows:
-        raise _too_few(rows, noun, percent)
+        raise _too_few(
+            Message("{count:,} group", "{count:,} groups", count=rows) if of_groups else count_rows(rows), percent
+        )
     order = np.arange(rows) if seed is None else JavaRandom(seed).shuffle(np.arange(rows))
     return Split(order[:size], order[size:])
 
@@ -58,7 +65,7 @@ def experiment_split(rows: int, classes: Ints | None, labels: int, percent: floa
     train = np.concatenate([group[:size] for group, size in zip(groups, sizes, strict=True)])
     test = np.concatenate([group[size:] for group, size in zip(groups, sizes, strict=True)])
     if not 0 < len(train) < rows:
-        raise _too_few(rows, "row", percent)
+        raise _too_few(count_rows(rows), percent)
     return Split(train, test) if classes is None else Split(random.shuffle(train), random.shuffle(test))
 
 
@@ -75,9 +82,9 @@ def rows_of(groups: Ints, split: Split) -> Split:
     return Split(np.flatnonzero(~tested), np.flatnonzero(tested))
 
 
-def _too_few(count: int, noun: str, percent: float) -> SaracuraError:
+def _too_few(units: str, percent: float) -> SaracuraError:
     return SaracuraError(
-        f"A split of {format_count(count, noun)} at {format_exact(percent)}% leaves none to train on or to test on."
+        Message("A split of {units} at {percent}% leaves none to train on or to test on.", units=units, percent=percent)
     )
 
 

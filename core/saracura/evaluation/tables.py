@@ -11,6 +11,9 @@ from saracura.evaluation.curves import Curve
 from saracura.evaluation.metrics import PER_CLASS, ScoredPredictions
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.messages import Message
+
+ACTUAL, ERROR = Message("Actual"), Message("Error")
 
 
 def class_letters(k: int) -> str:
@@ -23,23 +26,23 @@ def confusion_table(scored: ScoredPredictions, lettered: bool = False) -> Datase
     if lettered:
         heads = [class_letters(k) for k in range(len(labels))]
         labels = [f"{head} = {label}" for head, label in zip(heads, labels, strict=True)]
-    names = distinct_names(["Actual", *heads])
+    names = distinct_names([ACTUAL, *heads])
     return tabulate(dict(zip(names, [labels, *np.round(scored.confusion.T, 2)], strict=True)))
 
 
 def by_class(scored: ScoredPredictions) -> Dataset:
     metrics = {title: scored.per_class[name] for name, title in PER_CLASS.items()}
     columns = {title: np.append(values, scored.average(values)) for title, values in metrics.items()}
-    return tabulate({"Class": [*scored.attribute.labels, "Weighted average"], **columns})
+    return tabulate({Message("Class"): [*scored.attribute.labels, Message("Weighted average")], **columns})
 
 
 def prediction_columns(scored: ScoredPredictions, chosen: Ints) -> list[tuple[Attribute, Array]]:
     """The truth and the prediction for some test rows, and then the error or each label's probability."""
     attribute, actual = scored.attribute, scored.actual[chosen]
-    columns = [(replace(attribute, name="Actual"), actual), *scored.predictions.make_columns(chosen)]
+    columns = [(replace(attribute, name=ACTUAL), actual), *scored.predictions.make_columns(chosen)]
     if attribute.is_nominal:
         return columns
-    return [*columns, (Attribute("Error"), scored.predictions.values[chosen] - actual)]
+    return [*columns, (Attribute(ERROR), scored.predictions.values[chosen] - actual)]
 
 
 def rank_by_correlation_ratio(result: Evaluation) -> list[int]:

@@ -16,6 +16,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.history.recipe import Recipe, apply_transforms, find_step_that_copies_class, fit_steps
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Classifier, Model
 from saracura.schemes.families.predictions import Predictions
 
@@ -34,8 +35,12 @@ def as_recipe(source: Source, group: str | None = None) -> Recipe:
     recipe = source.recipe() if isinstance(source, Document) else source
     if not recipe.may_leak and (step := find_step_that_copies_class(recipe.fitted_steps, recipe.transformed)):
         raise CannotReplay(
-            f"'{step.describe()}' made an attribute out of '{recipe.transformed.class_attribute.name}', "
-            "which is the class, and so gives the answer away. Remove that attribute, or evaluate the rows as shown."
+            Message(
+                "'{step}' made an attribute out of '{class_attribute}', which is the class, and so gives the answer "
+                "away. Remove that attribute, or evaluate the rows as shown.",
+                step=step.describe(),
+                class_attribute=recipe.transformed.class_attribute.name,
+            )
         )
     return group_rows(recipe, group).without_serial_numbers()
 
@@ -56,9 +61,12 @@ class Tester:
         scheme.check(recipe.transformed)
         if stuck := next((fitted.step for fitted in recipe.per_fold_steps if not fitted.step.replayable), None):
             raise CannotReplay(
-                f"'{recipe.per_fold_steps[0].step.describe()}' must be done again inside each fold, "
-                f"or the estimate would leak, but the later step '{stuck.describe()}' cannot be. "
-                "Undo it, or evaluate the rows as shown."
+                Message(
+                    "'{step}' must be done again inside each fold, or the estimate would leak, but the later step "
+                    "'{later}' cannot be. Undo it, or evaluate the rows as shown.",
+                    step=recipe.per_fold_steps[0].step.describe(),
+                    later=stuck.describe(),
+                )
             )
         self.scheme, self.recipe = scheme, recipe
         self.attribute = recipe.transformed.class_attribute
@@ -127,8 +135,12 @@ class Tester:
             return scores
         if not set(theirs.labels) <= set(self.attribute.labels):
             raise SaracuraError(
-                f"The labels of '{theirs.name}' come out differently in each fold. "
-                f"Convert the class before the step '{self.recipe.per_fold_steps[0].step.describe()}'."
+                Message(
+                    "The labels of '{name}' come out differently in each fold. Convert the class before the step "
+                    "'{step}'.",
+                    name=theirs.name,
+                    step=self.recipe.per_fold_steps[0].step.describe(),
+                )
             )
         wider = np.zeros((*scores.shape[:-1], len(self.attribute.labels)))
         wider[..., [self.attribute.labels.index(label) for label in theirs.labels]] = scores

@@ -16,31 +16,43 @@ from saracura.formats.saving import replacing
 from saracura.formats.text import Text, open_text
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura_data import SAMPLES
 
 __all__ = [
-    "READ_SUFFIXES", "WRITE_SUFFIXES", "ReadOptions", "Reading", "check_name", "load", "load_text", "read", "save",
-    "to_text", "write",
+    "READ_SUFFIXES", "WRITE_SUFFIXES", "ReadOptions", "Reading", "UnreadableFile", "check_name", "load", "load_text",
+    "read", "save", "to_text", "write",
 ]  # fmt: skip
 
 READ_SUFFIXES = {
     "ARFF": (".arff", ".arff.gz"),
-    "Text tables": (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".basket", ".csv.gz", ".tsv.gz"),
-    "Workbooks": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    Message("Text tables"): (".csv", ".tsv", ".txt", ".tab", ".data", ".dat", ".basket", ".csv.gz", ".tsv.gz"),
+    Message("Workbooks"): (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "Parquet": (".parquet",),
 }
 WRITE_SUFFIXES = {
     "ARFF": (".arff",),
-    "Compressed ARFF": (".arff.gz",),
+    Message("Compressed ARFF"): (".arff.gz",),
     "CSV": (".csv",),
-    "Tab-separated text": (".tsv",),
-    "Excel workbook": (".xlsx",),
+    Message("Tab-separated text"): (".tsv",),
+    Message("Excel workbook"): (".xlsx",),
     "Parquet": (".parquet",),
 }
 ARFF_START = re.compile(r"(?:\s*+%.*+)*+\s*+@(?:relation|attribute)\s", re.IGNORECASE)
 _AUTOMATIC = ReadOptions()
 # The files that `read` has read, so that `write` can tell what it left out and whether they have changed since.
 _read_files: dict[Path, KnownFile] = {}
+
+
+class UnreadableFile(SaracuraError):
+    cause: str
+    """The message without the file's name."""
+
+    @classmethod
+    def of(cls, path: Path, cause: str) -> "UnreadableFile":
+        error = cls(Message("{path} cannot be read. {cause}", path=path, cause=cause))
+        error.cause = cause
+        return error
 
 
 def read(path: str | Path, **options: Any) -> Dataset:
@@ -76,23 +88,27 @@ def load(path: str | Path, options: ReadOptions = _AUTOMATIC, head: bool = False
         if not path.is_file() and (sample := SAMPLES.get(str(path).removesuffix(".arff"))):
             path = sample.path
         if not path.is_file():
-            raise SaracuraError("It is a folder or a device." if path.exists() else "There is no such file or sample.")
+            raise SaracuraError(
+                Message("It is a folder or a device.") if path.exists() else Message("There is no such file or sample.")
+            )
         reading = _load_file(path, options, head)
         if (options.types or options.missing) and reading.options.header_row is None and options.like is None:
-            raise SaracuraError("Its types and missing values are fixed by the file. Change them with a filter.")
+            raise SaracuraError(
+                Message("Its types and missing values are fixed by the file. Change them with a filter.")
+            )
         return replace(reading, path=path, asked=options)
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise SaracuraError(f"{path} cannot be read. The compressed file is damaged or cut short.") from error
+        raise UnreadableFile.of(path, Message("The compressed file is damaged or cut short.")) from error
     except OSError as error:
-        raise SaracuraError(f"{path} cannot be read. {error.strerror or error}.") from error
+        raise UnreadableFile.of(path, f"{error.strerror or error}.") from error
     except SaracuraError as error:
-        raise SaracuraError(f"{path} cannot be read. {error}") from error
+        raise UnreadableFile.of(path, error.message) from error
 
 
 def load_text(text: str, options: ReadOptions = _AUTOMATIC) -> Reading:
     """Read a table that was copied from a spreadsheet or an editor."""
     if not text.strip():
-        raise SaracuraError("The clipboard holds no text. Copy the cells of a table first.")
+        raise SaracuraError(Message("The clipboard holds no text. Copy the cells of a table first."))
     return replace(_load_text(Text.of(text), "clipboard", options), asked=options)
 
 
@@ -103,7 +119,7 @@ def save(data: Table, path: str | Path) -> tuple[str, ...]:
     """
     data, suffix = as_dataset(data), check_name(path)
     if not data.attributes:
-        raise SaracuraError(f"{path} cannot be saved: the table has no attributes.")
+        raise SaracuraError(Message("{path} cannot be saved: the table has no attributes.", path=path))
     with replacing(path) as temporary, temporary.open("wb") as file:
         if not str(path).lower().endswith(".gz"):
             return _write_as(suffix, data, file)
@@ -117,7 +133,9 @@ def check_name(path: str | Path) -> str:
     suffix = Path(name.removesuffix(".gz")).suffix
     if suffix not in (".arff", ".csv", ".tsv") and not name.endswith((".xlsx", ".parquet")):
         known = ", ".join(suffixes[0] for suffixes in WRITE_SUFFIXES.values())
-        raise SaracuraError(f"{path} cannot be saved: its name must end in one of {known}.")
+        raise SaracuraError(
+            Message("{path} cannot be saved: its name must end in one of {known}.", path=path, known=known)
+        )
     return suffix
 
 
@@ -133,7 +151,7 @@ def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
     with path.open("rb") as file:
         start = file.read(43)
     if start.startswith(b"PK") and start.endswith(b"saracura.json"):
-        raise SaracuraError("It is a Saracura model or project, not a table.")
+        raise SaracuraError(Message("It is a Saracura model or project, not a table."))
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from saracura.formats.workbook.reader import read_workbook
 
@@ -146,14 +164,17 @@ def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
         reading = _load_text(text, name, options, head, ".arff" in map(str.lower, path.suffixes[-2:]))
     notes = reading.notes
     if not (options.encoding or text.encoding.startswith("utf")):
-        notes = (f"The text was read as {ENCODINGS.get(text.encoding, text.encoding)}.", *notes)
+        notes = (
+            Message("The text was read as {encoding}.", encoding=ENCODINGS.get(text.encoding, text.encoding)),
+            *notes,
+        )
     return replace(reading, notes=notes, options=replace(reading.options, encoding=text.encoding))
 
 
 def _load_text(text: Text, name: str, options: ReadOptions, head: bool = False, named_arff: bool = False) -> Reading:
     start = text.head(2**18)
     if not start.strip() and text.size <= 2**18:
-        raise SaracuraError("The file is empty.")
+        raise SaracuraError(Message("The file is empty."))
     if ARFF_START.match(start) or (named_arff and re.search(r"(?m)^[ \t]*[@%]", start)):
         from saracura.formats.arff.reader import read_arff
 

@@ -10,10 +10,10 @@ from saracura.formats.arff.syntax import tokenize
 from saracura.formats.overwriting import Extent, real_path
 from saracura.formats.text import Text, decode_text, open_text
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_briefly
 
-UNREADABLE = "its contents, which cannot be read as a table"
+UNREADABLE = Message("its contents, which cannot be read as a table")
 # Reports are saved as .txt too, so that suffix says nothing.
 _TABLE_SUFFIXES = tuple({each for group in formats.READ_SUFFIXES.values() for each in group} - {".txt"})
 _QUOTED = rb'"(?:[^"]++|"")*+"'
@@ -30,8 +30,8 @@ def find_extras(path: str | Path, extent: Extent | None = None) -> list[str]:
             start = file.read(43)
         if start.startswith(b"PK") and start.endswith(b"saracura.json"):
             if target.suffix.lower() == ".saracura":
-                return ["the project in it, with its steps and results"]
-            return ["the model or project in it"] if is_table else []
+                return [Message("the project in it, with its steps and results")]
+            return [Message("the model or project in it")] if is_table else []
         if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             return _in_workbook(target, extent)
         if not is_table:
@@ -89,11 +89,34 @@ def _find_rows_and_columns(rows: Iterable[Sequence[str]], extent: Extent) -> lis
             columns.update(j for j, cell in enumerate(row) if cell.strip())
     # Excel's line that declares the separator says nothing of the table.
     titles = [title for title in titles if not re.fullmatch("sep=.?", title, re.IGNORECASE)]
-    found = [f"{format_count(len(titles), 'row')} above the table ({quote_briefly(titles[0])})"] if titles else []
+    found: list[str] = (
+        [
+            Message(
+                "{count:,} row above the table ({example})",
+                "{count:,} rows above the table ({example})",
+                count=len(titles),
+                example=quote_briefly(titles[0]),
+            )
+        ]
+        if titles
+        else []
+    )
     if count > expected:
-        found.append(f"{format_count(count - expected, 'row')} of totals, notes or headings outside the table")
+        found.append(
+            Message(
+                "{count:,} row of totals, notes or headings outside the table",
+                "{count:,} rows of totals, notes or headings outside the table",
+                count=count - expected,
+            )
+        )
     if len(columns) > extent.columns:
-        found.append(f"{format_count(len(columns) - extent.columns, 'column')} of notes beside the table")
+        found.append(
+            Message(
+                "{count:,} column of notes beside the table",
+                "{count:,} columns of notes beside the table",
+                count=len(columns) - extent.columns,
+            )
+        )
     return found
 
 
@@ -145,7 +168,18 @@ def _find_comments(text: Text, is_read: bool) -> list[str]:
         comments += [] if is_top_kept else _comments_in(line)
     for block in text.blocks():
         comments += _comments_in(block)
-    return [f"{format_count(len(comments), 'comment')} ({quote_briefly(comments[0])})"] if comments else []
+    return (
+        [
+            Message(
+                "{count:,} comment ({example})",
+                "{count:,} comments ({example})",
+                count=len(comments),
+                example=quote_briefly(comments[0]),
+            )
+        ]
+        if comments
+        else []
+    )
 
 
 def _comments_in(block: bytes) -> list[str]:

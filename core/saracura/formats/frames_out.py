@@ -10,6 +10,7 @@ from saracura.compute.jobs import progress
 from saracura.data import Dataset, Kind, SparseColumn
 from saracura.data.frames import to_series
 from saracura.runtime.arrays import Array
+from saracura.runtime.messages import Message
 
 _CELLS_AT_ONCE = 4_000_000
 
@@ -23,7 +24,7 @@ def iter_frames(
     step = max(1, _CELLS_AT_ONCE * min(8, 1 + width // 2000) // width)
     spelled = lru_cache(1024)(lambda labels: pl.Series([*map(spell, labels), None], dtype=pl.String))
     for start in range(0, len(data), step):
-        progress("Saving", start, len(data))
+        progress(Message("Saving"), start, len(data))
         rows = np.arange(start, min(start + step, len(data)))
         columns = {}
         for j, (attribute, stored) in enumerate(zip(data.attributes, data.stored, strict=True)):

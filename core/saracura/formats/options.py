@@ -8,19 +8,20 @@ from typing import Any
 from saracura.data import Dataset, Kind
 from saracura.history.arguments import as_dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "bar": "|"}
 DECIMAL_MARKS = {"point": ".", "comma": ","}
-DATE_ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+DATE_ORDERS = {"dmy": Message("day first"), "mdy": Message("month first"), "ymd": Message("year first")}
 ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp1252": "Western European (Windows-1252)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Chinese (GB 18030)",
-    "cp949": "Korean (Windows-949)",
+    "utf-8": Message("Unicode (UTF-8)"),
+    "utf-16": Message("Unicode (UTF-16)"),
+    "cp1252": Message("Western European (Windows-1252)"),
+    "cp1251": Message("Cyrillic (Windows-1251)"),
+    "cp932": Message("Japanese (Shift JIS)"),
+    "gb18030": Message("Chinese (GB 18030)"),
+    "cp949": Message("Korean (Windows-949)"),
 }
 
 
@@ -49,7 +50,9 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for kind in set(self.types.values()) - set(Kind):
-            raise SaracuraError(f"'{kind}' is not a column type. The types are: {', '.join(Kind)}.")
+            raise SaracuraError(
+                Message("'{kind}' is not a column type. The types are: {kinds}.", kind=kind, kinds=", ".join(Kind))
+            )
         plain = {
             "separator": SEPARATORS.get(self.separator or "", "\t" if self.separator == r"\t" else self.separator),
             "decimal": DECIMAL_MARKS.get(self.decimal or "", self.decimal),
@@ -60,13 +63,20 @@ class ReadOptions:
         for name, value in plain.items():
             object.__setattr__(self, name, value)
         if self.separator is not None and (len(self.separator.encode()) != 1 or self.separator in '"\r\n'):
-            raise SaracuraError(f"The separator must be one plain character, or one of: {', '.join(SEPARATORS)}.")
+            raise SaracuraError(
+                Message(
+                    "The separator must be one plain character, or one of: {separators}.",
+                    separators=", ".join(SEPARATORS),
+                )
+            )
         if self.decimal not in (None, *DECIMAL_MARKS.values()):
-            raise SaracuraError("The decimal mark must be a point or a comma.")
+            raise SaracuraError(Message("The decimal mark must be a point or a comma."))
         if self.date_order not in (None, *DATE_ORDERS):
-            raise SaracuraError(f"The date order must be one of: {', '.join(DATE_ORDERS)}.")
+            raise SaracuraError(
+                Message("The date order must be one of: {date_orders}.", date_orders=", ".join(DATE_ORDERS))
+            )
         if min(self.header_row or 0, self.footer_rows or 0) < 0:
-            raise SaracuraError("The header row and the number of footer rows cannot be negative.")
+            raise SaracuraError(Message("The header row and the number of footer rows cannot be negative."))
 
     def keywords(self) -> dict[str, Any]:
         """The options that are set, as keywords of `read`."""

@@ -9,8 +9,9 @@ from saracura.data import Dataset
 from saracura.formats.options import ReadOptions
 from saracura.formats.saving import Stamp, stamp
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, join_messages
 
-_CHANGES = "those changes"
+_CHANGES = Message("those changes")
 
 
 @dataclass(frozen=True)
@@ -73,11 +74,21 @@ def find_losses(path: str | Path, known: Iterable[KnownFile] = ()) -> list[str]:
 def describe_losses(path: str | Path, losses: list[str]) -> str:
     """What `find_losses` found, as the user is told it."""
     *others, last = losses
-    start = f"{path} has changed on disk since it was read. Replacing it" if _CHANGES in losses else f"Replacing {path}"
-    return f"{start} would lose {'; '.join([*others, f'and {last}']) if others else last}."
+    lost = Message("{others}; and {last}", others=join_messages(others, "; "), last=last) if others else last
+    if _CHANGES in losses:
+        return Message(
+            "{path} has changed on disk since it was read. Replacing it would lose {lost}.", path=path, lost=lost
+        )
+    return Message("Replacing {path} would lose {lost}.", path=path, lost=lost)
 
 
 def check_overwrite(path: str | Path, known: Iterable[KnownFile], consent: str) -> None:
     """Refuse to replace a file if anything would be lost. `consent` is the flag or keyword that allows it."""
     if losses := find_losses(path, known):
-        raise SaracuraError(f"{describe_losses(path, losses)} Choose another name, or add {consent} to replace it.")
+        raise SaracuraError(
+            Message(
+                "{losses} Choose another name, or add {consent} to replace it.",
+                losses=describe_losses(path, losses),
+                consent=consent,
+            )
+        )

@@ -18,7 +18,8 @@ from saracura.formats.inference.column_typing import MIN_NAMES
 from saracura.formats.options import Reading
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_names
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_names
 
 _KEY = "saracura"
 
@@ -35,7 +36,7 @@ def write_parquet(data: Dataset, file: IO[bytes]) -> None:
 
 
 def read_parquet(path: Path, name: str, head: bool = False) -> Reading:
-    progress("Reading")
+    progress(Message("Reading"))
     try:
         with path.open("rb") as file:
             about = _about(pl.read_parquet_metadata(file).get(_KEY, ""))
@@ -44,15 +45,18 @@ def read_parquet(path: Path, name: str, head: bool = False) -> Reading:
             limits.check_table(table.select(pl.len()).collect().item(), len(table.collect_schema()))
             columns = (table.head(1000) if head else table).collect().get_columns()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise SaracuraError("The Parquet file is damaged or cut short.") from error
+        raise SaracuraError(Message("The Parquet file is damaged or cut short.")) from error
     weights = columns.pop(0).to_numpy() if about.get("weighted") and columns and columns[0].dtype.is_float() else None
     if not columns:
-        raise SaracuraError("The table is empty.")
+        raise SaracuraError(Message("The table is empty."))
     pairs = [_column(series, about) for series in columns]
     name, comment = str(about.get("name", name)), str(about.get("comment", ""))
     data = Dataset.build(*zip(*pairs, strict=True), weights=weights, name=name, comment=comment)
     strings = [] if about else [each.name for each in data.attributes if each.is_string]
-    return Reading(data, notes=(f"{quote_names(strings)} became strings, which name the rows.",) if strings else ())
+    return Reading(
+        data,
+        notes=(Message("{names} became strings, which name the rows.", names=quote_names(strings)),) if strings else (),
+    )
 
 
 def _about(text: str) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Saving a file so that a failure half-way leaves the old one whole."""
 
-import errno
 import glob
 import os
 import stat
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 Stamp = tuple[int, int, int]
 
@@ -25,10 +25,10 @@ def replacing(path: str | Path) -> Iterator[Path]:
     _remove_leftovers(target.parent, f"{glob.escape(start)}{'[0-9a-f]' * 8}{glob.escape(Path(path).suffix)}")
     try:
         if target.exists() and not target.is_file():
-            raise SaracuraError(f"{path} cannot be saved: it is a folder or a device, not a file.")
+            raise SaracuraError(Message("{path} cannot be saved: it is a folder or a device, not a file.", path=path))
         # A rename needs only the folder's permission, and would replace a file that was marked read-only.
         if target.exists() and not os.access(target, os.W_OK):
-            raise PermissionError(errno.EACCES, "it is read-only")
+            raise SaracuraError(Message("{path} cannot be saved: it is read-only.", path=path))
         temporary.touch(0o600 if target.exists() else 0o666, exist_ok=False)
         yield temporary
         with temporary.open("rb+") as written:
@@ -37,8 +37,12 @@ def replacing(path: str | Path) -> Iterator[Path]:
             temporary.chmod(stat.S_IMODE(target.stat().st_mode))
         os.replace(temporary, target)
     except OSError as error:
-        cause = error.strerror or str(error) if target.parent.is_dir() else "its folder does not exist"
-        raise SaracuraError(f"{path} cannot be saved: {cause[:1].lower()}{cause[1:]}.") from error
+        if not target.parent.is_dir():
+            raise SaracuraError(Message("{path} cannot be saved: its folder does not exist.", path=path)) from error
+        cause = error.strerror or str(error)
+        raise SaracuraError(
+            Message("{path} cannot be saved: {cause}.", path=path, cause=cause[:1].lower() + cause[1:])
+        ) from error
     finally:
         with suppress(OSError):
             temporary.unlink()

@@ -15,6 +15,7 @@ from saracura.compute.jobs import progress
 from saracura.formats import limits
 from saracura.formats.options import ENCODINGS
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -22,15 +23,19 @@ R = TypeVar("R")
 BLOCK_BYTES = 4 * 2**20
 PARSERS = 2
 _EVIDENCE_BYTES = 2**20
+_PICTURE = Message("The file is a picture, not a table.")
+_WEB_PAGE = Message(
+    "The file is a web page (HTML), not a table. Download the file itself, or copy the table and paste it."
+)
 _OTHER_FILES = {
-    b"{\\rtf": "rich text (RTF). Save it again as plain text",
-    b"%PDF-": "a PDF document, not a table",
-    b"\x89PNG": "a picture, not a table",
-    b"\xff\xd8\xff": "a picture, not a table",
-    b"\xac\xed\x00\x05": "one of Weka's own binary files. Save the table from Weka as ARFF",
-    b"<!doctype html": "a web page (HTML), not a table. Download the file itself, or copy the table and paste it",
-    b"<html": "a web page (HTML), not a table. Download the file itself, or copy the table and paste it",
-    b"<?xml": "XML, which cannot be read. Save the table as ARFF, CSV or xlsx",
+    b"{\\rtf": Message("The file is rich text (RTF). Save it again as plain text."),
+    b"%PDF-": Message("The file is a PDF document, not a table."),
+    b"\x89PNG": _PICTURE,
+    b"\xff\xd8\xff": _PICTURE,
+    b"\xac\xed\x00\x05": Message("The file is one of Weka's own binary files. Save the table from Weka as ARFF."),
+    b"<!doctype html": _WEB_PAGE,
+    b"<html": _WEB_PAGE,
+    b"<?xml": Message("The file is XML, which cannot be read. Save the table as ARFF, CSV or xlsx."),
 }
 
 
@@ -62,7 +67,7 @@ class Text:
         """The lines from here on, with progress, in blocks of `scale` times the usual size."""
         for block in _blocks(self.stream, 1 + min(self.size, int(scale * BLOCK_BYTES))):
             yield block
-            progress("Reading", self.stream.tell(), self.size)
+            progress(Message("Reading"), self.stream.tell(), self.size)
 
 
 @contextmanager
@@ -70,9 +75,9 @@ def open_text(path: Path, encoding: str | None) -> Iterator[Text]:
     with path.open("rb") as file:
         stream = cast(IO[bytes], gzip.GzipFile(fileobj=file)) if file.peek(2).startswith(b"\x1f\x8b") else file
         start = stream.read(2**16)
-        for mark, what in _OTHER_FILES.items():
+        for mark, refusal in _OTHER_FILES.items():
             if start.removeprefix(codecs.BOM_UTF8).lstrip().lower().startswith(mark.lower()):
-                raise SaracuraError(f"The file is {what}.")
+                raise SaracuraError(refusal)
         size, evidence = _survey(stream, path.stat().st_size)
         encoding = _named(encoding or _detected(evidence))
         stream.seek(0)
@@ -87,7 +92,9 @@ def decode_text(lines: bytes, encoding: str = "utf-8", first_line: int = 1) -> s
         return lines.decode(encoding)
     except UnicodeError as error:
         line = first_line + lines.count(b"\n", 0, getattr(error, "start", 0))
-        raise SaracuraError(f"The text on line {line} is not {encoding}. Choose another encoding.") from error
+        raise SaracuraError(
+            Message("The text on line {line} is not {encoding}. Choose another encoding.", line=line, encoding=encoding)
+        ) from error
 
 
 def count(block: bytes, character: str) -> int:
@@ -134,7 +141,7 @@ def _detected(evidence: bytes) -> str:
     candidates = [*ENCODINGS, "utf-8-sig", "utf-16-le", "utf-16-be"]
     found = chardet.detect(evidence, max_bytes=len(evidence), include_encodings=candidates)["encoding"]
     if found is None:
-        raise SaracuraError("The file is not text, nor a workbook or a Parquet file.")
+        raise SaracuraError(Message("The file is not text, nor a workbook or a Parquet file."))
     return found
 
 
@@ -142,7 +149,13 @@ def _named(encoding: str) -> str:
     try:
         b"a".decode(encoding, "ignore")
     except LookupError:
-        raise SaracuraError(f"There is no encoding named '{encoding}'. Try: {', '.join(ENCODINGS)}.") from None
+        raise SaracuraError(
+            Message(
+                "There is no encoding named '{encoding}'. Try: {encodings}.",
+                encoding=encoding,
+                encodings=", ".join(ENCODINGS),
+            )
+        ) from None
     return codecs.lookup(encoding).name.removesuffix("-sig")
 
 
@@ -155,5 +168,7 @@ def _blocks(stream: IO[bytes], size: int) -> Iterator[bytes]:
     while length := cast(io.BufferedIOBase, stream).readinto(room):
         rest = stream.readline(limits.MAX_LINE_BYTES)
         if len(rest) == limits.MAX_LINE_BYTES:
-            raise SaracuraError(f"A line is longer than {limits.MAX_LINE_BYTES // 2**20} MB, which is the limit.")
+            raise SaracuraError(
+                Message("A line is longer than {limit} MB, which is the limit.", limit=limits.MAX_LINE_BYTES // 2**20)
+            )
         yield b"".join((memoryview(room)[:length], rest))

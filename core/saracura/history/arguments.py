@@ -5,6 +5,7 @@ from typing import TypeAlias
 from saracura.data.dataset import DataFrame, Dataset, is_frame
 from saracura.history.document import Document
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 Table: TypeAlias = Dataset | Document | DataFrame
 
@@ -18,6 +19,9 @@ def as_dataset(data: Table) -> Dataset:
     if is_frame(data):
         return Dataset.from_frame(data)
     raise SaracuraError(
-        f"A Dataset or a data frame is needed, and this is of the type {type(data).__name__}. "
-        "Make one with saracura.read or Dataset.from_numpy."
+        Message(
+            "A Dataset or a data frame is needed, and this is of the type {type}. Make one with saracura.read or "
+            "Dataset.from_numpy.",
+            type=type(data).__name__,
+        )
     )

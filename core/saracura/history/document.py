@@ -10,7 +10,6 @@ from saracura.history.edits.base import Edit
 from saracura.history.edits.diffs import Diff, Snapshot, make_diffs
 from saracura.history.recipe import FittedStep, Recipe, find_step_that_copies_class
 from saracura.history.steps import Applied, SetClass, Step, Transform
-from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import stored
 
 
@@ -49,7 +48,7 @@ class Document:
             object.__setattr__(self, "source", Dataset.from_frame(self.source))
 
     def __repr__(self) -> str:
-        return f"<Document of {self.data!r}, after {format_count(self.cursor, 'step')}>"
+        return f"<Document of {self.data!r}, after {self.cursor} step{'s' * (self.cursor != 1)}>"
 
     def _repr_html_(self) -> str:
         return self.data._repr_html_()

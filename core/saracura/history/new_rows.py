@@ -16,6 +16,8 @@ from saracura.history.recipe import FittedStep
 from saracura.history.steps import ValueRanges
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import list_all
 
 MAX_SAMPLE_CELLS = 200_000
 MAX_OUTSIDE = 0.06
@@ -71,8 +73,10 @@ def count_applied(
         scale = _find_scale(*_values_and_ranges(sample, fitted_steps, rescalings), assumed)
     entry = entry if scale == assumed else None if scale is None else best_entry(*spans[scale])
     if entry is None:
-        names = " and ".join(fitted_steps[i].step.describe().split()[0] for i in rescalings)
-        error = AmbiguousRows(f"The new rows may or may not have been through {names} already. Say which.")
+        names = list_all([fitted_steps[i].step.describe().split()[0] for i in rescalings])
+        error = AmbiguousRows(
+            Message("The new rows may or may not have been through {names} already. Say which.", names=names)
+        )
         error.add_note("Pass filtered=True or filtered=False.")
         raise error
     return entry

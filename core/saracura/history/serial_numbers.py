@@ -10,6 +10,7 @@ from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Dataset
 from saracura.history.steps import Applied, Step, Transform
 from saracura.runtime.arrays import Array
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 MIN_ROWS = 20
@@ -44,7 +45,7 @@ class NameRowsBy(Step, Transform):
         return data.replace_columns({j: as_text(j) for j in map(data.index, self.names)})
 
     def describe(self) -> str:
-        return f"Name the rows by {', '.join(self.names)}"
+        return Message("Name the rows by {names}", names=", ".join(self.names))
 
 
 def find_leaking_serial_numbers(data: Dataset) -> tuple[str, ...]:

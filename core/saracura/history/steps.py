@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from saracura.data.dataset import Dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 
@@ -97,4 +98,4 @@ class SetClass(Step, Transform):
         return data.with_class(self.name)
 
     def describe(self) -> str:
-        return "No class" if self.name is None else f"Class: {self.name}"
+        return Message("No class") if self.name is None else Message("Class: {name}", name=self.name)

@@ -16,6 +16,7 @@ from saracura.images.levels import Levels, Range, RangeError
 from saracura.images.reading import MAX_PIXELS, eight_bit, grey_levels
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes.options import Field, Option, fields_of
 
 if TYPE_CHECKING:
@@ -120,16 +121,22 @@ class Histogram(Features):
     def choose_range(self, levels: Levels) -> Range:
         if self.has_range:
             if self.white <= self.black:
-                raise RangeError("the white level must be above the black level")
+                raise RangeError(Message("the white level must be above the black level"))
             return self.black, self.white
         low, high = levels.nominal_range
         # Noise, ringing and a few hot pixels do not put the range in doubt.
         margin, values = (high - low) / 10, levels.values
         if np.count_nonzero((values < low - margin) | (values > high + margin)) > values.size / 100:
             raise RangeError(
-                f"its levels run from {values.min():g} to {values.max():g}, beyond the {low:g} to {high:g} that is "
-                "usual for its type. Set the black and white levels (--black, --white), and use the same ones for "
-                "every folder that is to be compared"
+                Message(
+                    "its levels run from {lowest:g} to {highest:g}, beyond the {low:g} to {high:g} that is usual "
+                    "for its type. Set the black and white levels (--black, --white), and use the same ones for "
+                    "every folder that is to be compared",
+                    lowest=values.min(),
+                    highest=values.max(),
+                    low=low,
+                    high=high,
+                )
             )
         return low, high
 
@@ -208,7 +215,7 @@ class Shapes(Features):
             if self.per == "image":
                 return measures.measure_image(labels)[None], ()
             if not labels.any():
-                raise SaracuraError("no object was found in it")
+                raise SaracuraError(Message("no object was found in it"))
             return measures.measure_objects(labels)
 
 

@@ -12,6 +12,7 @@ import saracura_data
 from saracura.compute.jobs import progress
 from saracura.data.pictures import is_image_name
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 Labelling = Literal["automatic", "subfolder", "name"]
 TISSUES = Path(saracura_data.__file__).with_name("tissues")
@@ -44,18 +45,28 @@ def scan(path: Path | str, labelling: Labelling = "automatic") -> Folder:
     if str(path) == "tissues" and not folder.is_dir():
         folder = TISSUES
     if not os.path.isdir(folder):
-        raise SaracuraError(f"{path} is not a folder." if os.path.exists(folder) else f"There is no folder {path}.")
+        raise SaracuraError(
+            Message("{path} is not a folder.", path=path)
+            if os.path.exists(folder)
+            else Message("There is no folder {path}.", path=path)
+        )
     if labelling not in ("automatic", "subfolder", "name"):
-        raise SaracuraError(f"Images are labelled by 'subfolder' or by 'name', not by '{labelling}'.")
+        raise SaracuraError(
+            Message("Images are labelled by 'subfolder' or by 'name', not by '{labelling}'.", labelling=labelling)
+        )
     found = []
     for entry in _walk(folder, "", {folder.resolve()}):
         found.append(entry)
         if len(found) > MAX_FILES:
-            raise SaracuraError(f"{path} holds more than {MAX_FILES:,} files. Choose a folder inside it.")
+            raise SaracuraError(
+                Message(
+                    "{path} holds more than {limit:,} files. Choose a folder inside it.", path=path, limit=MAX_FILES
+                )
+            )
     found.sort(key=lambda entry: _counting_order(entry[0]))
     names = tuple(name for name, problem in found if not problem)
     if not names:
-        raise SaracuraError(f"There are no PNG, JPEG, TIFF or BMP images in {path}.")
+        raise SaracuraError(Message("There are no PNG, JPEG, TIFF or BMP images in {path}.", path=path))
     labels = _subfolders(names)
     if labelling == "automatic":
         labelling = "subfolder" if len(set(labels) - {None}) > 1 else "name"
@@ -65,7 +76,7 @@ def scan(path: Path | str, labelling: Labelling = "automatic") -> Folder:
 
 def _walk(root: Path, inside: str, seen: set[Path]) -> Iterator[tuple[str, str]]:
     """Each file's name, and what keeps it from being used."""
-    progress("Looking for images")
+    progress(Message("Looking for images"))
     try:
         entries = sorted(os.scandir(root / inside), key=lambda entry: (entry.is_symlink(), entry.name))
     except OSError as error:
@@ -76,14 +87,16 @@ def _walk(root: Path, inside: str, seen: set[Path]) -> Iterator[tuple[str, str]]
         if entry.name.startswith(".") or entry.name.lower() in _CLUTTER:
             continue
         if (legible := name.encode(errors="replace").decode()) != name:
-            yield legible, "its name is not valid text"
+            yield legible, Message("its name is not valid text")
         elif not os.path.isdir(entry):
             yield (
                 name,
-                "" if is_image_name(name) and os.path.isfile(entry) else "it is not a PNG, JPEG, TIFF or BMP file",
+                ""
+                if is_image_name(name) and os.path.isfile(entry)
+                else Message("it is not a PNG, JPEG, TIFF or BMP file"),
             )
         elif (real := Path(entry).resolve()) in seen:
-            yield name, "it is a link to a folder that is read already"
+            yield name, Message("it is a link to a folder that is read already")
         else:
             seen.add(real)
             yield from _walk(root, name + "/", seen)

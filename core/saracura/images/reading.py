@@ -10,6 +10,7 @@ import numpy as np
 from saracura.images.levels import Levels, Range
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -34,7 +35,7 @@ def read_image(
     """
     from PIL import Image, ImageOps, UnidentifiedImageError
 
-    too_large = f"it has more than {max_pixels // 10**6} million pixels"
+    too_large = Message("it has more than {limit} million pixels", limit=max_pixels // 10**6)
     try:
         # Given a name in place of a file, Pillow maps it into memory, and garbles a TIFF that is to be turned.
         with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
@@ -51,11 +52,12 @@ def read_image(
     except Image.DecompressionBombError:
         raise SaracuraError(too_large) from None
     except UnidentifiedImageError:
-        raise SaracuraError("it is not a PNG, JPEG, TIFF or BMP image that can be decoded") from None
+        raise SaracuraError(Message("it is not a PNG, JPEG, TIFF or BMP image that can be decoded")) from None
     except (SaracuraError, MemoryError):
         raise
     except Exception as error:  # decoders raise errors of many types on damaged files
-        raise SaracuraError((getattr(error, "strerror", None) or "it is damaged or cut short").lower()) from error
+        cause = getattr(error, "strerror", None)
+        raise SaracuraError(cause.lower() if cause else Message("it is damaged or cut short")) from error
     plain.info["is_stack"] = is_stack
     return plain
 

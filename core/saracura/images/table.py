@@ -19,7 +19,7 @@ from saracura.images.levels import RangeError
 from saracura.images.reading import read_image
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,10 @@ class ImportResult:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.remarks, *(f"Skipped {name}: {reason}." for name, reason in self.skipped))
+        return (
+            *self.remarks,
+            *(Message("Skipped {name}: {reason}.", name=name, reason=reason) for name, reason in self.skipped),
+        )
 
 
 @dataclass(frozen=True)
@@ -58,10 +61,19 @@ def read_images(
 
 def features_named(name: str, options: Mapping[str, Any]) -> Features:
     if name not in KINDS:
-        raise SaracuraError(f"The features must be one of {', '.join(KINDS)}, not '{name}'.")
+        raise SaracuraError(
+            Message("The features must be one of {kinds}, not '{name}'.", kinds=", ".join(KINDS), name=name)
+        )
     known = [each.name for each in KINDS[name].fields()]
     if unknown := [option for option in options if option not in known]:
-        raise SaracuraError(f"'{unknown[0]}' is not an option of {name}. Its options are: {', '.join(known)}.")
+        raise SaracuraError(
+            Message(
+                "'{unknown}' is not an option of {name}. Its options are: {known}.",
+                unknown=unknown[0],
+                name=name,
+                known=", ".join(known),
+            )
+        )
     return KINDS[name](**options)
 
 
@@ -74,19 +86,19 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
             rows, boxes = features.measure(image, (markers or {}).get(name))
         except RangeError as error:
             # To skip only the bright images would bias the table.
-            raise SaracuraError(f"{name} cannot be measured: {error}.") from None
+            raise SaracuraError(Message("{name} cannot be measured: {error}.", name=name, error=error)) from None
         except SaracuraError as error:
-            return _ImageRows(problem=str(error))
+            return _ImageRows(problem=error.message)
         extrema = image.getextrema() if image.mode == "F" else None
         return _ImageRows(rows, boxes, image.width * image.height, image.info["is_stack"], extrema)
 
     names, total = features.names(), len(folder.names)
-    check_dense_size(total, len(names), "Choose a smaller size.")
+    check_dense_size(total, len(names), Message("Choose a smaller size."))
     columns = np.empty((len(names), total))
     sources: list[int] = []
     boxes: list[str] = []
     skipped, sizes, stacks, extrema = [], set(), [], {}
-    for i, found in enumerate(parallel_map(measure, folder.names, "Measuring the images", total)):
+    for i, found in enumerate(parallel_map(measure, folder.names, Message("Measuring the images"), total)):
         if found.problem:
             skipped.append((folder.names[i], found.problem))
             continue
@@ -101,16 +113,24 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
         if found.extrema:
             extrema[folder.names[i]] = found.extrema
     if not sources:
-        reasons = " ".join(f"{name}: {reason}." for name, reason in skipped[:10])
-        raise SaracuraError(f"No image in {folder.path} gave a row. {reasons}{' …' if skipped[10:] else ''}")
+        reasons = [
+            *(Message("{name}: {reason}.", name=name, reason=reason) for name, reason in skipped[:10]),
+            "…" if skipped[10:] else "",
+        ]
+        raise SaracuraError(join_messages([Message("No image in {path} gave a row.", path=folder.path), *reasons]))
     data = _table(folder, sources, boxes, dict(zip(names, columns[:, : len(sources)], strict=True)))
     remarks = class_remarks(folder)
     if stacks:
         remarks.append(
-            f"Only the first page was read of {format_count(len(stacks), 'TIFF stack')}, such as {stacks[0]}."
+            Message(
+                "Only the first page was read of {count:,} TIFF stack, such as {example}.",
+                "Only the first page was read of {count:,} TIFF stacks, such as {example}.",
+                count=len(stacks),
+                example=stacks[0],
+            )
         )
     if isinstance(features, Histogram) and not features.shares and len(sizes) > 1:
-        remarks.append("The images differ in size, and so do their counts. Shares leave the size out.")
+        remarks.append(Message("The images differ in size, and so do their counts. Shares leave the size out."))
     if isinstance(features, Histogram) and not features.has_range and extrema:
         remarks += _range_remarks(extrema)
     name = f"{'synthetic-' * (folder.path == TISSUES.resolve())}{folder.path.name}-{type(features).__name__.lower()}"
@@ -119,28 +139,50 @@ def import_folder(folder: Folder, features: Features, markers: Mapping[str, Mark
 
 
 def class_remarks(folder: Folder) -> list[str]:
-    way = "subfolder" if folder.labelling == "subfolder" else "start of the name"
-    remarks = []
+    remarks: list[str] = []
     if len(folder.classes) < 2:
-        remarks.append("There are not two classes. Put each class in a subfolder, or start each name with its class.")
+        remarks.append(
+            Message("There are not two classes. Put each class in a subfolder, or start each name with its class.")
+        )
     elif unlabelled := folder.labels.count(None):
         first = folder.names[folder.labels.index(None)]
-        remarks.append(f"The {way} gives no class for {format_count(unlabelled, 'image')}, such as {first}.")
+        remarks.append(
+            Message(
+                "The subfolder gives no class for {count:,} image, such as {example}.",
+                "The subfolder gives no class for {count:,} images, such as {example}.",
+                count=unlabelled,
+                example=first,
+            )
+            if folder.labelling == "subfolder"
+            else Message(
+                "The start of the name gives no class for {count:,} image, such as {example}.",
+                "The start of the name gives no class for {count:,} images, such as {example}.",
+                count=unlabelled,
+                example=first,
+            )
+        )
     return remarks
 
 
 def _range_remarks(extrema: Mapping[str, tuple[float, float]]) -> list[str]:
     """Say when the usual range of the files' type is too narrow or far too wide for a histogram of these images."""
-    cure = "Set the black and white levels (--black, --white)"
     if clipped := [name for name, (low, high) in extrema.items() if low < -0.5 or high > 255.5]:
         return [
-            f"Levels beyond black or white were counted as black or white in {format_count(len(clipped), 'image')}, "
-            f"such as {clipped[0]}. {cure} to tell them apart."
+            Message(
+                "Levels beyond black or white were counted as black or white in {count:,} image, such as {example}. "
+                "Set the black and white levels (--black, --white) to tell them apart.",
+                "Levels beyond black or white were counted as black or white in {count:,} images, such as "
+                "{example}. Set the black and white levels (--black, --white) to tell them apart.",
+                count=len(clipped),
+                example=clipped[0],
+            )
         ]
     if np.ptp(list(extrema.values())) < 16:
         return [
-            "The images use less than a sixteenth of their type's range, so most bins are empty. "
-            f"{cure}, such as 0 and 4095 for a 12-bit camera."
+            Message(
+                "The images use less than a sixteenth of their type's range, so most bins are empty. Set the black "
+                "and white levels (--black, --white), such as 0 and 4095 for a 12-bit camera."
+            )
         ]
     return []
 

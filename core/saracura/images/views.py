@@ -19,6 +19,7 @@ from saracura.images.features import Markers, Shapes
 from saracura.images.reading import eight_bit, read_image
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -78,7 +79,7 @@ def outline(path: Path, shapes: Shapes, markers: Markers | None = None) -> Outli
     """The objects of an image, from these markers or from the automatic ones."""
     from saracura.images import measures
 
-    progress("Finding the objects")
+    progress(Message("Finding the objects"))
     picture, segmenter = _prepared(path, stamp(path), shapes)
     markers = segmenter.markers if markers is None else markers
     labels = segmenter.labels(markers)
@@ -110,7 +111,7 @@ def _prepared(path: Path, version: object, shapes: Shapes) -> tuple[Array, "Segm
     try:
         image = read_image(path, shapes.max_pixels)
     except SaracuraError as error:
-        raise SaracuraError(f"{path.name} will be skipped: {error}.") from error
+        raise SaracuraError(Message("{path} will be skipped: {error}.", path=path.name, error=error)) from error
     return _shrunk(image, MAX_SHOWN_SIDE), shapes.segmenter(image)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact, parse_number
 
 
@@ -16,7 +17,9 @@ def parse_costs(text: str) -> Floats:
         cells = [re.split(separator, row) for row in rows]
         if cells and all(len(row) == len(cells) for row in cells):
             return np.array([[parse_number(cell) for cell in row] for row in cells])
-    raise SaracuraError(f"A cost matrix has as many lines as columns, like [0 1; 5 0], and '{text}' has not.")
+    raise SaracuraError(
+        Message("A cost matrix has as many lines as columns, like [0 1; 5 0], and '{text}' has not.", text=text)
+    )
 
 
 def format_costs(costs: Floats) -> str:

@@ -8,6 +8,7 @@ from saracura.history.new_rows import count_applied
 from saracura.history.recipe import FittedStep, apply_transforms
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes.families.classifier import Model
 from saracura.schemes.families.filter import Filter
@@ -67,7 +68,7 @@ class ModelWithSteps(Model):
         rows = self.transform_rows(data)
         header = self.model.header
         if not columns_fit(header.attributes, rows.stored) or rows.class_index != header.class_index:
-            raise SaracuraError("This model is damaged: its steps give rows that its classifier cannot take.")
+            raise SaracuraError(Message("This model is damaged: its steps give rows that its classifier cannot take."))
         return rows
 
 
@@ -87,9 +88,18 @@ class Pipeline(ModelWithSteps):
         rows, notes = remaining.match_rows(data)
         all_filters, remaining_filters = list_filters(self), list_filters(remaining)
         if skipped := ", ".join(all_filters[: len(all_filters) - len(remaining_filters)]):
-            notes.append(f"The new rows had been through {skipped} already, so they were not filtered again.")
+            notes.append(
+                Message(
+                    "The new rows had been through {filters} already, so they were not filtered again.", filters=skipped
+                )
+            )
         if remaining_filters and filtered is None:
-            notes.append(f"The new rows went through {', '.join(remaining_filters)}, as the training rows did.")
+            notes.append(
+                Message(
+                    "The new rows went through {filters}, as the training rows did.",
+                    filters=", ".join(remaining_filters),
+                )
+            )
         return remaining, rows, notes
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from saracura.models.margins import MarginModel
 from saracura.models.pipeline import final_model
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.schemes.families.classifier import Model
 
 
@@ -31,5 +32,5 @@ def find_weights(model: Model) -> Weights | None:
     model = final_model(model)
     found = model.weights() if isinstance(model, WeightedModel) else None
     if isinstance(model, MarginModel) and (linear := model.linear_weights()):
-        found = Weights("Weight of the scaled attribute", linear.names, linear.weights, tuple(model.pairs))
+        found = Weights(Message("Weight of the scaled attribute"), linear.names, linear.weights, tuple(model.pairs))
     return found if found and found.values.size else None

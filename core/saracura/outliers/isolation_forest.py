@@ -12,10 +12,11 @@ from saracura.data import Dataset
 from saracura.data.validation import is_within
 from saracura.distance.space import FeatureSpace, sample_rows
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.families.detector import Detector, DetectorModel, OutlierScores
+from saracura.text.layout import english_count
 
 PIECE = 1024
 # The columns of a forest's `links` and `node_values`, which have a row for each node.
@@ -82,13 +83,15 @@ class IsolationModel(DetectorModel):
             descend(points, *forest, (self.sample - 1).bit_length(), lengths[piece], contributions[piece])
 
         starts = range(0, len(data), PIECE)
-        list(parallel_map(score, starts, "Scoring rows", len(starts)) if len(starts) > 1 else map(score, starts))
+        list(
+            parallel_map(score, starts, Message("Scoring rows"), len(starts)) if len(starts) > 1 else map(score, starts)
+        )
         expected = _mean_path(np.array(self.sample)) * len(self.roots)
         return OutlierScores.of(2 ** -(lengths / expected) if expected else np.full(len(data), 0.5), contributions)
 
     def describe(self) -> str:
-        trees = format_count(len(self.roots), "tree")
-        return f"Isolation forest of {trees}, each from {format_count(self.sample, 'row')}\n"
+        trees = english_count(len(self.roots), "tree")
+        return f"Isolation forest of {trees}, each from {english_count(self.sample, 'row')}\n"
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ class IsolationForest(Detector):
     def _fit(self, data: Dataset, space: FeatureSpace) -> tuple[IsolationModel, OutlierScores]:
         from sklearn.ensemble import IsolationForest as Library
 
-        progress("Growing trees")
+        progress(Message("Growing trees"))
         sample = min(self.sample, len(data))
         # The trees together would see no more rows than this anyway.
         drawn = data.take(sample_rows(len(data), 2 * sample * self.trees))

@@ -9,10 +9,10 @@ from saracura.data import Dataset
 from saracura.distance.closest import find_k_nearest
 from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import format_count
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.families.detector import Detector, DetectorModel, OutlierScores
+from saracura.text.layout import english_count
 
 PIECE_CELLS = 1 << 20
 
@@ -52,7 +52,7 @@ class LocalDensityModel(DetectorModel):
         return contributions
 
     def describe(self) -> str:
-        neighbours = format_count(self.neighbours, "neighbour")
+        neighbours = english_count(self.neighbours, "neighbour")
         return f"Local outlier factor, from {neighbours} among {len(self.densities):,} rows\n"
 
 

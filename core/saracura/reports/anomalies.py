@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from saracura.data.tabulate import tabulate
+from saracura.data.tabulate import tabulate, yes_or_no
 from saracura.evaluation.curves import Curve
 from saracura.reports.clustering import class_note, left_out
 from saracura.reports.tables import as_text, cell_text
-from saracura.runtime.numbers import format_count, format_exact, format_fixed
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.numbers import fixed_numeral, format_exact
+from saracura.runtime.phrases import count_rows
 from saracura.tasks.anomalies import Anomalies, rates
 from saracura.text.layout import run_information, section
 
 MIN_LISTED = 10
 MAX_LISTED = 200
-SCORE, REASON = "Score", "Oddest values"
+SCORE, OUTLIER, REASON = Message("Score"), Message("Outlier"), Message("Oddest values")
 
 
 def report(result: Anomalies, threshold: float | None = None, label: int | None = None) -> str:
@@ -22,7 +24,7 @@ def report(result: Anomalies, threshold: float | None = None, label: int | None 
     parts = [run_information(result.scheme, data, **left_out(data, result.model.space))]
     parts.append(section("Model", result.model.describe()))
     summary = [
-        f"Outliers: {count:,} of {format_count(len(data), 'row')} score above {format_exact(threshold)}.",
+        f"Outliers: {count:,} of {count_rows(len(data))} score above {format_exact(threshold)}.",
         *class_note(data),
     ]
     if label is not None:
@@ -35,18 +37,28 @@ def report(result: Anomalies, threshold: float | None = None, label: int | None 
     title = "Rows, oddest first" if len(rows) == len(data) else f"The {len(rows)} oddest rows"
     names = {f"{each.name} ": data.cells(j, rows) for j, each in enumerate(data.attributes) if each.is_string}
     columns = {"Row": data.row_numbers[rows], **dict(list(names.items())[:1]), SCORE: result.scores[rows]}
-    columns["Outlier"] = np.where(result.scores[rows] > threshold, "yes", "no")
+    columns[OUTLIER] = yes_or_no(result.scores[rows] > threshold)
     columns[REASON] = np.array([reason_text(result, row) for row in rows], object)
     return "\n".join([*parts, section("Summary", summary), section(title, as_text(tabulate(columns), {SCORE: 4}))])
 
 
 def metrics_against_class(curve: Curve, threshold: float) -> list[tuple[str, str]]:
-    metrics = zip((curve.roc_area, *rates(curve, threshold)), ("ROC area", "Sensitivity", "Specificity"), strict=True)
-    return [(format_fixed(value, 3), name) for value, name in metrics]
+    metrics = zip(
+        (curve.roc_area, *rates(curve, threshold)),
+        (Message("ROC area"), Message("Sensitivity"), Message("Specificity")),
+        strict=True,
+    )
+    return [(fixed_numeral(value, 3), name) for value, name in metrics]
 
 
 def reason_text(result: Anomalies, row: int) -> str:
     """The values that add most to a row's score, in order."""
     data, rows = result.data, np.array([row])
     pairs = ((data.attributes[j], data.cells(j, rows)[0]) for j in result.culprits(row))
-    return "; ".join(f"{attribute.name} = {cell_text(attribute, value)}" for attribute, value in pairs)
+    return join_messages(
+        (
+            Message("{name} = {value}", name=attribute.name, value=cell_text(attribute, value))
+            for attribute, value in pairs
+        ),
+        "; ",
+    )

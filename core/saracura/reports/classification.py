@@ -11,26 +11,31 @@ from saracura.evaluation.metrics import PER_CLASS, ScoredPredictions
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import class_letters
-from saracura.runtime.numbers import format_fixed, format_rounded
+from saracura.runtime.messages import Message, join_messages, numeral
+from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded, rounded_numeral
 from saracura.text.layout import align_decimals, run_information, section
 
 SUMMARY = {
-    "correct": "Correctly Classified Instances",
-    "incorrect": "Incorrectly Classified Instances",
-    "correlation": "Correlation coefficient",
-    "kappa": "Kappa statistic",
-    "mae": "Mean absolute error",
-    "rmse": "Root mean squared error",
-    "rae": "Relative absolute error",
-    "rrse": "Root relative squared error",
-    "unclassified": "UnClassified Instances",
-    "total": "Total Number of Instances",
-    "ignored": "Ignored Class Unknown Instances",
+    "correct": Message("Correctly Classified Instances"),
+    "incorrect": Message("Incorrectly Classified Instances"),
+    "correlation": Message("Correlation coefficient"),
+    "kappa": Message("Kappa statistic"),
+    "mae": Message("Mean absolute error"),
+    "rmse": Message("Root mean squared error"),
+    "rae": Message("Relative absolute error"),
+    "rrse": Message("Root relative squared error"),
+    "unclassified": Message("UnClassified Instances"),
+    "total": Message("Total Number of Instances"),
+    "ignored": Message("Ignored Class Unknown Instances"),
 }
 COUNTS = ("correct", "incorrect", "unclassified")
 PERCENTAGES = ("rae", "rrse")
 
 # A matrix has the square of this many cells.
+SCHEME, TEST, CORRECT = Message("Scheme"), Message("Test"), Message("Correct %")
+KAPPA, CORRELATION = Message("Kappa"), Message("Correlation")
+MAE, RMSE = Message("Mean abs. error"), Message("RMS error")
+RAE, RRSE = Message("Relative abs. error"), Message("Relative RMS error")
 MAX_CLASSES = 200
 _WIDTHS = {"precision": 11, "f_measure": 11, "roc_area": 10, "prc_area": 10, "specificity": 13}
 
@@ -76,48 +81,59 @@ def headline(scored: ScoredPredictions) -> str:
     if not scored.summary["total"]:
         return ""
     if scored.attribute.is_nominal:
-        return f"{percent(scored, 'correct'):.1f}%"
-    return f"r {format_fixed(scored.summary['correlation'], 3)}"
+        return Message("{percent:.1f}%", percent=percent(scored, "correct"))
+    return Message("r {correlation}", correlation=fixed_numeral(scored.summary["correlation"], 3))
 
 
-def key_metrics(scored: ScoredPredictions) -> list[tuple[str, str]]:
+def key_metrics(scored: ScoredPredictions, relative: bool = True) -> list[tuple[str, str]]:
     """The summary as short texts, each with its caption."""
     metrics = scored.summary
     if not metrics["total"]:
-        return [(f"{len(scored.actual):,}", "rows were labelled, and none has a known class. See Predictions.")]
-    errors = [
-        (format_rounded(metrics[name], 4), caption)
-        for name, caption in (("mae", "Mean abs. error"), ("rmse", "RMS error"))
-    ]
-    errors += [(f"{format_rounded(metrics['rae'], 2)}%", "Relative abs. error")]
-    errors += [(f"{format_rounded(metrics['rrse'], 2)}%", "Relative RMS error")]
-    if not scored.attribute.is_nominal:
         return [
-            (format_rounded(metrics["correlation"], 4), "Correlation"),
-            *errors,
-            (format_rounded(metrics["total"], 2), "Rows"),
+            (
+                numeral(f"{len(scored.actual):,}"),
+                Message("rows were labelled, and none has a known class. See Predictions."),
+            )
         ]
-    correct = f"{format_rounded(metrics['correct'], 2)} of {format_rounded(metrics['total'], 2)}"
-    caption = f"{format_rounded(percent(scored, 'correct'), 2)}% correct"
-    if metrics["unclassified"]:
-        caption += f", {format_rounded(metrics['unclassified'], 2)} unclassified"
-    return [(correct, caption), (format_rounded(metrics["kappa"], 4), "Kappa"), *errors]
+    errors = [
+        (rounded_numeral(metrics["mae"], 4), MAE),
+        (rounded_numeral(metrics["rmse"], 4), RMSE),
+    ]
+    if relative:
+        errors += [(numeral(f"{format_rounded(metrics['rae'], 2)}%"), RAE)]
+        errors += [(numeral(f"{format_rounded(metrics['rrse'], 2)}%"), RRSE)]
+    total = rounded_numeral(metrics["total"], 2)
+    if not scored.attribute.is_nominal:
+        return [(rounded_numeral(metrics["correlation"], 4), CORRELATION), *errors, (total, Message("Rows"))]
+    correct = Message("{part} of {total}", part=rounded_numeral(metrics["correct"], 2), total=total)
+    captions = [Message("{percent}% correct", percent=rounded_numeral(percent(scored, "correct"), 2))]
+    if count := round(metrics["unclassified"], 2):
+        captions.append(Message("{count:,} unclassified", "{count:,} unclassified", count=count))
+    return [(correct, join_messages(captions, ", ")), (rounded_numeral(metrics["kappa"], 4), KAPPA), *errors]
 
 
 def side_by_side(results: Sequence[Evaluation]) -> Dataset:
     """A table of the main metrics, with a row for each result."""
 
-    def metrics_of(scored: ScoredPredictions) -> dict[str, float]:
-        errors = {"Mean abs. error": scored.summary["mae"], "RMS error": scored.summary["rmse"]}
+    def metrics_of(scored: ScoredPredictions) -> dict[Message, float]:
+        errors = {MAE: scored.summary["mae"], RMSE: scored.summary["rmse"]}
         if not scored.attribute.is_nominal:
-            return {"Correlation": scored.summary["correlation"], **errors}
+            return {CORRELATION: scored.summary["correlation"], **errors}
         averages = {PER_CLASS[name]: scored.average(scored.per_class[name]) for name in ("f_measure", "roc_area")}
-        return {"Correct %": percent(scored, "correct"), "Kappa": scored.summary["kappa"], **averages, **errors}
+        return {
+            CORRECT: percent(scored, "correct"),
+            KAPPA: scored.summary["kappa"],
+            **averages,
+            **errors,
+        }
 
     lines = [metrics_of(result.scored) for result in results]
     columns = {name: [line.get(name, np.nan) for line in lines] for each in lines for name in each}
-    about = {"Data": [each.training.name for each in results], "Test": [each.mode.describe() for each in results]}
-    return tabulate({"Scheme": [str(result.scheme) for result in results], **columns, **about})
+    about = {
+        Message("Data"): [each.training.name for each in results],
+        TEST: [each.mode.describe() for each in results],
+    }
+    return tabulate({SCHEME: [str(result.scheme) for result in results], **columns, **about})
 
 
 def _heading(result: Evaluation) -> str:

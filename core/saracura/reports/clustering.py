@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from saracura.data import Dataset, Kind
+from saracura.data import Attribute, Dataset, Kind
 from saracura.data.tabulate import tabulate
 from saracura.distance.space import FeatureSpace
 from saracura.reports.tables import as_text
-from saracura.runtime.numbers import format_count, format_fixed, format_rounded
+from saracura.runtime.messages import Message, numeral
+from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded, rounded_numeral
+from saracura.runtime.phrases import count_rows
 from saracura.tasks.clustering import ClassesToClusters, Clustering, Elbow
 from saracura.text.centres import format_value
 from saracura.text.layout import run_information, section
 
-ELBOW_DECIMALS = {"Squared error": 4, "Silhouette": 3}
+SQUARED_ERROR, SILHOUETTE = Message("Squared error"), Message("Silhouette")
+ELBOW_DECIMALS: dict[str, int] = {SQUARED_ERROR: 4, SILHOUETTE: 3}
 
 
 def report(result: Clustering) -> str:
@@ -33,60 +36,96 @@ def class_note(data: Dataset) -> list[str]:
     """
     if data.class_index is None or not data.class_attribute.is_numeric:
         return []
-    return [f"'{data.class_attribute.name}' is the class, so it was left out. Choose no class to include it."]
+    return [
+        Message(
+            "'{class_attribute}' is the class, so it was left out. Choose no class to include it.",
+            class_attribute=data.class_attribute.name,
+        )
+    ]
 
 
 def notes(result: Clustering) -> list[str]:
     lines, count = class_note(result.data) + result.model.notes(), result.model.n_clusters
     if count < (asked := getattr(result.scheme, "clusters", 0)):
-        lines.append(f"Only {count} of the {asked} clusters have rows.")
+        lines.append(Message("Only {count} of the {asked} clusters have rows.", count=count, asked=asked))
     if single := sum(len(attribute.labels) == 1 for attribute in result.model.space.header.attributes):
         lines.append(
-            f"{format_count(single, 'attribute')} with only one label played no part: gaps count as that label."
+            Message(
+                "{count:,} attribute with only one label played no part: gaps count as that label.",
+                "{count:,} attributes with only one label played no part: gaps count as that label.",
+                count=single,
+            )
         )
     if result.silhouette_rows < len(result.data):
-        lines.append(f"The silhouette is from a sample of {result.silhouette_rows:,} rows.")
+        lines.append(
+            Message(
+                "The silhouette is from a sample of {silhouette_rows:,} rows.", silhouette_rows=result.silhouette_rows
+            )
+        )
     return lines
 
 
 def key_metrics(result: Clustering) -> list[tuple[str, str]]:
-    metrics = [(str(result.model.n_clusters), "Clusters"), (format_fixed(result.silhouette, 3), "Silhouette")]
-    metrics.append((format_rounded(result.squared_error, 2), "Squared error"))
+    metrics: list[tuple[str, str]] = [
+        (str(result.model.n_clusters), Message("Clusters")),
+        (fixed_numeral(result.silhouette, 3), SILHOUETTE),
+    ]
+    metrics.append((rounded_numeral(result.squared_error, 2), SQUARED_ERROR))
     if result.scheme.leaves_noise:
-        metrics.append((format_count(result.noise, "row"), "Noise"))
+        metrics.append((count_rows(result.noise), Message("Noise")))
     if table := result.by_class:
-        metrics.append((f"{table.incorrect / table.total:.1%}", f"Incorrectly clustered: {table.incorrect:,}"))
+        metrics.append(
+            (
+                numeral(f"{table.incorrect / table.total:.1%}"),
+                Message("Incorrectly clustered: {incorrect:,}", incorrect=table.incorrect),
+            )
+        )
     return metrics
 
 
 def sizes_table(result: Clustering) -> Dataset:
     labels, sizes, silhouettes = list(result.attribute.labels), result.sizes, result.silhouettes
     if result.noise:
-        labels, sizes, silhouettes = [*labels, "Noise"], np.append(sizes, result.noise), np.append(silhouettes, np.nan)
+        labels, sizes, silhouettes = (
+            [*labels, Message("Noise")],
+            np.append(sizes, result.noise),
+            np.append(silhouettes, np.nan),
+        )
     shares = 100 * sizes / len(result.data)
-    return tabulate({"Cluster": labels, "Rows": sizes, "%": shares, "Silhouette": silhouettes}, "clusters")
+    return tabulate(
+        {Message("Cluster"): labels, Message("Rows"): sizes, "%": shares, SILHOUETTE: silhouettes},
+        "clusters",
+    )
 
 
 def centres_table(result: Clustering) -> Dataset:
     """A table with a row for each attribute, a column for all the data and one for each cluster."""
     space = result.model.space
-    centres = {"All rows": space.imputed_values, **dict(zip(result.attribute.labels, result.centres.T, strict=True))}
+    centres = {
+        Message("All rows"): space.imputed_values,
+        **dict(zip(result.attribute.labels, result.centres.T, strict=True)),
+    }
     if all(attribute.kind is Kind.NUMERIC for attribute in space.header.attributes):
-        return tabulate({"Attribute": space.names, **centres}, "centres")
-    texts = {name: list(map(format_value, space.header.attributes, centre)) for name, centre in centres.items()}
-    return tabulate({"Attribute": space.names, **texts}, "centres")
+        return tabulate({Message("Attribute"): space.names, **centres}, "centres")
+    texts = {name: list(map(_centre_text, space.header.attributes, centre)) for name, centre in centres.items()}
+    return tabulate({Message("Attribute"): space.names, **texts}, "centres")
+
+
+def _centre_text(attribute: Attribute, value: float) -> str:
+    text = format_value(attribute, value)
+    return numeral(text) if attribute.kind is Kind.NUMERIC else text
 
 
 def class_table(result: Clustering, table: ClassesToClusters) -> Dataset:
     columns = {
-        "Class": result.data.class_attribute.labels,
+        Message("Class"): result.data.class_attribute.labels,
         **dict(zip(result.attribute.labels, table.counts.T, strict=True)),
     }
-    return tabulate(columns | ({"Noise": table.noise} if result.noise else {}), "classes to clusters")
+    return tabulate(columns | ({Message("Noise"): table.noise} if result.noise else {}), "classes to clusters")
 
 
 def elbow_report(elbow: Elbow) -> str:
-    columns = {"Clusters": elbow.counts, "Squared error": elbow.squared_errors, "Silhouette": elbow.silhouettes}
+    columns = {"Clusters": elbow.counts, SQUARED_ERROR: elbow.squared_errors, SILHOUETTE: elbow.silhouettes}
     return section("Elbow", as_text(tabulate(columns), ELBOW_DECIMALS))
 
 

@@ -12,8 +12,16 @@ from saracura.comparison.classical import CAVEAT, ClassicalTest, Side, classical
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.reports.tables import as_text
-from saracura.runtime.numbers import format_exact, format_fixed, format_rounded
+from saracura.runtime.messages import Message, join_messages, numeral
+from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded, rounded_numeral
 from saracura.text.layout import section
+
+MEAN, SD_OF_RUNS, SD_OF_FOLDS, DIFFERENCE = (
+    Message("Mean"),
+    Message("SD of runs"),
+    Message("SD of folds"),
+    Message("Difference"),
+)
 
 
 def comparison_report(comparison: Comparison, classical: Side | None = None) -> str:
@@ -38,17 +46,23 @@ def comparison_report(comparison: Comparison, classical: Side | None = None) -> 
 def setup(comparison: Comparison) -> list[str]:
     experiment = comparison.experiment
     return [
-        f"Design: {experiment.design.describe()}. All schemes share the splits, and run r has seed r.",
-        f"Test: {method(comparison)}",
-        f"Tables: {', '.join(experiment.tables)}",
-        *(f"{title}: {scheme}" for title, scheme in zip(experiment.titles, experiment.schemes, strict=True)),
+        Message(
+            "Design: {design}. All schemes share the splits, and run r has seed r.", design=experiment.design.describe()
+        ),
+        Message("Test: {method}", method=method(comparison)),
+        Message("Tables: {tables}", tables=", ".join(experiment.tables)),
+        *(
+            Message("{title}: {scheme}", title=title, scheme=scheme)
+            for title, scheme in zip(experiment.titles, experiment.schemes, strict=True)
+        ),
     ]
 
 
 def method(comparison: Comparison) -> str:
-    return (
-        f"two-sided corrected resampled t test, with Holm's adjustment over each table's pairs, at level "
-        f"{format_exact(comparison.experiment.design.level)}. Intervals are not adjusted."
+    return Message(
+        "two-sided corrected resampled t test, with Holm's adjustment over each table's pairs, at level "
+        "{level}. Intervals are not adjusted.",
+        level=comparison.experiment.design.level,
     )
 
 
@@ -56,16 +70,22 @@ def notes(comparison: Comparison) -> list[str]:
     experiment = comparison.experiment
     found, total = list(experiment.notes), len(experiment.tasks())
     if len(experiment.runs) < total:
-        found.insert(0, f"Only {len(experiment.runs):,} of {total:,} runs have finished.")
+        found.insert(
+            0, Message("Only {finished:,} of {total:,} runs have finished.", finished=len(experiment.runs), total=total)
+        )
     for table, name in enumerate(experiment.tables):
         failures = ((title, experiment.failure(table, scheme)) for scheme, title in enumerate(experiment.titles))
-        found += [f"{title} failed on {name}: {failure}" for title, failure in failures if failure]
+        found += [
+            Message("{title} failed on {name}: {failure}", title=title, name=name, failure=failure)
+            for title, failure in failures
+            if failure
+        ]
     return found
 
 
 def verdicts(comparison: Comparison, table: int) -> list[str]:
     """A sentence for each pair, the clearest first, and one on the baseline."""
-    sentences = [" ".join(verdict(comparison, pair)) for pair in pairs_on(comparison, table)]
+    sentences = [join_messages(verdict(comparison, pair)) for pair in pairs_on(comparison, table)]
     return [*sentences, baseline_verdict(comparison, table)]
 
 
@@ -78,53 +98,87 @@ def verdict(comparison: Comparison, pair: Pair) -> tuple[str, str]:
     experiment, estimate = comparison.experiment, pair.estimate
     measure, titles = experiment.measure(pair.table), experiment.titles
     a, b = (pair.b, pair.a) if pair.winner == pair.b else (pair.a, pair.b)
-    finding = f"{titles[a]} is better than {titles[b]}."
+    one, other = titles[a], titles[b]
+    finding = Message("{one} is better than {other}.", one=one, other=other)
     if pair.winner is None:
-        finding = f"No evidence of a difference between {titles[a]} and {titles[b]}."
+        finding = Message("No evidence of a difference between {one} and {other}.", one=one, other=other)
     if estimate.low == estimate.high == 0:
-        return finding, "Their results were the same in every test."
+        return finding, Message("Their results were the same in every test.")
     sign = math.copysign(1, estimate.mean)
     low, high = sorted((sign * estimate.low, sign * estimate.high))
-    direction = "higher" if (estimate.mean > 0) == (a == pair.a) else "lower"
-    amount = format_fixed(abs(estimate.mean), measure.decimals) + " points" * measure.is_share
-    difference = f"{measure.title} is {amount} {direction} with {titles[a]}"
+    amount = fixed_numeral(abs(estimate.mean), measure.decimals)
+    amount = Message("{amount} points", amount=amount) if measure.is_share else amount
+    if (estimate.mean > 0) == (a == pair.a):
+        difference = Message(
+            "{measure} is {amount} higher with {scheme}", measure=measure.title, amount=amount, scheme=one
+        )
+    else:
+        difference = Message(
+            "{measure} is {amount} lower with {scheme}", measure=measure.title, amount=amount, scheme=one
+        )
     if estimate.count < 2:
-        return finding, f"{difference}, but one split is too little to test. Ask for more repetitions."
-    interval = f"{confidence(experiment.design.level)} interval {_span(low, high, measure.decimals)}"
-    adjusted = f", {p_text(pair.p_holm)} adjusted" if pair.p_holm != estimate.p else ""
-    return finding, f"{difference} ({interval}; p {p_text(estimate.p, '= ')}{adjusted})."
+        return finding, Message(
+            "{difference}, but one split is too little to test. Ask for more repetitions.", difference=difference
+        )
+    interval = Message(
+        "{confidence} interval {span}",
+        confidence=confidence(experiment.design.level),
+        span=_span(low, high, measure.decimals),
+    )
+    p = Message("p {p}", p=p_text(estimate.p, "= "))
+    if pair.p_holm != estimate.p:
+        p = Message("{p}, {adjusted} adjusted", p=p, adjusted=p_text(pair.p_holm))
+    return finding, Message("{difference} ({interval}; {p}).", difference=difference, interval=interval, p=p)
 
 
 def baseline_verdict(comparison: Comparison, table: int) -> str:
     experiment = comparison.experiment
     pairs = [pair for pair in comparison.against_baseline if pair.table == table]
     if not pairs:
-        return "There are no results to set against the baseline."
+        return Message("There are no results to set against the baseline.")
     measure, mean = experiment.measure(table), comparison.means[table, experiment.baseline].mean
-    value = format_fixed(mean, measure.decimals) + "%" * measure.is_share
-    start = f"Baseline (ZeroR, which ignores the attributes): {value}."
+    value = numeral(format_fixed(mean, measure.decimals) + "%" * measure.is_share)
+    start = Message("Baseline (ZeroR, which ignores the attributes): {value}.", value=value)
     unproven = [experiment.titles[pair.a] for pair in pairs if pair.winner != pair.a]
-    return f"{start} " + (f"Not shown to beat it: {', '.join(unproven)}." if unproven else "Every scheme beats it.")
+    end = (
+        Message("Not shown to beat it: {schemes}.", schemes=", ".join(unproven))
+        if unproven
+        else Message("Every scheme beats it.")
+    )
+    return join_messages([start, end])
 
 
 def ranking_verdict(comparison: Comparison) -> str:
     if not (ranking := comparison.ranking):
-        return "Ranking needs two schemes with results on two tables."
-    differs = ranking.p <= comparison.experiment.design.level
-    return (
-        f"{'The schemes differ' if differs else 'No evidence that the schemes differ'} over {ranking.tables} tables "
-        f"(Friedman's χ² = {format_rounded(ranking.statistic, 2)}, p {p_text(ranking.p, '= ')}). "
-        f"Two mean ranks must be {format_rounded(ranking.critical_difference, 2)} apart "
-        "to count as different (Nemenyi)."
+        return Message("Ranking needs two schemes with results on two tables.")
+    tables, statistic, p = ranking.tables, rounded_numeral(ranking.statistic, 2), p_text(ranking.p, "= ")
+    if ranking.p <= comparison.experiment.design.level:
+        finding = Message(
+            "The schemes differ over {tables} tables (Friedman's χ² = {statistic}, p {p}).",
+            tables=tables,
+            statistic=statistic,
+            p=p,
+        )
+    else:
+        finding = Message(
+            "No evidence that the schemes differ over {tables} tables (Friedman's χ² = {statistic}, p {p}).",
+            tables=tables,
+            statistic=statistic,
+            p=p,
+        )
+    apart = Message(
+        "Two mean ranks must be {distance} apart to count as different (Nemenyi).",
+        distance=rounded_numeral(ranking.critical_difference, 2),
     )
+    return join_messages([finding, apart])
 
 
 def confidence(level: float) -> str:
-    return f"{format_rounded(100 * (1 - level), 4)}%"
+    return numeral(f"{format_rounded(100 * (1 - level), 4)}%")
 
 
 def p_text(p: float, equals: str = "") -> str:
-    return "< 0.0001" if p < 0.0001 else equals + format_rounded(p, 4)
+    return numeral("< 0.0001" if p < 0.0001 else equals + format_rounded(p, 4))
 
 
 def classical_levels(comparison: Comparison) -> tuple[float, float]:
@@ -134,9 +188,7 @@ def classical_levels(comparison: Comparison) -> tuple[float, float]:
 
 
 def decimals(comparison: Comparison, table: int) -> dict[str, int]:
-    return dict.fromkeys(
-        ("Mean", "SD of runs", "SD of folds", "Difference"), comparison.experiment.measure(table).decimals
-    )
+    return dict.fromkeys((MEAN, SD_OF_RUNS, SD_OF_FOLDS, DIFFERENCE), comparison.experiment.measure(table).decimals)
 
 
 def means_table(comparison: Comparison, table: int) -> Dataset:
@@ -146,16 +198,18 @@ def means_table(comparison: Comparison, table: int) -> Dataset:
     def line(scheme: int) -> dict[str, Any]:
         estimate, runs = comparison.means[table, scheme], experiment.run_means(table, scheme)
         folds = experiment.fold_results(table, scheme)[:, :, 1] * measure.scale
-        intervals = {f"{confidence(experiment.design.level)} corrected": estimate}
+        intervals = {Message("{confidence} corrected", confidence=confidence(experiment.design.level)): estimate}
         intervals |= {
-            f"{confidence(each)} classical": classical_estimate(experiment, table, scheme, each)
+            Message("{confidence} classical", confidence=confidence(each)): classical_estimate(
+                experiment, table, scheme, each
+            )
             for each in classical_levels(comparison)
         }
         return {
-            "Scheme": experiment.titles[scheme],
-            "Mean": estimate.mean,
-            "SD of runs": deviation(runs),
-            "SD of folds": deviation(folds),
+            Message("Scheme"): experiment.titles[scheme],
+            MEAN: estimate.mean,
+            SD_OF_RUNS: deviation(runs),
+            SD_OF_FOLDS: deviation(folds),
             **{name: _span(each.low, each.high, measure.decimals) for name, each in intervals.items()},
         }
 
@@ -164,18 +218,21 @@ def means_table(comparison: Comparison, table: int) -> Dataset:
 
 def pairs_table(comparison: Comparison, table: int) -> Dataset:
     experiment, titles = comparison.experiment, comparison.experiment.titles
-    digits, interval = experiment.measure(table).decimals, f"{confidence(experiment.design.level)} interval"
+    digits, interval = (
+        experiment.measure(table).decimals,
+        Message("{confidence} interval", confidence=confidence(experiment.design.level)),
+    )
     baseline = [pair for pair in comparison.against_baseline if pair.table == table]
     return _table([
         {
             "A": titles[pair.a],
             "B": titles[pair.b],
-            "Better": "no evidence" if pair.winner is None else titles[pair.winner],
-            "Difference": pair.estimate.mean,
+            Message("Better"): Message("no evidence") if pair.winner is None else titles[pair.winner],
+            DIFFERENCE: pair.estimate.mean,
             interval: _span(pair.estimate.low, pair.estimate.high, digits),
             "t": round(pair.estimate.t, 3),
             "p": _significant(pair.estimate.p),
-            "p, adjusted": _significant(pair.p_holm),
+            Message("p, adjusted"): _significant(pair.p_holm),
         }
         for pair in [*pairs_on(comparison, table), *baseline]
     ])  # fmt: skip
@@ -193,12 +250,14 @@ def classical_table(comparison: Comparison, table: int, side: Side) -> Dataset:
         for test in classical_tests(a, b, side, level):
             yield {
                 "A − B": f"{titles[pair.a]} − {titles[pair.b]}",
-                "Test": test.test,
-                "Statistic": f"{test.symbol} = {format_rounded(test.statistic, 3)}",
+                Message("Test"): test.test,
+                Message("Statistic"): numeral(f"{test.symbol} = {format_rounded(test.statistic, 3)}"),
                 "p": p_text(test.p),
-                "Estimate": "" if math.isnan(test.estimate) else format_fixed(test.estimate, digits),
-                f"{confidence(level)} interval": "" if math.isnan(test.low) else _span(test.low, test.high, digits),
-                "Finding": _finding(test, level, titles[pair.a if a_leads else pair.b]),
+                Message("Estimate"): "" if math.isnan(test.estimate) else fixed_numeral(test.estimate, digits),
+                Message("{confidence} interval", confidence=confidence(level)): ""
+                if math.isnan(test.low)
+                else _span(test.low, test.high, digits),
+                Message("Finding"): _finding(test, level, titles[pair.a if a_leads else pair.b]),
             }
 
     return _table([line for pair in comparison.pairs if pair.table == table for line in lines(pair)])
@@ -213,10 +272,10 @@ def wins_table(comparison: Comparison) -> Dataset:
         return "" if a == b else " / ".join(str(winners.count(each)) for each in (a, None, b))
 
     digits = range(len(titles))
-    columns: dict[str, Any] = {"Wins / ties / losses of": titles}
-    columns |= {f"against {titles[b]}": [record(a, b) for a in digits] for b in digits}
+    columns: dict[str, Any] = {Message("Wins / ties / losses of"): titles}
+    columns |= {Message("against {scheme}", scheme=titles[b]): [record(a, b) for a in digits] for b in digits}
     if comparison.ranking:
-        columns["Mean rank"] = np.round(comparison.ranking.mean_ranks, 2)
+        columns[Message("Mean rank")] = np.round(comparison.ranking.mean_ranks, 2)
     return tabulate(columns)
 
 
@@ -242,17 +301,21 @@ def deviation(values: Any) -> float:
 
 def _finding(test: ClassicalTest, level: float, leader: str) -> str:
     if test.symbol == "D":
-        return "not normal" if test.p <= level else "no evidence against normality"
-    return f"claims that {leader} is better" if test.p <= level else "no evidence"
+        return Message("not normal") if test.p <= level else Message("no evidence against normality")
+    return Message("claims that {leader} is better", leader=leader) if test.p <= level else Message("no evidence")
 
 
 def _span(low: float, high: float, digits: int) -> str:
     if math.isinf(low):
-        return "too few results" if math.isinf(high) else f"up to {format_fixed(high, digits)}"
+        return (
+            Message("too few results")
+            if math.isinf(high)
+            else Message("up to {high}", high=fixed_numeral(high, digits))
+        )
     return (
-        f"from {format_fixed(low, digits)}"
+        Message("from {low}", low=fixed_numeral(low, digits))
         if math.isinf(high)
-        else f"{format_fixed(low, digits)} to {format_fixed(high, digits)}"
+        else Message("{low} to {high}", low=fixed_numeral(low, digits), high=fixed_numeral(high, digits))
     )
 
 

@@ -10,6 +10,8 @@ from saracura.comparison.classical import CAVEAT
 from saracura.formats.saving import replacing
 from saracura.reports import comparison as words
 from saracura.reports.tables import as_html
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import Message, tr, translate
 
 Figures = Mapping[int | None, Iterable[tuple[str, bytes]]]
 """The caption and the SVG of each figure about one table or, under None, about all of them."""
@@ -26,7 +28,8 @@ img { width: 100%; } figcaption { font-size: 9.5pt; padding-right: 1.5em; }
 
 def write_page(comparison: Comparison, figures: Figures, path: Path) -> None:
     head = (
-        f'<!DOCTYPE html>\n<html lang="en">\n<meta charset="utf-8">\n<title>Comparison</title>\n<style>{STYLE}</style>'
+        f'<!DOCTYPE html>\n<html lang="{current_locale().language}">\n<meta charset="utf-8">\n'
+        f"<title>{escape(tr('Comparison'))}</title>\n<style>{STYLE}</style>"
     )
     with replacing(path) as temporary:
         temporary.write_text("\n".join([head, *_body(comparison, figures), "</html>\n"]), "utf-8")
@@ -34,32 +37,37 @@ def write_page(comparison: Comparison, figures: Figures, path: Path) -> None:
 
 def _body(comparison: Comparison, figures: Figures) -> Iterator[str]:
     experiment = comparison.experiment
-    yield "<h1>Comparison of classifiers</h1>"
+    yield _element("h1", Message("Comparison of classifiers"))
     yield _list([*words.setup(comparison), *words.notes(comparison)])
     for table, name in enumerate(experiment.tables):
         decimals = words.decimals(comparison, table)
-        yield f"<h2>{escape(name)}</h2>"
+        yield _element("h2", name)
         yield _list(words.verdicts(comparison, table))
         if not any(key[0] == table for key in comparison.means):
             continue
-        yield f"<h3>{escape(experiment.measure(table).label)}</h3>"
+        yield _element("h3", experiment.measure(table).label)
         yield as_html(words.means_table(comparison, table), decimals)
         if len(pairs := words.pairs_table(comparison, table)):
-            yield "<h3>Pairs</h3>" + as_html(pairs, decimals)
+            yield _element("h3", Message("Pairs")) + as_html(pairs, decimals)
         yield from _figures(figures[table])
         if len(tests := words.classical_table(comparison, table, "two-sided")):
-            yield f"<h3>Classical tests</h3><p>{escape(CAVEAT)}</p>{as_html(tests, {})}"
+            yield _element("h3", Message("Classical tests")) + _element("p", CAVEAT) + as_html(tests, {})
     if len(experiment.tables) > 1:
-        yield f"<h2>Over all tables</h2><p>{escape(words.ranking_verdict(comparison))}</p>"
+        yield _element("h2", Message("Over all tables")) + _element("p", words.ranking_verdict(comparison))
         yield as_html(words.wins_table(comparison), {})
         yield from _figures(figures[None])
 
 
+def _element(tag: str, text: str) -> str:
+    return f"<{tag}>{escape(translate(text))}</{tag}>"
+
+
 def _list(lines: Iterable[str]) -> str:
-    return "<ul>\n" + "".join(f"<li>{escape(line)}</li>\n" for line in lines) + "</ul>"
+    return "<ul>\n" + "".join(_element("li", line) + "\n" for line in lines) + "</ul>"
 
 
 def _figures(figures: Iterable[tuple[str, bytes]]) -> Iterator[str]:
     for caption, svg in figures:
-        image = f'<img alt="{escape(caption)}" src="data:image/svg+xml;base64,{base64.b64encode(svg).decode()}">'
-        yield f"<figure>{image}<figcaption>{escape(caption)}</figcaption></figure>"
+        source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+        image = f'<img alt="{escape(translate(caption))}" src="{source}">'
+        yield f"<figure>{image}{_element('figcaption', caption)}</figure>"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from saracura.data import Dataset, Kind
+from saracura.runtime.messages import Message, numeral
 from saracura.runtime.numbers import format_rounded
 from saracura.stats.summary import Summary
 from saracura.text.layout import one_line
@@ -40,12 +41,13 @@ def data_statistics(data: Dataset, summaries: Sequence[Summary]) -> dict[str, An
 
 def statistics(summary: Summary) -> dict[str, str]:
     """A numeric or date attribute's statistics as people read them, under Weka's names."""
-    values = {"Minimum": summary.minimum, "Maximum": summary.maximum, "Mean": summary.mean}
     if summary.attribute.kind is Kind.DATE:
-        values["Mean"] -= values["Mean"] % 1000
-        texts = {name: summary.attribute.text(value) or "?" for name, value in values.items()}
-        return {**texts, "StdDev": f"{_number(summary.deviation / 86_400_000)} days"}
-    return {name: _number(value) for name, value in {**values, "StdDev": summary.deviation}.items()}
+        dates = summary.minimum, summary.maximum, summary.mean - summary.mean % 1000
+        days = Message("{number} days", number=_number(summary.deviation / 86400000))
+        texts = [*(summary.attribute.caption(each) or "?" for each in dates), days]
+    else:
+        texts = list(map(_number, (summary.minimum, summary.maximum, summary.mean, summary.deviation)))
+    return dict(zip((Message("Minimum"), Message("Maximum"), Message("Mean"), Message("StdDev")), texts, strict=True))
 
 
 def share(count: float, total: float) -> str:
@@ -54,18 +56,17 @@ def share(count: float, total: float) -> str:
         return "0"
     percent = round(100 * count / total)
     words = "<1" if percent == 0 else ">99" if percent == 100 and count < total else percent
-    return f"{count:,.0f} ({words}%)"
+    return numeral(f"{count:,.0f} ({words}%)")
 
 
 def _number(value: float) -> str:
     # Weka's three decimals, except where they would hide a small number or spell out a huge one.
-    return f"{value:.3g}" if 0 < abs(value) < 0.01 or abs(value) >= 1e15 else format_rounded(value, 3)
+    return numeral(f"{value:.3g}" if 0 < abs(value) < 0.01 or abs(value) >= 1e15 else format_rounded(value, 3))
 
 
 def _values(summary: Summary) -> str:
     if summary.counts is None:
-        words = "{Minimum} to {Maximum}, mean {Mean}, deviation {StdDev}"
-        return words.format_map(statistics(summary)) if summary.distinct else ""
+        return "{} to {}, mean {}, deviation {}".format(*statistics(summary).values()) if summary.distinct else ""
     pairs = zip(summary.labels[:MAX_LABELS], summary.counts.tolist(), strict=False)
     shown = [f"{one_line(label)[:WIDEST_NAME]} ({count})" for label, count in pairs]
     more = (len(summary.attribute.labels) or summary.distinct) - len(shown)

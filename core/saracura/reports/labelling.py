@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from saracura.evaluation.tables import ACTUAL
 from saracura.models.pipeline import Pipeline
 from saracura.reports.classification import key_metrics
 from saracura.runtime.numbers import format_rounded
 from saracura.schemes import Model
+from saracura.schemes.families.predictions import PREDICTED
 from saracura.tasks.labelling import LabelledRows
 from saracura.text.layout import one_line, section
 
@@ -19,8 +21,7 @@ def describe_model(model: Model) -> str:
 
 def labelling_metrics(labelled: LabelledRows) -> list[tuple[str, str]]:
     """The metrics that need no training rows, each with its caption; none if no row's class is known."""
-    found = key_metrics(labelled.scored) if labelled.has_truth else []
-    return [(value, caption) for value, caption in found if not caption.startswith("Relative")]
+    return key_metrics(labelled.scored, relative=False) if labelled.has_truth else []
 
 
 def report(labelled: LabelledRows, predictions: bool = True) -> str:
@@ -35,7 +36,7 @@ def _lines(labelled: LabelledRows) -> Iterator[str]:
     attribute = predictions.attribute
     columns = [["Row", *map(str, rows.row_numbers.tolist())]]
     shown = [(each, rows.column(j)) for j, each in enumerate(rows.attributes) if each.is_string]
-    for each, values in shown + [pair for pair in labelled.columns() if pair[0].name in ("Actual", "Predicted")]:
+    for each, values in shown + [pair for pair in labelled.columns() if pair[0].name in (ACTUAL, PREDICTED)]:
         texts = (format_rounded(value, 4) if each.kind == "numeric" else each.text(value) for value in values.tolist())
         columns.append([one_line(text or "?") for text in (each.name, *texts)])
     if attribute.is_nominal:

@@ -16,11 +16,12 @@ from saracura.history.recipe import FittedStep
 from saracura.history.serial_numbers import NameRowsBy
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact
 from saracura.schemes import Filter
 from saracura_data import SAMPLES
 
-_CURE = "Save the data, open the saved file, and start again."
+_CURE = Message("Save the data, open the saved file, and start again.")
 
 
 def as_command(result: Evaluation | RuleTable, reading: Reading | None) -> str:
@@ -50,7 +51,7 @@ def as_python(result: Evaluation | RuleTable, reading: Reading | None) -> str:
 
 def _fitted_steps(result: RuleTable) -> tuple[FittedStep, ...]:
     if result.fitted_steps is None:
-        raise SaracuraError("This result does not record the steps that led to its rows. Start it again.")
+        raise SaracuraError(Message("This result does not record the steps that led to its rows. Start it again."))
     return result.fitted_steps
 
 
@@ -64,7 +65,9 @@ def _data_words(reading: Reading | None, fitted_steps: Sequence[FittedStep], sho
         # A command chooses the class before all its filters or, if one of them makes it, after them all.
         wanted = name if name is None or name in steps[0][1].positions else _class_name(steps[0][1])
         if any(isinstance(step, Filter) and _class_name(before) != wanted for step, before in steps):
-            raise SaracuraError("A command cannot change the class after a filter. Copy this result as Python.")
+            raise SaracuraError(
+                Message("A command cannot change the class after a filter. Copy this result as Python.")
+            )
         words.append(f"--class={'none' if name is None else name}")
     return words + [word for step, _ in steps if isinstance(step, Filter) for word in ("-f", str(step))]
 
@@ -95,7 +98,7 @@ def _keywords(values: dict[str, object]) -> str:
 
 def _source(reading: Reading | None) -> tuple[str, ReadOptions]:
     if not reading or not reading.path:
-        raise SaracuraError(f"These rows came from no file. {_CURE}")
+        raise SaracuraError(Message("These rows came from no file. {cure}", cure=_CURE))
     sample = next((each.name for each in SAMPLES.values() if each.path == reading.path), None)
     return sample or str(Path(reading.path).absolute()), reading.asked
 
@@ -113,7 +116,9 @@ def _as_typable_step(step: Step, before: Dataset) -> Filter | SetClass:
     if isinstance(step, MoveAttribute):
         return Filter.parse(f"Reorder -R {write_range(map(before.index, step.apply(before).positions))}")
     if not isinstance(step, Filter | SetClass):
-        raise SaracuraError(f"The edit '{step.describe()}' cannot be written as a command. {_CURE}")
+        raise SaracuraError(
+            Message("The edit '{step}' cannot be written as a command. {cure}", step=step.describe(), cure=_CURE)
+        )
     return step
 
 

@@ -5,16 +5,25 @@ from collections.abc import Iterator
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.data.tabulate import tabulate
+from saracura.data.tabulate import tabulate, yes_or_no
 from saracura.history.transforms.projection import Projection
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import format_count, format_rounded
+from saracura.runtime.messages import Message
+from saracura.runtime.numbers import format_rounded
 from saracura.schemes.families.selection import SubsetEvaluator
 from saracura.tasks.selection import FoldStatistics, Selection
 from saracura.text.layout import align_decimals, run_information, section
 
 # The weights of more attributes or components than this are left to the table.
 MAX_WEIGHTS, MAX_COMPONENTS = 200, 20
+ATTRIBUTE = Message("Attribute")
+FOLD_DECIMALS: dict[str, int] = {
+    Message("Mean in folds"): 4,
+    Message("Deviation"): 4,
+    Message("Mean rank"): 1,
+    Message("Deviation of rank"): 2,
+}
+"""The columns that a ranking has over folds, with the decimals that each is shown with."""
 
 
 def report(result: Selection) -> str:
@@ -28,15 +37,19 @@ def report(result: Selection) -> str:
 
 
 def mode_text(result: Selection) -> str:
-    return f"counted over {result.fold_statistics.folds} folds" if result.fold_statistics else "all the rows"
+    return (
+        Message("counted over {folds} folds", folds=result.fold_statistics.folds)
+        if result.fold_statistics
+        else Message("all the rows")
+    )
 
 
 def headline(result: Selection) -> str:
     count = len(result.search_result.selected)
     return (
-        format_count(count, "component")
+        Message("{count:,} component", "{count:,} components", count=count)
         if result.search_result.projection
-        else f"{count:,} of {len(result.data.inputs):,}"
+        else Message("{part:,} of {total:,}", part=count, total=len(result.data.inputs))
     )
 
 
@@ -57,35 +70,36 @@ def chart_values(result: Selection) -> tuple[str, Floats]:
     if tally is None:
         return measure(result), _merits(result)[positions]
     if result.is_ranked:
-        return f"{measure(result)}, mean of {tally.folds} folds", tally.merits[0, positions]
-    return f"Folds that selected it, of {tally.folds}", tally.counts[positions].astype(np.float64)
+        return Message("{measure}, mean of {folds} folds", measure=measure(result), folds=tally.folds), tally.merits[
+            0, positions
+        ]
+    return Message("Folds that selected it, of {folds}", folds=tally.folds), tally.counts[positions].astype(np.float64)
 
 
 def attribute_table(result: Selection) -> Dataset:
     """A row for each attribute of `reported_attributes`."""
     choice, tally, positions = result.search_result, result.fold_statistics, reported_attributes(result)
-    columns: dict[str, Array] = {"No.": positions + 1, "Attribute": np.array(result.names(positions), object)}
+    columns: dict[str, Array] = {Message("No."): positions + 1, ATTRIBUTE: np.array(result.names(positions), object)}
     if result.is_ranked or not tally:
         columns[measure(result)] = _merits(result)[positions]
     if tally and result.is_ranked:
-        titles = ("Mean in folds", "Deviation", "Mean rank", "Deviation of rank")
-        columns |= dict(zip(titles, np.vstack((tally.merits, tally.ranks))[:, positions], strict=True))
+        columns |= dict(zip(FOLD_DECIMALS, np.vstack((tally.merits, tally.ranks))[:, positions], strict=True))
     if tally:
-        columns["Folds that selected it"] = tally.counts[positions]
-    return tabulate(columns | {"Selected": np.where(np.isin(positions, choice.selected), "yes", "no")}, "attributes")
+        columns[Message("Folds that selected it")] = tally.counts[positions]
+    return tabulate(columns | {Message("Selected"): yes_or_no(np.isin(positions, choice.selected))}, "attributes")
 
 
 def measure(result: Selection) -> str:
     """What the search result's `merits` are."""
     if not isinstance(result.evaluator, SubsetEvaluator):
         return result.evaluator.measure
-    return "Merit together with those above" if result.is_ranked else "Merit by itself"
+    return Message("Merit together with those above") if result.is_ranked else Message("Merit by itself")
 
 
 def weight_table(projection: Projection) -> Dataset:
     """How much of each attribute there is in each component."""
-    axes = {f"Component {k}": axis for k, axis in enumerate(projection.components.axes, 1)}
-    return tabulate({"Attribute": np.array(projection.columns, object), **axes}, "components")
+    axes = {Message("Component {number}", number=k): axis for k, axis in enumerate(projection.components.axes, 1)}
+    return tabulate({ATTRIBUTE: np.array(projection.columns, object), **axes}, "components")
 
 
 def _merits(result: Selection) -> Floats:

@@ -2,15 +2,20 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from saracura import formats
 from saracura.data import Attribute, Dataset, Kind
+from saracura.data.tabulate import distinct_names
 from saracura.formats.saving import replacing
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_fixed, format_rounded
+from saracura.runtime.messages import Message, numeral, translate
+from saracura.runtime.numbers import fixed_numeral, rounded_numeral
 from saracura.text.layout import one_line
 
 TYPESET = {"Markdown": (".md",), "LaTeX": (".tex",)}
@@ -25,12 +30,13 @@ _LATEX = str.maketrans({
 
 
 def cell_text(attribute: Attribute, value: Any, decimals: int | None = None) -> str:
+    """A cell as tables show it. `translate` gives it in the user's language."""
     if attribute.kind is not Kind.NUMERIC:
-        text = attribute.text(value)
+        text = attribute.caption(value)
         return "?" if text is None else text
     if abs(value) >= 1e15 or (decimals is None and 0 < abs(value) < 1e-4):
-        return f"{value:.6g}"
-    return format_rounded(value, 6) if decimals is None else format_fixed(value, decimals)
+        return numeral(f"{value:.6g}")
+    return rounded_numeral(value, 6) if decimals is None else fixed_numeral(value, decimals)
 
 
 def check_table_name(path: Path) -> None:
@@ -42,16 +48,32 @@ def check_table_name(path: Path) -> None:
 def write_table(table: Dataset, path: Path, decimals: Decimals) -> None:
     """Save in any format of data, or in one of `TYPESET`."""
     if not table.attributes:
-        raise SaracuraError("This table is empty, so there is nothing to export.")
+        raise SaracuraError(Message("This table is empty, so there is nothing to export."))
     if typeset := {".md": as_markdown, ".tex": as_latex}.get(path.suffix.lower()):
         with replacing(path) as temporary:
             temporary.write_text(typeset(table, decimals), "utf-8")
     else:
-        formats.save(table, path)
+        formats.save(translate_table(table), path)
+
+
+def translate_table(table: Dataset) -> Dataset:
+    """The table with its headings, labels and words in the user's language."""
+    names = distinct_names(translate(each.name) for each in table.attributes)
+    columns = [
+        (
+            replace(each, name=name, labels=tuple(map(translate, each.labels))),
+            np.array([text and translate(text) for text in table.column(j)], object)
+            if each.is_string
+            else table.stored[j],
+        )
+        for j, (name, each) in enumerate(zip(names, table.attributes, strict=True))
+    ]
+    return table.with_columns(columns, table.class_index)
 
 
 def as_text(table: Dataset, decimals: Decimals) -> str:
-    lines = _lines(table, decimals)
+    """The table for a text report, which is in English."""
+    lines = _lines(table, decimals, str)
     widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
     pads = [str.rjust if right else str.ljust for right in _right_aligned(table)]
     return "\n".join(
@@ -85,13 +107,13 @@ def as_html(table: Dataset, decimals: Decimals) -> str:
     return "<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in rows) + "</table>"
 
 
-def _lines(table: Dataset, decimals: Decimals) -> list[list[str]]:
+def _lines(table: Dataset, decimals: Decimals, render: Callable[[str], str] = translate) -> list[list[str]]:
     """The header and then the rows, each cell on one line."""
     columns = [
         [each.name, *(cell_text(each, value, decimals.get(each.name)) for value in table.column(j).tolist())]
         for j, each in enumerate(table.attributes)
     ]
-    return [list(map(one_line, line)) for line in zip(*columns, strict=True)]
+    return [[one_line(render(cell)) for cell in line] for line in zip(*columns, strict=True)]
 
 
 def _right_aligned(table: Dataset) -> list[bool]:

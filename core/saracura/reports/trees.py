@@ -10,14 +10,20 @@ from saracura.evaluation.result import Evaluation
 from saracura.models.pipeline import Pipeline
 from saracura.models.trees.tree import EACH_LABEL, EPSILON, TreeModel, threshold_text
 from saracura.models.trees.working import NodeWorking, OneAttributeLearner, ScoredSplit, TreeLearner, entropy
-from saracura.runtime.numbers import format_count, format_fixed, format_rounded
+from saracura.runtime.messages import Message, numeral
+from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded
+from saracura.runtime.phrases import count_rows
 
-HELP = {
-    "Entropy after": "The entropies of the branches, each weighted by its share of the rows whose value is known.",
-    "Gain": "The entropy before less the entropy after. Rows that lack the value gain nothing.",
-    "Cost of cut": "What is taken from the gain for having tried many cuts: log₂(cuts) / rows.",
-    "Split information": "The entropy of the branches' sizes. It is high when there are many branches.",
-    "Gain ratio": "The gain, less any cost of the cut, divided by the split information.",
+ENTROPY_AFTER, GAIN, COST_OF_CUT = Message("Entropy after"), Message("Gain"), Message("Cost of cut")
+SPLIT_INFORMATION, GAIN_RATIO = Message("Split information"), Message("Gain ratio")
+HELP: dict[str, str] = {
+    ENTROPY_AFTER: Message(
+        "The entropies of the branches, each weighted by its share of the rows whose value is known."
+    ),
+    GAIN: Message("The entropy before less the entropy after. Rows that lack the value gain nothing."),
+    COST_OF_CUT: Message("What is taken from the gain for having tried many cuts: log₂(cuts) / rows."),
+    SPLIT_INFORMATION: Message("The entropy of the branches' sizes. It is high when there are many branches."),
+    GAIN_RATIO: Message("The gain, less any cost of the cut, divided by the split information."),
 }
 DECIMALS = dict.fromkeys(HELP, 3)
 MAX_TERMS = 8
@@ -44,13 +50,15 @@ def candidate_table(working: NodeWorking) -> Dataset:
     charges = [each.split.mdl_penalty for each in candidates]
     return tabulate(
         {
-            "Test": [_test_text(each) for each in candidates],
-            "Entropy after": numbers(each.conditional_entropy for each in candidates),
-            "Gain": numbers(each.gain for each in candidates),
-            **({"Cost of cut": numbers(charges)} if any(charges) else {}),
-            "Split information": numbers(each.split_information for each in candidates),
-            "Gain ratio": numbers(each.gain_ratio for each in candidates),
-            "Outcome": ["✓ Best" if each.split.wins else each.split.rejection_reason for each in candidates],
+            Message("Test"): [_test_text(each) for each in candidates],
+            ENTROPY_AFTER: numbers(each.conditional_entropy for each in candidates),
+            GAIN: numbers(each.gain for each in candidates),
+            **({COST_OF_CUT: numbers(charges)} if any(charges) else {}),
+            SPLIT_INFORMATION: numbers(each.split_information for each in candidates),
+            GAIN_RATIO: numbers(each.gain_ratio for each in candidates),
+            Message("Outcome"): [
+                Message("✓ Best") if each.split.wins else each.split.rejection_reason for each in candidates
+            ],
         }
     )
 
@@ -59,23 +67,34 @@ def node_sums(working: NodeWorking) -> str:
     """`Entropy here: −5/14 × log₂(5/14) − 9/14 × log₂(9/14) = 0.940 bits`."""
     shares = [_share(count, working.counts.sum()) for count in working.counts if count > EPSILON]
     terms = _sum([f"{share} × log₂({share})" for share in shares], "−")
-    return f"Entropy here: −{terms} = {format_fixed(working.entropy, 3)} bits" if shares else ""
+    entropy_here = fixed_numeral(working.entropy, 3)
+    return (
+        Message("Entropy here: −{terms} = {entropy} bits", terms=numeral(terms), entropy=entropy_here) if shares else ""
+    )
 
 
 def candidate_sums(working: NodeWorking, index: int) -> str:
     """`After Vento: 8/14 × 0.811 + 6/14 × 1.000 = 0.892. Gain: 0.940 − 0.892 = 0.048`."""
     each = working.candidates[index]
     if not each.branches:
-        return f"{each.attribute.name} offers no test here."
+        return Message("{attribute} offers no test here.", attribute=each.attribute.name)
     sizes, after = each.counts.sum(axis=1), format_fixed(each.conditional_entropy, 3)
     pairs = zip(sizes, each.entropies, strict=True)
     terms = _sum(
         [f"{_share(size, sizes.sum())} × {format_fixed(bits, 3)}" for size, bits in pairs if size > EPSILON], "+"
     )
-    gain = f"{format_fixed(float(entropy(each.counts.sum(axis=0))), 3)} − {after}"
+    gain = numeral(f"{format_fixed(float(entropy(each.counts.sum(axis=0))), 3)} − {after}")
     if each.missing_weight > EPSILON:
-        gain = f"{_share(sizes.sum(), sizes.sum() + each.missing_weight)} known × ({gain})"
-    return f"After {_test_text(each)}: {terms} = {after}.   Gain: {gain} = {format_fixed(each.gain, 3)}"
+        gain = Message(
+            "{share} known × ({gain})", share=numeral(_share(sizes.sum(), sizes.sum() + each.missing_weight)), gain=gain
+        )
+    return Message(
+        "After {test}: {terms}.   Gain: {gain} = {bits}",
+        test=_test_text(each),
+        terms=numeral(f"{terms} = {after}"),
+        gain=gain,
+        bits=fixed_numeral(each.gain, 3),
+    )
 
 
 def verdict_on(working: NodeWorking, scheme: TreeLearner, model: TreeModel) -> str:
@@ -84,16 +103,25 @@ def verdict_on(working: NodeWorking, scheme: TreeLearner, model: TreeModel) -> s
     tree, node = model.tree, working.node
     if tree.n_children[node]:
         if best and best.split.position == tree.attribute[node]:
-            return f"{scheme.name} tests {best.attribute.name} here, the best by {scheme.criterion}."
-        return "This test was chosen further down, on fewer rows, and pruning raised it here."
+            return Message(
+                "{scheme} tests {attribute} here, the best by {criterion}.",
+                scheme=scheme.name,
+                attribute=best.attribute.name,
+                criterion=scheme.criterion,
+            )
+        return Message("This test was chosen further down, on fewer rows, and pruning raised it here.")
     if not working.candidates:
-        return "No training row comes here."
+        return Message("No training row comes here.")
     if working.entropy < EPSILON:
-        return "All the rows here are of one class, so this is a leaf."
+        return Message("All the rows here are of one class, so this is a leaf.")
     if best and scheme.prunes:
-        return f"{best.attribute.name} would be the best test, but it mends too few errors to be kept."
+        return Message(
+            "{attribute} would be the best test, but it mends too few errors to be kept.", attribute=best.attribute.name
+        )
     return (
-        f"{scheme.name} goes no deeper, so this is a leaf." if best else "No test is worth making, so this is a leaf."
+        Message("{scheme} goes no deeper, so this is a leaf.", scheme=scheme.name)
+        if best
+        else Message("No test is worth making, so this is a leaf.")
     )
 
 
@@ -103,22 +131,46 @@ def error_table(scheme: OneAttributeLearner, data: Dataset) -> tuple[Dataset, st
     lines = [
         (rule.attribute.name, case, *counts, labels[verdict], counts.sum() - counts[verdict], rule.errors)
         for rule in rules
-        for case, counts, verdict in zip(rule.cases(threshold_text), rule.counts, rule.verdicts, strict=False)
+        for case, counts, verdict in zip(
+            rule.cases(lambda cut: numeral(threshold_text(cut))), rule.counts, rule.verdicts, strict=False
+        )
     ]
-    names = distinct_names(["Attribute", "Value", *labels, "Predicts", "Errors", "Errors of the attribute"])
+    names = distinct_names(
+        [
+            Message("Attribute"),
+            Message("Value"),
+            *labels,
+            Message("Predicts"),
+            Message("Errors"),
+            Message("Errors of the attribute"),
+        ]
+    )
     best = min(rules, key=lambda rule: rule.errors)
     tied = sum(rule.errors == best.errors for rule in rules) > 1
-    verdict = (
-        f"{scheme.name} keeps {best.attribute.name}, {'the first of those' if tied else 'the attribute'} with the "
-        f"fewest errors: {best.errors:,} in {format_count(int(best.counts.sum()), 'row')}."
-    )
+    name, errors, rows = best.attribute.name, best.errors, count_rows(int(best.counts.sum()))
+    if tied:
+        verdict = Message(
+            "{scheme} keeps {name}, the first of those with the fewest errors: {errors:,} in {rows}.",
+            scheme=scheme.name,
+            name=name,
+            errors=errors,
+            rows=rows,
+        )
+    else:
+        verdict = Message(
+            "{scheme} keeps {name}, the attribute with the fewest errors: {errors:,} in {rows}.",
+            scheme=scheme.name,
+            name=name,
+            errors=errors,
+            rows=rows,
+        )
     return tabulate(dict(zip(names, zip(*lines, strict=True), strict=True))), verdict
 
 
 def _test_text(candidate: ScoredSplit) -> str:
     if candidate.split.test in (None, EACH_LABEL):
         return candidate.attribute.name
-    return candidate.branches[0].text()
+    return candidate.branches[0].caption
 
 
 def _share(part: float, whole: float) -> str:

@@ -15,11 +15,14 @@ class Fix:
 
 
 class SaracuraError(Exception):
-    """Bad input. The message names the cause and is shown as it stands, with no traceback."""
+    """Bad input. The message names the cause and is shown as it stands, with no traceback.
+
+    `message` is a `Message`, which can be translated, where `str(error)` is English.
+    """
 
     def __init__(self, message: str, fix: Fix | None = None) -> None:
         super().__init__(message)
-        self.fix = fix
+        self.message, self.fix = message, fix
 
 
 class AmbiguousRows(SaracuraError):

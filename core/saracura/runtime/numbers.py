@@ -9,6 +9,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, numeral
 
 # Wide enough for the largest double with the decimals of the smallest.
 _ROUNDING = Context(prec=700, rounding=ROUND_HALF_UP)
@@ -19,26 +20,34 @@ class AmbiguousNumber(SaracuraError):
     """A number whose one mark could be a decimal mark or stand between thousands."""
 
 
-def parse_number(text: str, whole: bool = False) -> float:
+def parse_number(text: str, whole: bool = False, decimal: str = ".") -> float:
     """Read a number that a person typed, with either decimal mark and any marks between thousands.
 
     `1,000` could be one or a thousand, so it is refused. A lone point is a decimal mark, as in Weka's option strings,
-    unless the number has to be `whole`.
+    unless the number has to be `whole`. Where the usual mark, `decimal`, is a comma, the two trade places.
     """
     plain = text.strip().replace("−", "-")
     if grouped := _GROUPED.fullmatch(plain):
         mark = grouped["mark"]
         if plain.count(mark) > 1 or grouped["fraction"]:
             plain = plain.replace(mark, "")
-        elif mark == "," or whole:
+        elif mark != decimal or whole:
             large, small = plain.replace(mark, ""), format_exact(float(plain.replace(mark, ".")))
-            raise AmbiguousNumber(f"'{text}' could mean {large} or {small}. Write it in one of these two ways.")
+            small = small.replace(".", decimal)
+            raise AmbiguousNumber(
+                Message(
+                    "'{text}' could mean {large} or {small}. Write it in one of these two ways.",
+                    text=text,
+                    large=large,
+                    small=small,
+                )
+            )
     try:
         value = float(plain.replace(",", "."))
     except ValueError:
         value = math.nan
     if not math.isfinite(value) or "_" in text:
-        raise SaracuraError(f"'{text}' is not a number.")
+        raise SaracuraError(Message("'{text}' is not a number.", text=text))
     return value
 
 
@@ -70,6 +79,16 @@ def format_fixed(value: float, decimals: int) -> str:
     return _quantize(Decimal(repr(float(value))), decimals)
 
 
+def rounded_numeral(value: float, decimals: int) -> Message:
+    """What `format_rounded` writes, as a message that follows the locale."""
+    return numeral(format_rounded(value, decimals))
+
+
+def fixed_numeral(value: float, decimals: int) -> Message:
+    """What `format_fixed` writes, as a message that follows the locale."""
+    return numeral(format_fixed(value, decimals))
+
+
 def format_like_java(value: float) -> str:
     """A number as Java prints a double: 3.0, 0.25, 1.0E7."""
     if value == 0 or 1e-3 <= abs(value) < 1e7:
@@ -78,12 +97,6 @@ def format_like_java(value: float) -> str:
         return str(Decimal(value))
     digits, exponent = f"{Decimal(repr(float(value))).normalize():E}".split("E")
     return f"{digits if '.' in digits else digits + '.0'}E{int(exponent)}"
-
-
-def format_count(count: float, noun: str, plural: str = "") -> str:
-    """A count with its noun: 1 row, 1,200 rows."""
-    number = f"{count:,.0f}" if count == int(count) else format_rounded(count, 2)
-    return f"{number} {noun if count == 1 else plural or noun + 's'}"
 
 
 def _is_special(value: Any, decimals: int) -> Any:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 # The texts share some spare seconds, and each brings time of its own, so that a long column is not refused for that.
 SPARE_SECONDS = 2.0
@@ -32,7 +33,7 @@ _IGNORED_IF_VERBOSE = re.compile(r"(?:[ \t\n\r\v\f]|#(?:\\.|[^\\\n])*)*", re.DOT
 
 
 class PatternError(SaracuraError):
-    """A pattern that cannot be used. The message completes a sentence that begins "The pattern"."""
+    """A pattern that cannot be used."""
 
 
 @dataclass
@@ -51,7 +52,7 @@ def match_texts(pattern: str, texts: Sequence[str]) -> list[bool]:
         re.compile(pattern)
         compiled = regex.compile(_translate(pattern, list(distinct)), regex.VERSION0, cache_pattern=False)
     except (re.error, regex.error, OverflowError, RecursionError, ValueError) as error:
-        raise PatternError(f"is faulty: {error}") from None
+        raise PatternError(Message("The pattern is faulty: {error}.", error=error)) from None
     spare, before = SPARE_SECONDS, time.process_time()
     for text in distinct:
         limit = spare + SECONDS_PER_CHARACTER * (len(text) + 1)
@@ -59,7 +60,11 @@ def match_texts(pattern: str, texts: Sequence[str]) -> list[bool]:
             distinct[text] = compiled.fullmatch(text, timeout=limit) is not None
         except (TimeoutError, MemoryError):
             raise PatternError(
-                f"takes too long on the text '{text[:60]}'. The usual cause is a repeat inside a repeat, as in (a+)+"
+                Message(
+                    "The pattern takes too long on the text '{text}'. The usual cause is a repeat inside a repeat, "
+                    "as in (a+)+.",
+                    text=text[:60],
+                )
             ) from None
         now = time.process_time()
         spare, before = min(max(limit - (now - before), 0), SPARE_SECONDS), now
@@ -116,4 +121,4 @@ def _translate(pattern: str, texts: Sequence[str]) -> str:
         parts.append(part)
         groups[-1].size, last_size = groups[-1].size + size, size
         if groups[-1].size > MAX_REPEATS:
-            raise PatternError(f"asks for more than {MAX_REPEATS:,} repeats in all")
+            raise PatternError(Message("The pattern asks for more than {limit:,} repeats in all.", limit=MAX_REPEATS))

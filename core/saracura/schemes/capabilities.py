@@ -7,6 +7,7 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.matrix import check_finite
 from saracura.runtime.errors import Fix, SaracuraError
+from saracura.runtime.messages import Message
 
 # A numeric attribute with no more values than this is likelier to hold codes than measurements.
 FEW_VALUES = 20
@@ -40,24 +41,45 @@ def check(name: str, handles: Handles, data: Dataset) -> None:
 
 def _check_class(name: str, handles: Handles, data: Dataset) -> None:
     if data.class_index is None:
-        raise SaracuraError(f"{name} needs a class. Choose the attribute to predict.")
+        raise SaracuraError(Message("{name} needs a class. Choose the attribute to predict.", name=name))
     target, number = data.class_attribute, data.class_index + 1
     if target.is_nominal and Handles.NOMINAL_CLASS not in handles:
-        raise SaracuraError(f"{name} needs a numeric class, and '{target.name}' is nominal.")
+        raise SaracuraError(
+            Message("{name} needs a numeric class, and '{target}' is nominal.", name=name, target=target.name)
+        )
     if len(target.labels) > MAX_CLASSES:
         raise SaracuraError(
-            f"'{target.name}' has {len(target.labels):,} labels, and a class may have {MAX_CLASSES:,}. "
-            "If it only names the rows, choose another class."
+            Message(
+                "'{target}' has {labels:,} labels, and a class may have {limit:,}. If it only names the rows, "
+                "choose another class.",
+                target=target.name,
+                labels=len(target.labels),
+                limit=MAX_CLASSES,
+            )
         )
     if target.is_string:
-        fix = Fix(f"Convert '{target.name}' to nominal", f"StringToNominal -R {number}")
-        raise SaracuraError(f"{name} cannot predict '{target.name}', which is a string attribute.", fix)
+        fix = Fix(Message("Convert '{target}' to nominal", target=target.name), f"StringToNominal -R {number}")
+        raise SaracuraError(
+            Message("{name} cannot predict '{target}', which is a string attribute.", name=name, target=target.name),
+            fix,
+        )
     if target.is_numeric and Handles.NUMERIC_CLASS not in handles:
         if len(np.unique(data.target[:10_000])) <= FEW_VALUES:
-            fix = Fix(f"Convert '{target.name}' to nominal", f"NumericToNominal -R {number}")
+            fix = Fix(Message("Convert '{target}' to nominal", target=target.name), f"NumericToNominal -R {number}")
         else:
-            fix = Fix(f"Cut '{target.name}' into ranges", f"Discretize -R {number} -unset-class-temporarily")
-        raise SaracuraError(f"{name} needs a nominal class, and '{target.name}' is {target.kind}.", fix)
+            fix = Fix(
+                Message("Cut '{target}' into ranges", target=target.name),
+                f"Discretize -R {number} -unset-class-temporarily",
+            )
+        raise SaracuraError(
+            Message(
+                "{name} needs a nominal class, and '{target}' is {kind}.",
+                name=name,
+                target=target.name,
+                kind=target.kind.caption,
+            ),
+            fix,
+        )
     check_finite(name, data, [data.class_index])
 
 
@@ -66,13 +88,35 @@ def _check_inputs(name: str, handles: Handles, data: Dataset) -> None:
     for j in data.inputs:
         attribute = data.attributes[j]
         if attribute.is_numeric and not numeric:
-            fix = Fix("Discretize the numeric attributes", "Discretize")
-            raise SaracuraError(f"{name} needs nominal attributes, and '{attribute.name}' is {attribute.kind}.", fix)
+            fix = Fix(Message("Discretize the numeric attributes"), "Discretize")
+            raise SaracuraError(
+                Message(
+                    "{name} needs nominal attributes, and '{attribute}' is {kind}.",
+                    name=name,
+                    attribute=attribute.name,
+                    kind=attribute.kind.caption,
+                ),
+                fix,
+            )
         if attribute.is_nominal and not nominal:
-            fix = Fix("Convert the nominal attributes to 0 and 1", "NominalToBinary")
-            raise SaracuraError(f"{name} needs numeric attributes, and '{attribute.name}' is nominal.", fix)
+            fix = Fix(Message("Convert the nominal attributes to 0 and 1"), "NominalToBinary")
+            raise SaracuraError(
+                Message(
+                    "{name} needs numeric attributes, and '{attribute}' is nominal.",
+                    name=name,
+                    attribute=attribute.name,
+                ),
+                fix,
+            )
         if not missing and data.missing(j).any():
-            fix = Fix("Replace the missing values", "ReplaceMissingValues")
-            raise SaracuraError(f"{name} cannot take missing values, and '{attribute.name}' has some.", fix)
+            fix = Fix(Message("Replace the missing values"), "ReplaceMissingValues")
+            raise SaracuraError(
+                Message(
+                    "{name} cannot take missing values, and '{attribute}' has some.",
+                    name=name,
+                    attribute=attribute.name,
+                ),
+                fix,
+            )
     if Handles.WEIGHTS not in handles and data.is_weighted:
-        raise SaracuraError(f"{name} cannot take rows with weights other than 1.")
+        raise SaracuraError(Message("{name} cannot take rows with weights other than 1.", name=name))

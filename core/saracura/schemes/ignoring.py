@@ -9,6 +9,7 @@ from saracura.data.ranges import write_briefly
 from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes.options import Option
 
 IGNORE = Option(
@@ -28,7 +29,9 @@ def range_outside_space(space: FeatureSpace, found_on: Dataset, data: Dataset) -
         and np.array_equal(data.weights, found_on.weights)
         and all(_is_same(*(each.column(each.index(name)) for each in (data, found_on))) for name in space.names)
     ):
-        raise SaracuraError("The data has changed since this result was found. Press Start again, or undo the change.")
+        raise SaracuraError(
+            Message("The data has changed since this result was found. Press Start again, or undo the change.")
+        )
     return write_briefly([j for j in data.inputs if data.attributes[j] not in used], list(data.positions))
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact, parse_number
 from saracura.schemes.options import Field
 
@@ -30,7 +31,7 @@ def split(text: str) -> list[str]:
         if double is not None:
             words.append(re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[0]), double))
         elif bare and bare.startswith('"'):
-            raise SaracuraError(f"A quotation mark is never closed in: {text}")
+            raise SaracuraError(Message("A quotation mark is never closed in: {text}", text=text))
         else:
             words.append(bare or single)
     return words
@@ -76,7 +77,7 @@ def read(
 
     def value_of(flag: str) -> str:
         if (text := next(rest, None)) is None:
-            raise SaracuraError(f"{name}'s option {flag} needs a value.")
+            raise SaracuraError(Message("{name}'s option {flag} needs a value.", name=name, flag=flag))
         return text
 
     for word in rest:
@@ -85,7 +86,11 @@ def read(
             if field.repeated:
                 values.setdefault(field.name, []).append(field.parse(value_of(word)))
             elif field.name in values:
-                raise SaracuraError(f"{name}'s option {word} sets '{field.label}' a second time.")
+                raise SaracuraError(
+                    Message(
+                        "{name}'s option {word} sets '{label}' a second time.", name=name, word=word, label=field.label
+                    )
+                )
             elif field.type is bool:
                 values[field.name] = not field.default
             else:
@@ -97,16 +102,33 @@ def read(
                 value_of(word)
         elif word in fixed:
             if _normalize(value_of(word)) != _normalize(fixed[word]):
-                raise SaracuraError(f"{name} takes the option {word} only at Weka's default, {fixed[word]}.")
+                raise SaracuraError(
+                    Message(
+                        "{name} takes the option {word} only at Weka's default, {default}.",
+                        name=name,
+                        word=word,
+                        default=fixed[word],
+                    )
+                )
         elif word != "--":
-            known = f"Its options are {' '.join(flags)}." if flags else "It has no options."
-            raise SaracuraError(f"{name} does not take the option {word}. {known}")
+            known = (
+                Message("Its options are {flags}.", flags=" ".join(flags)) if flags else Message("It has no options.")
+            )
+            raise SaracuraError(
+                Message("{name} does not take the option {word}. {known}", name=name, word=word, known=known)
+            )
     return values
 
 
 def check_depth(name: str, words: list[str]) -> None:
     if words.count("--") > MAX_DEPTH:
-        raise SaracuraError(f"{name} holds more than {MAX_DEPTH} schemes, one inside the other, which is the limit.")
+        raise SaracuraError(
+            Message(
+                "{name} holds more than {limit} schemes, one inside the other, which is the limit.",
+                name=name,
+                limit=MAX_DEPTH,
+            )
+        )
 
 
 def _normalize(text: str) -> object:

@@ -8,9 +8,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal, cast, get_args, get_origin, get_type_hints
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, declared
 from saracura.runtime.numbers import AmbiguousNumber, format_exact, parse_number
 
 
@@ -55,8 +56,12 @@ class Field:
     repeated: bool = False
 
     @property
-    def label(self) -> str:
-        return self.option.label or self.name.replace("_", " ").capitalize()
+    def label(self) -> Message:
+        return declared(self.option.label or self.name.replace("_", " ").capitalize())
+
+    @property
+    def help(self) -> Message:
+        return declared(self.option.help)
 
     @property
     def is_scheme(self) -> bool:
@@ -71,17 +76,23 @@ class Field:
     def allowed_values(self) -> str:
         """The values allowed, in words."""
         if self.choices:
-            return "one of " + ", ".join(self.choices)
+            return Message("one of {choices}", choices=", ".join(self.choices))
+        if self.is_scheme:
+            return cast(str, self.type.noun)
         if self.type not in (int, float):
-            return {bool: "true or false", str: "text"}.get(self.type, f"a {self.type.__name__}")
-        kind = "a whole number" if self.type is int else "a number"
+            return Message("true or false") if self.type is bool else Message("text")
+        kind = Message("a whole number") if self.type is int else Message("a number")
         low, high = self.option.low, min(self.option.high, self.option.limit)
         if math.isfinite(low):
-            return f"{kind} from {format_exact(low)} " + (f"to {format_exact(high)}" if math.isfinite(high) else "up")
-        return f"{kind} up to {format_exact(high)}" if math.isfinite(high) else kind
+            return (
+                Message("{kind} from {low} to {high}", kind=kind, low=low, high=high)
+                if math.isfinite(high)
+                else Message("{kind} from {low} up", kind=kind, low=low)
+            )
+        return Message("{kind} up to {high}", kind=kind, high=high) if math.isfinite(high) else kind
 
-    def parse(self, text: str) -> Any:
-        """One value from its text."""
+    def parse(self, text: str, decimal: str = ".") -> Any:
+        """One value from its text. `decimal` is the usual decimal mark, which in an option string is the point."""
         if self.is_scheme:
             return self.type.parse(text)
         if self.choices:
@@ -93,9 +104,9 @@ class Field:
             return None
         try:
             is_digits = re.fullmatch(r"-?[1-9]\d{0,18}", text)
-            return self._convert_one(int(text) if is_digits else parse_number(text, whole=self.type is int))
+            return self._convert_one(int(text) if is_digits else parse_number(text, self.type is int, decimal))
         except AmbiguousNumber as error:
-            raise SaracuraError(f"{self._title}: {error}") from None
+            raise SaracuraError(Message("{option}: {error}", option=self._title, error=error)) from None
         except SaracuraError:
             raise self._make_error(text) from None
 
@@ -125,11 +136,18 @@ class Field:
         raise self._make_error(value)
 
     def _make_error(self, value: Any) -> SaracuraError:
-        return SaracuraError(f"{self._title} must be {self.allowed_values}, not '{value}'.")
+        return SaracuraError(
+            Message(
+                "{option} must be {allowed_values}, not '{value}'.",
+                option=self._title,
+                allowed_values=self.allowed_values,
+                value=value,
+            )
+        )
 
     @property
     def _title(self) -> str:
-        return f"{self.label} ({self.option.flag})" if self.option.flag else self.label
+        return Message("{label} ({flag})", label=self.label, flag=self.option.flag) if self.option.flag else self.label
 
 
 def _is_finite(value: numbers.Real) -> bool:

@@ -9,7 +9,8 @@ from typing import ClassVar, Self, cast
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_exact
+from saracura.runtime.messages import Message, declared, join_messages
+from saracura.runtime.phrases import list_either
 from saracura.schemes import option_strings, registry
 from saracura.schemes.capabilities import Handles, check
 from saracura.schemes.options import Field, fields_of
@@ -22,6 +23,8 @@ class Scheme(ABC):
     name: ClassVar[str]
     """The name in option strings: that of the class, unless the class says otherwise."""
     family: ClassVar[str] = "scheme"
+    noun: ClassVar[str] = Message("a scheme")
+    """The family as a sentence names it."""
     group: ClassVar[str] = "other"
     """The heading in the chooser, such as "trees". Weka's schemes use the name of their package there."""
     handles: ClassVar[Handles] = Handles.ANY_INPUT
@@ -53,19 +56,20 @@ class Scheme(ABC):
 
     def short_title(self) -> str:
         """The scheme's name, with the options that are not at their defaults."""
-        parts = [self.name]
+        parts: list[str] = [self.name]
         for field in self.fields():
             if (value := getattr(self, field.name)) == field.default:
                 continue
             if field.is_scheme:
                 parts += (each.short_title() for each in (value if field.repeated else [value]))
             elif field.type is bool:
-                parts.append(field.label if value else f"no {field.label.lower()}")
+                parts.append(field.label if value else Message("no {option}", option=declared(field.label.lower())))
             else:
                 # A label such as "Complexity (C)" ends in its symbol.
-                name = field.label.rpartition("(")[2].removesuffix(")")
-                parts.append(f"{name} = {format_exact(value) if isinstance(value, float) else value}")
-        return " · ".join(parts)
+                symbol = field.label.rpartition("(")[2].removesuffix(")")
+                name = field.label if symbol == field.label else symbol
+                parts.append(Message("{name} = {value}", name=name, value=declared(value) if field.choices else value))
+        return join_messages(parts, " · ")
 
     def check(self, data: Dataset) -> None:
         """Raise, with the reason and any cure, if the scheme cannot take this data.
@@ -85,13 +89,13 @@ class Scheme(ABC):
         return fields_of(cls)
 
     @classmethod
-    def help(cls) -> str:
-        return inspect.cleandoc(cls.__doc__ or "")
+    def help(cls) -> Message:
+        return join_messages(read_paragraphs(cls), "\n\n")
 
     @classmethod
-    def summary(cls) -> str:
+    def summary(cls) -> Message:
         """The first paragraph of the scheme's help."""
-        return " ".join(cls.help().partition("\n\n")[0].split())
+        return read_paragraphs(cls)[0]
 
     @classmethod
     def available(cls) -> list[type[Self]]:
@@ -113,12 +117,14 @@ class Scheme(ABC):
             if found := next((names[each] for each in wanted if each in names), None):
                 return found
         if other := next((each for each in Scheme.available() if each.name.lower() == last), None):
-            hint = f"{other.name} is {_with_article(other.family)}."
+            hint = Message("{name} is {noun}.", name=other.name, noun=other.noun)
         elif close := [names[each].name for each in difflib.get_close_matches(last, names)]:
-            hint = f"Did you mean {' or '.join(close)}?"
+            hint = Message("Did you mean {names}?", names=list_either(close))
         else:
-            hint = "`saracura schemes` lists them all."
-        raise SaracuraError(f"There is no {cls.family} named '{name}'. {hint}")
+            hint = Message("`saracura schemes` lists them all.")
+        raise SaracuraError(
+            Message("There is no {family} named '{name}'. {hint}", family=declared(cls.family), name=name, hint=hint)
+        )
 
     @staticmethod
     def find_family(family: str) -> "type[Scheme]":
@@ -126,7 +132,7 @@ class Scheme(ABC):
         if family not in registry.FAMILIES:
             registry.load_all()
         if family not in registry.FAMILIES:
-            raise SaracuraError(f"There is no family of schemes named '{family}'.")
+            raise SaracuraError(Message("There is no family of schemes named '{family}'.", family=family))
         return cast(type[Scheme], registry.FAMILIES[family])
 
     @classmethod
@@ -136,9 +142,20 @@ class Scheme(ABC):
             return cls.parse(given)
         scheme = given() if isinstance(given, type) and issubclass(given, Scheme) else given
         if not isinstance(scheme, cls):
-            found = f"{scheme.name} is {_with_article(scheme.family)}" if isinstance(scheme, Scheme) else ""
-            found = found or f"this is of the type {type(scheme).__name__}"
-            raise SaracuraError(f"{_with_article(cls.family).capitalize()} is needed, and {found}.")
+            if isinstance(scheme, Scheme):
+                raise SaracuraError(
+                    Message(
+                        "This needs {wanted}, and {scheme} is {found}.",
+                        wanted=cls.noun,
+                        scheme=scheme.name,
+                        found=scheme.noun,
+                    )
+                )
+            raise SaracuraError(
+                Message(
+                    "This needs {wanted}, and was given the type {type}.", wanted=cls.noun, type=type(scheme).__name__
+                )
+            )
         return scheme
 
     @classmethod
@@ -146,7 +163,7 @@ class Scheme(ABC):
         """The scheme that an option string describes."""
         words = option_strings.split(text)
         if not words:
-            raise SaracuraError(f"Name a {cls.family}.")
+            raise SaracuraError(Message("Name {noun}.", noun=cls.noun))
         scheme = cls.named(words[0])
         fixed, ignored = scheme.weka_fixed, scheme.weka_ignored
         return scheme(**option_strings.read(scheme.name, scheme.fields(), words[1:], fixed, ignored))
@@ -160,5 +177,6 @@ class Scheme(ABC):
         ]
 
 
-def _with_article(family: str) -> str:
-    return f"{'an' if family[0] in 'aeiou' else 'a'} {family}"
+def read_paragraphs(documented: type) -> list[Message]:
+    """The paragraphs of a class's docstring, each as one line."""
+    return [declared(" ".join(each.split())) for each in inspect.cleandoc(documented.__doc__ or "").split("\n\n")]

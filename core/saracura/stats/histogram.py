@@ -2,12 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 
 MAX_BARS = 50
 MAX_CLASSES = 20
@@ -77,7 +79,7 @@ def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str], bo
     if low == high or (whole and (high - low) / unit <= 30):
         half = unit / 2 if whole else max(abs(low) / 20, 1e-300)
         centres = low + unit * np.arange((high - low) // unit + 1)
-        return np.append(centres - half, high + half), [str(attribute.text(value)) for value in centres], True
+        return np.append(centres - half, high + half), [attribute.caption(value) or "" for value in centres], True
     count = min(max(2 * len(values) ** (1 / 3), 6), MAX_BARS)
     # A bar cannot be finer than the numbers themselves.
     wanted = max(high / count - low / count, max(-low, high) * 1e-13, 1e-300) / unit
@@ -88,5 +90,5 @@ def _ranges(attribute: Attribute, values: Floats) -> tuple[Floats, list[str], bo
     steps = range(math.floor(low / width) - 1, math.floor(high / width) + 3)
     edges = np.array([float(f"{k * step * unit}e{power}") for k in steps])
     edges = edges[np.searchsorted(edges, low, "right") - 1 : np.searchsorted(edges, high, "right") + 1]
-    texts = [attribute.text(edge) for edge in edges]
-    return edges, [f"{texts[k]} to under {texts[k + 1]}" for k in range(len(edges) - 1)], False
+    texts = [attribute.caption(edge) for edge in edges]
+    return edges, [Message("{low} to under {high}", low=low, high=high) for low, high in pairwise(texts)], False

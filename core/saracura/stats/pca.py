@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 # The work needs a square matrix whose side is the number of rows or of columns, whichever is less.
@@ -60,14 +61,19 @@ def fit_components(points: Floats, weights: Floats | None = None) -> Components:
 def check_size(rows: int, columns: int) -> None:
     if min(rows, columns) > MAX_SIDE:
         raise SaracuraError(
-            f"Principal components can be found for at most {MAX_SIDE:,} rows or {MAX_SIDE:,} attributes, and there "
-            f"are {rows:,} and {columns:,}. Take a sample of the rows, or select attributes first."
+            Message(
+                "Principal components can be found for at most {limit:,} rows or {limit:,} attributes, and there "
+                "are {rows:,} and {columns:,}. Take a sample of the rows, or select attributes first.",
+                limit=MAX_SIDE,
+                rows=rows,
+                columns=columns,
+            )
         )
 
 
 def _eigen(matrix: Floats) -> tuple[Floats, Floats]:
     if not np.isfinite(matrix).all():
-        raise SaracuraError("The values are too large for principal components. Rescale the attributes first.")
+        raise SaracuraError(Message("The values are too large for principal components. Rescale the attributes first."))
     values, vectors = np.linalg.eigh(matrix)
     kept = np.flatnonzero(values > NEGLIGIBLE * values[-1])[::-1]
     return values[kept], vectors.T[kept]

@@ -11,6 +11,7 @@ from saracura.data.columns import entries, known_values, label_weights, mean, st
 from saracura.data.dataset import Dataset
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.messages import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ def summarize(data: Dataset, j: int, max_texts: int = 100) -> Summary:
 def summarize_all(data: Dataset) -> list[Summary]:
     summaries = []
     for j in range(len(data.attributes)):
-        progress("Counting", j, len(data.attributes))
+        progress(Message("Counting"), j, len(data.attributes))
         summaries.append(summarize(data, j))
     return summaries
 

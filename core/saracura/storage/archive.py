@@ -16,7 +16,8 @@ import saracura
 from saracura.formats.saving import replacing
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import quote_briefly
 from saracura.storage.contents import Contents, NewerRelease
 from saracura.storage.decoder import check_types, decode
 from saracura.storage.encoder import encode
@@ -27,6 +28,7 @@ T = TypeVar("T")
 
 VERSION = 2
 CONTENTS, CHECKSUM = "saracura.json", "checksum.txt"
+_KINDS = {"model": Message("a Saracura model file"), "project": Message("a Saracura project file")}
 MAX_BYTES = 8 << 30
 MAX_JSON_BYTES = 512 << 20
 
@@ -74,9 +76,14 @@ def read_archive(path: Path, kind: str, root: type[T]) -> T:
             value: T = decode(contents, root)
         except NewerRelease as error:
             raise SaracuraError(
-                f"'{path.name}' needs {quote_briefly(str(error), 200)}, which Saracura {saracura.__version__} "
-                f"does not have. It was saved by Saracura {head['release']}; "
-                "open it with that release or a newer one."
+                Message(
+                    "'{path}' needs {missing}, which Saracura {version} does not have. It was saved by Saracura "
+                    "{release}; open it with that release or a newer one.",
+                    path=path.name,
+                    missing=quote_briefly(str(error), 200),
+                    version=saracura.__version__,
+                    release=head["release"],
+                )
             ) from None
         return value
 
@@ -97,7 +104,7 @@ def _opened(path: Path, kind: str) -> zipfile.ZipFile:
         with path.open("rb") as file:
             start = file.read(30 + len(CONTENTS))
     except OSError as error:
-        raise SaracuraError(f"Cannot open '{path}': {error.strerror}.") from None
+        raise SaracuraError(Message("Cannot open '{path}': {cause}.", path=path, cause=error.strerror)) from None
     with suppress(SaracuraError), treat_errors_as_damage(path):
         archive = zipfile.ZipFile(path)
         if CONTENTS in archive.namelist():
@@ -106,25 +113,37 @@ def _opened(path: Path, kind: str) -> zipfile.ZipFile:
     # The name of a zip's first member ends its first header, and so outlives the loss of the rest.
     if start.endswith(CONTENTS.encode()):
         raise _damaged(path)
-    hint = " It looks like one of Weka's, which only Weka can open." if start.startswith(b"\xac\xed") else ""
-    raise SaracuraError(f"'{path.name}' is not a Saracura {kind} file.{hint}")
+    hint = Message("It looks like one of Weka's, which only Weka can open.") if start.startswith(b"\xac\xed") else ""
+    raise SaracuraError(join_messages([Message("'{path}' is not {kind}.", path=path.name, kind=_KINDS[kind]), hint]))
 
 
 def _check_head(path: Path, head: dict[str, Any], kind: str) -> None:
     if head["format"] > VERSION:
         raise SaracuraError(
-            f"'{path.name}' was saved by a newer Saracura, in format {head['format']}, and this one reads up to "
-            f"format {VERSION}. Update Saracura to open it."
+            Message(
+                "'{path}' was saved by a newer Saracura, in format {format}, and this one reads up to format "
+                "{version}. Update Saracura to open it.",
+                path=path.name,
+                format=head["format"],
+                version=VERSION,
+            )
         )
     if head["kind"] != kind:
-        raise SaracuraError(f"'{path.name}' is a Saracura {head['kind']} file, not a {kind} file.")
+        found = _KINDS.get(head["kind"], head["kind"])
+        raise SaracuraError(
+            Message("'{path}' is {found}, not {wanted}.", path=path.name, found=found, wanted=_KINDS[kind])
+        )
 
 
 def _check_size(path: Path, json_bytes: int, all_bytes: int) -> None:
     if json_bytes > MAX_JSON_BYTES or all_bytes > MAX_BYTES:
         raise SaracuraError(
-            f"'{path.name}' is too large: unpacked, a file may hold {MAX_BYTES >> 30} GB, "
-            f"of which {MAX_JSON_BYTES >> 20} MB may be text."
+            Message(
+                "'{path}' is too large: unpacked, a file may hold {limit} GB, of which {other_limit} MB may be text.",
+                path=path.name,
+                limit=MAX_BYTES >> 30,
+                other_limit=MAX_JSON_BYTES >> 20,
+            )
         )
 
 
@@ -149,4 +168,6 @@ def _array_head(head: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
 
 
 def _damaged(path: Path) -> SaracuraError:
-    return SaracuraError(f"'{path.name}' is damaged: it was cut short or changed after it was saved.")
+    return SaracuraError(
+        Message("'{path}' is damaged: it was cut short or changed after it was saved.", path=path.name)
+    )

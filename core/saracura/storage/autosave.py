@@ -17,6 +17,7 @@ import numpy as np
 from saracura.compute.jobs import progress
 from saracura.formats.saving import replacing
 from saracura.runtime.arrays import Array
+from saracura.runtime.messages import Message
 from saracura.storage.archive import treat_errors_as_damage
 from saracura.storage.contents import Contents
 from saracura.storage.decoder import decode
@@ -60,7 +61,7 @@ class Autosaver:
         kept = {id(each): old for each in arrays if (old := self._written.get(id(each))) and old[0] in present}
         name = f"{os.urandom(8).hex()}.npz"
         if new := {f"a{i}": each for i, each in enumerate(arrays) if id(each) not in kept}:
-            progress("Autosaving")
+            progress(Message("Autosaving"))
             with replacing(self._folder / name) as temporary:
                 np.savez(temporary, allow_pickle=False, **new)
         self._written = kept | {id(each): (name, key, each) for key, each in new.items()}

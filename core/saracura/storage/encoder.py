@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from saracura.runtime.messages import Message
 from saracura.schemes import Scheme
 from saracura.storage.contents import SCHEME_TAG, SCHEME_VERSION, Contents, Reference
 from saracura.storage.registry import find_by_class, list_fields
@@ -32,7 +33,7 @@ class _Encoder:
             value = value.value if isinstance(value, Enum) else value.item()
         if isinstance(value, float) and not math.isfinite(value):
             return {"number": repr(value)}
-        if value is None or isinstance(value, bool | int | float | str):
+        if value is None or (isinstance(value, bool | int | float | str) and not isinstance(value, Message)):
             return value
         if isinstance(value, Path):
             return {"path": str(value)}

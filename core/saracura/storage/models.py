@@ -10,6 +10,7 @@ import numpy as np
 from saracura.data import Attribute, Dataset
 from saracura.formats.options import ReadOptions
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Model
 from saracura.storage.archive import read_archive, treat_errors_as_damage, write_archive
@@ -37,7 +38,9 @@ def save_model(
 ) -> None:
     """Write a model to a file, with the steps that its rows must pass through and how the training file was read."""
     if not isinstance(model, Model):
-        raise SaracuraError("Only a fitted classifier can be saved: that of `train`, or an evaluation's `model`.")
+        raise SaracuraError(
+            Message("Only a fitted classifier can be saved: that of `train`, or an evaluation's `model`.")
+        )
     choices = choices or ReadOptions()
     write_archive(Path(path), "model", SavedModel(model, str(scheme or ""), choices.decimal, choices.date_order))
 

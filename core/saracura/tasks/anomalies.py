@@ -15,6 +15,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
 from saracura.schemes.families.detector import Detector, DetectorModel
 
@@ -83,8 +84,19 @@ class Anomalies(Reportable):
     def label_named(self, text: str) -> int:
         attribute = self.data.class_attribute
         if text not in attribute.labels:
-            known = f"Its labels are: {', '.join(attribute.labels[:20])}." if attribute.labels else "It is not nominal."
-            raise SaracuraError(f"The class '{attribute.name}' has no label '{text}'. {known}")
+            known = (
+                Message("Its labels are: {labels}.", labels=", ".join(attribute.labels[:20]))
+                if attribute.labels
+                else Message("It is not nominal.")
+            )
+            raise SaracuraError(
+                Message(
+                    "The class '{attribute}' has no label '{text}'. {known}",
+                    attribute=attribute.name,
+                    text=text,
+                    known=known,
+                )
+            )
         return attribute.labels.index(text)
 
     def curve(self, label: int) -> Curve:

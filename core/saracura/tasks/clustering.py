@@ -14,6 +14,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.display import Reportable
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes.families.clusterer import NOISE, Clusterer, ClusterModel, compute_centres
 
@@ -84,7 +85,9 @@ class Clustering(Reportable):
     @property
     def attribute(self) -> Attribute:
         """The clusters as a nominal attribute."""
-        return Attribute.nominal("Cluster", (f"Cluster {k}" for k in range(self.model.n_clusters)))
+        return Attribute.nominal(
+            Message("Cluster"), (Message("Cluster {number}", number=k) for k in range(self.model.n_clusters))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +117,7 @@ def elbow(result: Clustering, max_clusters: int | None = None) -> Elbow:
     distances = space.distances(values[:, rows], values[:, rows])
     metrics = {}
     for count in range(1, min(max_clusters, len(weights)) + 1):
-        progress(f"Trying {count}", count - 1, max_clusters)
+        progress(Message("Trying {count}", count=count), count - 1, max_clusters)
         model = _refit(result, count)
         widths = _silhouette_widths(distances, model.assignments[rows], weights[rows], model.n_clusters)
         if model.n_clusters == count or model.n_clusters not in metrics:
@@ -131,7 +134,7 @@ def _refit(result: Clustering, count: int) -> ClusterModel:
 
 
 def _evaluate(scheme: Clusterer, data: Dataset, model: ClusterModel) -> Clustering:
-    progress("Measuring the clusters")
+    progress(Message("Measuring the clusters"))
     space, values = model.space, model.space.values(data)
     rows = _silhouette_rows(values)
     assignments, weights, sample = model.assignments[rows], data.weights[rows], values[:, rows]

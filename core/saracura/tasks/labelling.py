@@ -11,10 +11,11 @@ from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.classify import read_new_rows
 from saracura.evaluation.metrics import ScoredPredictions
-from saracura.evaluation.tables import prediction_columns
+from saracura.evaluation.tables import ACTUAL, ERROR, prediction_columns
 from saracura.history import Document
 from saracura.models.pipeline import list_filters
 from saracura.runtime.arrays import Array
+from saracura.runtime.messages import Message
 from saracura.schemes import Filter, Model
 from saracura.schemes.families.predictions import Predictions
 
@@ -36,11 +37,11 @@ class LabelledRows:
     def columns(self) -> list[tuple[Attribute, Array]]:
         """The prediction and each label's probability, with the truth and the error where the class is known."""
         columns = prediction_columns(self.scored, np.arange(len(self.rows)))
-        return [each for each in columns if self.has_truth or each[0].name not in ("Actual", "Error")]
+        return [each for each in columns if self.has_truth or each[0].name not in (ACTUAL, ERROR)]
 
     def table(self) -> Dataset:
         """The rows, with the predictions in new columns at the end."""
-        added = [each for each in self.columns() if each[0].name != "Actual"]
+        added = [each for each in self.columns() if each[0].name != ACTUAL]
         pairs = [*zip(self.rows.attributes, self.rows.stored, strict=True), *added]
         names = distinct_names(attribute.name for attribute, _ in pairs)
         renamed = ((replace(each, name=name), values) for name, (each, values) in zip(names, pairs, strict=True))
@@ -48,7 +49,7 @@ class LabelledRows:
 
 
 def label_rows(model: Model, data: Dataset, notes: tuple[str, ...] = (), filtered: bool | None = None) -> LabelledRows:
-    progress("Labelling")
+    progress(Message("Labelling"))
     filters = len(list_filters(model))
     model, rows, unmatched = model.prepare_rows(data, filtered)
     predictions = Predictions(model.class_attribute, model.scores(rows))
@@ -72,6 +73,8 @@ def rows_for(model: Model, document: Document) -> tuple[Dataset, tuple[str, ...]
     repeated = set(list_filters(model))
     for index, step in enumerate(document.steps):
         if isinstance(step, Filter) and step.name in repeated:
-            note = f"The rows were taken as they stood before {step.name}, which the model applies by itself."
+            note = Message(
+                "The rows were taken as they stood before {step}, which the model applies by itself.", step=step.name
+            )
             return document.at(index).data, (note,)
     return document.data, ()

@@ -13,6 +13,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, option_strings
 from saracura.schemes.families.selection import ComponentEvaluator, Evaluator, Search, SearchResult
@@ -98,13 +99,17 @@ def resolve_method(scheme: Evaluator | Filter | str, search: Search | str | None
 def check(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None) -> None:
     search.check_with(evaluator, data)
     if mode and isinstance(evaluator, ComponentEvaluator):
-        raise SaracuraError(f"{evaluator.name} cannot be counted over folds, because each would have its own.")
+        raise SaracuraError(
+            Message(
+                "{evaluator} cannot be counted over folds, because each would have its own.", evaluator=evaluator.name
+            )
+        )
 
 
 def select(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None = None) -> Selection:
     check(evaluator, search, data, mode)
     tally, notes = _select_in_folds(evaluator, search, data, mode) if mode else (None, ())
-    progress("Selecting attributes")
+    progress(Message("Selecting attributes"))
     choice = search.choose(evaluator, data)
     notes = tuple(filter(None, (evaluator.caution(choice), *notes)))
     return Selection(evaluator, search, data, choice, tally, notes)
@@ -114,7 +119,7 @@ def _select_in_folds(
     evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation
 ) -> tuple[FoldStatistics, tuple[str, ...]]:
     plan = mode.plan(data, data.target if data.class_attribute.is_nominal else None)
-    text, width = "Selecting in each fold", len(data.attributes)
+    text, width = Message("Selecting in each fold"), len(data.attributes)
     choices = parallel_map(
         lambda split: search.choose(evaluator, data.take(split.train)), plan.splits, text, plan.count
     )

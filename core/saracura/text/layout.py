@@ -43,3 +43,8 @@ def format_table(lines: Iterable[Iterable[str]]) -> str:
         name.ljust(first) + "".join(cell.rjust(width + 3) for cell, width in zip(rest, others, strict=True))
         for name, *rest in cells
     )
+
+
+def english_count(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun, for a text report: 1 tree, 1,200 trees."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

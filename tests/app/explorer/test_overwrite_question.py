@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import saracura
-from clicks import PATIENCE, settle
+from clicks import PATIENCE, key_of, settle
 from crowded import ARFF, CSV_WITH_TITLE_AND_TOTALS, write_workbook
 from saracura.schemes import Filter
 from saracura_app.boundary.window import open_boundary
@@ -22,7 +22,9 @@ def user(monkeypatch):
         path, answer, questions = "", None, []
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(User.path), ""))
-    monkeypatch.setattr(files, "ask", lambda _, question, *answers: User.questions.append(question) or User.answer)
+    monkeypatch.setattr(
+        files, "ask", lambda _, question, answers: User.questions.append(question) or key_of(answers, User.answer)
+    )
     return User
 
 

@@ -103,7 +103,7 @@ def test_renames_and_moves(tab, monkeypatch):
 def test_a_change_of_type_asks_before_it_loses_values(explorer, qtbot, monkeypatch):
     data = Dataset.build([Attribute.nominal("size", ["1.5", "big"])], [[0, 1]])
     tab, questions = explorer(data).tab("Preprocess"), []
-    monkeypatch.setattr(files, "ask", lambda _, question, answer: questions.append(question) or answer)
+    monkeypatch.setattr(files, "ask", lambda _, question, answers: questions.append(question) or True)
     with qtbot.waitSignal(tab.session.changed, timeout=30_000):
         tab.attributes.retype(Kind.NUMERIC)
     assert "big" in questions[0]

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from clicks import PATIENCE, cells, labels, press, start
+from clicks import PATIENCE, cells, key_of, labels, press, start
 from saracura.history.edits.rows import DeleteRows
 from saracura.schemes import Filter
 from saracura_app.explorer.tabs import TITLES
@@ -57,7 +57,7 @@ def check_everything_is_back(qtbot, window):
 def test_a_project_brings_everything_back(explorer, qtbot, tmp_path, monkeypatch):
     window = explorer("iris")
     work_in_every_tab(qtbot, window)
-    monkeypatch.setattr(files, "ask", lambda *_: "Save project")
+    monkeypatch.setattr(files, "ask", lambda _, question, answers: key_of(answers, "Save project"))
     monkeypatch.setattr(files, "ask_save", lambda *_: tmp_path / "work.saracura")
     assert window.close()
     again = explorer(tmp_path / "work.saracura")

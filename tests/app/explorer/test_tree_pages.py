@@ -12,7 +12,7 @@ from saracura.data import Attribute
 from saracura.evaluation.classify import cross_validate
 from saracura.schemes import Classifier
 from saracura_app.explorer.classify.tree import TreePage
-from saracura_app.explorer.classify.working import PRUNING, RuleWorkingPage, TreeWorkingPage
+from saracura_app.explorer.classify.working import RuleWorkingPage, TreeWorkingPage
 from saracura_app.plots.tree.picture import MAX_NODES, TreePicture
 from saracura_app.workspace.runner import Runner
 from support import random_table, sample
@@ -107,7 +107,7 @@ def test_a_numeric_class_is_drawn_and_read_as_rules(page, qtbot):
 
 def test_a_tree_before_and_after_pruning(page, qtbot):
     working = page(TreeWorkingPage, "J48", "labor")
-    choose(working.topic, PRUNING)
+    choose(working.topic, "Before and after pruning")
     settle(qtbot, working)
     assert working.left.summary.text().startswith("13 leaves, 22 nodes")
     assert working.right.summary.text().startswith("3 leaves, 5 nodes")

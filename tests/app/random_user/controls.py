@@ -20,6 +20,7 @@ from shiboken6 import isValid
 from app.random_user.onlooker import MARK
 from awkward import TYPED
 from clicks import LEFT
+from pseudo_locale import to_english
 
 Key = Qt.Key
 KEYS = [Key.Key_Down, Key.Key_Right, Key.Key_Return, Key.Key_Space, Key.Key_Delete, Key.Key_Escape, Key.Key_2]
@@ -99,10 +100,10 @@ def commands_of(menu):
 
 def caption(control):
     """Without a shortcut's mark, the folder of a recent file, or what Undo and Redo name."""
-    text = control.text().replace("&", "")
+    text = to_english(control.text()).replace("&", "")
     return text[:4] if text.startswith(("Undo: ", "Redo: ")) else text.rpartition(os.sep)[2]
 
 
 def name_of(widget):
     name = widget.accessibleName() or (widget.text() if isinstance(widget, QAbstractButton) else "")
-    return f"{type(widget).__name__} '{name[:30]}' in {type(widget.parent()).__name__}"
+    return f"{type(widget).__name__} '{to_english(name)[:30]}' in {type(widget.parent()).__name__}"

@@ -18,14 +18,19 @@ from PySide6.QtWidgets import (
     QGraphicsView,
     QHeaderView,
     QLabel,
+    QLineEdit,
     QMenu,
+    QMenuBar,
     QPlainTextEdit,
+    QStatusBar,
     QTabBar,
     QTextBrowser,
     QTextEdit,
     QWidget,
 )
 
+from pseudo_locale import to_english
+from saracura.runtime.messages import translate
 from saracura_app.boundary.pane import Pane
 from saracura_app.explorer.pages import ResultView
 from saracura_app.explorer.result_list import ResultList
@@ -99,12 +104,23 @@ def texts(widget):
             yield from (str(cell(Role.DisplayRole)), as_drawn(cell(Role.ToolTipRole) or ""))
 
 
+def _texts_aside(widget):
+    """What a widget shows elsewhere, or tells a screen reader."""
+    yield from (widget.windowTitle(), widget.accessibleName(), widget.accessibleDescription())
+    if isinstance(widget, QLineEdit):
+        yield widget.placeholderText()
+    elif isinstance(widget, QStatusBar):
+        yield widget.currentMessage()
+    elif isinstance(widget, QMenuBar):
+        yield from (as_caption(each.text()) for menu in widget.findChildren(QMenu) for each in menu.actions())
+
+
 def _texts_of_plot(view):
     for item in view.items():
         if isinstance(item, QGraphicsTextItem) and item.isVisible():
             yield item.toPlainText()
         elif isinstance(item, Legend):
-            yield from (key.text for key in item.keys[:FIRST_CELLS])
+            yield from (translate(key.text) for key in item.keys[:FIRST_CELLS])
 
 
 def _cells(view):
@@ -118,8 +134,8 @@ def _cells(view):
 
 
 class Onlooker:
-    def __init__(self):
-        self._runs = {}
+    def __init__(self, proofreader=None):
+        self._runs, self._proofreader = {}, proofreader
         self.results = 0
 
     def note_start(self, tab):
@@ -134,17 +150,21 @@ class Onlooker:
                 assert numbers_in(data.name) <= numbers_in(about), f"A run on {data.name} is listed as {about}"
                 self.results += 1
         self._runs = {}
+        if self._proofreader:
+            self._proofreader.learn_open_tables()
         for window in QApplication.topLevelWidgets():
             if window.isVisible():
                 self._read(window, None)
 
     def _read(self, widget, allowed):
         allowed = _tables_for(widget, allowed)
-        for text in filter(None, texts(widget)):
+        for text in (shown := list(filter(None, texts(widget)))):
             where = f"{type(widget).__name__} in {type(widget.parent()).__name__}"
-            assert isinstance(widget, QTextBrowser) or not CRASHED.search(text), text
+            assert isinstance(widget, QTextBrowser) or not CRASHED.search(to_english(text)), text
             assert not MANGLED.search(text), f"{where} mangles a name: {text[:300]}"
             assert allowed is None or numbers_in(text) <= allowed, f"{where} is about {allowed}, yet shows {text[:300]}"
+        for text in (*shown, *_texts_aside(widget)) if self._proofreader else ():
+            self._proofreader.read(widget, text, f"{type(widget).__name__} in {type(widget.parent()).__name__}")
         for child in widget.children():
             if isinstance(child, QWidget) and child.isVisible() and not child.isWindow():
                 self._read(child, allowed)
@@ -161,7 +181,7 @@ def _tables_for(widget, around):
         data = widget.window().hand.data
         assert not widget.scene or widget.scene.data is data, "The picture is of other points."
         return numbers_of(data)
-    if isinstance(widget, Notice) and OF_OTHER_ROWS.search(widget.text):
+    if isinstance(widget, Notice) and OF_OTHER_ROWS.search(to_english(widget.text)):
         return None
     return None if isinstance(widget, ResultList | SchemeEditor) else around
 

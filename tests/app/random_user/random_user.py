@@ -206,7 +206,7 @@ class User:
             return action
         # Earlier touches may have spoilt the test options.
         spoilt = [each for each in self.visible(ValueEdit) if each.problem]
-        modes = [each for each in self.visible(QRadioButton) if each.text() == "Cross-validation"]
+        modes = [each for each in self.visible(QRadioButton) if caption(each) == "Cross-validation"]
         if self.random.random() < 0.1 or not (spoilt or (modes and not modes[0].isChecked())):
             return None
         self._steps.insert(0, "start!" if self.is_hasty else "start")
@@ -216,7 +216,7 @@ class User:
         return self.press("Stop")
 
     def press(self, text):
-        found = [each for each in self.visible(QAbstractButton) if each.text() == text]
+        found = [each for each in self.visible(QAbstractButton) if caption(each) == text]
         return (f"press {text}", found[0].click) if found else None
 
     def command(self, text="", parent=None):

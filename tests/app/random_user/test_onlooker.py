@@ -4,7 +4,9 @@ import pytest
 from PySide6.QtWidgets import QLabel, QListWidget, QMessageBox, QPushButton, QWidget
 
 from app.random_user.onlooker import MARK, Onlooker, marked
+from app.random_user.proofreader import Proofreader
 from saracura.history import Document
+from saracura.runtime.messages import tr
 from saracura_app.plots.plot import Plot
 from support import sample
 
@@ -48,3 +50,11 @@ def test_sees_a_tab_that_still_shows_the_last_table(explorer):
     window.session.resume(Document(marked(sample("iris"), 2)), None, is_saved=True)
     with pytest.raises(AssertionError, match="yet shows"):
         Onlooker().look()
+
+
+@pytest.mark.parametrize("is_marked", [False, True])
+def test_sees_a_caption_that_is_not_translated(desktop, pseudo_language, qtbot, tmp_path, is_marked):
+    qtbot.addWidget(widget := QPushButton(tr("Reset zoom") if is_marked else "Reset zoom"))
+    widget.show()
+    Onlooker(proofreader := Proofreader(tmp_path)).look()
+    assert len(proofreader.list_untranslated()) == (0 if is_marked else 1)

@@ -1,4 +1,4 @@
-"""A seeded user who clicks anything, in every window, on awkward tables.
+"""A seeded user who clicks anything, in every window, on awkward tables, in a made-up language.
 
 SHAKE_SEEDS=50-80 runs other seeds. A failure lists the last actions, and the same seed takes them again.
 """
@@ -21,9 +21,11 @@ from shiboken6 import isValid
 import saracura
 from app.random_user.controls import dialog_on_top
 from app.random_user.onlooker import NUMBER, Onlooker, check_exports, marked
+from app.random_user.proofreader import Proofreader
 from app.random_user.random_user import User
 from awkward import awkward_tables
 from clicks import PATIENCE
+from pseudo_locale import to_english
 from saracura.compute.jobs import Job
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Scheme
@@ -48,7 +50,8 @@ class Shake:
     """
 
     def __init__(self, user):
-        self.user, self.onlooker, self.log, self.seen = user, Onlooker(), [], Counter()
+        self.proofreader = Proofreader(user.folder)
+        self.user, self.onlooker, self.log, self.seen = user, Onlooker(self.proofreader), [], Counter()
         self._loop, self._fault, self._others = QEventLoop(), None, set(multiprocessing.active_children())
         self.during_runs = set()
         self._ticks = self._quiet = self._depth = 0
@@ -185,7 +188,7 @@ def quick_workers(monkeypatch):
 
 
 @pytest.fixture
-def user(desktop, quick_workers, tmp_path, monkeypatch, seed):
+def user(pseudo_language, desktop, quick_workers, tmp_path, monkeypatch, seed):
     """A user with a folder of tables and pictures, in a program in which nothing depends on the clock or on chance."""
     (folder := tmp_path / "files").mkdir()
     tables = {name: marked(data, number) for number, (name, data) in enumerate(awkward_tables().items())}
@@ -196,8 +199,9 @@ def user(desktop, quick_workers, tmp_path, monkeypatch, seed):
         Image.fromarray(np.eye(side, dtype=np.uint8) * 80 * i).save(folder / f"class {i % 2}" / f"a&b {i}.png")
     user = User(seed, tables, folder)
 
-    def ask(parent, question, *answers, slowly=files.ask):
-        return "Discard" if user.is_hurried and "Discard" in answers else slowly(parent, question, *answers)
+    def ask(parent, question, answers, slowly=files.ask):
+        discards = [key for key, caption in answers.items() if to_english(caption) == "Discard"]
+        return discards[0] if user.is_hurried and discards else slowly(parent, question, answers)
 
     for name, answer in {"ask": ask, "ask_open": user.ask_open, "ask_save": user.ask_save}.items():
         monkeypatch.setattr(files, name, answer)
@@ -216,6 +220,7 @@ def test_nothing_crashes_hangs_misleads_or_is_left_behind(user, qtbot):
     shake = Shake(user)
     shake.play()
     check_exports(user.folder)
+    assert not (english := shake.proofreader.list_untranslated()), "\n".join(english)
     for window in list(Window.open_windows):
         window.may_close = lambda: True
         window.close()

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import saracura
+from clicks import key_of
 from saracura.data import Attribute, Dataset, Kind
 from saracura.history import Document
 from saracura_app.explorer.window import Explorer
@@ -127,7 +128,9 @@ def asked(monkeypatch):
         answer = None
 
     questions = Questions()
-    monkeypatch.setattr(files, "ask", lambda _, question, *answers: questions.append(question) or questions.answer)
+    monkeypatch.setattr(
+        files, "ask", lambda _, question, answers: questions.append(question) or key_of(answers, questions.answer)
+    )
     return questions
 
 
@@ -324,10 +327,10 @@ def test_labels_are_merged_and_renamed(edit):
     table = dialog.table.view
     for row, keys in ((1, PLAIN), (2, CONTROL)):
         QTest.mouseClick(table.viewport(), LEFT, keys, table.visualRect(table.model().index(row, 0)).center())
-    QTest.mouseClick(dialog.buttons["Merge…"], LEFT)
+    QTest.mouseClick(dialog.merge_button, LEFT)
     hands.answer("Fechado\n", dialog)
     table.selectRow(0)
-    QTest.mouseClick(dialog.buttons["Rename…"], LEFT)
+    QTest.mouseClick(dialog.rename_button, LEFT)
     hands.answer("Sol\n", dialog)
     assert (hands.data.attributes[0].labels, np.bincount(hands.data.column(0)).tolist()) == (("Sol", "Fechado"), [5, 9])
 

@@ -1,7 +1,7 @@
 import pytest
 
 import saracura
-from clicks import PATIENCE, settle
+from clicks import PATIENCE, key_of, settle
 from saracura.schemes import Filter
 from saracura_app.widgets import files
 from support import sample
@@ -11,7 +11,9 @@ from support import sample
 def answers(monkeypatch):
     """What the user will answer, in turn. Each question takes its answer's place."""
     waiting, asked = [], []
-    monkeypatch.setattr(files, "ask", lambda parent, question, *choices: asked.append(question) or waiting.pop(0))
+    monkeypatch.setattr(
+        files, "ask", lambda _, question, answers: asked.append(question) or key_of(answers, waiting.pop(0))
+    )
     return waiting, asked
 
 

@@ -11,7 +11,7 @@ from saracura.data import Attribute
 from saracura.data.tabulate import distinct_names
 from saracura.evaluation.curves import Curve
 from saracura.reports.anomalies import REASON, SCORE, metrics_against_class, reason_text
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr, translate
 from saracura.tasks.anomalies import Anomalies
 from saracura_app import theme
 from saracura_app.explorer.anomalies.threshold import ThresholdBar
@@ -28,15 +28,18 @@ from saracura_app.workspace.session import Session
 
 
 class RankingPage(Page[Anomalies]):
-    title, order = "Outliers", 0
+    title, order = Message("Outliers"), 0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.runner = Runner(self, process=False)
-        self.threshold, self.table = ThresholdBar(session), RowsTable("Outliers")
-        self.histogram, self.scatter = ScorePlot(), RowScatter("Outliers", size=7)
-        self.truth, self.metrics = combo("Class of the true outliers", chosen=self._check), ElidedLabel(role="heading")
-        self._known = panel(row(label("If the true outliers are"), self.truth, (self.metrics, 1)))
+        self.threshold, self.table = ThresholdBar(session), RowsTable(tr("Outliers"))
+        self.histogram, self.scatter = ScorePlot(), RowScatter(tr("Outliers"), size=7)
+        self.truth, self.metrics = (
+            combo(tr("Class of the true outliers"), chosen=self._check),
+            ElidedLabel(role="heading"),
+        )
+        self._known = panel(row(label(tr("If the true outliers are")), self.truth, (self.metrics, 1)))
         self._thresholds: WeakKeyDictionary[Anomalies, float] = WeakKeyDictionary()
         self._curve: Curve | None = None
         pictures = splitter(self.histogram, self.scatter, sizes=(340, 520))
@@ -48,8 +51,8 @@ class RankingPage(Page[Anomalies]):
 
     def display(self, result: Anomalies) -> None:
         self.result, data = result, result.data
-        usual = Key("Other rows", theme.series_colour(0), "o")
-        self._odd = Key("Outlier", QColor(theme.current().error), "d")
+        usual = Key(tr("Other rows"), theme.series_colour(0), "o")
+        self._odd = Key(tr("Outlier"), QColor(theme.current().error), "d")
         self.histogram.show_scores(result, usual.colour, self._odd.colour)
         self.scatter.show_rows(data, result.model.space, [usual], np.zeros(len(data), np.int32), [self._odd, usual])
         self._curve = None
@@ -67,11 +70,18 @@ class RankingPage(Page[Anomalies]):
         result, threshold = self.result, self.threshold.value
         self._thresholds[result], self.count = threshold, result.count_above(threshold)
         self.histogram.show_threshold(threshold)
-        self.histogram.heading.setText(f"{format_count(self.count, 'outlier')} ({self.count / len(result.data):.1%})")
+        self.histogram.heading.setText(
+            tr(
+                "{count:,} outlier ({share:.1%})",
+                "{count:,} outliers ({share:.1%})",
+                count=self.count,
+                share=self.count / len(result.data),
+            )
+        )
         self.scatter.highlight(result.order[: self.count], self._odd)
         self.table.view.viewport().update()
         metrics = metrics_against_class(self._curve, threshold) if self._curve else []
-        self.metrics.setText("     ".join(f"{name} {value}" for value, name in metrics))
+        self.metrics.setText("     ".join(f"{translate(name)} {translate(value)}" for value, name in metrics))
 
     def _check(self) -> None:
         def done(curve: Curve) -> None:
@@ -97,4 +107,4 @@ class RankingPage(Page[Anomalies]):
         # The column of reasons holds only the worst attribute, to sort by. Its words are made as they are shown.
         extra = [(Attribute(score), result.scores[order]), (Attribute(reason), result.reasons[order, 0])]
         look = Look({score: 3}, {reason: lambda place: reason_text(result, int(order[place]))}, decorate)
-        self.table.show_rows(result.data, order, "Oddest first", extra, look)
+        self.table.show_rows(result.data, order, tr("Oddest first"), extra, look)

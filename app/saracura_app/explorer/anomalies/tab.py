@@ -3,7 +3,7 @@
 from saracura.compute.jobs import Job
 from saracura.reports.anomalies import report
 from saracura.reports.clustering import class_note
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 from saracura.schemes.families.detector import Detector
 from saracura.tasks.anomalies import Anomalies, find_outliers
 from saracura_app.explorer.classless_tab import ClasslessTab
@@ -12,7 +12,7 @@ from saracura_app.workspace.session import Session
 
 
 class AnomaliesTab(ClasslessTab[Anomalies]):
-    invitation = "Press Start to rank the rows by how odd they are."
+    invitation = Message("Press Start to rank the rows by how odd they are.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, report, Detector, "LOF")
@@ -21,5 +21,5 @@ class AnomaliesTab(ClasslessTab[Anomalies]):
         return Job(find_outliers, self.editor.scheme, self.session.data, self.ignored.setting)
 
     def entry(self, result: Anomalies, report: str) -> Entry[Anomalies]:
-        headline = format_count(result.count_above(result.scheme.threshold), "outlier")
+        headline = Message("{count:,} outlier", "{count:,} outliers", count=result.count_above(result.scheme.threshold))
         return self.listed(result, report, headline, class_note(result.data))

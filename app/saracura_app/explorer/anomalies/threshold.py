@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
+from saracura.runtime.messages import Message, tr
 from saracura.tasks.anomalies import Anomalies
 from saracura_app.explorer.classless_tab import repeat_as_step
 from saracura_app.widgets.basics import button, label, row, slider
@@ -10,8 +11,10 @@ from saracura_app.widgets.forms.value_edit import number_edit
 from saracura_app.workspace.session import Session
 
 STOPS = 300
-FLAG_HELP = "Adds an attribute named outlier, as a step that can be undone."
-REMOVE_HELP = "A step that can be undone. Classify still tests on these rows, and only leaves them out of training."
+FLAG_HELP = Message("Adds an attribute named outlier, as a step that can be undone.")
+REMOVE_HELP = Message(
+    "A step that can be undone. Classify still tests on these rows, and only leaves them out of training."
+)
 
 
 class ThresholdBar(QWidget):
@@ -25,12 +28,12 @@ class ThresholdBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.slider = slider("Threshold", 0, STOPS, STOPS, self._slid)
-        self.edit = number_edit("Threshold", 0.0, help="Rows that score more are outliers.")
+        self.slider = slider(tr("Threshold"), 0, STOPS, STOPS, self._slid)
+        self.edit = number_edit(tr("Threshold"), 0.0, help=tr("Rows that score more are outliers."))
         self.edit.changed.connect(self._follow)
-        flag = button("Flag outliers", lambda: self._apply("FlagOutliers"), help=FLAG_HELP)
-        remove = button("Remove outliers", lambda: self._apply("RemoveOutliers"), help=REMOVE_HELP)
-        row(label("Threshold"), (self.slider, 1), self.edit, flag, remove, parent=self)
+        flag = button(tr("Flag outliers"), lambda: self._apply("FlagOutliers"), help=FLAG_HELP)
+        remove = button(tr("Remove outliers"), lambda: self._apply("RemoveOutliers"), help=REMOVE_HELP)
+        row(label(tr("Threshold")), (self.slider, 1), self.edit, flag, remove, parent=self)
 
     @property
     def value(self) -> float:

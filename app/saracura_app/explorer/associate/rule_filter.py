@@ -8,11 +8,11 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from saracura.association.associator import METRICS
+from saracura.association.columns import METRICS
 from saracura.association.rule_table import RuleFilter, RuleTable
 from saracura.compute.jobs import Job
 from saracura.runtime.arrays import Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr, translate
 from saracura.schemes.options import Field, Option
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import STRETCH, check_box, column, label, row, search_box, tip
@@ -22,11 +22,11 @@ from saracura_app.workspace.session import Session
 
 T = TypeVar("T")
 
-SIDES = {"premise": "If has", "consequent": "Then has", "either": "Either has"}
-ITEM_HELP = "An item, an attribute, or part of a name. Put commas between several: a rule must have them all."
-REDUNDANT_HELP = (
-    "Hide a rule if a shorter one implies it: a part of its premise gives the same consequent, with at least as much "
-    "confidence."
+SIDES = {"premise": Message("If has"), "consequent": Message("Then has"), "either": Message("Either has")}
+ITEM_HELP = Message("An item, an attribute, or part of a name. Put commas between several: a rule must have them all.")
+REDUNDANT_HELP = Message(
+    "Hide a rule if a shorter one implies it: a part of its premise gives the same consequent, with at least as "
+    "much confidence."
 )
 # Up to this many rules are sifted at once rather than on a thread.
 FEW = 20_000
@@ -38,10 +38,10 @@ class RuleFilterBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.items = {side: self._item_box(name) for side, name in SIDES.items()}
-        self.minimums = {name: self._number_box(name) for name in ("support", *METRICS)}
-        self.hide_redundant = check_box("Hide implied rules", toggled=self.changed.emit, help=REDUNDANT_HELP)
+        self.minimums = {name: self._number_box(name) for name in METRICS}
+        self.hide_redundant = check_box(tr("Hide implied rules"), toggled=self.changed.emit, help=REDUNDANT_HELP)
         sides = (part for side, box in self.items.items() for part in (label(SIDES[side]), (box, 1)))
-        numbers = (row(label(f"{name.capitalize()} ≥"), box, gap=4) for name, box in self.minimums.items())
+        numbers = (row(label(f"{translate(METRICS[name])} ≥"), box, gap=4) for name, box in self.minimums.items())
         column(row(*sides, self.hide_redundant), row(*numbers, STRETCH, gap=14), parent=self, gap=6)
 
     @property
@@ -59,19 +59,22 @@ class RuleFilterBar(QWidget):
             self.hide_redundant.setChecked(rule_filter.hide_redundant)
 
     def _item_box(self, name: str) -> QLineEdit:
-        box = search_box(name, "any item")
+        box = search_box(name, tr("any item"))
         box.setToolTip(tip(ITEM_HELP))
         box.textChanged.connect(self.changed)
         return box
 
     def _number_box(self, name: str) -> ValueEdit:
         is_share = name in ("support", "confidence")
-        option = Option(
-            f"Show only the rules with at least this {name}" + (", from 0 to 1." if is_share else "."),
-            high=1 if is_share else float("inf"),
+        metric = METRICS[name]
+        help = (
+            tr("{metric}: show only the rules with at least this much, from 0 to 1.", metric=metric)
+            if is_share
+            else tr("{metric}: show only the rules with at least this much.", metric=metric)
         )
-        box = ValueEdit(Field(f"least {name}", option, float, None, optional=True), None)
-        box.setPlaceholderText("any")
+        option = Option(help, high=1 if is_share else float("inf"), label=tr("{metric}, at least", metric=metric))
+        box = ValueEdit(Field(name, option, float, None, optional=True), None)
+        box.setPlaceholderText(tr("any"))
         box.setFixedWidth(self.fontMetrics().horizontalAdvance("0.0001") + 20)
         box.changed.connect(self.changed)
         return box
@@ -114,8 +117,13 @@ class FilteredRulesPage(Page[RuleTable]):
 
     def _sift(self) -> None:
         def show(shown: Ints) -> None:
-            whole = format_count(len(result.rules), "rule")
-            self.show_rules(shown, whole if len(shown) == len(result.rules) else f"{len(shown):,} of {whole}")
+            total = len(result.rules)
+            whole = (
+                tr("{count:,} rule", "{count:,} rules", count=total)
+                if len(shown) == total
+                else tr("{part:,} of {count:,} rule", "{part:,} of {count:,} rules", count=total, part=len(shown))
+            )
+            self.show_rules(shown, whole)
 
         result = self.result
         self._rule_filters[result] = self.bar.rule_filter

@@ -5,11 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtGui import QResizeEvent
 
+from saracura.association.columns import CONSEQUENT, METRICS, PREMISE, ROWS, RULE
 from saracura.association.rule_table import RuleTable
 from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Bools, Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app.explorer.associate.rule_filter import FilteredRulesPage
 from saracura_app.widgets.basics import button, column, label, splitter
 from saracura_app.widgets.tables.rows import RowsTable
@@ -18,29 +19,29 @@ from saracura_app.widgets.tables.table_model import Look
 from saracura_app.workspace.session import Session
 
 SCROLL_BAR, NARROWEST = 16, 300
-DECIMALS = {"Confidence": 3, "Lift": 2, "Conviction": 2}
-HELP = {
-    "Rule": "Its number in the text report.",
-    "If": "The premise.",
-    "Then": "The consequent.",
-    "Rows": "The rows that match both sides.",
-    "Support": "The share of all rows that match both sides.",
-    "Confidence": "Of the rows that match the premise, the share that match the consequent too.",
-    "Lift": "How many times more often the two sides meet than they would by chance. 1 is chance.",
-    "Leverage": "The support, less what chance would give.",
-    "Conviction": "How often chance would break the rule, over one more than how often it is broken.",
+DECIMALS: dict[str, int] = {METRICS["confidence"]: 3, METRICS["lift"]: 2, METRICS["conviction"]: 2}
+HELP: dict[str, str] = {
+    RULE: Message("Its number in the text report."),
+    PREMISE: Message("The premise."),
+    CONSEQUENT: Message("The consequent."),
+    ROWS: Message("The rows that match both sides."),
+    METRICS["support"]: Message("The share of all rows that match both sides."),
+    METRICS["confidence"]: Message("Of the rows that match the premise, the share that match the consequent too."),
+    METRICS["lift"]: Message("How many times more often the two sides meet than they would by chance. 1 is chance."),
+    METRICS["leverage"]: Message("The support, less what chance would give."),
+    METRICS["conviction"]: Message("How often chance would break the rule, over one more than how often it is broken."),
 }
 
 
 class RulesPage(FilteredRulesPage):
-    title, order = "Rules", 0
+    title, order = Message("Rules"), 0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table, self.rows = Table("Rules"), RowsTable("Covered rows")
-        self.table.tools.insertWidget(1, label("Click a rule to see its rows.  ", "muted"))
+        self.table, self.rows = Table(tr("Rules")), RowsTable(tr("Covered rows"))
+        self.table.tools.insertWidget(1, label(tr("Click a rule to see its rows.") + "  ", "muted"))
         self.table.clicked.connect(lambda row, _: self.list_rows(int(self.table.model.table.column(0)[row]) - 1))
-        self.rows.tools.addWidget(button("Close", self._close_rows, "link"))
+        self.rows.tools.addWidget(button(tr("Close"), self._close_rows, "link"))
         column(self.bar, (splitter(self.table, self.rows, sizes=(300, 200), vertical=True), 1), parent=self)
 
     def display(self, result: RuleTable) -> None:
@@ -60,18 +61,26 @@ class RulesPage(FilteredRulesPage):
             self._fit_lines()
 
         result = self.result
-        decimals = DECIMALS | dict.fromkeys(("Support", "Leverage"), share_decimals(result))
-        look = Look(decimals, {"If": texts(result.premises), "Then": texts(result.consequents)}, help=HELP)
+        decimals = DECIMALS | dict.fromkeys((METRICS["support"], METRICS["leverage"]), share_decimals(result))
+        look = Look(decimals, {PREMISE: texts(result.premises), CONSEQUENT: texts(result.consequents)}, help=HELP)
         self._close_rows()
         self.soon(Job(result.table, shown), show)
 
     def list_rows(self, rule: int) -> None:
         def show(found: tuple[Dataset, Bools]) -> None:
             rows, holds = found
-            outcome = Attribute.nominal("Rule", ["fails", "holds"]), holds.astype(np.int32)
+            outcome = Attribute.nominal(RULE, [tr("fails"), tr("holds")]), holds.astype(np.int32)
             self.rows.show_rows(rows, extra=[outcome])
-            counts = f"holds in {holds.sum():,} of the {format_count(len(rows), 'row')} that it covers"
-            self.rows.heading.setText(f"Rule {rule + 1:,} {counts}: {result.rule_text(rule)}")
+            self.rows.heading.setText(
+                tr(
+                    "Rule {number:,} holds in {part:,} of the {count:,} row that it covers: {rule}",
+                    "Rule {number:,} holds in {part:,} of the {count:,} rows that it covers: {rule}",
+                    count=len(rows),
+                    number=rule + 1,
+                    part=holds.sum(),
+                    rule=result.rule_text(rule),
+                )
+            )
             self.rows.show()
 
         result = self.result
@@ -86,7 +95,7 @@ class RulesPage(FilteredRulesPage):
         sample = range(0, model.rowCount(), model.rowCount() // 40 + 1)
         widths = [
             18
-            + max(map(metrics.horizontalAdvance, [each.name, *(model.text(row, j)[:200] for row in sample)]))
+            + max(map(metrics.horizontalAdvance, [translate(each.name), *(model.text(row, j)[:200] for row in sample)]))
             + metrics.horizontalAdvance(model.gap_after(j))
             for j, each in enumerate(model.table.attributes)
         ]

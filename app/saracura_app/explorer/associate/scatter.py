@@ -3,7 +3,7 @@
 from saracura.association.scatter import RuleScatter
 from saracura.compute.jobs import Job
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.associate.rule_filter import FilteredRulesPage
 from saracura_app.widgets.basics import column
 from saracura_app.workspace.session import Session
@@ -19,13 +19,13 @@ def _span(shares: Floats) -> tuple[float, float]:
 
 
 class ScatterPage(FilteredRulesPage):
-    title, order = "Plot", 10
+    title, order = Message("Plot"), 10
 
     def __init__(self, session: Session) -> None:
         from saracura_app.plots.plot import Plot
 
         super().__init__(session)
-        self.plot = Plot("Rules by support and confidence")
+        self.plot = Plot(tr("Rules by support and confidence"))
         column(self.bar, (self.plot, 1), parent=self)
 
     def show_rules(self, shown: Ints, heading: str) -> None:
@@ -37,23 +37,33 @@ class ScatterPage(FilteredRulesPage):
                     return ""
                 rules = spots.rules_at(spot)
                 lines = [
-                    f"{result.rule_text(i)}  (lift {result.rules.metrics['lift'][i]:.2f})" for i in rules[:MAX_NAMED]
+                    tr("{rule}  (lift {lift:.2f})", rule=result.rule_text(i), lift=result.rules.metrics["lift"][i])
+                    for i in rules[:MAX_NAMED]
                 ]
-                more = [f"and {format_count(len(rules) - MAX_NAMED, 'more rule')}"] * (len(rules) > MAX_NAMED)
-                place = f"Support {spots.support[spot]:.3g}, confidence {spots.confidence[spot]:.3g}"
+                more = [tr("and {count:,} more rule", "and {count:,} more rules", count=len(rules) - MAX_NAMED)] * (
+                    len(rules) > MAX_NAMED
+                )
+                place = tr(
+                    "Support {support:.3g}, confidence {confidence:.3g}",
+                    support=spots.support[spot],
+                    confidence=spots.confidence[spot],
+                )
                 return "\n".join([place, *lines, *more])
 
             keys, kinds, legend = colour_scale(spots.lift)
-            named = [key._replace(text=f"Lift {key.text}") for key in legend]
-            self.plot.reset("Support", "Confidence", named if len(shown) else [])
+            named = [key._replace(text=tr("Lift {value}", value=key.text)) for key in legend]
+            self.plot.reset(tr("Support"), tr("Confidence"), named if len(shown) else [])
             points = Points(self.plot, spots.support, spots.confidence, keys, kinds, size=12 if len(kinds) < 200 else 8)
             if len(shown):
                 self.plot.set_range(_span(spots.support), _span(spots.confidence))
             self.plot.describe = describe
-            merged = f", at {format_count(len(kinds), 'point')} coloured by the highest lift" * (
-                len(kinds) < len(shown)
+            merged = tr(
+                "{rules}, at {count:,} point coloured by the highest lift",
+                "{rules}, at {count:,} points coloured by the highest lift",
+                count=len(kinds),
+                rules=heading,
             )
-            self.plot.heading.setText(heading + merged)
+            self.plot.heading.setText(merged if len(kinds) < len(shown) else heading)
 
         result = self.result
         self.soon(Job(RuleScatter.of, result.rules, shown), draw)

@@ -12,7 +12,7 @@ from saracura.compute.jobs import Job
 from saracura.data.baskets import marks_absence
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages, tr
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
 from saracura_app.widgets.basics import action
@@ -20,12 +20,12 @@ from saracura_app.widgets.forms.scheme_editor import SchemeEditor
 from saracura_app.widgets.notice import Notice
 from saracura_app.workspace.session import Session
 
-RECEIPTS = "This looks like a list of receipts, with a row for each item bought."
-BASKETS = "This looks like baskets. As it stands, there will be rules about absent items too."
+RECEIPTS = Message("This looks like a list of receipts, with a row for each item bought.")
+BASKETS = Message("This looks like baskets. As it stands, there will be rules about absent items too.")
 
 
 class AssociateTab(WorkTab[RuleTable]):
-    invitation = "Press Start to find which items go together."
+    invitation = Message("Press Start to find which items go together.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, window_report)
@@ -63,8 +63,15 @@ class AssociateTab(WorkTab[RuleTable]):
 
     def entry(self, result: RuleTable, report: str) -> Entry[RuleTable]:
         rules = result.rules
-        about = f"{rules.data.name}, {support_text(rules)}"
-        return Entry(result, report, str(rules.scheme), about, format_count(len(rules), "rule"), tuple(notes(rules)))
+        about = join_messages([rules.data.name, support_text(rules)], ", ")
+        return Entry(
+            result,
+            report,
+            str(rules.scheme),
+            about,
+            Message("{count:,} rule", "{count:,} rules", count=len(rules)),
+            tuple(notes(rules)),
+        )
 
     def line(self, entry: Entry[RuleTable]) -> tuple[str, str]:
         return entry.result.rules.scheme.short_title(), ""
@@ -79,12 +86,12 @@ class AssociateTab(WorkTab[RuleTable]):
         super().show_error(error)
 
     def extend_menu(self, menu: QMenu, entry: Entry[RuleTable]) -> None:
-        action(menu, "Restore the settings", lambda: self.editor.set_scheme(entry.result.rules.scheme))
-        self.offer_scripts(menu, entry, {"a command": as_command, "Python": as_python})
+        action(menu, tr("Restore the settings"), lambda: self.editor.set_scheme(entry.result.rules.scheme))
+        self.offer_scripts(menu, entry, as_command, as_python)
 
     def ignore_absent(self) -> None:
         self.editor.set_scheme(replace(self.editor.scheme, ignore_absent=True))
 
     def _absence_cure(self) -> dict[str, Callable[[], None]]:
         is_open = self._has_absent and not self.editor.scheme.ignore_absent
-        return {"Ignore absent items": self.ignore_absent} if is_open else {}
+        return {tr("Ignore absent items"): self.ignore_absent} if is_open else {}

@@ -1,7 +1,9 @@
 """Each class's own metrics."""
 
+from saracura.evaluation.metrics import PER_CLASS
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import by_class
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import column
 from saracura_app.widgets.tables.table import Table
@@ -9,24 +11,26 @@ from saracura_app.widgets.tables.table_model import Look, class_swatches
 from saracura_app.workspace.session import Session
 
 HELP = {
-    "TP Rate": "Sensitivity: the share of the class's rows that were predicted as the class.",
-    "FP Rate": "The share of the other rows that were wrongly predicted as the class.",
-    "Precision": "The share of the predictions of the class that were right.",
-    "Recall": "Another name for the TP rate.",
-    "F-Measure": "The harmonic mean of precision and recall.",
-    "MCC": "Matthews's correlation between being the class and being predicted as it, from -1 to 1.",
-    "ROC Area": "The chance that a row of the class gets a higher probability than another row. Guessing gives 0.5.",
-    "PRC Area": "Precision averaged over all thresholds.",
-    "Specificity": "The share of the other rows that were not predicted as the class.",
+    "tp_rate": Message("Sensitivity: the share of the class's rows that were predicted as the class."),
+    "fp_rate": Message("The share of the other rows that were wrongly predicted as the class."),
+    "precision": Message("The share of the predictions of the class that were right."),
+    "recall": Message("Another name for the TP rate."),
+    "f_measure": Message("The harmonic mean of precision and recall."),
+    "mcc": Message("Matthews's correlation between being the class and being predicted as it, from -1 to 1."),
+    "roc_area": Message(
+        "The chance that a row of the class gets a higher probability than another row. Guessing gives 0.5."
+    ),
+    "prc_area": Message("Precision averaged over all thresholds."),
+    "specificity": Message("The share of the other rows that were not predicted as the class."),
 }
 
 
 class ByClassPage(Page[Evaluation]):
-    title, order = "By class", 5
+    title, order = Message("By class"), 5
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table = Table("Accuracy by class")
+        self.table = Table(tr("Accuracy by class"))
         column(self.table, parent=self)
 
     @classmethod
@@ -35,4 +39,5 @@ class ByClassPage(Page[Evaluation]):
 
     def display(self, result: Evaluation) -> None:
         swatches = class_swatches(result.scored.attribute)
-        self.table.set_table(by_class(result.scored), Look(dict.fromkeys(HELP, 3), decorate=swatches, help=HELP))
+        help: dict[str, str] = {PER_CLASS[name]: text for name, text in HELP.items()}
+        self.table.set_table(by_class(result.scored), Look(dict.fromkeys(help, 3), decorate=swatches, help=help))

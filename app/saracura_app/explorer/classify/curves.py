@@ -11,7 +11,8 @@ from saracura.evaluation.curves import Curve
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import curves_of
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import format_fixed, format_rounded
+from saracura.runtime.messages import Message, join_messages, tr
+from saracura.runtime.numbers import fixed_numeral, rounded_numeral
 from saracura_app import theme
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.pages import Entry, Page
@@ -31,7 +32,7 @@ STOPS = 1000
 class CurvesPage(Page[Evaluation]):
     """With several results selected their curves are overlaid, and the threshold acts on the last."""
 
-    title, order, shows_several = "Curves", 50, True
+    title, order, shows_several = Message("Curves"), 50, True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -39,20 +40,20 @@ class CurvesPage(Page[Evaluation]):
         self._curves: list[Curve] = []
         self._titles: list[str] = []
         self._point, self._at = 0, 0.0
-        self.plot, self.matrix, self.outcome = Plot("Curve"), Table("At this threshold"), label(wrap=True)
-        self.kind = combo("Kind of curve", ["ROC", "Precision and recall"], self._draw)
-        self.label = combo("Class", chosen=self._compute)
-        self.slider = slider("Threshold", 0, STOPS, STOPS // 2, self._slid)
-        self.slider.setToolTip(tip("A row is accepted as the class if its probability is at least this."))
+        self.plot, self.matrix, self.outcome = Plot(tr("Curve")), Table(tr("At this threshold")), label(wrap=True)
+        self.kind = combo(tr("Kind of curve"), [tr("ROC"), tr("Precision and recall")], self._draw)
+        self.label = combo(tr("Class"), chosen=self._compute)
+        self.slider = slider(tr("Threshold"), 0, STOPS, STOPS // 2, self._slid)
+        self.slider.setToolTip(tip(tr("A row is accepted as the class if its probability is at least this.")))
         self._threshold = label(role="heading")
-        self.miss, self.alarm = number_edit("Cost of a miss", 1.0), number_edit("Cost of a false alarm", 1.0)
+        self.miss, self.alarm = number_edit(tr("Cost of a miss"), 1.0), number_edit(tr("Cost of a false alarm"), 1.0)
         form = QFormLayout()
-        form.addRow("Curve", self.kind)
-        form.addRow("Class", self.label)
+        form.addRow(tr("Curve"), self.kind)
+        form.addRow(tr("Class"), self.label)
         costs = [row(label(edit.accessibleName()), STRETCH, edit) for edit in (self.miss, self.alarm)]
         for edit in (self.miss, self.alarm):
             edit.changed.connect(lambda: self._show_point(self._point, self._at))
-        self.cheapest = button("Find the cheapest threshold", self._find_cheapest)
+        self.cheapest = button(tr("Find the cheapest threshold"), self._find_cheapest)
         side = panel(form, self._threshold, self.slider, self.matrix, *costs, self.outcome, self.cheapest, STRETCH)
         side.setFixedWidth(300)
         row((self.plot, 1), side, parent=self, gap=16)
@@ -71,7 +72,7 @@ class CurvesPage(Page[Evaluation]):
     def _compute(self) -> None:
         def done(curves: dict[int, Curve]) -> None:
             self._curves = list(curves.values())
-            self._titles = [", ".join(short_names(entries[i].result)) for i in curves]
+            self._titles = [join_messages(short_names(entries[i].result), ", ") for i in curves]
             self._draw()
 
         entries, self._curves, self._titles = self._entries, [], []
@@ -83,16 +84,22 @@ class CurvesPage(Page[Evaluation]):
         is_roc, name = self.kind.currentIndex() == 0, self.label.currentText()
         keys = [
             Key(
-                f"Area {format_fixed(curve.roc_area if is_roc else curve.prc_area, 3)}: {title}",
+                tr(
+                    "Area {area}: {title}",
+                    area=fixed_numeral(curve.roc_area if is_roc else curve.prc_area, 3),
+                    title=title,
+                ),
                 theme.series_colour(k),
                 "-",
             )
             for k, (curve, title) in enumerate(zip(self._curves, self._titles, strict=True))
         ]
-        across, up = ("False positive rate", "True positive rate") if is_roc else ("Recall", "Precision")
+        across, up = (
+            (tr("False positive rate"), tr("True positive rate")) if is_roc else (tr("Recall"), tr("Precision"))
+        )
         # An export has no heading, so the axis names the class.
-        self.plot.reset(across, f"{up} for {name}", keys)
-        self.plot.heading.setText(f"{self.kind.currentText()} for {name}")
+        self.plot.reset(across, tr("{measure} for {name}", measure=up, name=name), keys)
+        self.plot.heading.setText(tr("{measure} for {name}", measure=self.kind.currentText(), name=name))
         self.plot.set_range((0, 1), (0, 1))
         if is_roc:
             self.plot.line([0, 1], [0, 1], theme.current().faint, 1, dashed=True)
@@ -110,7 +117,9 @@ class CurvesPage(Page[Evaluation]):
         point = self._outline[distances.argmin()]
         threshold = min(self._curves[-1].thresholds[point], 1)
         return (
-            f"Threshold {threshold:.3f}: {self._x[point]:.3f}, {self._y[point]:.3f}" if distances.min() < 0.04 else ""
+            tr("Threshold {threshold:.3f}: {x:.3f}; {y:.3f}", threshold=threshold, x=self._x[point], y=self._y[point])
+            if distances.min() < 0.04
+            else ""
         )
 
     def _slid(self) -> None:
@@ -131,12 +140,24 @@ class CurvesPage(Page[Evaluation]):
         self._point, self._at, name = point, threshold, self.label.currentText()
         matrix = self._curves[-1].matrix(point)
         shade = count_shading(matrix)
-        self._threshold.setText(f"Threshold: {format_rounded(threshold, 4) if threshold <= 1 else 'above 1'}")
+        self._threshold.setText(
+            tr("Threshold: {threshold}", threshold=rounded_numeral(threshold, 4))
+            if threshold <= 1
+            else tr("Threshold: above 1")
+        )
         self._marker.move_to(self._x[point], self._y[point])
-        table = tabulate({"Actual": [name, "the rest"], "Accepted": matrix[:, 0], "Rejected": matrix[:, 1]})
+        table = tabulate(
+            {tr("Actual"): [name, tr("the rest")], tr("Accepted"): matrix[:, 0], tr("Rejected"): matrix[:, 1]}
+        )
         self.matrix.set_table(
             table, Look(decorate=lambda i, j, role: shade(i, j - 1, role) if j else None, centred=True)
         )
         self.matrix.fit_height()
         cost = matrix[0, 1] * self.miss.value + matrix[1, 0] * self.alarm.value
-        self.outcome.setText(f"Total cost {format_rounded(cost, 2)}, accuracy {matrix.trace() / matrix.sum():.1%}")
+        self.outcome.setText(
+            tr(
+                "Total cost {cost}, accuracy {accuracy:.1%}",
+                cost=rounded_numeral(cost, 2),
+                accuracy=matrix.trace() / matrix.sum(),
+            )
+        )

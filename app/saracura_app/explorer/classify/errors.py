@@ -8,6 +8,7 @@ from saracura.data import Attribute
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import rank_by_correlation_ratio
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message, tr
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.legend import Key, class_keys
@@ -22,12 +23,12 @@ ACTUAL, PREDICTED = -2, -1
 
 
 class ErrorsPage(Page[Evaluation]):
-    title, order = "Errors", 60
+    title, order = Message("Errors"), 60
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._runner = Runner(self, process=False)
-        self.plot = Plot("Errors", heading=False)
+        self.plot = Plot(tr("Errors"), heading=False)
         self.across, self.up = combo("X", chosen=self._draw), combo("Y", chosen=self._draw)
         self.plot.tools.insertLayout(0, row(label("X"), (self.across, 1), label("Y"), (self.up, 1)), 2)
         column(self.plot, parent=self)
@@ -40,7 +41,11 @@ class ErrorsPage(Page[Evaluation]):
         self._result, rows = result, result.rows
         self._sources = [ACTUAL, PREDICTED, *(j for j, each in enumerate(rows.attributes) if not each.is_string)]
         name = result.scored.attribute.name
-        names = [f"Actual {name}", f"Predicted {name}", *(rows.attributes[j].name for j in self._sources[2:])]
+        names = [
+            tr("Actual {name}", name=name),
+            tr("Predicted {name}", name=name),
+            *(rows.attributes[j].name for j in self._sources[2:]),
+        ]
         telling = rank_by_correlation_ratio(result) if result.scored.attribute.is_nominal else []
         start = map(self._sources.index, sorted(telling[:2]) if len(telling) > 1 else (ACTUAL, PREDICTED))
         for menu, index in zip((self.across, self.up), start, strict=True):
@@ -65,20 +70,25 @@ class ErrorsPage(Page[Evaluation]):
         if scored.attribute.is_nominal and len(x) > MAX_MARKERS:
             # So many crosses would be one black patch. The errors keep their class's colour, and the rest go grey.
             keys, wrong = class_keys(scored.attribute), scored.wrong()
-            right = Key("classified rightly", QColor(theme.current().border), "o")
-            self.plot.reset(across, up, [right, *(key._replace(text=f"{key.text}, missed") for key in keys)])
+            right = Key(tr("classified rightly"), QColor(theme.current().border), "o")
+            self.plot.reset(
+                across, up, [right, *(key._replace(text=tr("{label}, missed", label=key.text)) for key in keys)]
+            )
             points = Points(self.plot, x, y, [right])
             Points(self.plot, x[wrong], y[wrong], keys, scored.actual[wrong], size=6)
         elif scored.attribute.is_nominal:
             keys, wrong = class_keys(scored.attribute), scored.wrong()
-            cross = Key("misclassified", QColor(theme.current().text), "x")
+            cross = Key(tr("misclassified"), QColor(theme.current().text), "x")
             self.plot.reset(across, up, [*keys, cross])
             points = Points(self.plot, x, y, keys, scored.actual, size=10)
             # The arms of a cross stand out from behind its marker, whose class can then still be seen.
             Points(self.plot, x[wrong], y[wrong], [cross], size=20 if wrong.sum() < 100 else 14)
             Points(self.plot, x[wrong], y[wrong], keys, scored.actual[wrong], size=8)
         else:
-            keys = [Key("predicted too low", theme.series_colour(0), "o"), Key("too high", theme.series_colour(1), "s")]
+            keys = [
+                Key(tr("predicted too low"), theme.series_colour(0), "o"),
+                Key(tr("too high"), theme.series_colour(1), "s"),
+            ]
             self.plot.reset(across, up, keys)
             if {self.across.currentIndex(), self.up.currentIndex()} == {0, 1}:
                 span = [np.nanmin(scored.actual), np.nanmax(scored.actual)]
@@ -88,8 +98,10 @@ class ErrorsPage(Page[Evaluation]):
         def describe(at_x: float, at_y: float) -> str:
             if (i := points.nearest(at_x, at_y)) is None:
                 return ""
-            predicted = scored.attribute.text(result.predictions.values[i]) or "nothing"
-            return f"{row_details(result.rows, int(result.positions[i]))}\nPredicted: {predicted}"
+            predicted = scored.attribute.caption(result.predictions.values[i]) or tr("nothing")
+            return f"{row_details(result.rows, int(result.positions[i]))}\n" + tr(
+                "Predicted: {predicted}", predicted=predicted
+            )
 
         self.plot.describe = describe
 

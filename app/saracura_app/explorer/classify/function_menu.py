@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from saracura.models.weights import find_weights
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import tr
 from saracura.schemes import Model
 from saracura_app import theme
 from saracura_app.plots.legend import Key
@@ -18,7 +19,7 @@ class FunctionMenu(QWidget):
 
     def __init__(self, chosen: Callable[[], object]) -> None:
         super().__init__()
-        self.menu = combo("Classes", chosen=chosen)
+        self.menu = combo(tr("Classes"), chosen=chosen)
         row(self.menu, parent=self)
 
     def show_model(self, model: Model) -> None:
@@ -26,7 +27,9 @@ class FunctionMenu(QWidget):
         assert weights is not None
         self.weights, self._class = weights, model.class_attribute
         self.menu.clear()
-        self.menu.addItems([f"{self._name(high)} against {self._name(low)}" for low, high in weights.sides])
+        self.menu.addItems(
+            [tr("{one} against {other}", one=self._name(high), other=self._name(low)) for low, high in weights.sides]
+        )
         self.setVisible(len(weights.sides) > 1)
 
     @property
@@ -40,13 +43,16 @@ class FunctionMenu(QWidget):
         """What negative and positive weights speak for; nothing for importances, which have no sign."""
         if not self.weights.sides:
             name = self._class.name
-            pair = [Key(f"lowers {name}", theme.series_colour(1)), Key(f"raises {name}", theme.series_colour(0))]
+            pair = [
+                Key(tr("lowers {name}", name=name), theme.series_colour(1)),
+                Key(tr("raises {name}", name=name), theme.series_colour(0)),
+            ]
             return pair if (self.weights.values < 0).any() else []
         colours = theme.class_colours(self._class)
         return [
-            Key(f"for {self._name(k)}", QColor(theme.current().faint) if k is None else colours[k])
+            Key(tr("for {label}", label=self._name(k)), QColor(theme.current().faint) if k is None else colours[k])
             for k in self.weights.sides[self.menu.currentIndex()]
         ]
 
     def _name(self, label: int | None) -> str:
-        return "the other classes" if label is None else self._class.labels[label]
+        return tr("the other classes") if label is None else self._class.labels[label]

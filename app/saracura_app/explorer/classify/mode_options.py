@@ -12,6 +12,7 @@ from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.evaluation.classify import read_new_rows
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app.explorer.classify.new_rows import ANSWERS
 from saracura_app.shell.open_menus import add_open_menus
 from saracura_app.widgets import files
@@ -21,11 +22,11 @@ from saracura_app.widgets.forms.value_edit import number_edit
 from saracura_app.workspace.session import Session
 
 MODES = {
-    TrainingSet: "Use training set",
-    SuppliedSet: "Supplied test set",
-    CrossValidation: "Cross-validation",
-    PercentageSplit: "Percentage split",
-    LeaveOneOut: "Leave one out",
+    TrainingSet: Message("Use training set"),
+    SuppliedSet: Message("Supplied test set"),
+    CrossValidation: Message("Cross-validation"),
+    PercentageSplit: Message("Percentage split"),
+    LeaveOneOut: Message("Leave one out"),
 }
 
 
@@ -36,28 +37,28 @@ class ModeOptions(QWidget):
         super().__init__()
         self._session = session
         self._supplied: SuppliedSet | None = None
-        self.radios = {kind: QRadioButton(text) for kind, text in MODES.items()}
-        self.folds = number_edit("Folds", 10, low=2)
-        self.percent = number_edit("Percentage for training", 66.0, 0, 100)
-        self.seed = number_edit("Seed", 1, help="Decides how the rows are shuffled before they are split.")
-        self.keep_order = check_box("Preserve order for a percentage split")
+        self.radios = {kind: QRadioButton(translate(text)) for kind, text in MODES.items()}
+        self.folds = number_edit(tr("Folds"), 10, low=2)
+        self.percent = number_edit(tr("Percentage for training"), 66.0, 0, 100)
+        self.seed = number_edit(tr("Seed"), 1, help=tr("Decides how the rows are shuffled before they are split."))
+        self.keep_order = check_box(tr("Preserve order for a percentage split"))
         more = MoreOptions(session)
-        more.form.insertRow(0, "Random seed", self.seed)
+        more.form.insertRow(0, tr("Random seed"), self.seed)
         more.form.insertRow(1, self.keep_order)
         self.groups, self.as_shown = more.groups, more.as_shown
-        self._set_button = button("Set…", role="link", help="Choose the file of test rows")
+        self._set_button = button(tr("Set…"), role="link", help=tr("Choose the file of test rows"))
         self.sources = QMenu(self._set_button)
-        action(self.sources, "&Open file…", self._ask_file)
+        action(self.sources, tr("&Open file…"), self._ask_file)
         add_open_menus(self.sources, self.supply)
         self.sources.addSeparator()
         self._answers = QActionGroup(self)
         self._answers.setEnabled(False)
-        for filtered, text in ((None, "Find out whether the rows are filtered"), *ANSWERS.items()):
+        for filtered, text in ((None, tr("Find out whether the rows are filtered")), *ANSWERS.items()):
             answer = self._answers.addAction(action(self.sources, text, partial(self.set_filtered, filtered)))
             answer.setCheckable(True)
             answer.setData(filtered)
         self._set_button.setMenu(self.sources)
-        column(row(label("Test options", "heading"), STRETCH, more), self._grid(), parent=self, gap=0)
+        column(row(label(tr("Test options"), "heading"), STRETCH, more), self._grid(), parent=self, gap=0)
         self.radios[CrossValidation].setChecked(True)
         for edit, kind in ((self.folds, CrossValidation), (self.percent, PercentageSplit)):
             edit.textEdited.connect(lambda _, kind=kind: self.radios[kind].setChecked(True))
@@ -68,7 +69,7 @@ class ModeOptions(QWidget):
     def problem(self) -> str:
         kind = self._kind()
         if kind is SuppliedSet and not self._supplied:
-            return "Choose the file of test rows with Set…"
+            return tr("Choose the file of test rows with Set…")
         edit = {CrossValidation: self.folds, PercentageSplit: self.percent}.get(kind, self.seed)
         return edit.problem or self.seed.problem
 
@@ -95,7 +96,7 @@ class ModeOptions(QWidget):
             self._supplied = mode
             name = self.fontMetrics().elidedText(Path(mode.path).name, Qt.TextElideMode.ElideMiddle, 130)
             self._set_button.setText(literal(name))
-            self._set_button.setToolTip(tip(f"{mode.path}\nClick to choose another file."))
+            self._set_button.setToolTip(tip(tr("{path}\nClick to choose another file.", path=mode.path)))
             self._answers.setEnabled(True)
             for answer in self._answers.actions():
                 answer.setChecked(answer.data() is mode.filtered)
@@ -139,7 +140,7 @@ class ModeOptions(QWidget):
             grid.setRowMinimumHeight(i, 23)
         together.buttonToggled.connect(self._switched)
         grid.addWidget(self._set_button, 1, 1, 1, 2, Qt.AlignmentFlag.AlignRight)
-        for i, (text, edit) in enumerate((("Folds", self.folds), ("%", self.percent)), 2):
+        for i, (text, edit) in enumerate(((tr("Folds"), self.folds), ("%", self.percent)), 2):
             grid.addWidget(label(text, "muted"), i, 1, Qt.AlignmentFlag.AlignRight)
             grid.addWidget(edit, i, 2)
         return grid
@@ -151,5 +152,5 @@ class ModeOptions(QWidget):
         self.changed.emit()
 
     def _ask_file(self) -> None:
-        if path := files.ask_open(self, "Supplied test set", formats.READ_SUFFIXES):
+        if path := files.ask_open(self, tr("Supplied test set"), formats.READ_SUFFIXES):
             self.supply(path)

@@ -2,20 +2,21 @@
 
 from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
-from saracura.runtime.numbers import format_rounded
+from saracura.runtime.messages import tr
+from saracura.runtime.numbers import rounded_numeral
 
 
 def short_names(result: Evaluation) -> tuple[str, str]:
     """A result's scheme, and how it was tested."""
     match result.mode:
         case LeaveOneOut():
-            test = "leave one out"
+            test = tr("leave one out")
         case CrossValidation(folds=folds):
-            test = f"{folds} folds"
+            test = tr("{count:,} fold", "{count:,} folds", count=folds)
         case PercentageSplit(percent=percent):
-            test = f"{format_rounded(percent, 1)}% split"
+            test = tr("{percent}% split", percent=rounded_numeral(percent, 1))
         case SuppliedSet():
-            test = "test set"
+            test = tr("test set")
         case _:
-            test = "training set"
+            test = tr("training set")
     return result.scheme.short_title(), test

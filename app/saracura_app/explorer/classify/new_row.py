@@ -8,7 +8,9 @@ from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset, Kind
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_rounded
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import Message, format_number, join_messages, tr
+from saracura.runtime.numbers import format_exact, parse_number, rounded_numeral
 from saracura.schemes.families.predictions import Predictions
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -25,7 +27,7 @@ MAX_BARS = 20
 
 
 class NewRowPage(Page[Evaluation]):
-    title, order = "Try a row", 70
+    title, order = Message("Try a row"), 70
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -35,9 +37,9 @@ class NewRowPage(Page[Evaluation]):
         self._form = QFormLayout(content)
         self._form.setContentsMargins(0, 0, 8, 0)
         self.answer, self._caption = ElidedLabel(role="metric"), ElidedLabel(role="muted")
-        self.notice, self.plot = Notice(), Plot("Probabilities", zoom=False)
+        self.notice, self.plot = Notice(), Plot(tr("Probabilities"), zoom=False)
         left = column(
-            label("Type the values. What you leave empty counts as missing.", "muted", wrap=True),
+            label(tr("Type the values. What you leave empty counts as missing."), "muted", wrap=True),
             (Scrolled(content), 1),
         )
         row(
@@ -60,7 +62,7 @@ class NewRowPage(Page[Evaluation]):
             self.editors[attribute.name] = self._editor(attribute, typed.get(attribute.name))
             name = self.fontMetrics().elidedText(attribute.name, Qt.TextElideMode.ElideMiddle, 170)
             self._form.addRow(label(name), self.editors[attribute.name])
-        self._caption.setText(f"Predicted {self._model.class_attribute.name}")
+        self._caption.setText(tr("Predicted {name}", name=self._model.class_attribute.name))
         self.plot.setVisible(self._model.class_attribute.is_nominal)
         self._predict()
 
@@ -78,30 +80,44 @@ class NewRowPage(Page[Evaluation]):
     def _predict(self) -> None:
         # Typed values are matched to the model's attributes like any other new row's.
         attributes = [Attribute(name, Kind.STRING) for name in self.editors]
-        typed = Dataset.build(
-            attributes, (np.array([_text(editor)], object) for editor in self.editors.values()), weights=[1]
-        )
+        try:
+            cells = [np.array([self._read(name)], object) for name in self.editors]
+        except SaracuraError as error:
+            self._runner.drop("row")
+            self._refuse(error)
+            return
+        typed = Dataset.build(attributes, cells, weights=[1])
         self._runner.start(Job(self._model.predict, typed, filtered=False), self._show, self._refuse, key="row")
+
+    def _read(self, name: str) -> str | None:
+        """What was typed for an attribute. The worker knows no locale, so a number is written as in a file."""
+        header, text = self._model.header, _text(self.editors[name])
+        if text is None or header.attributes[header.index(name)].kind is not Kind.NUMERIC:
+            return text
+        try:
+            return format_exact(parse_number(text, decimal=current_locale().decimal_mark))
+        except SaracuraError as error:
+            raise SaracuraError(join_messages([name, error], ": ")) from None
 
     def _refuse(self, error: SaracuraError) -> None:
         self.answer.setText("?")
         self.plot.reset()
-        self.notice.say(str(error), "error")
+        self.notice.say(error.message, "error")
 
     def _show(self, predictions: Predictions) -> None:
         attribute, value = predictions.attribute, predictions.predicted[0]
-        self.notice.say(" ".join(predictions.notes))
+        self.notice.say(join_messages(predictions.notes))
         self.answer.setText(
-            "Unclassified" if value is None else value if isinstance(value, str) else format_rounded(value, 4)
+            tr("Unclassified") if value is None else value if isinstance(value, str) else rounded_numeral(value, 4)
         )
         if attribute.is_nominal:
             shares, colours = predictions.scores[0], theme.class_colours(attribute)
             shown = np.sort(np.argsort(-shares, kind="stable")[:MAX_BARS])[::-1].tolist()
-            self.plot.reset("Probability", Attribute.nominal(attribute.name, (attribute.labels[k] for k in shown)))
+            self.plot.reset(tr("Probability"), Attribute.nominal(attribute.name, (attribute.labels[k] for k in shown)))
             self.plot.set_range((0, 1.15), (-0.6, len(shown) - 0.4))
             for place, k in enumerate(shown):
                 self.plot.bars(0, shares[k], place - 0.3, place + 0.3, colours[k])
-                self.plot.text(shares[k], place, f"{shares[k]:.3f}", (0, 0.5))
+                self.plot.text(shares[k], place, format_number(shares[k], ".3f"), (0, 0.5))
 
 
 def _text(editor: QComboBox | QLineEdit) -> str | None:

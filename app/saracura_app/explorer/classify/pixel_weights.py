@@ -6,7 +6,8 @@ from PySide6.QtGui import QColor
 from saracura.data.pictures import PixelGrid
 from saracura.evaluation.result import Evaluation
 from saracura.models.weights import find_weights
-from saracura.runtime.numbers import format_rounded
+from saracura.runtime.messages import Message, tr
+from saracura.runtime.numbers import rounded_numeral
 from saracura_app import theme
 from saracura_app.explorer.classify.function_menu import FunctionMenu
 from saracura_app.explorer.pages import Page
@@ -17,11 +18,11 @@ from saracura_app.workspace.session import Session
 
 
 class PixelWeightsPage(Page[Evaluation]):
-    title, order = "Pixel weights", 36
+    title, order = Message("Pixel weights"), 36
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.sides, self.picture = FunctionMenu(self._draw), PicturePlot("Pixel weights", zoom=False)
+        self.sides, self.picture = FunctionMenu(self._draw), PicturePlot(tr("Pixel weights"), zoom=False)
         column(row((self.sides, 1), STRETCH), (self.picture, 1), parent=self, gap=2)
 
     @classmethod
@@ -38,7 +39,7 @@ class PixelWeightsPage(Page[Evaluation]):
         assert grid
         values = grid.picture(self.sides.values[grid.positions])
         strongest = np.abs(values).max()
-        keys = self.sides.keys or [Key("counts", theme.series_colour(0))]
+        keys = self.sides.keys or [Key(tr("counts"), theme.series_colour(0))]
         ground, low, high = (
             np.array([each.red(), each.green(), each.blue()])
             for each in (QColor(theme.current().window), keys[0].colour, keys[-1].colour)
@@ -47,12 +48,24 @@ class PixelWeightsPage(Page[Evaluation]):
         pixels = ground + np.abs(shares) * (np.where(shares < 0, low, high) - ground)
         self.picture.show_picture(pixels.astype(np.uint8), values.shape, keys, first=1)
         self.picture.heading.setText(
-            f"The stronger the colour, the more a pixel counts: up to {format_rounded(strongest, 3)}"
+            tr(
+                "The stronger the colour, the more a pixel counts: up to {strongest}",
+                strongest=rounded_numeral(strongest, 3),
+            )
         )
 
         def describe(x: float, y: float) -> str:
             i, j = round(y), round(x)
             is_inside = 1 <= i <= values.shape[0] and 1 <= j <= values.shape[1]
-            return f"Row {i}, column {j}: {format_rounded(values[i - 1, j - 1], 4)}" if is_inside else ""
+            return (
+                tr(
+                    "Row {row}, column {column}: {weight}",
+                    row=i,
+                    column=j,
+                    weight=rounded_numeral(values[i - 1, j - 1], 4),
+                )
+                if is_inside
+                else ""
+            )
 
         self.picture.describe = describe

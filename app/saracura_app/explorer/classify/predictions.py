@@ -10,8 +10,10 @@ from PySide6.QtGui import QColor
 from saracura.compute.jobs import Job
 from saracura.data import Attribute, Dataset
 from saracura.evaluation.result import Evaluation
-from saracura.evaluation.tables import prediction_columns
+from saracura.evaluation.tables import ACTUAL, prediction_columns
 from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.messages import Message, tr
+from saracura.schemes.families.predictions import PREDICTED
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import check_box, column
@@ -30,12 +32,13 @@ def _list_predictions(result: Evaluation, chosen: Ints | None) -> Listed:
 
 
 def prediction_decimals(columns: Iterable[tuple[Attribute, object]]) -> dict[str, int]:
-    return {attribute.name: 3 for attribute, _ in columns if attribute.name.startswith(("P(", "Error"))}
+    """Errors and probabilities have three decimals. The actual and predicted values keep all of theirs."""
+    return {attribute.name: 3 for attribute, _ in columns if attribute.name not in (ACTUAL, PREDICTED)}
 
 
 class PredictionsTable(RowsTable):
     def __init__(self) -> None:
-        super().__init__("Predictions")
+        super().__init__(tr("Predictions"))
 
     def show_predictions(self, result: Evaluation, chosen: Ints | None = None, heading: str = "") -> None:
         """List these of the result's predictions, or all, in the order of the rows."""
@@ -44,7 +47,7 @@ class PredictionsTable(RowsTable):
         if result.predictions.scores.size <= MANY_CELLS // 10:
             show(job.run())
         else:
-            self.heading.setText("Listing the rows…")
+            self.heading.setText(tr("Listing the rows…"))
             self.set_table(Dataset.build([], []))
             self.runner.start(job, show, key="rows")
 
@@ -52,7 +55,7 @@ class PredictionsTable(RowsTable):
         positions, columns, wrong = found
 
         def decorate(row: int, j: int, role: int) -> Any:
-            is_marked = wrong is not None and wrong[row] and self.model.table.attributes[j].name == "Predicted"
+            is_marked = wrong is not None and wrong[row] and self.model.table.attributes[j].name == PREDICTED
             return QColor(theme.current().error) if role == Role.ForegroundRole and is_marked else None
 
         look = Look(prediction_decimals(columns), decorate=decorate)
@@ -60,12 +63,12 @@ class PredictionsTable(RowsTable):
 
 
 class PredictionsPage(Page[Evaluation]):
-    title, order = "Predictions", 40
+    title, order = Message("Predictions"), 40
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = PredictionsTable()
-        self.only_errors = check_box("Only the errors", toggled=self._fill)
+        self.only_errors = check_box(tr("Only the errors"), toggled=self._fill)
         self.table.tools.insertWidget(1, self.only_errors)
         column(self.table, parent=self)
 

@@ -13,10 +13,10 @@ from saracura.compute.jobs import Job
 from saracura.evaluation.result import Evaluation
 from saracura.reports.labelling import labelling_metrics
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages, tr
 from saracura.storage.models import SUFFIX, SavedModel, open_and_describe, save_model
 from saracura.tasks.labelling import LabelledRows, label_file, label_rows, rows_for
-from saracura_app.explorer.classify.new_rows import ANSWERS, answer_buttons
+from saracura_app.explorer.classify.new_rows import answer_buttons
 from saracura_app.explorer.classify.predictions import prediction_decimals
 from saracura_app.explorer.work_tab import WorkTab
 from saracura_app.widgets import files
@@ -30,11 +30,11 @@ from saracura_app.widgets.tiles import Tiles
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
-KINDS = {"Saracura model": (SUFFIX,)}
+KINDS: files.Kinds = {Message("Saracura model"): (SUFFIX,)}
 
 
 def ask_save_model(tab: WorkTab[Any], result: Evaluation) -> None:
-    if path := files.ask_save(tab, "Save the model", KINDS, f"{result.training.name} {result.scheme.name}"):
+    if path := files.ask_save(tab, tr("Save the model"), KINDS, f"{result.training.name} {result.scheme.name}"):
         # A result outlives the file that it came from, and another file's choices say nothing about it.
         is_open = result.model.header.name == tab.session.document.source.name
         job = Job(save_model, result.model, path, result.scheme, tab.session.choices if is_open else None)
@@ -42,7 +42,7 @@ def ask_save_model(tab: WorkTab[Any], result: Evaluation) -> None:
 
 
 def ask_load_model(tab: WorkTab[Any]) -> None:
-    if path := files.ask_open(tab, "Load a model", KINDS):
+    if path := files.ask_open(tab, tr("Load a model"), KINDS):
         ModelDialog(tab.session, path, tab).show()
 
 
@@ -53,11 +53,16 @@ class ModelDialog(QDialog):
         self.setWindowTitle(f"{path.name} — Saracura")
         self._session, self.runner = session, Runner(self)
         self._title, self._about = ElidedLabel(path.name, "subtitle"), ElidedLabel(role="muted")
-        self.notice, self.text, self.tiles, self.table = Notice(), TextView("Model"), Tiles(), RowsTable("Predictions")
-        self.open_button = button("Label the open data", self.label_open_data, "primary")
-        self.file_button = button("Label a file…", self._ask_file)
-        self._stop = button("Stop", self.runner.stop)
-        self.bar, pages = tab_bar("Views of the model", ["Model"]), QStackedWidget()
+        self.notice, self.text, self.tiles, self.table = (
+            Notice(),
+            TextView(tr("Model")),
+            Tiles(),
+            RowsTable(tr("Predictions")),
+        )
+        self.open_button = button(tr("Label the open data"), self.label_open_data, "primary")
+        self.file_button = button(tr("Label a file…"), self._ask_file)
+        self._stop = button(tr("Stop"), self.runner.stop)
+        self.bar, pages = tab_bar(tr("Views of the model"), [tr("Model")]), QStackedWidget()
         self.bar.currentChanged.connect(pages.setCurrentIndex)
         pages.addWidget(self.text)
         pages.addWidget(panel(self.tiles, (self.table, 1)))
@@ -66,7 +71,7 @@ class ModelDialog(QDialog):
             row((column(self._title, self._about, gap=2), 1), self.open_button, self.file_button),
             self.notice,
             (self._body, 1),
-            row(Activity(self.runner, flat=True), self._stop, STRETCH, button("Close", self.close)),
+            row(Activity(self.runner, flat=True), self._stop, STRETCH, button(tr("Close"), self.close)),
             parent=self,
             margin=MARGIN,
         )
@@ -93,15 +98,22 @@ class ModelDialog(QDialog):
         self.runner.start(job, lambda labelled: self._show(labelled, name), key="rows")
 
     def _ask_file(self) -> None:
-        if path := files.ask_open(self, "Label the rows of a file", formats.READ_SUFFIXES):
+        if path := files.ask_open(self, tr("Label the rows of a file"), formats.READ_SUFFIXES):
             self.label_file(path)
 
     def _opened(self, opened: tuple[SavedModel, str]) -> None:
         self.saved, text = opened
         model = self.saved.model
-        inputs = format_count(len(model.required_attributes()), "attribute")
-        about = f"predicts '{model.class_attribute.name}' from {inputs}"
-        self._about.setText(f"{self.saved.scheme or 'A model'}, trained on {model.header.name}: {about}")
+        self._about.setText(
+            tr(
+                "{scheme}, trained on {table}: predicts '{name}' from {count:,} attribute",
+                "{scheme}, trained on {table}: predicts '{name}' from {count:,} attributes",
+                count=len(model.required_attributes()),
+                scheme=self.saved.scheme or tr("A model"),
+                table=model.header.name,
+                name=model.class_attribute.name,
+            )
+        )
         self.text.set_text(text)
         self._update()
         self.open_button.setFocus()
@@ -111,16 +123,15 @@ class ModelDialog(QDialog):
         self.table.show_rows(labelled.rows, None, name, columns, Look(prediction_decimals(columns)))
         self.tiles.set_metrics(labelling_metrics(labelled))
         self.tiles.setVisible(labelled.has_truth)
-        buttons = answer_buttons(self._run_again)
-        reverse = {} if labelled.filtered is None else {(text := ANSWERS[not labelled.filtered]): buttons[text]}
-        self.notice.say(" ".join(labelled.notes), actions=reverse)
+        reverse = {} if labelled.filtered is None else answer_buttons(self._run_again, [not labelled.filtered])
+        self.notice.say(join_messages(labelled.notes), actions=reverse)
         if self.bar.count() == 1:
-            self.bar.addTab("Predictions")
+            self.bar.addTab(tr("Predictions"))
         self.bar.setCurrentIndex(1)
 
     def _refuse(self, error: SaracuraError) -> None:
         self.notice.say(
-            str(error), "error", answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else {}
+            error.message, "error", answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else {}
         )
         # Predictions for other rows must not pass for those that were just asked for.
         self.bar.removeTab(1)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QStackedWidget
 from saracura.evaluation.metrics import ScoredPredictions
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import confusion_table
-from saracura.reports.classification import key_metrics
+from saracura.reports.classification import CORRELATION, KAPPA, MAE, RAE, RMSE, RRSE, key_metrics
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.classify.predictions import PredictionsTable
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import button, column, label, splitter
@@ -18,25 +19,25 @@ from saracura_app.widgets.text_view import TextView
 from saracura_app.widgets.tiles import Tiles
 from saracura_app.workspace.session import Session
 
-HELP = {
-    "Kappa": "Agreement with the actual classes beyond chance: 1 is perfect, and 0 is no better than chance.",
-    "Correlation": "How closely the predictions rise and fall with the actual values, from -1 to 1.",
-    "Mean abs. error": "How far a prediction is from the truth, on average. For labels, it is their probabilities.",
-    "RMS error": "The root of the mean squared error, in which large errors count for more.",
-    "Relative abs. error": "The mean absolute error against that of ignoring the attributes. Below 100% is better.",
-    "Relative RMS error": "The RMS error against that of ignoring the attributes. Below 100% is better.",
+HELP: dict[str, str] = {
+    KAPPA: Message("Agreement with the actual classes beyond chance: 1 is perfect, and 0 is no better than chance."),
+    CORRELATION: Message("How closely the predictions rise and fall with the actual values, from -1 to 1."),
+    MAE: Message("How far a prediction is from the truth, on average. For labels, it is their probabilities."),
+    RMSE: Message("The root of the mean squared error, in which large errors count for more."),
+    RAE: Message("The mean absolute error against that of ignoring the attributes. Below 100% is better."),
+    RRSE: Message("The RMS error against that of ignoring the attributes. Below 100% is better."),
 }
 
 
 class SummaryPage(Page[Evaluation]):
-    title, order = "Summary", 0
+    title, order = Message("Summary"), 0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tiles, self.model = Tiles(), TextView("Model")
-        self.model.tools.insertWidget(0, label("Model", "heading"))
-        self.matrix = Table("Confusion matrix")
-        self.matrix.heading.setText("Confusion matrix: predicted across")
+        self.tiles, self.model = Tiles(), TextView(tr("Model"))
+        self.model.tools.insertWidget(0, label(tr("Model"), "heading"))
+        self.matrix = Table(tr("Confusion matrix"))
+        self.matrix.heading.setText(tr("Confusion matrix: predicted across"))
         self.matrix.view.setSelectionBehavior(self.matrix.view.SelectionBehavior.SelectItems)
         self.matrix.view.setAlternatingRowColors(False)
         self.matrix.view.setProperty("role", "matrix")
@@ -45,7 +46,7 @@ class SummaryPage(Page[Evaluation]):
         self._beside = QStackedWidget()
         self._beside.addWidget(self.model)
         self._beside.addWidget(self.rows)
-        self.rows.tools.addWidget(button("Close", self._close_rows, "link"))
+        self.rows.tools.addWidget(button(tr("Close"), self._close_rows, "link"))
         self._halves = splitter(self.matrix, self._beside, sizes=(420, 480))
         column(self.tiles, (self._halves, 1), parent=self, gap=6)
 
@@ -64,7 +65,7 @@ class SummaryPage(Page[Evaluation]):
         def decorate(row: int, j: int, role: int) -> Any:
             if j == 0:
                 return swatch(row, j, role)
-            return "Click to list these rows" if role == Role.ToolTipRole else shade(row, j - 1, role)
+            return tr("Click to list these rows") if role == Role.ToolTipRole else shade(row, j - 1, role)
 
         labels = scored.attribute.labels
         self.matrix.view.verticalHeader().setDefaultSectionSize(int(np.clip(260 // len(labels), 24, 60)))
@@ -78,7 +79,7 @@ class SummaryPage(Page[Evaluation]):
     def list_cell(self, actual: int, column: int) -> None:
         if column:
             scored, labels = self._result.scored, self._result.scored.attribute.labels
-            heading = f"{labels[actual]} classified as {labels[column - 1]}"
+            heading = tr("{actual} classified as {predicted}", actual=labels[actual], predicted=labels[column - 1])
             self.rows.show_predictions(self._result, scored.in_cell(actual, column - 1), heading)
             self._beside.setCurrentWidget(self.rows)
 

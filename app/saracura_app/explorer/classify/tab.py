@@ -14,11 +14,13 @@ from saracura.evaluation.tester import CannotReplay
 from saracura.reports.classification import headline, report
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
+from saracura.runtime.messages import Message, join_messages, tr
 from saracura.schemes import Classifier
 from saracura_app.explorer.classify.mode_options import ModeOptions
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.classify.new_rows import answer_buttons
 from saracura_app.explorer.classify.saved_model import ask_load_model, ask_save_model
+from saracura_app.explorer.classify.tree import TreePage
 from saracura_app.explorer.pages import Entry
 from saracura_app.explorer.work_tab import WorkTab, refuse_problems
 from saracura_app.widgets import files
@@ -29,7 +31,7 @@ from saracura_app.workspace.session import Session
 
 
 class ClassifyTab(WorkTab[Evaluation]):
-    invitation = "Choose a classifier and press Start."
+    invitation = Message("Choose a classifier and press Start.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, report)
@@ -37,7 +39,7 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.options = ModeOptions(session)
         self.lay_out(self.editor, self.options, ClassMenu(session))
         self.results.tools.insertWidget(
-            2, button("Load model…", lambda: ask_load_model(self), "link", "Label rows with a saved model")
+            2, button(tr("Load model…"), lambda: ask_load_model(self), "link", tr("Label rows with a saved model"))
         )
         self._run_again: Callable[[bool], None] = self._start_with_answer
         options = self.options
@@ -55,7 +57,8 @@ class ClassifyTab(WorkTab[Evaluation]):
         return Job(evaluate, self.editor.scheme, recipe, self.options.mode())
 
     def entry(self, result: Evaluation, report: str) -> Entry[Evaluation]:
-        about = f"{result.training.name}, {result.mode.describe()}" + (", as shown" if result.recipe.may_leak else "")
+        parts = [result.training.name, result.mode.describe(), Message("as shown") if result.recipe.may_leak else ""]
+        about = join_messages(parts, ", ")
         return Entry(result, report, str(result.scheme), about, headline(result.scored), result.notes)
 
     def line(self, entry: Entry[Evaluation]) -> tuple[str, str]:
@@ -67,17 +70,17 @@ class ClassifyTab(WorkTab[Evaluation]):
 
     def quick_fixes(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
         if isinstance(error, CannotReplay):
-            return {"Evaluate the rows as shown": self._start_as_shown}
+            return {tr("Evaluate the rows as shown"): self._start_as_shown}
         return answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else super().quick_fixes(error)
 
     def extend_menu(self, menu: QMenu, entry: Entry[Evaluation]) -> None:
         result = entry.result
-        if "Tree" in self.view.titles:
-            action(menu, "Visualize tree", lambda: self.view.page("Tree"))
-        action(menu, "Restore the settings", lambda: self.restore(result))
-        action(menu, "Test the model on another file…", lambda: self._ask_retest(result))
-        action(menu, "Save the model…", lambda: ask_save_model(self, result))
-        self.offer_scripts(menu, entry, {"a command": as_command, "Python": as_python})
+        if TreePage.suits(result):
+            action(menu, tr("Visualize tree"), lambda: self.view.page(TreePage.title))
+        action(menu, tr("Restore the settings"), lambda: self.restore(result))
+        action(menu, tr("Test the model on another file…"), lambda: self._ask_retest(result))
+        action(menu, tr("Save the model…"), lambda: ask_save_model(self, result))
+        self.offer_scripts(menu, entry, as_command, as_python)
 
     def restore(self, result: Evaluation) -> None:
         self.editor.set_scheme(result.scheme)
@@ -88,7 +91,7 @@ class ClassifyTab(WorkTab[Evaluation]):
         self.run(Job(evaluate_on_file, result, path, self.session.choices, filtered))
 
     def _ask_retest(self, result: Evaluation) -> None:
-        if path := files.ask_open(self, "Test the model on a file", formats.READ_SUFFIXES):
+        if path := files.ask_open(self, tr("Test the model on a file"), formats.READ_SUFFIXES):
             self.retest(result, path)
 
     def _start_with_answer(self, filtered: bool) -> None:

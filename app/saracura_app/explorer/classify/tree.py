@@ -9,6 +9,7 @@ from saracura.models.pipeline import final_model
 from saracura.models.trees.rules import path_text, rules_text, size_text
 from saracura.models.trees.tree import TreeModel
 from saracura.reports.trees import rows_at
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.tree.view import TreeView
 from saracura_app.widgets.basics import ElidedLabel, button, column, combo, row, splitter
@@ -17,21 +18,21 @@ from saracura_app.widgets.text_view import TextView
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
-FORMS = ("Top down", "Left to right", "Rules by leaf", "Rules by class")
-HINT = "Click a node to list its rows. Drag to move, and scroll to zoom."
+FORMS = (Message("Top down"), Message("Left to right"), Message("Rules by leaf"), Message("Rules by class"))
+HINT = Message("Click a node to list its rows. Drag to move, and scroll to zoom.")
 
 
 class TreePage(Page[Evaluation]):
-    title, order = "Tree", 10
+    title, order = Message("Tree"), 10
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._runner = Runner(self, process=False)
-        self.form = combo("How the tree is shown", FORMS)
+        self.form = combo(tr("How the tree is shown"), FORMS)
         self.form.setMinimumContentsLength(12)
         self.summary = ElidedLabel()
-        self.view, self.rows, self.rules = TreeView("Tree", HINT), RowsTable(), TextView("Rules")
-        self.rows.tools.addWidget(button("Close", lambda: self.view.canvas.pick(None), "link"))
+        self.view, self.rows, self.rules = TreeView(tr("Tree"), HINT), RowsTable(), TextView(tr("Rules"))
+        self.rows.tools.addWidget(button(tr("Close"), lambda: self.view.canvas.pick(None), "link"))
         self._stack = QStackedWidget()
         self._stack.addWidget(splitter(self.view, self.rows, sizes=(340, 170), vertical=True))
         self._stack.addWidget(self.rules)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.result import Evaluation
 from saracura.models.weights import find_weights
+from saracura.runtime.messages import Message, tr
 from saracura_app import theme
 from saracura_app.explorer.classify.function_menu import FunctionMenu
 from saracura_app.explorer.pages import Page
@@ -20,13 +21,16 @@ MAX_BARS = 20
 
 
 class WeightsPage(Page[Evaluation]):
-    title, order = "Attributes", 35
+    title, order = Message("Attributes"), 35
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot, self.table = Plot("Attributes", zoom=False, heading=False), Table("Attributes", heading=False)
+        self.plot, self.table = (
+            Plot(tr("Attributes"), zoom=False, heading=False),
+            Table(tr("Attributes"), heading=False),
+        )
         self.sides, self.caption = FunctionMenu(self._draw), ElidedLabel(role="muted")
-        self.as_table = check_box("All, as a table", toggled=self._draw)
+        self.as_table = check_box(tr("All, as a table"), toggled=self._draw)
         self._views = QStackedWidget()
         self._views.addWidget(self.plot)
         self._views.addWidget(self.table)
@@ -44,10 +48,14 @@ class WeightsPage(Page[Evaluation]):
         weights, order = self.sides.weights, np.argsort(-np.abs(self.sides.values), kind="stable")
         names, values = [weights.names[j] for j in order], self.sides.values[order]
         is_cut = len(names) > MAX_BARS and not self.as_table.isChecked()
-        self.caption.setText(f"The {MAX_BARS} that count most, of {len(names):,}" if is_cut else "")
+        self.caption.setText(
+            tr("The {limit} that count most, of {total:,}", limit=MAX_BARS, total=len(names)) if is_cut else ""
+        )
         self._views.setCurrentIndex(self.as_table.isChecked())
         if self.as_table.isChecked():
-            self.table.set_table(tabulate({"Attribute": names, weights.measure: values}), Look({weights.measure: 4}))
+            self.table.set_table(
+                tabulate({tr("Attribute"): names, weights.measure: values}), Look({weights.measure: 4})
+            )
             return
         keys, values = self.sides.keys, values[:MAX_BARS]
         colours = [key.colour for key in keys] or [theme.series_colour(0)] * 2

@@ -14,6 +14,7 @@ from saracura.models.trees.tree import TreeModel
 from saracura.models.trees.working import NodeWorking, OneAttributeLearner, TreeLearner, grow_from_root, node_working
 from saracura.reports.trees import DECIMALS, HELP, candidate_sums, candidate_table, error_table, node_sums, verdict_on
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.tree.view import TreeView
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, check_box, column, combo, label, row, splitter
@@ -23,7 +24,12 @@ from saracura_app.widgets.tables.table_model import Look
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
-TESTS, PRUNING, ROOT = "How a test is chosen", "Before and after pruning", "From another root"
+TESTS, PRUNING, ROOT = range(3)
+TOPICS = {
+    TESTS: Message("How a test is chosen"),
+    PRUNING: Message("Before and after pruning"),
+    ROOT: Message("From another root"),
+}
 MAX_TESTS = 6
 
 
@@ -33,7 +39,7 @@ class Gains(QWidget):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         self._runner = runner
-        self.view, self.table = TreeView("Tree", "Click a node, then a test in the table."), Table("Gains")
+        self.view, self.table = TreeView(tr("Tree"), tr("Click a node, then a test in the table.")), Table(tr("Gains"))
         self.entropy, self.sums, self.verdict = ElidedLabel(), ElidedLabel(), ElidedLabel(role="muted")
         self.table.tools.setStretch(0, 0)
         self.table.tools.insertWidget(1, self.verdict, 1)
@@ -51,7 +57,7 @@ class Gains(QWidget):
         if node is None:
             self.view.canvas.pick(0)
             return
-        self.table.heading.setText("Working it out…")
+        self.table.heading.setText(tr("Working it out…"))
         self.table.set_table(Dataset.build([], []))
         for line in (self.entropy, self.sums, self.verdict):
             line.setText("")
@@ -80,12 +86,12 @@ class GrownTree(QWidget):
         super().__init__()
         self._runner, self._key = runner, key
         self.heading, self.summary = ElidedLabel(role="heading"), ElidedLabel(role="muted")
-        self.notice, self.view = Notice(), TreeView("Tree")
+        self.notice, self.view = Notice(), TreeView(tr("Tree"))
         column(row((self.heading, 1), self.view.tools), self.summary, self.notice, (self.view, 1), parent=self, gap=0)
 
     def grow(self, heading: str, scheme: TreeLearner, data: Dataset, root: int | None, pruned: bool) -> None:
         self.heading.setText(heading)
-        self.summary.setText("Growing…")
+        self.summary.setText(tr("Growing…"))
         self.notice.hide()
         self.view.show_tree(None)
         self._runner.start(Job(grow_from_root, scheme, data, root, pruned), self._show, self._refuse, key=self._key)
@@ -98,20 +104,20 @@ class GrownTree(QWidget):
 
     def _refuse(self, error: SaracuraError) -> None:
         self.summary.setText("")
-        self.notice.say(str(error), "warning")
+        self.notice.say(error.message, "warning")
 
 
 class TreeWorkingPage(Page[Evaluation]):
-    title, order = "Working", 20
+    title, order = Message("Working"), 20
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         runner, self.notice = Runner(self), Notice()
-        runner.failed.connect(lambda error: self.notice.say(str(error), "error"))
-        self.topic, self.root = combo("What to work out", chosen=self._fill), combo("Root", chosen=self._fill)
-        self.topic.setMinimumContentsLength(len(PRUNING) - 3)
+        runner.failed.connect(lambda error: self.notice.say(error.message, "error"))
+        self.topic, self.root = combo(tr("What to work out"), chosen=self._fill), combo(tr("Root"), chosen=self._fill)
+        self.topic.setMinimumContentsLength(max(len(translate(each)) for each in TOPICS.values()) - 3)
         self.root.setMinimumContentsLength(14)
-        self.pruned = check_box("Prune both", toggled=self._fill)
+        self.pruned = check_box(tr("Prune both"), toggled=self._fill)
         self.gains, self.left, self.right = Gains(runner), GrownTree(runner, "left"), GrownTree(runner, "right")
         self._stack = QStackedWidget()
         self._stack.addWidget(self.gains)
@@ -130,10 +136,11 @@ class TreeWorkingPage(Page[Evaluation]):
         scheme, model, data = result.scheme, final_model(result.model), result.training
         assert isinstance(scheme, TreeLearner) and isinstance(model, TreeModel)
         self._scheme, self._model, self._data = scheme, model, data
-        topic, root = self.topic.currentText(), self.root.currentText()
+        topic, root = self.topic.currentData(), self.root.currentText()
         self.topic.clear()
-        self.topic.addItems([TESTS, *[PRUNING] * scheme.prunes, ROOT])
-        self.topic.setCurrentText(topic)
+        for each in (TESTS, PRUNING, ROOT) if scheme.prunes else (TESTS, ROOT):
+            self.topic.addItem(translate(TOPICS[each]), each)
+        self.topic.setCurrentIndex(max(self.topic.findData(topic), 0))
         self.root.clear()
         self.root.addItems([data.attributes[j].name for j in data.inputs])
         self.root.setCurrentIndex(int(data.inputs[0] == model.tree.attribute[0] and len(data.inputs) > 1))
@@ -141,7 +148,7 @@ class TreeWorkingPage(Page[Evaluation]):
         self._fill()
 
     def _fill(self) -> None:
-        topic, scheme, data = self.topic.currentText(), self._scheme, self._data
+        topic, scheme, data = self.topic.currentData(), self._scheme, self._data
         self.notice.hide()
         self.root.setVisible(topic == ROOT)
         self.pruned.setVisible(topic == ROOT and scheme.prunes)
@@ -150,12 +157,12 @@ class TreeWorkingPage(Page[Evaluation]):
         if topic == TESTS:
             self.gains.display(scheme, self._model, data)
         elif topic == PRUNING:
-            self.left.grow("As grown", scheme, data, None, False)
-            self.right.grow("Pruned", scheme, data, None, True)
+            self.left.grow(tr("As grown"), scheme, data, None, False)
+            self.right.grow(tr("Pruned"), scheme, data, None, True)
         else:
             root, pruned = data.inputs[self.root.currentIndex()], self.pruned.isChecked()
-            self.left.grow(f"{scheme.name}'s own root", scheme, data, None, pruned)
-            self.right.grow(f"From {self.root.currentText()}", scheme, data, root, pruned)
+            self.left.grow(tr("{scheme}'s own root", scheme=scheme.name), scheme, data, None, pruned)
+            self.right.grow(tr("From {name}", name=self.root.currentText()), scheme, data, root, pruned)
 
     def _share_room(self) -> None:
         """The wider tree gets more of the room, so that the two come out at about one scale."""
@@ -166,13 +173,13 @@ class TreeWorkingPage(Page[Evaluation]):
 
 
 class RuleWorkingPage(Page[Evaluation]):
-    title, order = "Working", 20
+    title, order = Message("Working"), 20
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._runner, self.notice = Runner(self), Notice()
         self._runner.failed.connect(lambda error: self.notice.say(str(error), "error"))
-        self.table, self.verdict = Table("Errors of each attribute alone"), label(wrap=True)
+        self.table, self.verdict = Table(tr("Errors of each attribute alone")), label(wrap=True)
         column(self.notice, (self.table, 1), self.verdict, parent=self)
 
     @classmethod
@@ -182,7 +189,7 @@ class RuleWorkingPage(Page[Evaluation]):
     def display(self, result: Evaluation) -> None:
         assert isinstance(result.scheme, OneAttributeLearner)
         self.notice.hide()
-        self._show((Dataset.build([], []), "Working it out…"))
+        self._show((Dataset.build([], []), tr("Working it out…")))
         self._runner.start(Job(error_table, result.scheme, result.training), self._show, key="errors")
 
     def _show(self, working: tuple[Dataset, str]) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from saracura.compute.jobs import Job
 from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura.tasks.clustering import ClassesToClusters, Clustering, Elbow, elbow
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import tab_of
@@ -31,10 +31,10 @@ class CountPage(Page[Clustering]):
     """A picture, a slider for the number of clusters, and a button that makes a result with that number."""
 
     def lay_out(self, *pictures: QWidget) -> None:
-        self.count = slider("Number of clusters", 1, 10, 1, self._moved)
+        self.count = slider(tr("Number of clusters"), 1, 10, 1, self._moved)
         self.count.setFixedWidth(180)
         self.hint, self.use = ElidedLabel(role="muted"), button("", self._use)
-        controls = row(label("Clusters"), self.count, (self.hint, 1), self.use)
+        controls = row(label(tr("Clusters")), self.count, (self.hint, 1), self.use)
         column((row(*((each, 1) for each in pictures), gap=16), 1), controls, parent=self)
 
     def offer(self, result: Clustering, max_clusters: int) -> None:
@@ -48,7 +48,7 @@ class CountPage(Page[Clustering]):
         raise NotImplementedError
 
     def _moved(self) -> None:
-        self.use.setText(f"Use {format_count(self.count.value(), 'cluster')}")
+        self.use.setText(tr("Use {count:,} cluster", "Use {count:,} clusters", count=self.count.value()))
         self.show_count(self.count.value())
 
     def _use(self) -> None:
@@ -56,13 +56,13 @@ class CountPage(Page[Clustering]):
 
 
 class ElbowPage(CountPage):
-    title, order = "Elbow", 30
+    title, order = Message("Elbow"), 30
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.errors, self.silhouettes = (
-            Plot("Squared error: look for the bend", False),
-            Plot("Silhouette: higher is better", False),
+            Plot(tr("Squared error: look for the bend"), False),
+            Plot(tr("Silhouette: higher is better"), False),
         )
         self.elbows: WeakKeyDictionary[Clustering, Elbow] = WeakKeyDictionary()
         self.lay_out(self.errors, self.silhouettes)
@@ -72,16 +72,16 @@ class ElbowPage(CountPage):
         return result.scheme.takes_count
 
     def display(self, result: Clustering) -> None:
-        self.errors.reset(CountTitle("Clusters"), "Squared error")
-        self.silhouettes.reset(CountTitle("Clusters"), "Silhouette")
+        self.errors.reset(CountTitle(tr("Clusters")), tr("Squared error"))
+        self.silhouettes.reset(CountTitle(tr("Clusters")), tr("Silhouette"))
         if curve := self.elbows.get(result):
-            self._rules = [self._draw(self.errors, "Squared error", curve, curve.squared_errors)]
-            self._rules.append(self._draw(self.silhouettes, "Silhouette", curve, curve.silhouettes))
-            self.hint.setText("Drag a dashed line or the slider.")
+            self._rules = [self._draw(self.errors, tr("Squared error"), curve, curve.squared_errors)]
+            self._rules.append(self._draw(self.silhouettes, tr("Silhouette"), curve, curve.silhouettes))
+            self.hint.setText(tr("Drag a dashed line or the slider."))
             self.offer(result, int(curve.counts[-1]))
         else:
             self._rules = []
-            self.hint.setText("Trying each number of clusters…")
+            self.hint.setText(tr("Trying each number of clusters…"))
             self.offer(result, 10)
             self._find()
 
@@ -106,7 +106,15 @@ class ElbowPage(CountPage):
         def describe(x: float, _: float) -> str:
             i = np.abs(curve.counts - x).argmin()
             return (
-                f"{format_count(curve.counts[i], 'cluster')}\n{name}: {values[i]:.4g}" if np.isfinite(values[i]) else ""
+                tr(
+                    "{count:,} cluster\n{name}: {value:.4g}",
+                    "{count:,} clusters\n{name}: {value:.4g}",
+                    count=curve.counts[i],
+                    name=name,
+                    value=values[i],
+                )
+                if np.isfinite(values[i])
+                else ""
             )
 
         def dragged(at: float) -> None:
@@ -114,7 +122,7 @@ class ElbowPage(CountPage):
             self.show_count(self.count.value())
 
         colour, last = theme.series_colour(0), int(curve.counts[-1])
-        plot.reset(CountTitle("Clusters"), name)
+        plot.reset(CountTitle(tr("Clusters")), name)
         plot.line(curve.counts, values, colour)
         Points(plot, curve.counts.astype(float), values, [Key(name, colour, "o")], size=9)
         known = np.nan_to_num(values)
@@ -124,12 +132,12 @@ class ElbowPage(CountPage):
 
 
 class DendrogramPage(CountPage):
-    title, order = "Dendrogram", 20
+    title, order = Message("Dendrogram"), 20
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot = DendrogramPlot()
-        self.plot.heading.setText("Drag the dashed line to cut the tree")
+        self.plot.heading.setText(tr("Drag the dashed line to cut the tree"))
         self.lay_out(self.plot)
         self.plot.dragged.connect(self._dragged)
 
@@ -146,7 +154,7 @@ class DendrogramPage(CountPage):
     def show_count(self, count: int) -> None:
         self.plot.cut_into(count)
         table = ClassesToClusters.of(self.result.data, self._tree.cut(count), count) if count <= MAX_ON_SLIDER else None
-        self.hint.setText(f"{table.incorrect / table.total:.1%} incorrectly clustered" if table else "")
+        self.hint.setText(tr("{share:.1%} incorrectly clustered", share=table.incorrect / table.total) if table else "")
 
     def _dragged(self, count: int) -> None:
         self.count.setMaximum(max(count, self.count.maximum()))

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from saracura.reports.clustering import centres_table, class_table, key_metrics, sizes_table
+from saracura.reports.clustering import SILHOUETTE, centres_table, class_table, key_metrics, sizes_table
+from saracura.runtime.messages import Message, tr
 from saracura.tasks.clustering import ClassesToClusters, Clustering
 from saracura_app import theme
 from saracura_app.explorer.cluster.tab import ADD, tab_of
@@ -13,17 +14,19 @@ from saracura_app.widgets.tables.table_model import Look, Role, class_swatches
 from saracura_app.widgets.tiles import Tiles
 from saracura_app.workspace.session import Session
 
-SILHOUETTE = "Near 1, the rows are far closer to their own cluster than to the next. Near 0, the clusters overlap."
-ADD_HELP = "Adds an attribute named cluster, as a step that can be undone."
+SILHOUETTE_HELP = Message(
+    "Near 1, the rows are far closer to their own cluster than to the next. Near 0, the clusters overlap."
+)
+ADD_HELP = Message("Adds an attribute named cluster, as a step that can be undone.")
 
 
 class SummaryPage(Page[Clustering]):
-    title, order = "Summary", 0
+    title, order = Message("Summary"), 0
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tiles, self.sizes, self.centres = Tiles(), Table("Clusters"), Table("Centres")
-        self.classes = Table("Classes to clusters")
+        self.tiles, self.sizes, self.centres = Tiles(), Table(tr("Clusters")), Table(tr("Centres"))
+        self.classes = Table(tr("Classes to clusters"))
         self.classes.view.setAlternatingRowColors(False)
         add = button(ADD, lambda: tab_of(self).add_to_data(self._result), help=ADD_HELP)
         upper = splitter(self.sizes, self.classes, sizes=(360, 500))
@@ -34,7 +37,7 @@ class SummaryPage(Page[Clustering]):
         self._result = result
         self.tiles.set_metrics(key_metrics(result))
         look = Look(
-            {"%": 1, "Silhouette": 3}, decorate=class_swatches(result.attribute), help={"Silhouette": SILHOUETTE}
+            {"%": 1, SILHOUETTE: 3}, decorate=class_swatches(result.attribute), help={SILHOUETTE: SILHOUETTE_HELP}
         )
         self.sizes.set_table(sizes_table(result), look)
         centres = centres_table(result)
@@ -47,7 +50,7 @@ class SummaryPage(Page[Clustering]):
         def decorate(label: int, j: int, role: int) -> Any:
             is_paired = 0 < j <= len(table.classes) and table.classes[j - 1] == label
             if is_paired and role == Role.ToolTipRole:
-                return "This cluster stands for this class"
+                return tr("This cluster stands for this class")
             return theme.faded(theme.current().accent, 0.3) if is_paired and role == Role.BackgroundRole else None
 
         self.classes.set_table(class_table(result, table), Look(decorate=decorate, centred=True))

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from saracura.compute.jobs import Job
 from saracura.reports.clustering import notes, report
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 from saracura.schemes.families.clusterer import Clusterer
 from saracura.tasks.clustering import Clustering, cluster, with_count
 from saracura_app.explorer.classless_tab import ClasslessTab, repeat_as_step
@@ -12,11 +12,11 @@ from saracura_app.explorer.pages import Entry
 from saracura_app.widgets.basics import action
 from saracura_app.workspace.session import Session
 
-ADD = "Add the cluster to the data"
+ADD = Message("Add the cluster to the data")
 
 
 class ClusterTab(ClasslessTab[Clustering]):
-    invitation = "Press Start to find groups of similar rows."
+    invitation = Message("Press Start to find groups of similar rows.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, report, Clusterer, "SimpleKMeans")
@@ -25,7 +25,12 @@ class ClusterTab(ClasslessTab[Clustering]):
         return Job(cluster, self.editor.scheme, self.session.data, self.ignored.setting)
 
     def entry(self, result: Clustering, report: str) -> Entry[Clustering]:
-        return self.listed(result, report, format_count(result.model.n_clusters, "cluster"), notes(result))
+        return self.listed(
+            result,
+            report,
+            Message("{count:,} cluster", "{count:,} clusters", count=result.model.n_clusters),
+            notes(result),
+        )
 
     def extend_menu(self, menu: QMenu, entry: Entry[Clustering]) -> None:
         action(menu, ADD, lambda: self.add_to_data(entry.result))

@@ -6,6 +6,7 @@ from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.reports.comparison import classical_table
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.compare.table_page import OneTablePage
 from saracura_app.widgets.basics import column, combo
 from saracura_app.widgets.notice import Notice
@@ -13,16 +14,24 @@ from saracura_app.widgets.tables.table import Table
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
-SIDES: dict[str, Side] = {"Two-sided": "two-sided", "One-sided: A below B": "less", "One-sided: A above B": "greater"}
+SIDES: dict[Side, str] = {
+    "two-sided": Message("Two-sided"),
+    "less": Message("One-sided: A below B"),
+    "greater": Message("One-sided: A above B"),
+}
 
 
 class ClassicalPage(OneTablePage):
-    title, order = "Classical tests", 30
+    title, order = Message("Classical tests"), 30
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._runner = Runner(self, process=False)
-        self.table, self.side, caveat = Table("Classical tests"), combo("Alternative", SIDES, self._turn), Notice()
+        self.table, self.side, caveat = (
+            Table(tr("Classical tests")),
+            combo(tr("Alternative"), SIDES.values(), self._turn),
+            Notice(),
+        )
         self.side.setMinimumWidth(170)
         for widget in (self.side, self.tables):
             self.table.tools.insertWidget(1, widget)
@@ -36,11 +45,11 @@ class ClassicalPage(OneTablePage):
     def display_table(self, table: int) -> None:
         def show(tests: Dataset) -> None:
             self.table.set_table(tests)
-            empty = "These tests need at least two runs, and schemes that differ."
-            self.table.heading.setText("On the means of the runs" if len(tests) else empty)
+            empty = tr("These tests need at least two runs, and schemes that differ.")
+            self.table.heading.setText(tr("On the means of the runs") if len(tests) else empty)
 
-        self.table.heading.setText("Working…")
+        self.table.heading.setText(tr("Working…"))
         self.table.set_table(tabulate({}))
         self._runner.start(
-            Job(classical_table, self.comparison, table, SIDES[self.side.currentText()]), show, key="tests"
+            Job(classical_table, self.comparison, table, list(SIDES)[self.side.currentIndex()]), show, key="tests"
         )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from saracura import formats
 from saracura.comparison.design import MAX_RUNS, MEASURES, Design
+from saracura.runtime.messages import tr
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, action, button, column, combo, label, literal, row, tip
 from saracura_app.widgets.forms.estimate_options import MoreOptions
@@ -24,26 +25,31 @@ class DesignOptions(QWidget):
         super().__init__()
         self.paths: list[Path] = []
         self.runs = number_edit(
-            "Repetitions", 10, 1, MAX_RUNS, "How many times the test is repeated, with other seeds."
+            tr("Repetitions"), 10, 1, MAX_RUNS, tr("How many times the test is repeated, with other seeds.")
         )
-        self.folds, self.percent = number_edit("Folds", 10, 2), number_edit("Percentage for training", 66.0, 0, 100)
-        self.level = number_edit("Level", 0.05, 0.0001, 0.5, "The risk of claiming a difference where there is none.")
-        self.mode = combo("Test", ["folds", "% split"], self._switch)
+        self.folds, self.percent = (
+            number_edit(tr("Folds"), 10, 2),
+            number_edit(tr("Percentage for training"), 66.0, 0, 100),
+        )
+        self.level = number_edit(
+            tr("Level"), 0.05, 0.0001, 0.5, tr("The risk of claiming a difference where there is none.")
+        )
+        self.mode = combo(tr("Test"), [tr("folds"), tr("% split")], self._switch)
         self.mode.setMinimumContentsLength(5)
-        self.measure = combo("Measure", (measure.title for measure in MEASURES.values()))
-        self.scheduler = QLineEdit(placeholderText="none: run on this machine")
-        self.scheduler.setAccessibleName("Dask scheduler")
-        self.scheduler.setToolTip(tip("Such as tcp://server:8786. Name only a cluster that you trust."))
+        self.measure = combo(tr("Measure"), (measure.title for measure in MEASURES.values()))
+        self.scheduler = QLineEdit(placeholderText=tr("none: run on this machine"))
+        self.scheduler.setAccessibleName(tr("Dask scheduler"))
+        self.scheduler.setToolTip(tip(tr("Such as tcp://server:8786. Name only a cluster that you trust.")))
         self.more = MoreOptions(session)
-        self.more.form.addRow("Dask scheduler", self.scheduler)
+        self.more.form.addRow(tr("Dask scheduler"), self.scheduler)
         self._tables, self._menu = ElidedLabel(), QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        tables = button("Tables", role="link")
+        tables = button(tr("Tables"), role="link")
         tables.setMenu(self._menu)
         column(
             row((self._tables, 1), tables, self.more, gap=2),
-            row(label("Repetitions"), self.runs, STRETCH, self.folds, self.percent, self.mode, gap=6),
-            row((self.measure, 1), label("Level"), self.level, gap=6),
+            row(label(tr("Repetitions")), self.runs, STRETCH, self.folds, self.percent, self.mode, gap=6),
+            row((self.measure, 1), label(tr("Level")), self.level, gap=6),
             parent=self,
             gap=4,
         )
@@ -89,7 +95,11 @@ class DesignOptions(QWidget):
 
     def set_paths(self, paths: list[Path]) -> None:
         self.paths = list(dict.fromkeys(paths))
-        self._tables.setText(f"On {len(self.paths) + 1} tables" if self.paths else "On the open table")
+        self._tables.setText(
+            tr("On {count:,} table", "On {count:,} tables", count=len(self.paths) + 1)
+            if self.paths
+            else tr("On the open table")
+        )
 
     def _switch(self) -> None:
         self.folds.setVisible(not self.mode.currentIndex())
@@ -98,15 +108,15 @@ class DesignOptions(QWidget):
 
     def _fill_menu(self) -> None:
         self._menu.clear()
-        action(self._menu, "Add a file…", self._ask_file)
-        samples = self._menu.addMenu("Add a sample")
+        action(self._menu, tr("Add a file…"), self._ask_file)
+        samples = self._menu.addMenu(tr("Add a sample"))
         for sample in SAMPLES.values():
             action(samples, sample.name, partial(self.set_paths, [*self.paths, sample.path]))
         self._menu.addSeparator()
         for path in self.paths:
             others = [each for each in self.paths if each != path]
-            action(self._menu, f"Leave out {literal(path.name)}", partial(self.set_paths, others))
+            action(self._menu, tr("Leave out {path}", path=literal(path.name)), partial(self.set_paths, others))
 
     def _ask_file(self) -> None:
-        if path := files.ask_open(self, "Add a table", formats.READ_SUFFIXES):
+        if path := files.ask_open(self, tr("Add a table"), formats.READ_SUFFIXES):
             self.set_paths([*self.paths, path])

@@ -11,6 +11,7 @@ from saracura.compute.jobs import Job
 from saracura.reports.comparison import folds_table
 from saracura.reports.comparison_page import write_page
 from saracura.reports.tables import write_table
+from saracura.runtime.messages import tr
 from saracura_app.plots.comparison.report import Figures, draw_one_by_one
 from saracura_app.widgets import files
 from saracura_app.workspace.session import Session
@@ -20,7 +21,7 @@ FOLD_KINDS = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv"
 
 
 def ask_folds(parent: QWidget, session: Session, comparison: Comparison) -> None:
-    if path := files.ask_save(parent, "Export the result of every fold", FOLD_KINDS, "folds"):
+    if path := files.ask_save(parent, tr("Export the result of every fold"), FOLD_KINDS, tr("folds")):
         session.write(Job(write_table, folds_table(comparison), path, {}), path)
 
 
@@ -31,7 +32,7 @@ def ask_report(parent: QWidget, session: Session, comparison: Comparison) -> Non
         else:
             QTimer.singleShot(0, session, lambda: carry_on(path, more))
 
-    if path := files.ask_save(parent, "Export a report", {"Web page": (".html",)}, "comparison"):
-        session.said.emit("Drawing the report's figures…")
+    if path := files.ask_save(parent, tr("Export a report"), {tr("Web page"): (".html",)}, tr("comparison")):
+        session.said.emit(tr("Drawing the report's figures…"))
         drawing = draw_one_by_one(comparison)
         carry_on(path, {})

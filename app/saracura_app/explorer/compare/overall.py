@@ -2,6 +2,7 @@
 
 from saracura.comparison.analysis import Comparison
 from saracura.reports.comparison import ranking_verdict, wins_table
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.pages import Page
 from saracura_app.plots.comparison.pictures import critical_difference
 from saracura_app.plots.plot import Plot
@@ -11,12 +12,12 @@ from saracura_app.workspace.session import Session
 
 
 class OverallPage(Page[Comparison]):
-    title, order = "Over all tables", 5
+    title, order = Message("Over all tables"), 5
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.verdict, self.wins = label(wrap=True), Table("Wins, ties and losses")
-        self.plot = Plot("Critical-difference diagram", zoom=False)
+        self.verdict, self.wins = label(wrap=True), Table(tr("Wins, ties and losses"))
+        self.plot = Plot(tr("Critical-difference diagram"), zoom=False)
         column(self.verdict, self.wins, (self.plot, 1), parent=self)
 
     @classmethod

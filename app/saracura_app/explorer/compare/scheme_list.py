@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QListWidget, QMenu, QWidget
 
 from saracura.comparison.design import THESIS
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura.schemes import Classifier
 from saracura_app import settings
 from saracura_app.widgets.basics import STRETCH, action, button, column, label, row
@@ -24,26 +25,26 @@ class SchemeList(QWidget):
         self._session = session
         self.schemes: list[Classifier] = []
         self.list = QListWidget()
-        self.list.setAccessibleName("Schemes")
+        self.list.setAccessibleName(tr("Schemes"))
         self.list.setFixedHeight(5 * (self.fontMetrics().height() + 6) + 4)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.editor = SchemeEditor(Classifier, "J48", lambda: session.data)
-        self.editor.choose_button.setText("Change")
-        more, menu = button("More", role="link"), QMenu(self)
-        action(menu, "Duplicate", lambda: self._add(self.editor.scheme))
-        self._take = action(menu, "Take the schemes of Classify's results", self.take_results)
-        action(menu, "The thesis's design: five schemes, 10 × 10", self.use_thesis)
+        self.editor.choose_button.setText(tr("Change"))
+        more, menu = button(tr("More"), role="link"), QMenu(self)
+        action(menu, tr("Duplicate"), lambda: self._add(self.editor.scheme))
+        self._take = action(menu, tr("Take the schemes of Classify's results"), self.take_results)
+        action(menu, tr("The thesis's design: five schemes, 10 × 10"), self.use_thesis)
         menu.aboutToShow.connect(self._explain_take)
         more.setMenu(menu)
-        links = button("Add", self._choose, "link"), button("Remove", self._remove, "link"), more
-        column(row(label("Schemes", "heading"), STRETCH, *links, gap=2), self.list, self.editor, parent=self, gap=4)
+        links = button(tr("Add"), self._choose, "link"), button(tr("Remove"), self._remove, "link"), more
+        column(row(label(tr("Schemes"), "heading"), STRETCH, *links, gap=2), self.list, self.editor, parent=self, gap=4)
         self.list.currentRowChanged.connect(self._selected)
         self.editor.changed.connect(self._edited)
         self._show(_remembered() or [Classifier.parse("J48"), Classifier.parse("NaiveBayes")])
 
     @property
     def problem(self) -> str:
-        return self.editor.problem if self.schemes else "Add the schemes to compare."
+        return self.editor.problem if self.schemes else tr("Add the schemes to compare.")
 
     @property
     def setting(self) -> tuple[Classifier, ...]:
@@ -69,7 +70,11 @@ class SchemeList(QWidget):
     def _explain_take(self) -> None:
         has_results = bool(self._session.classifiers())
         self._take.setEnabled(has_results)
-        self._take.setText("Take the schemes of Classify's results" + " (it has none yet)" * (not has_results))
+        self._take.setText(
+            tr("Take the schemes of Classify's results")
+            if has_results
+            else tr("Take the schemes of Classify's results (it has none yet)")
+        )
 
     def _show(self, schemes: list[Classifier], current: int = 0) -> None:
         self.schemes = schemes

@@ -17,7 +17,7 @@ from saracura.evaluation.tester import Source
 from saracura.formats.saving import stamp
 from saracura.reports import comparison as words
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.compare.design_options import DesignOptions
 from saracura_app.explorer.compare.exports import ask_folds, ask_report
 from saracura_app.explorer.compare.scheme_list import SchemeList
@@ -29,7 +29,7 @@ from saracura_app.workspace.session import Session
 
 
 class CompareTab(WorkTab[Comparison]):
-    invitation = "List the classifiers to compare, and press Start."
+    invitation = Message("List the classifiers to compare, and press Start.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, words.comparison_report)
@@ -52,7 +52,7 @@ class CompareTab(WorkTab[Comparison]):
     def check(self) -> None:
         refuse_problems(self.schemes, self.options)
         if self.session.data.class_index is None:
-            raise SaracuraError("A comparison needs a class. Choose it in Preprocess.")
+            raise SaracuraError(Message("A comparison needs a class. Choose it in Preprocess."))
 
     def start(self) -> None:
         def key(task: Task) -> tuple[Hashable, ...]:
@@ -82,8 +82,12 @@ class CompareTab(WorkTab[Comparison]):
 
     def entry(self, result: Comparison, report: str) -> Entry[Comparison]:
         experiment = result.experiment
-        title = f"{format_count(experiment.baseline, 'scheme')} on {experiment.tables[0]}"
-        title += f" and {len(experiment.tables) - 1} more" if len(experiment.tables) > 1 else ""
+        tables: str = experiment.tables[0]
+        if count := len(experiment.tables) - 1:
+            tables = Message("{names} and {count:,} more", "{names} and {count:,} more", names=tables, count=count)
+        title = Message(
+            "{count:,} scheme on {tables}", "{count:,} schemes on {tables}", count=experiment.baseline, tables=tables
+        )
         return Entry(result, report, title, experiment.design.describe(), notes=tuple(words.notes(result)))
 
     def show_error(self, error: SaracuraError) -> None:
@@ -91,9 +95,9 @@ class CompareTab(WorkTab[Comparison]):
         self._keep_so_far()
 
     def extend_menu(self, menu: QMenu, entry: Entry[Comparison]) -> None:
-        action(menu, "Restore the settings", lambda: self._restore(entry.result.experiment))
-        action(menu, "Export the result of every fold…", lambda: ask_folds(self, self.session, entry.result))
-        action(menu, "Export an HTML report…", lambda: ask_report(self, self.session, entry.result))
+        action(menu, tr("Restore the settings"), lambda: self._restore(entry.result.experiment))
+        action(menu, tr("Export the result of every fold…"), lambda: ask_folds(self, self.session, entry.result))
+        action(menu, tr("Export an HTML report…"), lambda: ask_report(self, self.session, entry.result))
 
     def _restore(self, experiment: Experiment) -> None:
         self.schemes.set_schemes(experiment.schemes[:-1])

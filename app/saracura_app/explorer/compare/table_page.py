@@ -1,6 +1,7 @@
 """A view of a comparison that is about one table at a time."""
 
 from saracura.comparison.analysis import Comparison
+from saracura.runtime.messages import tr
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import combo
 from saracura_app.workspace.session import Session
@@ -11,7 +12,7 @@ class OneTablePage(Page[Comparison]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tables = combo("Table", chosen=self._turn)
+        self.tables = combo(tr("Table"), chosen=self._turn)
         self.tables.setMinimumWidth(170)
 
     def display(self, result: Comparison) -> None:

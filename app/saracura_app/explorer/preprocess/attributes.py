@@ -12,6 +12,7 @@ from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute, R
 from saracura.history.edits.base import CompoundEdit, describe_attributes
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import action, button, column, row
 from saracura_app.widgets.tables.attribute_list import AttributeList
@@ -25,12 +26,18 @@ class AttributePanel(QWidget):
         super().__init__()
         self._session = session
         self.list = AttributeList(draggable=True)
-        self.remove_button = button("Remove", self.remove, help="Remove the ticked attributes, or the selected one")
+        self.remove_button = button(
+            tr("Remove"), self.remove, help=tr("Remove the ticked attributes, or the selected one")
+        )
         buttons = (
             self.remove_button,
-            button("Rename…", self.ask_name, help="Rename the selected attribute (F2)"),
-            _menu_button("Type", self._add_types, "Change the type of the ticked attributes, or of the selected one"),
-            _menu_button("Move", self._add_moves, "Move the selected attribute. You can also drag it in the list."),
+            button(tr("Rename…"), self.ask_name, help=tr("Rename the selected attribute (F2)")),
+            _menu_button(
+                tr("Type"), self._add_types, tr("Change the type of the ticked attributes, or of the selected one")
+            ),
+            _menu_button(
+                tr("Move"), self._add_moves, tr("Move the selected attribute. You can also drag it in the list.")
+            ),
         )
         column((self.list, 1), row(*buttons, gap=5), parent=self)
         view = self.list.view
@@ -45,7 +52,7 @@ class AttributePanel(QWidget):
 
     def ask_name(self) -> None:
         old = self._selected()
-        new, accepted = QInputDialog.getText(self, "Rename the attribute", "New name", text=old)
+        new, accepted = QInputDialog.getText(self, tr("Rename the attribute"), tr("New name"), text=old)
         if accepted and new.strip() != old:
             self._session.apply_now(RenameAttribute(old, new.strip()))
 
@@ -56,14 +63,19 @@ class AttributePanel(QWidget):
         def failed(error: SaracuraError) -> None:
             if not isinstance(error, WouldDropValues) or len(names) > 1:
                 self._session.failed.emit(error)
-            elif files.ask(self, str(error), "Make them missing"):
+            elif files.confirm(self, error.message, tr("Make them missing")):
                 self._session.apply(Retype(names[0], kind, drop=True))
 
         data = self._session.data
         names = [name for name in self._targets() if data.attributes[data.index(name)].kind is not kind]
         if edits := tuple(Retype(name, kind) for name in names):
             self._session.apply(
-                CompoundEdit(f"Make {describe_attributes(names)} {kind}", edits) if edits[1:] else edits[0], failed
+                CompoundEdit(
+                    Message("Make {attributes} {kind}", attributes=describe_attributes(names), kind=kind.caption), edits
+                )
+                if edits[1:]
+                else edits[0],
+                failed,
             )
 
     def move_to(self, position: int) -> None:
@@ -80,26 +92,31 @@ class AttributePanel(QWidget):
         data = self._session.data
         kinds = {data.attributes[data.index(name)].kind for name in self._targets()}
         for kind in Kind:
-            item = action(menu, kind.capitalize(), partial(self.retype, kind))
+            item = action(menu, kind.heading, partial(self.retype, kind))
             item.setCheckable(True)
             item.setChecked(kinds == {kind})
 
     def _add_moves(self, menu: QMenu) -> None:
         now, last = self.list.current or 0, len(self._session.data.attributes) - 1
-        for text, position in {"To the top": 0, "Up": now - 1, "Down": now + 1, "To the end": last}.items():
+        for text, position in (
+            (tr("To the top"), 0),
+            (tr("Up"), now - 1),
+            (tr("Down"), now + 1),
+            (tr("To the end"), last),
+        ):
             action(menu, text, partial(self.move_to, position))
 
     def _pop_up(self, at: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        action(menu, "Make it the class", lambda: self._session.apply_now(SetClass(self._selected())))
-        action(menu, "Rename…", self.ask_name)
-        self._add_moves(menu.addMenu("Move"))
+        action(menu, tr("Make it the class"), lambda: self._session.apply_now(SetClass(self._selected())))
+        action(menu, tr("Rename…"), self.ask_name)
+        self._add_moves(menu.addMenu(tr("Move")))
         menu.addSeparator()
-        self._add_types(menu.addMenu("Type of the ticked" if self.list.ticked else "Type"))
-        action(menu, "Remove the ticked" if self.list.ticked else "Remove", self.remove)
+        self._add_types(menu.addMenu(tr("Type of the ticked") if self.list.ticked else tr("Type")))
+        action(menu, tr("Remove the ticked") if self.list.ticked else tr("Remove"), self.remove)
         if numbers := write_range(self.list.ticked):
-            action(menu, "Copy the numbers of the ticked", lambda: QApplication.clipboard().setText(numbers))
+            action(menu, tr("Copy the numbers of the ticked"), lambda: QApplication.clipboard().setText(numbers))
         menu.popup(self.list.view.viewport().mapToGlobal(at))
 
 

@@ -10,6 +10,7 @@ from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.reports.data import share, statistics
+from saracura.runtime.messages import Message, format_number, tr
 from saracura.stats.histogram import Histogram, histogram
 from saracura.stats.summary import Summary, summarize
 from saracura_app import theme
@@ -20,10 +21,10 @@ from saracura_app.widgets.tables.table_model import Look
 from saracura_app.workspace.runner import Runner
 
 FACTS = {
-    "Type": "Schemes learn from numeric, nominal and date attributes. Strings only name the rows.",
-    "Missing": "Rows with no value",
-    "Distinct": "Different values",
-    "Unique": "Values that only one row has",
+    Message("Type"): Message("Schemes learn from numeric, nominal and date attributes. Strings only name the rows."),
+    Message("Missing"): Message("Rows with no value"),
+    Message("Distinct"): Message("Different values"),
+    Message("Unique"): Message("Values that only one row has"),
 }
 
 
@@ -33,7 +34,7 @@ class Detail(QWidget):
         self._runner = Runner(self, process=False)
         self.name = ElidedLabel(role="subtitle")
         self.facts = {caption: ElidedLabel() for caption in FACTS}
-        self.table, self.plot = Table("Statistics"), HistogramPlot()
+        self.table, self.plot = Table(tr("Statistics")), HistogramPlot()
         grid = QGridLayout()
         grid.setHorizontalSpacing(14)
         grid.setColumnStretch(1, 1)
@@ -61,15 +62,19 @@ class Detail(QWidget):
     def _show(self, data: Dataset, summary: Summary, bars: Histogram) -> None:
         attribute = summary.attribute
         self.name.setText(attribute.name)
-        counts = share(summary.missing, len(data)), f"{summary.distinct:,}", share(summary.unique, len(data))
-        for value, text in zip(self.facts.values(), (attribute.kind.capitalize(), *counts), strict=True):
+        counts = (
+            share(summary.missing, len(data)),
+            format_number(summary.distinct, ","),
+            share(summary.unique, len(data)),
+        )
+        for value, text in zip(self.facts.values(), (attribute.kind.heading, *counts), strict=True):
             value.setText(text)
         if summary.counts is None:
             values = statistics(summary)
-            self.table.heading.setText("Statistics")
-            self.table.set_table(tabulate({"Statistic": list(values), "Value": list(values.values())}))
+            self.table.heading.setText(tr("Statistics"))
+            self.table.set_table(tabulate({tr("Statistic"): list(values), tr("Value"): list(values.values())}))
         else:
-            self.table.heading.setText("Labels" if attribute.is_nominal else "Most common texts")
+            self.table.heading.setText(tr("Labels") if attribute.is_nominal else tr("Most common texts"))
             self.table.set_table(_counts(summary, data.is_weighted), _swatches(data, summary))
         self.plot.show_histogram(bars, data)
 
@@ -79,10 +84,10 @@ def _look(data: Dataset, j: int) -> tuple[Summary, Histogram]:
 
 
 def _counts(summary: Summary, weighted: bool) -> Dataset:
-    columns: dict[str, Any] = {"No.": np.arange(1, len(summary.labels) + 1)}
-    columns |= {"Label": np.array(summary.labels, object), "Count": summary.counts}
+    columns: dict[str, Any] = {tr("No."): np.arange(1, len(summary.labels) + 1)}
+    columns |= {tr("Label"): np.array(summary.labels, object), tr("Count"): summary.counts}
     if weighted and summary.weights is not None:
-        columns["Weight"] = summary.weights.round(3)
+        columns[tr("Weight")] = summary.weights.round(3)
     return tabulate(columns)
 
 

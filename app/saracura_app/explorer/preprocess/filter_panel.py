@@ -6,6 +6,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura.schemes import Filter
 from saracura_app.explorer.work_tab import refuse_problems
 from saracura_app.widgets.basics import column, label
@@ -22,8 +23,10 @@ class FilterPanel(QWidget):
         self.editor = SchemeEditor(Filter, "Normalize", lambda: session.data, memory="preprocess/filter")
         self._about = label(role="muted", wrap=True)
         self.notice = Notice(narrow=True)
-        self.run_bar = RunBar(session.runner, self.apply, "Apply")
-        column(label("Filter", "heading"), (self.editor, 1), self._about, self.notice, self.run_bar, parent=self, gap=6)
+        self.run_bar = RunBar(session.runner, self.apply, tr("Apply"))
+        column(
+            label(tr("Filter"), "heading"), (self.editor, 1), self._about, self.notice, self.run_bar, parent=self, gap=6
+        )
         self.editor.changed.connect(self.review)
         QShortcut(QKeySequence("Ctrl+Return"), self, self.run_bar.start_button.click)
         QShortcut(QKeySequence("Ctrl+."), self, self.run_bar.stop_button.click)
@@ -47,5 +50,5 @@ class FilterPanel(QWidget):
         self._session.apply(self.editor.scheme, self._say)
 
     def _say(self, error: SaracuraError, level: str = "error") -> None:
-        self.notice.say(str(error), level, self._session.quick_fixes(error))
+        self.notice.say(error.message, level, self._session.quick_fixes(error))
         self._about.hide()

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from saracura.compute.jobs import Job
 from saracura.data import MISSING, Dataset
+from saracura.runtime.messages import tr
 from saracura.stats.histogram import Histogram, histogram
 from saracura_app import theme
 from saracura_app.explorer.preprocess.thumbnail import describe_at, paint_thumbnail
@@ -49,8 +50,8 @@ class Gallery(QWidget):
         self.model.dataChanged.connect(self._show_legend)
         self._exporter = Runner(self, process=False)
         self._exporter.failed.connect(faults.show)
-        hint = ElidedLabel("Click a histogram to see it large.", "muted")
-        top = row((hint, 1), export_button(self, "Histograms", self.save))
+        hint = ElidedLabel(tr("Click a histogram to see it large."), "muted")
+        top = row((hint, 1), export_button(self, tr("Histograms"), self.save))
         column(top, (self.view, 1), self.legend, parent=self, gap=4)
 
     def show_attribute(self, data: Dataset, j: int | None) -> None:
@@ -135,7 +136,7 @@ class _View(QListView):
     def __init__(self) -> None:
         super().__init__(uniformItemSizes=True)
         self.setMouseTracking(True)
-        self.setAccessibleName("All histograms")
+        self.setAccessibleName(tr("All histograms"))
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
         self.setResizeMode(QListView.ResizeMode.Adjust)

@@ -2,7 +2,9 @@
 
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from saracura.runtime.numbers import format_count, format_rounded
+from saracura.runtime.messages import join_messages, tr
+from saracura.runtime.numbers import rounded_numeral
+from saracura.runtime.phrases import count_attributes, count_rows
 from saracura_app import theme
 from saracura_app.explorer.preprocess.attributes import AttributePanel
 from saracura_app.explorer.preprocess.detail import Detail
@@ -23,7 +25,7 @@ class PreprocessTab(Tab):
         self.class_menu = ClassMenu(session)
         self.filter, self.steps, self.attributes = FilterPanel(session), StepList(session), AttributePanel(session)
         self.detail, self.gallery = Detail(), Gallery()
-        self.pages, self._stack = tab_bar("Views of the attributes"), QStackedWidget()
+        self.pages, self._stack = tab_bar(tr("Views of the attributes")), QStackedWidget()
         self._lay_out()
         self.controls = {"filter": self.filter.editor, "page": self.pages}
         self.pages.currentChanged.connect(self._show_page)
@@ -35,10 +37,10 @@ class PreprocessTab(Tab):
     def refresh(self) -> None:
         data = self.session.data
         self.relation.setText(data.name)
-        facts = [format_count(len(data), "row"), format_count(len(data.attributes), "attribute")]
+        facts: list[str] = [count_rows(len(data)), count_attributes(len(data.attributes))]
         if data.is_weighted:
-            facts.append(f"total weight {format_rounded(data.weights.sum(), 2)}")
-        self.facts.setText("  ·  ".join(facts))
+            facts.append(tr("total weight {weight}", weight=rounded_numeral(data.weights.sum(), 2)))
+        self.facts.setText(join_messages(facts, "  ·  "))
         self.filter.review()
         self.steps.refresh()
         self.attributes.list.show_data(data, afresh=self._is_new)
@@ -53,15 +55,17 @@ class PreprocessTab(Tab):
         dialog.deleteLater()
 
     def _lay_out(self) -> None:
-        pages = ("attribute", "Selected attribute", self.detail), ("histograms", "All histograms", self.gallery)
+        pages = ("attribute", tr("Selected attribute"), self.detail), ("histograms", tr("All histograms"), self.gallery)
         for key, title, page in pages:
             self.pages.setTabData(self.pages.addTab(title), key)
             self._stack.addWidget(page)
         self.class_menu.setFixedWidth(300)
         top = row(
-            button("Open file…", self.session.ask_open, help="Open a table: ARFF, CSV, a spreadsheet or Parquet"),
-            button("Save…", self.session.save_as, help="Save the table as it stands now"),
-            button("Edit…", self.edit, help="See and change the cells"),
+            button(
+                tr("Open file…"), self.session.ask_open, help=tr("Open a table: ARFF, CSV, a spreadsheet or Parquet")
+            ),
+            button(tr("Save…"), self.session.save_as, help=tr("Save the table as it stands now")),
+            button(tr("Edit…"), self.edit, help=tr("See and change the cells")),
             _gap(),
             self.relation,
             (self.facts, 1),

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QApplication
 
 from saracura.data import Dataset
+from saracura.runtime.messages import translate
 from saracura.stats.histogram import Histogram
 from saracura_app import theme
 from saracura_app.plots.histogram import describe_bar, keys_of, sides, why_empty
@@ -54,7 +55,7 @@ def _paint_bars(painter: QPainter, area: QRect, bars: Histogram, data: Dataset) 
 
 def _write_axis(painter: QPainter, inside: QRect, bars: Histogram) -> None:
     """Name each of a few bars, or else the two ends."""
-    names = bars.bars if bars.edges is None else [str(bars.attribute.text(edge)) for edge in bars.edges]
+    names = bars.bars if bars.edges is None else [bars.attribute.caption(edge) or "" for edge in bars.edges]
     if bars.edges is None and len(names) <= 4:
         texts = [(name, Align.AlignHCenter) for name in names]
     else:
@@ -66,7 +67,9 @@ def _write_axis(painter: QPainter, inside: QRect, bars: Histogram) -> None:
 
 
 def _write(painter: QPainter, place: QRect, alignment: Qt.AlignmentFlag, text: str) -> None:
-    short = painter.fontMetrics().elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, place.width())
+    short = painter.fontMetrics().elidedText(
+        " ".join(translate(text).split()), Qt.TextElideMode.ElideRight, place.width()
+    )
     painter.drawText(place, alignment, short)
 
 

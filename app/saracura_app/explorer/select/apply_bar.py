@@ -3,14 +3,15 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from saracura.runtime.messages import Message, tr, translate
 from saracura.schemes import Filter
 from saracura.tasks.selection import Selection
 from saracura_app.widgets.basics import ElidedLabel, button, label, row
 from saracura_app.workspace.session import Session
 
-APPLIED = "Applied as a step. Undo takes it back."
-CHANGED = "The data has changed since. Press Start again."
-HELP = "Add a step that selects in this way. If it uses the class, Classify does it again inside each fold."
+APPLIED = Message("Applied as a step. Undo takes it back.")
+CHANGED = Message("The data has changed since. Press Start again.")
+HELP = Message("Add a step that selects in this way. If it uses the class, Classify does it again inside each fold.")
 
 
 class ApplyBar(QWidget):
@@ -21,8 +22,8 @@ class ApplyBar(QWidget):
         self._session = session
         self._result: Selection | None = None
         self._wording, self.count, self.status = label(wording), QSpinBox(), ElidedLabel(role="muted")
-        self.count.setAccessibleName(wording)
-        self.button = button("Apply to the data", self._apply, "primary", HELP)
+        self.count.setAccessibleName(translate(wording))
+        self.button = button(tr("Apply to the data"), self._apply, "primary", HELP)
         row(self._wording, self.count, (self.status, 1), self.button, parent=self)
         self.count.valueChanged.connect(self._count_changed)
         session.changed.connect(self._review)
@@ -60,7 +61,7 @@ class ApplyBar(QWidget):
         is_applied = self._session.document.steps[-1:] == (self._step(),)
         is_same = (now.attributes, now.class_index, len(now)) == (then.attributes, then.class_index, len(then))
         reason = APPLIED if is_applied else "" if is_same else CHANGED
-        self.status.setText(reason or ("" if self.count.value() else "Nothing was selected."))
+        self.status.setText(reason or ("" if self.count.value() else tr("Nothing was selected.")))
         self.button.setEnabled(not reason and self.count.value() > 0)
 
     def _apply(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor
 
 from saracura.data import Attribute
 from saracura.reports.selection import weight_table
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura.tasks.selection import Selection
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -19,11 +19,11 @@ from saracura_app.workspace.session import Session
 
 
 class VariancePage(Page[Selection]):
-    title, order = "Variance explained", 10
+    title, order = Message("Variance explained"), 10
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot, self.bar = Plot("Variance explained", zoom=False), ApplyBar(session, "Components to keep")
+        self.plot, self.bar = Plot(tr("Variance explained"), zoom=False), ApplyBar(session, tr("Components to keep"))
         column((self.plot, 1), self.bar, parent=self)
         self.bar.changed.connect(self._show_cut)
 
@@ -39,9 +39,12 @@ class VariancePage(Page[Selection]):
         )
         self._totals, positions = self._shares.cumsum(), np.arange(len(self._shares))
         self.bar.offer(result, len(positions))
-        each, together = Key("each", QColor(theme.current().accent)), Key("together", theme.series_colour(1), "-")
-        axis = Attribute.nominal("Component", map(str, positions + 1))
-        self.plot.reset(axis, "Variance explained (%)", [each, together])
+        each, together = (
+            Key(tr("each"), QColor(theme.current().accent)),
+            Key(tr("together"), theme.series_colour(1), "-"),
+        )
+        axis = Attribute.nominal(tr("Component"), map(str, positions + 1))
+        self.plot.reset(axis, tr("Variance explained (%)"), [each, together])
         if len(positions):
             self.plot.bars(positions - 0.38, positions + 0.38, 0, self._shares, each.colour)
             self.plot.line(positions, self._totals, together.colour)
@@ -57,23 +60,34 @@ class VariancePage(Page[Selection]):
     def _show_cut(self) -> None:
         count = self.bar.count.value()
         self._cut.setValue(count - 0.5)
-        verb = "explains" if count == 1 else "explain"
         share = self._shares[:count].sum()
-        self.plot.heading.setText(f"{format_count(count, 'component')} {verb} {share:.1f}% of the variance")
+        self.plot.heading.setText(
+            tr(
+                "{count:,} component explains {share:.1f}% of the variance",
+                "{count:,} components explain {share:.1f}% of the variance",
+                count=count,
+                share=share,
+            )
+        )
 
     def _describe(self, x: float, _: float) -> str:
         if not 0 <= (k := round(x)) < len(self._shares):
             return ""
-        values = f"Component {k + 1}: {self._shares[k]:.1f}%, and {self._totals[k]:.1f}% with those before it"
+        values = tr(
+            "Component {number}: {share:.1f}%, and {total:.1f}% with those before it",
+            number=k + 1,
+            share=self._shares[k],
+            total=self._totals[k],
+        )
         return "\n".join([values, *self._names[k : k + 1]])
 
 
 class WeightsPage(Page[Selection]):
-    title, order = "Components", 20
+    title, order = Message("Components"), 20
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table = Table("The weight of each attribute in each component")
+        self.table = Table(tr("The weight of each attribute in each component"))
         column(self.table, parent=self)
 
     @classmethod

@@ -5,8 +5,9 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QScrollBar
 
-from saracura.reports.selection import attribute_table, chart_values, measure, reported_attributes
-from saracura.runtime.numbers import format_count, format_rounded
+from saracura.reports.selection import FOLD_DECIMALS, attribute_table, chart_values, measure, reported_attributes
+from saracura.runtime.messages import Message, tr
+from saracura.runtime.numbers import rounded_numeral
 from saracura.tasks.selection import Selection
 from saracura_app import theme
 from saracura_app.explorer.pages import Page
@@ -23,14 +24,14 @@ MAX_BARS = 20
 
 
 class RankingPage(Page[Selection]):
-    title, order = "Chart", 10
+    title, order = Message("Chart"), 10
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot, self.scroller = Plot("Attributes", zoom=False), QScrollBar()
-        self.scroller.setAccessibleName("Attributes on show")
+        self.plot, self.scroller = Plot(tr("Attributes"), zoom=False), QScrollBar()
+        self.scroller.setAccessibleName(tr("Attributes on show"))
         self.scroller.setPageStep(MAX_BARS)
-        self.bar = ApplyBar(session, "Keep the best")
+        self.bar = ApplyBar(session, tr("Keep the best"))
         column((row((self.plot, 1), self.scroller, gap=2), 1), self.bar, parent=self)
         self.scroller.valueChanged.connect(self._draw)
         self.bar.changed.connect(self._draw)
@@ -57,8 +58,8 @@ class RankingPage(Page[Selection]):
         shown = slice(self.scroller.value(), self.scroller.value() + MAX_BARS)
         positions, values = self._positions[shown], self._values
         kept = np.isin(positions, choice.ranking[:count] if result.is_ranked else choice.selected)
-        where = " on all the rows" if result.fold_statistics else ""
-        keys = [Key(f"selected{where}", QColor(theme.current().accent)), Key("left out", QColor(theme.current().faint))]
+        selected = tr("selected on all the rows") if result.fold_statistics else tr("selected")
+        keys = [Key(selected, QColor(theme.current().accent)), Key(tr("left out"), QColor(theme.current().faint))]
         colours, span = [key.colour for key in keys], (values.min(initial=0), values.max(initial=0))
         names, keys = result.names(positions), keys[: 1 + (count < len(values) or not kept.all())]
         draw_bars(self.plot, self._measure, names, values[shown], colours, (~kept).astype(int), keys, span)
@@ -66,17 +67,25 @@ class RankingPage(Page[Selection]):
 
     def _heading(self, count: int, first: int, shown: int) -> str:
         merit = self._result.search_result.merit
-        text = f"{count:,} of {format_count(len(self._result.data.inputs), 'attribute')} selected"
-        text += f", with a merit of {format_rounded(merit, 3)}" if merit == merit else ""
-        return text + (f" (showing {first + 1:,} to {first + shown:,})" if shown < len(self._positions) else "")
+        text = tr(
+            "{part:,} of {count:,} attribute selected",
+            "{part:,} of {count:,} attributes selected",
+            count=len(self._result.data.inputs),
+            part=count,
+        )
+        if merit == merit:
+            text = tr("{selected}, with a merit of {merit}", selected=text, merit=rounded_numeral(merit, 3))
+        if shown < len(self._positions):
+            text = tr("{selected} (showing {first:,} to {last:,})", selected=text, first=first + 1, last=first + shown)
+        return text
 
 
 class TablePage(Page[Selection]):
-    title, order = "Table", 20
+    title, order = Message("Table"), 20
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table = Table("Attributes")
+        self.table = Table(tr("Attributes"))
         column(self.table, parent=self)
 
     @classmethod
@@ -84,5 +93,4 @@ class TablePage(Page[Selection]):
         return result.search_result.projection is None
 
     def display(self, result: Selection) -> None:
-        decimals = dict.fromkeys((measure(result), "Mean in folds", "Deviation"), 4)
-        self.table.set_table(attribute_table(result), Look(decimals | {"Mean rank": 1, "Deviation of rank": 2}))
+        self.table.set_table(attribute_table(result), Look({measure(result): 4, **FOLD_DECIMALS}))

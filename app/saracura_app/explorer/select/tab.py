@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu, QRadioButton
 from saracura.compute.jobs import Job
 from saracura.evaluation.modes import CrossValidation
 from saracura.reports.selection import headline, mode_text, report
+from saracura.runtime.messages import Message, join_messages, tr
 from saracura.schemes.families.selection import Evaluator, Search
 from saracura.tasks.selection import Selection, check, select
 from saracura_app.explorer.pages import Entry
@@ -17,17 +18,17 @@ from saracura_app.workspace.session import Session
 
 
 class SelectTab(WorkTab[Selection]):
-    invitation = "Choose an evaluator and press Start to see which attributes matter."
+    invitation = Message("Choose an evaluator and press Start to see which attributes matter.")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, report)
         self.evaluator = SchemeEditor(Evaluator, "CfsSubsetEval", lambda: session.data, memory="evaluator")
         self.search = SchemeEditor(Search, "BestFirst", lambda: session.data, memory="search")
-        self.whole, self.in_folds = QRadioButton("Use full training set"), QRadioButton("Cross-validation")
-        self.in_folds.setToolTip(tip("Select again in each training fold, to see how steady the choice is."))
-        self.folds = number_edit("Folds", 10, low=2)
-        self.seed = number_edit("Seed", 1, help="Decides how the rows are shuffled before they are split.")
-        numbers = label("Folds", "muted"), self.folds, label("Seed", "muted"), self.seed
+        self.whole, self.in_folds = QRadioButton(tr("Use full training set")), QRadioButton(tr("Cross-validation"))
+        self.in_folds.setToolTip(tip(tr("Select again in each training fold, to see how steady the choice is.")))
+        self.folds = number_edit(tr("Folds"), 10, low=2)
+        self.seed = number_edit(tr("Seed"), 1, help=tr("Decides how the rows are shuffled before they are split."))
+        numbers = label(tr("Folds"), "muted"), self.folds, label(tr("Seed"), "muted"), self.seed
         modes = column(self.whole, row(self.in_folds, STRETCH, *numbers, gap=4), gap=0)
         self.lay_out(self.evaluator, self.search, modes, ClassMenu(session))
         self.whole.setChecked(True)
@@ -48,11 +49,11 @@ class SelectTab(WorkTab[Selection]):
         return Job(select, self.evaluator.scheme, self.search.scheme, self.session.data, self._mode())
 
     def entry(self, result: Selection, report: str) -> Entry[Selection]:
-        about = f"{result.search}, {result.data.name}, {mode_text(result)}"
+        about = join_messages([result.search, result.data.name, mode_text(result)], ", ")
         return Entry(result, report, str(result.evaluator), about, headline(result), result.notes)
 
     def extend_menu(self, menu: QMenu, entry: Entry[Selection]) -> None:
-        action(menu, "Restore the settings", lambda: self.restore(entry.result))
+        action(menu, tr("Restore the settings"), lambda: self.restore(entry.result))
 
     def restore(self, result: Selection) -> None:
         self.evaluator.set_scheme(result.evaluator)

@@ -8,6 +8,7 @@ import numpy as np
 from saracura.boundary.plane import span
 from saracura.compute.jobs import Job
 from saracura.data import Attribute
+from saracura.runtime.messages import Message, tr
 from saracura.stats.profiles import Box, boxes
 from saracura_app import theme
 from saracura_app.explorer.visualize.view import AttributeMenu, PlotView, grouping
@@ -22,13 +23,13 @@ HALF = 0.25
 
 
 class BoxView(PlotView):
-    title = "Box plots"
+    title = Message("Box plots")
 
     def __init__(self) -> None:
         super().__init__()
         self._runner = Runner(self, process=False)
-        self.plot, self.attribute = Plot("Box plots", heading=False), AttributeMenu("Attribute", self._compute)
-        self.plot.tools.insertLayout(0, row(label("Attribute"), (self.attribute.widget, 1)), 1)
+        self.plot, self.attribute = Plot(tr("Box plots"), heading=False), AttributeMenu(tr("Attribute"), self._compute)
+        self.plot.tools.insertLayout(0, row(label(tr("Attribute")), (self.attribute.widget, 1)), 1)
         self.plot.tools.setStretchFactor(self.plot.heading, 3)
         self.boxes: dict[int, Box] = {}
         column(self.plot, parent=self)
@@ -45,7 +46,7 @@ class BoxView(PlotView):
         self.plot.reset()
         self.plot.heading.setText("")
         if (j := self.attribute.chosen) is None:
-            self.plot.say("Box plots need a numeric attribute.")
+            self.plot.say(tr("Box plots need a numeric attribute."))
         else:
             job = Job(boxes, self._styling.data.column(j), grouping(self._styling)[1])
             self._runner.start(job, partial(self._show, self._styling.data.attributes[j]), key="boxes")
@@ -54,9 +55,11 @@ class BoxView(PlotView):
         by, _, keys = grouping(self._styling)
         self.boxes = shown = dict(list(found.items())[:MAX_BOXES])
         self.plot.reset(by, attribute, keys if by.name else ())
-        self.plot.heading.setText(f"  Only the first {MAX_BOXES} labels" * (len(found) > MAX_BOXES))
+        self.plot.heading.setText(
+            "  " + tr("Only the first {limit} labels", limit=MAX_BOXES) if len(found) > MAX_BOXES else ""
+        )
         if not shown:
-            self.plot.say("No known values")
+            self.plot.say(tr("No known values"))
             return
         outliers = np.concatenate([box.outliers for box in shown.values()])
         kinds = np.repeat(list(shown), [len(box.outliers) for box in shown.values()])
@@ -79,7 +82,16 @@ def _outline(k: int, box: Box) -> tuple[list[float], list[float]]:
 
 
 def _describe(name: str, box: Box) -> str:
-    return (
-        f"{name}: {box.count:,} values\nMedian {box.median:.6g}\nQuartiles {box.first:.6g} and {box.third:.6g}\n"
-        f"Whiskers {box.low:.6g} and {box.high:.6g}"
+    return tr(
+        "{name}: {count:,} value\nMedian {median:.6g}\nQuartiles {first:.6g} and {third:.6g}\nWhiskers "
+        "{low:.6g} and {high:.6g}",
+        "{name}: {count:,} values\nMedian {median:.6g}\nQuartiles {first:.6g} and {third:.6g}\nWhiskers "
+        "{low:.6g} and {high:.6g}",
+        count=box.count,
+        name=name,
+        median=box.median,
+        first=box.first,
+        third=box.third,
+        low=box.low,
+        high=box.high,
     )

@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.compute.jobs import Job
 from saracura.data import Attribute, Kind
+from saracura.runtime.messages import Message, tr
 from saracura.stats.profiles import Profiles, profiles
 from saracura_app import theme
 from saracura_app.explorer.visualize.view import PlotView, grouping
@@ -21,14 +22,14 @@ MAX_GROUPS = 60
 
 
 class LineView(PlotView):
-    title, controls = "Lines", ("attributes",)
+    title, controls = Message("Lines"), ("attributes",)
 
     def __init__(self) -> None:
         super().__init__()
         self._runner = Runner(self, process=False)
-        self.plot = Plot("Lines")
-        self.with_rows = check_box("Rows as well as means", True, self._compute)
-        self.scaled = check_box("Scale each attribute from 0 to 1", False, self._compute)
+        self.plot = Plot(tr("Lines"))
+        self.with_rows = check_box(tr("Rows as well as means"), True, self._compute)
+        self.scaled = check_box(tr("Scale each attribute from 0 to 1"), False, self._compute)
         self.plot.tools.insertLayout(1, row(self.with_rows, self.scaled, gap=14))
         self.profiles: Profiles | None = None
         column(self.plot, parent=self)
@@ -43,8 +44,8 @@ class LineView(PlotView):
         self.plot.reset()
         data, series = self._styling.data, self._numeric[:MAX_ATTRIBUTES]
         if len(series) < 2:
-            self.plot.heading.setText("Lines")
-            self.plot.say("Lines need at least two numeric attributes.")
+            self.plot.heading.setText(tr("Lines"))
+            self.plot.say(tr("Lines need at least two numeric attributes."))
             return
         by, groups, _ = grouping(self._styling)
         max_rows = min(MAX_SEGMENTS // len(series), 1000) * self.with_rows.isChecked()
@@ -55,15 +56,19 @@ class LineView(PlotView):
         self.profiles, data, count = found, self._styling.data, found.means.shape[1]
         by, groups, keys = grouping(self._styling)
         keys = [key._replace(symbol="-") for key in keys[:MAX_GROUPS]]
-        across = Attribute.nominal("Attribute", (data.attributes[j].name for j in self._numeric[:count]))
-        self.plot.reset(across, "Scaled value" if self.scaled.isChecked() else "Value", keys if by.name else ())
+        across = Attribute.nominal(tr("Attribute"), (data.attributes[j].name for j in self._numeric[:count]))
+        self.plot.reset(across, tr("Scaled value") if self.scaled.isChecked() else tr("Value"), keys if by.name else ())
         self.plot.set_range((-0.3, count - 0.7))
         parts = [
-            f"{len(found.rows):,} of {len(data):,} rows" if 0 < len(found.rows) < len(data) else "",
-            f"the first {count:,} attributes" if count < len(self._numeric) else "",
-            f"the first {MAX_GROUPS} labels" if len(by.labels) > MAX_GROUPS else "",
+            tr("{part:,} of {count:,} row", "{part:,} of {count:,} rows", count=len(data), part=len(found.rows))
+            if 0 < len(found.rows) < len(data)
+            else "",
+            tr("the first {count:,} attribute", "the first {count:,} attributes", count=count)
+            if count < len(self._numeric)
+            else "",
+            tr("the first {limit} labels", limit=MAX_GROUPS) if len(by.labels) > MAX_GROUPS else "",
         ]
-        self.plot.heading.setText(", ".join(filter(None, ["Means in bold", *parts])))
+        self.plot.heading.setText(", ".join(filter(None, [tr("Means in bold"), *parts])))
         x, opacity = np.append(np.arange(count), np.nan), float(np.clip(40 / max(len(found.rows), 1), 0.1, 0.5))
         for k, key in enumerate(keys):
             if len(lines := found.lines[groups[found.rows] == k]):
@@ -80,6 +85,11 @@ class LineView(PlotView):
             distances = np.nan_to_num(np.abs(np.append(found.means[:, i], found.lines[:, i]) - at_y), nan=np.inf)
             if (best := int(distances.argmin())) >= len(by.labels):
                 return row_details(data, int(found.rows[best - len(by.labels)]), 4)
-            return f"Mean of {by.labels[best]} at {across.labels[i]}: {found.means[best, i]:.6g}"
+            return tr(
+                "Mean of {label} at {attribute}: {mean:.6g}",
+                label=by.labels[best],
+                attribute=across.labels[i],
+                mean=found.means[best, i],
+            )
 
         self.plot.describe = describe

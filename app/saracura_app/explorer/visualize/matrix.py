@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from saracura.runtime.messages import Message, tr
 from saracura_app.explorer.visualize.view import PlotView
 from saracura_app.plots.export import export_button
 from saracura_app.plots.legend_bar import LegendBar
@@ -11,16 +12,16 @@ from saracura_app.widgets.basics import STRETCH, column, label, row, slider
 
 
 class MatrixView(PlotView):
-    title, controls = "Scatter matrix", ("size", "jitter", "attributes")
+    title, controls = Message("Scatter matrix"), ("size", "jitter", "attributes")
 
     def __init__(self) -> None:
         super().__init__()
         self.matrix, self._legend = ScatterMatrix(), LegendBar()
-        self.plot_size = slider("Plot size", 50, 300, 100, lambda: self.draw(*self._drawn))
+        self.plot_size = slider(tr("Plot size"), 50, 300, 100, lambda: self.draw(*self._drawn))
         self.plot_size.setFixedWidth(130)
-        hint = label("Click a cell to open it.", "muted")
+        hint = label(tr("Click a cell to open it."), "muted")
         tools = row(
-            label("Plot size"), self.plot_size, hint, STRETCH, export_button(self, self.title, self.matrix.export)
+            label(tr("Plot size")), self.plot_size, hint, STRETCH, export_button(self, self.title, self.matrix.export)
         )
         column(tools, (self.matrix, 1), self._legend, parent=self, gap=4)
 

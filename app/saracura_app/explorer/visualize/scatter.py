@@ -12,7 +12,7 @@ from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.history.edits.rows import DeleteRows
 from saracura.runtime.arrays import Bools
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, tr
 from saracura_app import theme
 from saracura_app.explorer.visualize.view import AttributeMenu, PlotView
 from saracura_app.plots.legend import Key
@@ -26,23 +26,30 @@ from saracura_app.widgets.notice import Notice
 from saracura_app.widgets.tables.rows import RowsTable
 from saracura_app.workspace.session import Session
 
-HOW_TO_SELECT = "Drag around points to select them. Hold Shift to add more."
-TOOLS = {"Pan": "Drag to pan. The wheel zooms.", "Rectangle": HOW_TO_SELECT, "Lasso": HOW_TO_SELECT}
+HOW_TO_SELECT = Message("Drag around points to select them. Hold Shift to add more.")
+# By the shape that each draws.
+TOOLS = {
+    "": (Message("Pan"), Message("Drag to pan. The wheel zooms.")),
+    "rectangle": (Message("Rectangle"), HOW_TO_SELECT),
+    "lasso": (Message("Lasso"), HOW_TO_SELECT),
+}
 
 
 class ScatterView(PlotView):
-    title, controls = "Plot", ("size", "jitter")
+    title, controls = Message("Plot"), ("size", "jitter")
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._data: Dataset | None = None
         self.selected: Bools = np.zeros(0, bool)
-        self.plot, self.rows, self.notice = Plot("Plot", heading=False), RowsTable("Selected rows"), Notice()
+        self.plot, self.rows, self.notice = Plot(tr("Plot"), heading=False), RowsTable(tr("Selected rows")), Notice()
         self.across, self.up = AttributeMenu("X", self._turn), AttributeMenu("Y", self._turn)
         self._selector = Selector(self.plot)
         self._selector.outlined.connect(self._select)
-        self.tools = {name: button(name, partial(self._take, name), help=help) for name, help in TOOLS.items()}
+        self.tools = {
+            shape: button(name, partial(self._take, shape), help=help) for shape, (name, help) in TOOLS.items()
+        }
         for tool in self.tools.values():
             tool.setCheckable(True)
         menus = row(
@@ -52,7 +59,7 @@ class ScatterView(PlotView):
         self.plot.tools.insertLayout(0, menus, 3)
         self.rows.hide()
         column((splitter(self.plot, self.rows, sizes=(700, 450)), 1), self.notice, parent=self)
-        self._take("Pan")
+        self._take("")
 
     def draw(self, styling: Styling, shown: Sequence[int]) -> None:
         data, is_new = styling.data, styling.data is not self._data
@@ -90,24 +97,32 @@ class ScatterView(PlotView):
         self.plot.zoom_to(zoomed)
         x = self._x
         if self.selected.any():
-            rest, grey = ~self.selected, Key("not selected", QColor(theme.current().faint), "o")
+            rest, grey = ~self.selected, Key(tr("not selected"), QColor(theme.current().faint), "o")
             Points(self.plot, x[rest], self._y[rest], [grey], size=styling.size * 0.9)
             self.plot.legend.set_keys([*styling.legend, grey])
             x = np.where(rest, np.nan, x)
         Points(self.plot, x, self._y, styling.keys, styling.kinds, styling.size * 1.4)
         unplaced = int((np.isnan(self._x) | np.isnan(self._y)).sum())
-        self.plot.heading.setText(f"{format_count(unplaced, 'row')} with a missing value not shown" if unplaced else "")
+        self.plot.heading.setText(
+            tr(
+                "{count:,} row with a missing value not shown",
+                "{count:,} rows with a missing value not shown",
+                count=unplaced,
+            )
+            if unplaced
+            else ""
+        )
         self.plot.describe = self._describe
 
     def _describe(self, x: float, y: float) -> str:
         found = nearest(self.plot, self._x, self._y, x, y)
         return "" if found is None else row_details(self._styling.data, found)
 
-    def _take(self, name: str) -> None:
+    def _take(self, shape: str) -> None:
         # In a QButtonGroup, Tab would reach only the one that is down.
         for each, tool in self.tools.items():
-            tool.setChecked(each == name)
-        self._selector.shape = "" if name == "Pan" else name.lower()
+            tool.setChecked(each == shape)
+        self._selector.shape = shape
         self.plot.canvas.viewport().setCursor(
             Qt.CursorShape.CrossCursor if self._selector.shape else Qt.CursorShape.ArrowCursor
         )
@@ -125,14 +140,14 @@ class ScatterView(PlotView):
     def _set_selected(self, selected: Bools) -> None:
         self.selected, count = selected, int(selected.sum())
         actions = {
-            "Show as a table": self._list,
-            "Save…": self._save,
-            "Keep only these": self._keep,
-            "Remove": self._remove,
-            "Select none": self._clear,
+            tr("Show as a table"): self._list,
+            tr("Save…"): self._save,
+            tr("Keep only these"): self._keep,
+            tr("Remove"): self._remove,
+            tr("Select none"): self._clear,
         }
         if count:
-            self.notice.say(f"{format_count(count, 'row')} selected", "info", actions)
+            self.notice.say(tr("{count:,} row selected", "{count:,} rows selected", count=count), "info", actions)
         else:
             self.notice.say(HOW_TO_SELECT if self._selector.shape else "")
         self.rows.setVisible(self.rows.isVisible() and count > 0)
@@ -140,10 +155,10 @@ class ScatterView(PlotView):
             self._list()
 
     def _list(self) -> None:
-        self.rows.show_rows(self._styling.data, np.flatnonzero(self.selected), "Selected")
+        self.rows.show_rows(self._styling.data, np.flatnonzero(self.selected), tr("Selected"))
         self.rows.show()
 
     def _save(self) -> None:
         data = self._styling.data
-        if path := files.ask_save(self, "Save the selected rows", formats.WRITE_SUFFIXES, f"{data.name}-selection"):
+        if path := files.ask_save(self, tr("Save the selected rows"), formats.WRITE_SUFFIXES, f"{data.name}-selection"):
             self._session.write(Job(formats.save, data.take(self.selected), path), path)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from saracura.data.ranges import parse_range, write_range
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.explorer.tab import Tab
 from saracura_app.explorer.visualize.boxes import BoxView
@@ -25,23 +26,23 @@ class VisualizeTab(Tab):
         self._views: list[PlotView] = [self.matrix, self.scatter, self.boxes, self.lines]
         self._hidden: set[str] = set()
         self._class = ""
-        self.bar, self._stack = tab_bar("Kind of picture", (view.title for view in self._views)), QStackedWidget()
+        self.bar, self._stack = tab_bar(tr("Kind of picture"), (view.title for view in self._views)), QStackedWidget()
         for view, key in zip(self._views, ("matrix", "scatter", "boxes", "lines"), strict=True):
             self.bar.setTabData(self._stack.addWidget(view), key)
-        self.colour = AttributeMenu("Colour", self._recolour)
+        self.colour = AttributeMenu(tr("Colour"), self._recolour)
         self.colour.widget.setMinimumWidth(150)
         self.point_size, self.jitter = (
-            slider("Point size", 2, 16, 6, self._draw),
-            slider("Jitter", 0, 20, 0, self._draw),
+            slider(tr("Point size"), 2, 16, 6, self._draw),
+            slider(tr("Jitter"), 0, 20, 0, self._draw),
         )
         self._tools: dict[str, QWidget] = {
-            "size": panel(row(label("Point size"), self.point_size)),
-            "jitter": panel(row(label("Jitter"), self.jitter)),
-            "attributes": button("Select attributes…", self._ask_attributes),
+            "size": panel(row(label(tr("Point size")), self.point_size)),
+            "jitter": panel(row(label(tr("Jitter")), self.jitter)),
+            "attributes": button(tr("Select attributes…"), self._ask_attributes),
         }
         for each in (self.point_size, self.jitter):
             each.setFixedWidth(110)
-        tools = row(self.bar, STRETCH, *self._tools.values(), label("Colour"), self.colour.widget, gap=12)
+        tools = row(self.bar, STRETCH, *self._tools.values(), label(tr("Colour")), self.colour.widget, gap=12)
         column(card(tools, (self._stack, 1)), parent=self, margin=MARGIN - 2)
         self.controls = {"picture": self.bar, "colour": self.colour, "hidden": self}
         self.controls |= {"point_size": self.point_size, "jitter": self.jitter, "plot_size": self.matrix.plot_size}

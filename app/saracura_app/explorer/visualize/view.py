@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Ints
+from saracura.runtime.messages import tr
 from saracura_app.plots.legend import Key
 from saracura_app.plots.scatter.styling import Styling
 from saracura_app.widgets.basics import combo
@@ -47,7 +48,7 @@ class AttributeMenu:
                 self.widget.activated.emit(index)
 
     def offer(self, data: Dataset, attributes: Sequence[int | None], default: int | None) -> None:
-        names = ["(none)" if j is None else data.attributes[j].name for j in attributes]
+        names = [tr("(none)") if j is None else data.attributes[j].name for j in attributes]
         before = self.widget.currentText()
         self._listed = list(attributes)
         if names != [self.widget.itemText(i) for i in range(self.widget.count())]:
@@ -64,4 +65,4 @@ def grouping(styling: Styling) -> tuple[Attribute, Ints, list[Key]]:
     data = styling.data
     if styling.colour is not None and data.attributes[styling.colour].is_nominal:
         return data.attributes[styling.colour], styling.kinds, styling.keys
-    return Attribute.nominal("", ["all rows"]), np.zeros(len(data), np.int32), Styling.of(data, None).keys
+    return Attribute.nominal("", [tr("all rows")]), np.zeros(len(data), np.int32), Styling.of(data, None).keys

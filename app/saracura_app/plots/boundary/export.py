@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLayout
 
 from saracura.boundary.painting import Scene, paint, paint_finely
 from saracura.compute.jobs import Job
+from saracura.runtime.messages import translate
 from saracura_app import theme
 from saracura_app.plots.boundary.plot import BoundaryPlot, Layers
 from saracura_app.plots.export import PNG_SCALE, make_picture_job
@@ -66,4 +67,5 @@ def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool =
     font.setBold(bold)
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    painter.drawText(area, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width())))
+    line = painter.fontMetrics().elidedText(translate(text), Qt.TextElideMode.ElideRight, int(area.width()))
+    painter.drawText(area, line)

@@ -15,6 +15,7 @@ from saracura.boundary.picture import Colour, Palette
 from saracura.boundary.plane import Plane, Viewport
 from saracura.data import Dataset
 from saracura.runtime.arrays import Ints
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.plots.boundary.items import Regions, Strokes
 from saracura_app.plots.export import Draw
@@ -50,7 +51,7 @@ class BoundaryPlot(Plot):
 
     def __init__(self) -> None:
         self.is_held = False
-        super().__init__("Boundary", heading=False)
+        super().__init__(tr("Boundary"), heading=False)
         self.data, self.plane = Dataset.build([], []), Plane("", "")
         self.layers = Layers()
         self.painting: Painting | None = None
@@ -225,10 +226,10 @@ class BoundaryPlot(Plot):
             return
         layers, ink = self.layers, QColor(theme.current().text)
         extras = (
-            ("misclassified", "cross", layers.points and layers.errors),
-            ("support vector", "ring", layers.points and layers.support and self.has_margins),
-            ("margin", "dashes", layers.margins and self.has_margins),
-            ("unclassified", "hatching", self.painting and self.painting.picture.has_unclassified),
+            (tr("misclassified"), "cross", layers.points and layers.errors),
+            (tr("support vector"), "ring", layers.points and layers.support and self.has_margins),
+            (tr("margin"), "dashes", layers.margins and self.has_margins),
+            (tr("unclassified"), "hatching", self.painting and self.painting.picture.has_unclassified),
         )
         keys = class_keys(self.data.class_attribute) + [Key(text, ink, shape) for text, shape, on in extras if on]
         if keys != self.legend.keys:

@@ -13,6 +13,7 @@ from saracura.data import Attribute
 from saracura.data.tabulate import tabulate
 from saracura.reports.comparison import classical_levels, confidence, deviation
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message, tr, translate
 from saracura.stats.histogram import histogram
 from saracura_app import theme
 from saracura_app.plots.axis import CountTitle
@@ -33,11 +34,11 @@ class Subject:
 
     @cached_property
     def titles(self) -> list[str]:
-        return self.comparison.experiment.titles
+        return list(map(translate, self.comparison.experiment.titles))
 
     @property
     def label(self) -> str:
-        return self.comparison.experiment.measure(self.table).label
+        return translate(self.comparison.experiment.measure(self.table).label)
 
     @property
     def schemes(self) -> list[int]:
@@ -58,11 +59,11 @@ def intervals(plot: Plot, subject: Subject) -> str:
     comparison, schemes, colours = subject.comparison, subject.schemes, theme.current()
     level, (narrow, wide) = comparison.experiment.design.level, classical_levels(comparison)
     keys = [
-        Key(f"{confidence(level)} corrected", QColor(colours.accent), "-"),
-        Key(f"{confidence(narrow)} classical", theme.series_colour(1), "s"),
-        Key(f"{confidence(wide)} classical", theme.faded(theme.series_colour(1), 0.4), "s"),
+        Key(tr("{confidence} corrected", confidence=confidence(level)), QColor(colours.accent), "-"),
+        Key(tr("{confidence} classical", confidence=confidence(narrow)), theme.series_colour(1), "s"),
+        Key(tr("{confidence} classical", confidence=confidence(wide)), theme.faded(theme.series_colour(1), 0.4), "s"),
     ]
-    plot.reset(Attribute.nominal("Scheme", (subject.titles[k] for k in schemes)), subject.label, keys)
+    plot.reset(Attribute.nominal(tr("Scheme"), (subject.titles[k] for k in schemes)), subject.label, keys)
     plot.set_range((-0.6, len(schemes) - 0.4))
     for x, scheme in enumerate(schemes):
         for each, key in ((wide, keys[2]), (narrow, keys[1])):
@@ -74,22 +75,22 @@ def intervals(plot: Plot, subject: Subject) -> str:
     means = np.array([comparison.means[subject.table, scheme].mean for scheme in schemes])
     marks = [subject.key(k)._replace(colour=QColor(colours.text), symbol="o") for k in schemes]
     _points(plot, [np.array([float(x)]) for x in range(len(schemes))], list(means[:, None]), marks)
-    return "Means with their confidence intervals"
+    return tr("Means with their confidence intervals")
 
 
 def run_by_run(plot: Plot, subject: Subject) -> str:
     keys, series = [subject.key(k) for k in subject.schemes], [subject.runs(k) for k in subject.schemes]
-    plot.reset(CountTitle("Run"), subject.label, keys)
+    plot.reset(CountTitle(tr("Run")), subject.label, keys)
     for key, (runs, means) in zip(keys, series, strict=True):
         plot.line(runs, means, key.colour, 1.5)
     _points(plot, [runs for runs, _ in series], [means for _, means in series], keys)
-    return "The mean of each run"
+    return tr("The mean of each run")
 
 
 def distributions(plot: Plot, subject: Subject) -> str:
     keys, series = [subject.key(k) for k in subject.schemes], [np.sort(subject.runs(k)[1]) for k in subject.schemes]
     shares = [np.arange(1, len(means) + 1) / len(means) for means in series]
-    plot.reset(subject.label, "Share of the runs", keys)
+    plot.reset(subject.label, tr("Share of the runs"), keys)
     for key, means, heights in zip(keys, series, shares, strict=True):
         plot.line(np.repeat(means, 2), np.append(0, np.repeat(heights, 2)[:-1]), key.colour)
         if (spread := deviation(means)) > 0:
@@ -97,40 +98,42 @@ def distributions(plot: Plot, subject: Subject) -> str:
             x = np.linspace(-3, 3, 61) * spread + normal.mean
             plot.line(x, [normal.cdf(value) for value in x], key.colour, 1, dashed=True)
     _points(plot, series, shares, keys, size=6)
-    return "Distribution functions of the run means, with fitted normals dashed"
+    return tr("Distribution functions of the run means, with fitted normals dashed")
 
 
 def run_histogram(plot: Plot, subject: Subject) -> str:
     key, bars = subject.key(subject.a), histogram(tabulate({"mean": subject.runs(subject.a)[1]}), 0)
-    plot.reset(subject.label, CountTitle("Runs"), [key._replace(symbol="s")])
+    plot.reset(subject.label, CountTitle(tr("Runs")), [key._replace(symbol="s")])
     if bars.bars:
         (lefts, rights), counts = sides(bars), bars.heights.sum(axis=1)
         plot.bars(lefts, rights, 0, counts, key.colour)
         texts = list(zip(lefts, rights, bars.bars, counts, strict=True))
-        plot.describe = lambda x, _: next((f"{text}: {n:.0f}" for low, high, text, n in texts if low <= x < high), "")
-    return f"Histogram of the run means of {key.text}"
+        plot.describe = lambda x, _: next(
+            (f"{translate(text)}: {n:.0f}" for low, high, text, n in texts if low <= x < high), ""
+        )
+    return tr("Histogram of the run means of {scheme}", scheme=key.text)
 
 
 def differences(plot: Plot, subject: Subject) -> str:
     runs, a, b = subject.runs(subject.a, subject.b)
     key = Key(f"{subject.titles[subject.a]} − {subject.titles[subject.b]}", theme.series_colour(subject.a), "o")
-    plot.reset(CountTitle("Run"), f"Difference in {subject.label}", [key])
+    plot.reset(CountTitle(tr("Run")), tr("Difference in {measure}", measure=subject.label), [key])
     plot.bars(runs - 0.3, runs + 0.3, 0, np.nan_to_num(a - b), theme.faded(key.colour, 0.5))
     plot.rule(0, vertical=False)
     _points(plot, [runs], [a - b], [key])
-    return f"{key.text}, run by run"
+    return tr("{difference}, run by run", difference=key.text)
 
 
 def one_against_other(plot: Plot, subject: Subject) -> str:
     _, a, b = subject.runs(subject.a, subject.b)
     names = subject.titles[subject.a], subject.titles[subject.b]
-    keys = [Key("a run", theme.series_colour(subject.a), "o"), Key("y = x", QColor(theme.current().faint), "-")]
+    keys = [Key(tr("a run"), theme.series_colour(subject.a), "o"), Key("y = x", QColor(theme.current().faint), "-")]
     plot.reset(f"{names[0]}: {subject.label}", f"{names[1]}: {subject.label}", keys)
     if np.isfinite(a + b).any():
         span = [np.nanmin([a, b]), np.nanmax([a, b])]
         plot.line(span, span, keys[1].colour, 1, dashed=True)
     _points(plot, [a], [b], keys[:1])
-    return f"{names[1]} against {names[0]}"
+    return tr("{one} against {other}", one=names[1], other=names[0])
 
 
 def critical_difference(plot: Plot, comparison: Comparison) -> str:
@@ -139,9 +142,11 @@ def critical_difference(plot: Plot, comparison: Comparison) -> str:
         plot.reset()
         return ""
     order, cliques = np.argsort(-ranking.mean_ranks).tolist(), ranking.cliques()
-    reach = Key("critical difference", QColor(colours.accent), "-")
-    joined = Key("cannot be told apart", QColor(colours.text), "-")
-    plot.reset("Mean rank (1 is the best)", Attribute.nominal("Scheme", (titles[k] for k in order)), [reach, joined])
+    reach = Key(tr("critical difference"), QColor(colours.accent), "-")
+    joined = Key(tr("cannot be told apart"), QColor(colours.text), "-")
+    plot.reset(
+        tr("Mean rank (1 is the best)"), Attribute.nominal(tr("Scheme"), (titles[k] for k in order)), [reach, joined]
+    )
     plot.set_range(
         (0.8, max(len(order), 1 + ranking.critical_difference) + 0.2), (-0.8 - 0.3 * len(cliques), len(order))
     )
@@ -153,7 +158,7 @@ def critical_difference(plot: Plot, comparison: Comparison) -> str:
         plot.line([low - 0.04, high + 0.04], [-0.5 - 0.3 * i] * 2, joined.colour, 4)
     keys = [Key(titles[k], theme.series_colour(k), theme.marker(k)) for k in order]
     _points(plot, list(ranks[:, None]), list(np.arange(len(order), dtype=float)[:, None]), keys, size=11)
-    return "Critical-difference diagram"
+    return tr("Critical-difference diagram")
 
 
 def _points(plot: Plot, xs: list[Floats], ys: list[Floats], keys: list[Key], size: float = 9) -> None:
@@ -165,17 +170,17 @@ def _points(plot: Plot, xs: list[Floats], ys: list[Floats], keys: list[Key], siz
 
     def describe(at_x: float, at_y: float) -> str:
         i = points.nearest(at_x, at_y)
-        return "" if i is None else f"{keys[kinds[i]].text}: {x[i]:.4g}, {y[i]:.4g}"
+        return "" if i is None else tr("{name}: {x:.4g}; {y:.4g}", name=keys[kinds[i]].text, x=x[i], y=y[i])
 
     plot.describe = describe
 
 
 PICTURES: dict[str, tuple[Callable[..., str], int]] = {
-    "Intervals": (intervals, 0),
-    "Run by run": (run_by_run, 0),
-    "Distribution functions": (distributions, 0),
-    "Histogram": (run_histogram, 1),
-    "Differences of a pair": (differences, 2),
-    "One against the other": (one_against_other, 2),
+    Message("Intervals"): (intervals, 0),
+    Message("Run by run"): (run_by_run, 0),
+    Message("Distribution functions"): (distributions, 0),
+    Message("Histogram"): (run_histogram, 1),
+    Message("Differences of a pair"): (differences, 2),
+    Message("One against the other"): (one_against_other, 2),
 }
 """Each picture about one table, and how many schemes must be chosen for it."""

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from saracura.comparison.analysis import Comparison
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.plots.comparison.pictures import PICTURES, Subject, critical_difference
 from saracura_app.plots.plot import Plot
@@ -25,7 +26,7 @@ def draw_one_by_one(comparison: Comparison) -> Iterator[Figures]:
     """The figures so far, after each, so that a window can carry on in between."""
     figures: Figures = {table: [] for table in (*range(len(comparison.experiment.tables)), None)}
     with theme.on_paper():
-        plot = Plot("Figure")
+        plot = Plot(tr("Figure"))
     plot.resize(500, 360)
     yield figures
     for table, draw in _drawings(comparison):

@@ -20,6 +20,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QToolTip
 
 from saracura.compute.jobs import Job, report_partial
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.plots.export import save_picture
 from saracura_app.plots.legend import MAX_ON_PAPER, KeyLines
@@ -42,7 +43,7 @@ class ScatterMatrix(QAbstractScrollArea):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Scatter matrix")
+        self.setAccessibleName(tr("Scatter matrix"))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setMouseTracking(True)
         self._runner = Runner(self, process=False)
@@ -198,7 +199,7 @@ class ScatterMatrix(QAbstractScrollArea):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (cell := self._cell_at(event.pos())):
-            text = f"X: {self._names[cell[0]]}\nY: {self._names[cell[1]]}\nClick to open"
+            text = tr("X: {x}\nY: {y}\nClick to open", x=self._names[cell[0]], y=self._names[cell[1]])
             QToolTip.showText(event.globalPos(), tip(text), self.viewport(), self.area_of(cell))
             return True
         if event.type() == QEvent.Type.Leave and not self.hasFocus():

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor
 
 from saracura.data import Attribute, Dataset
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
+from saracura.runtime.messages import format_number, tr, translate
 from saracura_app import theme
 from saracura_app.plots.items import Backdrop, in_pixels
 from saracura_app.plots.legend import Key, missing_key
@@ -81,7 +82,10 @@ def colour_scale(values: Floats) -> tuple[list[Key], Ints, list[Key]]:
     low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 0.0)
     scale = pg.colormap.get("viridis")
     levels = np.linspace(low, high, SHADES)
-    keys = [Key(f"{level:.3g}", scale.mapToQColor(0.1 + 0.8 * i / SHADES), "o") for i, level in enumerate(levels)]
+    keys = [
+        Key(format_number(level, ".3g"), scale.mapToQColor(0.1 + 0.8 * i / SHADES), "o")
+        for i, level in enumerate(levels)
+    ]
     shares = np.where(known, values - low, 0) / ((high - low) or 1)
     kinds = np.where(known, np.rint(shares * (SHADES - 1)), -1).astype(np.int32)
     return keys, kinds, [keys[i] for i in ((0, 8, 16, 23, 31) if high > low else (0,))]
@@ -114,5 +118,6 @@ def noise(count: int, seed: int) -> Floats:
 def row_details(data: Dataset, row: int, limit: int = 14) -> str:
     """A row as the text of a tooltip, with its names and its class first."""
     first = sorted(range(len(data.attributes)), key=lambda j: (not data.attributes[j].is_string, j != data.class_index))
-    lines = [f"{data.attributes[j].name}: {(data.text(row, j) or '?')[:60]}" for j in first[:limit]]
-    return "\n".join([f"Row {data.row_numbers[row]}", *lines, *(["…"] if len(first) > limit else [])])
+    values = ((data.attributes[j], data.cells(j, np.array([row]))[0]) for j in first[:limit])
+    lines = [f"{attribute.name}: {translate(attribute.caption(value) or '?')[:60]}" for attribute, value in values]
+    return "\n".join([tr("Row {row}", row=data.row_numbers[row]), *lines, *(["…"] if len(first) > limit else [])])

@@ -11,6 +11,7 @@ from saracura.data import Attribute, Dataset
 from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr, translate
 from saracura.tasks.projection import Embedding
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
@@ -18,7 +19,7 @@ from saracura_app.plots.scatter.points import Marker, Points, nearest, row_detai
 from saracura_app.widgets.basics import combo, label, row
 from saracura_app.workspace.runner import Runner
 
-COMPONENTS = ("Principal component 1", "Principal component 2")
+COMPONENTS = (Message("Principal component 1"), Message("Principal component 2"))
 # Up to this many cells, components are found at once rather than on a thread.
 FEW = 20_000
 
@@ -42,7 +43,7 @@ class RowScatter(Plot):
         self._data, self._space, self._keys, self._kinds, self._legend = data, space, keys, kinds, legend
         self._highlighted: tuple[Ints, Key] | None = None
         self._shown = [j for j, each in enumerate(data.attributes) if not each.is_string]
-        names = [*COMPONENTS, *(data.attributes[j].name for j in self._shown)]
+        names = [*map(translate, COMPONENTS), *(data.attributes[j].name for j in self._shown)]
         if names != [self.across.itemText(i) for i in range(self.across.count())]:
             start = [names.index(name, 2) for name in space.names] if len(space.names) == 2 else [0, 1]
             for menu, index in zip((self.across, self.up), start, strict=True):
@@ -84,20 +85,22 @@ class RowScatter(Plot):
 
         def failed(error: SaracuraError) -> None:
             self.reset()
-            self.say(f"{error}\nChoose attributes for the axes.".replace(". ", ".\n"))
+            self.say(tr("{error}\nChoose attributes for the axes.", error=error).replace(". ", ".\n"))
 
         space, job = self._space, Job(Embedding.of, self._space, self._data)
         if len(self._data) * len(space.coordinate_attributes()) <= FEW:
             done(job.run())
         else:
             self.reset()
-            self.say("Finding the principal components…")
+            self.say(tr("Finding the principal components…"))
             self._runner.start(job, done, failed, key="project")
 
     def _axis(self, index: int, seed: int) -> tuple[Attribute, Floats]:
         if index < 2:
             projection = self._projections[self._space]
-            return Attribute(f"Component {index + 1} ({projection.shares[index]:.0%})"), projection.coordinates[index]
+            return Attribute(
+                tr("Component {number} ({share:.0%})", number=index + 1, share=projection.shares[index])
+            ), projection.coordinates[index]
         j = self._shown[index - 2]
         return self._data.attributes[j], to_coordinates(self._data.attributes[j], self._data.column(j), seed)
 
@@ -106,4 +109,4 @@ class RowScatter(Plot):
             return ""
         is_marked = self._highlighted and np.isin(position, self._highlighted[0])
         key = self._highlighted[1] if self._highlighted and is_marked else self._keys[self._kinds[position]]
-        return f"{key.text}\n{row_details(self._data, position)}"
+        return f"{translate(key.text)}\n{row_details(self._data, position)}"

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsScene, QGraphicsVie
 
 from saracura.models.trees.rules import node_text
 from saracura.models.trees.tree import TreeModel
+from saracura.runtime.messages import translate
 from saracura_app import theme
 from saracura_app.plots.tree.picture import TreePicture
 from saracura_app.widgets.basics import tip
@@ -32,7 +33,7 @@ class TreeCanvas(QGraphicsView):
         self._folds_itself = self._fits_itself = True
         self._pressed = QPoint()
         self.setScene(QGraphicsScene(self))
-        self.setAccessibleName(name)
+        self.setAccessibleName(translate(name))
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
         self.setDragMode(QGraphicsView.DragMode.ScrollHandDrag)
@@ -89,7 +90,7 @@ class TreeCanvas(QGraphicsView):
         self._folds_itself &= not node
         self.viewport().update()
         if self.picture and node is not None:
-            self.setAccessibleDescription(node_text(self.picture.model, node))
+            self.setAccessibleDescription(translate(node_text(self.picture.model, node)))
         self.picked.emit(node)
 
     def fit(self) -> None:

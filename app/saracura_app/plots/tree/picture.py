@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from saracura.models.trees.rules import format_counts
 from saracura.models.trees.tree import EPSILON, TreeModel
+from saracura.runtime.messages import translate
 from saracura_app import theme
 from saracura_app.plots.tree.layout import tidy
 
@@ -88,8 +89,8 @@ class TreePicture:
         title = _cut(
             model.prediction_text(node) if is_leaf else model.header.attributes[model.tree.attribute[node]].name, bold
         )
-        note = format_counts(model.tree.weights[node], model.errors(node) if is_leaf else 0, decimals=1)
-        branch = _cut(model.condition(node).outcome().removeprefix("= "), small) if node else ""
+        note = translate(format_counts(model.tree.weights[node], model.errors(node) if is_leaf else 0, decimals=1))
+        branch = _cut(model.condition(node).outcome.removeprefix("= "), small) if node else ""
         width = max(bold.horizontalAdvance(title), small.horizontalAdvance(note), 44) + 2 * PAD
         height = bold.height() + small.height() + (BAR + 19 if self._colours else 14)
         pill = QRectF(0, 0, small.horizontalAdvance(branch) + 14, small.height() + 4) if node else QRectF()
@@ -208,7 +209,7 @@ class TreePicture:
 
 
 def _cut(text: str, metrics: QFontMetricsF) -> str:
-    return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, WIDEST_TEXT)
+    return metrics.elidedText(" ".join(translate(text).split()), Qt.TextElideMode.ElideMiddle, WIDEST_TEXT)
 
 
 def _mixed(ground: QColor, colour: QColor, share: float) -> QColor:

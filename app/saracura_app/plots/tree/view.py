@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from saracura.compute.jobs import Job
 from saracura.models.trees.tree import TreeModel
+from saracura.runtime.messages import tr
 from saracura_app import theme
 from saracura_app.plots.export import export_button, save_picture
 from saracura_app.plots.legend import MAX_ON_PAPER, KeyLines, class_keys
@@ -25,13 +26,14 @@ class TreeView(QWidget):
         super().__init__()
         self.canvas, self.legend = TreeCanvas(name), LegendBar()
         self._hint = hint
+        self._can_unfold = True
         self.caption = ElidedLabel(role="muted")
-        self.fold_button = button("Unfold all", self._fold, "link")
-        zoom_out = button("−", lambda: self.canvas.zoom(1 / STEP), "link", "Zoom out, as with the wheel")
-        zoom_in = button("+", lambda: self.canvas.zoom(STEP), "link", "Zoom in, as with the wheel")
-        zoom_out.setAccessibleName("Zoom out")
-        zoom_in.setAccessibleName("Zoom in")
-        fit = button("Fit", self.canvas.fit, "link", "Fit the tree to the window")
+        self.fold_button = button(tr("Unfold all"), self._fold, "link")
+        zoom_out = button("−", lambda: self.canvas.zoom(1 / STEP), "link", tr("Zoom out, as with the wheel"))
+        zoom_in = button("+", lambda: self.canvas.zoom(STEP), "link", tr("Zoom in, as with the wheel"))
+        zoom_out.setAccessibleName(tr("Zoom out"))
+        zoom_in.setAccessibleName(tr("Zoom in"))
+        fit = button(tr("Fit"), self.canvas.fit, "link", tr("Fit the tree to the window"))
         export = export_button(self, name, self.export)
         self.tools = panel(row(self.fold_button, zoom_out, zoom_in, fit, export, gap=0))
         column((self.canvas, 1), row((self.legend, 1), self.caption), parent=self, gap=2)
@@ -59,13 +61,16 @@ class TreeView(QWidget):
         return Job(save_picture, path, QSize(math.ceil(width), math.ceil(bounds.height()) + legend.height + 8), draw)
 
     def _fold(self) -> None:
-        (self.canvas.unfold_all if self.fold_button.text() == "Unfold all" else self.canvas.fold_up)()
+        (self.canvas.unfold_all if self._can_unfold else self.canvas.fold_up)()
 
     def _report(self) -> None:
         assert self.canvas.picture
         picture = self.canvas.picture
         shown, size = len(picture.boxes), len(picture.model.tree)
-        self.fold_button.setText("Unfold all" if shown < size and not picture.is_cut_short else "Fold")
+        self._can_unfold = shown < size and not picture.is_cut_short
+        self.fold_button.setText(tr("Unfold all") if self._can_unfold else tr("Fold"))
         self.fold_button.setVisible(size > 1)
-        limit = f" (at most {MAX_NODES:,} can be)" if picture.is_cut_short else ""
-        self.caption.setText(f"{shown:,} of {size:,} nodes shown{limit}" if shown < size else self._hint)
+        caption = tr("{shown:,} of {count:,} node shown", "{shown:,} of {count:,} nodes shown", count=size, shown=shown)
+        if picture.is_cut_short:
+            caption = tr("{shown} (at most {limit:,} can be)", shown=caption, limit=MAX_NODES)
+        self.caption.setText(caption if shown < size else self._hint)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import declared, tr, translate
 from saracura.schemes import Scheme
 from saracura_app import theme
 from saracura_app.widgets.basics import column, search_box, tip
@@ -33,9 +34,9 @@ class Chooser(QFrame):
         super().__init__(parent, Qt.WindowType.Popup)
         self.setProperty("role", "popup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.search = search_box(f"Search for a {family.family}")
+        self.search = search_box(tr("Search for {noun}", noun=family.noun))
         self.list = QListWidget()
-        self.list.setAccessibleName("Schemes")
+        self.list.setAccessibleName(tr("Schemes"))
         self.list.setItemDelegate(_TwoLines(self))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         column(self.search, self.list, parent=self, margin=8)
@@ -67,10 +68,10 @@ class Chooser(QFrame):
 
     def _add(self, scheme: type[Scheme], objection: str, is_current: bool) -> None:
         item = QListWidgetItem(scheme.name, self.list)
-        item.setData(_LINE, objection or scheme.summary())
+        item.setData(_LINE, translate(objection or scheme.summary()))
         item.setData(_SUITS, not objection)
-        item.setData(_GROUP, "" if scheme.group == Scheme.group else scheme.group)
-        item.setToolTip(tip(unwrap(scheme.help())))
+        item.setData(_GROUP, "" if scheme.group == Scheme.group else translate(declared(scheme.group)))
+        item.setToolTip(tip(scheme.help()))
         if is_current:
             self.list.setCurrentItem(item)
 
@@ -118,11 +119,6 @@ class _TwoLines(QStyledItemDelegate):
         painter.restore()
 
 
-def unwrap(text: str) -> str:
-    """Paragraphs without the line breaks that a docstring has inside them."""
-    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.split("\n\n"))
-
-
 def _corner(data: Dataset) -> Dataset:
     """Enough of a table to tell which schemes suit it: its first rows and attributes, each kind, and the class."""
     if len(data.attributes) > JUDGED:
@@ -136,5 +132,5 @@ def _objection(scheme: type[Scheme], data: Dataset | None) -> str:
         if data is not None:
             scheme().check(data)
     except SaracuraError as error:
-        return str(error)
+        return error.message
     return ""

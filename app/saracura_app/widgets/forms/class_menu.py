@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from saracura.data import Attribute
+from saracura.data import Attribute, Kind
 from saracura.history.steps import SetClass
+from saracura.runtime.messages import tr, translate
 from saracura_app.widgets.basics import combo, label, row
 from saracura_app.workspace.session import Session
 
@@ -15,8 +16,8 @@ class ClassMenu(QWidget):
         super().__init__()
         self._session = session
         self._listed: tuple[Attribute, ...] | None = None
-        self.menu = combo("Class", chosen=self._choose)
-        row(label("Class"), (self.menu, 1), parent=self)
+        self.menu = combo(tr("Class"), chosen=self._choose)
+        row(label(tr("Class")), (self.menu, 1), parent=self)
         session.changed.connect(self._refresh)
         self._refresh()
 
@@ -24,8 +25,9 @@ class ClassMenu(QWidget):
         data = self._session.data
         if data.attributes is not self._listed:
             self._listed = data.attributes
+            kinds = {kind: translate(kind.caption) for kind in Kind}
             self.menu.clear()
-            self.menu.addItems(["No class", *(f"{each.name} ({each.kind})" for each in data.attributes)])
+            self.menu.addItems([tr("No class"), *(f"{each.name} ({kinds[each.kind]})" for each in data.attributes)])
         self.menu.setCurrentIndex(0 if data.class_index is None else data.class_index + 1)
 
     def _choose(self) -> None:

@@ -4,30 +4,33 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QPushButton
 
+from saracura.runtime.messages import Message, tr, translate
 from saracura_app.widgets.basics import check_box, tip
 from saracura_app.workspace.session import Session
 
-_SPECIAL = {"(decide for me)": None, "(nothing)": ""}
+_SPECIAL = {None: Message("(decide for me)"), "": Message("(nothing)")}
 
 
 class MoreOptions(QPushButton):
     """A link that opens the seldom-used options. A tab adds its own to `form`."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__("More options…")
+        super().__init__(tr("More options…"))
         self.setProperty("role", "link")
         self.groups = GroupMenu(session)
         self.as_shown = check_box(
-            "Evaluate the rows as shown, as Weka does",
-            help="Normally a step that learns from the class or repeats rows is done again inside each fold, a "
-            "serial number that gives the class away is not learned from, and rows with no class stay out of the "
-            "curves. Tick this to reproduce Weka's figures, which may then mislead.",
+            tr("Evaluate the rows as shown, as Weka does"),
+            help=tr(
+                "Normally a step that learns from the class or repeats rows is done again inside each fold, a "
+                "serial number that gives the class away is not learned from, and rows with no class stay out "
+                "of the curves. Tick this to reproduce Weka's figures, which may then mislead."
+            ),
         )
         self.popup = QFrame(self, Qt.WindowType.Popup)
         self.popup.setProperty("role", "popup")
         self.form = QFormLayout(self.popup)
         self.form.addRow(self.as_shown)
-        self.form.addRow("Keep together rows with the same", self.groups)
+        self.form.addRow(tr("Keep together rows with the same"), self.groups)
         self.clicked.connect(self._open)
 
     def _open(self) -> None:
@@ -43,9 +46,15 @@ class GroupMenu(QComboBox):
         super().__init__()
         self._session = session
         self.chosen: str | None = None
-        self.setAccessibleName("Keep together rows with the same")
-        about = "Rows of one patient, slide or school resemble each other, so they must not be split up."
-        self.setToolTip(tip(f"{about} The attribute is then not learned from."))
+        self.setAccessibleName(tr("Keep together rows with the same"))
+        self.setToolTip(
+            tip(
+                tr(
+                    "Rows of one patient, slide or school resemble each other, so they must not be split up. The "
+                    "attribute is then not learned from."
+                )
+            )
+        )
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(14)
         self.activated.connect(self._picked)
@@ -54,9 +63,9 @@ class GroupMenu(QComboBox):
     def choose(self, group: str | None = None) -> None:
         self.chosen = group
         names = [attribute.name for attribute in self._session.data.attributes] if self.isVisible() else []
-        self._values = [*_SPECIAL.values(), *names, *([group] if group and group not in names else [])]
+        self._values = [*_SPECIAL, *names, *([group] if group and group not in names else [])]
         self.clear()
-        self.addItems([*_SPECIAL, *map(str, self._values[len(_SPECIAL) :])])
+        self.addItems([*map(translate, _SPECIAL.values()), *map(str, self._values[len(_SPECIAL) :])])
         self.setCurrentIndex(self._values.index(group))
 
     def showEvent(self, event: QShowEvent) -> None:

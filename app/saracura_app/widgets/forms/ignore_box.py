@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from saracura.runtime.messages import tr
 from saracura.schemes.ignoring import IGNORE
 from saracura.schemes.options import Field
 from saracura_app.widgets.basics import button, column, label, row
@@ -18,9 +19,9 @@ class IgnoreBox(QWidget):
         super().__init__()
         self._session = session
         self.edit = ValueEdit(Field("ignored", IGNORE, str, ""), "")
-        self.edit.setPlaceholderText("only the class")
+        self.edit.setPlaceholderText(tr("only the class"))
         self.changed = self.edit.changed
-        ignore = row(label("Ignore"), (self.edit, 1), button("Edit…", self._tick))
+        ignore = row(label(tr("Ignore")), (self.edit, 1), button(tr("Edit…"), self._tick))
         column(ClassMenu(session), ignore, parent=self, gap=6)
         session.opened.connect(self._clear)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, declared, join_messages, tr, translate
 from saracura.schemes import Scheme
 from saracura.schemes.options import Field
 from saracura_app import settings
@@ -27,13 +28,17 @@ from saracura_app.widgets.basics import (
     set_role,
     tip,
 )
-from saracura_app.widgets.forms.chooser import Chooser, unwrap
+from saracura_app.widgets.forms.chooser import Chooser
 from saracura_app.widgets.forms.value_edit import ValueEdit, ValueSlider
 from saracura_app.widgets.text_view import monospace
 
 S = TypeVar("S", bound=Scheme)
 DataSource = Callable[[], Dataset | None]
-EXAMPLES = {"attributes": "such as 1-3,last", "labels": "such as yes,no", "matrix": "such as [0 1; 5 0]"}
+EXAMPLES = {
+    "attributes": Message("such as 1-3,last"),
+    "labels": Message("such as yes,no"),
+    "matrix": Message("such as [0 1; 5 0]"),
+}
 
 
 class SchemeEditor(QWidget, Generic[S]):
@@ -58,12 +63,12 @@ class SchemeEditor(QWidget, Generic[S]):
         self._family, self._data, self._memory, self._sliders = family, data, memory, sliders
         self._parts: list[ValueEdit | SchemeEditor[Any]] = []
         self._problem = ""
-        self.choose_button = button("Choose", self.choose, help=f"Choose a {family.family}")
+        self.choose_button = button(tr("Choose"), self.choose, help=tr("Choose {noun}", noun=family.noun))
         self._name = ElidedLabel(role="heading" if nested else "subtitle")
         self.line = QLineEdit()
         self.line.setFont(monospace())
-        self.line.setToolTip(tip("The option string, as in Weka. Copy it, or paste one."))
-        self.line.setAccessibleName("Option string")
+        self.line.setToolTip(tip(tr("The option string, as in Weka. Copy it, or paste one.")))
+        self.line.setAccessibleName(tr("Option string"))
         self.line.textEdited.connect(self.enter)
         form = QWidget()
         self._form = column(gap=4)
@@ -102,7 +107,7 @@ class SchemeEditor(QWidget, Generic[S]):
         try:
             self._show(self._family.parse(text), keep_line=True)
         except SaracuraError as error:
-            self._problem = str(error)
+            self._problem = error.message
             set_role(self.line, "invalid")
         self._announce()
 
@@ -130,7 +135,7 @@ class SchemeEditor(QWidget, Generic[S]):
     def _show(self, scheme: S, keep_line: bool = False) -> None:
         self._accept(scheme, keep_line)
         self._name.setText(scheme.name)
-        self._name.setToolTip(tip(unwrap(scheme.help())))
+        self._name.setToolTip(tip(scheme.help()))
         self._parts = []
         clear(self._form)
         for field in scheme.fields():
@@ -144,19 +149,20 @@ class SchemeEditor(QWidget, Generic[S]):
             adjusted = any(getattr(new, name) != getattr(self.scheme, name) for name in others)
             (self._show if rebuild or adjusted else self._accept)(new)
         except SaracuraError as error:
-            self._problem = str(error)
+            self._problem = error.message
         self._announce()
 
     def _editor(self, field: Field, value: Any) -> QLayout:
         if field.type is bool:
-            box = check_box(field.label, value, lambda: self._set(field, box.isChecked()), field.option.help)
+            box = check_box(field.label, value, lambda: self._set(field, box.isChecked()), field.help)
             return row(box)
         name = ElidedLabel(field.label)
-        name.setToolTip(tip(f"{field.label}: {field.option.help}"))
+        name.setToolTip(tip(join_messages([field.label, field.help], ": ")))
         if field.choices:
-            menu = combo(field.label, field.choices, lambda: self._set(field, menu.currentText()))
-            menu.setCurrentText(value)
-            menu.setToolTip(tip(field.option.help))
+            captions = map(declared, field.choices)
+            menu = combo(field.label, captions, lambda: self._set(field, field.choices[menu.currentIndex()]))
+            menu.setCurrentIndex(field.choices.index(value))
+            menu.setToolTip(tip(field.help))
             return row((name, 1), (menu, 1))
         if field.repeated:
             return self._list(field, name, value)
@@ -188,14 +194,14 @@ class SchemeEditor(QWidget, Generic[S]):
 
         def entry(i: int) -> QLayout:
             part = self._part(field, values[i], lambda new: splice(i, new, rebuild=False))
-            remove = button("Remove", lambda: splice(i), "link")
+            remove = button(tr("Remove"), lambda: splice(i), "link")
             if isinstance(part, SchemeEditor):
                 part.top.addWidget(remove)
                 return row(_indented(part))
             return row((part, 1), remove)
 
         fresh = (values or field.default or [field.type.available()[0]() if field.is_scheme else ""])[-1]
-        add = button("Add", lambda: splice(len(values), fresh), "link")
+        add = button(tr("Add"), lambda: splice(len(values), fresh), "link")
         return column(row((name, 1), add), *map(entry, range(len(values))), gap=4)
 
     def _special(self, field: Field, edit: ValueEdit) -> list[QWidget]:
@@ -206,8 +212,8 @@ class SchemeEditor(QWidget, Generic[S]):
             if (text := dialog.edit(edit.text(), self._data(), self.scheme, self)) is not None:
                 edit.enter(text)
 
-        edit.setPlaceholderText(EXAMPLES.get(field.option.editor, ""))
-        return [button("Edit…", open_dialog)] if field.option.editor else []
+        edit.setPlaceholderText(translate(EXAMPLES.get(field.option.editor, "")))
+        return [button(tr("Edit…"), open_dialog)] if field.option.editor else []
 
 
 def _indented(widget: QWidget) -> QWidget:

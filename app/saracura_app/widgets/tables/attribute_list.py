@@ -7,7 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QSize, Qt,
 from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QTableView, QWidget
 
-from saracura.data import Dataset
+from saracura.data import Dataset, Kind
+from saracura.runtime.messages import tr, translate
 from saracura.runtime.patterns import PatternError, match_texts
 from saracura_app import theme
 from saracura_app.widgets.basics import ElidedLabel, button, column, row, search_box, tip
@@ -29,16 +30,18 @@ class AttributeList(QWidget):
         self.model, self.view = _Model(self), _View(self, draggable)
         self.current: int | None = None
         self._heading = ElidedLabel(role="heading")
-        self.search = search_box("Search the attributes")
+        self.search = search_box(tr("Search the attributes"))
         self.search.textChanged.connect(lambda: self._list(self.current))
         self.view.set_model(self.model)
         self.view.selectionModel().currentRowChanged.connect(self._moved)
         self.model.dataChanged.connect(self._ticked)
         links = (
-            button("All", lambda: self.tick(self.ticked + self.model.listed), "link", "Tick every attribute listed"),
-            button("None", lambda: self.tick([]), "link", "Clear the ticks"),
-            button("Invert", self.invert, "link", "Tick those that are not ticked"),
-            button("Pattern…", self._ask_pattern, "link", "Tick the names that match a regular expression"),
+            button(
+                tr("All"), lambda: self.tick(self.ticked + self.model.listed), "link", tr("Tick every attribute listed")
+            ),
+            button(tr("None"), lambda: self.tick([]), "link", tr("Clear the ticks")),
+            button(tr("Invert"), self.invert, "link", tr("Tick those that are not ticked")),
+            button(tr("Pattern…"), self._ask_pattern, "link", tr("Tick the names that match a regular expression")),
         )
         column(row((self._heading, 1), *links, gap=0), self.search, (self.view, 1), parent=self, gap=6)
 
@@ -97,23 +100,24 @@ class AttributeList(QWidget):
             self.current_changed.emit()
 
     def _ticked(self) -> None:
-        self._heading.setText(f"{len(self.model.ticks):,} ticked" if self.model.ticks else "Attributes")
+        count = len(self.model.ticks)
+        self._heading.setText(tr("{count:,} ticked", "{count:,} ticked", count=count) if count else tr("Attributes"))
         self.ticks_changed.emit()
 
     def _ask_pattern(self) -> None:
-        question, pattern = "Tick the names that match this regular expression, such as petal.*", ""
+        question, pattern = tr("Tick the names that match this regular expression, such as petal.*"), ""
         while True:
-            pattern, accepted = QInputDialog.getText(self, "Tick by pattern", question, text=pattern)
+            pattern, accepted = QInputDialog.getText(self, tr("Tick by pattern"), question, text=pattern)
             if not accepted:
                 return
             try:
                 self.tick_matching(pattern)
             except PatternError as error:
-                question = tip(f"The pattern {error}. For any run of letters, write .*")
+                question = tip(tr("{error} For any run of letters, write .*", error=error))
                 continue
             if self.model.ticks:
                 return
-            question = "No name matches that from start to end. For any run of letters, write .*"
+            question = tr("No name matches that from start to end. For any run of letters, write .*")
 
 
 class _Model(QAbstractTableModel):
@@ -130,7 +134,7 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else 3
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return ("No.", "Name", "Type")[section % 3] if role == Role.DisplayRole else None
+        return (tr("No."), tr("Name"), tr("Type"))[section % 3] if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flag = Qt.ItemFlag
@@ -146,7 +150,7 @@ class _Model(QAbstractTableModel):
         j, part = self.listed[index.row()], index.column()
         attribute, is_class = self.table.attributes[j], j == self.table.class_index
         if role == Role.DisplayRole:
-            return (str(j + 1), attribute.name, attribute.kind.value)[part]
+            return (str(j + 1), attribute.name, translate(attribute.kind.caption))[part]
         if role == Role.CheckStateRole and part == NUMBER:
             return Qt.CheckState.Checked if attribute.name in self.ticks else Qt.CheckState.Unchecked
         if role == Role.ForegroundRole and part != NAME:
@@ -156,7 +160,7 @@ class _Model(QAbstractTableModel):
             bold.setWeight(QFont.Weight.DemiBold)
             return bold
         if role == Role.ToolTipRole and (is_class or len(attribute.name) > 16):
-            return tip(attribute.name + " (the class)" * is_class)
+            return tip(tr("{name} (the class)", name=attribute.name) if is_class else attribute.name)
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -171,7 +175,7 @@ class _View(QTableView):
         self.setTabKeyNavigation(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._owner = owner
-        self.setAccessibleName("Attributes")
+        self.setAccessibleName(tr("Attributes"))
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -195,7 +199,7 @@ class _View(QTableView):
     def fit_columns(self, count: int) -> None:
         width = self.fontMetrics().horizontalAdvance
         self.setColumnWidth(NUMBER, width(str(max(count, 10))) + 40)
-        self.setColumnWidth(KIND, width("numeric") + 14)
+        self.setColumnWidth(KIND, max(width(translate(kind.caption)) for kind in Kind) + 14)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 300)

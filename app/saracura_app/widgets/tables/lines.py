@@ -4,13 +4,15 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget
 
+from saracura.runtime.messages import translate
+
 
 class Lines(QTreeWidget):
     """The first column takes the width that the others leave."""
 
     def __init__(self, name: str, columns: int) -> None:
         super().__init__(columnCount=columns)
-        self.setAccessibleName(name)
+        self.setAccessibleName(translate(name))
         self.setProperty("role", "lines")
         self.setHeaderHidden(True)
         self.setRootIsDecorated(False)

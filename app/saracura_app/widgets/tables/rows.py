@@ -16,7 +16,8 @@ from saracura.data import Attribute, Dataset
 from saracura.data.tabulate import distinct_names
 from saracura.images.rows import RowPictures
 from saracura.runtime.arrays import Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages, tr
+from saracura.runtime.phrases import count_rows
 from saracura_app.widgets.basics import button
 from saracura_app.widgets.icons import untinted
 from saracura_app.widgets.tables import thumbnails
@@ -32,13 +33,15 @@ SHORT = 1000
 class RowsTable(Table):
     """Shows each row's picture and number in the file, its string attributes, any extra columns, and then the rest."""
 
-    def __init__(self, title: str = "Rows") -> None:
-        super().__init__(title)
+    def __init__(self, title: str = "") -> None:
+        super().__init__(title or tr("Rows"))
         self._plain_sizes = self.view.iconSize(), self.view.verticalHeader().defaultSectionSize()
         self._pictures: RowPictures | None = None
         self._thumbnails = thumbnails.Thumbnails(self)
         self._thumbnails.arrived.connect(self._repaint)
-        self.find_button = button("Find the images…", self._ask_folder, "link", "Say in which folder they are now.")
+        self.find_button = button(
+            tr("Find the images…"), self._ask_folder, "link", tr("Say in which folder they are now.")
+        )
         self.tools.insertWidget(1, self.find_button)
         self.find_button.hide()
 
@@ -53,7 +56,7 @@ class RowsTable(Table):
         """List the rows at `positions`, or all. Each `extra` column has a value for each row listed."""
         job, show = Job(_listing, data, positions, extra), partial(self._show, look or Look())
         count = len(data if positions is None else positions)
-        self.heading.setText(f"{heading}: {format_count(count, 'row')}" if heading else format_count(count, "row"))
+        self.heading.setText(join_messages([heading, count_rows(count)], ": "))
         self.runner.drop("rows")
         if max(count, SHORT) * len(data.attributes) <= MANY_CELLS:
             show(job.run())
@@ -98,7 +101,7 @@ class RowsTable(Table):
         self.view.viewport().update()
 
     def _ask_folder(self) -> None:
-        if self._pictures and (folder := QFileDialog.getExistingDirectory(self, "The folder of the images")):
+        if self._pictures and (folder := QFileDialog.getExistingDirectory(self, tr("The folder of the images"))):
             thumbnails.remember_home(thumbnails.home_key(self._pictures.rows), Path(folder))
             self._look_for_files()
 
@@ -109,11 +112,11 @@ def _listing(
     rows = data if positions is None else data.take(positions)
     own = list(zip(rows.attributes, rows.stored, strict=True))
     columns = [
-        (Attribute("Row"), rows.row_numbers),
+        (Attribute(Message("Row")), rows.row_numbers),
         *(pair for pair in own if pair[0].is_string),
         *extra,
         *(pair for pair in own if not pair[0].is_string),
-        *([(Attribute("Weight"), rows.weights)] if rows.is_weighted else []),
+        *([(Attribute(Message("Weight")), rows.weights)] if rows.is_weighted else []),
     ]
     names = distinct_names(attribute.name for attribute, _ in columns)
     named = [

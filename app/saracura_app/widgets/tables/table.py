@@ -14,8 +14,10 @@ from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.data.ordering import sort_order
-from saracura.reports.tables import TYPESET, write_table
+from saracura.reports.tables import TYPESET, translate_table, write_table
 from saracura.runtime.arrays import Ints
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import tr, translate
 from saracura_app.shell import faults
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import ElidedLabel, action, button, column, row
@@ -42,18 +44,18 @@ class Table(QWidget):
         self._title = title
         self.heading = ElidedLabel(title if heading else "", "heading")
         self.view.setModel(self.model)
-        self.view.setAccessibleName(title)
+        self.view.setAccessibleName(translate(title))
         self.view.selectionModel().currentChanged.connect(self._picked)
         self.view.horizontalHeader().sortIndicatorChanged.connect(self._sort)
         commands: dict[str, tuple[Callable[[], None], str]] = {
-            "Sort up by this column": (partial(self._sort_by_key, Qt.SortOrder.AscendingOrder), "Alt+Up"),
-            "Sort down by this column": (partial(self._sort_by_key, Qt.SortOrder.DescendingOrder), "Alt+Down"),
-            "Copy": (self.copy, "Ctrl+C"),
-            "Export…": (self.export, ""),
+            tr("Sort up by this column"): (partial(self._sort_by_key, Qt.SortOrder.AscendingOrder), "Alt+Up"),
+            tr("Sort down by this column"): (partial(self._sort_by_key, Qt.SortOrder.DescendingOrder), "Alt+Down"),
+            tr("Copy"): (self.copy, "Ctrl+C"),
+            tr("Export…"): (self.export, ""),
         }
         for text, (command, key) in commands.items():
             action(self.view, text, command, key).setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        links = button("Copy", self.copy, "link"), button("Export…", self.export, "link")
+        links = button(tr("Copy"), self.copy, "link"), button(tr("Export…"), self.export, "link")
         self.tools = row((self.heading, 1), *links, gap=2)
         column(self.tools, (self.view, 1), parent=self, gap=4)
 
@@ -86,7 +88,7 @@ class Table(QWidget):
 
     def export(self) -> None:
         kinds = dict(sorted(formats.WRITE_SUFFIXES.items(), key=lambda kind: ".csv" not in kind[1])) | TYPESET
-        if path := files.ask_save(self, "Export the table", kinds, self._title):
+        if path := files.ask_save(self, tr("Export the table"), kinds, self._title):
             job = Job(_write, self.model.table, self.model.look, self.model.order, path)
             self.runner.start(job, lambda _: files.say_saved(self, path), blocks_close=True)
 
@@ -116,7 +118,9 @@ class Table(QWidget):
     def _width(self, j: int) -> int:
         rows = self.model.rowCount()
         texts = [self.model.text(i, j)[:100] for i in {*range(min(rows, 24)), *range(max(rows - 4, 0), rows)}]
-        widest = max(map(self.fontMetrics().horizontalAdvance, [self.model.table.attributes[j].name, *texts]))
+        widest = max(
+            map(self.fontMetrics().horizontalAdvance, [translate(self.model.table.attributes[j].name), *texts])
+        )
         widest += self.fontMetrics().horizontalAdvance(self.model.gap_after(j))
         has_icon = rows and self.model.index(0, j).data(Qt.ItemDataRole.DecorationRole) is not None
         return min(widest + 20 + (self.view.iconSize().width() + 8 if has_icon else 0), WIDEST_COLUMN)
@@ -176,7 +180,7 @@ class _View(QTableView):
 
 
 def _as_text(table: Dataset, look: Look, rows: Ints | None) -> str:
-    return formats.to_text(as_shown(table, look, rows))
+    return formats.to_text(translate_table(as_shown(table, look, rows)), decimal=current_locale().decimal_mark)
 
 
 def _write(table: Dataset, look: Look, rows: Ints | None, path: Path) -> None:

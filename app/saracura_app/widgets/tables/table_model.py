@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from saracura.data import Attribute, Dataset, Kind
 from saracura.reports.tables import cell_text
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import translate
 from saracura_app import theme
 from saracura_app.widgets.basics import tip
 
@@ -80,13 +81,14 @@ class TableModel(QAbstractTableModel):
             return self._alignment(section)
         if role == Role.ToolTipRole:
             return tip(self.look.help.get(name, name))
-        return name + self.gap_after(section) if role == Role.DisplayRole else None
+        return translate(name) + self.gap_after(section) if role == Role.DisplayRole else None
 
     def text(self, row: int, j: int) -> str:
         attribute = self.table.attributes[j]
         if attribute.name in self.look.texts:
-            return self.look.texts[attribute.name](row)
-        return cell_text(attribute, self.table.cells(j, np.array([row]))[0], self.look.decimals.get(attribute.name))
+            return translate(self.look.texts[attribute.name](row))
+        value = self.table.cells(j, np.array([row]))[0]
+        return translate(cell_text(attribute, value, self.look.decimals.get(attribute.name)))
 
     def gap_after(self, j: int) -> str:
         """Blanks that keep a number, set to the right, from touching a text in the next column, set to the left."""

@@ -20,7 +20,8 @@ from saracura.compute.sorting import lexical_order
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.numbers import format_count, format_rounded
+from saracura.runtime.messages import Message, declared
+from saracura.runtime.numbers import format_rounded
 from saracura.schemes import Option
 
 DEFAULT_MIN_METRIC = {"confidence": 0.9, "lift": 1.1, "leverage": 0.1, "conviction": 1.1}
@@ -83,13 +84,22 @@ class Apriori(Associator):
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.metric == "confidence" and (self.min_metric or 0) > 1:
-            raise SaracuraError("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9.")
+            raise SaracuraError(Message("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9."))
         if self.class_rules and self.metric != "confidence":
-            raise SaracuraError(f"Class rules (-A) are ranked by confidence, not by {self.metric}.")
+            raise SaracuraError(
+                Message("Class rules (-A) are ranked by confidence, not by {metric}.", metric=declared(self.metric))
+            )
         if (j := self._class_index(data)) is not None and not (target := data.attributes[j]).is_nominal:
             cure = f"{'String' if target.is_string else 'Numeric'}ToNominal -R {j + 1}"
-            fix = Fix(f"Convert '{target.name}' to nominal", cure)
-            raise SaracuraError(f"Class rules need a nominal class, and '{target.name}' is {target.kind}.", fix)
+            fix = Fix(Message("Convert '{target}' to nominal", target=target.name), cure)
+            raise SaracuraError(
+                Message(
+                    "Class rules need a nominal class, and '{target}' is {kind}.",
+                    target=target.name,
+                    kind=target.kind.caption,
+                ),
+                fix,
+            )
 
     def _fit(self, data: Dataset) -> RuleSet:
         class_index, first = self._class_index(data), int(self.skip_first and not self.class_rules)
@@ -108,7 +118,14 @@ class Apriori(Associator):
         usual = width - 1 if data.class_index is None else data.class_index
         j = usual if self.class_number == -1 else self.class_number - 1
         if not 0 <= j < width:
-            raise SaracuraError(f"There is no attribute {j + 1} (-c) among the {format_count(width, 'attribute')}.")
+            raise SaracuraError(
+                Message(
+                    "There is no attribute {number} (-c) among the {count:,} attribute.",
+                    "There is no attribute {number} (-c) among the {count:,} attributes.",
+                    count=width,
+                    number=j + 1,
+                )
+            )
         return j
 
     def _lowest(self, data: Dataset) -> float:

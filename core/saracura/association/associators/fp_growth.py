@@ -23,6 +23,7 @@ from saracura.data import Dataset
 from saracura.data.baskets import find_present_values
 from saracura.data.ranges import select_range
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 
 
@@ -71,12 +72,16 @@ class FPGrowth(Associator):
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.metric == "confidence" and self.min_metric > 1:
-            raise SaracuraError("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9.")
+            raise SaracuraError(Message("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9."))
         for j, each in enumerate(data.attributes):
             if len(each.labels) > 2 and not (self.ignore_absent and find_present_values(data, j) is not None):
                 raise SaracuraError(
-                    f"FPGrowth needs attributes of one or two labels, and '{each.name}' has {len(each.labels):,}. "
-                    "Apriori takes any number."
+                    Message(
+                        "FPGrowth needs attributes of one or two labels, and '{name}' has {labels:,}. Apriori takes "
+                        "any number.",
+                        name=each.name,
+                        labels=len(each.labels),
+                    )
                 )
         _listed(self.rules_with, data)
         _listed(self.rows_with, data)

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.association.associator import CONFIDENCE, METRICS, Metric, TooManyResults, compute_metric
+from saracura.association.associator import CONFIDENCE, METRICS, Metric, TooManyRules, compute_metric
 from saracura.association.items import CHILDREN, COUNT, DOWN, ITEM, NO_ITEM, UP, FrequentItemsets
 from saracura.association.mining.sets import FEW_SETS, FEW_STEPS, MAX_SET_SIZE, PIECES, is_over, split
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import parallel_map
 from saracura.compute.sorting import in_batches, lower_bound
 from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.messages import Message
 
 MAX_RULES = 15_000_000
 MAX_TRIED = 5_000_000_000
@@ -59,7 +60,7 @@ def find_rules(sets: FrequentItemsets, rows: int, wanted: RuleQuery) -> FoundRul
     if len(sizes) < 2:
         return FoundRules(np.empty((0, 4), np.int32), np.empty(0), 0)
     if wanted.metric != "confidence" and splits > MAX_TRIED:
-        raise TooManyResults(f"more than {MAX_TRIED:,} rules to try")
+        raise TooManyRules(Message("more than {limit:,} rules to try", limit=MAX_TRIED))
     min_metric = wanted.min_metric
     while True:
         rules, values, is_whole = _collect(sets, rows, replace(wanted, min_metric=min_metric), splits)
@@ -74,7 +75,7 @@ def find_rules(sets: FrequentItemsets, rows: int, wanted: RuleQuery) -> FoundRul
                 else FoundRules(rules, values, MAX_RULES, False)
             )
         if floor == min_metric:
-            raise TooManyResults(f"more than {MAX_RULES:,} rules")
+            raise TooManyRules(Message("more than {limit:,} rules", limit=MAX_RULES))
         # The buffer did not hold them all. Look again, for only those that can still be among the best.
         min_metric = floor
 
@@ -115,7 +116,9 @@ def _collect(sets: FrequentItemsets, rows: int, wanted: RuleQuery, splits: int) 
         parts = [collect((0, sets.first_root, len(sets.roots)))]
     else:
         pieces = split(sets.first_root, len(sets.roots))
-        parts = list(parallel_map(collect, pieces, f"Making rules from {len(sets.nodes):,} sets", len(pieces)))
+        parts = list(
+            parallel_map(collect, pieces, Message("Making rules from {sets:,} sets", sets=len(sets.nodes)), len(pieces))
+        )
     rules, values, wholes = zip(*parts, strict=True)
     is_whole = all(wholes) and bool(held.sum() <= MAX_RULES)
     return np.concatenate(rules), np.concatenate(values), is_whole

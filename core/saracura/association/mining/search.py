@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.association.associator import Associator, RuleSet, SearchSummary, TooManyResults
+from saracura.association.associator import Associator, RuleSet, SearchSummary, TooManyResults, TooManyRules
 from saracura.association.items import FrequentItemsets
 from saracura.association.mining.baskets import Baskets
 from saracura.association.mining.rules import FoundRules, RuleQuery, expand_rules, find_rules
@@ -16,7 +16,8 @@ from saracura.compute.jobs import progress
 from saracura.compute.sorting import lexical_order, ranks, take_rows
 from saracura.data.baskets import marks_absence
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import count_rows, list_either
 
 # Of cycles whose supports lie closer than this ratio, only the last is mined, unless it proves to have enough.
 CYCLE_STRIDE = 0.93
@@ -65,7 +66,7 @@ def search(
         wanted.max_items,
         wanted.class_index,
     )
-    progress(f"Sorting {format_count(len(rules), 'rule')}")
+    progress(Message("Sorting {count:,} rule", "Sorting {count:,} rules", count=len(rules)))
     columns = expand_rules(mined.sets, rules, len(baskets.items))
     described = partial(RuleSet, scheme, baskets.data, tuple(baskets.items), mined.sets, ended)
     order = lexical_order(-ranks(mined.found.values), *ties(described(**columns)))[: wanted.best]
@@ -102,13 +103,23 @@ def _first_with_enough(baskets: Baskets, cycles: Cycles, wanted: RuleQuery) -> t
 
 
 def _advice(scheme: Associator, baskets: Baskets, cycles: Cycles, cycle: int, error: TooManyResults) -> str:
-    rows = format_count(max(int(cycles.min_counts[cycle]), 1), "row")
-    text = f"At a support of {cycles.supports[cycle]:.4g} ({rows}) there are {error}, which is the limit."
-    cures = [f"raise the lowest support (-M) towards {cycles.supports[cycle - 1]:.4g}"] if cycle else []
+    rows, support = count_rows(max(int(cycles.min_counts[cycle]), 1)), cycles.supports[cycle]
+    text = Message(
+        "At a support of {support:.4g} ({rows}) there are {too_many}, which is the limit.",
+        support=support,
+        rows=rows,
+        too_many=error,
+    )
+    cures = (
+        [Message("raise the lowest support (-M) towards {support:.4g}", support=cycles.supports[cycle - 1])]
+        if cycle
+        else []
+    )
     if not scheme.ignore_absent and marks_absence(baskets.data):
-        cures.insert(0, "tick 'Ignore absent items' (-ignore-absent)")
+        cures.insert(0, Message("tick 'Ignore absent items' (-ignore-absent)"))
     if len(cycles.min_counts) == 1:
-        cures.append("raise the lowest support (-M)")
-    if "rules" in str(error):
-        cures.append("raise the minimum metric (-C)")
-    return f"{text} To get fewer, {', or '.join([*cures, 'remove attributes that nearly all rows share'])}."
+        cures.append(Message("raise the lowest support (-M)"))
+    if isinstance(error, TooManyRules):
+        cures.append(Message("raise the minimum metric (-C)"))
+    cures.append(Message("remove attributes that nearly all rows share"))
+    return join_messages([text, Message("To get fewer, {cures}.", cures=list_either(cures))])

@@ -16,6 +16,7 @@ from saracura.association.mining.baskets import Baskets
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import parallel_map
 from saracura.runtime.arrays import Array, Ints
+from saracura.runtime.messages import Message
 
 MAX_SETS = 20_000_000
 # The subsets of any longer set would pass the limit by themselves.
@@ -66,10 +67,10 @@ def frequent_sets(baskets: Baskets, items: Ints, min_count: int, longest: int, e
             sizes[:], made[:] = 0, 0
     pieces = split(0, len(items))
     parts = []
-    text = f"Finding the sets that {min_count:,} rows share"
+    text = Message("Finding the sets that {min_count:,} rows share", min_count=min_count)
     for part in parallel_map(lambda each: grow(*each, MAX_SETS, math.inf), pieces, text, len(pieces)):
         if part is None or made.sum() > MAX_SETS:
-            raise TooManyResults(f"more than {MAX_SETS:,} frequent sets")
+            raise TooManyResults(Message("more than {limit:,} frequent sets", limit=MAX_SETS))
         parts.append(part)
     return np.concatenate(parts), sizes
 

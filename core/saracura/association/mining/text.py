@@ -8,6 +8,7 @@ import numpy as np
 from saracura.association.associator import METRICS, RuleSet
 from saracura.compute.jobs import progress
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 
 SHORT_NAMES = ("conf", "lift", "lev", "conv")
@@ -27,7 +28,7 @@ def format_rules(
     listed = zip(rules.premise_count.tolist(), rules.count.tolist(), *metrics, strict=False)
     for rule, (premise_count, *rest) in enumerate(listed):
         if rule % 50_000 == 49_999:
-            progress("Writing the report", rule, len(metrics[0]))
+            progress(Message("Writing the report"), rule, len(metrics[0]))
         premise, consequent = map(between.join, rules.sides(rule))
         yield f"{rule + 1:{digits}}. " + pattern.format(premise, premise_count, consequent, *rest)
     yield from left_out(len(rules), len(metrics[0]))

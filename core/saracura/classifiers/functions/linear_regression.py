@@ -13,6 +13,7 @@ from saracura.filters.unsupervised.attribute.replace_missing_values import Repla
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
 from saracura.text.layout import align_decimals
@@ -55,8 +56,12 @@ class LinearRegression(Classifier):
         varying = np.flatnonzero([row[0] != row[-1] or (row != row[0]).any() for row in table[:-1]])
         if len(varying) > MAX_COLUMNS:
             raise SaracuraError(
-                f"LinearRegression takes up to {MAX_COLUMNS:,} columns, and with one for each label there are "
-                f"{len(varying):,}. Remove some attributes first."
+                Message(
+                    "LinearRegression takes up to {limit:,} columns, and with one for each label there are "
+                    "{columns:,}. Remove some attributes first.",
+                    limit=MAX_COLUMNS,
+                    columns=len(varying),
+                )
             )
         table = table if len(varying) == len(table) - 1 else table[np.append(varying, -1)]
         means, products, deviations = _centre(table, data)
@@ -130,7 +135,7 @@ def _select(fit: _Fit, table: Floats, products: Floats, greedy: bool) -> _Fit:
     # Errors are reckoned as rises over the first fit's, which keeps their digits when that fit is nearly perfect.
     rise = 0.0
     while len(fit.kept) and full > 0:
-        progress("Dropping attributes")
+        progress(Message("Dropping attributes"))
         tried = np.arange(len(fit.kept)) if greedy else np.abs(fit.coefficients).argmin(0, keepdims=True)
         shifts = np.repeat(np.append(-first[:-1], 0)[:, None], len(tried), axis=1)
         shifts[fit.kept] += fit.coefficients[:, None] + fit.changes(tried)
@@ -154,7 +159,7 @@ class LinearModel(WeightedModel):
     def weights(self) -> Weights:
         names = tuple(self.encoding.names[j] for j in self.kept)
         effects = self.coefficients * self.deviations
-        return Weights("Change in the prediction for one standard deviation", names, effects[None])
+        return Weights(Message("Change in the prediction for one standard deviation"), names, effects[None])
 
     def scores(self, data: Dataset) -> Floats:
         sums: Floats = self.encoding.transform(data)[:, self.kept] @ self.coefficients + self.constant

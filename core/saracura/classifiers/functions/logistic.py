@@ -13,6 +13,7 @@ from saracura.data import Dataset
 from saracura.data.columns import mean, standard_deviation
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_like_java, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
@@ -134,7 +135,7 @@ class LogisticModel(WeightedModel):
 
     def weights(self) -> Weights:
         last, names = len(self.intercepts) - 1, tuple(self.encoding.names[j] for j in self.kept)
-        measure = "Change in log odds for one standard deviation"
+        measure = Message("Change in log odds for one standard deviation")
         return Weights(measure, names, self.coefficients[:-1] * self.deviations, tuple((last, k) for k in range(last)))
 
     def describe(self) -> str:

@@ -20,6 +20,7 @@ from saracura.compute.blas import one_blas_thread
 from saracura.data import Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
@@ -70,8 +71,12 @@ class MultilayerPerceptron(Classifier):
         words = self.hidden_layers.lower().replace(",", " ").split()
         if not all(word in named or (word.isdecimal() and float(word) <= MAX_NODES) for word in words):
             raise SaracuraError(
-                f"Hidden layers (-H) must be numbers up to {MAX_NODES:,} or the letters a, i, o and t, with commas "
-                f"between them, not '{self.hidden_layers}'."
+                Message(
+                    "Hidden layers (-H) must be numbers up to {limit:,} or the letters a, i, o and t, with commas "
+                    "between them, not '{hidden_layers}'.",
+                    limit=MAX_NODES,
+                    hidden_layers=self.hidden_layers,
+                )
             )
         return tuple(filter(None, (named[word] if word in named else int(word) for word in words)))
 
@@ -95,8 +100,12 @@ class MultilayerPerceptron(Classifier):
         sizes = self._sizes(x.shape[1], classes or 1)
         if (count := sum(a * b for a, b in pairwise((x.shape[1], *sizes, classes or 1)))) > MAX_WEIGHTS:
             raise SaracuraError(
-                f"The network would have {count:,} weights, and the limit is {MAX_WEIGHTS:,}. "
-                "Ask for fewer nodes in the hidden layers (-H), or remove attributes."
+                Message(
+                    "The network would have {count:,} weights, and the limit is {limit:,}. Ask for fewer nodes in "
+                    "the hidden layers (-H), or remove attributes.",
+                    count=count,
+                    limit=MAX_WEIGHTS,
+                )
             )
         network = (MLPClassifier if classes else MLPRegressor)(
             hidden_layer_sizes=sizes,
@@ -122,7 +131,7 @@ class MultilayerPerceptron(Classifier):
                 continue
             if network.loss_ <= 2 * network.loss_curve_[0]:
                 return network
-        raise SaracuraError("MultilayerPerceptron's weights would not settle. Try a lower learning rate.")
+        raise SaracuraError(Message("MultilayerPerceptron's weights would not settle. Try a lower learning rate."))
 
 
 def _inputs(x: Floats) -> Floats:

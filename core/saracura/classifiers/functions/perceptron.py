@@ -10,6 +10,7 @@ from saracura.classifiers.shared.sklearn_support import silence_warnings, to_skl
 from saracura.data import Dataset
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option
@@ -76,7 +77,7 @@ class PerceptronModel(WeightedModel):
     def weights(self) -> Weights:
         labels = self.labels.tolist()
         sides = ((labels[0], labels[1]),) if len(labels) == 2 else tuple((None, label) for label in labels)
-        return Weights("Weight of the standardized attribute", self.encoding.names, self.coefficients, sides)
+        return Weights(Message("Weight of the standardized attribute"), self.encoding.names, self.coefficients, sides)
 
     def describe(self) -> str:
         heads = [self.class_attribute.labels[label] for _, label in self.weights().sides]

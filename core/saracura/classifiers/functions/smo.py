@@ -25,6 +25,7 @@ from saracura.data import Dataset
 from saracura.evaluation.splits import fold_splits
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Classifier, Handles, Model, Option
 
 MANY_ROWS = 2000
@@ -90,8 +91,14 @@ class SMO(Classifier):
         super().check(data)
         if (classes := len(data.class_attribute.labels)) > MAX_CLASSES:
             raise SaracuraError(
-                f"SMO trains a machine for each pair of classes, so it takes up to {MAX_CLASSES}, and the {classes:,} "
-                f"labels of '{data.class_attribute.name}' make {math.comb(classes, 2):,} pairs. Try IBk or NaiveBayes."
+                Message(
+                    "SMO trains a machine for each pair of classes, so it takes up to {limit}, and the {classes:,} "
+                    "labels of '{class_attribute}' make {pairs:,} pairs. Try IBk or NaiveBayes.",
+                    limit=MAX_CLASSES,
+                    classes=classes,
+                    class_attribute=data.class_attribute.name,
+                    pairs=math.comb(classes, 2),
+                )
             )
 
     def _fit(self, data: Dataset) -> Model:

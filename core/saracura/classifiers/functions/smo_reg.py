@@ -15,6 +15,7 @@ from saracura.data.columns import mean, standard_deviation
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Option, Scheme
 from saracura.text.layout import align_decimals
@@ -28,6 +29,7 @@ class RegSMOImproved(Scheme):
     """How closely SMOreg fits its training rows."""
 
     family = "optimizer"
+    noun = Message("an optimizer")
     group = "optimizers"
     weka_fixed: ClassVar = {"-P": "1.0E-12"}
     weka_ignored: ClassVar = {"-V": False, "-W": True}
@@ -69,15 +71,15 @@ class SMOreg(Classifier):
         x, (origin, unit) = pad_empty_matrix(x), self._scale_of(y, weights)
         options, inputs = self._library_kernel(x)
         machine = SVR(C=self.c, epsilon=self.optimizer.epsilon, tol=self.optimizer.tolerance, **options)
-        advice = "Normalize the attributes, or lower C or the kernel's exponent."
+        advice = Message("Normalize the attributes, or lower C or the kernel's exponent.")
         try:
             with silence_warnings():
                 machine.set_params(max_iter=min(2**31 - 1, STEPS_PER_ROW * max(len(x), 1000)))
                 machine.fit(inputs, (y - origin) / unit, weights)
         except ValueError:
-            raise SaracuraError(f"SMOreg's numbers grew too large. {advice}") from None
+            raise SaracuraError(Message("SMOreg's numbers grew too large. {advice}", advice=advice)) from None
         if machine.fit_status_:
-            raise SaracuraError(f"SMOreg's weights would not settle. {advice}")
+            raise SaracuraError(Message("SMOreg's weights would not settle. {advice}", advice=advice))
         vectors, coefficients = x[machine.support_], np.array(machine.dual_coef_[0])
         if self.kernel.is_linear:
             vectors, coefficients = (coefficients @ vectors)[None], np.ones(1)
@@ -101,8 +103,13 @@ class SMOreg(Classifier):
             return {"kernel": "poly", "degree": int(kernel.exponent), "gamma": 1, "coef0": int(kernel.lower_order)}, x
         if len(x) > MAX_ROWS_IN_A_MATRIX:
             raise SaracuraError(
-                f"With {kernel}, SMOreg takes up to {MAX_ROWS_IN_A_MATRIX:,} rows, and there are {len(x):,}. "
-                "RBFKernel has no such limit."
+                Message(
+                    "With {kernel}, SMOreg takes up to {limit:,} rows, and there are {rows:,}. RBFKernel has no such "
+                    "limit.",
+                    kernel=kernel,
+                    limit=MAX_ROWS_IN_A_MATRIX,
+                    rows=len(x),
+                )
             )
         return {"kernel": "precomputed"}, kernel.matrix(x, x)
 
@@ -127,7 +134,7 @@ class SMOregModel(WeightedModel):
 
     def weights(self) -> Weights | None:
         names = self.encoding.names
-        linear = Weights("Weight of the scaled attribute", names, self.vectors[:, : len(names)])
+        linear = Weights(Message("Weight of the scaled attribute"), names, self.vectors[:, : len(names)])
         return linear if self.scheme.kernel.is_linear else None
 
     def describe(self) -> str:

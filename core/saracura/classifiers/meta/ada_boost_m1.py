@@ -24,6 +24,7 @@ from saracura.compute.jobs import progress
 from saracura.data import MISSING, Dataset
 from saracura.models.trees.tree import EPSILON
 from saracura.runtime.arrays import Bools, Floats
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_like_java, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option
@@ -65,7 +66,7 @@ class AdaBoostM1(Wrapper):
         says: list[float] = []
         next_member = self._member_source(data, random)
         for turn in range(self.iterations):
-            progress("Boosting", turn, self.iterations)
+            progress(Message("Boosting"), turn, self.iterations)
             model, wrong, error = next_member(data)
             if not EPSILON <= error < 0.5 - EPSILON:
                 return BoostedModel(data.header, tuple(members or [model]), np.array(says or [1.0]))

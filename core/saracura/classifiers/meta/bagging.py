@@ -11,6 +11,7 @@ from saracura.classifiers.trees.rep_tree import REPTree
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option
 
@@ -52,7 +53,7 @@ class Bagging(AllRowsWrapper):
             # Among very few labelled rows, a sample can miss them all.
             return members[turn].fit(drop_weights(data) if bag.missing(bag.class_position).all() else bag)
 
-        models = tuple(parallel_map(train, range(self.iterations), "Training on samples", self.iterations))
+        models = tuple(parallel_map(train, range(self.iterations), Message("Training on samples"), self.iterations))
         return BaggingModel(data.header, models, self.classifier, self.print_models)
 
     def _bag(self, data: Dataset, random: JavaRandom) -> Dataset:

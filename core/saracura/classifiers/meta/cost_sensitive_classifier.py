@@ -13,6 +13,7 @@ from saracura.data import Dataset
 from saracura.models.costs import equal_costs, parse_costs
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Model, Option
@@ -52,10 +53,17 @@ class CostSensitiveClassifier(Wrapper):
         costs, target = self._costs(data), data.class_attribute
         if len(costs) != len(target.labels):
             raise SaracuraError(
-                f"The cost matrix is for {len(costs)} classes, and '{target.name}' has {len(target.labels)}."
+                Message(
+                    "The cost matrix is for {classes} classes, and '{target}' has {labels}.",
+                    classes=len(costs),
+                    target=target.name,
+                    labels=len(target.labels),
+                )
             )
         if not self.least_expected_cost and (costs < costs.diagonal()).any():
-            raise SaracuraError("In this cost matrix a mistake costs less than the right answer in the same column.")
+            raise SaracuraError(
+                Message("In this cost matrix a mistake costs less than the right answer in the same column.")
+            )
 
     def _costs(self, data: Dataset) -> Floats:
         text = self.cost_matrix.strip()

@@ -20,6 +20,7 @@ from saracura.history.recipe import Recipe
 from saracura.models.pipeline import ModelWithSteps
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact, format_like_java, format_rounded, parse_number
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option, Scheme
@@ -54,7 +55,13 @@ class CVParameterSelection(Wrapper):
     def _ranges(self) -> list["_Range"]:
         ranges = [_Range.parse(text) for text in self.ranges]
         if (count := math.prod(each.steps for each in ranges)) > MAX_SETTINGS:
-            raise SaracuraError(f"These ranges make {count:,} settings, and at most {MAX_SETTINGS:,} can be tried.")
+            raise SaracuraError(
+                Message(
+                    "These ranges make {count:,} settings, and at most {limit:,} can be tried.",
+                    count=count,
+                    limit=MAX_SETTINGS,
+                )
+            )
         return ranges
 
     def _fit(self, data: Dataset) -> Model:
@@ -66,7 +73,7 @@ class CVParameterSelection(Wrapper):
         errors = np.full(len(grid), np.nan)
         if ranges and (splits := self._splits(data)):
             for i, candidate in enumerate(candidates):
-                progress("Trying settings", i, len(candidates))
+                progress(Message("Trying settings"), i, len(candidates))
                 errors[i] = _error(candidate, data, splits)
         best = candidates[np.nan_to_num(errors, nan=np.inf).argmin()]
         return TunedModel(data.header, (), best.fit(data), self.ranges, best, grid, errors)
@@ -108,14 +115,19 @@ class _Range:
         marks = {word.upper() for word in words[4:]}
         if len(words) < 4 or not marks <= {"R", "L"}:
             raise SaracuraError(
-                f"A range is an option's letter, two values and a number of steps, like 'C 1 5 5', not '{text}'."
+                Message(
+                    "A range is an option's letter, two values and a number of steps, like 'C 1 5 5', not '{text}'.",
+                    text=text,
+                )
             )
         low, high = (parse_number(word, whole="R" in marks) for word in words[1:3])
         steps = parse_number(words[3], whole=True)
         if low > high or steps < 1 or steps % 1:
-            raise SaracuraError(f"The range '{text}' must go from low to high in a whole number of steps.")
+            raise SaracuraError(
+                Message("The range '{text}' must go from low to high in a whole number of steps.", text=text)
+            )
         if "L" in marks and low <= 0:
-            raise SaracuraError(f"The range '{text}' grows by a factor, so it must start above 0.")
+            raise SaracuraError(Message("The range '{text}' grows by a factor, so it must start above 0.", text=text))
         return cls("-" + words[0].removeprefix("-"), low, high, int(steps), "R" in marks, "L" in marks)
 
     def values(self) -> list[float]:
@@ -126,7 +138,9 @@ class _Range:
 
     def set_in(self, scheme: S, value: float) -> S:
         if (changed := self._with_value(scheme, value)) is None:
-            raise SaracuraError(f"{scheme.name} has no option {self.flag} that takes a number.")
+            raise SaracuraError(
+                Message("{scheme} has no option {flag} that takes a number.", scheme=scheme.name, flag=self.flag)
+            )
         return changed
 
     def _with_value(self, scheme: S, value: float) -> S | None:

@@ -12,6 +12,7 @@ from saracura.filters.supervised.attribute.discretize import SupervisedDiscretiz
 from saracura.history.recipe import fit_steps
 from saracura.models.pipeline import ModelWithSteps
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Handles, Model, Option
 from saracura.schemes.capabilities import check
@@ -44,14 +45,18 @@ class FilteredClassifier(AllRowsWrapper):
             or filtered.class_attribute != data.class_attribute
         ):
             raise SaracuraError(
-                f"{self.filter.name} changes the class, '{data.class_attribute.name}', which a filter inside "
-                "FilteredClassifier may not do. Apply it to the data first."
+                Message(
+                    "{filter} changes the class, '{class_attribute}', which a filter inside FilteredClassifier may "
+                    "not do. Apply it to the data first.",
+                    filter=self.filter.name,
+                    class_attribute=data.class_attribute.name,
+                )
             )
         try:
             model = fit_weighted(self.classifier, filtered, self.seed)
         except SaracuraError as error:
             # The error's own cure would be applied to the rows before the filter.
-            raise SaracuraError(f"After {self.filter.name}: {error}") from None
+            raise SaracuraError(Message("After {filter}: {error}", filter=self.filter.name, error=error)) from None
         return FilteredModel(data.header, fitted_steps, model, self)
 
 

@@ -13,6 +13,7 @@ from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, declared
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Model, Option
 
@@ -41,11 +42,18 @@ class Vote(Wrapper):
 
     def check(self, data: Dataset) -> None:
         if not self.classifiers:
-            raise SaracuraError("Vote needs at least one classifier.")
+            raise SaracuraError(Message("Vote needs at least one classifier."))
         self.check_members(self.classifiers, data)
         target = data.class_attribute
         if self.rule in (("median",) if target.is_nominal else ("product", "majority voting")):
-            raise SaracuraError(f"Vote's rule '{self.rule}' does not suit '{target.name}', which is {target.kind}.")
+            raise SaracuraError(
+                Message(
+                    "Vote's rule '{rule}' does not suit '{target}', which is {kind}.",
+                    rule=declared(self.rule),
+                    target=target.name,
+                    kind=target.kind.caption,
+                )
+            )
 
     def _fit(self, data: Dataset) -> Model:
         members = parallel_map(lambda member: fit_weighted(member, data, self.seed), self.classifiers)

@@ -27,6 +27,7 @@ from saracura.compute.jobs import progress
 from saracura.models.rule_list import CONDITION, Conditions, RuleList, coverage
 from saracura.models.trees.tree import EPSILON, majority
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 # Small rules are learned many to a call, since threads must queue for Python's lock after each call.
@@ -69,7 +70,7 @@ class PART(C45Learner):
             batches.clear()
             buffers, size = training.make_buffers(), len(rows)
             while size:
-                progress("Learning rules", len(rows) - size, len(rows))
+                progress(Message("Learning rules"), len(rows) - size, len(rows))
                 max_rules = min(size, 1 + CELLS_PER_CALL // (size * (len(training.inputs) + training.n_classes)))
                 rules = _Rules.empty(max_rules, 2 * len(space.nodes), training.n_classes)
                 made, size = fast(_next_rules, steps)(

@@ -11,6 +11,7 @@ from saracura.data.limits import check_feature_matrix_size
 from saracura.models.rule_list import Conditions, RuleList
 from saracura.models.trees.tree import EACH_LABEL
 from saracura.runtime.arrays import Bools, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles
 
@@ -46,7 +47,7 @@ class Prism(Classifier):
         classes = len(data.class_attribute.labels)
         rules, verdicts, rule = [], [], np.empty(len(data.inputs), np.int64)
         for k in range(classes):
-            progress("Covering the classes", k, classes)
+            progress(Message("Covering the classes"), k, classes)
             wanted, left = data.target == k, np.ones(len(data), bool)
             tally = np.zeros((2, offsets[-1]), np.int64)
             for side in (False, True):

@@ -16,6 +16,7 @@ from saracura.filters.unsupervised.attribute.standardize import Standardize
 from saracura.history import Transform
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter
 
@@ -68,11 +69,19 @@ def fit_encoding(data: Dataset, *filters: Filter) -> tuple[Encoding, Dataset]:
         applied = each.fit_transform(data)
         data = applied.data
         transforms += [applied.transform] if applied.transform else []
-    check_dense_size(len(data), len(data.inputs), "Take a sample, or remove attributes that have very many labels.")
+    check_dense_size(
+        len(data), len(data.inputs), Message("Take a sample, or remove attributes that have very many labels.")
+    )
     return Encoding(tuple(transforms), tuple(data.attributes[j].name for j in data.inputs)), data
 
 
 def check_finite_spreads(scheme: str, names: Sequence[str], spreads: Floats) -> None:
     """Refuse numbers whose squares have overflowed."""
     if len(indices := np.flatnonzero(~np.isfinite(spreads))):
-        raise SaracuraError(f"The values of '{names[indices[0]]}' are too large for {scheme}. Normalize them first.")
+        raise SaracuraError(
+            Message(
+                "The values of '{name}' are too large for {scheme}. Normalize them first.",
+                name=names[indices[0]],
+                scheme=scheme,
+            )
+        )

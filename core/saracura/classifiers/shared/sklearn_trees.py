@@ -14,6 +14,7 @@ from saracura.filters.unsupervised.attribute.replace_missing_values import Repla
 from saracura.history.edits.rows import InsertRows
 from saracura.models.trees.tree import CUT, LEAF, ONE_LABEL, Tree, normalize_rows
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.runtime.messages import Message
 
 # With more cells than this for each that is not zero, the library is quicker on a sparse matrix.
 SPARSE = 50
@@ -61,7 +62,9 @@ class Grower:
         y = y if classes else (y - centre) / unit
         # The sparse way adds rows up in another order, which only whole counts do not show.
         if not classes or data.is_weighted or len(data) * len(label) < SPARSE * ranks.nnz:
-            check_dense_size(len(data), len(label), "Take a sample, or remove attributes that have very many labels.")
+            check_dense_size(
+                len(data), len(label), Message("Take a sample, or remove attributes that have very many labels.")
+            )
             ranks = ranks.toarray(order="F")
         return cls(ranks, y, weights, classes, centre, unit, attribute, label, fill, cuts, starts)
 

@@ -36,6 +36,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.models.trees.tree import CUT, TreeModel
 from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Model, Option, Trainer
 
@@ -68,7 +69,7 @@ class J48(C45Learner, TreeLearner):
 
     group = "trees"
     prunes = True
-    criterion = "gain ratio"
+    criterion = Message("gain ratio")
     weka_ignored: ClassVar = {"-L": False, "-Q": True, "-N": True}
 
     subtree_raising: Annotated[
@@ -111,16 +112,18 @@ class J48(C45Learner, TreeLearner):
         for j, found in enumerate(buffers.candidates):
             test, value = int(found["test"]), float(found["value"])
             if not found["possible"]:
-                reason = f"No useful split with {self.min_leaf_size} rows a side"
+                reason: str = Message(
+                    "No useful split with {min_leaf_size} rows a side", min_leaf_size=self.min_leaf_size
+                )
                 candidates.append(SplitCandidate(data.inputs[j], None, rejection_reason=reason))
                 continue
             if test == CUT and self.cut_at_values:
                 value = largest_value_up_to(table.order[numeric_indices[j]], table.values[j], all_rows, value)
-            reason = "" if net_gain(found) >= needed else "Gain below the average"
+            reason = "" if net_gain(found) >= needed else Message("Gain below the average")
             if needed == np.inf:
-                reason = "Too many labels for so few rows"
+                reason = Message("Too many labels for so few rows")
             if not is_admitted(found):
-                reason = "Gain below the cost of the cut"
+                reason = Message("Gain below the cost of the cut")
             candidates.append(
                 SplitCandidate(data.inputs[j], test, value, j == best, float(found["mdl_penalty"]), reason)
             )

@@ -14,10 +14,11 @@ from saracura.models.trees.scoring import score_in_blocks
 from saracura.models.trees.tree import Tree, normalize_rows
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats
-from saracura.runtime.numbers import format_count, format_fixed
+from saracura.runtime.messages import Message
+from saracura.runtime.numbers import format_fixed
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Option
-from saracura.text.layout import format_table
+from saracura.text.layout import english_count, format_table
 
 # With fewer cells than this, Python does most of the work, and threads only get in each other's way.
 MANY_CELLS = 10_000
@@ -86,7 +87,7 @@ class RandomForest(Classifier):
         with silence_warnings():
             turns = range(self.trees)
             is_large = grower.ranks.size > MANY_CELLS
-            results = parallel_map(grow, turns, "Growing trees", self.trees) if is_large else map(grow, turns)
+            results = parallel_map(grow, turns, Message("Growing trees"), self.trees) if is_large else map(grow, turns)
             trees, gains = zip(*results, strict=True)
         by_attribute = np.bincount(np.maximum(grower.attribute, 0), np.sum(gains, axis=0), len(data.attributes))
         importances = by_attribute[list(data.inputs)].astype(np.float64)
@@ -120,12 +121,12 @@ class ForestModel(WeightedModel):
 
     def weights(self) -> Weights:
         names = tuple(self.header.attributes[j].name for j in self.header.inputs)
-        return Weights("Importance: share of all that the tests gained", names, self.importances[None])
+        return Weights(Message("Importance: share of all that the tests gained"), names, self.importances[None])
 
     def describe(self) -> str:
         names, leaves = self.weights().names, round(np.mean([tree.leaves for tree in self.trees]))
         ranked = [
             (names[j], format_fixed(self.importances[j], 3)) for j in np.argsort(-self.importances, kind="stable")
         ]
-        size = f"{format_count(len(self.trees), 'tree')}, with {format_count(leaves, 'leaf', 'leaves')} on average"
+        size = f"{english_count(len(self.trees), 'tree')}, with {english_count(leaves, 'leaf', 'leaves')} on average"
         return f"RandomForest\n\n{size}\n\n{format_table([('Attribute', 'Importance'), *ranked])}\n"

@@ -15,6 +15,7 @@ from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.history import Applied
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_all_rounded, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Option
@@ -104,5 +105,9 @@ def discretize(
     data: Dataset, positions: list[int], cuts: list[Cuts], binary: bool, numbered: bool, decimals: int
 ) -> Applied:
     if binary and (count := sum(map(len, cuts))) > MAX_ATTRIBUTES:
-        raise SaracuraError(f"That would make {count:,} attributes, and the limit is {MAX_ATTRIBUTES:,}.")
+        raise SaracuraError(
+            Message(
+                "That would make {count:,} attributes, and the limit is {limit:,}.", count=count, limit=MAX_ATTRIBUTES
+            )
+        )
     return recode(data, make_bins(data, positions, cuts, binary, numbered, decimals))

@@ -15,6 +15,7 @@ from saracura.data.blocks import gather_lists
 from saracura.data.class_blocks import ClassBlock, map_class_blocks
 from saracura.filters.shared.binning import Cuts
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 
 LN2 = math.log(2)
 
@@ -41,7 +42,7 @@ def entropy_cuts(
         search(values, order, classes, weights, size, table, count_candidates, kononenko, found, counts)
         return [found[column, :count].tolist() if count else [] for column, count in enumerate(counts.tolist())]
 
-    return gather_lists(map_class_blocks(cuts_of, data, positions, "Finding cuts"))
+    return gather_lists(map_class_blocks(cuts_of, data, positions, Message("Finding cuts")))
 
 
 @kernel

@@ -11,6 +11,7 @@ from saracura.data.limits import check_dense_size
 from saracura.filters.shared.common import Seed
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Filter, Option
 
 # More copies teach a learner nothing, and a slip of the finger must not make everything after it take hours.
@@ -32,16 +33,22 @@ class Sampler(Filter):
     def check(self, data: Dataset) -> None:
         super().check(data)
         if self.with_replacement and self.invert:
-            raise SaracuraError("Resample can keep the other rows (-V) only without replacement (-no-replacement).")
+            raise SaracuraError(
+                Message("Resample can keep the other rows (-V) only without replacement (-no-replacement).")
+            )
         if not self.with_replacement and self.percent > 100:
-            raise SaracuraError("Without replacement, a sample cannot be more than 100% of the rows.")
+            raise SaracuraError(Message("Without replacement, a sample cannot be more than 100% of the rows."))
         if self.percent > 100:
             rows = int(len(data) * min(self.percent, 1e15) / 100)
             if rows > max(MAX_COPIES * len(data), ALWAYS_ALLOWED):
                 raise SaracuraError(
-                    f"A sample of over {ALWAYS_ALLOWED:,} rows can be at most {100 * MAX_COPIES:,}% of the table."
+                    Message(
+                        "A sample of over {rows:,} rows can be at most {limit:,}% of the table.",
+                        rows=ALWAYS_ALLOWED,
+                        limit=100 * MAX_COPIES,
+                    )
                 )
-            check_dense_size(rows, len(data.attributes), "Take a smaller sample.")
+            check_dense_size(rows, len(data.attributes), Message("Take a smaller sample."))
 
     def _draw(self, rows: Ints, size: int, random: JavaRandom) -> Ints:
         if self.with_replacement:

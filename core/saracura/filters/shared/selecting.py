@@ -9,6 +9,7 @@ from saracura.data import Dataset
 from saracura.history import Applied, Transform
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 
@@ -25,5 +26,5 @@ def keep_attributes(data: Dataset, positions: Iterable[int]) -> Applied:
     """Keep these attributes, in this order."""
     kept = np.array(list(positions), np.int64)
     if not len(kept):
-        raise SaracuraError("That would leave no attribute.")
+        raise SaracuraError(Message("That would leave no attribute."))
     return Applied.of(Select(kept), data)

@@ -9,7 +9,8 @@ from saracura.formats.arff.dates import java_dates
 from saracura.formats.arff.syntax import fields, tokenize, unquote
 from saracura.formats.text import Text, decode_text
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import list_either, quote_briefly
 
 _KINDS = {"numeric": Kind.NUMERIC, "real": Kind.NUMERIC, "integer": Kind.NUMERIC, "string": Kind.STRING}
 _PLAIN = re.compile(rb"(?i)@attribute[ \t]+([\w.-]+)([ \t].*)", re.DOTALL)
@@ -52,23 +53,25 @@ def read_header(text: Text, joins_words: bool) -> Header:
         try:
             more = tokenize(line)
             if words and more and more[0].lower() in ("@attribute", "@data"):
-                raise SaracuraError("the list of labels has no closing brace" if "{" in words else "a type is missing")
+                raise SaracuraError(
+                    Message("the list of labels has no closing brace") if "{" in words else Message("a type is missing")
+                )
             words += more
             if not words or _is_continued(words, more):
                 continue
             if words[0].lower() == "@data":
                 if not header.attributes:
-                    raise SaracuraError("@data comes before any @attribute")
+                    raise SaracuraError(Message("@data comes before any @attribute"))
                 header.rest = line[len("@data") :] if len(words) > 1 else ""
                 return header
             _declare(header, words)
         except SaracuraError as error:
-            raise SaracuraError(f"On line {header.line}, {error}.") from None
+            raise SaracuraError(Message("On line {line}, {error}.", line=header.line, error=error)) from None
         if plain and not header.notes:
             types[plain[2]] = header.attributes[plain[1].decode()]
         limits.check_table(0, len(header.attributes))
         words = []
-    raise SaracuraError("The file has no @data line.")
+    raise SaracuraError(Message("The file has no @data line."))
 
 
 def _is_continued(words: list[str], latest: list[str]) -> bool:
@@ -83,11 +86,19 @@ def _declare(header: Header, words: list[str]) -> None:
     elif keyword == "@attribute":
         attribute = _attribute(header, unquote(words[1]), words[2:])
         if attribute.name in header.attributes:
-            raise SaracuraError(f"a second attribute is named {quote_briefly(attribute.name)}")
+            raise SaracuraError(
+                Message("a second attribute is named {attribute}", attribute=quote_briefly(attribute.name))
+            )
         header.attributes[attribute.name] = attribute
     else:
-        expected = "@attribute or @data" if header.name or header.attributes else "@relation"
-        raise SaracuraError(f"{expected} was expected, but the line starts with {quote_briefly(unquote(words[0]))}")
+        expected = list_either(["@attribute", "@data"]) if header.name or header.attributes else "@relation"
+        raise SaracuraError(
+            Message(
+                "{expected} was expected, but the line starts with {word}",
+                expected=expected,
+                word=quote_briefly(unquote(words[0])),
+            )
+        )
 
 
 def _attribute(header: Header, name: str, words: list[str]) -> Attribute:
@@ -101,9 +112,21 @@ def _attribute(header: Header, name: str, words: list[str]) -> Attribute:
         java_dates.split_pattern(pattern)
         return Attribute(name, Kind.DATE, date_format="" if pattern == java_dates.ISO else pattern)
     if kind == "relational":
-        raise SaracuraError(f"the attribute {quote_briefly(name)} is relational, which a flat table cannot hold")
-    advice = "Put a name with spaces in quotes" if words[1:] else "Use numeric, string, date or a list such as {a,b}"
-    raise SaracuraError(f"the attribute {quote_briefly(name)} has the unknown type {quote_briefly(words[0])}. {advice}")
+        raise SaracuraError(
+            Message("the attribute {name} is relational, which a flat table cannot hold", name=quote_briefly(name))
+        )
+    name, word = quote_briefly(name), quote_briefly(words[0])
+    raise SaracuraError(
+        Message(
+            "the attribute {name} has the unknown type {word}. Put a name with spaces in quotes", name=name, word=word
+        )
+        if words[1:]
+        else Message(
+            "the attribute {name} has the unknown type {word}. Use numeric, string, date or a list such as {a,b}",
+            name=name,
+            word=word,
+        )
+    )
 
 
 def _labels(header: Header, name: str, words: list[str]) -> list[str]:
@@ -114,11 +137,22 @@ def _labels(header: Header, name: str, words: list[str]) -> list[str]:
     labels = [" ".join(map(unquote, group)) for group in groups if group]
     if spaced := next((" ".join(group) for group in groups if group[1:]), None):
         header.has_joined = True
-        header.notes.append(f"On line {header.line}, {quote_briefly(spaced)} has no quotes and was read as one label.")
+        header.notes.append(
+            Message(
+                "On line {line}, {spaced} has no quotes and was read as one label.",
+                line=header.line,
+                spaced=quote_briefly(spaced),
+            )
+        )
     distinct = list(dict.fromkeys(labels))
     if len(distinct) < len(labels):
         twice = next(label for label, kept in zip(labels, [*distinct, None], strict=False) if label != kept)
         header.notes.append(
-            f"On line {header.line}, {quote_briefly(name)} has the label {quote_briefly(twice)} twice; it counts once."
+            Message(
+                "On line {line}, {name} has the label {twice} twice; it counts once.",
+                line=header.line,
+                name=quote_briefly(name),
+                twice=quote_briefly(twice),
+            )
         )
     return distinct

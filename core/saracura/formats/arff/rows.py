@@ -14,8 +14,8 @@ from saracura.formats.arff.dates import java_dates
 from saracura.formats.arff.syntax import fields, normalize_word, quote_text, tokenize, unquote
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly, quote_names
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import count_attributes, quote_briefly, quote_names
 
 _REFUSALS = (arff.ArffException, ValueError)
 
@@ -100,7 +100,7 @@ class RowReader:
                     weights.append(_pop_weight(words))
                     rows.append(self._row(words, number))
             except SaracuraError as error:
-                raise SaracuraError(f"On line {number}, {error}.") from None
+                raise SaracuraError(Message("On line {line}, {error}.", line=number, error=error)) from None
         return (self._entries if self.is_sparse else self._columns)(rows, np.array(weights, np.float64))
 
     def _row(self, words: list[str], line: int) -> Any:
@@ -123,16 +123,19 @@ class RowReader:
     def _note_ignored(self, cells: dict[int, str], line: int) -> None:
         for j in self._dates:
             if j in cells and (end := find_ignored(self.attributes[j], cells[j])):
-                self.notes["ignored"] = (
-                    f"As in Weka, text past the end of a date's pattern was ignored, such as {quote_briefly(end)} in "
-                    f"{quote_briefly(self.attributes[j].name)} on line {line}."
+                self.notes["ignored"] = Message(
+                    "As in Weka, text past the end of a date's pattern was ignored, such as {text} in {name} on "
+                    "line {line}.",
+                    text=quote_briefly(end),
+                    name=quote_briefly(self.attributes[j].name),
+                    line=line,
                 )
                 return
 
     def _dense_words(self, words: list[str], line: int) -> list[str]:
         width = len(self.attributes)
         if "{" in words or "}" in words:
-            raise SaracuraError("a brace is out of place. Put a value that has one in quotes")
+            raise SaracuraError(Message("a brace is out of place. Put a value that has one in quotes"))
         values = [word for word in words if word != ","]
         if len(values) == width and (len(words) == 2 * width - 1 or words.count(",") != width - 1):
             return values
@@ -141,15 +144,22 @@ class RowReader:
             groups = groups[:width]
         if len(groups) != width:
             count = len(values) if len(groups) == 1 or not all(groups) else len(groups)
-            advice = ". A decimal comma splits a number in two" if count > width else ""
-            advice = ". Separate values with commas, not semicolons" if ";" in "".join(words) else advice
-            raise SaracuraError(
-                f"the row has {format_count(count, 'value')} for {format_count(width, 'attribute')}{advice}"
+            problem = Message(
+                "the row has {values} for {attributes}",
+                values=Message("{count:,} value", "{count:,} values", count=count),
+                attributes=count_attributes(width),
             )
+            advice = Message("A decimal comma splits a number in two") if count > width else ""
+            advice = Message("Separate values with commas, not semicolons") if ";" in "".join(words) else advice
+            raise SaracuraError(join_messages([problem, advice], ". "))
         if not all(groups):
-            self.notes.setdefault("empty", f"Empty values, the first on line {line}, were read as missing.")
+            self.notes.setdefault(
+                "empty", Message("Empty values, the first on line {line}, were read as missing.", line=line)
+            )
         if any(group[1:] for group in groups):
-            self.notes.setdefault("spaces", f"Values with spaces and no quotes, as on line {line}, were kept whole.")
+            self.notes.setdefault(
+                "spaces", Message("Values with spaces and no quotes, as on line {line}, were kept whole.", line=line)
+            )
         return [quote_text(" ".join(map(unquote, group))) if group[1:] else "".join(group) or "?" for group in groups]
 
     def _sparse_words(self, words: list[str]) -> dict[int, str]:
@@ -157,15 +167,21 @@ class RowReader:
         inner = inner[1:]
         indices = inner[::2]
         if last != "}" or len(inner) % 2 or "{" in inner or "}" in inner or not all(map(str.isdecimal, indices)):
-            raise SaracuraError("a sparse row must hold pairs of a position and a value, such as {0 1.5, 3 yes}")
+            raise SaracuraError(
+                Message("a sparse row must hold pairs of a position and a value, such as {0 1.5, 3 yes}")
+            )
         width = len(self.attributes)
         if beyond := [index for index in indices if len(index) > 18 or int(index) >= width]:
             raise SaracuraError(
-                f"the position {quote_briefly(beyond[0])} is past the last attribute, which is {width - 1}"
+                Message(
+                    "the position {beyond} is past the last attribute, which is {last}",
+                    beyond=quote_briefly(beyond[0]),
+                    last=width - 1,
+                )
             )
         cells = dict(zip(map(int, indices), inner[1::2], strict=True))
         if len(cells) < len(indices):
-            raise SaracuraError("the sparse row gives one position twice")
+            raise SaracuraError(Message("the sparse row gives one position twice"))
         return cells
 
     def _complaint(self, cells: dict[int, str]) -> str:
@@ -174,11 +190,17 @@ class RowReader:
             if decode_words(attribute, [word]) is None:
                 value, name = quote_briefly(unquote(word)), quote_briefly(attribute.name)
                 if attribute.is_nominal:
-                    labels = quote_names(list(attribute.labels), 8) or "none"
-                    return f"{value} is not a label of {name}, which has {labels}"
-                form = f"a date of the form {attribute.date_format or java_dates.ISO}"
-                return f"{value} is not {form if attribute.kind is Kind.DATE else 'a number'}, as {name} needs"
-        return "the row cannot be read"
+                    labels = quote_names(list(attribute.labels), 8) or Message("none")
+                    return Message(
+                        "{value} is not a label of {name}, which has {labels}", value=value, name=name, labels=labels
+                    )
+                if attribute.kind is Kind.DATE:
+                    form = attribute.date_format or java_dates.ISO
+                    return Message(
+                        "{value} is not a date of the form {form}, as {name} needs", value=value, form=form, name=name
+                    )
+                return Message("{value} is not a number, as {name} needs", value=value, name=name)
+        return Message("the row cannot be read")
 
     def _columns(self, rows: list[list[Any]], weights: Floats) -> Rows:
         if not rows:
@@ -210,7 +232,9 @@ def _pop_weight(words: list[str]) -> float:
     except ValueError:
         weight = math.nan
     if not 0 <= weight < math.inf:
-        raise SaracuraError(f"the weight {quote_briefly(words[-2])} is not a number of 0 or more")
+        raise SaracuraError(
+            Message("the weight {weight} is not a number of 0 or more", weight=quote_briefly(words[-2]))
+        )
     del words[-4 if words[-4] == "," and len(words) > 4 else -3 :]
     return weight
 

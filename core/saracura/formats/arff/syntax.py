@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 # An apostrophe inside a word is part of it. A lone quote is one that was never closed.
 _TOKEN = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[{},'"]|%.*|[^\x00-\x20{},%]+""", re.DOTALL)
@@ -21,7 +22,7 @@ def tokenize(line: str) -> list[str]:
     if found and found[-1].startswith("%"):
         found.pop()
     if "'" in found or '"' in found:
-        raise SaracuraError("a quote is opened and never closed")
+        raise SaracuraError(Message("a quote is opened and never closed"))
     return found
 
 

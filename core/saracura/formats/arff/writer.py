@@ -17,6 +17,7 @@ from saracura.formats.arff.syntax import quote_text
 from saracura.formats.frames_out import iter_frames, numbers
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 _ENTRIES_AT_ONCE = 1_000_000
 
@@ -80,7 +81,7 @@ def _sparse_rows(data: Dataset, attributes: list[Attribute]) -> Iterator[pl.Data
     entries = [_entries(data, j) for j in range(len(attributes))]
     step = max(1, len(data) * _ENTRIES_AT_ONCE // max(1, sum(len(rows) for rows, _ in entries)))
     for start in range(0, len(data), step):
-        progress("Saving", start, len(data))
+        progress(Message("Saving"), start, len(data))
         end = min(start + step, len(data))
         indices, words = [], []
         for j, (attribute, (rows, values)) in enumerate(zip(attributes, entries, strict=True)):

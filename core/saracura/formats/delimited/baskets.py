@@ -15,8 +15,8 @@ from saracura.formats.delimited.splitting import split_leniently
 from saracura.formats.inference.spellings import first_twins
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import quote_briefly
 
 PIECE = 2**22
 _LINE_END = re.compile("[\r\n]")
@@ -71,17 +71,28 @@ def read(text: str, separator: str = "") -> tuple[Dataset, str]:
     elif _are_lengths(leading, lengths):
         is_item[firsts] = False
     if len(names) - len(lengths) * bool(titles) > MAX_ITEMS:
-        raise SaracuraError(f"These baskets hold more than {MAX_ITEMS:,} different items, which is the limit.")
+        raise SaracuraError(
+            Message("These baskets hold more than {limit:,} different items, which is the limit.", limit=MAX_ITEMS)
+        )
     if not is_item.any():
-        raise SaracuraError("There are no items in these baskets.")
+        raise SaracuraError(Message("There are no items in these baskets."))
     data = basket_table(len(lengths), baskets[is_item], items[is_item], names, titles)
-    note = (
-        f"Read as one basket a line: {format_count(len(data), 'basket')} of {format_count(len(data.inputs), 'item')}."
-    )
-    note += " The first word of a line names its basket." * bool(titles)
+    notes = [
+        Message(
+            "Read as one basket a line: {baskets} of {items}.",
+            baskets=Message("{count:,} basket", "{count:,} baskets", count=len(data)),
+            items=Message("{count:,} item", "{count:,} items", count=len(data.inputs)),
+        )
+    ]
+    if titles:
+        notes.append(Message("The first word of a line names its basket."))
     if twins := first_twins(data.positions):
-        note += f" {quote_briefly(twins[0])} and {quote_briefly(twins[1])} were kept as two items."
-    return data, note
+        notes.append(
+            Message(
+                "{one} and {other} were kept as two items.", one=quote_briefly(twins[0]), other=quote_briefly(twins[1])
+            )
+        )
+    return data, join_messages(notes)
 
 
 def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]:
@@ -108,7 +119,7 @@ def _split(text: str, separator: str, skip: int) -> tuple[Ints, Ints, list[str]]
         items.append(codes[words.cast(pl.Enum(spellings)).to_physical().to_numpy()])
         lengths.append(cells.list.len().to_numpy())
     if not items:
-        raise SaracuraError("There are no baskets in this text.")
+        raise SaracuraError(Message("There are no baskets in this text."))
     return np.concatenate(lengths, dtype=np.int64), np.concatenate(items), list(names)
 
 

@@ -27,7 +27,7 @@ from saracura.formats.options import Reading, ReadOptions
 from saracura.formats.text import Text, decode_text, parse_ahead
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 
 BULK_BYTES = 2**17
 _HEAD_BYTES = 2**16
@@ -41,7 +41,9 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
         text.rewind()
         requoted = Text.of(with_double_quotes(start if head else decode_text(text.stream.read())))
         reading = read_delimited(requoted, name, replace(options, separator=","), head)
-        return replace(reading, notes=("Single quotes around values were taken off, as in Weka.", *reading.notes))
+        return replace(
+            reading, notes=(Message("Single quotes around values were taken off, as in Weka."), *reading.notes)
+        )
     if start.count("\n") < 12 + (options.header_row or 0):
         start = text.head(min(len(start) * (12 + (options.header_row or 0)), limits.MAX_LINE_BYTES))
     declared = re.match(r'"?sep=([ -~\t])"?[,;]*\r?\n', start, re.IGNORECASE)
@@ -70,7 +72,9 @@ def read_delimited(text: Text, name: str, options: ReadOptions, head: bool = Fal
     lines = np.concatenate([np.empty(0, np.int32), *body.lines])
     layout = replace(layout, notes=[*layout.notes, *body.notes.values()])
     decimals = usual, columns.decimal
-    reading = assemble(name, layout, columns.finish(), options, lambda row: f"line {lines[row]}", decimals)
+    reading = assemble(
+        name, layout, columns.finish(), options, lambda row: Message("line {line}", line=lines[row]), decimals
+    )
     return replace(reading, options=replace(reading.options, separator=None if separator == ONE_COLUMN else separator))
 
 
@@ -122,7 +126,7 @@ class _Body:
                 cells, lines = self._row_by_row(part, is_last)
                 line, unfinished = part.end, part.rest.encode()
             if unfinished and (is_last or len(unfinished) > limits.MAX_LINE_BYTES):
-                raise SaracuraError(f"On line {line}, a quote is opened and never closed.")
+                raise SaracuraError(Message("On line {line}, a quote is opened and never closed.", line=line))
             rows, done = rows + len(lines), done + len(block)
             limits.check_table(rows, self._width)
             self.lines.append(lines)
@@ -140,22 +144,37 @@ class _Body:
         self.notes.update({note: note for note in notes})
         for line in part.strays[:1]:
             self.notes.setdefault(
-                "quote", f"Quotes that enclose no value, the first on line {line}, were kept as text."
+                "quote",
+                Message("Quotes that enclose no value, the first on line {line}, were kept as text.", line=line),
             )
         cells, lines = [], []
         for row, line in zip(part.rows[: len(part.rows) - footer], part.lines, strict=False):
             if is_empty(row):
                 continue
             if self._is_header(row):
-                self.notes.setdefault("names", f"The names come again, first on line {line}; such rows were left out.")
+                self.notes.setdefault(
+                    "names", Message("The names come again, first on line {line}; such rows were left out.", line=line)
+                )
                 continue
             if len(row) != self._width:
-                values, columns = format_count(len(row), "value"), format_count(self._width, "column")
-                problem = f"On line {line}, the row has {values} for {columns}"
+                values, columns = (
+                    Message("{count:,} value", "{count:,} values", count=len(row)),
+                    Message("{count:,} column", "{count:,} columns", count=self._width),
+                )
+                problem = Message(
+                    "On line {line}, the row has {values} for {columns}", line=line, values=values, columns=columns
+                )
                 if not is_empty(row[self._width :]):
-                    raise SaracuraError(f"{problem}. A value that holds the separator needs double quotes around it.")
+                    raise SaracuraError(
+                        Message(
+                            "{problem}. A value that holds the separator needs double quotes around it.",
+                            problem=problem,
+                        )
+                    )
                 if len(row) < self._width:
-                    self.notes.setdefault("short", f"{problem}; in such rows the last were read as missing.")
+                    self.notes.setdefault(
+                        "short", Message("{problem}; in such rows the last were read as missing.", problem=problem)
+                    )
                 row = (row + [""] * self._width)[: self._width]
             cells += row
             lines.append(line)

@@ -13,6 +13,7 @@ from saracura.formats.delimited.quoting import Quoting
 from saracura.formats.inference import spellings
 from saracura.formats.inference.layout import is_value
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 ONE_COLUMN = "\x1f"
 """The separator of a text that has none."""
@@ -76,14 +77,18 @@ def _split_lines(
         except csv.Error as error:
             end = start + reader.line_num
             if "expected after" not in str(error) and end <= len(lines):
-                raise SaracuraError(f"Line {first_line + done} has a stray line break or an overlong value.") from error
+                raise SaracuraError(
+                    Message("Line {line} has a stray line break or an overlong value.", line=first_line + done)
+                ) from error
             if end > len(lines) and not is_last:
                 if len(lines) - done < _SAMPLE_LINES or not quoting.hides_rows(lines[done:], None):
                     break
             elif end > done + 1 and not is_lenient and not quoting.are_rows(lines[done:end]):
                 if end > len(lines):
                     break
-                raise SaracuraError(f"On line {first_line + done}, a quote is opened and never closed.") from None
+                raise SaracuraError(
+                    Message("On line {line}, a quote is opened and never closed.", line=first_line + done)
+                ) from None
         # The last of several lines is read again, since its quote may open a value.
         for line in lines[done : max(end - 1, done + 1)]:
             row, has_stray = quoting.split_row(line)

@@ -17,7 +17,8 @@ from saracura.formats.inference.column_typing import TypeInference
 from saracura.formats.inference.spellings import guard_formula
 from saracura.formats.inference.words import by_first_appearance
 from saracura.formats.options import ReadOptions
-from saracura.runtime.messages import quote_names
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import quote_names
 
 
 def write_delimited(data: Dataset, file: IO[bytes], separator: str) -> None:
@@ -50,20 +51,32 @@ def list_losses(data: Dataset) -> tuple[str, ...]:
         )
         for j, seen in texts.items()
     }
-    changed: dict[str, list[str]] = {}
+    changed: dict[Kind | str, list[str]] = {}
     for (j, seen), (back, _) in zip(texts.items(), TypeInference(ReadOptions()).columns(samples), strict=True):
         attribute = data.attributes[j]
         if back.kind is not attribute.kind:
-            changed.setdefault(f"{{}} will read back as {back.kind}", []).append(attribute.name)
+            changed.setdefault(back.kind, []).append(attribute.name)
         elif any(text != text.rstrip() for text in seen):
-            changed.setdefault("texts of {} will lose the spaces at their ends", []).append(attribute.name)
+            changed.setdefault("spaces", []).append(attribute.name)
         elif back.labels != attribute.labels:
-            changed.setdefault("the labels of {} will be those in use, as they appear", []).append(attribute.name)
-    notes = [f"The rows' weights are in a first column, {WEIGHT}."] if data.is_weighted else []
+            changed.setdefault("labels", []).append(attribute.name)
+    notes = [Message("The rows' weights are in a first column, {name}.", name=WEIGHT)] if data.is_weighted else []
     if changed:
-        changes = "; ".join(what.format(quote_names(names, 3)) for what, names in changed.items())
-        notes.append(f"This format declares no types, so {changes}. ARFF and Parquet keep everything.")
+        changes = join_messages(
+            (_describe_change(what, quote_names(names, 3)) for what, names in changed.items()), "; "
+        )
+        notes.append(
+            Message("This format declares no types, so {changes}. ARFF and Parquet keep everything.", changes=changes)
+        )
     return tuple(notes)
+
+
+def _describe_change(what: Kind | str, names: str) -> str:
+    if isinstance(what, Kind):
+        return Message("{names} will read back as {kind}", names=names, kind=what.caption)
+    if what == "spaces":
+        return Message("texts of {names} will lose the spaces at their ends", names=names)
+    return Message("the labels of {names} will be those in use, as they appear", names=names)
 
 
 def _first_seen(data: Dataset, j: int) -> list[str]:

@@ -14,7 +14,8 @@ from saracura.formats.inference.words import CodedTexts
 from saracura.formats.options import Reading, ReadOptions
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_briefly
 
 WEIGHT = "{weight}"
 """The name of a column that holds the rows' weights."""
@@ -42,7 +43,9 @@ def assemble(
     """Type the columns that are still text. `decimals` are the usual mark and the one seen in the other columns."""
     names = column_names(layout, options)
     for unknown in options.types.keys() - set(names) if options.like is None else ():
-        raise SaracuraError(f"There is no column named {quote_briefly(unknown)} to give a type to.")
+        raise SaracuraError(
+            Message("There is no column named {unknown} to give a type to.", unknown=quote_briefly(unknown))
+        )
     typing = TypeInference(options, decimals[0], locate_row)
     texts = {name: column for name, column in zip(names, columns, strict=True) if not isinstance(column, tuple)}
     typed = iter(typing.columns(texts, decimals[1]))
@@ -51,14 +54,22 @@ def assemble(
     if remarks := _remarks(pairs, layout, options):
         attribute, values = pairs[remarks[0]]
         text = layout.names[remarks[0]] or attribute.text(values[attribute.missing(values).argmin()]) or ""
-        notes.append(f"What stands beside the table in column {remarks[0] + 1} ({quote_briefly(text)}) was left out.")
+        notes.append(
+            Message(
+                "What stands beside the table in column {column} ({text}) was left out.",
+                column=remarks[0] + 1,
+                text=quote_briefly(text),
+            )
+        )
         del pairs[remarks[0] :]
     # A column with neither a name nor a value is a margin, or comes of a separator at the end of each line.
     pairs = [pair for pair, given in zip(pairs, layout.names, strict=False) if given or not _is_blank(*pair)]
     if not pairs:
-        raise SaracuraError("The table is empty.")
+        raise SaracuraError(Message("The table is empty."))
     if repeated := [name for name, given in zip(names, layout.names, strict=True) if given and name != given]:
-        notes.append(f"Columns that share a name were numbered, as in {quote_briefly(repeated[0])}.")
+        notes.append(
+            Message("Columns that share a name were numbered, as in {repeated}.", repeated=quote_briefly(repeated[0]))
+        )
     if pairs[1:] and pairs[0][0] == Attribute(WEIGHT) and ((pairs[0][1] >= 0) & np.isfinite(pairs[0][1])).all():
         weights = pairs.pop(0)[1]
     data = Dataset.build(*zip(*pairs, strict=True), weights=weights, name=name)

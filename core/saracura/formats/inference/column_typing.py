@@ -15,8 +15,8 @@ from saracura.formats.inference import spellings
 from saracura.formats.inference.words import CodedTexts, TextColumn, Vocabulary, by_first_appearance
 from saracura.formats.options import DATE_ORDERS, ReadOptions
 from saracura.runtime.arrays import Array, Floats
-from saracura.runtime.messages import quote_briefly, quote_names
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.phrases import quote_briefly, quote_names
 
 MIN_NAMES = 50
 """From this many different texts on, a column in which they hardly repeat names its rows."""
@@ -32,10 +32,11 @@ class TypeInference:
         self.options = options
         """The options as given, with the decimal mark and the date order filled in once they are chosen."""
         self._asked, self._usual_decimal = options, usual_decimal
-        self._locate_row = place or (lambda row: f"row {row + 1}")
+        self._locate_row = place or (lambda row: Message("row {row}", row=row + 1))
         self._kinds = {each.name: each.kind for each in (options.like.attributes if options.like is not None else ())}
         self._kinds |= options.types
         self._remarks: dict[str, tuple[str, list[str]]] = {}
+        self._choices: dict[str, str] = {}
         self._shown: set[str] = set()
 
     def columns(
@@ -59,16 +60,26 @@ class TypeInference:
     @property
     def notes(self) -> list[str]:
         """A sentence on each kind of choice; the first column stands for the others."""
-        return [
-            sentence + (f" Likewise in {quote_names(names[1:], 3)}." if names[1:] else "")
-            for sentence, names in self._remarks.values()
-        ]
+        return [self._with_others(sentence, topic) for topic, (sentence, _) in self._remarks.items()]
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """The notes for text that came from no file: without reasons, and without values that do not fit."""
+        return tuple(self._with_others(sentence, topic) for topic, sentence in self._choices.items())
+
+    def _with_others(self, sentence: str, topic: str) -> str:
+        others = self._remarks[topic][1][1:]
+        return (
+            join_messages([sentence, Message("Likewise in {names}.", names=quote_names(others, 3))])
+            if others
+            else sentence
+        )
 
     def _examine(self, texts: Mapping[str, pl.Series]) -> Iterator[TextColumn]:
         names = list(texts)
         step = max(1, _CELLS_AT_ONCE // max([1, *map(len, texts.values())]))
         for start in range(0, len(names), step):
-            progress("Finding the columns' types", start, len(names))
+            progress(Message("Finding the columns' types"), start, len(names))
             batch = names[start : start + step]
             words = Vocabulary(pl.concat([texts[name] for name in batch], rechunk=len(batch) > 1), self._asked.missing)
             ends = np.cumsum([len(texts[name]) for name in batch])
@@ -92,8 +103,16 @@ class TypeInference:
             return self._nominal(column)
         read = self._numbers(column) if kind is Kind.NUMERIC else self._dates(column)
         if odd := int(column.counts[np.isnan(read[column.values])].sum()):
-            more = f", like {format_count(odd - 1, 'other value')} there" if odd > 1 else ""
-            self._note_odd(column, read, kind, f"It was read as missing{more}; as nominal, the column would keep it.")
+            outcome = (
+                Message(
+                    "It was read as missing, like {count:,} other value there; as nominal, the column would keep it.",
+                    "It was read as missing, like {count:,} other values there; as nominal, the column would keep it.",
+                    count=odd - 1,
+                )
+                if odd > 1
+                else Message("It was read as missing; as nominal, the column would keep it.")
+            )
+            self._note_odd(column, read, kind, "missing", outcome)
         values = np.where(words.is_blank[column.codes], np.nan, read[column.codes])
         return make_date_attribute(column.name, values) if kind is Kind.DATE else Attribute(column.name), values
 
@@ -110,16 +129,28 @@ class TypeInference:
         odd = column.total - fits[way]
         if fits[way] and (is_code := column.code_words())[column.values].any():
             code = quote_briefly(column.first(is_code)[1])
-            self._note("code", column, f"{name} was read as text, to keep codes such as {code} whole.")
+            self._note(
+                "code",
+                column,
+                Message("{name} was read as text, to keep codes such as {code} whole.", name=name, code=code),
+            )
         elif not odd or (odd <= max(1, column.total // 50) and len(column.values) - odd >= 5):
             return kind
         elif odd <= max(1, column.total // 4) and fits[way] >= 2:
-            self._note_odd(column, readings[way], kind, "So the column was read as text.")
+            self._note_odd(column, readings[way], kind, "text", Message("So the column was read as text."))
         if words.is_doubtful[column.used].any():
             mark = quote_briefly(column.first(words.is_doubtful & ~words.is_blank)[1])
-            self._note("mark", column, f"In {name}, {mark} was kept as a label; it may instead mean missing.")
+            self._note(
+                "mark",
+                column,
+                Message("In {name}, {mark} was kept as a label; it may instead mean missing.", name=name, mark=mark),
+            )
         if len(column.values) >= max(MIN_NAMES, 0.9 * column.total):
-            self._note("names", column, f"Nearly all values of {name} differ, so it is a string: it names the rows.")
+            self._note(
+                "names",
+                column,
+                Message("Nearly all values of {name} differ, so it is a string: it names the rows.", name=name),
+            )
             return Kind.STRING
         return Kind.NOMINAL
 
@@ -135,7 +166,9 @@ class TypeInference:
                 labels.append(text)
             elif labels[place] != text:
                 name, label = quote_briefly(column.name), quote_briefly(text)
-                sentence = f"In {name}, two spellings of {label} that look the same are one label."
+                sentence = Message(
+                    "In {name}, two spellings of {label} that look the same are one label.", name=name, label=label
+                )
                 self._note("alike", column, sentence)
         self._note_twins(column, labels)
         return Attribute.nominal(column.name, labels), column.words.scratch.take(column.codes)
@@ -147,28 +180,44 @@ class TypeInference:
         """
         if twins := spellings.first_twins(labels):
             first, second = map(quote_briefly, twins[:2])
-            sentence = f"In {quote_briefly(column.name)}, {first} and {second} were kept as two labels."
-            self._note("twins", column, f"{sentence} If they mean the same, merge them under Edit.")
+            name = quote_briefly(column.name)
+            sentence = Message(
+                "In {name}, {first} and {second} were kept as two labels. If they mean the same, merge them "
+                "under Edit.",
+                name=name,
+                first=first,
+                second=second,
+            )
+            self._note("twins", column, sentence)
 
     def _numbers(self, column: TextColumn) -> Floats:
         readings = column.words.numbers
         mark, doubt = self._choose_convention(column, column.marks, readings, self._asked.decimal, self._usual_decimal)
         if doubt:
             row, text = column.first((readings["."] != readings[","]) & ~np.isnan(readings[mark]))
-            chosen, other = (format_exact(readings[way][column.codes[row]]) for way in (mark, ".,".replace(mark, "")))
-            why = "files with semicolons have" if mark == "," else "most such files have"
-            decimal = f"{why} a decimal {'comma' if mark == ',' else 'point'}"
-            sentence = f"In {quote_briefly(column.name)}, {text} was read as {chosen} and not {other}, since {decimal}."
-            self._note("decimal", column, sentence)
+            chosen, other = (readings[way][column.codes[row]] for way in (mark, ".,".replace(mark, "")))
+            choice = Message(
+                "In {name}, {text} was read as {chosen} and not {other}.",
+                name=quote_briefly(column.name),
+                text=text,
+                chosen=chosen,
+                other=other,
+            )
+            why = (
+                Message("Files with semicolons have a decimal comma.")
+                if mark == ","
+                else Message("Most such files have a decimal point.")
+            )
+            self._note("decimal", column, choice, why)
             self.options = replace(self.options, decimal=mark)
         has_unit = column.words.match(spellings.UNIT)
         if (has_unit[column.values] & ~np.isnan(readings[mark][column.values])).any():
             row, text = column.first(has_unit & ~np.isnan(readings[mark]))
-            value = format_exact(readings[mark][column.codes[row]])
+            name, text, value = quote_briefly(column.name), quote_briefly(text), readings[mark][column.codes[row]]
             self._note(
                 "unit",
                 column,
-                f"In {quote_briefly(column.name)}, {quote_briefly(text)} was read as the number {value}.",
+                Message("In {name}, {text} was read as the number {value}.", name=name, text=text, value=value),
             )
         return readings[mark]
 
@@ -179,10 +228,14 @@ class TypeInference:
         )
         if doubt:
             _, text = column.first(~np.isnan(readings[order]))
-            why = "as is usual in most countries; no date there settles the order"
-            self._note(
-                "order", column, f"In {quote_briefly(column.name)}, {text} was read {DATE_ORDERS[order]}, {why}."
+            name = quote_briefly(column.name)
+            choice = Message(
+                "In {name}, {text} was read {order}, as is usual in most countries; no date there settles the order.",
+                name=name,
+                text=text,
+                order=DATE_ORDERS[order],
             )
+            self._note("order", column, choice)
         if doubt or len(_best(column.orders)) == 1:
             self.options = replace(self.options, date_order=self.options.date_order or order)
         return readings[order]
@@ -205,15 +258,20 @@ class TypeInference:
             not np.array_equal(chosen, readings[other][column.values], True) for other in best if other != way
         )
 
-    def _note_odd(self, column: TextColumn, read: Floats, kind: Kind, outcome: str) -> None:
+    def _note_odd(self, column: TextColumn, read: Floats, kind: Kind, topic: str, outcome: str) -> None:
         row, text = column.first(np.isnan(read) & ~column.words.is_blank & ~column.words.is_mark)
-        what = "a date" if kind is Kind.DATE else "a number"
-        name, value = quote_briefly(column.name), quote_briefly(text)
-        sentence = f"In {name}, {value} on {self._locate_row(row)} is not {what}. {outcome}"
-        self._note(sentence if len(self._remarks) < 6 else outcome[:20], column, sentence)
+        name, value, place = quote_briefly(column.name), quote_briefly(text), self._locate_row(row)
+        fault = (
+            Message("In {name}, {value} on {place} is not a date.", name=name, value=value, place=place)
+            if kind is Kind.DATE
+            else Message("In {name}, {value} on {place} is not a number.", name=name, value=value, place=place)
+        )
+        sentence = join_messages([fault, outcome])
+        self._remarks.setdefault(sentence if len(self._remarks) < 6 else topic, (sentence, []))[1].append(column.name)
 
-    def _note(self, topic: str, column: TextColumn, sentence: str) -> None:
-        self._remarks.setdefault(topic, (sentence, []))[1].append(column.name)
+    def _note(self, topic: str, column: TextColumn, choice: str, reason: str = "") -> None:
+        self._choices.setdefault(topic, choice)
+        self._remarks.setdefault(topic, (join_messages([choice, reason]), []))[1].append(column.name)
 
 
 def make_date_attribute(name: str, values: Floats) -> Attribute:

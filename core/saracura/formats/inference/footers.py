@@ -12,8 +12,8 @@ from saracura.formats.inference import spellings
 from saracura.formats.inference.layout import HEAD_ROWS, Row, filled_cells, is_empty, is_heading, is_value, next_gap
 from saracura.formats.options import ReadOptions
 from saracura.runtime.arrays import Floats
-from saracura.runtime.messages import quote_briefly
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_briefly
 
 Statistic = Callable[[Floats], Any]
 
@@ -43,11 +43,17 @@ def footer_rows(rows: Sequence[Row], names: Row, options: ReadOptions) -> tuple[
     kept = kept[: _before_summaries(rows, kept)]
     if left_out := filled[len(kept) :]:
         first_cell = quote_briefly(filled_cells(rows[left_out[0]])[0])
-        below = f"{format_count(len(left_out), 'row')} below the table ({first_cell})"
-        return end - left_out[0], [f"{below} {'were' if left_out[1:] else 'was'} left out."]
+        count = len(left_out)
+        note = Message(
+            "{count:,} row below the table ({example}) was left out.",
+            "{count:,} rows below the table ({example}) were left out.",
+            count=count,
+            example=first_cell,
+        )
+        return end - left_out[0], [note]
     if _named_statistics(rows, kept, len(kept) - 1):
         label = quote_briefly(filled_cells(rows[kept[-1]])[0])
-        return 0, [f"The last row ({label}) was kept, though it may be a summary of the others."]
+        return 0, [Message("The last row ({label}) was kept, though it may be a summary of the others.", label=label)]
     return 0, []
 
 

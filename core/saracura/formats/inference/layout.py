@@ -12,8 +12,8 @@ import numpy as np
 from saracura.formats.inference import spellings
 from saracura.formats.options import ReadOptions
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_briefly
 
 HEAD_ROWS = 60
 _HEAD_COLUMNS = 200
@@ -54,12 +54,14 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
     """
     filled = [i for i, row in enumerate(rows) if not is_empty(row)]
     if not filled:
-        raise SaracuraError("The table is empty.")
-    notes = []
+        raise SaracuraError(Message("The table is empty."))
+    notes: list[str] = []
     if options.header_row:
         top, named = options.header_row - 1, True
         if top not in filled:
-            raise SaracuraError(f"Row {options.header_row} is empty, so it cannot hold the names.")
+            raise SaracuraError(
+                Message("Row {header_row} is empty, so it cannot hold the names.", header_row=options.header_row)
+            )
     else:
         left = min(next(j for j, cell in enumerate(rows[i]) if cell.strip()) for i in filled[:HEAD_ROWS])
         head = {i: [cell.strip() for cell in rows[i][left : left + _HEAD_COLUMNS]] for i in filled[:HEAD_ROWS]}
@@ -69,24 +71,42 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
             top in marked or _are_known_names(head[top], options) or _are_names(head[top], body)
         )
         if skipped := [i for i in filled if i < top]:
-            above = f"{format_count(len(skipped), 'row')} above it ({quote_briefly(filled_cells(rows[skipped[0]])[0])})"
-            notes.append(f"The table starts on row {top + 1}; {above} {'were' if skipped[1:] else 'was'} left out.")
+            example = quote_briefly(filled_cells(rows[skipped[0]])[0])
+            notes.append(
+                Message(
+                    "The table starts on row {row}; {count:,} row above it ({example}) was left out.",
+                    "The table starts on row {row}; {count:,} rows above it ({example}) were left out.",
+                    count=len(skipped),
+                    row=top + 1,
+                    example=example,
+                )
+            )
         if options.header_row is None and not named:
-            notes.append(f"Row {top + 1} looks like values, not names, so it was read as the first row.")
+            notes.append(
+                Message("Row {row} looks like values, not names, so it was read as the first row.", row=top + 1)
+            )
         elif (
             named and top not in marked and body and not _tops_values(head[top], body) and any(map(is_value, head[top]))
         ):
-            notes.append(f"Row {top + 1} was read as names, though some are numbers.")
+            notes.append(Message("Row {row} was read as names, though some are numbers.", row=top + 1))
     first = top + named
     names = [spellings.unguard_formula(cell.strip()) if named else "" for cell in rows[top]]
     if named and not options.header_row and body[1:]:
         second = filled[filled.index(top) + 1]
         if _are_lower_names(head[top], body[0], body[1:]):
             first, names = second + 1, _joined(names, [cell.strip() for cell in rows[second]])
-            notes.append(f"Rows {top + 1} and {first} both hold names, which were joined.")
+            notes.append(
+                Message("Rows {first} and {second} both hold names, which were joined.", first=top + 1, second=first)
+            )
         elif body[2:] and _are_units(body[0], body[1:]):
             first = second + 1
-            notes.append(f"Row {first} ({quote_briefly(filled_cells(body[0])[0])}) looks like units, and was left out.")
+            notes.append(
+                Message(
+                    "Row {row} ({example}) looks like units, and was left out.",
+                    row=first,
+                    example=quote_briefly(filled_cells(body[0])[0]),
+                )
+            )
     widths = Counter(len(rows[i]) for i in filled if i >= first)
     width = widths.most_common(1)[0][0] if widths else 0
     if not named:
@@ -94,7 +114,9 @@ def find_layout(rows: Sequence[Row], options: ReadOptions, marked: Collection[in
     # R gives its column of row names no name. But an extra comma is likelier a decimal mark or part of a text.
     elif set(widths) == {len(names) + 1} and (top in marked or separator != ",") and _start_with_names(rows[first:]):
         names.insert(0, "")
-        notes.append("Each row has one value more than there are names, so the first was read as the row's name.")
+        notes.append(
+            Message("Each row has one value more than there are names, so the first was read as the row's name.")
+        )
     return Layout((top + 1) * named, first, names, notes)
 
 

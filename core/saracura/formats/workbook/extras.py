@@ -13,26 +13,27 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from saracura.formats.workbook.xml_parts import check_size
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_names
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_names
 
-_FORMATTING = "its formatting"
+_FORMATTING = Message("its formatting")
 _BY_TAG = {
-    b"f": "its formulas",
+    b"f": Message("its formulas"),
     b"mergeCell": _FORMATTING,
     b"conditionalFormatting": _FORMATTING,
     b"rPr": _FORMATTING,
-    b"dataValidation": "its rules for valid values",
-    b"hyperlink": "its links",
-    b"definedName": "its named ranges",
-    b"headerFooter": "its page headers and footers",
+    b"dataValidation": Message("its rules for valid values"),
+    b"hyperlink": Message("its links"),
+    b"definedName": Message("its named ranges"),
+    b"headerFooter": Message("its page headers and footers"),
 }
 _TAG = re.compile(rb"<(?:\w+:)?(%s)[ >]" % b"|".join(_BY_TAG))
 _BY_PART = {
-    r"xl/(?:comments|threadedComments/)": "its notes on cells",
-    r"xl/(?:charts/|media/|drawings/drawing)": "its charts and pictures",
-    r"xl/pivotTables/": "its pivot tables",
+    r"xl/(?:comments|threadedComments/)": Message("its notes on cells"),
+    r"xl/(?:charts/|media/|drawings/drawing)": Message("its charts and pictures"),
+    r"xl/pivotTables/": Message("its pivot tables"),
     r"xl/tables/": _FORMATTING,
-    r"xl/vbaProject": "its macros",
+    r"xl/vbaProject": Message("its macros"),
 }
 _FIRST_SHEET, _STYLES = "xl/worksheets/sheet1.xml", "xl/styles.xml"
 
@@ -47,14 +48,14 @@ class WorkbookSummary:
 
     def describe_sheets(self, besides: str | None = None) -> str:
         names = [name for name in self.sheets if name != besides]
-        return f"the sheet{'s' * (len(names) > 1)} {quote_names(names, 6)}"
+        return Message("the sheet {names}", "the sheets {names}", count=len(names), names=quote_names(names, 6))
 
 
 def survey_workbook(path: Path) -> WorkbookSummary:
     with _opened(path) as book:
         sheets = list(book.sheet_names)
         if not zipfile.is_zipfile(path) or "xl/workbook.xml" not in (parts := _list_parts(path)):
-            return WorkbookSummary(sheets, ["any formulas and formatting"])
+            return WorkbookSummary(sheets, [Message("any formulas and formatting")])
         with zipfile.ZipFile(path) as archive:
             features = [
                 _BY_TAG[tag]
@@ -83,7 +84,7 @@ def _opened(path: Path) -> Iterator[CalamineWorkbook]:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             yield book
     except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, RuntimeError) as error:
-        raise SaracuraError("It is not a workbook, or it is damaged.") from error
+        raise SaracuraError(Message("It is not a workbook, or it is damaged.")) from error
 
 
 def _list_parts(path: Path) -> list[str]:

@@ -16,6 +16,7 @@ from saracura.formats.workbook.number_formats import find_percent_styles
 from saracura.formats.workbook.xml_parts import column_number, find_part
 from saracura.runtime.arrays import Bools, Floats
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 _BLOCK_BYTES = 2**22
 # A cell that does not start with its address, as it does when a spreadsheet writes it.
@@ -36,7 +37,9 @@ def scale_percents(rows: list[list[Any]], path: Path, sheet: int) -> None:
     try:
         _mark(path, sheet, marks)
     except (LookupError, ValueError, struct.error) as error:
-        raise SaracuraError("The workbook's number formats are damaged. Save it again from a spreadsheet.") from error
+        raise SaracuraError(
+            Message("The workbook's number formats are damaged. Save it again from a spreadsheet.")
+        ) from error
     for j in np.flatnonzero(marks.any(axis=0)).tolist():
         marked = [row for i in np.flatnonzero(marks[:, j]).tolist() if type((row := rows[i])[j]) in (float, int)]
         values = _to_percent(np.array([row[j] for row in marked], np.float64))

@@ -28,14 +28,15 @@ from saracura.formats.workbook.percents import Percent, scale_percents
 from saracura.formats.workbook.xml_parts import Merged, check_size, merged_in_ods
 from saracura.runtime.arrays import Array
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly, quote_names
+from saracura.runtime.messages import Message, join_messages
 from saracura.runtime.numbers import format_exact
+from saracura.runtime.phrases import quote_briefly, quote_names
 
 _FEW_ROWS = 5_000
 
 
 def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = False) -> Reading:
-    progress("Reading")
+    progress(Message("Reading"))
     try:
         check_size(path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
@@ -47,12 +48,22 @@ def read_workbook(path: Path, name: str, options: ReadOptions, head: bool = Fals
             merged = _merged(sheet, path)
             scale_percents(rows, path, book.sheet_names.index(sheet.name))
     except (CalamineError, zipfile.BadZipFile, zlib.error, ParseError, RuntimeError) as error:
-        raise SaracuraError("It is not a workbook, or it is damaged, too large or locked by a password.") from error
+        raise SaracuraError(
+            Message("It is not a workbook, or it is damaged, too large or locked by a password.")
+        ) from error
     reading = _table(rows, merged, name, options)
     others = [each for each in names if each != sheet.name]
     is_guess = others and not options.sheet
     notes = (
-        [f"The sheet {quote_briefly(sheet.name)} was read; there is also {quote_names(others)}."] if is_guess else []
+        [
+            Message(
+                "The sheet {sheet} was read; there is also {others}.",
+                sheet=quote_briefly(sheet.name),
+                others=quote_names(others),
+            )
+        ]
+        if is_guess
+        else []
     )
     chosen = replace(reading.options, sheet=sheet.name)
     return replace(reading, notes=(*notes, *reading.notes), options=chosen, sheets=tuple(names))
@@ -64,7 +75,11 @@ def _choose_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) 
         numbered = {str(number): name for number, name in enumerate(names, 1)} | {name: name for name in names}
         if str(wanted) not in numbered:
             raise SaracuraError(
-                f"There is no sheet named {quote_briefly(str(wanted))}. The sheets are {quote_names(names, 20)}."
+                Message(
+                    "There is no sheet named {wanted}. The sheets are {names}.",
+                    wanted=quote_briefly(str(wanted)),
+                    names=quote_names(names, 20),
+                )
             )
         return _sheet(book, numbered[str(wanted)])
     filled = None
@@ -73,7 +88,7 @@ def _choose_sheet(book: CalamineWorkbook, names: list[str], wanted: str | None) 
             return sheet
         filled = sheet if filled is None or sheet.height > filled.height else filled
     if filled is None or not filled.height:
-        raise SaracuraError("The workbook is empty.")
+        raise SaracuraError(Message("The workbook is empty."))
     return filled
 
 
@@ -109,7 +124,7 @@ def _table(rows: list[list[Any]], merged: list[Merged], name: str, options: Read
     columns = [_column(name, each, options) for name, each in named]
     notes += _note_percents([pair for pair, each in zip(named, columns, strict=True) if isinstance(each, tuple)])
     layout = replace(layout, notes=layout.notes + notes)
-    return assemble(name, layout, columns, options, lambda row: f"row {row_indices[row] + 1}")
+    return assemble(name, layout, columns, options, lambda row: Message("row {row}", row=row_indices[row] + 1))
 
 
 class _AsTexts(Sequence[Row]):
@@ -133,7 +148,10 @@ def _fill_down(rows: list[list[Any]], merged: list[Merged]) -> list[str]:
             for row in rows[top + 1 : bottom + 1]:
                 row[j] = value
             notes = notes or [
-                f"Merged cells, such as {quote_briefly(_text(value))}, were read as the value of each row."
+                Message(
+                    "Merged cells, such as {value}, were read as the value of each row.",
+                    value=quote_briefly(_text(value)),
+                )
             ]
     return notes
 
@@ -145,10 +163,13 @@ def _note_percents(columns: list[tuple[str, Sequence[Any]]]) -> list[str]:
         return []
     (name, cells), others = found[0], [name for name, _ in found[1:]]
     cell = next(cell for cell in cells if isinstance(cell, Percent))
-    likewise = f" Likewise in {quote_names(others, 3)}." if others else ""
-    return [
-        f"In {quote_briefly(name)}, {quote_briefly(_text(cell))} was read as the number {format_exact(cell)}.{likewise}"
-    ]
+    note = Message(
+        "In {name}, {text} was read as the number {value}.",
+        name=quote_briefly(name),
+        text=quote_briefly(_text(cell)),
+        value=float(cell),
+    )
+    return [join_messages([note, Message("Likewise in {names}.", names=quote_names(others, 3)) if others else ""])]
 
 
 def _as_lines(rows: list[list[Any]]) -> str:

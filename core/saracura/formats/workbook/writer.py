@@ -11,6 +11,7 @@ from saracura.data import Attribute, Dataset, Kind
 from saracura.formats.delimited.writer import with_weight_column
 from saracura.formats.inference.spellings import guard_formula
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact
 
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_575, 16_384, 32_767
@@ -31,7 +32,13 @@ def write_workbook(data: Dataset, file: IO[bytes]) -> None:
 
     data = with_weight_column(data)
     if len(data) > _ROWS or len(data.attributes) > _COLUMNS:
-        raise SaracuraError(f"A sheet holds {_ROWS:,} rows and {_COLUMNS:,} columns at most. Save as CSV or ARFF.")
+        raise SaracuraError(
+            Message(
+                "A sheet holds {rows:,} rows and {columns:,} columns at most. Save as CSV or ARFF.",
+                rows=_ROWS,
+                columns=_COLUMNS,
+            )
+        )
     book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
     sheet, bold = book.add_worksheet("Data"), book.add_format({"bold": True})
     day, moment = (book.add_format({"num_format": form}) for form in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
@@ -52,7 +59,7 @@ def write_workbook(data: Dataset, file: IO[bytes]) -> None:
         sheet.write_string(0, j, _kept(attribute.name), bold)
     step = max(1, 100_000 // len(data.attributes))
     for start in range(0, len(data), step):
-        progress("Saving", start, len(data))
+        progress(Message("Saving"), start, len(data))
         rows = np.arange(start, min(start + step, len(data)))
         columns = [data.cells(j, rows).tolist() for j in range(len(data.attributes))]
         for row, values in enumerate(zip(*columns, strict=True), start + 1):
@@ -73,7 +80,11 @@ def write_workbook(data: Dataset, file: IO[bytes]) -> None:
 
 def _kept(text: str) -> str:
     if len(text) >= _CHARACTERS:
-        raise SaracuraError(f"A sheet's cell holds {_CHARACTERS:,} characters at most. Save as CSV or ARFF.")
+        raise SaracuraError(
+            Message(
+                "A sheet's cell holds {characters:,} characters at most. Save as CSV or ARFF.", characters=_CHARACTERS
+            )
+        )
     # XlsxWriter takes <r>…</r> for its own markup, and a leading space is trimmed in reading.
     if text.startswith("<r>"):
         return " " + text

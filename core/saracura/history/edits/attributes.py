@@ -13,6 +13,7 @@ from saracura.history.edits.base import AttributeEdit, Edit, describe_attributes
 from saracura.history.steps import Applied
 from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 
@@ -32,7 +33,7 @@ class RenameAttribute(AttributeEdit):
         return {self.old if name == self.new else name for name in names}
 
     def describe(self) -> str:
-        return f"Rename '{self.old}' to '{self.new}'"
+        return Message("Rename '{old}' to '{new}'", old=self.old, new=self.new)
 
 
 @stored("edit.insert_attributes")
@@ -59,13 +60,15 @@ class InsertAttributes(AttributeEdit):
         )
 
     def notes(self, data: Dataset) -> list[str]:
-        return [f"The new rows have no values for what was added by hand: {self._named}."]
+        return [
+            Message("The new rows have no values for what was added by hand: {attributes}.", attributes=self._named)
+        ]
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return names - {each.name for each in self.attributes}
 
     def describe(self) -> str:
-        return f"Insert {self._named}"
+        return Message("Insert {attributes}", attributes=self._named)
 
     @property
     def _named(self) -> str:
@@ -80,11 +83,11 @@ class DeleteAttributes(AttributeEdit):
     def apply(self, data: Dataset) -> Dataset:
         gone = set(map(data.index, self.names))
         if len(gone) == len(data.attributes):
-            raise SaracuraError("That would leave no attribute.")
+            raise SaracuraError(Message("That would leave no attribute."))
         return _select_unchecked(data, [j for j in range(len(data.attributes)) if j not in gone])
 
     def describe(self) -> str:
-        return f"Delete {describe_attributes(self.names)}"
+        return Message("Delete {attributes}", attributes=describe_attributes(self.names))
 
 
 @stored("edit.move_attribute")
@@ -99,7 +102,7 @@ class MoveAttribute(AttributeEdit):
         return _select_unchecked(data, order)
 
     def describe(self) -> str:
-        return f"Move '{self.name}' to place {self.position + 1}"
+        return Message("Move '{name}' to place {position}", name=self.name, position=self.position + 1)
 
 
 @stored("edit.add_labels")
@@ -116,7 +119,7 @@ class AddLabels(AttributeEdit):
         return replace_unchecked(data, attributes=(longer(name, labels) for name, labels in self.added))
 
     def describe(self) -> str:
-        return f"Add labels to {describe_attributes([name for name, _ in self.added])}"
+        return Message("Add labels to {attributes}", attributes=describe_attributes([name for name, _ in self.added]))
 
 
 @stored("edit.rename_label")
@@ -133,7 +136,7 @@ class RenameLabel(AttributeEdit):
         return replace_unchecked(data, attributes=[(j, _check_labels(replace(attribute, labels=tuple(labels))))])
 
     def describe(self) -> str:
-        return f"Rename '{self.old}' to '{self.new}' in '{self.name}'"
+        return Message("Rename '{old}' to '{new}' in '{name}'", old=self.old, new=self.new, name=self.name)
 
 
 @stored("edit.merge_labels")
@@ -157,7 +160,11 @@ class MergeLabels(AttributeEdit):
 
     def describe(self) -> str:
         labels = ", ".join(self.labels)
-        return f"Delete {labels} from '{self.name}'" if self.new is None else f"Merge {labels} into '{self.new}'"
+        return (
+            Message("Delete {labels} from '{name}'", labels=labels, name=self.name)
+            if self.new is None
+            else Message("Merge {labels} into '{new}'", labels=labels, new=self.new)
+        )
 
 
 @stored("edit.set_properties")
@@ -170,18 +177,18 @@ class SetProperties(Edit):
 
     def fit_transform(self, data: Dataset) -> Applied:
         if not self.name.strip():
-            raise SaracuraError("The relation needs a name.")
+            raise SaracuraError(Message("The relation needs a name."))
         return Applied(replace(data, name=self.name, comment=self.comment))
 
     def describe(self) -> str:
-        return "Change the relation's name or comment"
+        return Message("Change the relation's name or comment")
 
 
 def check_name(name: str, taken: Container[str]) -> None:
     if not name.strip():
-        raise SaracuraError("An attribute needs a name.")
+        raise SaracuraError(Message("An attribute needs a name."))
     if name in taken:
-        raise SaracuraError(f"There is an attribute named '{name}' already.")
+        raise SaracuraError(Message("There is an attribute named '{name}' already.", name=name))
 
 
 def fresh_names(data: Dataset) -> Iterator[str]:
@@ -192,14 +199,16 @@ def fresh_names(data: Dataset) -> Iterator[str]:
 
 def label_code(attribute: Attribute, label: object) -> int:
     if label not in attribute.labels:
-        raise SaracuraError(f"'{attribute.name}' has no label '{label}'.")
+        raise SaracuraError(Message("'{attribute}' has no label '{label}'.", attribute=attribute.name, label=label))
     return attribute.labels.index(label)
 
 
 def _nominal(data: Dataset, name: str) -> tuple[int, Attribute]:
     j = data.index(name)
     if not data.attributes[j].is_nominal:
-        raise SaracuraError(f"'{name}' is {data.attributes[j].kind}, so it has no labels.")
+        raise SaracuraError(
+            Message("'{name}' is {kind}, so it has no labels.", name=name, kind=data.attributes[j].kind.caption)
+        )
     return j, data.attributes[j]
 
 
@@ -207,7 +216,9 @@ def _check_labels(attribute: Attribute) -> Attribute:
     seen = set()
     for label in attribute.labels:
         if label in seen:
-            raise SaracuraError(f"'{attribute.name}' has the label '{label}' already.")
+            raise SaracuraError(
+                Message("'{attribute}' has the label '{label}' already.", attribute=attribute.name, label=label)
+            )
         seen.add(label)
     return attribute
 

@@ -11,7 +11,8 @@ from saracura.history.recipe import FittedStep, apply_transforms, fit_steps
 from saracura.history.steps import Applied, Step, Transform
 from saracura.runtime.arrays import frozen
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import count_attributes
 from saracura.runtime.stored import stored
 
 
@@ -38,7 +39,7 @@ class Gesture(Edit):
     name: str
 
     def fit_transform(self, data: Dataset) -> Applied:
-        raise SaracuraError(f"'{self.name}' was done by hand, and cannot be done again.")
+        raise SaracuraError(Message("'{name}' was done by hand, and cannot be done again.", name=self.name))
 
     def describe(self) -> str:
         return self.name
@@ -115,4 +116,4 @@ def replace_unchecked(
 
 def describe_attributes(names: Sequence[str]) -> str:
     """One attribute by its name, or several by their number."""
-    return f"'{names[0]}'" if len(names) == 1 else format_count(len(names), "attribute")
+    return f"'{names[0]}'" if len(names) == 1 else count_attributes(len(names))

@@ -16,7 +16,7 @@ from saracura.history.edits.view import Block, SortedView
 from saracura.history.steps import Applied, Step
 from saracura.runtime.arrays import Array, Bools, Ints, frozen
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count, format_exact
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 Value: TypeAlias = float | str | None
@@ -40,8 +40,15 @@ class SetCells(Edit):
         )
 
     def describe(self) -> str:
-        where = f"row {self.rows[0] + 1:,}" if len(self.rows) == 1 else format_count(len(self.rows), "row")
-        return f"Edit {describe_attributes(self.names)} in {where}"
+        attributes = describe_attributes(self.names)
+        if len(self.rows) == 1:
+            return Message("Edit {attributes} in row {row:,}", attributes=attributes, row=self.rows[0] + 1)
+        return Message(
+            "Edit {attributes} in {count:,} row",
+            "Edit {attributes} in {count:,} rows",
+            count=len(self.rows),
+            attributes=attributes,
+        )
 
     @property
     def replayable(self) -> bool:
@@ -56,13 +63,18 @@ class SetWeights(Edit):
 
     def fit_transform(self, data: Dataset) -> Applied:
         if not 0 <= self.weight < np.inf:
-            raise SaracuraError("A weight is a number, 0 or more.")
+            raise SaracuraError(Message("A weight is a number, 0 or more."))
         weights = data.weights.copy()
         weights[self.rows] = self.weight
         return Applied(replace(data, weights=frozen(weights)))
 
     def describe(self) -> str:
-        return f"Give {format_count(len(self.rows), 'row')} the weight {format_exact(self.weight)}"
+        return Message(
+            "Give {count:,} row the weight {weight}",
+            "Give {count:,} rows the weight {weight}",
+            count=len(self.rows),
+            weight=self.weight,
+        )
 
     @property
     def replayable(self) -> bool:
@@ -87,7 +99,10 @@ class Fill(Edit):
         return Applied(replace_unchecked(data, map(filled, map(data.index, self.names), self.values)))
 
     def describe(self) -> str:
-        return f"{'Clear' if all(value is None for value in self.values) else 'Fill'} {describe_attributes(self.names)}"
+        attributes = describe_attributes(self.names)
+        if all(value is None for value in self.values):
+            return Message("Clear {attributes}", attributes=attributes)
+        return Message("Fill {attributes}", attributes=attributes)
 
 
 @stored("edit.replace")
@@ -110,7 +125,12 @@ class Replace(Edit):
         return Applied(replace_unchecked(data, map(replaced, map(data.index, self.names), self.old, self.new)))
 
     def describe(self) -> str:
-        return f"{'Fill the gaps' if self.old[0] is None else 'Replace a value'} in {describe_attributes(self.names)}"
+        attributes = describe_attributes(self.names)
+        return (
+            Message("Fill the gaps in {attributes}", attributes=attributes)
+            if self.old[0] is None
+            else Message("Replace a value in {attributes}", attributes=attributes)
+        )
 
 
 def fill_down(view: SortedView, blocks: Sequence[Block]) -> Step:
@@ -119,11 +139,11 @@ def fill_down(view: SortedView, blocks: Sequence[Block]) -> Step:
     for rows, columns in blocks:
         top = rows.start - (len(rows) == 1)
         if top < 0 or top + 1 >= len(data):
-            raise SaracuraError("Select the cells to fill, from the one that holds the value downwards.")
+            raise SaracuraError(Message("Select the cells to fill, from the one that holds the value downwards."))
         positions = view.positions(np.arange(top, min(rows.stop, len(data))))
         values = tuple(data.cells(j, positions[:1]) for j in columns)
         edits.append(SetCells(positions[1:], names_of(data, columns), values))
-    return combine_edits("Fill down", edits)
+    return combine_edits(Message("Fill down"), edits)
 
 
 def encode_value(attribute: Attribute, value: Value) -> Any:

@@ -15,7 +15,7 @@ from saracura.history.edits.base import Edit
 from saracura.history.edits.diffs import Diff, row_arrays, with_row_arrays
 from saracura.history.steps import Applied
 from saracura.runtime.arrays import Array, Ints, frozen
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 
 # Short columns are copied together, so many cells at a time. A call for each would cost more than its cells.
@@ -37,7 +37,7 @@ class InsertRows(Edit):
         return RowDeletion(self._rows), Replay(self)
 
     def describe(self) -> str:
-        return f"Insert {format_count(self.count, 'row')}"
+        return Message("Insert {count:,} row", "Insert {count:,} rows", count=self.count)
 
     @property
     def replayable(self) -> bool:
@@ -70,7 +70,9 @@ class DeleteRows(Edit):
         return RowInsertion(rows, cells), RowDeletion(rows)
 
     def describe(self) -> str:
-        return f"Delete row {self.rows[0] + 1:,}" if len(self.rows) == 1 else f"Delete {len(self.rows):,} rows"
+        if len(self.rows) == 1:
+            return Message("Delete row {row:,}", row=self.rows[0] + 1)
+        return Message("Delete {count:,} row", "Delete {count:,} rows", count=len(self.rows))
 
     @property
     def replayable(self) -> bool:
@@ -93,7 +95,9 @@ class SortRows(Edit):
         return Permutation(order, inverse=True), Permutation(order)
 
     def describe(self) -> str:
-        return f"Reorder the rows by '{self.name}'" + ", descending" * self.descending
+        if self.descending:
+            return Message("Reorder the rows by '{name}', descending", name=self.name)
+        return Message("Reorder the rows by '{name}'", name=self.name)
 
     def _order(self, data: Dataset) -> Ints:
         return sort_order(data, data.index(self.name), self.descending)

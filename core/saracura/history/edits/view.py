@@ -13,6 +13,8 @@ from saracura.data.dataset import Dataset
 from saracura.data.ordering import sort_order
 from saracura.runtime.arrays import Array, Bools, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.locales import current_locale
+from saracura.runtime.messages import Message, translate
 from saracura.runtime.numbers import parse_number
 
 Block: TypeAlias = tuple[range, range]
@@ -100,7 +102,7 @@ def find(view: SortedView, text: str, row: int, column: int, step: int = 1) -> M
     here, count, before = row * width + column + (step > 0), 0, 0
     ends: list[int] = []
     for j, attribute in enumerate(data.attributes):
-        progress("Searching", j, width)
+        progress(Message("Searching"), j, width)
         if not matches(attribute, entries(data.stored[j]), text).any():
             continue
         found = matches(attribute, data.column(j), text)
@@ -129,12 +131,13 @@ def matches(attribute: Attribute, values: Array, text: str) -> Bools:
         return np.array([*(wanted in label.casefold() for label in attribute.labels), False])[values]
     if attribute.is_string:
         return np.array([each is not None and wanted in each.casefold() for each in values.tolist()], bool)
-    if attribute.kind is Kind.DATE and not wanted.strip("0123456789-:. "):
+    if attribute.kind is Kind.DATE and not wanted.strip("0123456789-:./ "):
         distinct, inverse = np.unique(values, return_inverse=True)
-        return np.array([wanted in (attribute.text(each) or "") for each in distinct.tolist()], bool)[inverse]
+        dates = (attribute.caption(each) or "" for each in distinct.tolist())
+        return np.array([wanted in date or wanted in translate(date) for date in dates], bool)[inverse]
     with suppress(SaracuraError):
         if attribute.kind is Kind.NUMERIC:
-            return np.asarray(values == parse_number(text))
+            return np.asarray(values == parse_number(text, decimal=current_locale().decimal_mark))
     return np.zeros(len(values), bool)
 
 

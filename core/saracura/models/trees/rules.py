@@ -6,7 +6,8 @@ from functools import reduce
 import numpy as np
 
 from saracura.models.trees.tree import CUT, EPSILON, ONE_LABEL, Condition, TreeModel
-from saracura.runtime.numbers import format_count, format_rounded
+from saracura.runtime.messages import Message, join_messages, tr
+from saracura.runtime.numbers import rounded_numeral
 
 MAX_CLASSES = 12
 
@@ -21,7 +22,7 @@ class LeafRule:
 
     @property
     def premise(self) -> str:
-        return " and ".join(condition.text() for condition in self.conditions) or "always"
+        return _all_of(self.conditions) or tr("always")
 
 
 def leaf_rules(model: TreeModel) -> list[LeafRule]:
@@ -51,16 +52,29 @@ def class_rules(model: TreeModel) -> dict[str, list[LeafRule]]:
 
 
 def rules_text(model: TreeModel, by_class: bool = False) -> str:
+    """The tree as rules, in the user's language."""
     name = model.class_attribute.name
     if not model.tree.n_children[0]:
-        return f"Always {name} = {model.prediction_text(0)}"
+        return tr("Always {name} = {verdict}", name=name, verdict=model.prediction_text(0))
     if not by_class:
         return "\n".join(
-            f"If {rule.premise} then {name} = {rule.verdict}  ({format_counts(rule.weight, rule.errors)})"
+            tr(
+                "If {premise} then {name} = {verdict}  ({counts})",
+                premise=rule.premise,
+                name=name,
+                verdict=rule.verdict,
+                counts=format_counts(rule.weight, rule.errors),
+            )
             for rule in leaf_rules(model)
         )
+    either = f"\n{tr('or')} "
     return "\n\n".join(
-        "If " + "\nor ".join(f"({rule.premise})" for rule in rules) + f"\nthen {name} = {label}"
+        tr(
+            "If {premise}\nthen {name} = {verdict}",
+            premise=either.join(f"({rule.premise})" for rule in rules),
+            name=name,
+            verdict=label,
+        )
         for label, rules in class_rules(model).items()
     )
 
@@ -68,31 +82,58 @@ def rules_text(model: TreeModel, by_class: bool = False) -> str:
 def format_counts(weight: float, errors: float = 0, decimals: int = 2) -> str:
     """A leaf's weight and errors in words: `48 rows, 1 wrong`."""
     weight, errors = round(weight, decimals), round(errors, decimals)
-    return format_count(weight, "row") + (f", {format_rounded(errors, decimals)} wrong" if errors else "")
+    rows = Message("{count:,} row", "{count:,} rows", count=weight)
+    return join_messages([rows, Message("{count:,} wrong", "{count:,} wrong", count=errors)], ", ") if errors else rows
 
 
 def size_text(model: TreeModel) -> str:
     tree = model.tree
-    text = f"{format_count(tree.leaves, 'leaf', 'leaves')}, {format_count(len(tree), 'node')}"
-    if not model.class_attribute.is_nominal:
-        return text
-    leaves = tree.counts[tree.n_children == 0]
-    return f"{text}, {format_count(round(leaves.sum() - leaves.max(axis=1).sum(), 2), 'training error')}"
+    sizes = [
+        Message("{count:,} leaf", "{count:,} leaves", count=tree.leaves),
+        Message("{count:,} node", "{count:,} nodes", count=len(tree)),
+    ]
+    if model.class_attribute.is_nominal:
+        leaves = tree.counts[tree.n_children == 0]
+        sizes.append(
+            Message(
+                "{count:,} training error",
+                "{count:,} training errors",
+                count=round(leaves.sum() - leaves.max(axis=1).sum(), 2),
+            )
+        )
+    return join_messages(sizes, ", ")
 
 
 def path_text(model: TreeModel, node: int) -> str:
     """What the rows at a node have in common."""
     conditions = reduce(_add_condition, map(model.condition, model.tree.path(node)), tuple[Condition, ...]())
-    return " and ".join(condition.text() for condition in conditions) or "At the root"
+    return _all_of(conditions) or tr("At the root")
 
 
 def node_text(model: TreeModel, node: int) -> str:
     """The way to a node, its classes and its prediction, a line each."""
     counts, weight, labels = model.tree.counts[node], model.tree.weights[node], model.class_attribute.labels
     largest = [k for k in np.argsort(-counts, kind="stable")[: min(len(labels), MAX_CLASSES)] if counts[k] > EPSILON]
-    shares = [f"    {labels[k]}: {format_rounded(counts[k], 2)} ({counts[k] / weight:.0%})" for k in largest]
-    verb = "As a leaf it would predict" if model.tree.n_children[node] else "Predicts"
-    return "\n".join([path_text(model, node), format_counts(weight), *shares, f"{verb}: {model.prediction_text(node)}"])
+    shares = [
+        Message(
+            "    {label}: {weight} ({share:.0%})",
+            label=labels[k],
+            weight=rounded_numeral(counts[k], 2),
+            share=counts[k] / weight,
+        )
+        for k in largest
+    ]
+    verdict = model.prediction_text(node)
+    outcome = (
+        Message("As a leaf it would predict: {verdict}", verdict=verdict)
+        if model.tree.n_children[node]
+        else Message("Predicts: {verdict}", verdict=verdict)
+    )
+    return join_messages([path_text(model, node), format_counts(weight), *shares, outcome], "\n")
+
+
+def _all_of(conditions: tuple[Condition, ...]) -> str:
+    return f" {tr('and')} ".join(condition.caption for condition in conditions)
 
 
 def _add_condition(earlier: tuple[Condition, ...], new: Condition) -> tuple[Condition, ...]:

@@ -13,7 +13,8 @@ from saracura.data import Attribute, Dataset, Kind
 from saracura.data.validation import is_within
 from saracura.models.trees.scoring import Scorer, score_in_blocks
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.numbers import format_rounded
+from saracura.runtime.messages import Message, format_number, tr, translate
+from saracura.runtime.numbers import format_like_java, format_rounded, rounded_numeral
 from saracura.runtime.stored import require, stored
 from saracura.schemes.families.classifier import Model
 
@@ -46,24 +47,32 @@ class Condition:
     value: float
     branch: int
 
-    def outcome(self, number: Callable[[float], str] | None = None) -> str:
-        """The condition without the attribute's name: `= sunny`, `≤ 75`.
+    def text(self, number: Callable[[float], str] = format_like_java) -> str:
+        """The condition as in Weka's text, given a way to write thresholds."""
+        return f"{self.attribute.name} {self._spell(('=', '!=', '<=', '>'), number, 'is missing')}"
 
-        Given a way to write thresholds, it is spelled as in Weka's text instead.
-        """
+    @property
+    def outcome(self) -> str:
+        """The condition in the user's language, without the attribute's name: `= sunny`, `≤ 75`."""
+        return self._spell(("=", "≠", "≤", ">"), self._readable, tr("is missing"))
+
+    @cached_property
+    def caption(self) -> str:
+        return f"{self.attribute.name} {self.outcome}"
+
+    def _spell(self, signs: tuple[str, ...], number: Callable[[float], str], missing: str) -> str:
         if self.test == EACH_LABEL:
             return f"= {self.attribute.labels[self.branch]}"
         if self.branch == 2:
-            return "is missing"
+            return missing
         if self.test == ONE_LABEL:
-            return f"{('=', '!=' if number else '≠')[self.branch]} {self.attribute.labels[int(self.value)]}"
-        return f"{('<=' if number else '≤', '>')[self.branch]} {(number or self._readable)(self.value)}"
-
-    def text(self, number: Callable[[float], str] | None = None) -> str:
-        return f"{self.attribute.name} {self.outcome(number)}"
+            return f"{signs[self.branch]} {self.attribute.labels[int(self.value)]}"
+        return f"{signs[2 + self.branch]} {number(self.value)}"
 
     def _readable(self, value: float) -> str:
-        return str(self.attribute.text(value)) if self.attribute.kind is Kind.DATE else f"{value:.12g}"
+        if self.attribute.kind is Kind.DATE:
+            return translate(self.attribute.caption(value) or "")
+        return format_number(value, ".12g")
 
 
 @stored("tree")
@@ -188,9 +197,9 @@ class TreeModel(Model):
     def prediction_text(self, node: int) -> str:
         """What a node predicts, in words."""
         if not self.class_attribute.is_nominal:
-            return format_rounded(self.tree.output[node, 0], 4)
+            return rounded_numeral(self.tree.output[node, 0], 4)
         label = self.label(node)
-        return "unclassified" if label is None else self.class_attribute.labels[label]
+        return Message("unclassified") if label is None else self.class_attribute.labels[label]
 
     def errors(self, node: int) -> float:
         """The training weight that a node gets wrong as a leaf."""

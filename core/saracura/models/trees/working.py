@@ -12,6 +12,7 @@ from saracura.data import Attribute, Dataset
 from saracura.models.trees.tree import EACH_LABEL, EPSILON, Condition, TreeModel, branch_of, normalize_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes.families.classifier import Classifier
 
@@ -36,7 +37,7 @@ class TreeLearner(Classifier):
     """A classifier that can show how its tree comes about."""
 
     prunes: ClassVar[bool] = False
-    criterion: ClassVar[str] = "gain"
+    criterion: ClassVar[str] = Message("gain")
 
     @abstractmethod
     def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
@@ -133,7 +134,13 @@ def grow_from_root(scheme: TreeLearner, data: Dataset, root: int | None, pruned:
     model = scheme.grow(data, root, pruned=False)
     if root is not None and model.tree.attribute[0] != root:
         name = data.attributes[root].name
-        raise SaracuraError(f"{scheme.name} finds no test of '{name}' that splits these rows. Pick another root.")
+        raise SaracuraError(
+            Message(
+                "{scheme} finds no test of '{name}' that splits these rows. Pick another root.",
+                scheme=scheme.name,
+                name=name,
+            )
+        )
     return scheme.grow(data, root) if pruned and scheme.prunes else model
 
 
@@ -165,7 +172,11 @@ class AttributeRule:
     def cases(self, number: Callable[[float], str]) -> list[str]:
         """A name for each case of the counts; none for the missing values if there were none."""
         cuts = [number(cut) for cut in self.cuts]
-        ranges = [*(f"< {cut}" for cut in cuts), f">= {cuts[-1]}"] if cuts else ["not ?"]
+        ranges = (
+            [*(Message("< {cut}", cut=cut) for cut in cuts), Message(">= {cut}", cut=cuts[-1])]
+            if cuts
+            else [Message("not ?")]
+        )
         return [*(self.attribute.labels if self.attribute.is_nominal else ranges), *["?"] * bool(self.counts[-1].any())]
 
 

@@ -10,6 +10,7 @@ from saracura.data.matching import match
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes.families.predictions import Predictions
 from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
@@ -83,6 +84,7 @@ class Classifier(Scheme):
     """A scheme that learns to predict the class."""
 
     family = "classifier"
+    noun = Message("a classifier")
 
     def fit(self, data: Table) -> Model:
         """Learn from the rows whose class is known."""
@@ -115,4 +117,10 @@ class Classifier(Scheme):
     def _check_has_rows(self, count: int, data: Dataset) -> None:
         if not count:
             name = data.class_attribute.name
-            raise SaracuraError(f"{self.name} has nothing to learn from: no training row has a value for '{name}'.")
+            raise SaracuraError(
+                Message(
+                    "{scheme} has nothing to learn from: no training row has a value for '{name}'.",
+                    scheme=self.name,
+                    name=name,
+                )
+            )

@@ -11,6 +11,7 @@ from saracura.data.validation import is_within
 from saracura.distance.space import FeatureSpace, check_points
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import require
 from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
@@ -50,6 +51,7 @@ class Clusterer(Scheme):
     """A scheme that groups similar rows. It never looks at the class."""
 
     family = "clusterer"
+    noun = Message("a clusterer")
     group = "clusterers"
     leaves_noise: ClassVar[bool] = False
 

@@ -9,6 +9,7 @@ from saracura.data import MISSING, Dataset
 from saracura.distance.space import FeatureSpace, check_points
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
 
@@ -57,6 +58,7 @@ class Detector(Scheme):
     """A scheme that finds outliers. It never looks at the class, and each row counts once, whatever its weight."""
 
     family = "detector"
+    noun = Message("a detector")
     group = "detectors"
 
     @property

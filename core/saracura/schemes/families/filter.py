@@ -10,6 +10,7 @@ from saracura.history import Applied, Step
 from saracura.history.arguments import Table, as_dataset
 from saracura.history.steps import Transform
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
 
@@ -26,7 +27,9 @@ class FilterModel(FittedScheme):
     def transform(self, data: Table) -> Dataset:
         """Convert new rows like the training rows. A filter that picks, repeats or weights rows keeps them all."""
         if self.filter.replaces_rows:
-            raise SaracuraError(f"{self.filter.name} makes other rows altogether, so it cannot convert new ones.")
+            raise SaracuraError(
+                Message("{filter} makes other rows altogether, so it cannot convert new ones.", filter=self.filter.name)
+            )
         data = as_dataset(data)
         if self.learned is None:
             return data
@@ -47,6 +50,7 @@ class Filter(Scheme, Step):
     """A step with options. It is fitted on training data, and what it learned then converts new rows."""
 
     family = "filter"
+    noun = Message("a filter")
     is_filter = True
 
     def fit(self, data: Table) -> FilterModel:

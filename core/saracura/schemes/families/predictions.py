@@ -8,7 +8,10 @@ import numpy as np
 
 from saracura.data import MISSING, Attribute, Dataset
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
+
+PREDICTED = Message("Predicted")
 
 
 @stored("predictions")
@@ -42,7 +45,7 @@ class Predictions:
         """Table columns for some rows: the prediction and, for a nominal class, each label's probability."""
         labels = enumerate(self.attribute.labels)
         probabilities = [(Attribute(f"P({label})"), self.scores[chosen, k]) for k, label in labels]
-        return [(replace(self.attribute, name="Predicted"), self.values[chosen]), *probabilities]
+        return [(replace(self.attribute, name=PREDICTED), self.values[chosen]), *probabilities]
 
     def to_dataset(self) -> Dataset:
         attributes, columns = zip(*self.make_columns(np.arange(len(self.scores))), strict=True)

@@ -10,6 +10,7 @@ from saracura.data import Dataset
 from saracura.history.transforms.projection import Projection
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes.capabilities import Handles
 from saracura.schemes.families.filter import Filter
@@ -39,8 +40,9 @@ class Evaluator(Scheme):
     """A scheme that says how useful attributes are."""
 
     family = "evaluator"
+    noun = Message("an evaluator")
     handles = Handles.ANY_INPUT | Handles.ANY_CLASS
-    measure: ClassVar[str] = "Merit"
+    measure: ClassVar[str] = Message("Merit")
     """What the merits are, as the title of an axis."""
 
     @property
@@ -55,7 +57,9 @@ class Evaluator(Scheme):
     def check(self, data: Dataset) -> None:
         super().check(data)
         if not data.inputs:
-            raise SaracuraError(f"{self.name} has no attribute to choose from, besides the class and strings.")
+            raise SaracuraError(
+                Message("{name} has no attribute to choose from, besides the class and strings.", name=self.name)
+            )
 
     def caution(self, choice: SearchResult) -> str:
         """What is likely to mislead in this result, if anything."""
@@ -65,7 +69,13 @@ class Evaluator(Scheme):
         self.check(data)
         if not data.weights[~data.missing(data.class_position)].any():
             name = data.class_attribute.name
-            raise SaracuraError(f"{self.name} has nothing to learn from: no row that counts has a value for '{name}'.")
+            raise SaracuraError(
+                Message(
+                    "{scheme} has nothing to learn from: no row that counts has a value for '{name}'.",
+                    scheme=self.name,
+                    name=name,
+                )
+            )
 
 
 @dataclass(frozen=True)
@@ -139,6 +149,7 @@ class Search(Scheme):
     """A way to choose attributes by what an evaluator says of them."""
 
     family = "search"
+    noun = Message("a search")
 
     @abstractmethod
     def takes(self, evaluator: Evaluator) -> bool:
@@ -147,7 +158,14 @@ class Search(Scheme):
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         """Raise, with the reason, if the search and the evaluator cannot work together on this data. Keep it quick."""
         if not self.takes(evaluator):
-            raise SaracuraError(f"{evaluator.name} cannot be used with {self.name}. Use {evaluator.default_search}.")
+            raise SaracuraError(
+                Message(
+                    "{evaluator} cannot be used with {name}. Use {default_search}.",
+                    evaluator=evaluator.name,
+                    name=self.name,
+                    default_search=evaluator.default_search,
+                )
+            )
         evaluator.check(data)
 
     def choose(self, evaluator: Evaluator, data: Dataset) -> SearchResult:

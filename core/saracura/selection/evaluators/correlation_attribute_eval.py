@@ -8,6 +8,7 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.blocks import Block, gather_arrays, map_blocks
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 from saracura.schemes.families.selection import AttributeEvaluator, SearchResult
 from saracura.selection.shared.pearson import StandardizedColumns
@@ -23,7 +24,7 @@ class CorrelationAttributeEval(AttributeEvaluator):
     play no part.
     """
 
-    measure = "Correlation"
+    measure = Message("Correlation")
     weka_ignored: ClassVar = {"-D": False}
 
     unsigned: Annotated[
@@ -34,7 +35,9 @@ class CorrelationAttributeEval(AttributeEvaluator):
     def caution(self, choice: SearchResult) -> str:
         if not (choice.merits < 0).any():
             return ""
-        return "Negative correlations come last, as in Weka, though they tell as much. 'Ignore the sign' ranks by size."
+        return Message(
+            "Negative correlations come last, as in Weka, though they tell as much. 'Ignore the sign' ranks by size."
+        )
 
     def _scores(self, data: Dataset) -> Floats:
         def correlations(block: Block) -> Floats:
@@ -43,6 +46,6 @@ class CorrelationAttributeEval(AttributeEvaluator):
         data = data.with_weights(np.ones(len(data))) if data.is_weighted else data
         target = StandardizedColumns.of(data, [data.class_position])[0]
         scores = gather_arrays(
-            map_blocks(correlations, data, data.inputs, True, "Going through the attributes"), len(data.inputs)
+            map_blocks(correlations, data, data.inputs, True, Message("Going through the attributes")), len(data.inputs)
         )
         return np.abs(scores) if self.unsigned else scores

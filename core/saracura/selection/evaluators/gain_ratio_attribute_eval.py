@@ -6,6 +6,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.schemes import Handles
 from saracura.schemes.families.selection import AttributeEvaluator
 from saracura.selection.shared.entropy import MissingApart, class_bits, class_cuts
@@ -19,7 +20,7 @@ class GainRatioAttributeEval(AttributeEvaluator):
     """
 
     handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
-    measure = "Gain ratio"
+    measure = Message("Gain ratio")
 
     missing_apart: MissingApart = False
 

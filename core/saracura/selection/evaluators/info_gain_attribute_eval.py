@@ -8,6 +8,7 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.blocks import convert_columns
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.schemes import Handles, Option
 from saracura.schemes.families.selection import AttributeEvaluator
 from saracura.selection.shared.entropy import MissingApart, class_bits, class_cuts
@@ -22,7 +23,7 @@ class InfoGainAttributeEval(AttributeEvaluator):
     """
 
     handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
-    measure = "Information gain (bits)"
+    measure = Message("Information gain (bits)")
 
     missing_apart: MissingApart = False
     binarize: Annotated[

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from saracura.filters.unsupervised.attribute.principal_components import ComponentOptions, PrincipalComponents
+from saracura.runtime.messages import Message
 from saracura.schemes import Filter
 from saracura.schemes.families.selection import ComponentEvaluator
 
@@ -17,7 +18,7 @@ class PrincipalComponentsEval(ComponentOptions, ComponentEvaluator):
     """
 
     name = "PrincipalComponents"
-    measure = "Variance left"
+    measure = Message("Variance left")
 
     def as_filter(self, count: int) -> Filter:
         return PrincipalComponents(1.0, count, self.standardize, self.terms)

@@ -14,6 +14,7 @@ from saracura.data.columns import label_weights
 from saracura.data.limits import check_feature_matrix_size
 from saracura.distance.relief import Neighbours, ReliefSpace, scale_in_place
 from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 from saracura.schemes.families.selection import AttributeEvaluator
 
@@ -26,7 +27,7 @@ class ReliefFAttributeEval(AttributeEvaluator):
     number of rows, so give a long table a sample size.
     """
 
-    measure = "Relief weight"
+    measure = Message("Relief weight")
 
     sample: Annotated[
         int | None, Option("How many rows to try. Empty tries all.", flag="-M", low=-1, label="Sample size")

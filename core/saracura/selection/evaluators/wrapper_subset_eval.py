@@ -16,6 +16,7 @@ from saracura.evaluation.tester import Tester
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, declared
 from saracura.schemes import Classifier, Option
 from saracura.schemes.families.selection import SearchResult, SubsetEvaluator, SubsetScorer, toggle
 
@@ -57,12 +58,19 @@ class WrapperSubsetEval(SubsetEvaluator):
         self.classifier.check(data)
         barred = ("correlation",) if data.class_attribute.is_nominal else ("accuracy", *AVERAGED)
         if self.metric in barred:
-            raise SaracuraError(f"{self.name} cannot judge by {self.metric} with a {data.class_attribute.kind} class.")
+            metric = declared(self.metric)
+            raise SaracuraError(
+                Message("{name} cannot judge by {metric} with a nominal class.", name=self.name, metric=metric)
+                if data.class_attribute.is_nominal
+                else Message("{name} cannot judge by {metric} with a numeric class.", name=self.name, metric=metric)
+            )
 
     def caution(self, choice: SearchResult) -> str:
         if isinstance(self.classifier, ZeroR):
-            return "ZeroR looks at no attribute, so every subset scores the same. Choose another classifier."
-        return "The merit flatters the subset, which is the best of many. For a fair figure, apply it and classify."
+            return Message("ZeroR looks at no attribute, so every subset scores the same. Choose another classifier.")
+        return Message(
+            "The merit flatters the subset, which is the best of many. For a fair figure, apply it and classify."
+        )
 
     def _make_scorer(self, data: Dataset) -> SubsetScorer:
         return _CrossValidationScorer(self, data)
@@ -81,7 +89,7 @@ class _CrossValidationScorer(SubsetScorer):
     def neighbours(self, subset: Bools, changes: Ints) -> Floats:
         if isinstance(self._scheme.classifier, ZeroR):
             return np.full(len(changes), self.merit(np.zeros_like(subset)))
-        text = f"Trying subsets next to one of {subset.sum():,}"
+        text = Message("Trying subsets next to one of {attributes:,}", attributes=subset.sum())
         return np.fromiter(parallel_map(self.merit, (toggle(subset, j) for j in changes), text, len(changes)), float)
 
     def _try(self, subset: Bools) -> float:

@@ -11,6 +11,7 @@ from saracura.data import Dataset
 from saracura.data.ranges import select_range
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, join_messages
 from saracura.schemes import Option
 from saracura.schemes.families.selection import Evaluator, Search, SearchResult, SubsetEvaluator, SubsetScorer
 
@@ -61,14 +62,26 @@ class SubsetSearch(Search):
     @abstractmethod
     def _search(self, scorer: SubsetScorer, data: Dataset) -> SearchResult: ...
 
-    def _check_width(self, evaluator: Evaluator, data: Dataset, doing: str) -> None:
+    def _check_width(self, evaluator: Evaluator, data: Dataset, ranks: bool = False) -> None:
         assert isinstance(evaluator, SubsetEvaluator)
         if len(data.inputs) > evaluator.max_attributes_for_full_set:
-            raise SaracuraError(
-                f"With {evaluator.name}, {self.name} can {doing} at most {evaluator.max_attributes_for_full_set:,} "
-                f"attributes, and there are {len(data.inputs):,}. "
-                "Search forwards for a subset, or first keep a sample of the best attributes with Ranker."
-            )
+            names = {"evaluator": evaluator.name, "search": self.name}
+            sizes = {"limit": evaluator.max_attributes_for_full_set, "attributes": len(data.inputs)}
+            if ranks:
+                cause = Message(
+                    "With {evaluator}, {search} can rank at most {limit:,} attributes, and there are {attributes:,}.",
+                    **names,
+                    **sizes,
+                )
+            else:
+                cause = Message(
+                    "With {evaluator}, {search} can go backwards from at most {limit:,} attributes, and there are "
+                    "{attributes:,}.",
+                    **names,
+                    **sizes,
+                )
+            cure = Message("Search forwards for a subset, or first keep a sample of the best attributes with Ranker.")
+            raise SaracuraError(join_messages([cause, cure]))
 
 
 def mask_listed(data: Dataset, attributes: str) -> Bools:

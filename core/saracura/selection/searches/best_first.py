@@ -9,6 +9,7 @@ from saracura.compute.jobs import progress
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 from saracura.schemes.families.selection import Evaluator, SearchResult, SubsetScorer, toggle
 from saracura.selection.searches.base import Start, SubsetSearch, first_subset, make_result
@@ -34,9 +35,11 @@ class BestFirst(SubsetSearch):
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
         if self.patience > MAX_PATIENCE:
-            raise SaracuraError(f"BestFirst can wait for at most {MAX_PATIENCE:,} steps that bring nothing.")
+            raise SaracuraError(
+                Message("BestFirst can wait for at most {limit:,} steps that bring nothing.", limit=MAX_PATIENCE)
+            )
         if self.direction == "backward" and not self.start:
-            self._check_width(evaluator, data, "go backwards from")
+            self._check_width(evaluator, data)
 
     def _search(self, scorer: SubsetScorer, data: Dataset) -> SearchResult:
         best = first_subset(data, self.start, self.direction == "backward")
@@ -44,7 +47,7 @@ class BestFirst(SubsetSearch):
         queue: list[tuple[float, Bools]] = [(top, best)]
         stale = evaluated = 0
         while queue and stale < self.patience:
-            progress(f"Searching, with {best.sum():,} attributes so far")
+            progress(Message("Searching, with {attributes:,} attributes so far", attributes=best.sum()))
             _, subset = queue.pop(0)
             stale += 1
             for adding in {"forward": [True], "backward": [False], "both": [True, False]}[self.direction]:

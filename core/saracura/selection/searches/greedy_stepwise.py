@@ -9,6 +9,7 @@ import numpy as np
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
 from saracura.runtime.arrays import Bools
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 from saracura.schemes.families.selection import Evaluator, SearchResult, SubsetScorer, toggle
 from saracura.selection.searches.base import RankingSearch, Start, SubsetSearch, first_subset, make_result
@@ -34,7 +35,7 @@ class GreedyStepwise(SubsetSearch, RankingSearch):
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
         if self.ranking or (self.backward and not self.start):
-            self._check_width(evaluator, data, "rank" if self.ranking else "go backwards from")
+            self._check_width(evaluator, data, self.ranking)
 
     def _search(self, scorer: SubsetScorer, data: Dataset) -> SearchResult:
         best = first_subset(data, self.start, self.backward)
@@ -63,7 +64,7 @@ class GreedyStepwise(SubsetSearch, RankingSearch):
     def _steps(self, scorer: SubsetScorer, subset: Bools) -> Iterator[tuple[int, float, int]]:
         """The best change at each step, the merit after it, and how many changes were tried."""
         while len(changes := np.flatnonzero(subset == self.backward)):
-            progress(f"Searching, with {subset.sum():,} attributes so far")
+            progress(Message("Searching, with {attributes:,} attributes so far", attributes=subset.sum()))
             merits = scorer.neighbours(subset, changes)
             i = np.flatnonzero(merits == merits.max())[-1 if self._takes_ties else 0]
             yield int(changes[i]), float(merits[i]), len(changes)

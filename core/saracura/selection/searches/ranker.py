@@ -7,6 +7,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 from saracura.schemes.families.selection import AttributeEvaluator, ComponentEvaluator, Evaluator, SearchResult
 from saracura.selection.searches.base import RankingSearch, mask_listed
@@ -29,7 +30,9 @@ class Ranker(RankingSearch):
     def check_with(self, evaluator: Evaluator, data: Dataset) -> None:
         super().check_with(evaluator, data)
         if self.ignored and isinstance(evaluator, ComponentEvaluator):
-            raise SaracuraError(f"Ranker cannot ignore attributes for {evaluator.name}. Remove them first.")
+            raise SaracuraError(
+                Message("Ranker cannot ignore attributes for {evaluator}. Remove them first.", evaluator=evaluator.name)
+            )
 
     def _choose(self, evaluator: Evaluator, data: Dataset) -> SearchResult:
         if isinstance(evaluator, ComponentEvaluator):

@@ -16,6 +16,7 @@ from saracura.filters.shared.binning import Cuts, find_bins
 from saracura.filters.shared.entropy_cuts import entropy_cuts
 from saracura.runtime.arrays import Array, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Option
 
 MissingApart: TypeAlias = Annotated[
@@ -82,8 +83,12 @@ class CodedAttributes:
         widest = int(self.sizes.max())
         if widest * size > MAX_PAIRS:
             raise SaracuraError(
-                f"Attributes with {widest:,} and {size:,} labels are too many to compare. "
-                "Remove those that only name the rows."
+                Message(
+                    "Attributes with {widest:,} and {size:,} labels are too many to compare. Remove those that only "
+                    "name the rows.",
+                    widest=widest,
+                    size=size,
+                )
             )
         own, theirs, joint = np.empty((3, len(self.sizes)))
         steps = 3 * self.codes.size + 10 * int(self.sizes.sum() + len(self.sizes)) * size
@@ -109,7 +114,7 @@ def class_bits(data: Dataset, cuts: dict[int, Cuts], missing_apart: bool) -> Ent
 
     bits = np.empty((len(data.inputs), 3))
     for columns, positions in _by_type(data):
-        done = map_class_blocks(partial(measure, positions), data, positions, "Going through the attributes")
+        done = map_class_blocks(partial(measure, positions), data, positions, Message("Going through the attributes"))
         bits[columns] = gather_arrays(done, len(positions))
     return Entropies(*bits.T)
 

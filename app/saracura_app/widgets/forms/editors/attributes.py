@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from saracura.data import Dataset
 from saracura.data.ranges import parse_range, write_briefly
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura.schemes import Scheme
 from saracura_app.widgets.basics import MARGIN, column, dialog_buttons
 from saracura_app.widgets.tables.attribute_list import AttributeList
@@ -17,7 +18,7 @@ def edit(text: str, data: Dataset | None, scheme: Scheme | None, parent: QWidget
     if data is None:
         return None
     dialog, attributes = QDialog(parent), AttributeList()
-    dialog.setWindowTitle("Choose attributes")
+    dialog.setWindowTitle(tr("Choose attributes"))
     attributes.show_data(data)
     with suppress(SaracuraError):
         attributes.tick(parse_range(text, data.positions))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 from saracura.data import Dataset
 from saracura.data.ranges import parse_position, parse_range, write_names
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message, tr
 from saracura.schemes import Scheme
 from saracura_app.widgets.basics import MARGIN, column, dialog_buttons, label
 
@@ -26,22 +27,24 @@ def edit(text: str, data: Dataset | None, scheme: Scheme, parent: QWidget) -> st
 class LabelsDialog(QDialog):
     def __init__(self, text: str, data: Dataset, attribute: str, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Choose labels")
+        self.setWindowTitle(tr("Choose labels"))
         self.labels: tuple[str, ...] = ()
         try:
             chosen = data.attributes[parse_position(attribute, data.positions)]
             if not chosen.is_nominal:
-                raise SaracuraError(f"'{chosen.name}' is not nominal, so it has no labels.")
+                raise SaracuraError(Message("'{chosen}' is not nominal, so it has no labels.", chosen=chosen.name))
             if len(chosen.labels) > MAX_LABELS:
-                raise SaracuraError(f"'{chosen.name}' has too many labels to list. Type the ones that you mean.")
-            self.labels, heading = chosen.labels, f"The labels of '{chosen.name}'"
+                raise SaracuraError(
+                    Message("'{chosen}' has too many labels to list. Type the ones that you mean.", chosen=chosen.name)
+                )
+            self.labels, heading = chosen.labels, tr("The labels of '{chosen}'", chosen=chosen.name)
         except SaracuraError as error:
-            heading = str(error)
+            heading = error.message
         ticked: set[int] = set()
         with suppress(SaracuraError):
             ticked = set(parse_range(text, self.labels))
         self.list = QListWidget()
-        self.list.setAccessibleName("Labels")
+        self.list.setAccessibleName(tr("Labels"))
         self.list.addItems(self.labels)
         for k in range(len(self.labels)):
             self.list.item(k).setCheckState(Qt.CheckState.Checked if k in ticked else Qt.CheckState.Unchecked)

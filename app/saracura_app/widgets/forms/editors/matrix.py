@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QScrollAre
 from saracura.data import Dataset
 from saracura.models.costs import equal_costs, format_costs, parse_costs
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import tr
 from saracura.schemes import Scheme
 from saracura_app.widgets.basics import GAP, MARGIN, STRETCH, ElidedLabel, button, column, dialog_buttons, label, row
 from saracura_app.widgets.forms.value_edit import number_edit
@@ -30,13 +31,16 @@ def edit(text: str, data: Dataset | None, scheme: Scheme, parent: QWidget) -> st
 class MatrixDialog(QDialog):
     def __init__(self, text: str, labels: tuple[str, ...], parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Cost matrix")
+        self.setWindowTitle(tr("Cost matrix"))
         self.notice = Notice()
         buttons = dialog_buttons(self)
         self.ok = buttons.button(QDialogButtonBox.StandardButton.Ok)
         if not 0 < len(labels) <= MAX_CLASSES:
-            many = f"This editor takes up to {MAX_CLASSES} classes. Type the matrix in its box, like [0 1; 5 0]."
-            self.notice.say(many if labels else "Costs need a nominal class. Choose one first.", "warning")
+            many = tr(
+                "This editor takes up to {limit} classes. Type the matrix in its box, like [0 1; 5 0].",
+                limit=MAX_CLASSES,
+            )
+            self.notice.say(many if labels else tr("Costs need a nominal class. Choose one first."), "warning")
             self.ok.hide()
             column(self.notice, buttons, parent=self, margin=MARGIN)
             return
@@ -45,15 +49,26 @@ class MatrixDialog(QDialog):
             if len(given := parse_costs(text)) == len(labels):
                 costs = given
             else:
-                self.notice.say(f"The matrix was for {len(given)} classes, so this one starts afresh.")
+                self.notice.say(
+                    tr(
+                        "The matrix was for {count:,} class, so this one starts afresh.",
+                        "The matrix was for {count:,} classes, so this one starts afresh.",
+                        count=len(given),
+                    )
+                )
         self.cells = [
-            [number_edit(f"Cost of calling {actual} {said}", cost) for said, cost in zip(labels, line, strict=True)]
+            [
+                number_edit(tr("Cost of calling {actual} {said}", actual=actual, said=said), cost)
+                for said, cost in zip(labels, line, strict=True)
+            ]
             for actual, line in zip(labels, costs.tolist(), strict=True)
         ]
         scrolled = QScrollArea(widgetResizable=True)
         scrolled.setWidget(grid := self._grid(labels))
-        about = "What each mistake costs. A line is a row's actual class, and a column is the class predicted for it."
-        bottom = row(button("Reset", self.reset, help="Let every mistake cost 1"), STRETCH, buttons)
+        about = tr(
+            "What each mistake costs. A line is a row's actual class, and a column is the class predicted for it."
+        )
+        bottom = row(button(tr("Reset"), self.reset, help=tr("Let every mistake cost 1")), STRETCH, buttons)
         column(label(about, "muted", wrap=True), (scrolled, 1), self.notice, bottom, parent=self, margin=MARGIN)
         self.cells[0][0].setFocus()
         wanted = grid.sizeHint()
@@ -75,8 +90,8 @@ class MatrixDialog(QDialog):
         grid = QGridLayout(widget)
         grid.setSpacing(GAP - 2)
         grid.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        grid.addWidget(label("Predicted", "heading"), 0, 1, 1, len(labels), Qt.AlignmentFlag.AlignCenter)
-        grid.addWidget(label("Actual", "heading"), 1, 0)
+        grid.addWidget(label(tr("Predicted"), "heading"), 0, 1, 1, len(labels), Qt.AlignmentFlag.AlignCenter)
+        grid.addWidget(label(tr("Actual"), "heading"), 1, 0)
         for k, name in enumerate(labels):
             above, beside = ElidedLabel(name), ElidedLabel(name)
             above.setAlignment(Qt.AlignmentFlag.AlignCenter)

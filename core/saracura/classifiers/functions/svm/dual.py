@@ -21,6 +21,7 @@ from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import progress
 from saracura.runtime.arrays import Array, Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 
 FIRST_WORKING_SET = 256
 FIRST_RANK = 16
@@ -69,13 +70,15 @@ def solve(kernel_function: Kernel, x: Floats, signs: Floats, costs: Floats, tole
         if rank and smo_cost > _interior_point_cost(len(x), rank):
             rank = 0 if dual.try_interior_point(rank) or 2 * rank * len(x) > FACTOR_CELLS else 2 * rank
             continue
-        progress("Training a support vector machine")
+        progress(Message("Training a support vector machine"))
         rows, before = dual.working_set(sort_keys, size, last_changed), dual.objective()
         pairs, changed = dual.optimize_subset(
             rows, tolerance if len(rows) == len(x) else max(tolerance, (max_up - min_low) / 10)
         )
         if (n_pairs := n_pairs + pairs) > MAX_PAIRS_PER_ROW * len(x):
-            raise SaracuraError("SMO's weights would not settle. Normalize, or lower C or the kernel's exponent.")
+            raise SaracuraError(
+                Message("SMO's weights would not settle. Normalize, or lower C or the kernel's exponent.")
+            )
         smo_cost += 50_000 + len(rows) * (pairs + len(rows)) + len(x) * (20 + len(changed) * kernel_cost)
         # Rounding can put the tolerance out of reach.
         n_stalls = n_stalls + 1 if dual.objective() <= before else 0
@@ -121,7 +124,9 @@ class _Dual:
         rise; and the lowest among those whose β can fall.
         """
         if not np.isfinite(self.residuals.sum()):
-            raise SaracuraError("The kernel's values are too large to compute. Normalize, or lower the exponent.")
+            raise SaracuraError(
+                Message("The kernel's values are too large to compute. Normalize, or lower the exponent.")
+            )
         sort_keys = np.empty((2, len(self.x)))
         fast(_fill_sort_keys, sort_keys.size)(self.low, self.high, self.beta, self.residuals, sort_keys)
         rise, fall = sort_keys.min(axis=1, initial=np.inf).tolist()

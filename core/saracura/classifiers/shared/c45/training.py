@@ -18,7 +18,7 @@ from saracura.data.limits import check_feature_matrix_size
 from saracura.models.trees.tree import EPSILON, LEAF, Tree
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.numbers import format_count
+from saracura.runtime.messages import Message
 
 # With fewer cells than this, sorting is quicker than starting threads.
 WORTH_THREADS = 200_000
@@ -110,8 +110,14 @@ class PresortedData:
                 return space
             if outcome == NODES_FULL and capacity[0] >= max_nodes:
                 raise SaracuraError(
-                    f"The tree has passed {max_nodes:,} nodes for {format_count(len(rows), 'row')}, because rows with "
-                    "missing values are split into ever smaller parts. Raise the minimum rows (-M)."
+                    Message(
+                        "The tree has passed {limit:,} nodes for {count:,} row, because rows with missing values "
+                        "are split into ever smaller parts. Raise the minimum rows (-M).",
+                        "The tree has passed {limit:,} nodes for {count:,} rows, because rows with missing values "
+                        "are split into ever smaller parts. Raise the minimum rows (-M).",
+                        count=len(rows),
+                        limit=max_nodes,
+                    )
                 )
             # NODES_FULL, ROWS_FULL and ORDER_FULL are -1, -2 and -3, in the order of `capacity`.
             capacity[-1 - outcome] *= 4

@@ -13,6 +13,7 @@ from saracura.filters.unsupervised.attribute.nominal_to_binary import NominalToB
 from saracura.history import Applied
 from saracura.runtime.arrays import Array, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Handles
 
@@ -61,8 +62,14 @@ class SupervisedNominalToBinary(Filter):
         old, order = data.attributes[j], _by_class_mean(data, j)
         if len(order) > MAX_ORDERED_LABELS:
             raise SaracuraError(
-                f"{self.name} takes at most {MAX_ORDERED_LABELS:,} labels, and '{old.name}' has {len(order):,}. "
-                "If it only names the rows, remove it."
+                Message(
+                    "{name} takes at most {limit:,} labels, and '{old}' has {labels:,}. If it only names the rows, "
+                    "remove it.",
+                    name=self.name,
+                    limit=MAX_ORDERED_LABELS,
+                    old=old.name,
+                    labels=len(order),
+                )
             )
         labels = [old.labels[code] for code in order.tolist()]
         names = (f"{old.name}={','.join(labels[k:])}" for k in range(1, len(labels)))

@@ -14,6 +14,7 @@ from saracura.filters.shared.common import ATTRIBUTE_WEIGHTS, Attributes, Includ
 from saracura.history import Applied
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Filter, Option
 
 MAX_BINS = 100_000
@@ -70,10 +71,16 @@ class Discretize(Filter):
     def _equal_widths(self, data: Dataset, numeric: list[int]) -> list[Cuts]:
         if (count := self.bins * len(numeric)) > MAX_LABELS:
             raise SaracuraError(
-                f"That would make {count:,} bins in all, and the limit is {MAX_LABELS:,}. Ask for fewer."
+                Message(
+                    "That would make {count:,} bins in all, and the limit is {limit:,}. Ask for fewer.",
+                    count=count,
+                    limit=MAX_LABELS,
+                )
             )
         if self.find_bins and min(self.bins, data.weights.sum() / 2) > MAX_TRIED:
-            raise SaracuraError(f"Discretize can look for the best number among at most {MAX_TRIED:,} bins.")
+            raise SaracuraError(
+                Message("Discretize can look for the best number among at most {limit:,} bins.", limit=MAX_TRIED)
+            )
         lows, highs = measure_columns(data, numeric, min_and_max).T[:, :, None]
         with np.errstate(over="ignore"):
             cuts: list[Cuts] = (lows + (highs - lows) / self.bins * np.arange(1.0, self.bins)).tolist()

@@ -13,6 +13,7 @@ from saracura.filters.shared.labelling import relabel
 from saracura.filters.shared.recoding import Recoder
 from saracura.history import Applied
 from saracura.runtime.arrays import Array, Floats, Ints
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter
@@ -56,7 +57,7 @@ class NumericToNominal(Filter):
 
 
 def _labels(data: Dataset, j: int) -> NumberLabels:
-    progress("Making labels", j, len(data.attributes))
+    progress(Message("Making labels"), j, len(data.attributes))
     old, seen = data.attributes[j], np.unique(known_values(data, j)[0])
     labels: dict[str, int] = {}
     codes = [labels.setdefault(_label(old, value), len(labels)) for value in seen.tolist()]

@@ -17,6 +17,7 @@ from saracura.history import Applied
 from saracura.history.recipe import fit_steps
 from saracura.history.transforms.projection import Projection, non_inputs
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_rounded
 from saracura.schemes import Filter, Option
 from saracura.stats.pca import check_size, fit_components
@@ -47,7 +48,7 @@ class ComponentOptions:
             object.__setattr__(self, "max_components", None)
 
     def projection(self, data: Dataset) -> Projection:
-        progress("Finding the components")
+        progress(Message("Finding the components"))
         width = sum(size if (size := len(data.attributes[j].labels)) > 2 else 1 for j in data.inputs)
         check_size(len(data), width)
         check_dense_size(len(data), width)

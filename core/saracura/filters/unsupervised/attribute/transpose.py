@@ -10,6 +10,7 @@ from saracura.data.tabulate import distinct_names
 from saracura.formats.limits import MAX_ATTRIBUTES
 from saracura.history import Applied
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Filter
 
 
@@ -31,10 +32,20 @@ class Transpose(Filter):
     def check(self, data: Dataset) -> None:
         if other := next((each for each in data.attributes[1:] if not each.is_numeric), None):
             raise SaracuraError(
-                f"Transpose needs numbers in every attribute but the first, and '{other.name}' is {other.kind}."
+                Message(
+                    "Transpose needs numbers in every attribute but the first, and '{name}' is {kind}.",
+                    name=other.name,
+                    kind=other.kind.caption,
+                )
             )
         if len(data) > MAX_ATTRIBUTES:
-            raise SaracuraError(f"The limit is {MAX_ATTRIBUTES:,} attributes, and there are {len(data):,} rows.")
+            raise SaracuraError(
+                Message(
+                    "The limit is {limit:,} attributes, and there are {rows:,} rows.",
+                    limit=MAX_ATTRIBUTES,
+                    rows=len(data),
+                )
+            )
         check_dense_size(len(data.attributes), len(data))
 
     def _fit(self, data: Dataset) -> Applied:

@@ -11,6 +11,7 @@ from saracura.data.ranges import parse_position
 from saracura.history import Applied
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
+from saracura.runtime.messages import Message
 from saracura.schemes import Filter, Option
 
 
@@ -33,14 +34,14 @@ class ReceiptsToBaskets(Filter):
 
     def check(self, data: Dataset) -> None:
         if parse_position(self.basket, data.positions) == parse_position(self.item, data.positions):
-            raise SaracuraError("The basket and the item must be two different attributes.")
+            raise SaracuraError(Message("The basket and the item must be two different attributes."))
 
     def _fit(self, data: Dataset) -> Applied:
         basket, item = (parse_position(text, data.positions) for text in (self.basket, self.item))
         (baskets, titles), (items, names) = _encode(data, basket), _encode(data, item)
         known = (baskets != MISSING) & (items != MISSING)
         if not known.any():
-            raise SaracuraError("No row has both a basket and an item.")
+            raise SaracuraError(Message("No row has both a basket and an item."))
         table = basket_table(len(titles), baskets[known], items[known], names, (data.attributes[basket].name, titles))
         return Applied(replace(table, name=data.name, comment=data.comment))
 

@@ -11,7 +11,8 @@ from saracura.filters.shared.labelling import relabel
 from saracura.filters.shared.recoding import Lookup
 from saracura.history import Applied
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.messages import quote_names
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_names
 from saracura.schemes import Filter, Option
 
 
@@ -47,18 +48,31 @@ class RemoveWithValues(Filter):
         attribute = before.attributes[parse_position(self.attribute, before.positions)]
         if not attribute.labels:
             return ""
-        gone = [attribute.labels[k] for k in select_range(self.labels, attribute.labels, self.invert, "label")]
+        gone = [attribute.labels[k] for k in select_range(self.labels, attribute.labels, self.invert, of_labels=True)]
         if not gone:
-            return f"Removes no label of '{attribute.name}'."
-        return f"Removes the rows in which '{attribute.name}' is {quote_names(gone, 8)}."
+            return Message("Removes no label of '{attribute}'.", attribute=attribute.name)
+        return Message(
+            "Removes the rows in which '{attribute}' is {labels}.",
+            attribute=attribute.name,
+            labels=quote_names(gone, 8),
+        )
 
     def _fit(self, data: Dataset) -> Applied:
         j = parse_position(self.attribute, data.positions)
         attribute, column = data.attributes[j], data.column(j)
         if attribute.is_string:
-            fix = Fix(f"Convert '{attribute.name}' to nominal", f"StringToNominal -R {j + 1}")
-            raise SaracuraError(f"RemoveWithValues needs labels or numbers, and '{attribute.name}' is a string.", fix)
-        labels = select_range(self.labels, attribute.labels, not self.invert, "label") if attribute.labels else []
+            fix = Fix(
+                Message("Convert '{attribute}' to nominal", attribute=attribute.name), f"StringToNominal -R {j + 1}"
+            )
+            raise SaracuraError(
+                Message(
+                    "RemoveWithValues needs labels or numbers, and '{attribute}' is a string.", attribute=attribute.name
+                ),
+                fix,
+            )
+        labels = (
+            select_range(self.labels, attribute.labels, not self.invert, of_labels=True) if attribute.labels else []
+        )
         stays = np.isin(column, labels) if attribute.is_nominal else (column < self.limit) == self.invert
         rest = data.take(np.where(data.missing(j), not self.remove_missing, stays))
         if not (self.drop_labels and attribute.is_nominal):

@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from saracura.formats.arff.dates.java_calendar import count_days, describe_day, find_day, split_day
 from saracura.formats.arff.dates.java_zones import OFFSET, WHOLE_HOURS, ZONE, parse_zone
 from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import quote_briefly
+from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_briefly
 
 if TYPE_CHECKING:
     import polars as pl
@@ -91,7 +92,11 @@ def split_pattern(pattern: str) -> tuple[_Piece, ...]:
     letters = {each[2] for each in found if each[2]}
     for letter in sorted(letters.difference(_LETTERS)):
         raise SaracuraError(
-            f"the date pattern {quote_briefly(pattern)} has the letter '{letter}', which cannot be read"
+            Message(
+                "the date pattern {pattern} has the letter '{letter}', which cannot be read",
+                pattern=quote_briefly(pattern),
+                letter=letter,
+            )
         )
     # Beside a month, the year of a week is a slip for the year. Weka would make all the dates of a year the same.
     synonyms = str.maketrans({"L": "M", "Y": "y" if letters & set("MLD") and "w" not in letters else "Y"})

@@ -9,6 +9,7 @@ import numpy as np
 from saracura.compute.blas import one_blas_thread
 from saracura.compute.jobs import parallel_map
 from saracura.runtime.arrays import Floats
+from saracura.runtime.messages import Message
 from saracura.schemes import Scheme
 
 TILE_BYTES = 1 << 19
@@ -20,6 +21,7 @@ class Kernel(Scheme):
     """A function of two rows that acts as their dot product in some larger space."""
 
     family = "kernel"
+    noun = Message("a kernel")
     group = "kernels"
     weka_ignored: ClassVar = {"-C": True}
 
