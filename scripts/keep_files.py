@@ -9,6 +9,7 @@ import os
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -77,6 +78,8 @@ MODELS = {
     "multilayer_perceptron": ("MultilayerPerceptron -N 20",),
     "random_forest": ("RandomForest -I 2",),
     "rep_tree": ("REPTree -P", *NUMERIC_CLASS),
+    "rep_tree_pruned": ("REPTree",),
+    "random_tree": ("RandomTree -depth 3",),
     "smo_reg": ("SMOreg -K Puk", *NUMERIC_CLASS),
     "bagging": ("Bagging -I 2 -W OneR",),
     "ada_boost_m1": ("AdaBoostM1 -I 2 -W NaiveBayes",),
@@ -249,6 +252,9 @@ def main() -> None:
     for name, (scheme, *steps) in (MODELS | list_new_models()).items():
         if not (path := FOLDER / f"{name}.model").exists():
             save_model(saracura.train(scheme, apply_all(random_table(0, rows=40, missing=0.1), *steps)), path, scheme)
+    if not (path := FOLDER / "sparse_rows.model").exists():
+        with patch.multiple("saracura.data.matrix", MIN_SPARSE_CELLS=0, MAX_DENSITY=1):
+            save_model(saracura.train("IBk", random_table(0, rows=40, missing=0.1)), path, "IBk")
     for name, make in PROJECTS.items():
         if not (path := FOLDER / f"{name}.saracura").exists():
             save_project(make(), path)

@@ -35,7 +35,7 @@ PACKAGES = {
     "classifiers.lazy": "IBk",
     "classifiers.meta": "AdaBoostM1 Bagging CostSensitiveClassifier CVParameterSelection FilteredClassifier Vote",
     "classifiers.rules": "OneR PART Prism ZeroR",
-    "classifiers.trees": "DecisionStump Id3 J48 REPTree",
+    "classifiers.trees": "DecisionStump Id3 J48 RandomForest RandomTree REPTree",
     "clusterers": "SimpleKMeans",
 }
 FULL_NAMES = {name: f"weka.{package}.{name}" for package, names in PACKAGES.items() for name in names.split()}

@@ -62,6 +62,7 @@ from .classifiers.trees.decision_stump import DecisionStump as DecisionStump
 from .classifiers.trees.id3 import Id3 as Id3
 from .classifiers.trees.j48 import J48 as J48
 from .classifiers.trees.random_forest import RandomForest as RandomForest
+from .classifiers.trees.random_tree import RandomTree as RandomTree
 from .classifiers.trees.rep_tree import REPTree as REPTree
 from .clusterers.dbscan import DBSCAN as DBSCAN
 from .clusterers.em import EM as EM

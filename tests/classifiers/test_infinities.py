@@ -9,8 +9,8 @@ from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Handles
 
 SCHEMES = [each for each in Classifier.available() if Handles.NUMERIC in each.handles]
-# These are fitted by scikit-learn, which takes no infinity, but predict by comparing.
-FITTED_BY_LIBRARY = {"REPTree", "RandomForest", "Bagging"}
+# These cut halfway between two values, which must be finite, but predict by comparing.
+CUT_AT_MIDPOINTS = {"REPTree", "RandomTree", "RandomForest", "Bagging"}
 
 
 def table(nominal, infinite=None):
@@ -31,7 +31,7 @@ def test_an_infinite_input(scheme, where):
     def scores():
         return scheme().fit(odd if where == "training" else clean).predict(odd).scores
 
-    is_refused = where == "training" if scheme.name in FITTED_BY_LIBRARY else Handles.FINITE_ONLY in scheme.handles
+    is_refused = where == "training" if scheme.name in CUT_AT_MIDPOINTS else Handles.FINITE_ONLY in scheme.handles
     if is_refused:
         with pytest.raises(SaracuraError, match="infinite value, and 'x' has one in row 5"):
             scores()

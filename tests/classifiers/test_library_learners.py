@@ -4,12 +4,10 @@ import warnings
 
 import numpy as np
 import pytest
-from sklearn import linear_model, neural_network, svm, tree
+from sklearn import linear_model, neural_network, svm
 
 import saracura
 from saracura.classifiers.shared.encoding import encode
-from saracura.classifiers.shared.sklearn_trees import Grower
-from saracura.data import Attribute, Dataset
 from saracura.models.weights import find_weights
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier
@@ -31,7 +29,7 @@ def fitted(monkeypatch):
 
     for kind in (
         linear_model.LogisticRegression, linear_model.Perceptron, neural_network.MLPClassifier,
-        neural_network.MLPRegressor, svm.SVR, tree.DecisionTreeClassifier, tree.DecisionTreeRegressor,
+        neural_network.MLPRegressor, svm.SVR,
     ):  # fmt: skip
         watch(kind)
     return found
@@ -48,8 +46,6 @@ def table(classes):
         "Logistic",
         "MultilayerPerceptron -N 20 -H 5,3",
         "MultilayerPerceptron -N 5 -H 0",
-        "REPTree -P",
-        "RandomForest -I 5",
     ],
 )
 def test_probabilities_are_the_librarys(scheme, classes, fitted):
@@ -68,7 +64,7 @@ def test_the_perceptrons_labels_are_the_librarys(classes, fitted):
     "scheme",
     [
         "SMOreg", "SMOreg -K RBFKernel", 'SMOreg -K "PolyKernel -E 2 -L"', "SMOreg -K Puk",
-        "MultilayerPerceptron -N 20", "REPTree -P", "RandomForest -I 5",
+        "MultilayerPerceptron -N 20",
     ],
 )  # fmt: skip
 def test_numbers_are_the_librarys(scheme, fitted):
@@ -76,7 +72,7 @@ def test_numbers_are_the_librarys(scheme, fitted):
     ours = saracura.train(scheme, data).predict(data).values
     theirs, y = np.mean([each.predict(x) for each, x in fitted], axis=0), data.target
     theirs = (theirs + 1) / 2 if scheme.startswith("Multi") else theirs
-    np.testing.assert_allclose(ours, (y.mean() if scheme[0] == "R" else y.min()) + np.ptp(y) * theirs, atol=1e-9)
+    np.testing.assert_allclose(ours, y.min() + np.ptp(y) * theirs, atol=1e-9)
 
 
 def test_logistic_prints_wekas_coefficients():
@@ -94,46 +90,6 @@ def test_a_class_without_rows_is_never_predicted(scheme, absent):
     model = saracura.train(scheme, rows)
     assert absent not in model.predict(iris).values
     assert (model.predict(rows).values == rows.target).mean() > 0.85
-
-
-@pytest.mark.parametrize(("offset", "step"), [(1.7e12, 1), (0, 1e-12), (0, 1e300)])
-def test_trees_see_differences_that_single_precision_cannot(offset, step):
-    x, y = offset + step * np.arange(40), 1e9 + (np.arange(40) >= 13) * 1e-3
-    model = saracura.train("REPTree -P", Dataset.build([Attribute("x"), Attribute("y")], [x, y]))
-    assert model.tree.leaves == 2
-    assert x[12] < model.tree.value[0] < x[13]
-
-
-@pytest.mark.parametrize("classes", [0, 3])
-def test_pruning_leaves_the_least_error_on_the_held_out_rows(classes, fitted):
-    data, scheme = random_table(5, rows=150, classes=classes), saracura.REPTree()
-    model, grower = scheme.fit(data), Grower.of(data)
-    nodes, held = fitted[0][0].tree_, scheme._held_out(grower)
-
-    def best(node, rows):
-        """The least error of any pruning, and its leaves."""
-        y, value = grower.y[rows], nodes.value[node, 0]
-        leaf = (y != value.argmax()).sum() if classes else ((y - value[0]) ** 2).sum(), 1
-        if nodes.children_left[node] < 0:
-            return leaf
-        left = grower.ranks[rows, nodes.feature[node]] <= nodes.threshold[node]
-        split = np.add(best(nodes.children_left[node], rows[left]), best(nodes.children_right[node], rows[~left]))
-        return split if split[0] < leaf[0] - 1e-12 else leaf
-
-    assert 1 < model.tree.leaves == best(0, np.flatnonzero(held))[1] < nodes.n_leaves
-    for leaf in np.flatnonzero(model.tree.n_children == 0):
-        y = model.rows_at(leaf, data).target
-        expected = np.bincount(y, minlength=classes) / len(y) if classes else [y.mean()]
-        np.testing.assert_allclose(model.tree.output[leaf], expected)
-
-
-def test_a_forests_importances_find_the_attribute_that_decides():
-    data = random_table(2, rows=200, nominal=3)
-    data = data.replace_columns({data.class_index: (data.class_attribute, data.column(data.index("n1")))})
-    weights = find_weights(saracura.train("RandomForest -I 20", data))
-    assert weights.names == ("x0", "x1", "x2", "n0", "n1", "n2")
-    assert weights.values.sum() == pytest.approx(1)
-    assert weights.values[0, 4] > 0.6
 
 
 @pytest.mark.parametrize("scheme", ["Logistic", "Perceptron", "SMO"])

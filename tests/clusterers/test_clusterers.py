@@ -117,7 +117,7 @@ def test_points_lie_as_far_apart_as_their_rows():
     space = FeatureSpace.of(data)
     values, points = space.values(data), space.points(space.values(data))
     expected = np.linalg.norm(points[:, None] - points, axis=2)
-    np.testing.assert_allclose(space.distances(values, values), expected, atol=1e-6)
+    np.testing.assert_allclose(space.distance.pairwise(values, values), expected, atol=1e-6)
 
 
 def test_two_components_keep_the_distances_of_two_attributes():
@@ -210,4 +210,4 @@ def test_each_differing_label_adds_one_to_a_squared_distance():
     data = Dataset.build([Attribute("x"), *labelled], [numbers, *codes]).with_class(None)
     space = FeatureSpace.of(data)
     expected = np.square(numbers[:, None] - numbers) + (codes[:, :, None] != codes[:, None]).sum(axis=0)
-    assert space.distances(space.values(data), space.values(data)) == pytest.approx(np.sqrt(expected))
+    assert space.distance.pairwise(space.values(data), space.values(data)) == pytest.approx(np.sqrt(expected))

@@ -8,7 +8,7 @@ from saracura.classifiers.lazy.ibk import IBk
 from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset
 from saracura.distance import bounds, neighbours
-from saracura.distance.metric import Ranges, points_of
+from saracura.distance.metric import Distance, points_of
 from saracura.distance.neighbours import NeighbourSearch
 from support import random_table
 
@@ -46,13 +46,13 @@ def awkward(seed, rows, numeric):
 
 def assert_finds_all(data, asked, k, widening):
     points, queries = np.split(points_of(data), [len(data) - asked])
-    search = NeighbourSearch(points, Ranges.of(data, points))
+    search = NeighbourSearch(points, Distance.of(data, points))
     found = [
         (piece.rows[start:end].copy(), piece.squared_distances[start:end].copy())
         for piece in search.nearest(queries, k, widening)
         for start, end in zip(piece.starts, piece.starts[1:], strict=False)
     ]
-    for (rows, squares), truth in zip(found, measured(points, search.ranges.nominal, queries, widening), strict=True):
+    for (rows, squares), truth in zip(found, measured(points, search.distance.nominal, queries, widening), strict=True):
         limit = np.sort(truth)[min(k, len(truth)) - 1]
         assert sorted(rows) == np.flatnonzero(truth <= limit).tolist()
         assert squares.tolist() == np.sort(truth[rows]).tolist()

@@ -10,7 +10,7 @@ from sklearn.neighbors import LocalOutlierFactor
 import saracura
 from saracura.compute.jit import compiling
 from saracura.data import Attribute, Dataset
-from saracura.distance.closest import find_k_nearest
+from saracura.distance.k_nearest import find_k_nearest
 from saracura.distance.space import FeatureSpace
 from saracura.history import Document
 from saracura.reports.anomalies import reason_text
@@ -130,7 +130,7 @@ def test_the_closest_rows_are_those_of_a_full_search(rows, numeric, nominal):
     space = FeatureSpace.of_robust(data)
     values = space.values(data)
     with compiling(True):
-        found, distances = find_k_nearest(space, values, values, 8)
-    everything = space.distances(values, values)
+        found, distances = find_k_nearest(space.distance, values, values, 8)
+    everything = space.distance.pairwise(values, values)
     np.testing.assert_allclose(distances, np.sort(everything)[:, :8], atol=1e-6)
     np.testing.assert_allclose(distances, np.take_along_axis(everything, found, 1), atol=1e-6)

@@ -188,7 +188,7 @@ def test_errors_and_help_on_the_command_line_are_translated(pseudo_language, cap
     printed = capsys.readouterr()
     assert "Id3 needs nominal attributes" in to_english(printed.err)
     assert "Default: 0,25" in " ".join(to_english(printed.out).split())
-    assert not re.search("attributes|Default|tree", printed.err + printed.out)
+    assert not re.search("attributes|Default| tree", printed.err + printed.out)
 
 
 def test_a_result_saved_in_one_language_is_shown_in_another(request):

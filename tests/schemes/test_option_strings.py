@@ -65,7 +65,7 @@ def test_python_may_give_a_scheme_its_class_or_its_option_string():
     assert Classifier.of(saracura.J48) == Classifier.of("J48") == Classifier.of(saracura.J48()) == saracura.J48()
     with pytest.raises(SaracuraError, match="This needs a classifier, and Apriori is an associator"):
         Classifier.of(saracura.Apriori())
-    with pytest.raises(SaracuraError, match="of the type int"):
+    with pytest.raises(SaracuraError, match="given the type int"):
         Classifier.of(48)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from saracura.compute.jobs import count_cores, progress
 from saracura.data import Dataset
 from saracura.data.validation import is_within
-from saracura.distance.closest import find_k_nearest
+from saracura.distance.k_nearest import find_k_nearest
 from saracura.distance.space import FeatureSpace, sample_fix, sample_rows
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -41,7 +41,7 @@ class DensityModel(ClusterModel):
     def _assign(self, data: Dataset) -> Ints:
         if not self.n_clusters:
             return np.full(len(data), NOISE)
-        rows, distances = find_k_nearest(self.space, self.core_values, self.space.values(data), 1)
+        rows, distances = find_k_nearest(self.space.distance, self.core_values, self.space.values(data), 1)
         return np.where(distances[:, 0] <= self.radius + SLACK, self.core_clusters[rows[:, 0]], NOISE)
 
     def notes(self) -> list[str]:
@@ -115,7 +115,7 @@ class DBSCAN(Clusterer):
         if rows**2 <= MAX_PAIRS:
             return
         probes = values[:, sample_rows(rows, 2 * PROBES)]
-        pairs = (space.distances(probes[:, ::2], probes[:, 1::2]) <= radius + SLACK).mean() * rows**2
+        pairs = (space.distance.pairwise(probes[:, ::2], probes[:, 1::2]) <= radius + SLACK).mean() * rows**2
         if pairs > MAX_PAIRS:
             raise SaracuraError(
                 Message(
@@ -137,7 +137,9 @@ def _find_knee(space: FeatureSpace, values: Floats, min_points: int) -> float:
     The knee is the point of that curve that lies farthest below its chord.
     """
     rows = values.shape[1]
-    distances = find_k_nearest(space, values, values[:, sample_rows(rows, PROBES)], min(max(min_points, 2), rows))[1]
+    distances = find_k_nearest(
+        space.distance, values, values[:, sample_rows(rows, PROBES)], min(max(min_points, 2), rows)
+    )[1]
     reach = np.sort(distances[:, -1])
     knee = reach[(np.linspace(reach[0], reach[-1], len(reach)) - reach).argmax()]
     radius = max(knee, np.median(reach))

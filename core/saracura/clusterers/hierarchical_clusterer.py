@@ -7,7 +7,7 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.distance.closest import find_k_nearest
+from saracura.distance.k_nearest import find_k_nearest
 from saracura.distance.space import FeatureSpace, sample_fix
 from saracura.models.dendrogram import Dendrogram, HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
@@ -33,7 +33,7 @@ class LinkageModel(HierarchyModel):
         require(self.space.fits(self.values), self.values.shape[1] == len(self.assignments) == len(self.tree.order))
 
     def _assign(self, data: Dataset) -> Ints:
-        return self.assignments[find_k_nearest(self.space, self.values, self.space.values(data), 1)[0][:, 0]]
+        return self.assignments[find_k_nearest(self.space.distance, self.values, self.space.values(data), 1)[0][:, 0]]
 
     def describe(self) -> str:
         tree = self.tree

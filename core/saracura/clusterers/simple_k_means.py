@@ -8,20 +8,17 @@ import numpy as np
 
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jit import fast, kernel
-from saracura.compute.jobs import count_cores, parallel_map, progress
+from saracura.compute.jobs import progress, run_in_chunks
 from saracura.data import Dataset
+from saracura.distance.scan import Scan
 from saracura.distance.space import FeatureSpace
-from saracura.runtime.arrays import Bools, Floats, Ints
+from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import require, stored
 from saracura.schemes import Option
 from saracura.schemes.families.clusterer import MAX_CLUSTERS, Clusterer, ClusterModel, compute_modes
 from saracura.text.centres import format_centroids, format_row
-
-BLOCK = 256
-# Fewer cells than this are not worth the threads.
-MANY_CELLS = 1_000_000
 
 
 @stored("model.simple_k_means")
@@ -39,7 +36,8 @@ class KMeansModel(ClusterModel):
         require(self.space.fits(self.centres), self.centres.shape[1] == self.n_clusters > 0)
 
     def _assign(self, data: Dataset) -> Ints:
-        return _nearest(self.space, self.space.scaled(self.space.values(data)), self.centres)[0]
+        distance = self.space.distance
+        return Scan.euclidean(distance, self.space.values(data)).assign_nearest(distance.scale(self.centres))[0]
 
     def describe(self) -> str:
         starts = "\n".join(
@@ -85,20 +83,20 @@ class SimpleKMeans(Clusterer):
         return self.fit_values(space, space.values(data), np.array(data.weights))
 
     def fit_values(self, space: FeatureSpace, values: Floats, weights: Floats) -> KMeansModel:
-        scaled = space.scaled(values)
+        scan, scale = Scan.euclidean(space.distance, values), space.distance.scale
         starts, order = _starts(values, self.clusters, self.seed)
         centres = starts
         assignments = np.zeros(len(weights), np.int64)
         for iteration in range(1, self.iterations + 1):
             progress(Message("Iteration {iteration}", iteration=iteration))
-            before, (assignments, squares) = assignments, _nearest(space, scaled, centres)
+            before, (assignments, squares) = assignments, scan.assign_nearest(scale(centres))
             sizes = np.bincount(assignments, weights, centres.shape[1]).astype(np.float64)
             moved = _update_centres(space, values, weights, assignments, sizes, order)[:, sizes > 0]
             is_still, centres = np.array_equal(moved, centres), moved
             if np.array_equal(before, assignments):
                 break
         if not is_still:
-            assignments, squares = _nearest(space, scaled, centres)
+            assignments, squares = scan.assign_nearest(scale(centres))
         # Weka squares each distance again, and adds them up cluster by cluster.
         error = np.bincount(assignments[order], (np.square(np.sqrt(squares)) * weights)[order]).cumsum()[-1]
         count = centres.shape[1]
@@ -121,67 +119,19 @@ def _starts(values: Floats, count: int, seed: int) -> tuple[Floats, Ints]:
     return values[:, list(found.values())], JavaRandom(seed).shuffle(rows, min(drawn, len(rows) - 1))
 
 
-def _nearest(space: FeatureSpace, scaled: Floats, centres: Floats) -> tuple[Ints, Floats]:
-    """Each row's nearest centre, and the square of its distance."""
-    rows = scaled.shape[1]
-    assignments, squares = np.empty(rows, np.int64), np.empty(rows)
-    search = fast(_find_nearest, 3 * scaled.size * centres.shape[1])
-    indices = np.ascontiguousarray(space.scaled(centres))
-    _run_in_chunks(partial(search, scaled, indices, space.nominal, assignments, squares), rows, scaled.size)
-    return assignments, squares
-
-
 def _update_centres(
     space: FeatureSpace, values: Floats, weights: Floats, assignments: Ints, sizes: Floats, order: Ints
 ) -> Floats:
     centres = np.zeros((len(values), len(sizes)))
     if not space.nominal.all():
         add_up = partial(fast(_add_up, values.size), values, weights, assignments, order, centres)
-        _run_in_chunks(add_up, len(values), values.size)
+        run_in_chunks(add_up, len(values), values.size)
         centres /= np.where(sizes > 0, sizes, 1)
     for j in np.flatnonzero(space.nominal):
         centres[j] = compute_modes(
             values[j], weights, assignments, len(sizes), len(space.header.attributes[j].labels) or 1
         )
     return centres
-
-
-def _run_in_chunks(work: partial[None], count: int, cells: int) -> None:
-    """Call `work(first, last)` on stretches that together cover 0 to `count`."""
-    if cells < MANY_CELLS:
-        work(0, count)
-    else:
-        ends = [count * part // count_cores() for part in range(count_cores() + 1)]
-        list(parallel_map(lambda part: work(ends[part], ends[part + 1]), range(len(ends) - 1)))
-
-
-@kernel
-def _find_nearest(
-    scaled: Floats, centres: Floats, nominal: Bools, assignments: Ints, squares: Floats, first: int, last: int
-) -> None:
-    # A block of rows goes through each attribute together, which is quick and keeps each sum in Weka's order.
-    totals, min_square = np.empty(BLOCK), np.empty(BLOCK)
-    for start in range(first, last, BLOCK):
-        size = min(BLOCK, last - start)
-        chosen, best = assignments[start : start + size], squares[start : start + size]
-        for k in range(centres.shape[1]):
-            for i in range(size):
-                totals[i] = 0.0
-            for j in range(len(scaled)):
-                column, centre = scaled[j, start : start + size], centres[j, k]
-                if nominal[j]:
-                    for i in range(size):
-                        totals[i] += 0.0 if column[i] == centre else 1.0
-                else:
-                    for i in range(size):
-                        totals[i] += (column[i] - centre) * (column[i] - centre)
-            for i in range(size):
-                # Squares that differ in their last bit may have one root, and then the first centre wins.
-                distance = np.sqrt(totals[i])
-                is_nearer = k == 0 or distance < min_square[i]
-                min_square[i] = distance if is_nearer else min_square[i]
-                best[i] = totals[i] if is_nearer else best[i]
-                chosen[i] = k if is_nearer else chosen[i]
 
 
 @kernel

@@ -13,36 +13,36 @@ class JavaRandom:
     """A stream of draws that carries on from call to call."""
 
     def __init__(self, seed: int) -> None:
-        self._state = (seed ^ MULTIPLIER) & MASK
+        self.state = (seed ^ MULTIPLIER) & MASK
 
     def next_int(self) -> int:
         """Draw one signed 32-bit integer."""
-        self._state = _step(self._state)
-        return ((self._state >> 16) ^ 1 << 31) - (1 << 31)
+        self.state = _step(self.state)
+        return ((self.state >> 16) ^ 1 << 31) - (1 << 31)
 
     def draw_below(self, bound: int, count: int) -> Ints:
         """Draw `count` integers from 0 to `bound` - 1."""
         draws = np.empty(count, np.int64)
-        self._state = fast(_fill_below, 6 * count)(self._state, bound, draws)
+        self.state = fast(_fill_below, 6 * count)(self.state, bound, draws)
         return draws
 
     def draw_distinct(self, bound: int, count: int) -> Ints:
         """Draw `count` different integers below `bound`. A repeat is discarded."""
         draws = np.empty(count, np.int64)
-        self._state = fast(_fill_distinct, 20 * count)(self._state, np.zeros(bound, np.bool_), draws)
+        self.state = fast(_fill_distinct, 20 * count)(self.state, np.zeros(bound, np.bool_), draws)
         return draws
 
     def draw_uniform(self, count: int) -> Floats:
         """Draw `count` floats in [0, 1)."""
         draws = np.empty(count)
-        self._state = fast(_fill_reals, 6 * count)(self._state, draws)
+        self.state = fast(_fill_reals, 6 * count)(self.state, draws)
         return draws
 
     def shuffle(self, rows: Ints, exchanges: int | None = None) -> Ints:
         """Shuffle a copy of `rows` by Fisher-Yates from the end, stopping after `exchanges` if that is given."""
         rows = np.array(rows, np.int64)
         last = 0 if exchanges is None else len(rows) - 1 - exchanges
-        self._state = fast(_shuffle, 3 * len(rows))(self._state, rows, last)
+        self.state = fast(_shuffle, 3 * len(rows))(self.state, rows, last)
         return rows
 
 
@@ -52,7 +52,8 @@ def _step(state: int) -> int:
 
 
 @kernel
-def _draw(state: int, bound: int) -> tuple[int, int]:
+def draw_int(state: int, bound: int) -> tuple[int, int]:
+    """Draw an integer below `bound`, in a kernel. Returns the generator's next state and the draw."""
     while True:
         state = _step(state)
         bits = state >> 17
@@ -66,16 +67,16 @@ def _draw(state: int, bound: int) -> tuple[int, int]:
 @kernel
 def _fill_below(state: int, bound: int, draws: Ints) -> int:
     for i in range(len(draws)):
-        state, draws[i] = _draw(state, bound)
+        state, draws[i] = draw_int(state, bound)
     return state
 
 
 @kernel
 def _fill_distinct(state: int, seen: Bools, draws: Ints) -> int:
     for i in range(len(draws)):
-        state, draw = _draw(state, len(seen))
+        state, draw = draw_int(state, len(seen))
         while seen[draw]:
-            state, draw = _draw(state, len(seen))
+            state, draw = draw_int(state, len(seen))
         seen[draw], draws[i] = True, draw
     return state
 
@@ -92,6 +93,6 @@ def _fill_reals(state: int, draws: Floats) -> int:
 @kernel
 def _shuffle(state: int, rows: Ints, last: int) -> int:
     for j in range(len(rows) - 1, last, -1):
-        state, other = _draw(state, j + 1)
+        state, other = draw_int(state, j + 1)
         rows[j], rows[other] = rows[other], rows[j]
     return state

@@ -13,6 +13,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Fewer cells than this are not worth the threads.
+MANY_CELLS = 1_000_000
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -87,6 +90,15 @@ def parallel_map(
         if text:
             progress(text, done, total)
         yield result
+
+
+def run_in_chunks(work: Callable[[int, int], None], count: int, cells: int) -> None:
+    """Call `work(first, last)` on stretches that together cover 0 to `count`: on every core, if it has many `cells`."""
+    if cells < MANY_CELLS:
+        work(0, count)
+    else:
+        ends = [count * part // count_cores() for part in range(count_cores() + 1)]
+        list(parallel_map(lambda part: work(ends[part], ends[part + 1]), range(len(ends) - 1)))
 
 
 def _results(function: Callable[[T], R], items: Iterable[T], threads: int) -> Iterator[R]:

@@ -10,9 +10,8 @@ from typing import Any, Protocol, TypeAlias, TypeGuard, cast, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from saracura.compute.jobs import parallel_map
 from saracura.data.attribute import MISSING, Attribute, Kind
-from saracura.data.sparse import RowPicker, SparseColumn
+from saracura.data.sparse import SparseColumn, take_rows
 from saracura.data.validation import columns_fit
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
 from saracura.runtime.errors import SaracuraError
@@ -21,7 +20,6 @@ from saracura.runtime.stored import require, stored
 
 Column: TypeAlias = Array | SparseColumn
 
-WORTH_THREADS = 200_000
 _OF_ATTRIBUTES = ("positions", "kinds", "inputs", "header")
 
 
@@ -216,9 +214,8 @@ class Dataset:
         if given.dtype == bool and given.shape != (len(self),):
             raise SaracuraError(Message("A mask must have one mark for each of the {rows:,} rows.", rows=len(self)))
         positions = np.flatnonzero(given) if given.dtype == bool else given.astype(np.intp, copy=False)
-        picker, is_long = RowPicker(positions, len(self)), len(positions) >= WORTH_THREADS
         return self._copy_with(
-            stored=tuple(parallel_map(picker.pick, self.stored) if is_long else picker.pick_all(self.stored)),
+            stored=tuple(take_rows(self.stored, positions)),
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
             groups=None if self.groups is None else frozen(self.groups.take(positions)),

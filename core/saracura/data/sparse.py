@@ -1,14 +1,17 @@
 """Columns in which nearly every cell holds the same value, as in a table of baskets."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import pairwise
 from operator import methodcaller
 
 import numpy as np
 
+from saracura.compute.jobs import parallel_map
 from saracura.runtime.arrays import Array, Ints, frozen
 from saracura.runtime.stored import require, stored
+
+WORTH_THREADS = 200_000
 
 
 @stored("sparse_column")
@@ -46,35 +49,29 @@ class SparseColumn:
         return cells
 
 
-@dataclass(frozen=True, eq=False)
-class RowPicker:
-    """Takes the same rows, repeats allowed, from many columns; a sparse one costs only its entries."""
-
-    rows: Ints
-    length: int
-
-    def pick_all(self, columns: Sequence[Array | SparseColumn]) -> list[Array | SparseColumn]:
-        if SparseColumn in map(type, columns):
-            return list(map(self.pick, columns))
-        # With few rows, a call of `pick` would cost as much as its work.
-        taken = list(map(methodcaller("take", self.rows), columns))
-        for column in taken:
-            column.setflags(False)
+def take_rows(columns: Sequence[Array | SparseColumn], rows: Ints) -> list[Array | SparseColumn]:
+    """The same rows, repeats allowed, of many columns. The sparse ones go together, and cost only their entries."""
+    dense = [column for column in columns if not isinstance(column, SparseColumn)]
+    taken = list((parallel_map if len(rows) >= WORTH_THREADS else map)(methodcaller("take", rows), dense))
+    for column in taken:
+        column.setflags(False)
+    if len(dense) == len(columns):
         return taken
+    sparse = _take_entries([column for column in columns if isinstance(column, SparseColumn)], rows)
+    others = iter(taken)
+    return [next(sparse if isinstance(column, SparseColumn) else others) for column in columns]
 
-    def pick(self, column: Array | SparseColumn) -> Array | SparseColumn:
-        if not isinstance(column, SparseColumn):
-            return frozen(column.take(self.rows))
-        order, starts = self._destinations
-        copies = starts[column.rows + 1] - starts[column.rows]
-        within = np.arange(copies.sum()) - np.repeat(np.cumsum(copies) - copies, copies)
-        rows = order[np.repeat(starts[column.rows], copies) + within]
-        rising = np.argsort(rows)
-        values = np.repeat(column.values, copies)[rising]
-        return SparseColumn(len(self.rows), rows[rising].astype(np.int32), values, column.default)
 
-    @cached_property
-    def _destinations(self) -> tuple[Ints, Ints]:
-        """Old row r goes to the new positions order[starts[r]:starts[r + 1]]."""
-        counts = np.bincount(self.rows, minlength=self.length)
-        return np.argsort(self.rows, kind="stable"), np.concatenate(([0], np.cumsum(counts)))
+def _take_entries(columns: list[SparseColumn], rows: Ints) -> Iterator[SparseColumn]:
+    # Old row r goes to the new positions order[starts[r]:starts[r + 1]].
+    order, starts = np.argsort(rows, kind="stable"), np.append(0, np.bincount(rows, minlength=len(columns[0])).cumsum())
+    old_rows, sizes = np.concatenate([each.rows for each in columns]), np.array([len(each.rows) for each in columns])
+    copies, firsts = np.diff(starts)[old_rows], sizes.cumsum() - sizes
+    entries = np.repeat(np.arange(len(old_rows)), copies)
+    new_rows = order[(starts[old_rows] + copies - copies.cumsum())[entries] + np.arange(len(entries))]
+    owners = np.repeat(np.arange(len(columns)), sizes)[entries]
+    rising = np.argsort(owners * len(rows) + new_rows)
+    new_rows, within = new_rows[rising].astype(np.int32), entries[rising] - firsts[owners]
+    edges = owners.searchsorted(np.arange(len(columns) + 1)).tolist()
+    for column, (start, end) in zip(columns, pairwise(edges), strict=True):
+        yield SparseColumn(len(rows), new_rows[start:end], column.values.take(within[start:end]), column.default)

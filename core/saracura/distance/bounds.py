@@ -1,4 +1,4 @@
-"""Lower bounds on the distances from many queries to many rows, as one single-precision matrix product.
+"""Lower bounds on the distances from many queries to many rows, as one matrix product.
 
 Queries and rows are each turned into features whose products add up to no more than the squared distance: for two
 numbers, q² − 2qp + p². The bounds hold for any ranges between the rows' own and the widest that the queries make them.
@@ -10,7 +10,8 @@ import numpy as np
 
 from saracura.compute.blas import one_blas_thread
 from saracura.compute.jobs import parallel_map
-from saracura.distance.metric import Ranges
+from saracura.data.matrix import Matrix
+from saracura.distance.metric import Distance
 from saracura.runtime.arrays import Array, Floats
 
 RUNS = 1024
@@ -22,10 +23,10 @@ WIDE = 128
 WORTH_THREADS = 1_000_000_000
 
 
-class DistanceBounds:
-    """For each query, a bound on each of `runs` runs of `run` consecutive rows."""
+class DenseBounds:
+    """For each query, a bound on each of `runs` runs of `run` consecutive rows, in single precision."""
 
-    def __init__(self, points: Floats, ranges: Ranges, queries: Floats, widest: Ranges, k: int) -> None:
+    def __init__(self, points: Floats, distance: Distance, queries: Floats, widest: Distance, k: int) -> None:
         if len(queries) <= FEW_QUERIES and points.size > 10_000:
             self.run, self.runs = len(points), 1
             self._queries, self._tiles = np.zeros((len(queries), 1), np.float32), np.zeros((1, 1, 1), np.float32)
@@ -36,7 +37,7 @@ class DistanceBounds:
         # Tile t has the t-th row of every run. The last run is made up with copies of the last row.
         indices = np.minimum(np.arange(self.runs * self.run).reshape(self.runs, self.run).T.ravel(), len(points) - 1)
         with np.errstate(all="ignore"):
-            self._queries, features, own = _features(queries, points, ranges, widest)
+            self._queries, features, own = _features(queries, points, distance, widest)
             largest = np.maximum(features.max(axis=0), -features.min(axis=0))
             rounding = (features.shape[1] + 16) * 2.0**-23 * (np.abs(self._queries) @ largest + own)
             self._margins = np.where(np.isfinite(rounding), rounding - own, np.inf)
@@ -63,12 +64,46 @@ class DistanceBounds:
         return (parallel_map if threaded else map)(bound, range(0, len(self._queries), size))
 
 
-def _features(queries: Floats, points: Floats, ranges: Ranges, widest: Ranges) -> tuple[Array, Array, Floats]:
+class SparseBounds:
+    """The same for a CSR matrix, with a bound on each row.
+
+    Labels are taken for numbers and a missing value for one within the range, which can only lower a distance.
+    """
+
+    run = 1
+
+    @np.errstate(all="ignore")
+    def __init__(self, points: Matrix, distance: Distance, queries: Floats, widest: Distance, k: int) -> None:
+        from scipy.sparse import csr_array
+
+        factors = 1 / np.where(distance.nominal, np.fmax(widest.high, 1), widest.widths)
+        factors[~(distance.high >= distance.low)] = 0
+        stand_ins = np.nan_to_num(np.clip(0, distance.low, distance.high), posinf=0, neginf=0)
+
+        def scale(matrix: Matrix) -> tuple[Matrix, Floats]:
+            values = np.where(np.isnan(matrix.data), stand_ins[matrix.indices], matrix.data) * factors[matrix.indices]
+            scaled = csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
+            return scaled, scaled.power(2).sum(axis=1)
+
+        (self._queries, own), (rows, self._squares) = scale(csr_array(queries)), scale(points)
+        self.runs, self._columns = points.shape[0], rows.T.tocsr()
+        rounding = 1e-9 * (own + self._squares.max(initial=0))
+        self._margins = np.where(np.isfinite(rounding), rounding - own, np.inf)
+
+    def blocks(self) -> Iterator[tuple[int, Array, Floats]]:
+        size = max(BLOCK_CELLS // self.runs, 32)
+        for first in range(0, len(self._margins), size):
+            with np.errstate(all="ignore"):
+                lowest = self._squares - 2 * (self._queries[first : first + size] @ self._columns).toarray()
+            yield first, np.nan_to_num(lowest, copy=False), self._margins[first : first + size]
+
+
+def _features(queries: Floats, points: Floats, distance: Distance, widest: Distance) -> tuple[Array, Array, Floats]:
     """The queries' features, the rows' features, and the part of the bound that depends on the query alone."""
     # Two labels differ just as the numbers 0 and 1 do.
-    labelled = ranges.nominal & (widest.high > 1)
-    low, high = np.where(ranges.nominal, 0, ranges.low), np.where(ranges.nominal, 1, ranges.high)
-    width = np.where(ranges.nominal, 1, widest.high - widest.low)
+    labelled = distance.nominal & (widest.high > 1)
+    low, high = np.where(distance.nominal, 0, distance.low), np.where(distance.nominal, 1, distance.high)
+    width = np.where(distance.nominal, 1, widest.high - widest.low)
     used = np.flatnonzero(~labelled & (width > 1e-30) & (width < 1e30) & (high >= low))
     centre, width = (low / 2 + high / 2)[used], width[used]
     reach = ((high - low)[used] / width / 2).astype(np.float32)

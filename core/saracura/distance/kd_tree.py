@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from saracura.compute.jit import fast, kernel
-from saracura.distance.metric import LOW, NOMINAL, VALUE, WIDTH, Ranges
+from saracura.distance.metric import LOW, NOMINAL, VALUE, WIDTH, Distance
 from saracura.runtime.arrays import Floats, Ints
 
 START, END, FIRST_CHILD = range(3)
@@ -27,12 +27,11 @@ class KDTree(NamedTuple):
     """By node and attribute, the lowest and highest value."""
 
 
-def build(points: Floats, ranges: Ranges) -> KDTree:
+def build(points: Floats, distance: Distance) -> KDTree:
     count, attributes = points.shape
-    filled = np.ascontiguousarray(np.fmax(points, np.where(ranges.low < np.inf, ranges.low, 0)))
-    widths = np.where(ranges.high > ranges.low, np.where(ranges.nominal, 1, ranges.high - ranges.low), np.inf)
+    filled = np.ascontiguousarray(np.fmax(points, np.where(distance.low < np.inf, distance.low, 0)))
     order, nodes, boxes = np.arange(count), np.empty((2 * count, 3), np.int64), np.empty((2 * count, attributes, 2))
-    size = fast(_grow, 3 * points.size * count.bit_length())(filled, widths, order, nodes, boxes)
+    size = fast(_grow, 3 * points.size * count.bit_length())(filled, distance.widths, order, nodes, boxes)
     return KDTree(points.take(order, axis=0), order, nodes[:size].copy(), boxes[:size].copy())
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from saracura.compute.jit import kernel
 from saracura.data import Dataset, Kind
-from saracura.data.matrix import finite_features, inputs_of_kind
-from saracura.runtime.arrays import Bools, Floats
+from saracura.data.matrix import Matrix, feature_matrix, inputs_of_kind, is_sparse
+from saracura.runtime.arrays import Array, Bools, Floats
 
 # A probe is one query, made ready to be compared with many rows: a matrix of the shape (PROBE_FIELDS, n_attributes).
 PROBE_FIELDS = 4
@@ -19,32 +19,88 @@ VALUE, LOW, WIDTH, NOMINAL = range(PROBE_FIELDS)
 
 
 @dataclass(frozen=True, eq=False)
-class Ranges:
-    """The range by which each attribute is scaled. With no known value, `low` is infinity and `high` minus infinity."""
+class Distance:
+    """Which attributes are nominal, and the range by which each of the others is scaled.
+
+    With no known value, `low` is infinity and `high` minus infinity. A nominal attribute's `high` is its last label.
+    """
 
     nominal: Bools
     low: Floats
     high: Floats
 
     @classmethod
-    def of(cls, header: Dataset, points: Floats) -> "Ranges":
-        """The ranges of `points`, (n_rows, n_features), whose features are the header's inputs."""
+    def of(cls, header: Dataset, points: Matrix) -> "Distance":
+        """The distance with the ranges of `points`, (n_rows, n_features), whose features are the header's inputs."""
         nominal = inputs_of_kind(header, Kind.NOMINAL)
         return cls(nominal, np.full(len(nominal), np.inf), np.full(len(nominal), -np.inf)).including(points)
 
-    def including(self, points: Floats) -> "Ranges":
-        """The ranges, widened to take in these rows."""
-        # numpy is slow to reduce a matrix with short rows along its first axis.
-        points = np.asfortranarray(points) if points.shape[1] < 8 else points
-        low, high = np.fmin.reduce(points, initial=np.inf), np.fmax.reduce(points, initial=-np.inf)
-        return replace(self, low=np.minimum(self.low, low), high=np.maximum(self.high, high))
+    def including(self, points: Matrix) -> "Distance":
+        """The distance with its ranges widened to take in these rows."""
+        if is_sparse(points):
+            columns = points.tocsc()
+            low, high = (_reduce_columns(outer, columns) for outer in (np.fmin, np.fmax))
+        else:
+            # numpy is slow to reduce a matrix with short rows along its first axis.
+            points = np.asfortranarray(points) if points.shape[1] < 8 else points
+            low, high = np.fmin.reduce(points, initial=np.inf), np.fmax.reduce(points, initial=-np.inf)
+        return replace(self, low=np.fmin(self.low, low), high=np.fmax(self.high, high))
+
+    @property
+    def widths(self) -> Floats:
+        """What each attribute is divided by. That of a constant one scales every value to 0."""
+        return np.where(self.nominal, 1, np.where(self.high > self.low, self.high - self.low, np.inf))
+
+    def scale(self, values: Floats, out: Floats | None = None) -> Floats:
+        """`values`, (n_features, n_rows), with numbers scaled from 0 to 1. Labels stay as they are."""
+        if self.nominal.all():
+            return values
+        scaled: Floats = np.subtract(values, np.where(self.nominal, 0, self.low)[:, None], out=out)
+        scaled /= self.widths[:, None]
+        return scaled
+
+    def pairwise(self, values: Floats, others: Floats) -> Floats:
+        """The Euclidean distances from each of some rows to each of the others, to about seven decimals.
+
+        Both are (n_features, n_rows), with no missing value.
+        """
+        one, other = self.scale(values), self.scale(others)
+        a, b = one[~self.nominal], other[~self.nominal]
+        squares: Floats = (-2 * a.T) @ b
+        squares += np.square(a).sum(axis=0)[:, None]
+        squares += np.square(b).sum(axis=0)
+        squares[squares < 1e-14 * len(a)] = 0
+        if self.nominal.any():
+            squares += self._count_mismatches(one, other)
+        return np.sqrt(squares, out=squares)
+
+    def _count_mismatches(self, one: Floats, other: Floats) -> Array:
+        """In how many labels each row differs from each of the others."""
+        is_binary = self.nominal & (self.high <= 1)
+        a, b = (each[is_binary].astype(np.float32) for each in (one, other))
+        counts = (np.vstack((a, 1 - a)).T @ np.vstack((1 - b, b))).astype(np.min_scalar_type(len(one)))
+        for j in np.flatnonzero(self.nominal & ~is_binary):
+            counts += one[j, :, None].astype(np.int32) != other[j].astype(np.int32)
+        return counts
 
 
-def points_of(data: Dataset) -> Floats:
+def points_of(data: Dataset) -> Matrix:
     """A table's inputs as (n_rows, n_features). As in Weka, a date adds nothing to a distance, even if missing."""
-    columns = finite_features(data)
-    columns[inputs_of_kind(data, Kind.DATE)] = 0
-    return columns.T
+    points, is_date = feature_matrix(data, accept_sparse="csr"), inputs_of_kind(data, Kind.DATE)
+    if is_sparse(points):
+        points.data[is_date[points.indices]] = 0
+    else:
+        points[:, is_date] = 0
+    return points
+
+
+def _reduce_columns(outer: np.ufunc, columns: Matrix) -> Floats:
+    """Reduce each column of a CSC matrix, its zeros included."""
+    sizes = np.diff(columns.indptr)
+    found = np.where(sizes < columns.shape[0], 0.0, np.nan)
+    filled = np.flatnonzero(sizes)
+    found[filled] = outer(found[filled], outer.reduceat(columns.data, columns.indptr[filled]))
+    return found
 
 
 @kernel
@@ -66,7 +122,7 @@ def squared_distance(probe: Floats, points: Floats, row: int, limit: float) -> f
     The sum runs in attribute order, so that ties are Weka's.
     """
     total = 0.0
-    for j in range(points.shape[1]):
+    for j in range(probe.shape[1]):
         distance = difference(
             probe[VALUE, j], (points[row, j] - probe[LOW, j]) / probe[WIDTH, j], probe[NOMINAL, j] > 0
         )

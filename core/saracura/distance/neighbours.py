@@ -13,10 +13,11 @@ import numpy as np
 
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import progress
+from saracura.data.matrix import FeatureColumns, Matrix, is_sparse, load_column, to_dense
 from saracura.distance import kd_tree
-from saracura.distance.bounds import DistanceBounds
+from saracura.distance.bounds import DenseBounds, SparseBounds
 from saracura.distance.kd_tree import END, FIRST_CHILD, START, box_distance
-from saracura.distance.metric import PROBE_FIELDS, Ranges, set_probe, squared_distance
+from saracura.distance.metric import PROBE_FIELDS, Distance, set_probe, squared_distance
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.messages import Message
 
@@ -46,50 +47,58 @@ class Neighbours(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class NeighbourSearch:
-    points: Floats
+    points: Matrix
     """The rows to search, (n_rows, n_features), from `points_of`."""
-    ranges: Ranges
+    distance: Distance
 
-    def nearest(self, queries: Floats, k: int, widening: Widening = "never") -> Iterator[Neighbours]:
+    def nearest(self, queries: Matrix, k: int, widening: Widening = "never") -> Iterator[Neighbours]:
         """Yield the neighbours of the queries, (n_queries, n_features), in pieces that reuse the same arrays."""
-        points, ranges = np.require(self.points, requirements=["C", "W"]), self.ranges
-        count, attributes = points.shape
+        distance, (count, attributes), n_queries = self.distance, self.points.shape, queries.shape[0]
+        points = self.points if is_sparse(self.points) else np.require(self.points, requirements=["C", "W"])
         k = min(k, count)
-        worth_a_tree = "_tree" in vars(self) or len(queries) >= MIN_TREE_QUERIES
+        worth_a_tree = "_tree" in vars(self) or n_queries >= MIN_TREE_QUERIES
         by_tree = 0 < attributes <= MAX_TREE_ATTRIBUTES and worth_a_tree
-        capacity = count + min(2 * k * len(queries), SPARE_CAPACITY)
+        capacity = count + min(2 * k * n_queries, SPARE_CAPACITY)
         found = np.empty(capacity, np.int64), np.empty(capacity)
         batch = max(1, BATCH_CELLS // max(1, attributes))
-        for offset in range(0, len(queries), batch):
-            columns = np.array(queries[offset : offset + batch].T, order="C")
-            lows = _widen(np.fmin, ranges.low, columns, widening)
-            highs = _widen(np.fmax, ranges.high, columns, widening)
-            asked = columns, lows, highs, ranges.nominal.copy()
-            widest = ranges if widening == "never" else ranges.including(columns.T)
+        for offset in range(0, n_queries, batch):
+            columns = np.array(to_dense(queries[offset : offset + batch]).T, order="C")
+            lows = _widen(np.fmin, distance.low, columns, widening)
+            highs = _widen(np.fmax, distance.high, columns, widening)
+            asked = columns, lows, highs, distance.nominal.copy()
+            widest = distance if widening == "never" else distance.including(columns.T)
             blocks = self._by_tree(columns, k) if by_tree else self._by_bounds(points, columns, k, widest)
             for first, last, search, index in blocks:
-                progress(Message("Finding neighbours"), offset + first, len(queries))
+                progress(Message("Finding neighbours"), offset + first, n_queries)
                 while first < last:
                     starts = np.zeros(last - first + 1, np.int64)
                     done = search(asked, first, k, *index, (starts, *found))
                     yield Neighbours(offset + first, starts[: done + 1], *found)
                     first += done
-            ranges = widest if widening == "in order" else ranges
+            distance = widest if widening == "in order" else distance
 
     def _by_tree(self, columns: Floats, k: int) -> Blocks:
         yield 0, columns.shape[1], fast(_search_tree, 60 * (k + 8) * columns.size), self._tree
 
-    def _by_bounds(self, points: Floats, columns: Floats, k: int, widest: Ranges) -> Blocks:
-        bounds = DistanceBounds(points, self.ranges, columns.T, widest, k)
+    def _by_bounds(self, points: Matrix, columns: Floats, k: int, widest: Distance) -> Blocks:
+        bounds = (SparseBounds if is_sparse(points) else DenseBounds)(points, self.distance, columns.T, widest, k)
+        # The rows of a matrix are the columns of its transpose.
+        source = FeatureColumns.of_matrix(points.T)
+        view = source.make_view()
         search = fast(_search_bounded, columns.shape[1] * (bounds.runs + 2 * (k + 1) * bounds.run * len(columns)))
         for first, lowest, margins in bounds.blocks():
             kth = min(k, bounds.runs) - 1
             promising = np.partition(lowest, kth)[:, kth].copy() if kth else lowest.min(axis=1)
-            yield first, first + len(lowest), search, (points, bounds.run, lowest, promising, margins)
+            yield (
+                first,
+                first + len(lowest),
+                search,
+                (source, view, points.shape[0], bounds.run, lowest, promising, margins),
+            )
 
     @cached_property
     def _tree(self) -> kd_tree.KDTree:
-        return kd_tree.build(self.points, self.ranges)
+        return kd_tree.build(to_dense(self.points), self.distance)
 
 
 def _widen(outer: np.ufunc, ends: Floats, columns: Floats, widening: Widening) -> Floats:
@@ -142,7 +151,9 @@ def _search_bounded(
     asked: Queries,
     first: int,
     k: int,
-    points: Floats,
+    source: FeatureColumns,
+    view: Floats,
+    count: int,
     run: int,
     lowest: Array,
     promising: Array,
@@ -150,11 +161,11 @@ def _search_bounded(
     found: NeighbourArrays,
 ) -> int:
     starts, rows, squares = found
-    probe = np.empty((PROBE_FIELDS, points.shape[1]))
+    probe = np.empty((PROBE_FIELDS, len(asked[0])))
     skipped = len(lowest) + 1 - len(starts)
     for i in range(len(starts) - 1):
         start = end = starts[i]
-        if start + len(points) > len(rows):
+        if start + count > len(rows):
             return i
         _load_probe(probe, asked, first + i)
         limit, bounds_row = np.inf, skipped + i
@@ -163,8 +174,8 @@ def _search_bounded(
         for sweep in range(2):
             for r in range(lowest.shape[1]):
                 if lowest[bounds_row, r] <= ceiling and lowest[bounds_row, r] > floor:
-                    for row in range(r * run, min(r * run + run, len(points))):
-                        square = squared_distance(probe, points, row, limit)
+                    for row in range(r * run, min(r * run + run, count)):
+                        square = squared_distance(probe, view, load_column(source, row, view), limit)
                         if square <= limit:
                             end, limit = _insert_neighbour(rows, squares, start, end, k, row, square)
                     if sweep:

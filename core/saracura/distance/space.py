@@ -4,6 +4,7 @@ Missing values are imputed by the mean or the mode, numbers are scaled by their 
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from saracura.data.dataset import Dataset
 from saracura.data.limits import MAX_CELLS, check_dense_size
 from saracura.data.matching import match
 from saracura.data.ranges import parse_range
-from saracura.runtime.arrays import Array, Bools, Floats, Ints
+from saracura.distance.metric import Distance
+from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.messages import Message
 from saracura.runtime.stored import require, stored
@@ -87,10 +89,10 @@ class FeatureSpace:
     def nominal(self) -> Bools:
         return self.header.kinds[Kind.NOMINAL].copy()
 
-    @property
-    def widths(self) -> Floats:
-        """What each attribute is divided by. That of a constant one scales every value to 0."""
-        return np.where(self.high > self.low, self.high - self.low, np.inf)
+    @cached_property
+    def distance(self) -> Distance:
+        last_labels = [max(len(each.labels) - 1, 1) for each in self.header.attributes]
+        return Distance(self.nominal, self.low, np.where(self.nominal, last_labels, self.high))
 
     def raw(self, data: Dataset) -> Floats:
         """The values of new rows, with NaN where missing. They are matched by attribute name and label text."""
@@ -108,14 +110,6 @@ class FeatureSpace:
             column[np.isnan(column)] = self.imputed_values[j]
         return values
 
-    def scaled(self, values: Floats) -> Floats:
-        """The values with numbers scaled from 0 to 1. Labels stay as they are."""
-        if self.nominal.all():
-            return values
-        scaled: Floats = values - self.low[:, None]
-        scaled /= self.widths[:, None]
-        return scaled
-
     def coordinate_attributes(self) -> Ints:
         """The attribute behind each coordinate of `points`."""
         sizes = [len(each.labels) if len(each.labels) > 2 else 1 for each in self.header.attributes]
@@ -123,7 +117,7 @@ class FeatureSpace:
 
     def points(self, values: Floats) -> Floats:
         """The rows as (n_rows, n_coordinates), such that Euclidean distance is the distance here. Missing stays NaN."""
-        owners, scaled = self.coordinate_attributes(), self.scaled(values)
+        owners, scaled = self.coordinate_attributes(), self.distance.scale(values)
         if len(owners) == len(values):
             return scaled.T
         widest = int(np.bincount(owners).argmax())
@@ -134,27 +128,6 @@ class FeatureSpace:
                 # Rows with different labels differ in two coordinates, whose squares must add up to 1.
                 points[column] = np.where(np.isnan(scaled[j]), np.nan, (scaled[j] == label) * np.sqrt(0.5))
         return points.T
-
-    def distances(self, values: Floats, others: Floats) -> Floats:
-        """The distances from each row of `values` to each of `others`, to about seven decimals."""
-        nominal, one, other = self.nominal, self.scaled(values), self.scaled(others)
-        a, b = one[~nominal], other[~nominal]
-        squares: Floats = (-2 * a.T) @ b
-        squares += np.square(a).sum(axis=0)[:, None]
-        squares += np.square(b).sum(axis=0)
-        squares[squares < 1e-14 * len(a)] = 0
-        if nominal.any():
-            _add_ones(squares, self._mismatches(one, other))
-        return np.sqrt(squares, out=squares)
-
-    def _mismatches(self, one: Floats, other: Floats) -> Array:
-        """In how many labels each row differs from each of the others."""
-        several = np.array([len(each.labels) > 2 for each in self.header.attributes], np.bool_)
-        a, b = (each[self.nominal & ~several].astype(np.float32) for each in (one, other))
-        counts = (np.vstack((a, 1 - a)).T @ np.vstack((1 - b, b))).astype(np.min_scalar_type(len(one)))
-        for j in np.flatnonzero(several):
-            counts += one[j, :, None].astype(np.int32) != other[j].astype(np.int32)
-        return counts
 
 
 def drop_ignored(data: Dataset, ignored: str) -> Dataset:
@@ -180,16 +153,6 @@ def check_points(name: str, data: Dataset) -> None:
 def sample_fix(rows: int, wanted: int) -> Fix:
     percent = float(f"{100 * wanted / rows:.1g}")
     return Fix(Message("Take a sample of {percent:g}%", percent=percent), f"Resample -no-replacement -Z {percent:g}")
-
-
-def _add_ones(sums: Floats, counts: Array) -> None:
-    """Add 1 so many times. A sum rounds only as it passes a power of 2, so the ones may go in by doubling steps."""
-    added = 0
-    while counts.any():
-        step = np.minimum(counts, max(1, added))
-        sums += step
-        counts -= step
-        added += max(1, added)
 
 
 def _extent(data: Dataset, j: int) -> tuple[float, float, float]:

@@ -32,16 +32,22 @@ def fold_splits(rows: int, classes: Ints | None, folds: int, seed: int | JavaRan
             )
         )
     random = seed if isinstance(seed, JavaRandom) else JavaRandom(seed)
-    order = random.shuffle(np.arange(rows))
-    if classes is not None:
-        fast(_gather_classes, rows * (int(classes.max()) + 2))(order, classes[order])
-        order = np.concatenate([order[start::folds] for start in range(folds)])
+    order = stratify(rows, classes, folds, random)
     edges = np.arange(folds + 1) * (rows // folds) + np.minimum(np.arange(folds + 1), rows % folds)
     # Weka shuffles each training set again, and the generator carries on from fold to fold.
     return (
         Split(random.shuffle(np.concatenate((order[:start], order[end:]))), order[start:end])
         for start, end in pairwise(edges)
     )
+
+
+def stratify(rows: int, classes: Ints | None, folds: int, random: JavaRandom) -> Ints:
+    """The rows shuffled and, if there are `classes`, dealt out so that each fold's stretch has its share of each."""
+    order = random.shuffle(np.arange(rows))
+    if classes is None:
+        return order
+    fast(_gather_classes, rows * (int(classes.max()) + 2))(order, classes[order])
+    return np.concatenate([order[start::folds] for start in range(min(folds, rows))])
 
 
 def percent_split(rows: int, percent: float, seed: int | None, of_groups: bool = False) -> Split:

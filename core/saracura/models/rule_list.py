@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
@@ -65,6 +66,41 @@ class RuleList(Model):
             for j, test, value, branch, _ in zip(*(each.tolist() for each in self.conditions), strict=True)
         ]
         return [conditions[start:end] for start, end in pairwise(self.offsets)]
+
+
+R = TypeVar("R", bound=RuleList)
+
+
+class RuleListBuilder:
+    """Gathers a learner's rules in order. Their conditions name attributes by their index among the inputs."""
+
+    def __init__(self, header: Dataset) -> None:
+        self._header, self._n_classes = header, len(header.class_attribute.labels)
+        self._parts = [(np.empty(0, CONDITION), np.empty(0, np.int64), np.empty((0, self._n_classes)))]
+
+    def add(self, conditions: Array, output: ArrayLike, lengths: ArrayLike | None = None) -> None:
+        """Add a rule that predicts these class probabilities or, with `lengths`, several rules end to end.
+
+        The conditions come from `make_conditions`. `output` may be one row for all the rules.
+        """
+        sizes = np.array([len(conditions)] if lengths is None else lengths, np.int64)
+        self._parts.append((conditions, sizes, np.broadcast_to(output, (len(sizes), self._n_classes))))
+
+    def build(self, model: type[R], *more: Any) -> R:
+        """The model, with `more` for any fields of its own."""
+        paths, lengths, outputs = zip(*self._parts, strict=True)
+        found = np.concatenate(paths, dtype=CONDITION)
+        found["attribute"] = np.array(self._header.inputs, np.int64)[found["attribute"]]
+        conditions = Conditions(*(found[name].copy() for name in CONDITION.names or ()))
+        offsets = np.append(0, np.concatenate(lengths).cumsum())
+        return model(self._header, conditions, offsets, np.concatenate(outputs), *more)
+
+
+def make_conditions(inputs: Ints, test: ArrayLike, branch: ArrayLike, value: ArrayLike = 0.0) -> Array:
+    """A CONDITION on each of these inputs: that a row takes this branch of this test. A missing value fails it."""
+    conditions = np.zeros(len(inputs), CONDITION)
+    conditions["attribute"], conditions["test"], conditions["branch"], conditions["value"] = inputs, test, branch, value
+    return conditions
 
 
 @inner_kernel

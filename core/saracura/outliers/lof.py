@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.distance.closest import find_k_nearest
+from saracura.distance.k_nearest import find_k_nearest
 from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import require, stored
@@ -40,10 +40,10 @@ class LocalDensityModel(DetectorModel):
     def _contributions(self, queries: Floats, rows: Ints) -> Floats:
         """Each attribute's part in the squared distances to the neighbours."""
         contributions = np.empty((len(rows), len(queries)))
-        scaled = np.ascontiguousarray(self.space.scaled(self.values).T)
+        scaled = np.ascontiguousarray(self.space.distance.scale(self.values).T)
         # Two labels differ just as the numbers 0 and 1 do.
         nominal = np.flatnonzero([len(each.labels) > 2 for each in self.space.header.attributes])
-        asked, step = self.space.scaled(queries).T, max(1, PIECE_CELLS // (len(queries) * rows.shape[1]))
+        asked, step = self.space.distance.scale(queries).T, max(1, PIECE_CELLS // (len(queries) * rows.shape[1]))
         for start in range(0, len(rows), step):
             differences = scaled[rows[start : start + step]]
             differences -= asked[start : start + step, None]
@@ -87,7 +87,7 @@ class LOF(Detector):
 
 def _neighbours(space: FeatureSpace, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
     """The k nearest rows. A training row just like the query is taken for the query itself, and left out."""
-    rows, distances = find_k_nearest(space, values, queries, min(k + 1, values.shape[1]))
+    rows, distances = find_k_nearest(space.distance, values, queries, min(k + 1, values.shape[1]))
     if rows.shape[1] == k:
         return rows, distances
     is_known = distances[:, :1] == 0

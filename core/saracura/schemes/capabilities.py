@@ -24,6 +24,8 @@ class Handles(Flag):
     NUMERIC_CLASS = auto()
     FINITE_ONLY = auto()
     """The scheme computes with the inputs, where others only compare them, so one infinity would spoil its model."""
+    SPARSE = auto()
+    """A sparse table, or an attribute with many labels, costs the scheme memory only by its entries."""
 
     ANY_INPUT = NUMERIC | NOMINAL | MISSING | WEIGHTS
     ANY_CLASS = NOMINAL_CLASS | NUMERIC_CLASS

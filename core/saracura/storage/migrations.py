@@ -13,7 +13,11 @@ from saracura.storage.registry import find_by_tag
 
 Migration: TypeAlias = Callable[[dict[str, Any], Contents], None]
 
-MIGRATIONS: dict[tuple[str, int], Migration] = {}
+
+MIGRATIONS: dict[tuple[str, int], Migration] = {
+    ("model.ibk", 1): lambda fields, _: None,  # its points may now be sparse too
+    ("model.rep_tree", 1): lambda fields, _: fields.update(split_errors=None),
+}
 """By tag, and by the version from which each leads to the next."""
 
 

@@ -114,7 +114,7 @@ def elbow(result: Clustering, max_clusters: int | None = None) -> Elbow:
     space, weights = result.model.space, result.data.weights
     values = space.values(result.data)
     rows = _silhouette_rows(values)
-    distances = space.distances(values[:, rows], values[:, rows])
+    distances = space.distance.pairwise(values[:, rows], values[:, rows])
     metrics = {}
     for count in range(1, min(max_clusters, len(weights)) + 1):
         progress(Message("Trying {count}", count=count), count - 1, max_clusters)
@@ -138,7 +138,7 @@ def _evaluate(scheme: Clusterer, data: Dataset, model: ClusterModel) -> Clusteri
     space, values = model.space, model.space.values(data)
     rows = _silhouette_rows(values)
     assignments, weights, sample = model.assignments[rows], data.weights[rows], values[:, rows]
-    widths = _silhouette_widths(space.distances(sample, sample), assignments, weights, model.n_clusters)
+    widths = _silhouette_widths(space.distance.pairwise(sample, sample), assignments, weights, model.n_clusters)
     means = np.array([_mean(widths[assignments == k], weights[assignments == k]) for k in range(model.n_clusters)])
     centres, error = _spread(space, values, data.weights, model)
     by_class = ClassesToClusters.of(data, model.assignments, model.n_clusters)
@@ -151,7 +151,9 @@ def _spread(space: FeatureSpace, values: Floats, weights: Floats, model: Cluster
         return np.empty((len(values), 0)), math.nan
     assignments, weights = model.assignments.clip(0), np.where(model.assignments == NOISE, 0, weights)
     centres, error = compute_centres(space, values, weights, assignments, model.n_clusters), 0.0
-    for column, centre, width, nominal in zip(values, np.nan_to_num(centres), space.widths, space.nominal, strict=True):
+    for column, centre, width, nominal in zip(
+        values, np.nan_to_num(centres), space.distance.widths, space.nominal, strict=True
+    ):
         error += weights @ (
             column != centre[assignments] if nominal else np.square((column - centre[assignments]) / width)
         )

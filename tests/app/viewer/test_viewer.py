@@ -358,7 +358,7 @@ def test_closing_and_saving_over_a_changed_file_ask_first(view, asked, tmp_path,
     path.write_text("someone else's work")
     hands.press("Ctrl+S")
     assert "changed on disk" in asked[1] and path.read_text() == "someone else's work"
-    asked.answer = "Save over it"
+    asked.answer = "Replace"
     with qtbot.waitSignal(hands.sheet.session.saved, timeout=30_000):
         hands.press("Ctrl+S")
     hands.press("Ctrl+W")

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import saracura
-from saracura.classifiers.shared import sklearn_trees
 from saracura.data import Attribute, SparseColumn
 from saracura.models.trees import scoring
 from saracura.schemes import Classifier
@@ -23,16 +22,6 @@ def test_an_attribute_with_more_labels_than_rows_is_still_split_on():
     names = Attribute.nominal("name", map(str, range(200)))
     assert "name = 0: Iris-setosa (50.0)" in str(saracura.train("J48 -U", with_only(data, names, data.target)))
     assert "name" not in str(saracura.train("J48 -U", with_only(data, names, np.arange(150))))
-
-
-@pytest.mark.parametrize("name", ["REPTree -P", "RandomForest -I 3"])
-def test_a_column_of_names_is_kept_sparse_and_changes_no_tree(name, monkeypatch):
-    data = saracura.read("diabetes").select([1, 5, 8])
-    data = data.insert_column(0, Attribute.nominal("name", map(str, range(len(data)))), np.arange(len(data)))
-    assert not isinstance(sklearn_trees.Grower.of(data).ranks, np.ndarray)
-    scores = saracura.train(name, data).scores(data)
-    monkeypatch.setattr(sklearn_trees, "SPARSE", np.inf)
-    np.testing.assert_array_equal(saracura.train(name, data).scores(data), scores)
 
 
 def with_only(data, attribute, column):

@@ -60,6 +60,8 @@ def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], sq
     for plot, scene in zip(plots, scenes, strict=True):
         plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
     make_save_job(path, plots, [scene.scheme.short_title() for scene in scenes], captions).run()
+    for plot in plots:
+        plot.close()
 
 
 def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:

@@ -11,6 +11,7 @@ from saracura.classifiers.shared.encoding import Encoding, check_finite_spreads
 from saracura.classifiers.shared.sklearn_support import silence_warnings, softmax, training_rows
 from saracura.data import Dataset
 from saracura.data.columns import mean, standard_deviation
+from saracura.data.matrix import Matrix, is_sparse, to_dense
 from saracura.models.weights import WeightedModel, Weights
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
@@ -38,7 +39,7 @@ class Logistic(Classifier):
     """
 
     group = "functions"
-    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.NOMINAL_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.SPARSE | Handles.NOMINAL_CLASS
     weka_ignored: ClassVar = {"-C": False}
 
     ridge: Annotated[
@@ -50,11 +51,11 @@ class Logistic(Classifier):
     ] = -1
 
     def _fit(self, data: Dataset) -> Model:
-        encoding, x, y, weights = training_rows(data, "none")
-        kept = np.flatnonzero(x.max(axis=0) > x.min(axis=0))
+        encoding, x, y, weights = training_rows(data, "none", accept_sparse="csc")
+        kept = np.flatnonzero(to_dense(x.max(axis=0)) > to_dense(x.min(axis=0)))
         x = x if len(kept) == x.shape[1] else x[:, kept]
         with np.errstate(all="ignore"):
-            centres, units = _standardize(x, weights)
+            centres, units = (_standardize_sparse if is_sparse(x) else _standardize)(x, weights)
         check_finite_spreads(self.name, [encoding.names[j] for j in kept], units)
         present, y = np.unique(y, return_inverse=True)
         # A row for each class: its coefficients, and last its intercept.
@@ -67,7 +68,7 @@ class Logistic(Classifier):
         intercepts = table[:, -1] - coefficients @ centres
         return LogisticModel(data.header, encoding, kept, coefficients, intercepts, units, self.ridge)
 
-    def _solve(self, x: Floats, y: Ints, weights: Floats, classes: int) -> Floats:
+    def _solve(self, x: Matrix, y: Ints, weights: Floats, classes: int) -> Floats:
         from sklearn.linear_model import LogisticRegression
 
         table = np.zeros((classes, x.shape[1] + 1))
@@ -96,13 +97,32 @@ def _standardize(x: Floats, weights: Floats) -> tuple[Floats, Floats]:
     return centres, units
 
 
-def _refit_against_last_class(table: Floats, x: Floats, y: Ints, weights: Floats, ridge: float, steps: int) -> Floats:
+def _standardize_sparse(x: Matrix, weights: Floats) -> tuple[Floats, Floats]:
+    """The same for a CSC matrix. A column with zeros is not centred, which changes only the intercept."""
+    sizes, total = np.diff(x.indptr), weights.sum()
+    owners, own_weights = np.repeat(np.arange(len(sizes)), sizes), weights[x.indices]
+    means = weights @ x / total
+    squares = np.bincount(owners, np.square(x.data - means[owners]) * own_weights, len(sizes))
+    squares += np.where(sizes < len(weights), (total - np.bincount(owners, own_weights, len(sizes))) * means**2, 0)
+    units = np.sqrt(squares / (total - 1)) if total > 1 else np.ones(len(sizes))
+    centres, units = np.where(sizes < len(weights), 0, means), np.where(units > 0, units, 1.0)
+    x.data = (x.data - centres[owners]) / units[owners]
+    return centres, units
+
+
+def _add_ones(x: Matrix) -> Matrix:
+    from scipy import sparse
+
+    return (sparse.hstack if is_sparse(x) else np.hstack)((x, np.ones((x.shape[0], 1))))
+
+
+def _refit_against_last_class(table: Floats, x: Matrix, y: Ints, weights: Floats, ridge: float, steps: int) -> Floats:
     """Move from scikit-learn's optimum, whose ridge treats all classes alike, to Weka's, whose reference is the
     last.
     """
     from scipy.optimize import minimize
 
-    x, truth = np.column_stack((x, np.ones(len(x)))), np.eye(len(table))[y]
+    x, truth = _add_ones(x), np.eye(len(table))[y]
     ridges = np.append(np.full(x.shape[1] - 1, ridge), 0)
 
     def completed(free: Floats) -> Floats:
@@ -131,7 +151,9 @@ class LogisticModel(WeightedModel):
     ridge: float
 
     def scores(self, data: Dataset) -> Floats:
-        return softmax(self.encoding.transform(data)[:, self.kept] @ self.coefficients.T + self.intercepts)
+        return softmax(
+            self.encoding.transform(data, accept_sparse="csc")[:, self.kept] @ self.coefficients.T + self.intercepts
+        )
 
     def weights(self) -> Weights:
         last, names = len(self.intercepts) - 1, tuple(self.encoding.names[j] for j in self.kept)

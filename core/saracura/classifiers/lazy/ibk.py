@@ -8,7 +8,8 @@ import numpy as np
 
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
-from saracura.distance.metric import Ranges, points_of
+from saracura.data.matrix import Matrix, StoredMatrix, is_sparse, take_matrix_rows
+from saracura.distance.metric import Distance, points_of
 from saracura.distance.neighbours import NeighbourSearch, Widening
 from saracura.evaluation.copies import fingerprints
 from saracura.runtime.arrays import Array, Floats, Ints
@@ -31,7 +32,7 @@ class IBk(Classifier):
     """
 
     group = "lazy"
-    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.SPARSE | Handles.ANY_CLASS
     weka_fixed: ClassVar = {"-W": "0", "-A": 'LinearNNSearch -A "EuclideanDistance -R first-last"'}
     weka_ignored: ClassVar = {"-E": False}
 
@@ -45,17 +46,18 @@ class IBk(Classifier):
         return self._trainer(data)(np.arange(len(data)))
 
     def _trainer(self, data: Dataset) -> Trainer:
-        header, points, target = data.header, np.ascontiguousarray(points_of(data)), data.numbers(data.class_position)
+        header, points, target = data.header, points_of(data), data.numbers(data.class_position)
+        points = points if is_sparse(points) else np.ascontiguousarray(points)
 
         def train(rows: Ints) -> Model:
-            kept = points if np.array_equal(rows, np.arange(len(points))) else points.take(rows, axis=0)
-            search = NeighbourSearch(kept, Ranges.of(header, kept))
+            kept = points if np.array_equal(rows, np.arange(len(target))) else take_matrix_rows(points, rows)
+            search = NeighbourSearch(kept, Distance.of(header, kept))
             return IBkModel(header, self.k, WEIGHTINGS.index(self.weighting), search, target[rows], data.weights[rows])
 
         return train
 
 
-@stored("model.ibk")
+@stored("model.ibk", version=2)
 @dataclass(frozen=True, eq=False)
 class IBkModel(Model):
     k: int
@@ -74,13 +76,21 @@ class IBkModel(Model):
         )
 
     def to_state(self) -> dict[str, Any]:
-        return vars(self) | {"points": self.search.points, "weighting": get_args(WeightingId)[self.weighting]}
+        points = StoredMatrix.of(self.search.points) if is_sparse(self.search.points) else self.search.points
+        return vars(self) | {"points": points, "weighting": get_args(WeightingId)[self.weighting]}
 
     @classmethod
     def from_state(
-        cls, header: Dataset, k: int, weighting: WeightingId, points: Floats, target: Floats, weights: Floats
+        cls,
+        header: Dataset,
+        k: int,
+        weighting: WeightingId,
+        points: Floats | StoredMatrix,
+        target: Floats,
+        weights: Floats,
     ) -> Self:
-        search = NeighbourSearch(points, Ranges.of(header, points))
+        matrix = points.to_csr() if isinstance(points, StoredMatrix) else points
+        search = NeighbourSearch(matrix, Distance.of(header, matrix))
         return cls(header, k, get_args(WeightingId).index(weighting), search, target, weights)
 
     def scores(self, data: Dataset) -> Floats:
@@ -96,7 +106,7 @@ class IBkModel(Model):
 
     def _scores(self, data: Dataset, widening: Widening) -> Floats:
         queries = points_of(data)
-        if len(self.target) < MANY_ROWS:
+        if len(self.target) < MANY_ROWS or is_sparse(queries):
             return self._votes(queries, widening)
         # Where rows repeat, each has thousands of tied neighbours, so it pays to ask about it only once.
         keys = fingerprints(data.select(self.header.inputs))
@@ -107,16 +117,16 @@ class IBkModel(Model):
         return self._votes(queries[asked], widening)[np.searchsorted(asked, firsts)[kinds]]
 
     def _widenings_so_far(self, queries: Floats) -> Array:
-        ranges = self.search.ranges
-        lows = np.fmin.accumulate(np.fmin(queries, ranges.low))
-        highs = np.fmax.accumulate(np.fmax(queries, ranges.high))
+        distance = self.search.distance
+        lows = np.fmin.accumulate(np.fmin(queries, distance.low))
+        highs = np.fmax.accumulate(np.fmax(queries, distance.high))
         counts = np.zeros(len(queries), np.uint64)
         counts[1:] = ((lows[1:] < lows[:-1]) | (highs[1:] > highs[:-1])).any(axis=1).cumsum()
         return counts
 
-    def _votes(self, queries: Floats, widening: Widening) -> Floats:
+    def _votes(self, queries: Matrix, widening: Widening) -> Floats:
         labels = len(self.class_attribute.labels)
-        scores = np.empty((len(queries), max(1, labels)))
+        scores = np.empty((queries.shape[0], max(1, labels)))
         voters = self.target.copy(), self.weights.copy(), labels, self.weighting, max(1, queries.shape[1])
         for first, starts, rows, squares in self.search.nearest(queries, self.k, widening):
             fast(_vote, 4 * (starts[-1] + len(starts) * labels))(starts, rows, squares, *voters, scores[first:])

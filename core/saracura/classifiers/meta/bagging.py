@@ -5,7 +5,16 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.meta.base import AllRowsWrapper, Ensemble, Seed, Wrapped, draw, drop_weights, reseed
+from saracura.classifiers.meta.base import (
+    AllRowsClassifier,
+    Ensemble,
+    Seed,
+    Wrapped,
+    Wrapper,
+    draw,
+    drop_weights,
+    reseed,
+)
 from saracura.classifiers.meta.weka_names import weka_line
 from saracura.classifiers.trees.rep_tree import REPTree
 from saracura.compute.java_random import JavaRandom
@@ -17,11 +26,10 @@ from saracura.schemes import Classifier, Model, Option
 
 
 @dataclass(frozen=True)
-class Bagging(AllRowsWrapper):
+class Bagging(Wrapper, AllRowsClassifier):
     """Train one classifier many times, each time on a random sample of the rows, and average the answers.
 
-    It helps most with classifiers that change a lot when the data changes a little, such as trees. The samples are
-    Weka's, so the numbers are Weka's whenever those of the classifier inside are. Those of REPTree are not.
+    It helps most with classifiers that change a lot when the data changes a little, such as trees.
     """
 
     weka_ignored: ClassVar = {"-O": False, "-store-out-of-bag-predictions": False}

@@ -32,8 +32,8 @@ class Wrapper(Classifier):
 
 
 @dataclass(frozen=True)
-class AllRowsWrapper(Wrapper):
-    """Its `_fit` is also given the rows that have no class, as Weka's is."""
+class AllRowsClassifier(Classifier):
+    """A classifier whose `_fit` is also given the rows that have no class, as Weka's is."""
 
     def fit(self, data: Table) -> Model:
         self.check(data := as_dataset(data))

@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass, field, replace
 from typing import Annotated
 
-from saracura.classifiers.meta.base import AllRowsWrapper, Seed, Wrapped, fit_weighted
+from saracura.classifiers.meta.base import AllRowsClassifier, Seed, Wrapped, Wrapper, fit_weighted
 from saracura.classifiers.meta.weka_names import weka_line
 from saracura.classifiers.trees.j48 import J48
 from saracura.data import Dataset
@@ -19,7 +19,7 @@ from saracura.schemes.capabilities import check
 
 
 @dataclass(frozen=True)
-class FilteredClassifier(AllRowsWrapper):
+class FilteredClassifier(Wrapper, AllRowsClassifier):
     """Pass the rows through a filter that is fitted on the training rows alone, and then classify them.
 
     The numbers are Weka's, unless the filter or the classifier draws at random. Here each keeps its own seed, whereas

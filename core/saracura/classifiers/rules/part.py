@@ -24,7 +24,7 @@ from saracura.classifiers.shared.c45.tally import SplitBuffers
 from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.compute.jobs import progress
-from saracura.models.rule_list import CONDITION, Conditions, RuleList, coverage
+from saracura.models.rule_list import CONDITION, RuleList, RuleListBuilder, coverage
 from saracura.models.trees.tree import EPSILON, majority
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.messages import Message
@@ -82,13 +82,11 @@ class PART(C45Learner):
             return 0
 
         training.run(rows, work)
-        paths, *totals = zip(*batches, strict=True)
-        found, (lengths, counts, weights) = np.concatenate(paths, dtype=CONDITION), map(np.concatenate, totals)
-        found["attribute"] = training.inputs[found["attribute"]]
-        conditions = Conditions(*(found[name].copy() for name in CONDITION.names or ()))
-        edges = np.append(0, lengths.cumsum())
-        output = counts / np.where(weights > 0, weights, 1)[:, None]
-        return PartModel(training.header, conditions, edges, output, counts, weights, self.binary_splits)
+        builder = RuleListBuilder(training.header)
+        for conditions, lengths, counts, weights in batches:
+            builder.add(conditions, counts / np.where(weights > 0, weights, 1)[:, None], lengths)
+        _, _, all_counts, all_weights = zip(*batches, strict=True)
+        return builder.build(PartModel, np.concatenate(all_counts), np.concatenate(all_weights), self.binary_splits)
 
 
 class _Rules(NamedTuple):

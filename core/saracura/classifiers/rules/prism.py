@@ -7,8 +7,8 @@ import numpy as np
 from saracura.compute.jit import fast, kernel
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.data.limits import check_feature_matrix_size
-from saracura.models.rule_list import Conditions, RuleList
+from saracura.data.matrix import feature_matrix
+from saracura.models.rule_list import RuleList, RuleListBuilder, make_conditions
 from saracura.models.trees.tree import EACH_LABEL
 from saracura.runtime.arrays import Bools, Ints
 from saracura.runtime.messages import Message
@@ -20,12 +20,12 @@ from saracura.schemes import Classifier, Handles
 @dataclass(frozen=True, eq=False)
 class PrismModel(RuleList):
     def describe(self) -> str:
-        input_indices = ["Prism rules\n----------\n"]
+        lines = ["Prism rules\n----------\n"]
         for conditions, output in zip(self.rules(), self.output, strict=True):
             premise = "\n   and ".join(condition.text() for condition in conditions)
             verdict = self.class_attribute.labels[output.argmax()]
-            input_indices.append(f"If {premise} then {verdict}\n" if premise else f"{verdict}\n")
-        return "".join(input_indices)
+            lines.append(f"If {premise} then {verdict}\n" if premise else f"{verdict}\n")
+        return "".join(lines)
 
 
 @dataclass(frozen=True)
@@ -40,29 +40,28 @@ class Prism(Classifier):
     handles = Handles.NOMINAL | Handles.NOMINAL_CLASS
 
     def _fit(self, data: Dataset) -> PrismModel:
-        check_feature_matrix_size(data)
         # Each label of each input is an item with a number of its own.
         offsets = np.cumsum([0, *(len(data.attributes[j].labels) for j in data.inputs)])
-        items = np.ascontiguousarray(data.by_attribute(data.inputs).T + offsets[:-1], np.int32)
-        classes = len(data.class_attribute.labels)
-        rules, verdicts, rule = [], [], np.empty(len(data.inputs), np.int64)
-        for k in range(classes):
-            progress(Message("Covering the classes"), k, classes)
-            wanted, left = data.target == k, np.ones(len(data), bool)
-            tally = np.zeros((2, offsets[-1]), np.int64)
-            for side in (False, True):
-                tally[int(side)] = np.bincount(items[wanted == side].ravel(), minlength=offsets[-1])
-            while (wanted & left).any():
-                length = fast(_next_rule, 2 * items.size)(items, offsets, wanted, left, tally, rule)
-                rules.append(rule[:length].copy())
-                verdicts.append(k)
-        found = np.concatenate(rules)
-        input_indices = np.searchsorted(offsets, found, side="right") - 1
-        tests, zeros = np.full(len(found), EACH_LABEL), np.zeros(len(found))
-        conditions = Conditions(
-            np.array(data.inputs, np.int64)[input_indices], tests, zeros, found - offsets[input_indices], zeros
-        )
-        return PrismModel(data.header, conditions, np.cumsum([0, *map(len, rules)]), np.eye(classes)[verdicts])
+        items = np.ascontiguousarray(feature_matrix(data, finite=False) + offsets[:-1], np.int32)
+        builder, n_classes = RuleListBuilder(data.header), len(data.class_attribute.labels)
+        for k in range(n_classes):
+            progress(Message("Covering the classes"), k, n_classes)
+            if rules := _cover(items, offsets, data.target == k):
+                found = np.concatenate(rules)
+                inputs = np.searchsorted(offsets, found, side="right") - 1
+                conditions = make_conditions(inputs, EACH_LABEL, found - offsets[inputs])
+                builder.add(conditions, np.arange(n_classes) == k, list(map(len, rules)))
+        return builder.build(PrismModel)
+
+
+def _cover(items: Ints, offsets: Ints, wanted: Bools) -> list[Ints]:
+    """Rules, each as its items, that together cover the wanted rows."""
+    rules, rule, left = [], np.empty(items.shape[1], np.int64), np.ones(len(items), bool)
+    tally = np.array([np.bincount(items[rows].ravel(), minlength=offsets[-1]) for rows in (~wanted, wanted)], np.int64)
+    while (wanted & left).any():
+        length = fast(_next_rule, 2 * items.size)(items, offsets, wanted, left, tally, rule)
+        rules.append(rule[:length].copy())
+    return rules
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 from saracura.data import Dataset
 from saracura.data.limits import check_dense_size
-from saracura.data.matrix import finite_features
+from saracura.data.matrix import Matrix, SparseLayout, feature_matrix, is_worth_keeping_sparse
 from saracura.filters.unsupervised.attribute.nominal_to_binary import NominalToBinary
 from saracura.filters.unsupervised.attribute.normalize import Normalize
 from saracura.filters.unsupervised.attribute.replace_missing_values import ReplaceMissingValues
@@ -37,41 +37,38 @@ class Encoding:
     transforms: tuple[Transform, ...]
     names: tuple[str, ...]
 
-    def transform(self, data: Dataset) -> Floats:
+    def transform(self, data: Dataset, accept_sparse: SparseLayout | None = None) -> Matrix:
         """New rows as a feature matrix, laid out as `encode` does."""
         for transform in self.transforms:
             data = transform.apply(data)
-        return finite_features(data).T
+        return feature_matrix(data, accept_sparse)
 
 
-def encode(data: Dataset, scaling: Scaling = "normalize") -> tuple[Encoding, Floats]:
+def encode(
+    data: Dataset, scaling: Scaling = "normalize", accept_sparse: SparseLayout | None = None
+) -> tuple[Encoding, Matrix]:
     """Impute missing values, encode labels as zeros and ones, and scale, as Weka does before SMO.
 
-    The matrix is new, is (n_rows, n_features), and is stored column by column: its `.T` is contiguous.
+    The matrix is a `feature_matrix`.
     """
     filters = FILTERS[scaling]
     if any(each.is_nominal and not each.labels for each in data.attributes):
         # With no mode to impute, such an attribute can be filled only once it is a number.
         filters += (ReplaceMissingValues(),)
-    return encode_with(data, *filters)
+    encoding, data = fit_encoding(data, *filters, may_be_sparse=bool(accept_sparse))
+    return encoding, feature_matrix(data, accept_sparse)
 
 
-def encode_with(data: Dataset, *filters: Filter) -> tuple[Encoding, Floats]:
-    """Encode a table by these filters, which must keep the rows. A label that they leave becomes its index."""
-    encoding, data = fit_encoding(data, *filters)
-    return encoding, finite_features(data).T
-
-
-def fit_encoding(data: Dataset, *filters: Filter) -> tuple[Encoding, Dataset]:
+def fit_encoding(data: Dataset, *filters: Filter, may_be_sparse: bool = False) -> tuple[Encoding, Dataset]:
     """Fit these filters, and return them with the filtered table, for a learner that lays it out in its own way."""
     transforms = []
     for each in filters:
         applied = each.fit_transform(data)
         data = applied.data
         transforms += [applied.transform] if applied.transform else []
-    check_dense_size(
-        len(data), len(data.inputs), Message("Take a sample, or remove attributes that have very many labels.")
-    )
+    if not (may_be_sparse and is_worth_keeping_sparse(data)):
+        cure = Message("Take a sample, or remove attributes that have very many labels.")
+        check_dense_size(len(data), len(data.inputs), cure)
     return Encoding(tuple(transforms), tuple(data.attributes[j].name for j in data.inputs)), data
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from saracura.classifiers.shared.encoding import Encoding, Scaling, encode
 from saracura.data import Dataset
+from saracura.data.matrix import Matrix, SparseLayout
 from saracura.runtime.arrays import Array, Floats
 
 _lock = threading.Lock()
@@ -45,10 +46,12 @@ def drop_weightless_rows(data: Dataset) -> Dataset:
     return data.take(data.weights > 0) if data.weights.any() else data.with_weights(np.ones(len(data)))
 
 
-def training_rows(data: Dataset, scaling: Scaling) -> tuple[Encoding, Floats, Array, Floats]:
+def training_rows(
+    data: Dataset, scaling: Scaling, accept_sparse: SparseLayout | None = None
+) -> tuple[Encoding, Matrix, Array, Floats]:
     """The encoding, and the inputs, classes and weights of the rows that weigh anything."""
     data = drop_weightless_rows(data)
-    encoding, x = encode(data, scaling)
+    encoding, x = encode(data, scaling, accept_sparse)
     return encoding, x, np.array(data.target), np.array(data.weights)
 
 

@@ -13,7 +13,7 @@ from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.classifiers.shared.c45.cuts import LN2, max_gain_increase
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
-from saracura.data.limits import check_feature_matrix_size
+from saracura.data.matrix import feature_matrix
 from saracura.models.trees.tree import CUT, EPSILON, LEAF, ONE_LABEL, Tree, TreeModel, normalize_rows
 from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
@@ -95,9 +95,8 @@ class _RankedInputs:
     """Some of a table's inputs, ranked once for any number of stumps on other rows or with other weights."""
 
     def __init__(self, data: Dataset, inputs: Sequence[int]) -> None:
-        check_feature_matrix_size(data)
         self.header, self.inputs, self.target = data.header, inputs, data.target.astype(float)
-        self.values = data.by_attribute(inputs)
+        self.values = feature_matrix(data if inputs is data.inputs else data.select(inputs), finite=False).T
         self.labels = np.array([len(data.attributes[j].labels) for j in inputs], np.int64)
         self.ranks = np.empty(self.values.shape, np.int32)
         for index in np.flatnonzero(self.labels == 0):

@@ -5,9 +5,13 @@ from typing import Annotated, ClassVar
 
 import numpy as np
 
-from saracura.classifiers.meta.base import Seed
-from saracura.classifiers.shared.sklearn_support import silence_warnings, to_sklearn_seed
-from saracura.classifiers.shared.sklearn_trees import Grower
+from saracura.classifiers.meta.base import AllRowsClassifier, Seed, draw
+from saracura.classifiers.shared.grower.criteria import ENTROPY
+from saracura.classifiers.shared.grower.options import MinLeafSize, MinVariance
+from saracura.classifiers.shared.grower.training import TrainingSet
+from saracura.classifiers.trees.random_tree import MaxDepth, MaxFeatures, RandomTree
+from saracura.compute.java_random import JavaRandom
+from saracura.compute.jit import repeating
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
 from saracura.models.trees.scoring import score_in_blocks
@@ -17,7 +21,7 @@ from saracura.runtime.arrays import Floats
 from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_fixed
 from saracura.runtime.stored import require, stored
-from saracura.schemes import Classifier, Handles, Model, Option
+from saracura.schemes import Model, Option
 from saracura.text.layout import english_count, format_table
 
 # With fewer cells than this, Python does most of the work, and threads only get in each other's way.
@@ -25,20 +29,17 @@ MANY_CELLS = 10_000
 
 
 @dataclass(frozen=True)
-class RandomForest(Classifier):
+class RandomForest(AllRowsClassifier):
     """Grow many different trees and average their answers. It is accurate on most tables, with no tuning.
 
     Each tree learns from a random sample of the rows, and each of its tests is the best among a few random attributes.
     An attribute's importance is its share of all that the tests gained. That share tends to flatter attributes with
     many different values.
-
-    The trees are grown by scikit-learn, so the numbers are near Weka's but not the same. Missing values are filled in
-    with means and commonest labels.
     """
 
     group = "trees"
-    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
-    weka_fixed: ClassVar = {"-V": "0.001", "-N": "0"}
+    handles = RandomTree.handles
+    weka_fixed: ClassVar = {"-N": "0"}
     weka_ignored: ClassVar = {"-attribute-importance": False, "-O": False, "-print": False}
 
     bag_size: Annotated[
@@ -52,46 +53,33 @@ class RandomForest(Classifier):
         ),
     ] = 100
     trees: Annotated[int, Option("More trees give steadier answers.", flag="-I", low=1, high=100_000)] = 100
-    max_features: Annotated[
-        int,
-        Option(
-            "How many attributes each test chooses from; 0 is log₂ of their number, plus 1.",
-            flag="-K",
-            low=0,
-            label="Attributes to try",
-        ),
-    ] = 0
-    min_leaf_size: Annotated[
-        float, Option("The least weight of rows in a leaf.", flag="-M", low=0, label="Smallest leaf")
-    ] = 1.0
+    max_features: MaxFeatures = 0
+    min_leaf_size: MinLeafSize = 1.0
+    min_variance: MinVariance = 0.001
     seed: Seed = 1
-    depth: Annotated[
-        int | None, Option("The most tests on the way to a leaf; empty or 0 is no limit.", "-depth", low=0, high=1e6)
-    ] = None
+    depth: MaxDepth = None
 
     def _fit(self, data: Dataset) -> Model:
-        grower = Grower.of(data)
-        (rows, columns), inputs = grower.ranks.shape, max(1, len(data.inputs))
-        # A nominal attribute has several columns, so the same share of the columns is tried.
-        tried = min(columns, round(min(self.max_features or inputs.bit_length(), inputs) * columns / inputs))
-        size, edges = max(1, rows * self.bag_size // 100), grower.weights.cumsum()
+        training, random = TrainingSet(data), JavaRandom(self.seed)
+        seeds = [random.next_int() for _ in range(self.trees)]
+        size, is_labelled = max(1, int(len(data) * (self.bag_size / 100))), ~data.missing(data.class_position)
 
         def grow(turn: int) -> tuple[Tree, Floats]:
-            random = np.random.default_rng([to_sklearn_seed(self.seed), turn])
-            drawn = np.searchsorted(edges[:-1], np.sort(random.random(size)) * edges[-1])
-            copies = np.bincount(drawn, minlength=rows).astype(np.float64)
-            grown = grower.grow(copies, self.min_leaf_size, self.depth or None, int(random.integers(2**32)), tried)
-            tree = grower.tree(grown, grower.sums(grown), grown.tree_.children_left >= 0)
-            return tree, grown.tree_.compute_feature_importances(normalize=False)
+            copies = np.bincount(draw(data.weights, size, JavaRandom(self.seed + turn)), minlength=len(data))
+            # Among very few labelled rows, a sample can miss them all.
+            weights = (copies * is_labelled if copies[is_labelled].any() else is_labelled).astype(np.float64)
+            learner = RandomTree(self.max_features, self.min_leaf_size, self.min_variance, seeds[turn], self.depth)
+            tree, nodes = learner.grow(training, rows := np.flatnonzero(weights), weights[rows])
+            splits = nodes.splits[inner := tree.n_children > 0]
+            # A gain in entropy is for each row, and one in squared error for all of them.
+            gains = splits["gain"] * (tree.weights[inner] if training.criterion.kind == ENTROPY else 1)
+            return tree, np.bincount(splits["feature"], gains, len(data.inputs)).astype(np.float64)
 
-        with silence_warnings():
-            turns = range(self.trees)
-            is_large = grower.ranks.size > MANY_CELLS
-            results = parallel_map(grow, turns, Message("Growing trees"), self.trees) if is_large else map(grow, turns)
+        is_tiny = len(data) * len(data.inputs) <= MANY_CELLS
+        with repeating(self.trees):
+            results = parallel_map(grow, range(self.trees), Message("Growing trees"), self.trees, is_tiny)
             trees, gains = zip(*results, strict=True)
-        by_attribute = np.bincount(np.maximum(grower.attribute, 0), np.sum(gains, axis=0), len(data.attributes))
-        importances = by_attribute[list(data.inputs)].astype(np.float64)
-        return ForestModel(data.header, trees, normalize_rows(np.maximum(importances, 0)))
+        return ForestModel(data.header, trees, normalize_rows(np.sum(gains, axis=0)))
 
 
 @stored("model.random_forest")

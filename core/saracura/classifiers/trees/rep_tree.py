@@ -1,19 +1,26 @@
 """A tree of Breiman et al. (1984), cut back by Quinlan's (1987) reduced-error pruning."""
 
+import sys
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 
 from saracura.classifiers.meta.base import Seed
-from saracura.classifiers.shared.sklearn_support import silence_warnings, to_sklearn_seed
-from saracura.classifiers.shared.sklearn_trees import Grower
+from saracura.classifiers.shared.grower.grower import Grower
+from saracura.classifiers.shared.grower.induction import Limits
+from saracura.classifiers.shared.grower.leaves import average, measure_errors
+from saracura.classifiers.shared.grower.options import MinLeafSize, MinVariance
+from saracura.classifiers.shared.grower.pruning import ReducedErrorPruner
+from saracura.classifiers.shared.grower.training import TrainingSet
+from saracura.compute.java_random import JavaRandom
 from saracura.data import Dataset
+from saracura.evaluation.splits import Split, fold_splits, group_splits, stratify
 from saracura.models.trees.tree import EPSILON, TreeModel
-from saracura.runtime.arrays import Bools, Floats, Ints
-from saracura.runtime.numbers import format_rounded
-from saracura.runtime.stored import stored
-from saracura.schemes import Classifier, Handles, Model, Option
+from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.numbers import format_all_rounded, format_rounded
+from saracura.runtime.stored import require, stored
+from saracura.schemes import Classifier, Handles, Model, Option, Trainer
 
 
 @dataclass(frozen=True)
@@ -21,19 +28,16 @@ class REPTree(Classifier):
     """A regression tree, which predicts a number; with a nominal class, a quick decision tree.
 
     The tree is grown on part of the rows, and each branch that does not lower the error on the other rows is cut off.
-    A leaf predicts the mean, or the commonest class, of all the rows that reach it.
-
-    It is grown by scikit-learn, so it is not Weka's tree: every test has two branches, and missing values are filled
-    in with means and commonest labels.
+    A leaf predicts the mean, or the commonest class, of all the rows that reach it. It shows the weight and the error
+    of the growing rows in round brackets, and those of the pruning rows in square ones.
     """
 
     group = "trees"
-    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.ANY_CLASS
-    weka_fixed: ClassVar = {"-V": "0.001", "-I": "0"}
+    handles = Handles.ANY_INPUT | Handles.FINITE_ONLY | Handles.SPARSE | Handles.ANY_CLASS
+    weka_fixed: ClassVar = {"-I": "0"}
 
-    min_leaf_size: Annotated[
-        float, Option("The least weight of rows in a leaf.", flag="-M", low=0, label="Smallest leaf")
-    ] = 2.0
+    min_leaf_size: MinLeafSize = 2.0
+    min_variance: MinVariance = 0.001
     prune: Annotated[bool, Option("Cut off the branches that do not help on held-out rows.", flag="-P")] = True
     folds: Annotated[int, Option("One in this many rows is held out for pruning.", flag="-N", low=2)] = 3
     seed: Seed = 1
@@ -42,78 +46,57 @@ class REPTree(Classifier):
     ] = -1
 
     def _fit(self, data: Dataset) -> Model:
-        grower = Grower.of(data)
-        held = self._held_out(grower)
-        with silence_warnings():
-            depth = None if self.depth < 0 else max(1, self.depth)
-            grown = grower.grow(np.where(held, 0, grower.weights), self.min_leaf_size, depth, self.seed)
-        sums, splits = grower.sums(grown), (grown.tree_.children_left >= 0) & (self.depth != 0)
-        if held.any():
-            levels = _levels(grown.tree_)
-            held_sums = _sums_of(held, grower, grown, levels)
-            splits &= _find_helpful_splits(_leaf_errors(sums, held_sums, grower.classes), grown.tree_, levels)
-            sums += held_sums
-        return REPTreeModel(data.header, grower.tree(grown, sums, splits))
+        return self._trainer(data)(np.arange(len(data)))
 
-    def _held_out(self, grower: Grower) -> Bools:
-        held = np.zeros(len(grower.y), bool)
-        if self.prune:
-            order = np.random.RandomState(to_sklearn_seed(self.seed)).permutation(len(held))
-            # Dealt out in order of class, both parts get their share of each class, or of each range of numbers.
-            held[order[np.argsort(grower.y[order], kind="stable")][1 :: self.folds]] = True
-        return held
+    def _trainer(self, data: Dataset) -> Trainer:
+        training, depth = TrainingSet(data), sys.maxsize if self.depth < 0 else self.depth
+        limits = Limits(self.min_leaf_size, self.min_variance, depth, needs_two_leaves=True)
 
+        def train(rows: Ints) -> Model:
+            growing, held = (rows[part] for part in self._hold_out(data, rows))
+            pruner = ReducedErrorPruner(held, data.weights[held]) if len(held) else None
+            tree, nodes = Grower(limits, pruner=pruner).fit(training, growing, data.weights[growing])
+            # A label's errors are those of the final answer, and a mean's those of the growing rows' own.
+            answers = tree.output if data.class_attribute.is_nominal else average(training, nodes, nodes.sums)
+            held_out = np.zeros(nodes.sums.shape) if nodes.held_out is None else nodes.held_out
+            errors = [measure_errors(training, sums, answers) for sums in (nodes.sums, held_out)]
+            return REPTreeModel(data.header, tree, np.hstack(errors))
 
-def _levels(nodes: Any) -> list[Ints]:
-    """The nodes that split, level by level from the root."""
-    levels, level = [], np.zeros(1, np.int64)
-    while len(level := level[nodes.children_left[level] >= 0]):
-        levels.append(level)
-        level = np.concatenate((nodes.children_left[level], nodes.children_right[level]))
-    return levels
+        return train
+
+    def _hold_out(self, data: Dataset, rows: Ints) -> Split:
+        """The growing rows and the pruning rows, as indices into `rows`. With too few, none is held out."""
+        classes = data.target[rows] if data.class_attribute.is_nominal else None
+        groups = None if data.groups is None else np.unique(data.groups[rows], return_inverse=True)[1]
+        if not self.prune or self.folds > (len(rows) if groups is None else groups.max() + 1):
+            return Split(stratify(len(rows), classes, self.folds, JavaRandom(self.seed)), np.empty(0, np.int64))
+        if groups is None:
+            return next(fold_splits(len(rows), classes, self.folds, self.seed))
+        return next(group_splits(groups, classes, self.folds, self.seed))
 
 
-def _sums_of(rows: Bools, grower: Grower, grown: Any, levels: list[Ints]) -> Floats:
-    """The `Grower.sums` of other rows than those that the tree was grown from."""
-    nodes, y, weights = grown.tree_, grower.y[rows], grower.weights[rows]
-    leaves, sums = grown.apply(grower.ranks[rows]), np.zeros((nodes.node_count, grower.classes or 2))
-    if grower.classes:
-        np.add.at(sums, (leaves, y), weights)
-    else:
-        np.add.at(sums, leaves, np.column_stack((weights, weights * y)))
-    for level in reversed(levels):
-        sums[level] = sums[nodes.children_left[level]] + sums[nodes.children_right[level]]
-    return sums
-
-
-def _leaf_errors(grown: Floats, held: Floats, classes: int) -> Floats:
-    """Each node's error on the held-out rows, were it a leaf, less a part that no pruning changes."""
-    if classes:
-        return -np.take_along_axis(held, grown.argmax(axis=1, keepdims=True), axis=1)[:, 0]
-    means = grown[:, 1] / grown[:, 0]
-    errors: Floats = means * (means * held[:, 0] - 2 * held[:, 1])
-    return errors
-
-
-def _find_helpful_splits(errors: Floats, nodes: Any, levels: list[Ints]) -> Bools:
-    """The splits that do better than a leaf, as do all those above them."""
-    left, right, kept = nodes.children_left, nodes.children_right, np.zeros(len(errors), bool)
-    for level in reversed(levels):
-        below = errors[left[level]] + errors[right[level]]
-        kept[level] = below < errors[level] - 1e-12 * np.abs(errors[level])
-        errors[level] = np.minimum(below, errors[level])
-    for level in levels:
-        kept[left[level]] &= kept[level]
-        kept[right[level]] &= kept[level]
-    return kept
-
-
-@stored("model.rep_tree")
+@stored("model.rep_tree", version=2)
 @dataclass(frozen=True, eq=False)
 class REPTreeModel(TreeModel):
-    def describe(self) -> str:
-        def leaf(node: int) -> str:
-            errors = f"/{format_rounded(self.errors(node), 2)}" if self.errors(node) > EPSILON else ""
-            return f"{self.prediction_text(node)} ({format_rounded(self.tree.weights[node], 2)}{errors})"
+    split_errors: Floats | None
+    """The weight and the error of each node's growing rows and then of its pruning rows, as (n_nodes, 4), if known."""
 
-        return f"REPTree\n============\n{self.outline('|   ', leaf)}\n\nSize of the tree : {len(self.tree)}\n"
+    def validate(self) -> None:
+        super().validate()
+        require(self.split_errors is None or self.split_errors.shape == (len(self.tree), 4))
+
+    def describe(self) -> str:
+        if self.split_errors is None:
+            outline = self.outline("|   ", self._describe_all_rows)
+            return f"REPTree\n============\n{outline}\n\nSize of the tree : {len(self.tree)}\n"
+        errors = self.split_errors
+
+        def leaf(node: int) -> str:
+            return "{} ({}/{}) [{}/{}]".format(self.verdict(node, 2), *format_all_rounded(errors[node], 2))
+
+        outline = self.outline("|   ", leaf, lambda cut: format_rounded(cut, 2), " : ")
+        return f"\nREPTree\n============\n{outline}\n\nSize of the tree : {len(self.tree)}"
+
+    def _describe_all_rows(self, node: int) -> str:
+        errors = f"/{format_rounded(self.errors(node), 2)}" if self.errors(node) > EPSILON else ""
+        return f"{self.prediction_text(node)} ({format_rounded(self.tree.weights[node], 2)}{errors})"

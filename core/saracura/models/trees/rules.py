@@ -5,7 +5,7 @@ from functools import reduce
 
 import numpy as np
 
-from saracura.models.trees.tree import CUT, EPSILON, ONE_LABEL, Condition, TreeModel
+from saracura.models.trees.tree import BELOW, CUT, EPSILON, ONE_LABEL, Condition, TreeModel
 from saracura.runtime.messages import Message, join_messages, tr
 from saracura.runtime.numbers import rounded_numeral
 
@@ -139,7 +139,7 @@ def _all_of(conditions: tuple[Condition, ...]) -> str:
 def _add_condition(earlier: tuple[Condition, ...], new: Condition) -> tuple[Condition, ...]:
     """The conditions with one more, less any that it makes needless: `x <= 3` replaces `x <= 5`."""
     same = [old for old in earlier if old.attribute is new.attribute]
-    if new.test == CUT and new.branch < 2:
+    if new.test in (CUT, BELOW) and new.branch < 2:
         same = [old for old in same if old.branch == new.branch]
         if any((old.value > new.value) == bool(new.branch) for old in same):
             return earlier

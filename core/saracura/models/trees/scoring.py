@@ -12,6 +12,7 @@ import numpy as np
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset, SparseColumn
 from saracura.data.dataset import Column
+from saracura.data.matrix import feature_matrix, is_worth_keeping_sparse
 from saracura.runtime.arrays import Floats, Ints
 
 Scorer: TypeAlias = Callable[[Floats, Floats], None]
@@ -26,15 +27,23 @@ def score_in_blocks(scorer: Scorer, data: Dataset, tested: Ints, width: int, mod
 
     def score(start: int) -> None:
         part = slice(start, start + step)
-        block = replace(columns, stored=tuple(_cut(each, part) for each in columns.stored), weights=data.weights[part])
-        scorer(block.by_attribute(range(len(tested))), scores[part])
+        scorer(read_block(part), scores[part])
 
-    scores, step = np.empty((len(data), width)), max(BLOCK_CELLS // (len(tested) + width * models), MIN_ROWS)
+    def read_block(part: slice) -> Floats:
+        if matrix is not None:
+            return np.ascontiguousarray(matrix[part].T.toarray())
+        block = replace(columns, stored=tuple(_cut(each, part) for each in columns.stored), weights=data.weights[part])
+        return block.by_attribute(range(len(tested)))
+
+    scores, step = np.empty((len(data), width)), BLOCK_CELLS // (len(tested) + width * models) + 1
     if len(data) <= step:
         scorer(data.by_attribute(tested.tolist()), scores)
-    else:
-        columns = data.select(tested.tolist())
-        list(parallel_map(score, range(0, len(data), step)))
+        return scores
+    columns = data.select(tested.tolist())
+    matrix = feature_matrix(columns, "csr", finite=False) if is_worth_keeping_sparse(columns) else None
+    # Cutting a table's columns one by one pays only for many rows.
+    step = max(step, MIN_ROWS) if matrix is None else step
+    list(parallel_map(score, range(0, len(data), step), is_tiny=len(data) <= step))
     return scores
 
 

@@ -22,6 +22,7 @@ from saracura.schemes.families.classifier import Model
 CUT = 0  # up to the value, and above it
 ONE_LABEL = 1  # the label at position `value`, and the others
 EACH_LABEL = 2  # a branch for each label
+BELOW = 3  # below the value, and from it on
 
 LEAF = -1
 """What a leaf has for an attribute."""
@@ -49,12 +50,12 @@ class Condition:
 
     def text(self, number: Callable[[float], str] = format_like_java) -> str:
         """The condition as in Weka's text, given a way to write thresholds."""
-        return f"{self.attribute.name} {self._spell(('=', '!=', '<=', '>'), number, 'is missing')}"
+        return f"{self.attribute.name} {self._spell(('=', '!=', '<=', '>', '<', '>='), number, 'is missing')}"
 
     @property
     def outcome(self) -> str:
         """The condition in the user's language, without the attribute's name: `= sunny`, `≤ 75`."""
-        return self._spell(("=", "≠", "≤", ">"), self._readable, tr("is missing"))
+        return self._spell(("=", "≠", "≤", ">", "<", "≥"), self._readable, tr("is missing"))
 
     @cached_property
     def caption(self) -> str:
@@ -67,7 +68,7 @@ class Condition:
             return missing
         if self.test == ONE_LABEL:
             return f"{signs[self.branch]} {self.attribute.labels[int(self.value)]}"
-        return f"{signs[2 + self.branch]} {number(self.value)}"
+        return f"{signs[(2 if self.test == CUT else 4) + self.branch]} {number(self.value)}"
 
     def _readable(self, value: float) -> str:
         if self.attribute.kind is Kind.DATE:
@@ -146,7 +147,7 @@ class Tree:
         require(
             self.output.shape == (size, len(header.class_attribute.labels) or 1),
             is_within(self.attribute, LEAF, len(header.attributes)),
-            np.isin(tests, (CUT, ONE_LABEL, EACH_LABEL)).all(),
+            np.isin(tests, (CUT, ONE_LABEL, EACH_LABEL, BELOW)).all(),
             np.isin(self.attribute[splits], header.inputs).all(),
             np.where(tests == EACH_LABEL, branches == labels[self.attribute[splits]], branches >= 2).all(),
             (branches > 0).all(),
@@ -158,8 +159,11 @@ class Tree:
         """A function that scores about this many rows from the attributes in `tested`, among them its own."""
         nodes = np.empty(len(self), _WALK)
         nodes["feature"] = np.searchsorted(tested, self.attribute)
-        for name in ("test", "first_child", "n_children", "value"):
-            nodes[name] = getattr(self, name)
+        nodes["first_child"], nodes["n_children"] = self.first_child, self.n_children
+        # Below a value is up to the float before it, so the walk needs only one kind of cut.
+        nodes["test"], nodes["value"] = self.test, self.value
+        if (is_below := self.test == BELOW).any():
+            nodes["test"][is_below], nodes["value"][is_below] = CUT, np.nextafter(self.value[is_below], -np.inf)
         predict = fast(_predict, rows * (8 * math.log2(len(self)) + self.output.shape[1]))
         return partial(predict, nodes, np.array(self.share, np.float64), np.array(self.output, np.float64, order="C"))
 
@@ -226,11 +230,22 @@ class TreeModel(Model):
         rows, weights = self.reach(node, data)
         return data.take(rows).with_weights(weights)
 
-    def outline(self, indent: str, leaf: Callable[[int], str], number: Callable[[float], str] = threshold_text) -> str:
+    def verdict(self, node: int, decimals: int) -> str:
+        """A node's likeliest label, or its number, for Weka's text."""
+        output, labels = self.tree.output[node], self.class_attribute.labels
+        return labels[output.argmax()] if labels else format_rounded(output[0], decimals)
+
+    def outline(
+        self,
+        indent: str,
+        leaf: Callable[[int], str],
+        number: Callable[[float], str] = threshold_text,
+        colon: str = ": ",
+    ) -> str:
         """The tree as Weka prints it: a line for each branch, and `leaf` of the node where it ends."""
         return "".join(
             (f"\n{indent * (depth - 1)}{self.condition(node).text(number)}" if node else "")
-            + ("" if self.tree.n_children[node] else f": {leaf(node)}")
+            + ("" if self.tree.n_children[node] else colon + leaf(node))
             for node, depth in self.tree.walk()
         )
 
@@ -247,6 +262,8 @@ def branch_of(test: int, value: float, known: Any) -> Any:
     """The branch that a known value takes, as a number of any type. It serves for an array of values too."""
     if test == CUT:
         return known > value
+    if test == BELOW:
+        return known >= value
     return known != value if test == ONE_LABEL else known
 
 

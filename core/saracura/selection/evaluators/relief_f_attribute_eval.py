@@ -3,20 +3,34 @@
 Robnik-Šikonja and Kononenko, "Theoretical and empirical analysis of ReliefF and RReliefF" (2003).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from saracura.compute.java_random import JavaRandom
+from saracura.compute.jit import repeating
+from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
 from saracura.data.columns import label_weights
 from saracura.data.limits import check_feature_matrix_size
-from saracura.distance.relief import Neighbours, ReliefSpace, scale_in_place
+from saracura.data.matrix import count_labels, feature_matrix
+from saracura.distance.metric import Distance
+from saracura.distance.scan import QUERIES, Scan
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
 from saracura.schemes import Option
 from saracura.schemes.families.selection import AttributeEvaluator
+
+CELLS_PER_TASK = 20_000_000
+SLOTS_PER_TASK = 200_000
+
+
+class Neighbours(NamedTuple):
+    probes: Ints
+    rows: Ints
+    """What `Scan.find_nearest_by_class` gives for the probes."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +79,12 @@ class ReliefFAttributeEval(AttributeEvaluator):
             others = np.where(priors[own] < 1, 1 - priors[own], 1)
             shares = priors / others[:, None] if len(priors) > 2 else np.ones((len(own), len(priors)))
             shares[np.arange(len(own)), own] = -1
-            return space.differences(near, self._influence(near, data) * shares[:, :, None])
+            return _sum_differences(scan, near, self._influence(near, data) * shares[:, :, None])
 
-        space, counts = ReliefSpace(data), label_weights(data, data.class_position)
+        scan, counts = _make_scan(data), label_weights(data, data.class_position)
         priors = counts / counts.sum()
-        return space.sum_over_neighbours(pull, probes, data.target, len(priors), self.neighbours) / float(
-            data.weights[probes].sum()
-        )
+        total = self._sum_over_neighbours(pull, scan, probes, data.target.copy(), len(priors))
+        return total / float(data.weights[probes].sum())
 
     def _for_numbers(self, data: Dataset, probes: Ints) -> Floats:
         """How much an attribute differs when the class does, less how much when the class does not."""
@@ -79,13 +92,29 @@ class ReliefFAttributeEval(AttributeEvaluator):
         def pull(near: Neighbours) -> Floats:
             influence = self._influence(near, data)
             apart = influence * np.abs(target[near.rows] - target[near.probes, None, None])
-            return np.array([np.append(space.differences(near, each), each.sum()) for each in (influence, apart)])
+            return np.array([np.append(_sum_differences(scan, near, each), each.sum()) for each in (influence, apart)])
 
-        space, target = ReliefSpace(data), np.nan_to_num(scale_in_place(data.by_attribute([data.class_position]))[0])
-        always, apart = space.sum_over_neighbours(pull, probes, np.zeros(len(data), np.int32), 1, self.neighbours)
+        scan = _make_scan(data)
+        target = np.nan_to_num(_make_scan(data.select([data.class_position]).with_class(None)).values[0])
+        always, apart = self._sum_over_neighbours(pull, scan, probes, np.zeros(len(data), np.int32), 1)
         class_apart = apart[-1]
         class_alike = data.weights[probes].sum() - class_apart
         return apart[:-1] / (class_apart or 1) - (always - apart)[:-1] / (class_alike or 1)  # type: ignore[no-any-return]
+
+    def _sum_over_neighbours(
+        self, work: Callable[[Neighbours], Floats], scan: Scan, probes: Ints, classes: Ints, n_classes: int
+    ) -> Floats:
+        """The sum of what `work` makes of the neighbours, which it gets a few probes at a time."""
+
+        def task(part: Ints) -> Floats:
+            return work(Neighbours(part, scan.find_nearest_by_class(part, classes, n_classes, k)))
+
+        k = min(self.neighbours, int(np.bincount(classes).max()))
+        tiles = max(1, CELLS_PER_TASK // QUERIES // scan.values.size)
+        step = max(1, min(QUERIES * tiles, SLOTS_PER_TASK // (n_classes * k)))
+        parts = [probes[start : start + step] for start in range(0, len(probes), step)]
+        with repeating(len(parts)):
+            return np.asarray(sum(parallel_map(task, parts, Message("Finding neighbours"), len(parts), not parts[1:])))
 
     def _influence(self, near: Neighbours, data: Dataset) -> Floats:
         """How much each neighbour counts among those of its class."""
@@ -94,3 +123,16 @@ class ReliefFAttributeEval(AttributeEvaluator):
             weights *= np.exp(-np.square(np.arange(weights.shape[-1]) / self.sigma))
         weights /= np.maximum(weights.sum(axis=-1, keepdims=True), 1)
         return weights * data.weights[near.probes, None, None]
+
+
+def _make_scan(data: Dataset) -> Scan:
+    """The inputs under ReliefF's distance, in which two unknown labels differ as often as two drawn at random."""
+    points = feature_matrix(data, finite=False)
+    points[np.isinf(points)] = np.nan
+    return Scan.manhattan(Distance.of(data, points), points.T, 1 - 1 / np.maximum(count_labels(data), 1))
+
+
+def _sum_differences(scan: Scan, near: Neighbours, weights: Floats) -> Floats:
+    """For each attribute, the weighted sum of the differences between the probes and their neighbours."""
+    used = weights != 0
+    return scan.sum_differences(near.probes[used.nonzero()[0]], near.rows[used], weights[used])

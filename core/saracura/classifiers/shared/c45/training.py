@@ -11,14 +11,13 @@ from saracura.classifiers.shared.c45.cuts import CHUNKS, chunk_size
 from saracura.classifiers.shared.c45.nodes import NODE, NODES_FULL, TrainingArrays, Workspace, list_reachable_nodes
 from saracura.classifiers.shared.c45.splits import CANDIDATE
 from saracura.classifiers.shared.c45.tally import SplitBuffers
+from saracura.classifiers.shared.tree_size import count_max_nodes, too_many_nodes
 from saracura.compute.jit import fast
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset, SparseColumn
-from saracura.data.limits import check_feature_matrix_size
+from saracura.data.matrix import count_labels, feature_matrix
 from saracura.models.trees.tree import EPSILON, LEAF, Tree
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
-from saracura.runtime.errors import SaracuraError
-from saracura.runtime.messages import Message
 
 # With fewer cells than this, sorting is quicker than starting threads.
 WORTH_THREADS = 200_000
@@ -28,13 +27,10 @@ class PresortedData:
     """A table, converted and sorted once for any number of fits on some of its rows."""
 
     def __init__(self, data: Dataset) -> None:
-        check_feature_matrix_size(data)
         self.header, self.weights = data.header, data.weights
         self.inputs = np.array(data.inputs, np.int64)
         self.n_classes = len(data.class_attribute.labels)
-        values = data.by_attribute(data.inputs)
-        attributes = [data.attributes[j] for j in data.inputs]
-        labels = np.array([max(len(each.labels), each.is_nominal) for each in attributes], np.int64)
+        values, labels = feature_matrix(data, finite=False).T, count_labels(data)
         numeric = [values[j] for j in np.flatnonzero(labels == 0)]
         order = np.empty((len(numeric), len(data)), np.uint32)
         for row, rows in enumerate((parallel_map if order.size > WORTH_THREADS else map)(np.argsort, numeric)):
@@ -89,8 +85,7 @@ class PresortedData:
         # The system gives a page of memory only when it is first used, so it costs little to be generous.
         widest = int(self.arrays.n_labels.max(initial=2))
         capacity = [2 * len(rows) + 4 * widest, 32 * len(rows), 6 * len(self.arrays.order) * len(rows) + 1]
-        # Whole rows cannot come near this. The parts of rows that lack values can go on splitting almost for ever.
-        max_nodes = 100_000 + 2 * len(rows) * max(widest, 16)
+        max_nodes = count_max_nodes(len(rows), widest)
         while True:
             space = Workspace(
                 nodes=np.empty(capacity[0], NODE),
@@ -109,16 +104,7 @@ class PresortedData:
             if (outcome := work(space)) >= 0:
                 return space
             if outcome == NODES_FULL and capacity[0] >= max_nodes:
-                raise SaracuraError(
-                    Message(
-                        "The tree has passed {limit:,} nodes for {count:,} row, because rows with missing values "
-                        "are split into ever smaller parts. Raise the minimum rows (-M).",
-                        "The tree has passed {limit:,} nodes for {count:,} rows, because rows with missing values "
-                        "are split into ever smaller parts. Raise the minimum rows (-M).",
-                        count=len(rows),
-                        limit=max_nodes,
-                    )
-                )
+                raise too_many_nodes(max_nodes, len(rows))
             # NODES_FULL, ROWS_FULL and ORDER_FULL are -1, -2 and -3, in the order of `capacity`.
             capacity[-1 - outcome] *= 4
             capacity[0] = min(capacity[0], max_nodes)

@@ -1,18 +1,17 @@
-"""A fixed number of nearest rows in a `Space`, for clusterers and detectors."""
+"""A fixed number of nearest rows, for the methods that have no use for ties."""
 
 import numpy as np
 
 from saracura.compute.jobs import parallel_map
-from saracura.distance.metric import Ranges
+from saracura.distance.metric import Distance
 from saracura.distance.neighbours import NeighbourSearch
-from saracura.distance.space import FeatureSpace
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
 
 PIECE = 4096
 
 
-def find_k_nearest(space: FeatureSpace, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
+def find_k_nearest(distance: Distance, values: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
     """The indices of the `k` nearest rows to each query, and their distances, both as (n_queries, k).
 
     `values` is (n_attributes, n_rows), and `queries` is (n_attributes, n_queries).
@@ -23,7 +22,7 @@ def find_k_nearest(space: FeatureSpace, values: Floats, queries: Floats, k: int)
     kept = np.sort(order[copies < k])
     asked = points if queries is values else np.array(queries.T, order="C")
     order, copies = (order, copies) if queries is values else _copies(asked)
-    rows, distances = _search(space, points[kept], asked[order[copies == 0]], k)
+    rows, distances = _search(distance, points[kept], asked[order[copies == 0]], k)
     found = np.empty(len(order), np.int64)
     found[order] = np.cumsum(copies == 0) - 1
     return kept[rows[found]], distances[found]
@@ -37,12 +36,10 @@ def _copies(points: Floats) -> tuple[Ints, Ints]:
     return order, indices - np.maximum.accumulate(indices * np.append(True, whole[1:] != whole[:-1])[: len(points)])
 
 
-def _search(space: FeatureSpace, points: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
+def _search(distance: Distance, points: Floats, queries: Floats, k: int) -> tuple[Ints, Floats]:
     # The search wants no point below its range. Only the range's width affects a distance.
-    shift = np.minimum(points.min(axis=0) - space.low, 0)
-    last_labels = [max(len(each.labels) - 1, 1) for each in space.header.attributes]
-    high = np.where(space.nominal, last_labels, space.high + shift)
-    search = NeighbourSearch(points, Ranges(space.nominal, space.low + shift, high))
+    shift = np.minimum(points.min(axis=0) - distance.low, 0)
+    search = NeighbourSearch(points, Distance(distance.nominal, distance.low + shift, distance.high + shift))
     rows, squares = np.empty((len(queries), k), np.int64), np.empty((len(queries), k))
 
     def fill(start: int) -> None:
