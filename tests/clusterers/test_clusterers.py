@@ -62,7 +62,7 @@ def test_threads_change_nothing(monkeypatch):
     data = random_table(0, rows=1000, missing=0.1, weighted=True)
     with compiling(True):
         alone = cluster("SimpleKMeans -N 4", data).model
-        monkeypatch.setattr("saracura.clusterers.simple_k_means.MANY_CELLS", 0)
+        monkeypatch.setattr("saracura.compute.jobs.MANY_CELLS", 0)
         assert cluster("SimpleKMeans -N 4", data).model.describe() == alone.describe()
 
 

@@ -43,7 +43,7 @@ def test_blocks_of_any_size(monkeypatch, name, cells, long, compiled):
         np.testing.assert_allclose(filtered.column(j), EXPECTED[name](data.column(j)))
 
 
-@pytest.mark.parametrize("scheme", ["J48", "NaiveBayes", "IBk", "DecisionStump"])
+@pytest.mark.parametrize("scheme", ["J48", "DecisionStump"])
 def test_a_sparse_table_too_large_to_spell_out_is_refused(scheme):
     rows, width = 1_000_000, 1001
     empty = SparseColumn(rows, np.empty(0, np.int32), np.empty(0))

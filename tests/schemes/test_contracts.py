@@ -266,7 +266,9 @@ def test_a_rows_prediction_depends_on_that_row_alone(scheme):
 @pytest.mark.usefixtures("either_path")
 def test_strings_sparse_storage_and_the_place_of_the_class_change_nothing(scheme):
     data, expected = table(scheme), scheme.fit(table(scheme)).predict(table(scheme)).scores
-    for other in (named(data), sparse(data), data.select([data.class_index, *data.inputs])):
+    # As in Weka, these take their seed from the text of a row, in which the class has its place.
+    moved = [] if scheme.name in ("RandomTree", "RandomForest") else [data.select([data.class_index, *data.inputs])]
+    for other in (named(data), sparse(data), *moved):
         np.testing.assert_allclose(scheme.fit(other).predict(other).scores, expected, rtol=1e-9, atol=1e-12)
 
 

@@ -1,6 +1,7 @@
 """Saving boundary plots, from a window or without one."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,7 +43,13 @@ def make_save_job(
 
 def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], square: bool) -> None:
     """Paint scenes here and now, each with all its points in view, and save them."""
-    plots = [BoundaryPlot() for _ in scenes]
+    with ExitStack() as stack:
+        plots = [stack.enter_context(closing(BoundaryPlot())) for _ in scenes]
+        _paint_scenes(plots, scenes, square)
+        make_save_job(path, plots, [scene.scheme.short_title() for scene in scenes], captions).run()
+
+
+def _paint_scenes(plots: Sequence[BoundaryPlot], scenes: Sequence[Scene], square: bool) -> None:
     for plot, scene in zip(plots, scenes, strict=True):
         plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         if layout := plot.layout():
@@ -59,9 +66,6 @@ def save_scenes(path: Path, scenes: Sequence[Scene], captions: Sequence[str], sq
     QApplication.processEvents()
     for plot, scene in zip(plots, scenes, strict=True):
         plot.show_painting(paint_finely(replace(scene, view=plot.view(PNG_SCALE))), scene.data)
-    make_save_job(path, plots, [scene.scheme.short_title() for scene in scenes], captions).run()
-    for plot in plots:
-        plot.close()
 
 
 def _write(painter: QPainter, area: QRectF, text: str, colour: str, bold: bool = False) -> None:

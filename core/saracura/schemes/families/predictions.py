@@ -1,6 +1,6 @@
 """What a model says about some rows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,7 @@ PREDICTED = Message("Predicted")
 @dataclass(frozen=True, eq=False)
 class Predictions:
     attribute: Attribute
-    scores: Floats
+    scores: Floats = field(repr=False)
     """(n_rows, n_labels) probabilities or, for a numeric class, (n_rows, 1) predictions."""
     notes: tuple[str, ...] = ()
 

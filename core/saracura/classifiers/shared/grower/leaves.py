@@ -13,7 +13,8 @@ from saracura.runtime.arrays import Floats
 def predict_constants(training: TrainingSet, nodes: Nodes) -> Floats:
     """The leaf model that predicts the shares of the classes, or the mean, of all the rows that reached each node."""
     found = average(training, nodes, nodes.all_sums)
-    return found if training.criterion.kind == ENTROPY else training.origin + training.unit * found
+    # Taking rows out of a sum can leave a trace below 0.
+    return np.maximum(found, 0) if training.criterion.kind == ENTROPY else training.origin + training.unit * found
 
 
 def average(training: TrainingSet, nodes: Nodes, sums: Floats) -> Floats:
