@@ -13,7 +13,7 @@ import numpy as np
 from saracura.compute.jit import compiling, is_all_cached, load_compiler
 from saracura.compute.jit_cache import cache_folder, fingerprint
 from saracura.data import Attribute, Dataset
-from saracura.models.trees.working import TreeLearner
+from saracura.models.trees.learner import TreeLearner
 from saracura.runtime.errors import SaracuraError
 from saracura.schemes import Classifier, Filter, Scheme
 from saracura.schemes.families.detector import Detector

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+import saracura
 from saracura.compute.jobs import Job, Partial, Progress
 from saracura.data import Dataset
 from saracura.data.ranges import parse_position
@@ -18,7 +19,6 @@ from saracura.history import Document
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message, tr, translate
-from saracura.schemes import Filter
 from saracura_app.cli import reading
 
 R = TypeVar("R")
@@ -80,7 +80,7 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
 
 def load_document(path: str, args: argparse.Namespace) -> Loaded:
     """The file with its class chosen and its filters applied."""
-    filters = [Filter.parse(text) for text in args.filters]
+    filters = [saracura.Filter.parse(text) for text in args.filters]
     read = with_progress(Job(reading.load, path, args))
     data, wanted = read.data, args.class_name
     # Supervised filters need the class first, but a filter may also be what makes it.

@@ -30,6 +30,8 @@ SECONDS_TO_LOAD = 0.4
 # Compiling takes some seconds, but only once for each install, whereas a slow job is slow each time.
 SECONDS_WORTH_COMPILING = 0.5
 SECONDS_TO_COMPILE = 4.0
+# NPY_ARRAY_C_CONTIGUOUS, NPY_ARRAY_F_CONTIGUOUS and NPY_ARRAY_WRITEABLE, as numpy's C API defines them.
+_LAYOUT_FLAGS = 0x1 | 0x2 | 0x400
 
 
 @dataclass
@@ -125,7 +127,7 @@ def _run_uncompiled(function: Callable[..., Any], *arguments: Any) -> Any:
 
 def _run_compiled(function: Any, *arguments: Any) -> Any:
     # Compiling is a step of its own, so that a fault of the cache is never mistaken for one of the kernel.
-    dispatchers, types = _registry.compiled.setdefault(function, {}), _describe_type(arguments)
+    dispatchers, types = _registry.compiled.setdefault(function, {}), _describe_types(arguments)
     if types not in dispatchers:
         import numba
 
@@ -135,12 +137,15 @@ def _run_compiled(function: Any, *arguments: Any) -> Any:
     return dispatchers[types](*arguments)
 
 
-def _describe_type(value: Any) -> object:
-    """What decides numba's type for a value. `numba.typeof` is too slow to ask at every call."""
-    if isinstance(value, np.ndarray):
-        flags = value.flags
-        return value.dtype, value.ndim, flags.c_contiguous, flags.f_contiguous, flags.writeable
-    return (type(value), *map(_describe_type, value)) if isinstance(value, tuple) else type(value)
+def _describe_types(values: tuple[Any, ...]) -> tuple[object, ...]:
+    """What decides numba's types for these values. `numba.typeof` is too slow to ask at every call."""
+    found: list[object] = [type(values)]
+    for value in values:
+        if isinstance(value, np.ndarray):
+            found += value.dtype, value.ndim, value.flags.num & _LAYOUT_FLAGS
+        else:
+            found.append(_describe_types(value) if isinstance(value, tuple) else type(value))
+    return tuple(found)
 
 
 @cache

@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
-from dataclasses import dataclass
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 from saracura.compute.blas import one_blas_thread, one_blas_thread_if_cheap
 
@@ -17,8 +16,7 @@ R = TypeVar("R")
 MANY_CELLS = 1_000_000
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     """How far a job has come. A total of 0 means that the end is not known."""
 
     text: str
@@ -26,8 +24,7 @@ class Progress:
     total: float = 0
 
 
-@dataclass(frozen=True)
-class Partial:
+class Partial(NamedTuple):
     """A piece of a job's result, handed over early so that it outlives a Stop."""
 
     value: Any

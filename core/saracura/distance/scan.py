@@ -72,12 +72,12 @@ def _measure_tile(scan: Scan, points: Floats, queries: Ints, start: int, end: in
     for q in range(len(queries)):
         tile[q, : end - start].fill(0.0)
     for j in range(len(scan.values)):
-        feature, nominal = scan.values[j, start:end], scan.nominal[j]
+        feature, nominal, missing_label = scan.values[j, start:end], scan.nominal[j], scan.missing_label[j]
         for q in range(len(queries)):
             value, sums = points[j, queries[q]], tile[q]
             if scan.has_missing[j]:
                 for i in range(len(feature)):
-                    gap = _difference(scan, j, value, feature[i])
+                    gap = _difference(value, feature[i], nominal, missing_label)
                     sums[i] += gap * gap if scan.squared else gap
             elif nominal:
                 for i in range(len(feature)):
@@ -91,10 +91,8 @@ def _measure_tile(scan: Scan, points: Floats, queries: Ints, start: int, end: in
 
 
 @inner_kernel
-def _difference(scan: Scan, j: int, one: float, other: float) -> float:
-    if scan.nominal[j] and not (one == one and other == other):
-        return float(scan.missing_label[j])
-    return difference(one, other, scan.nominal[j])
+def _difference(one: float, other: float, nominal: bool, missing_label: float) -> float:
+    return missing_label if nominal and not (one == one and other == other) else difference(one, other, nominal)
 
 
 @kernel
@@ -139,8 +137,9 @@ def _find_nearest_by_class(scan: Scan, classes: Ints, queries: Ints, rows: Ints,
 @inner_kernel
 def _sum_differences(scan: Scan, rows: Ints, others: Ints, weights: Floats, totals: Floats) -> None:
     for j in range(len(totals)):
-        total, feature, is_plain = 0.0, scan.values[j], not (scan.has_missing[j] or scan.nominal[j])
+        feature, nominal, missing_label = scan.values[j], scan.nominal[j], scan.missing_label[j]
+        total, is_plain = 0.0, not (scan.has_missing[j] or nominal)
         for i in range(len(rows)):
             one, other = feature[np.uint64(rows[i])], feature[np.uint64(others[i])]
-            total += weights[i] * (abs(one - other) if is_plain else _difference(scan, j, one, other))
+            total += weights[i] * (abs(one - other) if is_plain else _difference(one, other, nominal, missing_label))
         totals[j] = total

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from saracura.data import Dataset
 from saracura.formats.options import ReadOptions
@@ -14,8 +15,7 @@ from saracura.runtime.messages import Message, join_messages
 _CHANGES = Message("those changes")
 
 
-@dataclass(frozen=True)
-class Extent:
+class Extent(NamedTuple):
     """How much of a file became a table, and how it was read."""
 
     rows: int

@@ -7,9 +7,11 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.tabulate import distinct_names, tabulate
 from saracura.evaluation.result import Evaluation
+from saracura.models.one_attribute import OneAttributeLearner
 from saracura.models.pipeline import Pipeline
+from saracura.models.trees.learner import TreeLearner
 from saracura.models.trees.tree import EACH_LABEL, EPSILON, TreeModel, threshold_text
-from saracura.models.trees.working import NodeWorking, OneAttributeLearner, ScoredSplit, TreeLearner, entropy
+from saracura.models.trees.working import NodeWorking, ScoredSplit, entropy
 from saracura.runtime.messages import Message, numeral
 from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded
 from saracura.runtime.phrases import count_rows

@@ -4,18 +4,16 @@ A file knows a class only by its tag, so the class may be renamed or moved freel
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 C = TypeVar("C", bound=type)
 
 
-@dataclass(frozen=True)
-class StoredType:
+class StoredType(NamedTuple):
     cls: type
     tag: str
     version: int
-    keys: Mapping[str, str] = field(default_factory=dict)
+    keys: Mapping[str, str]
 
 
 STORED_TYPES: dict[str, StoredType] = {}

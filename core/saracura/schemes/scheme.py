@@ -1,6 +1,5 @@
 """The base of every algorithm."""
 
-import difflib
 import inspect
 from abc import ABC
 from collections.abc import Mapping
@@ -116,9 +115,11 @@ class Scheme(ABC):
             names = {scheme.name.lower(): scheme for scheme in ranked}
             if found := next((names[each] for each in wanted if each in names), None):
                 return found
+        from difflib import get_close_matches
+
         if other := next((each for each in Scheme.available() if each.name.lower() == last), None):
             hint = Message("{name} is {noun}.", name=other.name, noun=other.noun)
-        elif close := [names[each].name for each in difflib.get_close_matches(last, names)]:
+        elif close := [names[each].name for each in get_close_matches(last, names)]:
             hint = Message("Did you mean {names}?", names=list_either(close))
         else:
             hint = Message("`saracura schemes` lists them all.")

@@ -71,15 +71,12 @@ def exercise_model(model: Model) -> None:
     """Label a few made-up rows, so that a model whose parts do not agree fails now and not on the user's rows."""
     rows = Dataset.build(model.header.attributes, map(_make_up_column, model.header.attributes), weights=np.ones(4))
     rows = rows.with_class(model.header.class_index)
-    # A formula may refuse made-up numbers, but a row with no values is always fine.
-    for some in (rows.take([0]), rows):
-        try:
-            scores = model.scores(model.match_rows(some)[0])
-        except SaracuraError:
-            if some is rows:
-                break
-            raise
-        require(scores.shape == (len(some), len(model.class_attribute.labels) or 1), scores.dtype.kind == "f")
+    try:
+        scores = model.scores(model.match_rows(rows)[0])
+    except SaracuraError:
+        # A formula may refuse made-up numbers, but a row with no values is always fine.
+        scores = model.scores(model.match_rows(rows := rows.take([0]))[0])
+    require(scores.shape == (len(rows), len(model.class_attribute.labels) or 1), scores.dtype.kind == "f")
     model.required_attributes()
 
 

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.evaluation.result import Evaluation
+from saracura.models.one_attribute import OneAttributeLearner
 from saracura.models.pipeline import final_model
+from saracura.models.trees.learner import TreeLearner
 from saracura.models.trees.rules import path_text, size_text
 from saracura.models.trees.tree import TreeModel
-from saracura.models.trees.working import NodeWorking, OneAttributeLearner, TreeLearner, grow_from_root, node_working
+from saracura.models.trees.working import NodeWorking, grow_from_root, node_working
 from saracura.reports.trees import DECIMALS, HELP, candidate_sums, candidate_table, error_table, node_sums, verdict_on
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message, tr, translate

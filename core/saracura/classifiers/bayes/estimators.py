@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saracura.compute.jit import fast, inner_kernel
-from saracura.data import Dataset, Kind
-from saracura.data.matrix import FeatureColumns, inputs_of_kind, load_column
+from saracura.data import Dataset
+from saracura.data.matrix import FeatureColumns, load_column
 from saracura.runtime.arrays import Floats, Ints
 
 # So many partial sums advance side by side, in the processor's vector registers.
@@ -25,29 +25,33 @@ class Estimators(NamedTuple):
     precisions: Floats
 
     @classmethod
-    def zeros(cls, header: Dataset) -> "Estimators":
-        n_labels, n_classes = list_sizes(header), len(header.class_attribute.labels)
-        lengths = n_labels[n_labels >= 0].sum(), (n_labels >= 0).sum(), *[(n_labels < 0).sum()] * 4
-        return cls(*(np.zeros((length, n_classes)) for length in lengths))
+    def zeros(cls, sizes: Ints, n_classes: int) -> "Estimators":
+        """For inputs with what `list_sizes` gives."""
+        n_labels = sizes[sizes >= 0].tolist()
+        lengths = sum(n_labels), len(n_labels), *[len(sizes) - len(n_labels)] * 4
+        return cls(*[np.zeros((length, n_classes)) for length in lengths])
 
 
 def list_sizes(header: Dataset) -> Ints:
     """The number of labels of each input, or -1 if it is numeric."""
-    sizes = np.full(len(header.inputs), -1)
-    for i in np.flatnonzero(inputs_of_kind(header, Kind.NOMINAL)).tolist():
-        sizes[i] = len(header.attributes[header.inputs[i]].labels)
-    return sizes
+    inputs = (header.attributes[j] for j in header.inputs)
+    return np.array([len(each.labels) if each.is_nominal else -1 for each in inputs], np.int64)
+
+
+def count_steps(sizes: Ints) -> float:
+    """About how long a row takes in one class, as `fast` counts."""
+    return 1.5 * len(sizes) + 3.5 * np.count_nonzero(sizes < 0)
 
 
 def fit_estimators(
-    header: Dataset, columns: FeatureColumns, edges: Ints, weights: Floats, precisions: Floats, in_order: bool
+    sizes: Ints, columns: FeatureColumns, edges: Ints, weights: Floats, precisions: Floats, in_order: bool
 ) -> Estimators:
     """Estimate from rows sorted by class: class k has those from edges[k] to edges[k + 1].
 
     `precisions` is what `find_precisions` gives. Sums run far quicker if they need not be `in_order`.
     """
-    found, sizes, partial_sums = Estimators.zeros(header), list_sizes(header), np.empty((3, 1 if in_order else LANES))
-    fit = fast(_fit_each, len(weights) * np.where(sizes < 0, 5, 1.5).sum())
+    found, partial_sums = Estimators.zeros(sizes, len(edges) - 1), np.empty((3, 1 if in_order else LANES))
+    fit = fast(_fit_each, len(weights) * count_steps(sizes))
     fit(columns, columns.make_view(), sizes, edges, weights, precisions, partial_sums, found)
     return found
 

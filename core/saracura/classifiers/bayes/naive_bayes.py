@@ -50,7 +50,8 @@ def _make_trainer(data: Dataset) -> Trainer:
     order = np.argsort(data.target.astype(np.min_scalar_type(-n_classes)), kind="stable")
     columns, header, weights = FeatureColumns.of(data.take(order), finite=False), data.header, data.weights[order]
     edges = np.searchsorted(data.target[order], np.arange(n_classes + 1))
-    blocks = DistinctValues.in_blocks(columns, np.flatnonzero(list_sizes(header) < 0))
+    sizes = list_sizes(header)
+    blocks = DistinctValues.in_blocks(columns, np.flatnonzero(sizes < 0))
 
     def train(rows: Ints) -> Model:
         is_chosen = np.zeros(len(order), np.bool_)
@@ -58,7 +59,7 @@ def _make_trainer(data: Dataset) -> Trainer:
         left_out, chosen_weights = np.flatnonzero(~(is_chosen := is_chosen[order])), weights * is_chosen
         counts = 1 + np.array([chosen_weights[start:end].sum() for start, end in pairwise(edges)])
         precisions = np.concatenate([block.find_precisions(left_out) for block in blocks])
-        estimators = fit_estimators(header, columns, edges, chosen_weights, precisions, len(order) <= FEW_ROWS)
+        estimators = fit_estimators(sizes, columns, edges, chosen_weights, precisions, len(order) <= FEW_ROWS)
         return NaiveBayesModel(header, counts / counts.sum(), *estimators)
 
     return train
@@ -82,7 +83,7 @@ class NaiveBayesModel(Model):
         return Estimators(*(np.array(getattr(self, name), np.float64, order="C") for name in Estimators._fields))
 
     def validate(self) -> None:
-        expected = Estimators.zeros(self.header)
+        expected = Estimators.zeros(list_sizes(self.header), len(self.priors))
         require(
             self.priors.shape == (len(self.class_attribute.labels),),
             *(ours.shape == theirs.shape for ours, theirs in zip(self.estimators, expected, strict=True)),

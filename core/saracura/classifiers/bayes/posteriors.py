@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from saracura.classifiers.bayes.estimators import Estimators, list_sizes
+from saracura.classifiers.bayes.estimators import Estimators, count_steps, list_sizes
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.data.matrix import FeatureColumns, load_column
@@ -19,7 +19,7 @@ MIN_SMOOTH_WEIGHT = 1000
 def compute_posteriors(priors: Floats, estimators: Estimators, header: Dataset, columns: FeatureColumns) -> Floats:
     """Each row's probability of each class, as (n_rows, n_classes)."""
     products, sizes = np.repeat(priors[:, None], columns.dense.shape[1], axis=1), list_sizes(header)
-    weigh = fast(_weigh_evidence, products.size * np.where(sizes < 0, 5, 1.5).sum())
+    weigh = fast(_weigh_evidence, products.size * count_steps(sizes))
     weigh(columns, columns.make_view(), sizes, estimators, products)
     return products.T
 

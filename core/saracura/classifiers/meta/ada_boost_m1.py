@@ -9,7 +9,6 @@ import numpy as np
 
 from saracura.classifiers.meta.base import (
     Ensemble,
-    Reweighable,
     Seed,
     Wrapped,
     Wrapper,
@@ -18,6 +17,7 @@ from saracura.classifiers.meta.base import (
     reseed,
     takes_weights,
 )
+from saracura.classifiers.shared.reweighable import Reweighable
 from saracura.classifiers.trees.decision_stump import DecisionStump
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import progress

@@ -1,7 +1,6 @@
 """What the classifiers that wrap other classifiers share."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeAlias
 
@@ -46,14 +45,6 @@ class AllRowsClassifier(Classifier):
     def _fit_checked(self, data: Dataset) -> Model:
         self._check_has_rows(int((~data.missing(data.class_position)).sum()), data)
         return self._fit(data)
-
-
-class Reweighable(ABC):
-    """A classifier with no seed that can share work, such as sorting, between fits that differ only in weights."""
-
-    @abstractmethod
-    def reweigher(self, data: Dataset) -> Callable[[Floats], Model]:
-        """A function that fits on all the rows, which have a known class, with the weights that it is given."""
 
 
 @dataclass(frozen=True, eq=False)

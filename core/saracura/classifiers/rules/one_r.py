@@ -9,7 +9,7 @@ from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
-from saracura.models.trees.working import AttributeRule, OneAttributeLearner
+from saracura.models.one_attribute import AttributeRule, OneAttributeLearner
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import stored

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saracura.classifiers.meta.base import Reweighable
 from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.classifiers.shared.c45.cuts import LN2, max_gain_increase
+from saracura.classifiers.shared.reweighable import Reweighable
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
 from saracura.data.matrix import feature_matrix
+from saracura.models.trees.learner import SplitCandidate, TreeLearner
 from saracura.models.trees.tree import CUT, EPSILON, LEAF, ONE_LABEL, Tree, TreeModel, normalize_rows
-from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import stored

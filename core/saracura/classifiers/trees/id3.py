@@ -11,8 +11,8 @@ from saracura.classifiers.shared.c45.tally import SplitBuffers, tally_labels
 from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, inner_kernel, kernel
 from saracura.data import Dataset
+from saracura.models.trees.learner import SplitCandidate, TreeLearner
 from saracura.models.trees.tree import EACH_LABEL, EPSILON, TreeModel
-from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.stored import stored
 from saracura.schemes import Handles, Trainer

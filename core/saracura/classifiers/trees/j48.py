@@ -33,8 +33,8 @@ from saracura.classifiers.shared.c45.training import PresortedData
 from saracura.compute.jit import fast, kernel
 from saracura.data import Dataset
 from saracura.history.arguments import Table, as_dataset
+from saracura.models.trees.learner import SplitCandidate, TreeLearner
 from saracura.models.trees.tree import CUT, TreeModel
-from saracura.models.trees.working import SplitCandidate, TreeLearner
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored

@@ -158,12 +158,11 @@ class Tree:
     def scorer(self, tested: Ints, rows: int) -> Scorer:
         """A function that scores about this many rows from the attributes in `tested`, among them its own."""
         nodes = np.empty(len(self), _WALK)
-        nodes["feature"] = np.searchsorted(tested, self.attribute)
+        nodes["feature"] = np.searchsorted(tested, np.arange(self.attribute.max() + 2)).take(self.attribute)
         nodes["first_child"], nodes["n_children"] = self.first_child, self.n_children
         # Below a value is up to the float before it, so the walk needs only one kind of cut.
-        nodes["test"], nodes["value"] = self.test, self.value
-        if (is_below := self.test == BELOW).any():
-            nodes["test"][is_below], nodes["value"][is_below] = CUT, np.nextafter(self.value[is_below], -np.inf)
+        nodes["test"], nodes["value"], below = self.test, self.value, np.flatnonzero(self.test == BELOW)
+        nodes["test"][below], nodes["value"][below] = CUT, np.nextafter(self.value[below], -np.inf)
         predict = fast(_predict, rows * (8 * math.log2(len(self)) + self.output.shape[1]))
         return partial(predict, nodes, np.array(self.share, np.float64), np.array(self.output, np.float64, order="C"))
 

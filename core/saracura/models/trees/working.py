@@ -1,51 +1,15 @@
-"""The working behind a tree or a rule, as a textbook sets it out by hand."""
+"""The working behind a tree, as a textbook sets it out by hand."""
 
-from abc import abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import ClassVar
 
 import numpy as np
 
 from saracura.data import Attribute, Dataset
+from saracura.models.trees.learner import SplitCandidate, TreeLearner
 from saracura.models.trees.tree import EACH_LABEL, EPSILON, Condition, TreeModel, branch_of, normalize_rows
-from saracura.runtime.arrays import Floats, Ints
+from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
-from saracura.runtime.stored import stored
-from saracura.schemes.families.classifier import Classifier
-
-
-@dataclass(frozen=True)
-class SplitCandidate:
-    """The best test that a learner finds for one attribute at one node."""
-
-    position: int
-    test: int | None
-    value: float = 0.0
-    wins: bool = False
-    mdl_penalty: float = 0.0
-    """The bits that are taken from the gain for the choice of a cut."""
-    rejection_reason: str = ""
-    """Why the test cannot be chosen, if it cannot."""
-    missing_branch: bool = False
-
-
-@dataclass(frozen=True)
-class TreeLearner(Classifier):
-    """A classifier that can show how its tree comes about."""
-
-    prunes: ClassVar[bool] = False
-    criterion: ClassVar[str] = Message("gain")
-
-    @abstractmethod
-    def grow(self, data: Dataset, root: int | None = None, pruned: bool = True) -> TreeModel:
-        """The tree before or after any pruning. `root` is the position of an attribute that it must test first."""
-
-    @abstractmethod
-    def split_candidates(self, data: Dataset, rows: Ints, weights: Floats) -> list[SplitCandidate]:
-        """The best test on each input, at a node that holds these of the training rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,48 +106,3 @@ def grow_from_root(scheme: TreeLearner, data: Dataset, root: int | None, pruned:
             )
         )
     return scheme.grow(data, root) if pruned and scheme.prunes else model
-
-
-@stored("one_r_rule")
-@dataclass(frozen=True, eq=False)
-class AttributeRule:
-    """What one attribute alone predicts."""
-
-    position: int
-    attribute: Attribute
-    cuts: Floats
-    """The thresholds between the ranges of a numeric attribute. A value on a cut belongs above it."""
-    counts: Ints
-    """(n_cases, n_classes) counts of rows. A case is a label or a range, and the last is for missing values."""
-
-    @property
-    def verdicts(self) -> Ints:
-        verdicts: Ints = self.counts.argmax(axis=1)
-        return verdicts
-
-    @cached_property
-    def correct(self) -> int:
-        return int(self.counts.max(axis=1).sum())
-
-    @cached_property
-    def errors(self) -> int:
-        return int(self.counts.sum()) - self.correct
-
-    def cases(self, number: Callable[[float], str]) -> list[str]:
-        """A name for each case of the counts; none for the missing values if there were none."""
-        cuts = [number(cut) for cut in self.cuts]
-        ranges = (
-            [*(Message("< {cut}", cut=cut) for cut in cuts), Message(">= {cut}", cut=cuts[-1])]
-            if cuts
-            else [Message("not ?")]
-        )
-        return [*(self.attribute.labels if self.attribute.is_nominal else ranges), *["?"] * bool(self.counts[-1].any())]
-
-
-@dataclass(frozen=True)
-class OneAttributeLearner(Classifier):
-    """A classifier that tries each attribute alone, and keeps the first with the fewest errors."""
-
-    @abstractmethod
-    def attribute_rules(self, data: Dataset) -> list[AttributeRule]:
-        """The rule that each input would give."""

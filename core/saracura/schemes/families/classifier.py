@@ -79,7 +79,6 @@ class Model(FittedScheme):
 Trainer: TypeAlias = Callable[[Ints], Model]
 
 
-@dataclass(frozen=True)
 class Classifier(Scheme):
     """A scheme that learns to predict the class."""
 

@@ -45,7 +45,6 @@ class FilterModel(FittedScheme):
         return f"{self.filter}, fitted on {self.header.name}"
 
 
-@dataclass(frozen=True)
 class Filter(Scheme, Step):
     """A step with options. It is fitted on training data, and what it learned then converts new rows."""
 

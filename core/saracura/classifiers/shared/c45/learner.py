@@ -8,9 +8,9 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.classifiers.meta.base import Reweighable
 from saracura.classifiers.shared.c45.splits import Settings
 from saracura.classifiers.shared.c45.training import PresortedData
+from saracura.classifiers.shared.reweighable import Reweighable
 from saracura.data import Dataset
 from saracura.models.trees.tree import EPSILON, threshold_text
 from saracura.runtime.arrays import Floats, Ints
