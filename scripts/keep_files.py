@@ -34,6 +34,7 @@ from saracura.history.edits.attributes import (
 from saracura.history.edits.base import CompoundEdit, Gesture
 from saracura.history.edits.cells import Fill, Replace, SetCells, SetWeights
 from saracura.history.edits.rows import DeleteRows, InsertRows, SortRows
+from saracura.history.role_steps import SetPositive, set_role
 from saracura.history.steps import SetClass
 from saracura.runtime.messages import Message, join_messages, numeral
 from saracura.runtime.phrases import count_rows
@@ -89,6 +90,7 @@ MODELS = {
     "filtered": ("FilteredClassifier",),
     "filters": ("NaiveBayes", "AddExpression -E a1*a2", "Remove -R 1", "Standardize", "NominalToBinary", "Resample"),
     "more_filters": ("NaiveBayes", "AddID", "NumericToNominal -R 2", "NominalToString -C 5", "StringToNominal -R 5"),
+    "roles": ("NaiveBayes", set_role("x0", "id"), SetPositive("n0", "b")),
     "retyped": ("NaiveBayes", Retype("n0", Kind.STRING)),
     "pasted": ("OneR", CompoundEdit("Paste", (AddLabels((("n0", ("z",)),)), InsertAttributes(0, (Attribute("new"),))))),
     "edits": ("NaiveBayes", *EDITS),
@@ -221,6 +223,7 @@ PROJECTS = {
     "results": make_other_results,
     "settings": make_settings,
     "messages": make_messages,
+    "roles": lambda: Project(apply_all(random_table(0, rows=12), set_role("x0", "group"), set_role("x1", "time"))),
 }
 
 

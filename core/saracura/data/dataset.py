@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from saracura.data.attribute import MISSING, Attribute, Kind
+from saracura.data.roles import NO_ROLES, Assignment, Role, Roles
 from saracura.data.sparse import SparseColumn, take_rows
 from saracura.data.validation import columns_fit
 from saracura.runtime.arrays import Array, Bools, Floats, Ints, frozen
@@ -37,7 +38,7 @@ def is_frame(value: object) -> TypeGuard[DataFrame]:
     return hasattr(value, "columns") and hasattr(value, "dtypes")
 
 
-@stored("dataset")
+@stored("dataset", version=2)
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A table that never changes. A new version shares the columns that it leaves alone."""
@@ -53,6 +54,9 @@ class Dataset:
     comment: str = ""
     groups: Ints | None = None
     """While a scheme is evaluated: each row's group. Rows of one group stay together in every split, however deep."""
+    times: Floats | None = None
+    """While a scheme is tested in time order: each row's time. Every split, however deep, then tests on later rows."""
+    roles: Roles = NO_ROLES
 
     @classmethod
     def build(
@@ -73,10 +77,11 @@ class Dataset:
         return cls(attributes, stored, frozen(row_weights), numbers, last, name, comment)._check(stored)
 
     def validate(self) -> None:
-        by_row = self.weights, self.row_numbers, *([] if self.groups is None else [self.groups])
+        by_row = self.weights, self.row_numbers, *(each for each in (self.groups, self.times) if each is not None)
         require(
             self.class_index is None or 0 <= self.class_index < len(self.attributes),
             len(self.positions) == len(self.attributes),
+            self.roles.names <= self.positions.keys(),
             columns_fit(self.attributes, self.stored),
             *(len(column) == len(self) for column in self.stored),
             *(each.shape == (len(self),) for each in by_row),
@@ -176,8 +181,26 @@ class Dataset:
 
     @cached_property
     def inputs(self) -> tuple[int, ...]:
-        """The positions of the attributes to learn from (the features): all but the class and the strings."""
-        return tuple(j for j, each in enumerate(self.attributes) if j != self.class_index and not each.is_string)
+        """The positions of the attributes to learn from (the features): those with the role input or time."""
+        others = {
+            self.positions.get(name) for name, (role, _) in self.roles.assigned.items() if not role.is_learned_from
+        }
+        others.add(self.class_index)
+        return tuple(j for j, each in enumerate(self.attributes) if j not in others and not each.is_string)
+
+    def role(self, j: int | str) -> Role:
+        """The role of the attribute at this position or with this name."""
+        position = self.index(j) if isinstance(j, str) else j
+        attribute = self.attributes[position]
+        role, _ = self.roles.assigned.get(attribute.name, Assignment(Role.INPUT))
+        if position == self.class_index:
+            return Role.CLASS
+        return Role.ID if attribute.is_string and role.is_learned_from else role
+
+    def names_with_role(self, role: Role) -> list[str]:
+        """The attributes that have been given this role, in order."""
+        names = (name for name, each in self.roles.assigned.items() if each.role is role and self.role(name) is role)
+        return sorted(names, key=self.index)
 
     @cached_property
     def is_weighted(self) -> bool:
@@ -204,7 +227,9 @@ class Dataset:
         """The same attributes and class, with no rows."""
         empty = {dtype: frozen(np.empty(0, dtype)) for dtype in (np.int32, np.int64, np.float64, object)}
         stored = tuple(empty[attribute.dtype] for attribute in self.attributes)
-        return Dataset(self.attributes, stored, empty[np.float64], empty[np.int64], self.class_index, self.name)
+        return Dataset(
+            self.attributes, stored, empty[np.float64], empty[np.int64], self.class_index, self.name, roles=self.roles
+        )
 
     # New versions
 
@@ -219,6 +244,7 @@ class Dataset:
             weights=frozen(self.weights.take(positions)),
             row_numbers=frozen(self.row_numbers.take(positions)),
             groups=None if self.groups is None else frozen(self.groups.take(positions)),
+            times=None if self.times is None else frozen(self.times.take(positions)),
         )
 
     def drop_unlabelled(self) -> "Dataset":
@@ -280,6 +306,9 @@ class Dataset:
             )
         return replace(self, class_index=None if attribute is None else range(len(self.attributes))[attribute])
 
+    def with_roles(self, roles: Roles) -> "Dataset":
+        return self if roles is self.roles else replace(self, roles=roles)._check()
+
     def with_weights(self, weights: ArrayLike) -> "Dataset":
         return self._copy_with(weights=frozen(np.array(weights, np.float64)))._check(self.stored[:1])
 
@@ -334,7 +363,9 @@ class Dataset:
             raise SaracuraError(Message("Two attributes would have the name '{name}'.", name=name))
         if set(map(len, new)) - {len(self)}:
             raise SaracuraError(Message("The columns and the weights are not all of one length."))
-        return self
+        if (names := self.roles.names) <= self.positions.keys():
+            return self
+        return replace(self, roles=self.roles.rename({name: name for name in names if name in self.positions}))
 
 
 def _to_stored_column(attribute: Attribute, column: ArrayLike | SparseColumn) -> Column:

@@ -23,7 +23,7 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
     An attribute that `data` lacks is all missing, unless it is `required`.
     """
     if data.attributes == header.attributes:
-        return data.with_class(header.class_index), []
+        return data.with_class(header.class_index).with_roles(header.roles), []
     pairs = list(zip(header.attributes, find_attributes(data, header), strict=True))
     if absent := [attribute.name for attribute, j in pairs if j == MISSING and attribute.name in required]:
         raise SaracuraError(
@@ -46,7 +46,7 @@ def match(data: Dataset, header: Dataset, required: Collection[str]) -> tuple[Da
             if (lost := attribute.missing(column) & ~data.missing(j)).any():
                 notes.append(describe_unseen(attribute.name, data, j, lost))
         columns.append((attribute, column))
-    return data.with_columns(columns, header.class_index), notes
+    return data.with_columns(columns, header.class_index).with_roles(header.roles), notes
 
 
 def find_attributes(data: Dataset, header: Dataset) -> list[int]:

@@ -1,6 +1,7 @@
 """A table with its history."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 import saracura
@@ -9,6 +10,7 @@ from saracura.data.pictures import BOX, IMAGE
 from saracura.history.edits.base import Edit
 from saracura.history.edits.diffs import Diff, Snapshot, make_diffs
 from saracura.history.recipe import FittedStep, Recipe, find_step_that_copies_class
+from saracura.history.role_steps import SetPositive, SetRoles
 from saracura.history.steps import Applied, SetClass, Step, Transform
 from saracura.runtime.stored import stored
 
@@ -57,6 +59,11 @@ class Document:
     def data(self) -> Dataset:
         """The table as it stands."""
         return self.source if self.current is None else self.current
+
+    @cached_property
+    def settled(self) -> Dataset:
+        """The table as it stands, with the roles too that follow from its class and from its steps."""
+        return self.data
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -154,7 +161,11 @@ class Document:
 def _make_diffs(step: Step, before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
     if isinstance(step, Edit):
         return step.make_diffs(before, after)
-    return make_diffs(before, after) if isinstance(step, SetClass) else (Snapshot(before), Snapshot(after))
+    return (
+        make_diffs(before, after)
+        if isinstance(step, SetClass | SetRoles | SetPositive)
+        else (Snapshot(before), Snapshot(after))
+    )
 
 
 def _size(data: Dataset) -> tuple[int, int]:

@@ -14,7 +14,15 @@ from saracura.storage.registry import find_by_tag
 Migration: TypeAlias = Callable[[dict[str, Any], Contents], None]
 
 
+def _add_roles(fields: dict[str, Any], contents: Contents) -> None:
+    none: dict[str, Any] = {"assigned": {"pairs": []}, "positive": {"pairs": []}, "two_valued": []}
+    fields.update(times=None, roles=contents.add({"tag": "roles", "fields": none}))
+    contents.versions.setdefault("roles", 1)
+
+
 MIGRATIONS: dict[tuple[str, int], Migration] = {
+    ("dataset", 1): _add_roles,
+    ("diff.columns", 1): lambda fields, _: fields.update(roles=None),
     ("model.ibk", 1): lambda fields, _: None,  # its points may now be sparse too
     ("model.rep_tree", 1): lambda fields, _: fields.update(split_errors=None),
 }

@@ -9,6 +9,7 @@ import numpy as np
 
 from saracura.data.attribute import Attribute
 from saracura.data.dataset import Column, Dataset
+from saracura.data.roles import Roles
 from saracura.data.sparse import SparseColumn
 from saracura.runtime.arrays import Array, Ints, frozen
 from saracura.runtime.stored import stored
@@ -54,7 +55,7 @@ class Patch:
         return frozen(new)
 
 
-@stored("diff.columns")
+@stored("diff.columns", version=2)
 @dataclass(frozen=True, eq=False)
 class ColumnDiff(Diff):
     """Replaces the attributes from `start` to `stop`, and patches any column."""
@@ -69,6 +70,8 @@ class ColumnDiff(Diff):
     class_index: int | None
     name: str
     comment: str
+    roles: Roles | None
+    """None if they stay as they are."""
 
     def apply(self, data: Dataset) -> Dataset:
         old, attributes = row_arrays(data), data.attributes
@@ -78,7 +81,7 @@ class ColumnDiff(Diff):
         if self.attributes or self.stop > self.start:
             attributes = (*attributes[: self.start], *self.attributes, *attributes[self.stop :])
         data = replace(data, attributes=attributes, class_index=self.class_index, name=self.name, comment=self.comment)
-        return with_row_arrays(data, parts)
+        return with_row_arrays(replace(data, roles=self.roles or data.roles), parts)
 
 
 def make_diffs(before: Dataset, after: Dataset) -> tuple[Diff, Diff]:
@@ -96,8 +99,9 @@ def _make_diff(old: Dataset, new: Dataset) -> ColumnDiff:
     parts = [*parts[:start], *(parts[j] for j in origins), *parts[stop:]]
     unlike = np.flatnonzero(np.fromiter(map(is_not, parts, wanted), bool)).tolist()
     changed = tuple((j, _change(parts[j], wanted[j])) for j in unlike)
+    roles = None if new.roles is old.roles else new.roles
     return ColumnDiff(
-        start, stop, attributes, np.array(origins, np.int32), changed, new.class_index, new.name, new.comment
+        start, stop, attributes, np.array(origins, np.int32), changed, new.class_index, new.name, new.comment, roles
     )
 
 
@@ -139,4 +143,4 @@ def row_arrays(data: Dataset) -> list[Column]:
 def with_row_arrays(data: Dataset, parts: Iterable[Column]) -> Dataset:
     *stored, weights, row_numbers = parts
     assert isinstance(weights, np.ndarray) and isinstance(row_numbers, np.ndarray)
-    return replace(data, stored=tuple(stored), weights=weights, row_numbers=row_numbers, groups=None)
+    return replace(data, stored=tuple(stored), weights=weights, row_numbers=row_numbers, groups=None, times=None)
