@@ -15,8 +15,8 @@ Migration: TypeAlias = Callable[[dict[str, Any], Contents], None]
 
 
 def _add_roles(fields: dict[str, Any], contents: Contents) -> None:
-    none: dict[str, Any] = {"assigned": {"pairs": []}, "positive": {"pairs": []}, "two_valued": []}
-    fields.update(times=None, roles=contents.add({"tag": "roles", "fields": none}))
+    none: dict[str, Any] = {"assigned": {"pairs": []}, "positive": {"pairs": []}, "two_valued": [], "chosen_class": []}
+    fields.update(times=None, as_shown=False, roles=contents.add({"tag": "roles", "fields": none}))
     contents.versions.setdefault("roles", 1)
 
 
