@@ -12,10 +12,11 @@ import numpy as np
 
 import saracura
 from saracura.compute.jobs import Job, Partial, Progress
-from saracura.data import Dataset
+from saracura.data import Dataset, Role
 from saracura.data.ranges import parse_position
 from saracura.formats import ReadOptions
 from saracura.history import Document
+from saracura.history.role_steps import SetPositive, set_role
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message, tr, translate
@@ -50,6 +51,11 @@ def add_data_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--class", dest="class_name", metavar="NAME|none", help=tr("the attribute to predict (default: the last)")
     )
+    parser.add_argument(
+        "--role", action="append", default=[], dest="roles", metavar="NAME=ROLE",
+        help=tr("what an attribute is for, one of {roles}; may be repeated", roles=", ".join(Role)),
+    )  # fmt: skip
+    parser.add_argument("--positive", metavar="LABEL", help=tr("the event, of a class with two labels"))
     add_json_argument(parser)
     reading.add_arguments(parser)
 
@@ -79,21 +85,31 @@ def add_json_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def load_document(path: str, args: argparse.Namespace) -> Loaded:
-    """The file with its class chosen and its filters applied."""
+    """The file with its class and roles chosen and its filters applied."""
     filters = [saracura.Filter.parse(text) for text in args.filters]
     read = with_progress(Job(reading.load, path, args))
-    data, wanted = read.data, args.class_name
+    roles = dict(map(_parse_role, args.roles))
+    data, wanted = read.data, next((name for name, role in roles.items() if role == Role.CLASS), args.class_name)
+    roles = {name: role for name, role in roles.items() if role != Role.CLASS}
     # Supervised filters need the class first, but a filter may also be what makes it.
     chosen = wanted is not None and (not filters or _is_there(data, wanted))
-    document = Document(data.with_class(_class_position(data, wanted)) if chosen else data)
+    document = _give_roles(Document(data.with_class(_class_name(data, wanted)) if chosen else data), roles)
     for each in filters:
         document = with_progress(Job(document.apply, each))
         if effect := document.effect(document.cursor - 1):
             reading.say(each.name, (effect,))
+        document = _give_roles(document, roles)
     data = document.data
-    if (wanted is not None and not chosen) or (wanted is None and data.class_index is None and data.attributes):
-        position = _class_position(data, wanted or "last")
-        document = document.apply(SetClass(None if position is None else data.attributes[position].name))
+    for name in roles:
+        data.index(name)  # raises, as no table had the attribute
+    if wanted is not None and not chosen:
+        document = document.apply(SetClass(_class_name(data, wanted)))
+    elif wanted is None and data.class_index is None and data.attributes:
+        # Only what is learned from may stand in for a class that was removed, or given another role.
+        last = data.inputs[-1] if data.roles.assigned and data.inputs else -1
+        document = document.apply(SetClass(data.attributes[last].name))
+    if args.positive is not None:
+        document = document.apply(SetPositive(document.data.class_attribute.name, args.positive))
     return Loaded(document, read.options)
 
 
@@ -114,19 +130,33 @@ def show(args: argparse.Namespace, text: Callable[[], str], values: Callable[[],
 
 def _is_there(data: Dataset, wanted: str) -> bool:
     try:
-        _class_position(data, wanted)
+        _class_name(data, wanted)
     except SaracuraError:
         return False
     return True
 
 
-def _class_position(data: Dataset, wanted: str) -> int | None:
+def _class_name(data: Dataset, wanted: str) -> str | None:
     if wanted not in data.positions:
         if wanted.lower() == "none":
             return None
         with suppress(SaracuraError):
-            return parse_position(wanted, data.positions)
-    return data.index(wanted)
+            return data.attributes[parse_position(wanted, data.positions)].name
+    return data.attributes[data.index(wanted)].name
+
+
+def _parse_role(text: str) -> tuple[str, str]:
+    name, sign, role = text.rpartition("=")
+    if not sign:
+        raise SaracuraError(Message("--role takes NAME=ROLE, such as patient=group, not '{text}'.", text=text))
+    return name, role.strip().lower()
+
+
+def _give_roles(document: Document, waiting: dict[str, str]) -> Document:
+    """Give their roles to those attributes that the table has by now, and take them out of `waiting`."""
+    for name in [name for name in waiting if name in document.data.positions]:
+        document = document.apply(set_role(name, waiting.pop(name)))
+    return document
 
 
 def _show_progress(message: Progress | Partial) -> None:

@@ -2,6 +2,7 @@
 
 from saracura.data.attribute import MISSING, Attribute, Kind
 from saracura.data.dataset import Dataset
+from saracura.data.roles import Role
 from saracura.data.sparse import SparseColumn
 
-__all__ = ["MISSING", "Attribute", "Dataset", "Kind", "SparseColumn"]
+__all__ = ["MISSING", "Attribute", "Dataset", "Kind", "Role", "SparseColumn"]

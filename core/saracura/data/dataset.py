@@ -56,6 +56,8 @@ class Dataset:
     """While a scheme is evaluated: each row's group. Rows of one group stay together in every split, however deep."""
     times: Floats | None = None
     """While a scheme is tested in time order: each row's time. Every split, however deep, then tests on later rows."""
+    as_shown: bool = False
+    """While a scheme is evaluated: whether it must do as Weka does, even where that misleads."""
     roles: Roles = NO_ROLES
 
     @classmethod
@@ -295,7 +297,8 @@ class Dataset:
     def with_class(self, attribute: int | str | None) -> "Dataset":
         """The table with the class given by position or by name, or with none."""
         if isinstance(attribute, str):
-            attribute = self.index(attribute)
+            roles = self.roles._replace(chosen_class=(attribute,))
+            return replace(self, class_index=self.index(attribute), roles=roles)
         if attribute is not None and not -len(self.attributes) <= attribute < len(self.attributes):
             raise SaracuraError(
                 Message(

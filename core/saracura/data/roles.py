@@ -59,17 +59,15 @@ class Roles(NamedTuple):
     """The positive labels that the user chose."""
     two_valued: tuple[str, ...] = ()
     """The numeric attributes with two values, in a file that declares no types. As the class, one is nominal."""
+    chosen_class: tuple[str, ...] = ()
+    """The attribute, if any, that was made the class on purpose and not just because it stands last."""
 
     @property
     def names(self) -> set[str]:
-        return {*self.assigned, *self.positive, *self.two_valued}
+        return {*self.assigned, *self.positive, *self.two_valued, *self.chosen_class}
 
     def assign(self, changes: Mapping[str, Assignment]) -> "Roles":
         return self._replace(assigned={**self.assigned, **changes})
-
-    def without_found(self) -> "Roles":
-        """Only what the user chose."""
-        return Roles({name: each for name, each in self.assigned.items() if not each.reason}, self.positive)
 
     def rename(self, new_names: Mapping[str, str]) -> "Roles":
         """The roles of the attributes in `new_names`, under those names."""
@@ -77,6 +75,7 @@ class Roles(NamedTuple):
             {new_names[name]: each for name, each in self.assigned.items() if name in new_names},
             {new_names[name]: label for name, label in self.positive.items() if name in new_names},
             tuple(new_names[name] for name in self.two_valued if name in new_names),
+            tuple(new_names[name] for name in self.chosen_class if name in new_names),
         )
 
     def inherit(self, made_from: Mapping[str, Collection[str]]) -> "Roles":

@@ -1,19 +1,48 @@
 """Things about a table that make a result mean something other than it seems."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
-from saracura.data import Dataset
-from saracura.evaluation.modes import SuppliedSet
+from saracura.data import Role
+from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
+from saracura.evaluation.preparing import CountWords
 from saracura.evaluation.result import Evaluation
-from saracura.history.serial_numbers import leaks_class
+from saracura.history.recipe import Recipe
+from saracura.history.role_steps import SuitClass
 from saracura.runtime.messages import Message
+from saracura.runtime.phrases import quote_names
+
+
+def role_notes(recipe: Recipe) -> list[str]:
+    """Where the roles that Saracura found make a result depart from Weka's."""
+    data, notes = recipe.transformed, list[str]()
+    found = {name: each for name, each in data.roles.assigned.items() if each.reason and data.role(name) is each.role}
+    # A split says by itself what it did about groups and time.
+    barred = [name for name, (role, _) in found.items() if role in (Role.ID, Role.IGNORED)]
+    if len(barred) == 1:
+        notes.append(found[barred[0]].reason)
+    elif barred:
+        notes.append(
+            Message("Not learned from, as they name rows or give the class away: {names}.", names=quote_names(barred))
+        )
+    for step in (fitted.step for fitted in recipe.fitted_steps):
+        if isinstance(step, SuitClass) and step.retyped[0].is_nominal:
+            notes.append(Message("'{name}' has just two values, so they were predicted as labels.", name=step.name))
+        if isinstance(step, CountWords):
+            notes.append(Message("The words of '{name}' were counted, and learned from.", name=step.name))
+    return notes
 
 
 def list_cautions(result: Evaluation) -> Iterator[str]:
-    training, scored = result.training, result.scored
+    training, scored, mode = result.training, result.scored, result.mode
+    is_shuffled = isinstance(mode, CrossValidation) or (isinstance(mode, PercentageSplit) and not mode.keep_order)
+    if is_shuffled and (names := training.names_with_role(Role.TIME)):
+        yield Message(
+            "The rows are a series in '{name}', and this test learned from later rows than it predicted, which "
+            "flatters a forecast. Test in time order instead.",
+            name=names[0],
+        )
     if not scored.attribute.is_nominal:
         return
     if scored.summary["ignored"] and scored.summary["total"]:
@@ -21,11 +50,6 @@ def list_cautions(result: Evaluation) -> Iterator[str]:
             Message("As in Weka, rows with no class count against every class in the ROC and PRC areas.")
             if scored.curves_as_in_weka
             else Message("Rows with no class were left out of the ROC and PRC areas, where Weka counts them.")
-        )
-    if counter := _find_leaking_counter(training):
-        yield Message(
-            "'{counter}' rises by one from row to row, in class order. If it only counts the rows, remove it.",
-            counter=counter,
         )
     if result.recipe.per_fold_steps and not isinstance(result.mode, SuppliedSet):
         removed = int((~np.isin(scored.actual, np.append(training.target, -1))).sum())
@@ -39,17 +63,3 @@ def list_cautions(result: Evaluation) -> Iterator[str]:
                 count=removed,
                 first=first,
             )
-
-
-def _find_leaking_counter(data: Dataset) -> str:
-    """The name of an input that rises by one from row to row, while the classes come in runs."""
-    head = data.take(range(min(3, len(data))))
-    starts_so = (j for j in data.inputs if data.attributes[j].is_numeric and _is_counter(head.column(j).tolist()))
-    return next(
-        (data.attributes[j].name for j in starts_so if _is_counter(data.column(j).tolist()) and leaks_class(data, j)),
-        "",
-    )
-
-
-def _is_counter(values: list[float]) -> bool:
-    return all(after - before == 1 for before, after in pairwise(values))

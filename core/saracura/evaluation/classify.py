@@ -15,16 +15,24 @@ from saracura.compute.jit import repeating
 from saracura.compute.jobs import parallel_map, progress
 from saracura.data import MISSING, Dataset
 from saracura.data.matching import describe_unseen, find_attributes
-from saracura.evaluation.cautions import list_cautions
+from saracura.evaluation.cautions import list_cautions, role_notes
 from saracura.evaluation.copies import CopyFinder, copies_note, count_copies
 from saracura.evaluation.metrics import ScoredPredictions, compute_prior_of
-from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
+from saracura.evaluation.modes import (
+    CrossValidation,
+    InTimeOrder,
+    LeaveOneOut,
+    Mode,
+    PercentageSplit,
+    SuppliedSet,
+    TrainingSet,
+)
+from saracura.evaluation.preparing import with_row_order_as_time
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.splits import Split
 from saracura.evaluation.tester import Fold, Source, Tester, as_recipe
 from saracura.history.arguments import Table, as_dataset
 from saracura.history.recipe import Recipe
-from saracura.history.serial_numbers import NameRowsBy
 from saracura.models.pipeline import make_pipeline
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -59,6 +67,11 @@ def percentage_split(
     return evaluate(scheme, data, PercentageSplit(percent, seed, group, keep_order))
 
 
+def in_time_order(scheme: Classifier | str, data: Source, folds: int = 10, group: str | None = None) -> Evaluation:
+    """Test each of `folds` stretches of rows with a model of the earlier ones. With no time, the rows' order serves."""
+    return evaluate(scheme, data, InTimeOrder(folds, group))
+
+
 def evaluate_on(
     scheme: Classifier | str, data: Source, test: Table, group: str | None = None, filtered: bool | None = None
 ) -> Evaluation:
@@ -76,14 +89,17 @@ def evaluate_on_training(scheme: Classifier | str, data: Source, group: str | No
 
 def train(scheme: Classifier | str, data: Source, group: str | None = None) -> Model:
     """Fit on all the rows. The model of a Document takes new rows through the same steps."""
-    recipe = as_recipe(data, group)
-    return make_pipeline(recipe.fitted_steps, Classifier.of(scheme).fit(recipe.transformed))
+    recipe = as_recipe(data, group, scheme := Classifier.of(scheme))
+    return make_pipeline(recipe.fitted_steps, scheme.fit(recipe.transformed))
 
 
 def evaluate(scheme: Classifier | str, data: Source, mode: Mode) -> Evaluation:
     """Fit on all the rows, and test in the given mode."""
-    scheme, recipe = Classifier.of(scheme), as_recipe(data, mode.group)
+    recipe = as_recipe(data, mode.group, scheme := Classifier.of(scheme))
     if isinstance(mode, CrossValidation | PercentageSplit):
+        result = _evaluate_on_splits(scheme, recipe.without_times(), mode)
+    elif isinstance(mode, InTimeOrder):
+        recipe = with_row_order_as_time(recipe)
         result = _evaluate_on_splits(scheme, recipe, mode)
     else:
         progress(Message("Building the model"))
@@ -152,7 +168,9 @@ def _check_scorable(given: Dataset, prepared: Dataset, header: Dataset) -> None:
         )
 
 
-def _evaluate_on_splits(scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit) -> Evaluation:
+def _evaluate_on_splits(
+    scheme: Classifier, recipe: Recipe, mode: CrossValidation | PercentageSplit | InTimeOrder
+) -> Evaluation:
     progress(Message("Preparing"))
     tester = Tester(scheme, recipe)
     plan = mode.plan(recipe.split_source, tester.classes)
@@ -192,26 +210,17 @@ def _score(model: Model, rows: Dataset, prepared: Dataset, recipe: Recipe) -> Sc
 
 
 def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
+    """What was done, or left undone, so that nothing leaks."""
     if recipe.may_leak:
         return [
-            Message(
-                "Evaluated as shown: a step or a serial number may give the answers away, and flatter these figures."
-            )
+            Message("Evaluated as shown: a step or an attribute may give the answers away, and flatter these figures.")
         ]
-    notes: list[str] = [
-        Message(
-            "'{name}' numbers the rows in class order, which gives the class away, so it was not learned from.",
-            name=name,
-        )
-        for fitted in recipe.global_steps
-        if type(fitted.step) is NameRowsBy
-        for name in fitted.step.names
-    ]
+    notes = role_notes(recipe)
     if mode.group and isinstance(mode, TrainingSet | SuppliedSet):
         notes.append(
             Message("'{group}' says which rows belong together, so it was not learned from.", group=mode.group)
         )
-    if not recipe.per_fold_steps or isinstance(mode, SuppliedSet):
+    if not recipe.per_fold_steps or recipe.per_fold_steps[0].step.is_automatic or isinstance(mode, SuppliedSet):
         return notes
     first = recipe.per_fold_steps[0].step.describe()
     if isinstance(mode, TrainingSet):

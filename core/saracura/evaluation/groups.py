@@ -4,15 +4,42 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.data import Attribute, Dataset, Kind, Role
+from saracura.data.ordering import group_numbers
 from saracura.data.pictures import IMAGE, names_pictures
-from saracura.history import Applied
+from saracura.history import Applied, Step, Transform
 from saracura.history.recipe import Recipe, fit_steps
-from saracura.history.serial_numbers import NameRowsBy
-from saracura.runtime.arrays import Ints, frozen
+from saracura.runtime.arrays import Array, Ints, frozen
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
+
+
+@stored("step.name_rows_by")
+@dataclass(frozen=True)
+class NameRowsBy(Step, Transform):
+    """Make string attributes of some attributes. They then name rows and are no inputs, but keep their positions."""
+
+    is_automatic = True
+
+    names: tuple[str, ...]
+
+    def fit_transform(self, data: Dataset) -> Applied:
+        return Applied.of(self, data)
+
+    def apply(self, data: Dataset) -> Dataset:
+        def as_text(j: int) -> tuple[Attribute, Array]:
+            attribute = data.attributes[j]
+            if attribute.is_string:
+                return attribute, data.column(j)
+            distinct, inverse = np.unique(data.column(j), return_inverse=True)
+            texts = np.array(list(map(attribute.text, distinct.tolist())), object)
+            return Attribute(attribute.name, Kind.STRING), texts[inverse]
+
+        return data.replace_columns({j: as_text(j) for j in map(data.index, self.names)})
+
+    def describe(self) -> str:
+        return Message("Name the rows by {names}", names=", ".join(self.names))
 
 
 @stored("step.group_rows_by")
@@ -58,6 +85,8 @@ def groups_of(data: Dataset) -> Ints | None:
 
 def find_default_group(data: Dataset) -> str:
     """The attribute by which rows are grouped unless the user says otherwise; empty if there is none."""
+    if groups := data.names_with_role(Role.GROUP):
+        return groups[0]
     j = data.positions.get(IMAGE)
     if j is None or j == data.class_index:
         return ""
@@ -67,13 +96,3 @@ def find_default_group(data: Dataset) -> str:
         return ""
     names = data.column(j)[~data.missing(j)]
     return IMAGE if len(set(names.tolist())) < len(names) else ""
-
-
-def group_numbers(data: Dataset, name: str) -> Ints:
-    """Each row's group, numbered from 0. A row whose value is missing is a group of its own."""
-    j = data.index(name)
-    missing = data.missing(j)
-    numbers = np.empty(len(data), np.int64)
-    values, numbers[~missing] = np.unique(data.column(j)[~missing], return_inverse=True)
-    numbers[missing] = len(values) + np.arange(missing.sum())
-    return numbers

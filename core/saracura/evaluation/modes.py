@@ -6,9 +6,10 @@ from typing import TypeAlias
 
 import numpy as np
 
-from saracura.data import Dataset
-from saracura.evaluation.groups import find_default_group, group_numbers
-from saracura.evaluation.splits import Split, fold_splits, group_splits, percent_split, rows_of
+from saracura.data import Dataset, Role
+from saracura.data.ordering import group_numbers
+from saracura.evaluation.groups import find_default_group
+from saracura.evaluation.splits import Split, fold_splits, group_splits, percent_split, rows_of, time_splits
 from saracura.runtime.arrays import Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -114,23 +115,49 @@ class PercentageSplit:
         )
 
 
-Mode: TypeAlias = TrainingSet | SuppliedSet | CrossValidation | PercentageSplit
+@stored("mode.in_time_order")
+@dataclass(frozen=True)
+class InTimeOrder:
+    """Test on later rows, by the attribute with the role of time or else by the order of the table."""
+
+    folds: int = 10
+    group: str | None = None
+
+    def describe(self) -> str:
+        return Message("in time order, {count:,} fold", "in time order, {count:,} folds", count=self.folds)
+
+    def plan(self, data: Dataset, classes: Ints | None) -> Plan:
+        splits = time_splits(np.arange(len(data), dtype=np.float64) if data.times is None else data.times, self.folds)
+        note = Message(
+            "Rows were predicted from earlier ones, so the first {count:,} row was not tested.",
+            "Rows were predicted from earlier ones, so the first {count:,} rows were not tested.",
+            count=len(splits[0].train),
+        )
+        return Plan(splits, len(splits), (note,))
+
+
+Mode: TypeAlias = TrainingSet | SuppliedSet | CrossValidation | PercentageSplit | InTimeOrder
+
+
+def default_mode(data: Dataset, seed: int = 1, group: str | None = None, as_shown: bool = False) -> Mode:
+    """In time order for a table that has a time, and else 10-fold cross-validation."""
+    has_time = data.times is not None or data.names_with_role(Role.TIME)
+    return InTimeOrder(group=group) if has_time and not as_shown else CrossValidation(seed=seed, group=group)
 
 
 def _groups(data: Dataset, name: str | None) -> tuple[Ints | None, tuple[str, ...]]:
-    name = find_default_group(data) if name is None else name
-    if not name or not len(data):
+    is_unwanted, name = name == "", find_default_group(data) if name is None else name
+    if is_unwanted or not len(data) or (not name and data.groups is None):
         return None, ()
-    groups = group_numbers(data, name) if data.groups is None else data.groups
+    groups = group_numbers(data, name) if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
     if not np.any(groups):
-        raise SaracuraError(
-            Message("All rows have the same '{name}', so none can be held out. Test without groups.", name=name)
-        )
+        raise SaracuraError(Message("All rows are in one group, so none can be held out. Test without groups."))
     return groups, group_notes(data, name)
 
 
 def group_notes(data: Dataset, name: str | None) -> tuple[str, ...]:
-    name = find_default_group(data) if name is None else name
+    if name is None and not (name := find_default_group(data)) and data.groups is not None:
+        return (Message("Rows of one group were kept together, though the attribute that names it is not an input."),)
     kept = Message(
         "Rows with the same '{name}' were kept together, all in training or all in the test. It was not learned from.",
         name=name,

@@ -10,7 +10,7 @@ import numpy as np
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jit import fast, kernel
 from saracura.data import MISSING
-from saracura.runtime.arrays import Ints
+from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
 from saracura.runtime.phrases import count_rows
@@ -75,11 +75,29 @@ def experiment_split(rows: int, classes: Ints | None, labels: int, percent: floa
     return Split(train, test) if classes is None else Split(random.shuffle(train), random.shuffle(test))
 
 
-def group_splits(groups: Ints, classes: Ints | None, folds: int, seed: int) -> Iterator[Split]:
+def group_splits(groups: Ints, classes: Ints | None, folds: int, seed: int | JavaRandom) -> Iterator[Split]:
     """Folds that keep each group's rows together. A group is stratified by the class of its first row."""
     _, first_rows = np.unique(groups, return_index=True)
     group_classes = None if classes is None else classes[first_rows]
     return (rows_of(groups, split) for split in fold_splits(len(first_rows), group_classes, folds, seed))
+
+
+def time_splits(times: Floats, folds: int) -> list[Split]:
+    """A rolling origin: the rows are cut by time into `folds` + 1 parts, and each is tested after all the earlier ones.
+
+    Rows of one time are never parted, so there may be fewer parts. A row with no time is only trained on.
+    """
+    if folds < 1:
+        raise SaracuraError(Message("A test in time order needs at least 1 fold, not {folds}.", folds=folds))
+    keys = np.where(np.isnan(times), -np.inf, times)
+    order = np.argsort(keys, kind="stable")
+    starts = np.flatnonzero(keys[order][1:] != keys[order][:-1]) + 1
+    if not len(starts):
+        raise SaracuraError(Message("All the rows have the same time, so there are no later ones to test on."))
+    parts = min(folds, len(starts)) + 1
+    wanted = np.arange(1, parts) * len(times) / parts
+    edges = [*np.unique(starts[np.minimum(starts.searchsorted(wanted), len(starts) - 1)]).tolist(), len(times)]
+    return [Split(order[:start], order[start:end]) for start, end in pairwise(edges)]
 
 
 def rows_of(groups: Ints, split: Split) -> Split:

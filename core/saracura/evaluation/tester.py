@@ -10,14 +10,15 @@ import numpy as np
 from saracura.data import MISSING, Attribute
 from saracura.evaluation.groups import group_rows
 from saracura.evaluation.metrics import ScoredPredictions, compute_prior, laplace_smooth
+from saracura.evaluation.preparing import add_groups_and_times, check_has_inputs, count_words, suit_class
 from saracura.evaluation.splits import Split
 from saracura.history import Document
 from saracura.history.arguments import Table, as_dataset
-from saracura.history.recipe import Recipe, apply_transforms, find_step_that_copies_class, fit_steps
+from saracura.history.recipe import Recipe, apply_transforms, fit_steps
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
-from saracura.schemes import Classifier, Model
+from saracura.schemes import Classifier, Model, Scheme
 from saracura.schemes.families.predictions import Predictions
 
 MANY_ROWS = 20_000
@@ -28,21 +29,18 @@ class CannotReplay(SaracuraError):
     """The steps leak, and fitting them again in each fold cannot cure it. The rows can still be evaluated as shown."""
 
 
-def as_recipe(source: Source, group: str | None = None) -> Recipe:
-    """Convert an argument to a recipe, with nothing among its inputs that gives the class away."""
-    if not isinstance(source, Document | Recipe):
-        source = Recipe(data := as_dataset(source), data)
-    recipe = source.recipe() if isinstance(source, Document) else source
-    if not recipe.may_leak and (step := find_step_that_copies_class(recipe.fitted_steps, recipe.transformed)):
-        raise CannotReplay(
-            Message(
-                "'{step}' made an attribute out of '{class_attribute}', which is the class, and so gives the answer "
-                "away. Remove that attribute, or evaluate the rows as shown.",
-                step=step.describe(),
-                class_attribute=recipe.transformed.class_attribute.name,
-            )
-        )
-    return group_rows(recipe, group).without_serial_numbers()
+def as_recipe(source: Source, group: str | None = None, scheme: Scheme | None = None) -> Recipe:
+    """Convert an argument to a recipe that obeys its table's roles, for a scheme if one is given.
+
+    `group` names an attribute whose rows stay together. None goes by the roles, and "" asks for no groups.
+    """
+    if not isinstance(source, Recipe):
+        source = (source if isinstance(source, Document) else Document(as_dataset(source))).recipe()
+    recipe = add_groups_and_times(group_rows(suit_class(source, scheme), group), group != "")
+    recipe = count_words(recipe)
+    if not (recipe.as_shown or (scheme and scheme.name == "ZeroR")):
+        check_has_inputs(recipe.transformed)
+    return recipe
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,6 +15,7 @@ from saracura.formats.overwriting import Extent, KnownFile, check_overwrite, rea
 from saracura.formats.saving import replacing
 from saracura.formats.text import Text, open_text
 from saracura.history.arguments import Table, as_dataset
+from saracura.history.role_finding import find_roles
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
 from saracura_data import SAMPLES
@@ -146,6 +147,13 @@ def to_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
     return clipboard_text(data, names, decimal)
 
 
+def _with_roles(reading: Reading, options: ReadOptions) -> Reading:
+    """Find roles, but not in rows for a trained model. An ARFF file, which says what its author meant, skips this."""
+    if options.like is not None:
+        return reading
+    return replace(reading, data=find_roles(reading.data, options.types))
+
+
 def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
     name = os.fsencode(Path(path.name.removesuffix(".gz")).stem).decode(errors="replace")
     with path.open("rb") as file:
@@ -155,11 +163,11 @@ def _load_file(path: Path, options: ReadOptions, head: bool) -> Reading:
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from saracura.formats.workbook.reader import read_workbook
 
-        return read_workbook(path, name, options, head)
+        return _with_roles(read_workbook(path, name, options, head), options)
     if start.startswith(b"PAR1") and (path.suffix.lower() == ".parquet" or start.startswith(b"PAR1\x15")):
         from saracura.formats.parquet import read_parquet
 
-        return read_parquet(path, name, head)
+        return _with_roles(read_parquet(path, name, head), options)
     with open_text(path, options.encoding) as text:
         reading = _load_text(text, name, options, head, ".arff" in map(str.lower, path.suffixes[-2:]))
     notes = reading.notes
@@ -181,7 +189,7 @@ def _load_text(text: Text, name: str, options: ReadOptions, head: bool = False, 
         return read_arff(text, name, head)
     from saracura.formats.delimited.reader import read_delimited
 
-    return read_delimited(text, name, options, head)
+    return _with_roles(read_delimited(text, name, options, head), options)
 
 
 def _write_as(suffix: str, data: Dataset, file: IO[bytes]) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from typing import TypeAlias
 
 from saracura.data.dataset import DataFrame, Dataset, is_frame
 from saracura.history.document import Document
+from saracura.history.role_finding import find_roles
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
 
@@ -15,9 +16,9 @@ def as_dataset(data: Table) -> Dataset:
     if isinstance(data, Dataset):
         return data
     if isinstance(data, Document):
-        return data.data
+        return data.settled
     if is_frame(data):
-        return Dataset.from_frame(data)
+        return find_roles(Dataset.from_frame(data))
     raise SaracuraError(
         Message(
             "A Dataset or a data frame is needed, and this is of the type {type}. Make one with saracura.read or "

@@ -6,11 +6,16 @@ from weakref import WeakValueDictionary
 
 import saracura
 from saracura.data.dataset import Dataset, is_frame
+from saracura.data.ordering import with_groups_and_times
 from saracura.data.pictures import BOX, IMAGE
+from saracura.data.roles import Role
 from saracura.history.edits.base import Edit
 from saracura.history.edits.diffs import Diff, Snapshot, make_diffs
-from saracura.history.recipe import FittedStep, Recipe, find_step_that_copies_class
-from saracura.history.role_steps import SetPositive, SetRoles
+from saracura.history.leaks import find_class_roles
+from saracura.history.obeying import obey_roles, with_role_values
+from saracura.history.recipe import FittedStep, Recipe
+from saracura.history.role_finding import find_roles
+from saracura.history.role_steps import SetPositive, SetRoles, choose_class
 from saracura.history.steps import Applied, SetClass, Step, Transform
 from saracura.runtime.stored import stored
 
@@ -47,7 +52,7 @@ class Document:
 
     def __post_init__(self) -> None:
         if is_frame(self.source):
-            object.__setattr__(self, "source", Dataset.from_frame(self.source))
+            object.__setattr__(self, "source", find_roles(Dataset.from_frame(self.source)))
 
     def __repr__(self) -> str:
         return f"<Document of {self.data!r}, after {self.cursor} step{'s' * (self.cursor != 1)}>"
@@ -63,7 +68,10 @@ class Document:
     @cached_property
     def settled(self) -> Dataset:
         """The table as it stands, with the roles too that follow from its class and from its steps."""
-        return self.data
+        data, fitted_steps = self.data, self._list_fitted_steps()
+        if found := find_class_roles(self.source, fitted_steps, data)[-1]:
+            data = data.with_roles(data.roles.assign(found))
+        return self._with_lost_roles(data, self.cursor)
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -90,6 +98,10 @@ class Document:
     def apply(self, step: Step | str, outcome: Applied | None = None) -> "Document":
         """Add a step, or a filter's option string. `outcome` is given when a worker has already fitted it on `data`."""
         step = step if isinstance(step, Step) else saracura.Filter.of(step)
+        if not outcome and step.needs_nominal_class and self.data.class_index is not None:
+            choice = choose_class(self.data, self.data.class_attribute.name)
+            if type(choice) is not SetClass:
+                return self.apply(choice).apply(step)
         outcome = outcome or step.fit_transform(self.data)
         before, after = self.data, outcome.data
         change = Change(*_make_diffs(step, before, after), outcome.transform, _size(after), self._header())
@@ -109,10 +121,7 @@ class Document:
 
     def recipe(self, as_shown: bool = False) -> Recipe:
         """What evaluation needs of this document. With `as_shown` no step is fitted again in the folds."""
-        steps = self.steps
-        fitted_steps = tuple(
-            FittedStep(step, change.before, change.transform) for step, change in self.history[: self.cursor]
-        )
+        steps, fitted_steps = self.steps, self._list_fitted_steps()
         # Cells must stay with their slide, so the folds are cut before the attribute that names it is removed.
         of_cells = {IMAGE, BOX} <= self.source.positions.keys()
         loses_slide = (
@@ -122,8 +131,29 @@ class Document:
         leaks = (step.leaks or lost for step, lost in zip(steps, loses_slide, strict=False))
         leak = next((i for i, each in enumerate(leaks) if each), len(steps))
         split = len(steps) if as_shown else leak
-        leaky = split > leak or (as_shown and find_step_that_copies_class(fitted_steps, self.data) is not None)
-        return Recipe(self._table(split), self.data, fitted_steps[:split], fitted_steps[split:], leaky, as_shown)
+        base = self._table(split) if as_shown else self._with_lost_roles(self._table(split), split)
+        shown = self.data if split < len(steps) else base
+        recipe = Recipe(base, shown, fitted_steps[:split], fitted_steps[split:], split > leak, as_shown)
+        return obey_roles(recipe, self.source)
+
+    def _list_fitted_steps(self) -> tuple[FittedStep, ...]:
+        return tuple(FittedStep(step, change.before, change.transform) for step, change in self.history[: self.cursor])
+
+    def _with_lost_roles(self, data: Dataset, steps: int) -> Dataset:
+        """The table after so many steps, with the groups and times of attributes that those steps removed.
+
+        A patient's rows give each other away just as well without the patient's number.
+        """
+        for i in reversed(range(steps)):
+            step, change = self.history[i]
+            if step.replaces_rows:
+                break
+            after = self.history[i + 1][1].before if i + 1 < self.cursor else self.data
+            for role, is_known in ((Role.GROUP, data.groups is not None), (Role.TIME, data.times is not None)):
+                lost = [name for name in change.before.names_with_role(role) if name not in after.positions]
+                if lost and not (is_known or after.names_with_role(role) or self.data.names_with_role(role)):
+                    data = with_groups_and_times(data, with_role_values(self._table(i), role, lost[0]))
+        return data
 
     def _table(self, steps: int) -> Dataset:
         """The table after this many steps, made from the nearest one that is at hand."""

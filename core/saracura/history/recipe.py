@@ -1,10 +1,10 @@
 """A document's steps, parted into those that run once and those that each training fold must fit again."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import Any
 
 from saracura.data.dataset import Dataset
-from saracura.history.serial_numbers import NameRowsBy, find_leaking_serial_numbers
 from saracura.history.steps import Step, Transform
 from saracura.runtime.stored import stored
 
@@ -42,13 +42,23 @@ class Recipe:
     def fitted_steps(self) -> tuple[FittedStep, ...]:
         return self.global_steps + self.per_fold_steps
 
-    def without_serial_numbers(self) -> "Recipe":
-        """The recipe with one more global step if a serial number among the inputs gives the class away."""
-        found = find_leaking_serial_numbers(self._base_with_class())
-        names = tuple(name for name in found if self.transformed.positions.get(name) in self.transformed.inputs)
-        if not names or self.as_shown:
-            return replace(self, may_leak=True) if names else self
-        return self.with_global_step(NameRowsBy(names))
+    def with_last_step(self, step: Step) -> "Recipe":
+        """The recipe with one more step after all the others, in each fold if any step is or if this one leaks."""
+        if not (self.per_fold_steps or step.leaks):
+            return self.with_global_step(step)
+        shown, added = fit_steps([step], self.transformed)
+        return replace(self, transformed=shown, per_fold_steps=self.per_fold_steps + added)
+
+    def with_fields(self, **changes: Any) -> "Recipe":
+        """The recipe with other values for fields of its tables, such as `as_shown`."""
+        base = replace(self.split_source, **changes)
+        return replace(
+            self, split_source=base, transformed=replace(self.transformed, **changes) if self.per_fold_steps else base
+        )
+
+    def without_times(self) -> "Recipe":
+        """The recipe for a test that takes no account of time order."""
+        return self if self.split_source.times is None else self.with_fields(times=None)
 
     def with_global_step(self, step: Step) -> "Recipe":
         """The recipe with one more step before the folds are cut. The per-fold steps are fitted again after it."""
@@ -68,32 +78,6 @@ class Recipe:
             if len(late) < len(self.per_fold_steps)
             else self
         )
-
-    def _base_with_class(self) -> Dataset:
-        """`split_source` with the class that a per-fold step may have chosen."""
-        if not self.per_fold_steps:
-            return self.split_source
-        name = None if self.transformed.class_index is None else self.transformed.class_attribute.name
-        return self.split_source.with_class(name) if name in self.split_source.positions else self.split_source
-
-
-def find_step_that_copies_class(fitted_steps: Sequence[FittedStep], shown: Dataset) -> Step | None:
-    """A step that made one of the inputs out of what is now the class, so that the input gives the answer away."""
-    if shown.class_index is None:
-        return None
-    inputs, target = {shown.attributes[j].name for j in shown.inputs}, {shown.class_attribute.name}
-    for fitted in reversed(fitted_steps):
-        if fitted.step.replaces_rows:
-            break
-        if transform := fitted.transform:
-            # A class that was worked out from several attributes is no longer any one of them.
-            if len(target := transform.sources(target, fitted.before)) != 1:
-                break
-            made = inputs - fitted.before.positions.keys()
-            if made and target <= transform.sources(made, fitted.before):
-                return fitted.step
-            inputs = transform.sources(inputs, fitted.before)
-    return None
 
 
 def fit_steps(steps: Iterable[Step], data: Dataset) -> tuple[Dataset, tuple[FittedStep, ...]]:

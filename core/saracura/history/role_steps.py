@@ -1,13 +1,18 @@
 """The steps that change roles."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from saracura.data.attribute import Attribute
+from saracura.data.columns import known_values
 from saracura.data.dataset import Dataset
+from saracura.data.matching import match
 from saracura.data.roles import Assignment, Role
 from saracura.history.steps import Applied, SetClass, Step, Transform
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.messages import Message, join_messages
+from saracura.runtime.numbers import format_exact
 from saracura.runtime.phrases import quote_names
 from saracura.runtime.stored import stored
 
@@ -40,6 +45,41 @@ class SetRoles(Step, Transform):
         return Message("Role of {roles}", roles=join_messages(parts, ", "))
 
 
+@stored("step.obey_roles")
+class ObeyRoles(SetRoles):
+    """The roles that an evaluation finds, or sets aside, by itself."""
+
+    is_automatic = True
+
+    def fit_transform(self, data: Dataset) -> Applied:
+        return Applied.of(self, data)
+
+    def apply(self, data: Dataset) -> Dataset:
+        # In a fold, an earlier step may have left out some of these attributes.
+        return data.with_roles(data.roles.assign(self.changes))
+
+
+@stored("step.set_coded_class")
+@dataclass(frozen=True)
+class SetCodedClass(SetClass):
+    """Choose the class, and turn attributes with two numbers into nominal ones, or back."""
+
+    retyped: tuple[Attribute, ...]
+
+    def apply(self, data: Dataset) -> Dataset:
+        header = Dataset.build(self.retyped, [[] for _ in self.retyped]).with_class(None)
+        converted = match(data.select(header.positions), header, ())[0]
+        pairs = zip(self.retyped, converted.stored, strict=True)
+        return data.replace_columns({data.index(pair[0].name): pair for pair in pairs}).with_class(self.name)
+
+
+@stored("step.suit_class")
+class SuitClass(SetCodedClass):
+    """The same, when an evaluation gives a class with two numbers the type that its scheme needs."""
+
+    is_automatic = True
+
+
 @stored("step.set_positive")
 @dataclass(frozen=True)
 class SetPositive(Step, Transform):
@@ -49,10 +89,7 @@ class SetPositive(Step, Transform):
     label: str
 
     def fit_transform(self, data: Dataset) -> Applied:
-        attribute = data.attributes[data.index(self.name)]
-        labels = attribute.labels
-        if self.name in data.roles.two_valued and attribute.is_numeric:
-            labels = tuple(sorted(filter(None, map(attribute.text, set(data.column(self.name).tolist())))))
+        labels = (retype_two_valued(data, self.name, nominal=True) or data.attributes[data.index(self.name)]).labels
         if len(labels) != 2:
             raise SaracuraError(
                 Message("'{name}' does not have two labels, so neither can be the positive one.", name=self.name)
@@ -81,6 +118,28 @@ def set_role(name: str, role: Role | str) -> Step:
         roles = ", ".join(Role)
         raise SaracuraError(Message("There is no role '{role}'. The roles are: {roles}.", role=role, roles=roles))
     return SetClass(name) if role == Role.CLASS else SetRoles({name: Assignment(Role(role))})
+
+
+def choose_class(data: Dataset, name: str | None) -> SetClass:
+    """The step that makes an attribute the class. Its two numbers become labels, and the old class's numbers again."""
+    old = None if data.class_index is None else data.class_attribute.name
+    changes = (retype_two_valued(data, each, nominal=each == name) for each in dict.fromkeys((name, old)) if each)
+    retyped = tuple(filter(None, changes))
+    return SetCodedClass(name, retyped) if retyped else SetClass(name)
+
+
+def retype_two_valued(data: Dataset, name: str, nominal: bool) -> Attribute | None:
+    """An attribute that was read as two numbers, as a nominal or a numeric one. None if it cannot change."""
+    attribute = data.attributes[j := data.index(name)]
+    if name not in data.roles.two_valued or attribute.is_string or attribute.is_nominal == nominal:
+        return None
+    if not nominal:
+        return Attribute(name) if all(re.fullmatch(r"-?\d+", label) for label in attribute.labels) else None
+    values = known_values(data, j)[0]
+    ends = (values.min(), values.max()) if len(values) else (0, 0)
+    if ends[0] == ends[1] or ((values > ends[0]) & (values < ends[1])).any():
+        return None
+    return Attribute.nominal(name, map(format_exact, ends))
 
 
 def _check_role(data: Dataset, j: int, role: Role) -> None:

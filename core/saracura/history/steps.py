@@ -21,6 +21,10 @@ class Transform(ABC):
         """Notes on the values that will not fit, among rows that `apply` is about to get."""
         return []
 
+    def formulas(self, before: Dataset) -> dict[str, set[str]]:
+        """The new attributes that are old ones in another form, each with those. What a model predicts is none."""
+        return {}
+
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         """The attributes of `before` from which those in `names` are made. By default a new one depends on them all."""
         return names if names <= before.positions.keys() else set(before.positions)
@@ -51,6 +55,8 @@ class Step(ABC):
     """A filter or an edit. Subclasses are frozen dataclasses."""
 
     is_filter: ClassVar[bool] = False
+    is_automatic: ClassVar[bool] = False
+    """Whether an evaluation adds such a step by itself, so that it is none of the user's."""
 
     @abstractmethod
     def fit_transform(self, data: Dataset) -> Applied:
@@ -71,6 +77,11 @@ class Step(ABC):
     @property
     def leaks(self) -> bool:
         """Whether the step learns from the class or repeats rows, and so must be fitted again in each training fold."""
+        return False
+
+    @property
+    def needs_nominal_class(self) -> bool:
+        """Whether the step takes a class with two numbers for one with two labels."""
         return False
 
     @property

@@ -7,13 +7,13 @@ from pathlib import Path
 from saracura.association.rule_table import RuleTable, receipts_fix
 from saracura.data import Dataset
 from saracura.data.ranges import write_range
-from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet
+from saracura.evaluation.modes import CrossValidation, InTimeOrder, LeaveOneOut, Mode, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.formats import Reading, ReadOptions
 from saracura.history import Step
 from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute
 from saracura.history.recipe import FittedStep
-from saracura.history.serial_numbers import NameRowsBy
+from saracura.history.role_steps import SetPositive, SetRoles
 from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -69,7 +69,23 @@ def _data_words(reading: Reading | None, fitted_steps: Sequence[FittedStep], sho
                 Message("A command cannot change the class after a filter. Copy this result as Python.")
             )
         words.append(f"--class={'none' if name is None else name}")
-    return words + [word for step, _ in steps if isinstance(step, Filter) for word in ("-f", str(step))]
+    return words + [word for step, _ in steps for word in _step_words(step)]
+
+
+def _step_words(step: Step) -> list[str]:
+    if isinstance(step, SetRoles):
+        return [f"--role={name}={role}" for name, (role, _) in step.changes.items()]
+    if isinstance(step, SetPositive):
+        return [f"--positive={step.label}"]
+    return ["-f", str(step)] if isinstance(step, Filter) else []
+
+
+def _step_calls(step: Step) -> list[str]:
+    if isinstance(step, SetRoles):
+        return [f"set_role({name!r}, {role.value!r})" for name, (role, _) in step.changes.items()]
+    if isinstance(step, SetPositive):
+        return [f"SetPositive({step.name!r}, {step.label!r})"]
+    return [f"SetClass({step.name!r})" if isinstance(step, SetClass) else f"Filter.parse({str(step)!r})"]
 
 
 def _data_lines(reading: Reading | None, fitted_steps: Sequence[FittedStep]) -> list[str]:
@@ -78,10 +94,7 @@ def _data_lines(reading: Reading | None, fitted_steps: Sequence[FittedStep]) -> 
     lines = [f"data = saracura.read({source!r}{_keywords(asked.keywords())})"]
     if steps := _steps(fitted_steps):
         lines.append("data = saracura.Document(data)")
-    for step, _ in steps:
-        made = f"SetClass({step.name!r})" if isinstance(step, SetClass) else f"Filter.parse({str(step)!r})"
-        lines.append(f"data = data.apply(saracura.{made})")
-    return lines
+    return lines + [f"data = data.apply(saracura.{call})" for step, _ in steps for call in _step_calls(step)]
 
 
 def _program(lines: list[str], call: str) -> str:
@@ -103,19 +116,19 @@ def _source(reading: Reading | None) -> tuple[str, ReadOptions]:
     return sample or str(Path(reading.path).absolute()), reading.asked
 
 
-def _steps(fitted_steps: Sequence[FittedStep]) -> list[tuple[Filter | SetClass, Dataset]]:
-    """The user's steps, each with the header before it. Evaluation sets serial numbers aside again by itself."""
-    own = (fitted for fitted in fitted_steps if not isinstance(fitted.step, NameRowsBy))
+def _steps(fitted_steps: Sequence[FittedStep]) -> list[tuple[Step, Dataset]]:
+    """The user's steps, each with the header before it. An evaluation adds its own again by itself."""
+    own = (fitted for fitted in fitted_steps if not fitted.step.is_automatic)
     return [(_as_typable_step(fitted.step, fitted.before), fitted.before) for fitted in own]
 
 
-def _as_typable_step(step: Step, before: Dataset) -> Filter | SetClass:
+def _as_typable_step(step: Step, before: Dataset) -> Step:
     """A step in a form that can be typed. Removing and moving attributes by hand are filters too."""
     if isinstance(step, DeleteAttributes):
         return Filter.parse(f"Remove -R {write_range(sorted(map(before.index, step.names)))}")
     if isinstance(step, MoveAttribute):
         return Filter.parse(f"Reorder -R {write_range(map(before.index, step.apply(before).positions))}")
-    if not isinstance(step, Filter | SetClass):
+    if not isinstance(step, Filter | SetClass | SetRoles | SetPositive):
         raise SaracuraError(
             Message("The edit '{step}' cannot be written as a command. {cure}", step=step.describe(), cure=_CURE)
         )
@@ -130,6 +143,8 @@ def _flags(mode: Mode) -> list[str]:
     elif isinstance(mode, CrossValidation):
         words = ["--leave-one-out"] if isinstance(mode, LeaveOneOut) else ["--cv", str(mode.folds)]
         words += ["--seed", str(mode.seed)]
+    elif isinstance(mode, InTimeOrder):
+        words = ["--in-time-order"]
     else:
         words = ["--training-set"]
     return words if mode.group is None else [*words, f"--group={mode.group or 'none'}"]
@@ -139,6 +154,8 @@ def _call(mode: Mode) -> tuple[str, list[str]]:
     group = [] if mode.group is None else [f"group={mode.group!r}"]
     if isinstance(mode, SuppliedSet):
         return "evaluate_on", ["test", *group, *([] if mode.filtered is None else [f"filtered={mode.filtered}"])]
+    if isinstance(mode, InTimeOrder):
+        return "in_time_order", [f"folds={mode.folds}", *group]
     if not isinstance(mode, PercentageSplit | CrossValidation):
         return "evaluate_on_training", group
     shared = [f"seed={mode.seed}", *group]

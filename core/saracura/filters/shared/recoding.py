@@ -70,7 +70,12 @@ class Recode(Transform):
             if class_index is not None and recoder.position < data.class_position:
                 class_index += len(recoder.attributes) - 1
         attributes += data.attributes[done:]
-        return data.with_columns(zip(attributes, [*columns, *data.stored[done:]], strict=True), class_index)
+        after = data.with_columns(zip(attributes, [*columns, *data.stored[done:]], strict=True), class_index)
+        return after.with_roles(data.roles.inherit(self.formulas(data))) if data.roles.assigned else after
+
+    def formulas(self, before: Dataset) -> dict[str, set[str]]:
+        pairs = ((new.name, before.attributes[each.position].name) for each in self.recoders for new in each.attributes)
+        return {new: {old} for new, old in pairs if new != old}
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         origins = {new.name: before.attributes[each.position].name for each in self.recoders for new in each.attributes}

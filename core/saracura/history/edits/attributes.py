@@ -27,7 +27,11 @@ class RenameAttribute(AttributeEdit):
         j = data.index(self.old)
         if self.new != self.old:
             check_name(self.new, data.positions)
-        return replace_unchecked(data, attributes=[(j, replace(data.attributes[j], name=self.new))])
+        roles = data.roles.rename({name: name for name in data.roles.names} | {self.old: self.new})
+        return replace_unchecked(data, attributes=[(j, replace(data.attributes[j], name=self.new))]).with_roles(roles)
+
+    def formulas(self, before: Dataset) -> dict[str, set[str]]:
+        return {self.new: {self.old}}
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return {self.old if name == self.new else name for name in names}

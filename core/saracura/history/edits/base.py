@@ -87,6 +87,13 @@ class Chain(Transform):
             data = transform.apply(data)
         return notes
 
+    def formulas(self, before: Dataset) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for transform, header in ((fitted.transform, fitted.before) for fitted in self.fitted_steps):
+            for name, used in transform.formulas(header).items() if transform else ():
+                found[name] = set().union(*(found.get(each, {each}) for each in used))
+        return found
+
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         for fitted in reversed(self.fitted_steps):
             names = fitted.transform.sources(names, fitted.before) if fitted.transform else names

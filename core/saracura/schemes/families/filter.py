@@ -11,6 +11,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.history.steps import Transform
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
+from saracura.schemes.capabilities import Handles
 from saracura.schemes.fitted import FittedScheme
 from saracura.schemes.scheme import Scheme
 
@@ -59,6 +60,10 @@ class Filter(Scheme, Step):
     def fit_transform(self, data: Dataset) -> Applied:
         self.check(data)
         return self._fit(data)
+
+    @property
+    def needs_nominal_class(self) -> bool:
+        return Handles.NOMINAL_CLASS in self.handles
 
     def apply(self, data: Table) -> Dataset:
         """The filtered table."""

@@ -17,7 +17,12 @@ class Compute(Transform):
     name: str
 
     def apply(self, data: Dataset) -> Dataset:
-        return data.insert_column(len(data.attributes), Attribute(self.name), Formula(self.expression, data).values)
+        formula = Formula(self.expression, data)
+        after = data.insert_column(len(data.attributes), Attribute(self.name), formula.values)
+        return after.with_roles(data.roles.inherit({self.name: formula.uses}))
+
+    def formulas(self, before: Dataset) -> dict[str, set[str]]:
+        return {self.name: set(Formula(self.expression, before).uses)}
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
         return (names - {self.name}) | Formula(self.expression, before).uses if self.name in names else names
