@@ -40,7 +40,7 @@ def schemes_page() -> Iterator[str]:
 
 def samples_page() -> Iterator[str]:
     yield "# Samples\n\nA sample's name works wherever a file's does. Keep its credit wherever it goes.\n"
-    columns = dict(zip(("Name", "What", "Credit"), zip(*SAMPLES.values(), strict=True), strict=True))
+    columns = dict(zip(("Name", "What", "Credit"), zip(*SAMPLES.values(), strict=True), strict=False))
     yield as_markdown(tabulate(columns), {})
 
 

@@ -6,6 +6,7 @@ from .data import Kind as Kind
 from .evaluation.classify import cross_validate as cross_validate
 from .evaluation.classify import evaluate_on as evaluate_on
 from .evaluation.classify import evaluate_on_training as evaluate_on_training
+from .evaluation.classify import in_time_order as in_time_order
 from .evaluation.classify import leave_one_out as leave_one_out
 from .evaluation.classify import percentage_split as percentage_split
 from .evaluation.classify import train as train
@@ -13,6 +14,8 @@ from .evaluation.result import Evaluation as Evaluation
 from .formats import read as read
 from .formats import write as write
 from .history import Document as Document
+from .history.role_steps import SetPositive as SetPositive
+from .history.role_steps import set_role as set_role
 from .history.steps import SetClass as SetClass
 from .images.faces import generate_faces as generate_faces
 from .images.table import read_images as read_images

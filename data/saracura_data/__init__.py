@@ -8,10 +8,11 @@ class Sample(NamedTuple):
     name: str
     about: str
     credit: str
+    suffix: str = ".arff"
 
     @property
     def path(self) -> Path:
-        return Path(__file__).with_name(f"{self.name}.arff")
+        return Path(__file__).with_name(f"{self.name}{self.suffix}")
 
 
 _UCI = "; UCI Machine Learning Repository"
@@ -48,6 +49,18 @@ SAMPLES = {
         ),
         Sample("segment-challenge", "Patches of outdoor photographs", _VISION),
         Sample("segment-test", "More patches, for testing", _VISION),
+        Sample(
+            "titanic",
+            "Passengers, as a spreadsheet comes: with IDs, names and blanks",
+            "T. Cason and F. Harrell, from Encyclopedia Titanica",
+            ".csv",
+        ),
+        Sample(
+            "penguins",
+            "Three species of penguin, with blanks",
+            "K. Gorman and Palmer Station LTER; A. Horst and A. Hill (CC0)",
+            ".csv",
+        ),
         Sample("cpu", "Processor speed, a numeric class", "P. Ein-Dor and J. Feldmesser" + _UCI),
         Sample(
             "yeast-cell-cycle",

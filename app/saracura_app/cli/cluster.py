@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> None:
         raise SaracuraError(
             Message("{scheme} cannot be told how many clusters to find, so it has no elbow.", scheme=scheme.name)
         )
-    result = with_progress(Job(cluster, scheme, load_document(args.file, args).document.data, args.ignore))
+    result = with_progress(Job(cluster, scheme, load_document(args.file, args).document, args.ignore))
     curve = with_progress(Job(elbow, result)) if args.elbow else None
     show(args, lambda: report(result) + (f"\n{elbow_report(curve)}" if curve else ""), lambda: _values(result, curve))
 

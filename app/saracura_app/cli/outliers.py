@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     scheme = Detector.parse(args.scheme)
     threshold = scheme.threshold if args.threshold is None else parse_number(args.threshold)
-    result = with_progress(Job(find_outliers, scheme, load_document(args.file, args).document.data, args.ignore))
+    result = with_progress(Job(find_outliers, scheme, load_document(args.file, args).document, args.ignore))
     label = result.rarest if args.outlier_class is None else result.label_named(args.outlier_class)
     show(args, lambda: report(result, threshold, label), lambda: _values(result, threshold, label))
 

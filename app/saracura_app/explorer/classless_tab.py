@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
-from saracura.distance.space import drop_ignored
+from saracura.distance.space import drop_ignored, release_class
+from saracura.history.steps import SetClass
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message, tr
 from saracura.schemes import Filter, Scheme
@@ -35,7 +36,7 @@ class ClasslessTab(WorkTab[R]):
 
     def check(self) -> None:
         refuse_problems(self.editor)
-        self.editor.scheme.check(drop_ignored(self.session.data, self.ignored.setting))
+        self.editor.scheme.check(drop_ignored(release_class(self.session.document.settled), self.ignored.setting))
 
     def extend_menu(self, menu: QMenu, entry: Entry[R]) -> None:
         action(menu, tr("Restore the settings"), lambda: self.editor.set_scheme(entry.result.scheme))
@@ -59,11 +60,15 @@ def repeat_as_step(session: Session, result: Clustering | Anomalies, name: str, 
                 tr("Applied {name}. It is among the steps in Preprocess, and Undo takes it back.", name=name)
             )
 
+    # A filter leaves any class out, so one that the result used must stop being the class.
+    data = release_class(session.data)
     try:
-        options["ignored"] = range_outside_space(result.model.space, result.data, session.data)
+        options["ignored"] = range_outside_space(result.model.space, result.data, data)
     except SaracuraError as error:
         session.failed.emit(error)
         return
+    if data is not session.data:
+        session.apply_now(SetClass(None))
     step = Filter.named(name)(**options)
     session.changed.connect(tell, Qt.ConnectionType.SingleShotConnection)
     session.apply(step)

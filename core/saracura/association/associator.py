@@ -73,7 +73,7 @@ class Associator(Scheme):
     def check(self, data: Dataset) -> None:
         if data.is_weighted:
             raise SaracuraError(Message("{name} cannot take rows with weights other than 1.", name=self.name))
-        numeric = [j for j, each in enumerate(data.attributes) if each.is_numeric]
+        numeric = sorted({j for j, each in enumerate(data.attributes) if each.is_numeric} - data.left_out)
         # Windows ask too, so a large table is judged by a corner. Mining meets the rest.
         if numeric and not (self.ignore_absent and all(find_present_values(data, j, HEAD) for j in numeric[:CORNER])):
             raise self.make_numeric_error(data, numeric)

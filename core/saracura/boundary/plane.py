@@ -90,10 +90,9 @@ class Plane(Step, Transform):
         return Applied.of(self, data)
 
     def apply(self, data: Dataset) -> Dataset:
-        # Strings stay: they are never inputs, and they tell cross-validation which rows belong together.
-        names = {self.x, self.y, *self.held}
-        kept = enumerate(data.attributes)
-        return data.select(j for j, each in kept if each.name in names or each.is_string or j == data.class_index)
+        # What is no input stays, since it may tell cross-validation which rows belong together.
+        names, inputs = {self.x, self.y, *self.held}, set(data.inputs)
+        return data.select(j for j, each in enumerate(data.attributes) if each.name in names or j not in inputs)
 
     def describe(self) -> str:
         return Message("Keep {x} and {y}", x=self.x, y=self.y)
@@ -105,7 +104,7 @@ class Plane(Step, Transform):
         """Rows for these points on the plane. What the plane does not fix is missing."""
         values: dict[str, Any] = {**self.held, self.x: x, self.y: y}
         columns = (np.full(len(x), values.get(each.name, each.missing_value), each.dtype) for each in header.attributes)
-        return Dataset.build(header.attributes, columns).with_class(header.class_index)
+        return Dataset.build(header.attributes, columns).with_class(header.class_index).with_roles(header.roles)
 
     def home(self, data: Dataset) -> tuple[Span, Span]:
         """The ranges that show every point, with a margin."""

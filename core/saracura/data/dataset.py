@@ -184,11 +184,14 @@ class Dataset:
     @cached_property
     def inputs(self) -> tuple[int, ...]:
         """The positions of the attributes to learn from (the features): those with the role input or time."""
-        others = {
-            self.positions.get(name) for name, (role, _) in self.roles.assigned.items() if not role.is_learned_from
-        }
-        others.add(self.class_index)
+        others = self.left_out | {self.class_index}
         return tuple(j for j, each in enumerate(self.attributes) if j not in others and not each.is_string)
+
+    @property
+    def left_out(self) -> set[int | None]:
+        """The positions of the attributes that have been given a role which keeps them from every scheme."""
+        names = (name for name, (role, _) in self.roles.assigned.items() if not role.is_learned_from)
+        return set(map(self.positions.get, names)) - {self.class_index}
 
     def role(self, j: int | str) -> Role:
         """The role of the attribute at this position or with this name."""
@@ -322,7 +325,8 @@ class Dataset:
         """A table from a dense or sparse matrix, (n_rows, n_features). `y` is the class: numeric if it holds floats."""
         from saracura.data import frames
 
-        return cls.build(*frames.from_numpy(x, y, names)).with_class(None if y is None else -1)
+        data = cls.build(*frames.from_numpy(x, y, names))
+        return data.with_class(None if y is None else data.attributes[-1].name)
 
     def to_numpy(self) -> tuple[Floats, Array | None]:
         """The feature matrix, (n_rows, n_features), and the class. Labels become their indices; NaN is missing.
@@ -366,7 +370,11 @@ class Dataset:
             raise SaracuraError(Message("Two attributes would have the name '{name}'.", name=name))
         if set(map(len, new)) - {len(self)}:
             raise SaracuraError(Message("The columns and the weights are not all of one length."))
-        if (names := self.roles.names) <= self.positions.keys():
+        return self.drop_stale_roles()
+
+    def drop_stale_roles(self) -> "Dataset":
+        """The table without the roles of attributes that it no longer has."""
+        if not (names := self.roles.names) or names <= self.positions.keys():
             return self
         return replace(self, roles=self.roles.rename({name: name for name in names if name in self.positions}))
 

@@ -130,6 +130,13 @@ class FeatureSpace:
         return points.T
 
 
+def release_class(data: Dataset) -> Dataset:
+    """The table with no class, if its class is only a number that stands last. Otherwise a class is left out."""
+    is_by_chance = data.class_index is not None and data.class_attribute.is_numeric
+    is_by_chance = is_by_chance and data.class_index == len(data.attributes) - 1 and not data.roles.chosen_class
+    return data.with_class(None) if is_by_chance else data
+
+
 def drop_ignored(data: Dataset, ignored: str) -> Dataset:
     """The table without the listed attributes. Its class stays, being no input anyway."""
     dropped = set(parse_range(ignored, data.positions)) - {data.class_index}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from saracura.data import Role
+from saracura.data import Dataset, Role
 from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
 from saracura.evaluation.preparing import CountWords
 from saracura.evaluation.result import Evaluation
@@ -14,18 +14,20 @@ from saracura.runtime.messages import Message
 from saracura.runtime.phrases import quote_names
 
 
+def found_role_notes(data: Dataset) -> list[str]:
+    """Which attributes Saracura has kept from a scheme. A split says by itself what it did about groups and time."""
+    barred = (Role.ID, Role.IGNORED)
+    found = {
+        name: each.reason for name, each in data.roles.assigned.items() if each.reason and data.role(name) in barred
+    }
+    if len(found) < 2:
+        return list(found.values())
+    return [Message("Left out, as they name rows or give the class away: {names}.", names=quote_names(list(found)))]
+
+
 def role_notes(recipe: Recipe) -> list[str]:
-    """Where the roles that Saracura found make a result depart from Weka's."""
-    data, notes = recipe.transformed, list[str]()
-    found = {name: each for name, each in data.roles.assigned.items() if each.reason and data.role(name) is each.role}
-    # A split says by itself what it did about groups and time.
-    barred = [name for name, (role, _) in found.items() if role in (Role.ID, Role.IGNORED)]
-    if len(barred) == 1:
-        notes.append(found[barred[0]].reason)
-    elif barred:
-        notes.append(
-            Message("Not learned from, as they name rows or give the class away: {names}.", names=quote_names(barred))
-        )
+    """Where roles make a result depart from Weka's."""
+    notes = found_role_notes(recipe.transformed)
     for step in (fitted.step for fitted in recipe.fitted_steps):
         if isinstance(step, SuitClass) and step.retyped[0].is_nominal:
             notes.append(Message("'{name}' has just two values, so they were predicted as labels.", name=step.name))

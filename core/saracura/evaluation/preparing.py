@@ -42,15 +42,24 @@ class CountWords(Step):
 
 def suit_class(recipe: Recipe, scheme: Scheme | None) -> Recipe:
     """Make a class that was read as two numbers nominal, unless the scheme only predicts numbers."""
-    shown = recipe.transformed
-    if recipe.as_shown or shown.class_index is None:
-        return recipe
+    step = None if recipe.as_shown else _find_retyping(recipe.transformed, scheme)
+    return recipe.with_last_step(step) if step else recipe
+
+
+def with_suitable_class(data: Dataset, scheme: Scheme) -> Dataset:
+    """What `suit_class` does, for a table."""
+    return step.apply(data) if (step := _find_retyping(data, scheme)) else data
+
+
+def _find_retyping(shown: Dataset, scheme: Scheme | None) -> SuitClass | None:
+    if shown.class_index is None:
+        return None
     name, nominal = (
         shown.class_attribute.name,
         not scheme or scheme.handles & Handles.ANY_CLASS != Handles.NUMERIC_CLASS,
     )
     attribute = retype_two_valued(shown, name, nominal)
-    return recipe.with_last_step(SuitClass(name, (attribute,))) if attribute else recipe
+    return SuitClass(name, (attribute,)) if attribute else None
 
 
 def add_groups_and_times(recipe: Recipe, has_groups: bool) -> Recipe:

@@ -87,7 +87,8 @@ class Tester:
         training, fitted_steps = fit_steps(
             (fitted.step for fitted in self.recipe.per_fold_steps), base.take(split.train)
         )
-        scores = self.scheme.fit(training).scores_in_order(apply_transforms(fitted_steps, base.take(split.test)))
+        test = apply_transforms(fitted_steps, base.take(split.test)).with_roles(training.roles)
+        scores = self.scheme.fit(training).scores_in_order(test)
         return Fold(split.test, self._align_labels(scores, training.class_attribute), self._prior(split))
 
     def scored(self, folds: Sequence[Fold]) -> ScoredPredictions:

@@ -18,7 +18,7 @@ from saracura.history.arguments import Table, as_dataset
 from saracura.history.role_finding import find_roles
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
-from saracura_data import SAMPLES
+from saracura_data import SAMPLES, Sample
 
 __all__ = [
     "READ_SUFFIXES", "WRITE_SUFFIXES", "ReadOptions", "Reading", "UnreadableFile", "check_name", "load", "load_text",
@@ -86,7 +86,7 @@ def load(path: str | Path, options: ReadOptions = _AUTOMATIC, head: bool = False
     """Read a file by its contents, whatever its suffix. With `head`, its first rows are enough."""
     path = Path(os.path.expanduser(path))
     try:
-        if not path.is_file() and (sample := SAMPLES.get(str(path).removesuffix(".arff"))):
+        if not path.is_file() and (sample := _find_sample(str(path))):
             path = sample.path
         if not path.is_file():
             raise SaracuraError(
@@ -145,6 +145,10 @@ def to_text(data: Dataset, names: bool = True, decimal: str = ".") -> str:
     from saracura.formats.delimited.writer import clipboard_text
 
     return clipboard_text(data, names, decimal)
+
+
+def _find_sample(name: str) -> Sample | None:
+    return next((each for each in SAMPLES.values() if name in (each.name, each.path.name)), None)
 
 
 def _with_roles(reading: Reading, options: ReadOptions) -> Reading:

@@ -17,17 +17,18 @@ _ROWS = {
     *("case", "instance", "obs", "observation", "record", "row", "entry", "order", "invoice", "ticket", "transaction"),
     *("caso", "observacao", "registro", "linha", "amostra", "ordem", "pedido", "ficha", "names", "name"),
 }
-# The first of these name a subject by themselves. The others could also be a kind, a count or a role.
+# The first of these name a subject by themselves. The others could also be a kind, a count or a measurement.
 _SUBJECTS = {
     *("patient", "pat", "pt", "subject", "subj", "participant", "respondent", "individual", "volunteer", "person"),
-    *("paciente", "pac", "sujeito", "participante", "respondente", "individuo", "voluntario", "pessoa"),
-    *("cpf", "nis", "cns", "ssn", "mrn", "matricula", "prontuario"),
+    *("student", "pupil", "customer", "client", "user", "employee", "worker", "player", "athlete", "household"),
+    *("donor", "speaker", "mouse", "rat", "cow", "pig", "dog", "chick", "ssn", "mrn"),
+    *("paciente", "pac", "sujeito", "participante", "respondente", "individuo", "voluntario", "pessoa", "aluno"),
+    *("estudante", "cliente", "usuario", "funcionario", "jogador", "atleta", "domicilio", "doador", "entrevistado"),
+    *("rato", "vaca", "cpf", "nis", "cns", "matricula", "prontuario"),
 }
 _POSSIBLE_SUBJECTS = {
-    *("student", "pupil", "customer", "client", "user", "employee", "member", "player", "athlete", "child", "mother"),
-    *("household", "family", "donor", "speaker", "driver", "animal", "mouse", "rat", "cow", "plant", "account"),
-    *("aluno", "estudante", "cliente", "usuario", "funcionario", "jogador", "atleta", "crianca", "mae", "domicilio"),
-    *("familia", "doador", "motorista", "rato", "vaca", "planta", "conta", "candidato", "entrevistado"),
+    *("member", "child", "mother", "family", "driver", "animal", "plant", "tree", "account", "case"),
+    *("crianca", "mae", "familia", "motorista", "planta", "arvore", "conta", "candidato", "caso"),
 }
 _MEASUREMENTS = {
     *("dose", "dosage", "age", "time", "t", "x", "n", "day", "week", "month", "year", "quarter", "period", "hour"),

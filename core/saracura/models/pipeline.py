@@ -69,7 +69,7 @@ class ModelWithSteps(Model):
         header = self.model.header
         if not columns_fit(header.attributes, rows.stored) or rows.class_index != header.class_index:
             raise SaracuraError(Message("This model is damaged: its steps give rows that its classifier cannot take."))
-        return rows
+        return rows.with_roles(header.roles)
 
 
 @stored("model.pipeline")

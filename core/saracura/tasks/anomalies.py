@@ -9,7 +9,7 @@ import numpy as np
 
 from saracura.data import MISSING, Dataset
 from saracura.data.validation import is_within
-from saracura.distance.space import drop_ignored
+from saracura.distance.space import drop_ignored, release_class
 from saracura.evaluation.curves import Curve, ratio
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
@@ -107,7 +107,7 @@ class Anomalies(Reportable):
 
 def find_outliers(scheme: Detector | str, data: Table, ignore: str = "") -> Anomalies:
     """Score the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
-    scheme, data = Detector.of(scheme), as_dataset(data)
+    scheme, data = Detector.of(scheme), release_class(as_dataset(data))
     model, scored = scheme.fit_score(drop_ignored(data, ignore))
     return Anomalies(scheme, data, model, scored.scores, scored.reasons, _rank(scored.scores))
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from saracura.compute.jobs import progress
 from saracura.data import Attribute, Dataset
-from saracura.distance.space import FeatureSpace, drop_ignored, sample_rows
+from saracura.distance.space import FeatureSpace, drop_ignored, release_class, sample_rows
 from saracura.history.arguments import Table, as_dataset
 from saracura.models.dendrogram import HierarchyModel
 from saracura.runtime.arrays import Floats, Ints
@@ -98,8 +98,8 @@ class Elbow(Reportable):
 
 
 def cluster(scheme: Clusterer | str, data: Table, ignore: str = "") -> Clustering:
-    """Cluster the rows by every attribute but the class and those in `ignore`, such as "1-3,age"."""
-    scheme, data = Clusterer.of(scheme), as_dataset(data)
+    """Cluster the rows by every input but those in `ignore`, such as "1-3,age"."""
+    scheme, data = Clusterer.of(scheme), release_class(as_dataset(data))
     return _evaluate(scheme, data, scheme.fit(drop_ignored(data, ignore)))
 
 

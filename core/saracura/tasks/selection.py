@@ -8,7 +8,9 @@ import numpy as np
 
 from saracura.compute.jobs import parallel_map, progress
 from saracura.data import Dataset
+from saracura.evaluation.cautions import found_role_notes
 from saracura.evaluation.modes import CrossValidation
+from saracura.evaluation.preparing import with_suitable_class
 from saracura.history.arguments import Table, as_dataset
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.display import Reportable
@@ -97,7 +99,7 @@ def resolve_method(scheme: Evaluator | Filter | str, search: Search | str | None
 
 
 def check(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None) -> None:
-    search.check_with(evaluator, data)
+    search.check_with(evaluator, with_suitable_class(data, evaluator))
     if mode and isinstance(evaluator, ComponentEvaluator):
         raise SaracuraError(
             Message(
@@ -108,10 +110,11 @@ def check(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValida
 
 def select(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValidation | None = None) -> Selection:
     check(evaluator, search, data, mode)
+    data = with_suitable_class(data, evaluator)
     tally, notes = _select_in_folds(evaluator, search, data, mode) if mode else (None, ())
     progress(Message("Selecting attributes"))
     choice = search.choose(evaluator, data)
-    notes = tuple(filter(None, (evaluator.caution(choice), *notes)))
+    notes = tuple(filter(None, (evaluator.caution(choice), *found_role_notes(data), *notes)))
     return Selection(evaluator, search, data, choice, tally, notes)
 
 

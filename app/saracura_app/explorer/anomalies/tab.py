@@ -18,7 +18,7 @@ class AnomaliesTab(ClasslessTab[Anomalies]):
         super().__init__(session, report, Detector, "LOF")
 
     def job(self) -> Job[Anomalies]:
-        return Job(find_outliers, self.editor.scheme, self.session.data, self.ignored.setting)
+        return Job(find_outliers, self.editor.scheme, self.session.document.settled, self.ignored.setting)
 
     def entry(self, result: Anomalies, report: str) -> Entry[Anomalies]:
         headline = Message("{count:,} outlier", "{count:,} outliers", count=result.count_above(result.scheme.threshold))

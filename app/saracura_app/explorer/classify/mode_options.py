@@ -11,7 +11,16 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QMenu, QRadioButton, QW
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.evaluation.classify import read_new_rows
-from saracura.evaluation.modes import CrossValidation, LeaveOneOut, Mode, PercentageSplit, SuppliedSet, TrainingSet
+from saracura.evaluation.modes import (
+    CrossValidation,
+    InTimeOrder,
+    LeaveOneOut,
+    Mode,
+    PercentageSplit,
+    SuppliedSet,
+    TrainingSet,
+    default_mode,
+)
 from saracura.runtime.messages import Message, tr, translate
 from saracura_app.explorer.classify.new_rows import ANSWERS
 from saracura_app.shell.open_menus import add_open_menus
@@ -27,6 +36,7 @@ MODES = {
     CrossValidation: Message("Cross-validation"),
     PercentageSplit: Message("Percentage split"),
     LeaveOneOut: Message("Leave one out"),
+    InTimeOrder: Message("In time order"),
 }
 
 
@@ -64,6 +74,12 @@ class ModeOptions(QWidget):
             edit.textEdited.connect(lambda _, kind=kind: self.radios[kind].setChecked(True))
         for edit in (self.folds, self.percent, self.seed):
             edit.changed.connect(self.changed)
+        self.radios[InTimeOrder].setToolTip(
+            tip(tr("Predict later rows from earlier ones, by the time attribute or else in the order of the table."))
+        )
+        self._usual: type = CrossValidation
+        session.changed.connect(self._follow_roles)
+        self._follow_roles()
 
     @property
     def problem(self) -> str:
@@ -87,6 +103,8 @@ class ModeOptions(QWidget):
             return replace(self._supplied, group=group)
         if kind is PercentageSplit:
             return PercentageSplit(self.percent.value, seed, group, self.keep_order.isChecked())
+        if kind is InTimeOrder:
+            return InTimeOrder(group=group)
         if kind is LeaveOneOut:
             return LeaveOneOut(seed=seed, group=group)
         return CrossValidation(self.folds.value, seed, group) if kind is CrossValidation else TrainingSet(group)
@@ -125,6 +143,13 @@ class ModeOptions(QWidget):
 
         job = Job(read_new_rows, path, self._session.document.source.header, self._session.choices)
         self._session.runner.start(job, done, self._session.failed.emit)
+
+    def _follow_roles(self) -> None:
+        """Go over to time order when the table comes to have a time, and back when it has none any more."""
+        before, self._usual = self._usual, type(default_mode(self._session.document.settled))
+        is_shuffled = self._kind() in (CrossValidation, LeaveOneOut, PercentageSplit)
+        if self._usual is not before and (is_shuffled or self._kind() is before):
+            self.radios[self._usual].setChecked(True)
 
     def _kind(self) -> type:
         return next(kind for kind, radio in self.radios.items() if radio.isChecked())

@@ -22,7 +22,7 @@ class ClusterTab(ClasslessTab[Clustering]):
         super().__init__(session, report, Clusterer, "SimpleKMeans")
 
     def job(self) -> Job[Clustering]:
-        return Job(cluster, self.editor.scheme, self.session.data, self.ignored.setting)
+        return Job(cluster, self.editor.scheme, self.session.document.settled, self.ignored.setting)
 
     def entry(self, result: Clustering, report: str) -> Entry[Clustering]:
         return self.listed(

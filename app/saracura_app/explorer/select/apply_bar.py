@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSpinBox, QWidget
 
+from saracura.evaluation.preparing import with_suitable_class
 from saracura.runtime.messages import Message, tr, translate
 from saracura.schemes import Filter
 from saracura.tasks.selection import Selection
@@ -57,7 +58,7 @@ class ApplyBar(QWidget):
     def _review(self) -> None:
         if not self._result:
             return
-        now, then = self._session.data, self._result.data
+        now, then = with_suitable_class(self._session.data, self._result.evaluator), self._result.data
         is_applied = self._session.document.steps[-1:] == (self._step(),)
         is_same = (now.attributes, now.class_index, len(now)) == (then.attributes, then.class_index, len(then))
         reason = APPLIED if is_applied else "" if is_same else CHANGED

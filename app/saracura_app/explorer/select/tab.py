@@ -43,10 +43,10 @@ class SelectTab(WorkTab[Selection]):
 
     def check(self) -> None:
         refuse_problems(self.evaluator, self.search, *((self.folds, self.seed) if self._mode() else ()))
-        check(self.evaluator.scheme, self.search.scheme, self.session.data, self._mode())
+        check(self.evaluator.scheme, self.search.scheme, self.session.document.settled, self._mode())
 
     def job(self) -> Job[Selection]:
-        return Job(select, self.evaluator.scheme, self.search.scheme, self.session.data, self._mode())
+        return Job(select, self.evaluator.scheme, self.search.scheme, self.session.document.settled, self._mode())
 
     def entry(self, result: Selection, report: str) -> Entry[Selection]:
         about = join_messages([result.search, result.data.name, mode_text(result)], ", ")

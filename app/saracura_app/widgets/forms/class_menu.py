@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from saracura.data import Attribute, Kind
-from saracura.history.steps import SetClass
+from saracura.history.role_steps import choose_class
 from saracura.runtime.messages import tr, translate
 from saracura_app.widgets.basics import combo, label, row
 from saracura_app.workspace.session import Session
@@ -33,4 +33,4 @@ class ClassMenu(QWidget):
     def _choose(self) -> None:
         data, j = self._session.data, self.menu.currentIndex() - 1
         if (None if j < 0 else j) != data.class_index:
-            self._session.apply_now(SetClass(None if j < 0 else data.attributes[j].name))
+            self._session.apply_now(choose_class(data, None if j < 0 else data.attributes[j].name))

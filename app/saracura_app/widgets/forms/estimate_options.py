@@ -21,8 +21,8 @@ class MoreOptions(QPushButton):
         self.as_shown = check_box(
             tr("Evaluate the rows as shown, as Weka does"),
             help=tr(
-                "Normally a step that learns from the class or repeats rows is done again inside each fold, a "
-                "serial number that gives the class away is not learned from, and rows with no class stay out "
+                "Normally a step that learns from the class or repeats rows is done again inside each fold, the "
+                "roles that Saracura found are obeyed, and rows with no class stay out "
                 "of the curves. Tick this to reproduce Weka's figures, which may then mislead."
             ),
         )

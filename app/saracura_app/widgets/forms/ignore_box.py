@@ -19,7 +19,7 @@ class IgnoreBox(QWidget):
         super().__init__()
         self._session = session
         self.edit = ValueEdit(Field("ignored", IGNORE, str, ""), "")
-        self.edit.setPlaceholderText(tr("only the class"))
+        self.edit.setPlaceholderText(tr("nothing more"))
         self.changed = self.edit.changed
         ignore = row(label(tr("Ignore")), (self.edit, 1), button(tr("Edit…"), self._tick))
         column(ClassMenu(session), ignore, parent=self, gap=6)

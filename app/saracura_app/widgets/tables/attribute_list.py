@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QDropEvent, QFont, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QTableView, QWidget
 
 from saracura.data import Dataset, Kind
-from saracura.runtime.messages import tr, translate
+from saracura.data import Role as AttributeRole
+from saracura.runtime.messages import Message, join_messages, tr, translate
 from saracura.runtime.patterns import PatternError, match_texts
 from saracura_app import theme
 from saracura_app.widgets.basics import ElidedLabel, button, column, row, search_box, tip
 from saracura_app.widgets.tables.table_model import NO_PARENT, Index, Role
 
-NUMBER, NAME, KIND = range(3)
+NUMBER, NAME, KIND, ROLE = range(4)
 
 
 class AttributeList(QWidget):
@@ -24,6 +25,8 @@ class AttributeList(QWidget):
     current_changed = Signal()
     dragged = Signal(int, int)
     """The user has dragged the attribute at one position to just before another."""
+    role_clicked = Signal(QPoint)
+    """The user has clicked the current attribute's role. A menu would go at this point of the screen."""
 
     def __init__(self, draggable: bool = False) -> None:
         super().__init__()
@@ -35,6 +38,8 @@ class AttributeList(QWidget):
         self.view.set_model(self.model)
         self.view.selectionModel().currentRowChanged.connect(self._moved)
         self.model.dataChanged.connect(self._ticked)
+        self.view.clicked.connect(self._clicked)
+        self.view.hideColumn(ROLE)
         links = (
             button(
                 tr("All"), lambda: self.tick(self.ticked + self.model.listed), "link", tr("Tick every attribute listed")
@@ -61,6 +66,13 @@ class AttributeList(QWidget):
             self.search.clear()
         self._list(min(current, len(data.attributes) - 1) if data.attributes else None)
         self._ticked()
+
+    def show_roles(self, settled: Dataset) -> None:
+        """List the roles too, as they are in this version of the table."""
+        self.model.settled = settled
+        self.view.showColumn(ROLE)
+        self.view.fit_columns(len(settled.attributes))
+        self.view.viewport().update()
 
     def tick(self, positions: Iterable[int]) -> None:
         """Tick these attributes and no others."""
@@ -99,6 +111,10 @@ class AttributeList(QWidget):
             self.current = self.model.listed[index.row()]
             self.current_changed.emit()
 
+    def _clicked(self, index: QModelIndex) -> None:
+        if index.column() == ROLE:
+            self.role_clicked.emit(self.view.viewport().mapToGlobal(self.view.visualRect(index).bottomLeft()))
+
     def _ticked(self) -> None:
         count = len(self.model.ticks)
         self._heading.setText(tr("{count:,} ticked", "{count:,} ticked", count=count) if count else tr("Attributes"))
@@ -123,7 +139,7 @@ class AttributeList(QWidget):
 class _Model(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.table = Dataset.build([], [])
+        self.table = self.settled = Dataset.build([], [])
         self.listed: list[int] = []
         self.ticks: set[str] = set()
 
@@ -131,10 +147,10 @@ class _Model(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.listed)
 
     def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else 3
+        return 0 if parent.isValid() else 4
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return (tr("No."), tr("Name"), tr("Type"))[section % 3] if role == Role.DisplayRole else None
+        return (tr("No."), tr("Name"), tr("Type"), tr("Role"))[section % 4] if role == Role.DisplayRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         flag = Qt.ItemFlag
@@ -149,18 +165,32 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         j, part = self.listed[index.row()], index.column()
         attribute, is_class = self.table.attributes[j], j == self.table.class_index
+        if part == ROLE:
+            return self._describe_role(attribute.name, role) if attribute.name in self.settled else None
         if role == Role.DisplayRole:
             return (str(j + 1), attribute.name, translate(attribute.kind.caption))[part]
         if role == Role.CheckStateRole and part == NUMBER:
             return Qt.CheckState.Checked if attribute.name in self.ticks else Qt.CheckState.Unchecked
         if role == Role.ForegroundRole and part != NAME:
-            return QColor(theme.current().accent if is_class and part == KIND else theme.current().muted)
+            return QColor(theme.current().muted)
         if role == Role.FontRole and is_class and part == NAME:
             bold = QFont()
             bold.setWeight(QFont.Weight.DemiBold)
             return bold
         if role == Role.ToolTipRole and (is_class or len(attribute.name) > 16):
             return tip(tr("{name} (the class)", name=attribute.name) if is_class else attribute.name)
+        return None
+
+    def _describe_role(self, name: str, wanted: int) -> Any:
+        role = self.settled.role(name)
+        if wanted == Role.DisplayRole:
+            return f"{translate(role.heading)} ▾"
+        if wanted == Role.ForegroundRole:
+            return QColor(theme.current().muted if role is AttributeRole.INPUT else theme.current().accent)
+        if wanted == Role.ToolTipRole:
+            found = self.settled.roles.assigned.get(name)
+            reason = found.reason if found and found.role is role else ""
+            return tip(join_messages([reason or role.meaning, Message("Click to change the role.")]))
         return None
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
@@ -200,6 +230,7 @@ class _View(QTableView):
         width = self.fontMetrics().horizontalAdvance
         self.setColumnWidth(NUMBER, width(str(max(count, 10))) + 40)
         self.setColumnWidth(KIND, max(width(translate(kind.caption)) for kind in Kind) + 14)
+        self.setColumnWidth(ROLE, max(width(f"{translate(role.heading)} ▾") for role in AttributeRole) + 14)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 300)

@@ -73,7 +73,8 @@ class FPGrowth(Associator):
         super().check(data)
         if self.metric == "confidence" and self.min_metric > 1:
             raise SaracuraError(Message("A confidence is at most 1. For 90%, make the minimum metric (-C) 0.9."))
-        for j, each in enumerate(data.attributes):
+        left_out = data.left_out
+        for j, each in (pair for pair in enumerate(data.attributes) if pair[0] not in left_out):
             if len(each.labels) > 2 and not (self.ignore_absent and find_present_values(data, j) is not None):
                 raise SaracuraError(
                     Message(

@@ -21,8 +21,10 @@ def items_of(
 
     The attribute `keep` is a class, whose no is an answer like any other.
     """
-    items = []
+    items, left_out = [], data.left_out
     for j, attribute in enumerate(data.attributes):
+        if j in left_out and j != keep:
+            continue
         yes = find_present_values(data, j) if scheme.ignore_absent and j != keep else None
         if yes:
             items.append(Item(j, yes, f"{attribute.name}={attribute.text(yes[0])}"))

@@ -22,7 +22,8 @@ from saracura.compute.blas import one_blas_thread
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
-from saracura.evaluation.splits import fold_splits
+from saracura.evaluation.inner import inner_splits
+from saracura.evaluation.splits import Split
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -105,7 +106,7 @@ class SMO(Classifier):
         data = data.take(data.weights > 0) if data.weights.any() and not data.weights.all() else data
         encoding, x = encode(data, self.scaling)
         members = [np.flatnonzero(data.target == label) for label in range(len(data.class_attribute.labels))]
-        random = JavaRandom(self.seed)
+        random, classes = JavaRandom(self.seed), data.select([data.class_position])
 
         def rows_of(pair: tuple[int, int]) -> tuple[Ints, int]:
             rows = np.concatenate([members[label] for label in pair])
@@ -114,7 +115,7 @@ class SMO(Classifier):
 
         @cache
         def one_sided(count: int, sign: float) -> BinarySVM:
-            return self._machine(np.zeros((count, 1)), np.full(count, sign), np.ones(count), np.arange(count))
+            return self._machine(np.zeros((count, 1)), np.full(count, sign), np.ones(count), np.arange(count), None)
 
         def train(task: tuple[Ints, int]) -> BinarySVM:
             rows, later = task
@@ -122,21 +123,25 @@ class SMO(Classifier):
             # Labels that no row has make many pairs with only one class, or none. All that matters there is the count.
             if not len(rows) or (abs(signs.sum()) == len(rows) and not data.is_weighted):
                 return one_sided(len(rows), signs.max(initial=-1))
-            return self._machine(x.T.take(rows, axis=1).T, signs, data.weights[rows], rows)
+            return self._machine(x.T.take(rows, axis=1).T, signs, data.weights[rows], rows, classes)
 
         threaded = len(data) > MANY_ROWS and len(members) > 2
         machines = (parallel_map if threaded else map)(train, map(rows_of, combinations(range(len(members)), 2)))
         return SMOModel.of(data, encoding, x, self.scaling, self.kernel, list(machines), self.calibrate)
 
-    def _machine(self, x: Floats, signs: Floats, weights: Floats, rows: Ints) -> BinarySVM:
+    def _machine(self, x: Floats, signs: Floats, weights: Floats, rows: Ints, classes: Dataset | None) -> BinarySVM:
+        """Train on these `rows` of a table. Calibration folds are cut from `classes`, which has only its class."""
         support, coefficients, constant = self._solve(x, signs, weights)
         curve = (0.0, 0.0)
         if self.calibrate and weights.any():
-            if (folds := min(self.calibration_folds, len(x))) > 1:
-                outputs = self._held_out_outputs(x, signs, weights, folds)
+            if classes is not None and (folds := min(self.calibration_folds, len(x))) > 1:
+                splits = inner_splits(classes.take(rows), folds, self.seed)
+                outputs = self._held_out_outputs(x, signs, weights, splits)
             else:
                 outputs = self.kernel.weighted_sums(x, x[support], coefficients) + constant
-            curve = fit_sigmoid(outputs, (1 - signs) / 2, weights)
+            # In time order, the earliest rows are never held out.
+            tested = ~np.isnan(outputs)
+            curve = fit_sigmoid(outputs[tested], (1 - signs[tested]) / 2, weights[tested])
         return BinarySVM(rows[support], coefficients, constant, float(weights.sum()), *curve)
 
     def _solve(self, x: Floats, signs: Floats, weights: Floats) -> tuple[Ints, Floats, float]:
@@ -146,9 +151,9 @@ class SMO(Classifier):
         support = np.flatnonzero(beta)
         return support, beta[support], constant
 
-    def _held_out_outputs(self, x: Floats, signs: Floats, weights: Floats, folds: int) -> Floats:
-        outputs = np.empty(len(x))
-        for train, test in fold_splits(len(x), (signs > 0).astype(np.int32), folds, self.seed):
+    def _held_out_outputs(self, x: Floats, signs: Floats, weights: Floats, splits: list[Split]) -> Floats:
+        outputs = np.full(len(x), np.nan)
+        for train, test in splits:
             support, coefficients, constant = self._solve(x[train], signs[train], weights[train])
             outputs[test] = self.kernel.weighted_sums(x[test], x[train[support]], coefficients) + constant
         return outputs

@@ -234,4 +234,4 @@ def _select_unchecked(data: Dataset, order: list[int]) -> Dataset:
         attributes=tuple(map(data.attributes.__getitem__, order)),
         stored=tuple(map(data.stored.__getitem__, order)),
         class_index=order.index(data.class_index) if data.class_index in order else None,
-    )
+    ).drop_stale_roles()

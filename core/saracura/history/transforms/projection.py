@@ -33,8 +33,8 @@ class Projection(Transform):
         made = zip(map(Attribute, self.names), self.components.project(points).T, strict=True)
         kept = data.select(non_inputs(data))
         columns = list(zip(kept.attributes, kept.stored, strict=True))
-        strings = len(columns) - (data.class_index is not None)
-        columns[strings:strings] = made
+        start = len(columns) - (data.class_index is not None)
+        columns[start:start] = made
         return data.with_columns(columns, None if data.class_index is None else len(columns) - 1)
 
     def sources(self, names: set[str], before: Dataset) -> set[str]:
@@ -46,6 +46,6 @@ class Projection(Transform):
 
 
 def non_inputs(data: Dataset) -> list[int]:
-    """The attributes that are not inputs: the strings, and then the class."""
-    strings = [j for j, each in enumerate(data.attributes) if each.is_string and j != data.class_index]
-    return strings if data.class_index is None else [*strings, data.class_index]
+    """The attributes that are not inputs, with the class last."""
+    others = sorted(set(range(len(data.attributes))) - {*data.inputs, data.class_index})
+    return others if data.class_index is None else [*others, data.class_index]

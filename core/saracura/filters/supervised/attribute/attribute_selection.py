@@ -51,5 +51,5 @@ class AttributeSelection(Filter):
         choice = self.search.choose(self.evaluator, data)
         if choice.projection:
             return Applied.of(choice.projection.first(len(choice.selected)), data)
-        *strings, target = non_inputs(data)
-        return keep_attributes(data, [*strings, *choice.selected.tolist(), target])
+        *others, target = non_inputs(data)
+        return keep_attributes(data, [*others, *choice.selected.tolist(), target])

@@ -5,9 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
-from saracura.data import Attribute, Dataset
+from saracura.data import Attribute, Dataset, Role
 from saracura.data.ranges import parse_position
+from saracura.data.roles import Assignment
 from saracura.history import Applied, Transform
+from saracura.history.role_steps import SetRoles
+from saracura.runtime.messages import Message
 from saracura.runtime.stored import stored
 from saracura.schemes import Filter, Option
 
@@ -34,8 +37,8 @@ class AddMissing(Transform):
 class AddID(Filter):
     """Add an attribute that numbers the rows from 1.
 
-    Remove it again before learning: in a file that is sorted by class, the number gives the class away. New rows
-    have no place in the training data, so their number is missing.
+    It has the role of ID, so it is not learned from: in a file that is sorted by class, the number gives the class
+    away. New rows have no place in the training data, so their number is missing.
     """
 
     group = "unsupervised attribute"
@@ -46,6 +49,7 @@ class AddID(Filter):
     def _fit(self, data: Dataset) -> Applied:
         position = parse_position(self.position, [*data.positions, ""])
         attribute = Attribute(self.new_name or "ID")
-        return Applied(
-            data.insert_column(position, attribute, np.arange(1, len(data) + 1)), AddMissing(position, attribute)
-        )
+        numbered = data.insert_column(position, attribute, np.arange(1, len(data) + 1))
+        reason = Message("'{name}' only counts the rows, so it is not learned from.", name=attribute.name)
+        roles = SetRoles({attribute.name: Assignment(Role.ID, reason)})
+        return Applied(roles.apply(numbered), AddMissing(position, attribute))

@@ -67,7 +67,13 @@ class NominalToBinary(Filter):
     split_pairs: SplitPairs = False
 
     def _fit(self, data: Dataset) -> Applied:
-        nominal = [j for j in pick_attributes(data, self.attributes, self.invert) if data.attributes[j].is_nominal]
+        # Codes that only name the rows would become a column each, so they must be asked for.
+        listed = (
+            data.inputs
+            if self.attributes == "first-last" and not self.invert
+            else pick_attributes(data, self.attributes, self.invert)
+        )
+        nominal = [j for j in listed if data.attributes[j].is_nominal]
         return recode(data, filter(None, (self._indicators(j, data.attributes[j]) for j in nominal)))
 
     def _indicators(self, j: int, old: Attribute) -> Indicators | None:

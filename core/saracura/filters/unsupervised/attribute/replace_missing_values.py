@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from saracura.data import Dataset, Kind
+from saracura.data import Dataset, Kind, Role
 from saracura.data.blocks import convert_columns, measure_columns
 from saracura.data.columns import label_weights, means
 from saracura.filters.shared.common import IncludeClass, pick_attributes
@@ -54,7 +54,10 @@ class ReplaceMissingValues(Filter):
         return self.include_class
 
     def _fit(self, data: Dataset) -> Applied:
-        listed = np.array(pick_attributes(data, with_class=self.include_class), np.int64)
+        # A made-up identifier would join rows that have nothing to do with each other.
+        identifiers = {data.index(name) for role in (Role.ID, Role.GROUP) for name in data.names_with_role(role)}
+        picked = pick_attributes(data, with_class=self.include_class)
+        listed = np.array([j for j in picked if j not in identifiers], np.int64)
         fillable = ~data.kinds[Kind.STRING]
         nominal = np.flatnonzero(data.kinds[Kind.NOMINAL])
         fillable[nominal] = [bool(data.attributes[j].labels) for j in nominal.tolist()]
