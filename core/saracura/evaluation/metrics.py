@@ -113,6 +113,13 @@ class ScoredPredictions:
         )
 
     @cached_property
+    def class_sizes(self) -> Floats:
+        """The weight of each label's test rows, the unclassified ones included."""
+        known = self.actual != MISSING
+        sizes = np.bincount(_mask(known, self.actual), _mask(known, self.weights), len(self.attribute.labels))
+        return sizes.astype(np.float64)
+
+    @cached_property
     def rates(self) -> dict[str, Floats]:
         """The metrics of each class that come from the confusion matrix alone."""
         true_positives, actual, predicted = self.confusion.diagonal(), self.confusion.sum(1), self.confusion.sum(0)
