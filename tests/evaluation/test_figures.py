@@ -72,15 +72,14 @@ def test_a_hand_edit_after_a_step_that_leaks_asks_for_a_decision():
 
 
 @pytest.mark.parametrize("step", ["AddCluster", "AddExpression -E a4*2"])
-def test_an_input_made_from_the_class_is_refused(step):
+def test_an_input_made_from_the_class_is_left_out(step):
     unlabelled = Document(sample("iris").with_class(None)).apply(Filter.parse(step))
     document = unlabelled.apply(saracura.SetClass("petalwidth"))
-    with pytest.raises(CannotReplay, match="gives the answer away"):
-        saracura.cross_validate("IBk", document)
+    assert saracura.cross_validate("IBk", document).training.inputs == (0, 1, 2, 4)
     assert "as shown" in saracura.cross_validate("IBk", document.recipe(as_shown=True)).notes[0]
-    # The other way round is an ordinary exercise: learn what the step made.
+    # The other way round, clusters are an ordinary thing to learn, and a formula's own source is left out.
     made = unlabelled.apply(saracura.SetClass(unlabelled.data.attributes[-1].name))
-    assert saracura.cross_validate("IBk", made).figures()["rae"] < 20
+    assert (3 in saracura.cross_validate("IBk", made).training.inputs) == (step == "AddCluster")
 
 
 def test_a_test_set_that_fits_the_table_on_show_skips_the_steps():

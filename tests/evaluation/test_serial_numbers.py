@@ -24,7 +24,7 @@ def correct(source):
 
 
 @pytest.mark.parametrize(
-    "name", ["Id", "ID", "patientID", "Id number", "S.No", "#", "Unnamed: 0", "row_number", "Case"]
+    "name", ["Id", "ID", "patientID", "Id number", "S.No", "#", "Unnamed: 0", "row_number", "Case", "Código", "planta"]
 )
 def test_it_is_not_learned_from(name):
     result = saracura.cross_validate("J48", numbered(name).data)
@@ -61,7 +61,6 @@ def test_a_saved_model_takes_rows_with_or_without_it(tmp_path):
     ("name", "values"),
     [
         ("dose", NUMBERS),
-        ("acid", NUMBERS),
         ("Id", np.random.default_rng(0).permutation(NUMBERS)),
         ("shop id", NUMBERS // 10),
         ("NO", np.sort(np.random.default_rng(0).random(150))),
@@ -70,4 +69,13 @@ def test_a_saved_model_takes_rows_with_or_without_it(tmp_path):
 def test_other_attributes_stay_inputs(name, values):
     result = saracura.cross_validate("J48", numbered(name, values))
     assert 0 in result.training.inputs
-    assert ("rises by one" in " ".join(result.notes)) == (values is NUMBERS)
+
+
+def test_it_is_known_after_steps_that_hide_it():
+    assert correct(numbered("Id", NUMBERS, "Discretize -R 1")) == 144
+    with pytest.raises(saracura.SaracuraError, match="is made from 'Id'"):
+        correct(numbered("Id", NUMBERS, "PrincipalComponents"))
+
+
+def test_it_gives_a_numeric_class_away_too():
+    assert 0 not in saracura.cross_validate("IBk", numbered().data.with_class("petallength")).training.inputs

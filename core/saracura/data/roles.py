@@ -85,11 +85,12 @@ class Roles(NamedTuple):
         for name, sources in made_from.items() if barred else ():
             if source := next((each for each in sorted(sources) if each in barred and each != name), None):
                 role = Role.ID if barred[source].role is Role.ID and len(sources) == 1 else Role.IGNORED
-                reason = Message(
-                    "'{name}' is made from '{source}', which is not learned from.", name=name, source=source
-                )
-                inherited[name] = Assignment(role, barred[source].reason and reason)
+                inherited[name] = Assignment(role, barred[source].reason and describe_origin(name, source))
         return self.assign(inherited) if inherited else self
 
 
 NO_ROLES = Roles()
+
+
+def describe_origin(name: str, source: str) -> Message:
+    return Message("'{name}' is made from '{source}', which must not be learned from.", name=name, source=source)

@@ -7,7 +7,7 @@ import numpy as np
 
 from saracura.data.attribute import Kind
 from saracura.data.dataset import Dataset
-from saracura.data.roles import Assignment, Role
+from saracura.data.roles import Assignment, Role, describe_origin
 from saracura.history.names import names_identifier
 from saracura.history.recipe import FittedStep
 from saracura.history.role_finding import (
@@ -46,11 +46,11 @@ def find_class_roles(
     by_table = []
     for i, header in enumerate(headers):
         found |= {name: _as_class(name) for name in forms[i]}
-        found |= dict(_judge_values(shown)) if header is shown else {}
+        found = dict(_judge_values(shown)) | found if header is shown else found
         found = {name: each for name, each in found.items() if name in header.positions}
         by_table.append(found)
         if header is not shown and (transform := fitted_steps[i].transform):
-            found = found | _pass_on(found, forms[i], fitted_steps[i], headers[i + 1], transform.formulas(header))
+            found = found | _pass_on(found, fitted_steps[i], headers[i + 1], transform.formulas(header))
     chosen = {name for name, each in shown.roles.assigned.items() if not each.reason} | {shown.class_attribute.name}
     by_table = [
         {name: each for name, each in found.items() if name not in chosen and header.role(name).is_learned_from}
@@ -71,19 +71,19 @@ def _trace_class(fitted_steps: Sequence[FittedStep], shown: Dataset) -> list[set
 
 
 def _pass_on(
-    found: dict[str, Assignment], forms: set[str], fitted: FittedStep, after: Dataset, formulas: dict[str, set[str]]
+    found: dict[str, Assignment], fitted: FittedStep, after: Dataset, formulas: dict[str, set[str]]
 ) -> dict[str, Assignment]:
     """The roles of the attributes that a step makes out of those which have been `found`."""
     assert fitted.transform
     new = after.positions.keys() - fitted.before.positions.keys()
     learned = new - formulas.keys()
-    # What a model makes, such as principal components, is the class in another form if it was shown the class.
-    used = fitted.transform.sources(set(learned), fitted.before) & forms if learned else set()
-    passed = {name: _as_class(name) for name in learned if used}
+    # What a model makes, such as principal components, carries whatever gave the class away among its inputs.
+    used = sorted(fitted.transform.sources(learned, fitted.before) & found.keys()) if learned else []
+    passed = {name: Assignment(Role.IGNORED, describe_origin(name, used[0])) for name in learned if used}
     for name in new & formulas.keys():
         if sources := sorted(formulas[name] & found.keys()):
-            role = found[sources[0]].role
-            passed[name] = _as_class(name) if role is Role.IGNORED else found[sources[0]]._replace(role=Role.ID)
+            is_id = found[sources[0]].role is Role.ID and len(formulas[name]) == 1
+            passed[name] = Assignment(Role.ID if is_id else Role.IGNORED, describe_origin(name, sources[0]))
     return passed
 
 

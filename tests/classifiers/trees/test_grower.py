@@ -31,7 +31,7 @@ def test_trees_see_differences_that_are_small_beside_their_values(offset, step):
 def test_a_forests_importances_find_the_attribute_that_decides():
     data = random_table(2, rows=200, nominal=3)
     data = data.replace_columns({data.class_index: (data.class_attribute, data.column(data.index("n1")))})
-    weights = find_weights(saracura.train("RandomForest -I 20", data))
+    weights = find_weights(saracura.RandomForest(trees=20).fit(data))
     assert weights.names == ("x0", "x1", "x2", "n0", "n1", "n2")
     assert weights.values.sum() == pytest.approx(1)
     assert weights.values[0, 4] > 0.6

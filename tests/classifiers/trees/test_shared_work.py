@@ -20,7 +20,7 @@ def test_a_reweigher_fits_as_fit_does(name):
 def test_an_attribute_with_more_labels_than_rows_is_still_split_on():
     data = saracura.read("iris")
     names = Attribute.nominal("name", map(str, range(200)))
-    assert "name = 0: Iris-setosa (50.0)" in str(saracura.train("J48 -U", with_only(data, names, data.target)))
+    assert "name = 0: Iris-setosa (50.0)" in str(saracura.J48(unpruned=True).fit(with_only(data, names, data.target)))
     assert "name" not in str(saracura.train("J48 -U", with_only(data, names, np.arange(150))))
 
 
