@@ -1,6 +1,6 @@
 """What a result is called where there is little room."""
 
-from saracura.evaluation.modes import CrossValidation, LeaveOneOut, PercentageSplit, SuppliedSet
+from saracura.evaluation.modes import CrossValidation, InTimeOrder, LeaveOneOut, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.runtime.messages import tr
 from saracura.runtime.numbers import rounded_numeral
@@ -15,6 +15,8 @@ def short_names(result: Evaluation) -> tuple[str, str]:
             test = tr("{count:,} fold", "{count:,} folds", count=folds)
         case PercentageSplit(percent=percent):
             test = tr("{percent}% split", percent=rounded_numeral(percent, 1))
+        case InTimeOrder():
+            test = tr("in time order")
         case SuppliedSet():
             test = tr("test set")
         case _:

@@ -49,7 +49,8 @@ class VisualizeTab(Tab):
         self.controls |= {"x": self.scatter.across, "y": self.scatter.up, "box": self.boxes.attribute}
         self.bar.currentChanged.connect(self._draw)
         self.matrix.matrix.opened.connect(self._open)
-        session.opened.connect(self._hidden.clear)
+        session.opened.connect(self._hide_left_out)
+        self._hide_left_out()
         theme.events.changed.connect(self._data_changed)
 
     @property
@@ -59,7 +60,7 @@ class VisualizeTab(Tab):
 
     @setting.setter
     def setting(self, names: tuple[str, ...]) -> None:
-        self._hidden.update(names)
+        self._hidden = set(names)
         # Each view fills its menus when it is drawn, and their settings come next.
         for view in (self.scatter, self.boxes):
             view.draw(self._styling, self._shown())
@@ -80,6 +81,13 @@ class VisualizeTab(Tab):
             self.session.data.positions.keys() - {self.session.data.attributes[j].name for j in attributes}
         )
         self._draw()
+
+    def _hide_left_out(self) -> None:
+        """IDs and the like are plotted only if the user asks for them."""
+        data = self.session.data
+        self._hidden = (
+            {name for name, j in data.positions.items() if j in left_out} if (left_out := data.left_out) else set()
+        )
 
     def _plottable(self) -> list[int]:
         return [j for j, attribute in enumerate(self.session.data.attributes) if not attribute.is_string]
