@@ -8,9 +8,10 @@ import numpy as np
 from saracura.classifiers.shared.encoding import Encoding, check_finite_spreads, fit_encoding
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
-from saracura.filters.supervised.attribute.nominal_to_binary import SupervisedNominalToBinary
+from saracura.filters.supervised.attribute.nominal_to_binary import CumulativeIndicators, SupervisedNominalToBinary
 from saracura.filters.unsupervised.attribute.replace_missing_values import ReplaceMissingValues
-from saracura.models.weights import WeightedModel, Weights
+from saracura.models.linear import Effect, RegressionModel
+from saracura.models.weights import Weights
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -149,7 +150,7 @@ def _select(fit: _Fit, table: Floats, products: Floats, greedy: bool) -> _Fit:
 
 @stored("model.linear_regression")
 @dataclass(frozen=True, eq=False)
-class LinearModel(WeightedModel):
+class LinearModel(RegressionModel):
     encoding: Encoding
     kept: Ints
     coefficients: Floats
@@ -160,6 +161,17 @@ class LinearModel(WeightedModel):
         names = tuple(self.encoding.names[j] for j in self.kept)
         effects = self.coefficients * self.deviations
         return Weights(Message("Change in the prediction for one standard deviation"), names, effects[None])
+
+    def effects(self) -> list[Effect]:
+        kept = {self.encoding.names[j] for j in self.kept}
+        effects = [Effect(j) for j in self.header.inputs if self.header.attributes[j].name in kept]
+        for ladder in getattr(self.encoding.transforms[0], "recoders", ()) if self.encoding.transforms else ():
+            if isinstance(ladder, CumulativeIndicators):
+                # Labels with no kept step between them share a coefficient.
+                steps = [k + 1 for k, each in enumerate(ladder.attributes) if each.name in kept]
+                levels = tuple(tuple(level.tolist()) for level in np.split(np.argsort(ladder.ranks), steps))
+                effects += [Effect(ladder.position, levels)] if steps else []
+        return sorted(effects)
 
     def scores(self, data: Dataset) -> Floats:
         sums: Floats = self.encoding.transform(data)[:, self.kept] @ self.coefficients + self.constant

@@ -1,6 +1,6 @@
 """le Cessie and van Houwelingen (1992), "Ridge estimators in logistic regression"."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import chain
 from typing import Annotated, ClassVar
@@ -12,7 +12,8 @@ from saracura.classifiers.shared.sklearn_support import silence_warnings, softma
 from saracura.data import Dataset
 from saracura.data.columns import mean, standard_deviation
 from saracura.data.matrix import Matrix, is_sparse, to_dense
-from saracura.models.weights import WeightedModel, Weights
+from saracura.models.linear import Effect, RegressionModel
+from saracura.models.weights import Weights
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_like_java, format_rounded
@@ -22,6 +23,7 @@ from saracura.schemes import Classifier, Handles, Model, Option
 MAX_ITERATIONS = 1000
 TOLERANCE = 1e-8
 SLIGHT_RIDGE = 1e-6
+UNBOUNDED = "separation"
 ABSENT = -50.0
 """The log odds of a class that has no training rows."""
 
@@ -141,7 +143,7 @@ def _refit_against_last_class(table: Floats, x: Matrix, y: Ints, weights: Floats
 
 @stored("model.logistic")
 @dataclass(frozen=True, eq=False)
-class LogisticModel(WeightedModel):
+class LogisticModel(RegressionModel):
     encoding: Encoding
     kept: Ints
     coefficients: Floats
@@ -160,10 +162,26 @@ class LogisticModel(WeightedModel):
         measure = Message("Change in log odds for one standard deviation")
         return Weights(measure, names, self.coefficients[:-1] * self.deviations, tuple((last, k) for k in range(last)))
 
+    def effects(self) -> list[Effect]:
+        attributes = self.header.attributes
+        return [Effect(j, tuple((code,) for code in range(len(attributes[j].labels)))) for j in self.header.inputs]
+
     def describe(self) -> str:
+        return self.describe_without(())
+
+    def describe_without(self, names: Collection[str]) -> str:
+        hidden = {
+            name
+            for each in self.header.attributes
+            if each.name in names
+            for name in (each.name, *(f"{each.name}={label}" for label in each.labels))
+        }
         names, labels = (*self.weights().names, "Intercept"), self.class_attribute.labels[:-1]
         with np.errstate(over="ignore"):
             ratios = _texts(np.exp(self.coefficients[:-1].T))
+        ratios = [
+            [UNBOUNDED] * len(each) if name in hidden else each for name, each in zip(names, ratios, strict=False)
+        ]
         slopes = _texts(np.vstack((self.coefficients[:-1].T, self.intercepts[:-1])))
         first = max(map(len, names)) + 2
         width = max(map(len, chain(["Class"], labels, *slopes, *ratios))) + 2
