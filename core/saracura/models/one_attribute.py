@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from saracura.data import Attribute, Dataset
+from saracura.data import Attribute, Dataset, Kind
 from saracura.runtime.arrays import Floats, Ints
-from saracura.runtime.messages import Message
+from saracura.runtime.messages import Message, date_text
 from saracura.runtime.stored import stored
 from saracura.schemes.families.classifier import Classifier
+from saracura.text.dates import format_date
 
 
 @stored("one_r_rule")
@@ -39,7 +40,8 @@ class AttributeRule:
 
     def cases(self, number: Callable[[float], str]) -> list[str]:
         """A name for each case of the counts; none for the missing values if there were none."""
-        cuts = [number(cut) for cut in self.cuts]
+        is_date = self.attribute.kind is Kind.DATE
+        cuts = [date_text(format_date(cut, 1)) if is_date else number(cut) for cut in self.cuts]
         ranges = (
             [*(Message("< {cut}", cut=cut) for cut in cuts), Message(">= {cut}", cut=cuts[-1])]
             if cuts

@@ -109,12 +109,16 @@ def describe_scale(found: Coefficients) -> Message:
 
 def describe_fit(found: Coefficients) -> str:
     """The figures of the whole fit, on one line."""
-    texts = {key: format_p(value) if key == "f_p" else format_figure(value) for key, value in found.figures.items()}
+    texts = {key: format_p(value) if key == "f_p" else _format_figure(value) for key, value in found.figures.items()}
     pairs = [Message("{name}: {value}", name=name, value=texts[key]) for key, name in FIGURES.items() if key in texts]
     return join_messages(pairs, "; ")
 
 
-def format_figure(value: float) -> str:
+def _format_cell(heading: str, value: Any) -> str:
+    return one_line(value) if isinstance(value, str) else format_p(value) if heading == P else _format_figure(value)
+
+
+def _format_figure(value: float) -> str:
     """A number with four decimals or, if it is small or huge, four significant digits."""
     if not math.isfinite(value):
         return ""
@@ -144,22 +148,20 @@ def _list_columns(found: Coefficients) -> dict[Message, list[Any]]:
         columns[REFERENCE] = [line.reference for line in lines]
     if any(line.problem for line in lines):
         columns[PROBLEM] = [line.problem for line in lines]
-    fields = {ESTIMATE: "estimate", ERROR: "error", LOW: "low", HIGH: "high"}
-    fields |= {Z if math.isinf(found.freedom) else T: "statistic", P: "p"}
-    columns |= {heading: [getattr(line, name) for line in lines] for heading, name in fields.items()}
+    p = {P: [line.p for line in lines]}
     if found.labels:
-        ratios = zip(*map(_odds_ratios, lines), strict=True)
-        columns |= dict(zip((ODDS_RATIO, ODDS_LOW, ODDS_HIGH), map(list, ratios), strict=True))
-    return columns
+        # Odds ratios are what is quoted, so they come first.
+        ratios = [_odds_ratios(line) for line in lines]
+        columns |= {name: [each[i] for each in ratios] for i, name in enumerate((ODDS_RATIO, ODDS_LOW, ODDS_HIGH))} | p
+    fields = {ESTIMATE: "estimate", ERROR: "error", LOW: "low", HIGH: "high"}
+    fields[Z if math.isinf(found.freedom) else T] = "statistic"
+    return columns | {heading: [getattr(line, name) for line in lines] for heading, name in fields.items()} | p
 
 
 def _report_lines(found: Coefficients) -> Iterator[str]:
-    def format_cell(heading: str, value: Any) -> str:
-        return one_line(value) if isinstance(value, str) else format_p(value) if heading is P else format_figure(value)
-
     if found.lines:
         columns = _list_columns(found)
-        cells = [[heading, *(format_cell(heading, value) for value in values)] for heading, values in columns.items()]
+        cells = [[heading, *(_format_cell(heading, value) for value in values)] for heading, values in columns.items()]
         yield from (describe_scale(found), "")
         yield from (line.rstrip() for line in format_table(zip(*cells, strict=True)).split("\n"))
         yield from ("", describe_fit(found).replace("²", "^2"), "")

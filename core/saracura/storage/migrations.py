@@ -24,6 +24,7 @@ MIGRATIONS: dict[tuple[str, int], Migration] = {
     ("dataset", 1): _add_roles,
     ("diff.columns", 1): lambda fields, _: fields.update(roles=None),
     ("model.ibk", 1): lambda fields, _: None,  # its points may now be sparse too
+    ("model.linear_regression", 1): lambda fields, _: fields.update(analysis=None),
     ("model.rep_tree", 1): lambda fields, _: fields.update(split_errors=None),
 }
 """By tag, and by the version from which each leads to the next."""

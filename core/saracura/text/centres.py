@@ -5,6 +5,7 @@ from saracura.distance.space import FeatureSpace
 from saracura.formats.arff.syntax import quote_text
 from saracura.runtime.arrays import Floats
 from saracura.runtime.numbers import format_like_java, format_rounded
+from saracura.text.dates import format_date
 
 
 def format_value(attribute: Attribute, value: float, decimals: int = 4) -> str:
@@ -13,7 +14,7 @@ def format_value(attribute: Attribute, value: float, decimals: int = 4) -> str:
         return "?"
     if attribute.kind is Kind.NUMERIC:
         return format_rounded(value, decimals)
-    return str(attribute.text(int(value) if attribute.is_nominal else value // 1000 * 1000))
+    return attribute.labels[int(value)] if attribute.is_nominal else format_date(value)
 
 
 def format_row(space: FeatureSpace, values: Floats) -> str:

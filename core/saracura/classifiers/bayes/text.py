@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from saracura.classifiers.bayes.estimators import Estimators
-from saracura.data import Dataset
+from saracura.data import Dataset, Kind
 from saracura.runtime.arrays import Floats
 from saracura.runtime.numbers import format_all_rounded, format_like_java
+from saracura.stats.histogram import DAY
+from saracura.text.dates import format_date
 
 NORMAL_FIELDS = ("mean", "std. dev.", "weight sum", "precision")
 
@@ -20,6 +22,8 @@ def format_naive_bayes(header: Dataset, priors: Floats, found: Estimators) -> st
         if attribute.is_nominal:
             rows = [*zip(attribute.labels, counts, strict=False), ("[total]", next(totals))]
             cells = [(name, list(map(format_like_java, row))) for name, row in rows]
+        elif attribute.kind is Kind.DATE:
+            cells = _format_date_curves(*next(curves))
         else:
             cells = [(name, format_all_rounded(row, 4)) for name, row in zip(NORMAL_FIELDS, next(curves), strict=True)]
         lines += [(attribute.name, []), *((f"  {name}", row) for name, row in cells), ("", [])]
@@ -35,3 +39,14 @@ def format_naive_bayes(header: Dataset, priors: Floats, found: Estimators) -> st
     heading = [lay_out(*line, left - 1) for line in [("", ["Class"]), *lines[:2]]]
     rule = "=" * (left + width * len(priors))
     return "\n".join(["Naive Bayes Classifier", "", *heading, rule, *(lay_out(*line) for line in lines[2:]), ""])
+
+
+def _format_date_curves(
+    means: Floats, deviations: Floats, weights: Floats, precisions: Floats
+) -> list[tuple[str, list[str]]]:
+    return [
+        ("mean", [format_date(mean) if weight else "?" for mean, weight in zip(means, weights, strict=True)]),
+        ("std. dev., days", format_all_rounded(deviations / DAY, 4)),
+        ("weight sum", format_all_rounded(weights, 4)),
+        ("precision, days", format_all_rounded(precisions / DAY, 4)),
+    ]

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 import numpy as np
 
+from saracura.classifiers.functions.regression_analysis import RegressionAnalysis, analyse_regression, format_analysis
 from saracura.classifiers.shared.encoding import Encoding, check_finite_spreads, fit_encoding
 from saracura.compute.jobs import progress
 from saracura.data import Dataset
@@ -15,8 +16,9 @@ from saracura.models.weights import Weights
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
-from saracura.runtime.stored import stored
+from saracura.runtime.stored import require, stored
 from saracura.schemes import Classifier, Handles, Model, Option
+from saracura.text.dates import name_in_equation, unit_of
 from saracura.text.layout import align_decimals
 
 # A standardized coefficient larger than this is the mark of attributes that cancel each other out.
@@ -49,8 +51,18 @@ class LinearRegression(Classifier):
     ] = "M5"
     drop_collinear: Annotated[bool, Option("Drop attributes that nearly repeat others.", flag="-C")] = True
     ridge: Annotated[float, Option("A penalty on large weights, which steadies them.", flag="-R", low=0)] = 1e-8
+    additional_stats: Annotated[
+        bool, Option("Add Weka's regression analysis to the model's text.", flag="-additional-stats")
+    ] = False
 
     def _fit(self, data: Dataset) -> Model:
+        if self.additional_stats and data.is_weighted:
+            raise SaracuraError(
+                Message(
+                    "Weka's regression analysis (-additional-stats) takes no weighted rows. Turn it off: the table "
+                    "of coefficients respects weights."
+                )
+            )
         encoding, encoded = fit_encoding(data, SupervisedNominalToBinary(), ReplaceMissingValues())
         # The shape is (n_features + 1, n_rows), with the class last.
         table = encoded.by_attribute((*encoded.inputs, encoded.class_position))
@@ -79,7 +91,15 @@ class LinearRegression(Classifier):
         fit = _Fit.of(products, self.ridge, fit.kept)
         coefficients = fit.coefficients / units[fit.kept]
         constant = float(means[-1] - coefficients @ means[fit.kept])
-        return LinearModel(data.header, encoding, varying[fit.kept], coefficients, constant, deviations[fit.kept])
+        analysis = None
+        if self.additional_stats:
+            # Selection has standardized the table.
+            slopes = coefficients if self.selection == "none" else fit.coefficients
+            residuals = table[-1] - slopes @ table[fit.kept]
+            own = products[np.ix_(fit.kept, fit.kept)] * np.outer(units[fit.kept], units[fit.kept])
+            analysis = analyse_regression(own, means[fit.kept], residuals @ residuals, products[-1, -1], len(data))
+        kept, spreads = varying[fit.kept], deviations[fit.kept]
+        return LinearModel(data.header, encoding, kept, coefficients, constant, spreads, analysis)
 
 
 @np.errstate(all="ignore")
@@ -148,7 +168,7 @@ def _select(fit: _Fit, table: Floats, products: Floats, greedy: bool) -> _Fit:
     return fit
 
 
-@stored("model.linear_regression")
+@stored("model.linear_regression", version=2)
 @dataclass(frozen=True, eq=False)
 class LinearModel(RegressionModel):
     encoding: Encoding
@@ -156,6 +176,10 @@ class LinearModel(RegressionModel):
     coefficients: Floats
     constant: float
     deviations: Floats
+    analysis: RegressionAnalysis | None = None
+
+    def validate(self) -> None:
+        require(self.analysis is None or self.analysis.errors.shape == (len(self.kept) + 1,))
 
     def weights(self) -> Weights:
         names = tuple(self.encoding.names[j] for j in self.kept)
@@ -178,7 +202,12 @@ class LinearModel(RegressionModel):
         return sums[:, None]
 
     def describe(self) -> str:
-        names = self.encoding.names
-        terms = [f"{align_decimals(b, 12, 4)} * {names[j]}" for j, b in zip(self.kept, self.coefficients, strict=True)]
-        total = " +\n".join(terms) + " +\n" + align_decimals(self.constant, 12, 4)
-        return f"\nLinear Regression Model\n\n{self.class_attribute.name} =\n\n{total}"
+        names, units = self.name_features(self.encoding.names[j] for j in self.kept)
+        units = np.append(units, 1) / unit_of(self.class_attribute)
+        values = np.append(self.coefficients, self.constant) * units
+        terms = [f"{align_decimals(b, 12, 4)} * {name}" for name, b in zip(names, values, strict=False)]
+        total = " +\n".join(terms) + " +\n" + align_decimals(values[-1], 12, 4)
+        text = f"\nLinear Regression Model\n\n{name_in_equation(self.class_attribute)} =\n\n{total}"
+        if self.analysis is None:
+            return text
+        return f"{text}\n\n{format_analysis(self.analysis, names, values, self.analysis.errors * units)}"

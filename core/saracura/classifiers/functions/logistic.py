@@ -176,13 +176,13 @@ class LogisticModel(RegressionModel):
             if each.name in names
             for name in (each.name, *(f"{each.name}={label}" for label in each.labels))
         }
-        names, labels = (*self.weights().names, "Intercept"), self.class_attribute.labels[:-1]
+        features, labels = self.weights().names, self.class_attribute.labels[:-1]
+        names, units = self.name_features(features)
+        names, coefficients = [*names, "Intercept"], (self.coefficients[:-1] * units).T
         with np.errstate(over="ignore"):
-            ratios = _texts(np.exp(self.coefficients[:-1].T))
-        ratios = [
-            [UNBOUNDED] * len(each) if name in hidden else each for name, each in zip(names, ratios, strict=False)
-        ]
-        slopes = _texts(np.vstack((self.coefficients[:-1].T, self.intercepts[:-1])))
+            pairs = zip(features, _texts(np.exp(coefficients)), strict=True)
+        ratios = [[UNBOUNDED] * len(labels) if name in hidden else texts for name, texts in pairs]
+        slopes = _texts(np.vstack((coefficients, self.intercepts[:-1])))
         first = max(map(len, names)) + 2
         width = max(map(len, chain(["Class"], labels, *slopes, *ratios))) + 2
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from saracura.data import Dataset
+from saracura.data import Dataset, Kind
 from saracura.runtime.arrays import Array, Floats
 from saracura.runtime.numbers import format_like_java
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier, Handles, Model, Trainer
+from saracura.text.dates import format_date
 
 
 @stored("model.zero_r")
@@ -24,7 +25,8 @@ class ZeroRModel(Model):
 
     def describe(self) -> str:
         labels = self.class_attribute.labels
-        value = labels[self.prediction.argmax()] if labels else format_like_java(self.prediction[0])
+        number = format_date if self.class_attribute.kind is Kind.DATE else format_like_java
+        value = labels[self.prediction.argmax()] if labels else number(self.prediction[0])
         return f"ZeroR predicts class value: {value}"
 
 

@@ -12,7 +12,7 @@ from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.classifiers.shared.c45.cuts import LN2, max_gain_increase
 from saracura.classifiers.shared.reweighable import Reweighable
 from saracura.compute.jit import fast, inner_kernel, kernel
-from saracura.data import Dataset
+from saracura.data import Dataset, Kind
 from saracura.data.matrix import feature_matrix
 from saracura.models.trees.learner import SplitCandidate, TreeLearner
 from saracura.models.trees.tree import CUT, EPSILON, LEAF, ONE_LABEL, Tree, TreeModel, normalize_rows
@@ -34,9 +34,10 @@ class StumpModel(TreeModel):
     def describe(self) -> str:
         labels, output = self.class_attribute.labels, self.tree.output
         cases = {node: self.condition(node).text(format_like_java) for node in BRANCHES}
+        is_number = self.class_attribute.kind is Kind.NUMERIC
         text = "Decision Stump\n\nClassifications\n\n"
         for node, case in cases.items():
-            text += f"{case} : {self.prediction_text(node) if labels else format_like_java(output[node, 0])}\n"
+            text += f"{case} : {format_like_java(output[node, 0]) if is_number else self.prediction_text(node)}\n"
         if labels:
             text += "\nClass distributions\n\n"
             for node, case in cases.items():

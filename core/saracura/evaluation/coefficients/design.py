@@ -8,9 +8,9 @@ from saracura.data import MISSING, Dataset, Kind
 from saracura.data.columns import label_weights, mean
 from saracura.data.positive import EVENT_WORDS
 from saracura.models.linear import Effect
-from saracura.runtime.arrays import Bools, Floats
+from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.messages import Message
-from saracura.text.dates import DAY
+from saracura.text.dates import unit_of
 
 
 class Term(NamedTuple):
@@ -46,7 +46,7 @@ def make_design_matrix(data: Dataset, terms: list[Term]) -> Floats:
             column[:] = np.isin(_fill_labels(data, term.position), term.labels)
             missing = missing & data.class_attribute.is_numeric
         else:
-            column[:] = values / DAY if data.attributes[term.position].kind is Kind.DATE else values
+            column[:] = values / unit_of(data.attributes[term.position])
         if missing.any():
             column[missing] = 0 if missing.all() else mean(column[~missing], data.weights[~missing])
     return x
@@ -61,7 +61,7 @@ def find_absent_classes(data: Dataset, j: int) -> Bools:
     return absent
 
 
-def _fill_labels(data: Dataset, j: int) -> np.ndarray:
+def _fill_labels(data: Dataset, j: int) -> Ints:
     codes = data.column(j)
     return np.where(codes == MISSING, label_weights(data, j).argmax(), codes) if data.missing(j).any() else codes
 

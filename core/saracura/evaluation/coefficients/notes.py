@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from saracura.data import Dataset
-from saracura.evaluation.coefficients.design import Term, find_absent_classes
+from saracura.evaluation.coefficients.design import Term, find_absent_classes, make_design_matrix
 from saracura.history.recipe import FittedStep
 from saracura.models.linear import Effect
 from saracura.runtime.arrays import Floats, Ints
@@ -36,15 +36,19 @@ def describe_excess(count: int, limit: int) -> Message:
     )
 
 
-def describe_separation(data: Dataset, names: Sequence[str]) -> Iterator[Message]:
+def describe_separation(data: Dataset, names: Sequence[str], is_complete: bool) -> Iterator[Message]:
     """Name the labels and attributes that rule a class out by themselves or, if none does, all that are involved."""
     if not names:
         return
     causes = [cause for name in names for cause in _find_causes(data, data.index(name))]
     yield from causes[:MAX_NAMED]
-    if not causes:
+    if is_complete and len(names) > 1:
         yield Message(
-            "Separation: taken together, {names} rule a class out without error in some or all of the rows.",
+            "Separation: taken together, {names} give every row's class without error.", names=quote_names(names)
+        )
+    elif not causes:
+        yield Message(
+            "Separation: taken together, {names} rule a class out without error in some of the rows.",
             names=quote_names(names),
         )
     yield Message(
@@ -101,6 +105,24 @@ def describe_collinearity(terms: Sequence[Term], basis: Basis) -> Iterator[Messa
             names=quote_names([name for _, name in sorted(inflated, reverse=True)]),
             inflation=float(max(inflated)[0]),
         )
+
+
+def describe_dropped_copies(data: Dataset, terms: Sequence[Term], basis: Basis) -> Iterator[Message]:
+    """Name the numeric attributes that the learner dropped and that those it kept nearly repeat."""
+    used, shares, named = {term.position for term in terms}, data.weights / data.weights.sum(), 0
+    for j in data.numeric_among([j for j in data.inputs if j not in used and _count_values(data, j) > 1]):
+        values = make_design_matrix(data, [Term("", j)])[:, 1]
+        values -= shares @ values
+        parts = (values * shares) @ basis.columns / np.sqrt(shares @ np.square(values))
+        if parts @ parts > 1 - 1 / HIGH_INFLATION and (named := named + 1) <= MAX_NAMED:
+            sizes = np.abs(basis.to_standard @ parts)[1:]
+            yield Message(
+                "Collinearity: {share:.1%} of the variance of '{name}' follows from {names}, so their effects can "
+                "hardly be told apart.",
+                share=float(parts @ parts),
+                name=data.attributes[j].name,
+                names=quote_names([terms[i].name for i in basis.kept[sizes > 0.1 * sizes.max()]]),
+            )
 
 
 def describe_selection(data: Dataset, effects: Sequence[Effect], steps: Sequence[FittedStep]) -> Iterator[Message]:

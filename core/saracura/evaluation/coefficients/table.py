@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from saracura.data import Dataset, Kind
+from saracura.data import Dataset
 from saracura.data.positive import find_positive
 from saracura.evaluation.coefficients import notes
 from saracura.evaluation.coefficients.design import Term, list_terms, make_design_matrix
@@ -20,7 +20,7 @@ from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.messages import Message
 from saracura.stats import regression
 from saracura.stats.student import f_p_value, t_critical, t_p_value
-from saracura.text.dates import DAY
+from saracura.text.dates import name_in_equation, unit_of
 
 LEVEL = 0.95
 MAX_COEFFICIENTS = 500
@@ -117,7 +117,7 @@ def _estimate(result: Evaluation, model: RegressionModel) -> Coefficients:
         y[classes] = np.arange(len(classes))
         fit = regression.fit_logistic(basis.columns, y[data.target], data.weights, len(classes))
     else:
-        fit = regression.fit_least_squares(basis.columns, data.target / _class_unit(data), data.weights)
+        fit = regression.fit_least_squares(basis.columns, data.target / unit_of(data.class_attribute), data.weights)
     groups = None if result.recipe.as_shown or result.mode.group == "" else groups_of(data)
     groups = None if groups is None or groups.max() + 1 == len(data) else groups
     covariance, freedom, errors = _find_covariance(data, basis, fit, groups)
@@ -125,22 +125,21 @@ def _estimate(result: Evaluation, model: RegressionModel) -> Coefficients:
     lines = _list_lines(data, terms, labels[:-1] or ("",), basis, fit, covariance, freedom)
 
     separated = list(dict.fromkeys(line.attribute for line in lines if line.problem is SEPARATION and line.attribute))
-    scores = model.scores(data)[:, classes or [0]] / _class_unit(data)
-    gap = float(np.abs(scores - fit.fitted).max() / (1 if classes else np.std(data.target / _class_unit(data))))
+    scores = model.scores(data)[:, classes or [0]] / unit_of(data.class_attribute)
+    gap = float(
+        np.abs(scores - fit.fitted).max() / (1 if classes else np.std(data.target / unit_of(data.class_attribute)))
+    )
     said = (
-        *notes.describe_separation(data, separated),
+        *notes.describe_separation(data, separated, fit.loss < 1e-6),
         *notes.describe_collinearity(terms, basis),
+        *notes.describe_dropped_copies(data, terms, basis),
         *notes.describe_selection(data, model.effects(), steps),
         *notes.describe_ridge(result.scheme, gap, bool(separated)),
         *notes.describe_rows(data, terms, steps, groups, freedom),
         *notes.describe_series(data, fit.residuals[:, 0]),
     )
     figures = _measure_fit(data, fit, covariance, freedom)
-    return Coefficients(target.name, tuple(lines), said, labels, figures, freedom, errors)
-
-
-def _class_unit(data: Dataset) -> float:
-    return DAY if data.class_attribute.kind is Kind.DATE else 1
+    return Coefficients(name_in_equation(target), tuple(lines), said, labels, figures, freedom, errors)
 
 
 def _count_rows(data: Dataset) -> float:
@@ -205,7 +204,7 @@ def _measure_fit(data: Dataset, fit: regression.Fit, covariance: Floats, freedom
         null = -float(totals @ np.log(totals / totals.sum()))
         figures = {"rows": rows, "mcfadden_r_squared": 1 - fit.loss / null}
         return figures | ({"log_likelihood": -fit.loss} if notes.are_counts(weights) else {})
-    y = data.target / _class_unit(data)
+    y = data.target / unit_of(data.class_attribute)
     unexplained = float(fit.loss / (weights @ np.square(y - np.average(y, weights=weights))))
     figures = {"rows": rows, "r_squared": 1 - unexplained}
     if rows > size:

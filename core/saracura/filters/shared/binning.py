@@ -7,8 +7,9 @@ from typing import Annotated, Self, TypeAlias
 
 import numpy as np
 
-from saracura.data import MISSING, Attribute, Dataset
+from saracura.data import MISSING, Attribute, Dataset, Kind
 from saracura.data.blocks import convert_columns
+from saracura.data.columns import known_values
 from saracura.data.dataset import Column
 from saracura.filters.shared.recoding import Recoder, recode
 from saracura.formats.limits import MAX_ATTRIBUTES
@@ -19,6 +20,8 @@ from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_all_rounded, format_rounded
 from saracura.runtime.stored import stored
 from saracura.schemes import Option
+from saracura.stats.histogram import DAY
+from saracura.text.dates import SECOND, format_date
 
 Cuts: TypeAlias = Sequence[float]
 """The ascending thresholds at which to cut one attribute."""
@@ -67,20 +70,32 @@ def make_bins(
     texts = iter(format_all_rounded(np.fromiter(chain.from_iterable(indices), np.float64), decimals))
     for j, own in zip(positions, indices, strict=True):
         name, ends = data.attributes[j].name, list(islice(texts, len(own)))
+        is_date = data.attributes[j].kind is Kind.DATE
+        # A hyphen between two dates would be lost among their own.
+        ends, dash = (_format_date_cuts(own, known_values(data, j)[0]), " to ") if is_date else (ends, "-")
         if binary and own and j != data.class_index:
-            parts = (Attribute.nominal(f"{name}_{k}", _labels([end], numbered)) for k, end in enumerate(ends, 1))
+            parts = (Attribute.nominal(f"{name}_{k}", _labels([end], numbered, dash)) for k, end in enumerate(ends, 1))
             yield Bins(j, tuple(parts), own)
         else:
             ends = ends if numbered or len(set(ends)) == len(ends) else _format_distinctly(np.array(own), decimals)
-            yield Bins(j, (Attribute.nominal(name, _labels(ends, numbered)),), own)
+            yield Bins(j, (Attribute.nominal(name, _labels(ends, numbered, dash)),), own)
 
 
-def _labels(ends: list[str], numbered: bool) -> list[str]:
+def _labels(ends: list[str], numbered: bool, dash: str = "-") -> list[str]:
     if not ends:
         return ["'All'"]
     if numbered:
         return [f"'B{k + 1}of{len(ends) + 1}'" for k in range(len(ends) + 1)]
-    return [f"'({low}-{high}]'" for low, high in pairwise(["-inf", *ends])] + [f"'({ends[-1]}-inf)'"]
+    return [f"'({low}{dash}{high}]'" for low, high in pairwise(["-inf", *ends])] + [f"'({ends[-1]}{dash}inf)'"]
+
+
+def _format_date_cuts(cuts: Cuts, values: Floats) -> list[str]:
+    """The cuts as days if the values are whole days, or else as seconds, and more finely where two would be alike."""
+    for unit in (DAY, SECOND):
+        # Rounded down to the values' own unit, a cut has the same values on each side.
+        if not (values % unit).any() and len(set(ends := [format_date(cut // 1, unit) for cut in cuts])) == len(ends):
+            return ends
+    return [format_date(cut // 1, 1) for cut in cuts]
 
 
 def _format_distinctly(cuts: Floats, decimals: int) -> list[str]:

@@ -13,10 +13,11 @@ from saracura.data import Attribute, Dataset, Kind
 from saracura.data.validation import is_within
 from saracura.models.trees.scoring import Scorer, score_in_blocks
 from saracura.runtime.arrays import Array, Floats, Ints
-from saracura.runtime.messages import Message, format_number, tr, translate
+from saracura.runtime.messages import Message, date_text, format_number, tr, translate
 from saracura.runtime.numbers import format_like_java, format_rounded, rounded_numeral
 from saracura.runtime.stored import require, stored
 from saracura.schemes.families.classifier import Model
+from saracura.text.dates import format_date
 
 # The kinds of test. The first two may have a third branch, for missing values.
 CUT = 0  # up to the value, and above it
@@ -49,7 +50,8 @@ class Condition:
     branch: int
 
     def text(self, number: Callable[[float], str] = format_like_java) -> str:
-        """The condition as in Weka's text, given a way to write thresholds."""
+        """The condition as in Weka's text, given a way to write thresholds. Those of dates are written as dates."""
+        number = partial(format_date, unit=1) if self.attribute.kind is Kind.DATE else number
         return f"{self.attribute.name} {self._spell(('=', '!=', '<=', '>', '<', '>='), number, 'is missing')}"
 
     @property
@@ -199,6 +201,8 @@ class TreeModel(Model):
 
     def prediction_text(self, node: int) -> str:
         """What a node predicts, in words."""
+        if self.class_attribute.kind is Kind.DATE:
+            return date_text(format_date(self.tree.output[node, 0]))
         if not self.class_attribute.is_nominal:
             return rounded_numeral(self.tree.output[node, 0], 4)
         label = self.label(node)
@@ -232,6 +236,8 @@ class TreeModel(Model):
     def verdict(self, node: int, decimals: int) -> str:
         """A node's likeliest label, or its number, for Weka's text."""
         output, labels = self.tree.output[node], self.class_attribute.labels
+        if self.class_attribute.kind is Kind.DATE:
+            return format_date(output[0])
         return labels[output.argmax()] if labels else format_rounded(output[0], decimals)
 
     def outline(
