@@ -1,11 +1,15 @@
-"""Describe a table: its size, and each attribute's type and statistics."""
+"""Describe a table: each attribute's type, role and statistics, and what a check of the data finds."""
 
 import argparse
+from pathlib import Path
 
 from saracura.compute.jobs import Job
-from saracura.reports.data import data_report, data_statistics
+from saracura.formats import Reading
+from saracura.reports.data import check_report, check_statistics, data_report, data_statistics
 from saracura.runtime.messages import translate
 from saracura.stats.summary import summarize_all
+from saracura.tasks.checks import check
+from saracura.tasks.checks.classes import declares_class, suggest_classes
 from saracura_app.cli.common import FILE_HELP, add_data_arguments, load_document, show, with_progress
 
 
@@ -15,6 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    data = load_document(args.file, args).document.data
-    summaries = with_progress(Job(summarize_all, data))
-    show(args, lambda: data_report(data, summaries), lambda: data_statistics(data, summaries))
+    loaded = load_document(args.file, args)
+    data = loaded.document.settled
+    summaries, findings = with_progress(Job(summarize_all, data)), check(loaded.document)
+    is_open = data.class_index is not None and not data.roles.chosen_class
+    is_declared = declares_class(Reading(data, Path(args.file), options=loaded.choices))
+    likely = suggest_classes(data) if is_open and not is_declared else []
+    show(
+        args,
+        lambda: "\n\n".join(filter(None, [data_report(data, summaries), check_report(data, findings, likely)])),
+        lambda: data_statistics(data, summaries) | check_statistics(findings, likely),
+    )

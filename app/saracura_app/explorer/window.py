@@ -22,11 +22,13 @@ from saracura_app.shell.data_bars import DataBars
 from saracura_app.shell.window import Window
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import label, panel, row
+from saracura_app.widgets.finding_list import CheckButton
 from saracura_app.widgets.run_bar import add_activity
 from saracura_app.workspace.session import Session
 
 NEEDED_SOON: list[Callable[[], object]] = [
     *(partial(import_module, f"saracura_app.{name}") for name in ("plots.plot", "explorer.preprocess.tab")),
+    partial(import_module, "saracura.tasks.checks.classes"),
     Scheme.available,
     *(partial(import_module, f"saracura_app.explorer.classify.{name}") for name in ("tab", "tree", "working")),
 ]
@@ -46,10 +48,12 @@ class Explorer(Window):
         notices = self.projects.offer, self.autosave_notice, self.bars
         self.setCentralWidget(panel(self._strip, *notices, (self.tabs, 1), gap=0))
         self._size = label()
+        self.check_button = CheckButton(session, partial(self.tabs.turn_to, "preprocess"))
         self._add_status_bar()
         add_menus(self, session, self.projects, self.bars, self.tabs)
-        # The note on how the file was read has been seen by then, and the other tabs need its room.
-        self.tab_bar.currentChanged.connect(self.bars.choices.hide)
+        # Here, how the file was read is a line of the check of the data.
+        session.opened.connect(self.bars.choices.hide)
+        session.rereading_asked.connect(self.bars.change_reading)
         session.changed.connect(self._describe)
         session.saved.connect(self._describe)
         self.tabs.results_changed.connect(self._describe)
@@ -75,6 +79,9 @@ class Explorer(Window):
 
     def _add_status_bar(self) -> None:
         status = self.statusBar()
+        # Else the bar would grow when the button appears, and everything above it would move.
+        status.setMinimumHeight(self.check_button.sizeHint().height() + 6)
+        status.addPermanentWidget(self.check_button)
         status.addPermanentWidget(self._size)
         status.setSizeGripEnabled(False)
         add_activity(status, self.session.runner)

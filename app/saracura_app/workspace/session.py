@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,11 +14,13 @@ from saracura.compute.jobs import Job
 from saracura.data import Dataset
 from saracura.formats.overwriting import Extent, KnownFile
 from saracura.history import Applied, Document, Step
+from saracura.history.role_steps import SetCodedClass, choose_class
 from saracura.runtime.errors import Fix, SaracuraError
 from saracura.runtime.messages import Message, join_messages, tr
 from saracura.schemes import Classifier, Filter
 from saracura_app.shell.open_menus import remember_file
 from saracura_app.widgets import files
+from saracura_app.workspace.checker import Checker
 from saracura_app.workspace.recovery import AutosaveScheduler
 from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.undo_stack import UndoStack
@@ -42,6 +45,8 @@ class Session(QObject):
     warned = Signal(str)
     said = Signal(str)
     """A line for the status bar."""
+    rereading_asked = Signal()
+    """Emitted when the user wants the file read another way."""
 
     def __init__(self, window: QWidget, runner: Runner | None = None) -> None:
         super().__init__(window)
@@ -51,6 +56,8 @@ class Session(QObject):
         self._bound_for: int | None = None
         self.document = Document(Dataset.build([], []))
         self.is_open = False
+        self.is_resumed = False
+        """Whether the document came from a project."""
         self.classifiers: Callable[[], list[Classifier]] = list
         """Gives the classifiers that have results, for one tab to offer what was tried in another."""
         self.reading: formats.Reading | None = None
@@ -64,6 +71,11 @@ class Session(QObject):
         self.undo_stack = UndoStack(self)
         self.changed.connect(self.autosaver.touch)
         self.saved.connect(self.autosaver.touch)
+
+    @cached_property
+    def checker(self) -> Checker:
+        """The check of the data. It runs only in a window that asks for it, before a table is opened."""
+        return Checker(self)
 
     @property
     def data(self) -> Dataset:
@@ -114,7 +126,7 @@ class Session(QObject):
 
     def resume(self, document: Document, reading: formats.Reading | None, is_saved: bool) -> None:
         """Take up a document from a project, with its steps. Save then asks for a name."""
-        self._known = []
+        self._known, self.is_resumed = [], True
         self.undo_stack.clear()
         self.document, self.reading, self.is_open = document, reading, True
         self.path, self._is_own_file, self._stored = None, False, document.data if is_saved else None
@@ -124,7 +136,7 @@ class Session(QObject):
     def _begin(self, data: Dataset, reading: formats.Reading | None, known: KnownFile | None = None) -> None:
         self._known = [replace(known, extent=Extent.of(data, reading.options))] if known and reading else []
         self.document, self.reading, self.is_open = Document(data), reading, True
-        self.path = reading.path if reading else None
+        self.path, self.is_resumed = reading.path if reading else None, False
         self._stored = data if self.path else None
         is_sample = any(self.path == sample.path for sample in SAMPLES.values())
         # A file of another format is another program's, so Save asks for a name.
@@ -148,6 +160,10 @@ class Session(QObject):
                     SaracuraError(Message("The data changed while '{step}' ran. Apply it again.", step=step.describe()))
                 )
 
+        if step.needs_nominal_class and self.data.class_index is not None:
+            choice = choose_class(self.data, self.data.class_attribute.name)
+            if isinstance(choice, SetCodedClass):
+                self.apply_now(choice)
         data = self.data
         self.runner.start(Job(step.fit_transform, data), done, self.for_this_table(failed or self.failed.emit))
 

@@ -1,12 +1,13 @@
-"""A table's description: a line for each attribute, and the statistics behind it."""
+"""A table's description: a line for each attribute, the statistics behind it, and what a check of the data found."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from saracura.data import Dataset, Kind
+from saracura.data import Dataset, Kind, Role
 from saracura.runtime.messages import Message, numeral
 from saracura.runtime.numbers import format_rounded
 from saracura.stats.summary import Summary
+from saracura.tasks.checks.finding import Findings, quote_for_shell
 from saracura.text.layout import one_line
 
 MAX_LABELS = 6
@@ -18,13 +19,14 @@ def data_report(data: Dataset, summaries: Sequence[Summary]) -> str:
     facts = {"Relation": data.name, "Instances": len(data), "Attributes": len(data.attributes), "Class": target}
     if data.is_weighted:
         facts["Sum of weights"] = format_rounded(data.weights.sum(), 3)
-    rows = [("No.", "Name", "Type", "Missing", "Distinct", "Unique", "Values")]
+    rows = [("No.", "Name", "Type", "Role", "Missing", "Distinct", "Unique", "Values")]
     for j, each in enumerate(summaries, 1):
         counts = share(each.missing, each.rows), str(each.distinct), str(each.unique)
-        rows.append((str(j), one_line(each.attribute.name), each.attribute.kind.value, *counts, _values(each)))
+        words = one_line(each.attribute.name), each.attribute.kind.value, data.role(j - 1).value
+        rows.append((str(j), *words, *counts, _values(each)))
     widths = [min(max(map(len, column)), WIDEST_NAME) for column in zip(*rows, strict=True)]
     lines = [f"{name + ':':<16}{value}" for name, value in facts.items()]
-    table = ("  ".join(map("{:{}{}}".format, row, "><<>>><", widths)).rstrip() for row in rows)
+    table = ("  ".join(map("{:{}{}}".format, row, "><<<>>><", widths)).rstrip() for row in rows)
     return "\n".join([*lines, "", *table])
 
 
@@ -35,8 +37,32 @@ def data_statistics(data: Dataset, summaries: Sequence[Summary]) -> dict[str, An
         "rows": len(data),
         "total_weight": float(data.weights.sum()),
         "class": None if data.class_index is None else data.class_attribute.name,
-        "attributes": [_figures(each) for each in summaries],
+        "attributes": [_figures(each, data.role(j)) for j, each in enumerate(summaries)],
     }
+
+
+def check_report(data: Dataset, findings: Findings, likely_classes: Sequence[str]) -> str:
+    """The findings of a check, each with the flags that fix it. It is empty for a clean table."""
+    lines = [repr(findings)] if findings else []
+    if likely_classes and likely_classes[0] != data.class_attribute.name:
+        last, likely = one_line(data.class_attribute.name), likely_classes[0]
+        question = f"- '{last}' is the class only because it stands last."
+        lines.insert(0, f"{question}\n    Predict '{one_line(likely)}': --class {quote_for_shell(likely)}")
+    return "\n".join(["=== Data check ===", "", *lines]) if lines else ""
+
+
+def check_statistics(findings: Findings, likely_classes: Sequence[str]) -> dict[str, Any]:
+    """The same as plain values."""
+    described = [
+        {
+            "topic": finding.topic.value,
+            "text": str(finding.text),
+            "attributes": list(finding.names),
+            "fixes": [{"label": str(each.label), "flags": list(each.flags)} for each in finding.remedies],
+        }
+        for finding in findings
+    ]
+    return {"findings": described, "likely_classes": list(likely_classes)}
 
 
 def statistics(summary: Summary) -> dict[str, str]:
@@ -73,9 +99,9 @@ def _values(summary: Summary) -> str:
     return ", ".join(shown) + (f" and {more} more" if more else "")
 
 
-def _figures(summary: Summary) -> dict[str, Any]:
+def _figures(summary: Summary, role: Role) -> dict[str, Any]:
     attribute = summary.attribute
-    values: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value}
+    values: dict[str, Any] = {"name": attribute.name, "type": attribute.kind.value, "role": role.value}
     values |= {"missing": summary.missing, "distinct": summary.distinct, "unique": summary.unique}
     if attribute.is_numeric:
         values |= {name: getattr(summary, name) for name in ("minimum", "maximum", "mean", "deviation")}

@@ -50,9 +50,13 @@ def test_saving_over_a_file_that_changed_on_disk_asks_first(changed, answers, tm
     assert (tmp_path / "mine.arff").read_text() == "someone else's work"
 
 
-def test_a_choice_in_reading_is_said_above_the_data(explorer, tmp_path):
+def test_a_choice_in_reading_is_said_above_the_data(explorer, qtbot, tmp_path):
     (tmp_path / "days.csv").write_text("day,count\n03/04/2023,5\n05/06/2023,8\n")
-    assert "first" in explorer(tmp_path / "days.csv").bars.choices.text
+    window = explorer(tmp_path / "days.csv")
+    findings = window.tabs.currentWidget().findings
+    qtbot.waitUntil(lambda: bool(findings.lines), timeout=PATIENCE)
+    assert "first" in findings.lines[0].text.text() and findings.lines[0].fix.text() == "Change…"
+    assert not window.bars.choices.text
 
 
 def test_a_failed_save_leaves_the_table_unsaved(changed, qtbot, tmp_path):

@@ -12,7 +12,9 @@ from saracura_app.explorer.preprocess.filter_panel import FilterPanel
 from saracura_app.explorer.preprocess.gallery import Gallery
 from saracura_app.explorer.preprocess.step_list import StepList
 from saracura_app.explorer.tab import Tab
-from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, row, splitter, tab_bar
+from saracura_app.widgets.basics import MARGIN, ElidedLabel, button, card, column, panel, row, splitter, tab_bar
+from saracura_app.widgets.class_question import ClassQuestion
+from saracura_app.widgets.finding_list import FindingList
 from saracura_app.widgets.forms.class_menu import ClassMenu
 from saracura_app.workspace.session import Session
 
@@ -24,6 +26,7 @@ class PreprocessTab(Tab):
         self.relation, self.facts = ElidedLabel(role="subtitle"), ElidedLabel(role="muted")
         self.class_menu = ClassMenu(session)
         self.filter, self.steps, self.attributes = FilterPanel(session), StepList(session), AttributePanel(session)
+        self.question, self.findings = ClassQuestion(session), FindingList(session)
         self.detail, self.gallery = Detail(), Gallery()
         self.pages, self._stack = tab_bar(tr("Views of the attributes")), QStackedWidget()
         self._lay_out()
@@ -73,9 +76,12 @@ class PreprocessTab(Tab):
         )
         left = card((self.filter, 0), (self.steps, 1), gap=MARGIN)
         left.setMinimumWidth(290)
-        thirds = splitter(left, card(self.attributes), card(self.pages, (self._stack, 1)), sizes=(320, 330, 580))
-        thirds.setStretchFactor(2, 1)
-        column(top, (thirds, 1), parent=self, margin=MARGIN - 2, gap=MARGIN - 2)
+        table = splitter(card(self.attributes), card(self.pages, (self._stack, 1)), sizes=(330, 580))
+        table.setStretchFactor(1, 1)
+        # The check stands beside the filters and not above them, so that Apply stays where it is.
+        halves = splitter(left, panel(self.question, self.findings, (table, 1), gap=4), sizes=(290, 920))
+        halves.setStretchFactor(1, 1)
+        column(top, (halves, 1), parent=self, margin=MARGIN - 2, gap=MARGIN - 2)
 
     def _opened(self) -> None:
         self._is_new = True
