@@ -22,7 +22,7 @@ SALES = Dataset.build([DATE, Attribute("sales")], [WHEN, 10 + 2.5 * DAYS])
         ("OneR", "< 2024-03-15 12:00:00\t-> no"),
         ("DecisionStump", "when <= 2024-03-15 12:00:00 : no"),
         ("RandomTree", "when < 2024-03-15 12:00:00 : no"),
-        ("NaiveBayes", "2024-03-08 2024-03-23"),
+        ("NaiveBayes", " 2024-03-23\n  std. dev., days"),
     ],
 )
 def test_a_model_writes_dates(scheme, text):

@@ -10,7 +10,6 @@ from typing import Any
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.coefficients.table import (
-    SEPARATION,
     Coefficient,
     Coefficients,
     estimate_coefficients,
@@ -81,12 +80,13 @@ def coefficient_report(result: Evaluation) -> str:
 
 def checked_model_text(result: Evaluation) -> str:
     """The model's text, without the odds ratios that separation makes meaningless, unless it is to be as Weka's."""
-    model = find_regression(result)
+    model, text = find_regression(result), result.model_text
     if model is None or result.recipe.as_shown or not model.class_attribute.is_nominal:
-        return result.model_text
+        return text
     found = estimate_coefficients(result)
-    names = {line.attribute for line in found.lines if line.problem is SEPARATION} if found else set()
-    return result.model_text.replace(model.describe(), model.describe_without(names)) if names else result.model_text
+    return (
+        text.replace(model.describe(), model.describe_without(found.separated)) if found and found.separated else text
+    )
 
 
 def describe_scale(found: Coefficients) -> Message:

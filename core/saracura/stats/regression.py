@@ -81,7 +81,7 @@ class Fit(NamedTuple):
 
 
 def fit_least_squares(x: Floats, y: Floats, weights: Floats) -> Fit:
-    inverse = np.linalg.inv(_weighted_products(x, weights))
+    inverse = np.linalg.inv(_weighted_products(x, weights)).astype(np.float64)
     coefficients = inverse @ ((weights * y) @ x)
     fitted = x @ coefficients
     loss = float(weights @ np.square(y - fitted))

@@ -122,7 +122,8 @@ def test_a_copy_in_other_units_is_named(scheme, target):
 def test_the_notes_say_what_the_p_values_do_not_know():
     data = read_clinics("ill")
     assert "dropped 'CHMIN'" in notes_of(values_of("LinearRegression", saracura.read("cpu")))
-    assert "ridge of 10 " in notes_of(ridged := values_of("Logistic -R 10", data))
+    ridged = values_of("Logistic -R 10", data)
+    assert "ridge of 10 " in notes_of(ridged)
     assert_agrees(by_term(ridged), ridged, "logistic")
     holed = data.replace_columns({0: (data.attributes[0], np.where(np.arange(120) < 3, np.nan, data["age"]))})
     assert "'age' were filled in with means or modes, in 3 rows" in notes_of(values_of("Logistic", holed))
@@ -156,6 +157,13 @@ def test_too_few_rows_give_no_error(scheme, rows):
     json.dumps(coefficient_values(result), allow_nan=False)
     assert coefficient_report(result)
     assert checked_model_text(result)
+
+
+def test_a_model_too_large_for_a_table_still_has_its_separation_named():
+    result = saracura.evaluate_on_training("Logistic -M 5", saracura.read("soybean"))
+    assert "no table of coefficients" in coefficient_report(result)
+    assert "Separation: no row with date = april" in coefficient_report(result)
+    assert "separation" in checked_model_text(result)
 
 
 def test_other_models_have_no_table():

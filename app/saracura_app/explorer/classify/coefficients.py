@@ -34,12 +34,13 @@ class CoefficientsPage(Page[Evaluation]):
         self._runner = Runner(self, process=False)
         self._runner.failed.connect(faults.show)
         self.table = Table(tr("Coefficients"))
-        self.fit, self.notes = label(wrap=True), label(role="muted", wrap=True)
+        self.fit, self.notes = label(wrap=True), label(wrap=True)
         for each in (self.fit, self.notes):
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        below = Scrolled(panel(self.fit, self.notes, gap=4))
+        self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
+        below = Scrolled(panel(self.notes))
         below.setMaximumHeight(9 * self.fontMetrics().height())
-        column((self.table, 1), below, parent=self, gap=6)
+        column((self.table, 1), self.fit, below, parent=self, gap=6)
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:

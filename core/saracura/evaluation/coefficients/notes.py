@@ -1,6 +1,7 @@
 """What a reader must know before quoting a table of coefficients."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -40,8 +41,8 @@ def describe_separation(data: Dataset, names: Sequence[str], is_complete: bool) 
     """Name the labels and attributes that rule a class out by themselves or, if none does, all that are involved."""
     if not names:
         return
-    causes = [cause for name in names for cause in _find_causes(data, data.index(name))]
-    yield from causes[:MAX_NAMED]
+    causes = list(islice((cause for name in names for cause in _find_causes(data, data.index(name))), MAX_NAMED))
+    yield from causes
     if is_complete and len(names) > 1:
         yield Message(
             "Separation: taken together, {names} give every row's class without error.", names=quote_names(names)
@@ -57,30 +58,42 @@ def describe_separation(data: Dataset, names: Sequence[str], is_complete: bool) 
     )
 
 
+def find_lone_separators(data: Dataset) -> tuple[str, ...]:
+    """The attributes that rule a class out by themselves. Finding these takes no fit."""
+    varying = (j for j in data.inputs if _count_values(data, j) > 1)
+    return tuple(data.attributes[j].name for j in varying if any(_find_causes(data, j)))
+
+
 def _find_causes(data: Dataset, j: int) -> Iterator[Message]:
     attribute, classes = data.attributes[j], data.class_attribute
     if attribute.is_nominal:
         absent = find_absent_classes(data, j)
         for code in np.flatnonzero(absent.any(axis=1)):
+            lacking = [classes.labels[k] for k in np.flatnonzero(absent[code])]
             yield Message(
                 "Separation: no row with {name} = {label} has {target} = {classes}.",
                 name=attribute.name,
                 label=attribute.labels[code],
                 target=classes.name,
-                classes=", ".join(classes.labels[k] for k in np.flatnonzero(absent[code])),
+                classes=quote_names(lacking) if lacking[1:] else lacking[0],
             )
         return
     values, target = data.column(j)[~data.missing(j)], data.target[~data.missing(j)]
     for k in np.unique(target):
         own, others = values[target == k], values[target != k]
-        if len(others) and (own.min() >= others.max() or own.max() <= others.min()):
-            yield Message(
-                "Separation: '{name}' alone parts the rows with {target} = {label} from the others.",
-                name=attribute.name,
-                target=classes.name,
-                label=classes.labels[k],
-            )
-            return
+        if not len(others) or not ((is_above := own.min() >= others.max()) or own.max() <= others.min()):
+            continue
+        edge = own.min() if is_above else own.max()
+        words = {"name": attribute.name, "target": classes.name, "label": classes.labels[k]}
+        if not (others == edge).any():
+            yield Message("Separation: '{name}' alone parts the rows with {target} = {label} from the others.", **words)
+        elif (others != edge).any():
+            words |= {"sign": "<" if is_above else ">", "value": attribute.caption(edge) or ""}
+            yield Message("Separation: no row with {name} {sign} {value} has {target} = {label}.", **words)
+        else:
+            words["value"] = attribute.caption(edge) or ""
+            yield Message("Separation: every row with {name} other than {value} has {target} = {label}.", **words)
+        return
 
 
 def describe_collinearity(terms: Sequence[Term], basis: Basis) -> Iterator[Message]:

@@ -61,6 +61,8 @@ class Coefficients:
     """The degrees of freedom of the t statistics. With no end to them, these are z statistics."""
     errors: str = "classical"
     """How the standard errors were reckoned: classical, robust or cluster-robust."""
+    separated: tuple[str, ...] = ()
+    """The attributes with a coefficient that has no finite estimate."""
 
 
 _known: WeakKeyDictionary[Evaluation, Coefficients | None] = WeakKeyDictionary()
@@ -109,13 +111,13 @@ def _estimate(result: Evaluation, model: RegressionModel) -> Coefficients:
     terms, classes = list_terms(data, model.effects()), _order_classes(data) if target.is_nominal else []
     count = (len(terms) + 1) * max(len(classes) - 1, 1)
     if count > (limit := min(MAX_COEFFICIENTS, MAX_CELLS // len(data))):
-        return Coefficients(target.name, notes=(notes.describe_excess(count, limit),))
+        separated = notes.find_lone_separators(data) if classes and len(data) * len(terms) <= MAX_CELLS else ()
+        remarks = notes.describe_excess(count, limit), *notes.describe_separation(data, separated, False)
+        return Coefficients(target.name, notes=remarks, separated=separated)
 
     basis = regression.make_basis(make_design_matrix(data, terms), data.weights)
     if classes:
-        y = np.zeros(len(target.labels), np.intp)
-        y[classes] = np.arange(len(classes))
-        fit = regression.fit_logistic(basis.columns, y[data.target], data.weights, len(classes))
+        classes, fit = _fit_log_odds(data, basis, classes)
     else:
         fit = regression.fit_least_squares(basis.columns, data.target / unit_of(data.class_attribute), data.weights)
     groups = None if result.recipe.as_shown or result.mode.group == "" else groups_of(data)
@@ -124,7 +126,7 @@ def _estimate(result: Evaluation, model: RegressionModel) -> Coefficients:
     labels = tuple(target.labels[code] for code in classes)
     lines = _list_lines(data, terms, labels[:-1] or ("",), basis, fit, covariance, freedom)
 
-    separated = list(dict.fromkeys(line.attribute for line in lines if line.problem is SEPARATION and line.attribute))
+    separated = tuple(dict.fromkeys(line.attribute for line in lines if line.problem is SEPARATION and line.attribute))
     scores = model.scores(data)[:, classes or [0]] / unit_of(data.class_attribute)
     gap = float(
         np.abs(scores - fit.fitted).max() / (1 if classes else np.std(data.target / unit_of(data.class_attribute)))
@@ -139,7 +141,18 @@ def _estimate(result: Evaluation, model: RegressionModel) -> Coefficients:
         *notes.describe_series(data, fit.residuals[:, 0]),
     )
     figures = _measure_fit(data, fit, covariance, freedom)
-    return Coefficients(name_in_equation(target), tuple(lines), said, labels, figures, freedom, errors)
+    return Coefficients(name_in_equation(target), tuple(lines), said, labels, figures, freedom, errors, separated)
+
+
+def _fit_log_odds(data: Dataset, basis: regression.Basis, classes: list[int]) -> tuple[list[int], regression.Fit]:
+    """Against the last class or, if that one is separated from all the others, against the commonest."""
+    y = np.zeros(len(data.class_attribute.labels), np.intp)
+    y[classes] = np.arange(len(classes))
+    fit = regression.fit_logistic(basis.columns, y[data.target], data.weights, len(classes))
+    commonest = int(np.bincount(data.target, data.weights).argmax())
+    if len(classes) > 2 and classes[-1] != commonest and regression.find_unbounded(fit, basis).all():
+        return _fit_log_odds(data, basis, sorted(classes, key=lambda code: code == commonest))
+    return classes, fit
 
 
 def _count_rows(data: Dataset) -> float:
