@@ -52,3 +52,12 @@ def test_a_test_set_is_told_only_if_it_was_taken_from_training(name):
     data = load(name)
     assert count_copies(data, data.take(np.arange(100))) == 100
     assert count_copies(data.take(np.arange(100, len(data))), data.take(np.arange(100))) == 0
+
+
+@pytest.mark.parametrize("rows", [100, 1000, 30_000])
+@pytest.mark.parametrize("step", [1, 10, 100, 1000])
+def test_rounded_measurements_that_go_together_are_no_copies(rows, step):
+    random = np.random.default_rng(rows + step)
+    age = random.integers(18, 70, rows)
+    income = step * np.rint(random.normal(100 * age, 800) / step)
+    assert find_duplicated([Dataset.from_numpy(np.column_stack([age, income]), (income > 4000).astype(int))]) is None

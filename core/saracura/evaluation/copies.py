@@ -17,8 +17,8 @@ MIN_COPIES, MIN_SHARE = 2, 0.002
 TINY_CHANCE = 0.05
 # Chance makes far more rows that nearly agree than rows that agree, so copies must pass this share of those.
 SHARE_OF_NEAR_COPIES = 0.25
-# Rows that differ in one block nearly agree, unless they had less chance than this to agree there too.
-NEAR_CHANCE = 0.02
+# Rows that differ in one block nearly agree, unless it is so fine that fewer than this share of pairs agree in it.
+FINE_BLOCK = 0.002
 MAX_BLOCKS = 12
 SAMPLE_ROWS = 10_000
 
@@ -66,7 +66,8 @@ def find_duplicated(tables: Sequence[Dataset]) -> Array | None:
     """
     data = tables[0]
     every, values = list(range(len(data.attributes))), _list_values(data)
-    if values and _all_differ(_join_keys(tables, values[:4])):
+    # Measurements nearly always differ in their first few attributes.
+    if any(len(values) > 2 * first and _all_differ(_join_keys(tables, values[:first])) for first in (4, 64)):
         return None
     for positions in filter(None, (values, every) if values != every else (values,)):
         keys = _join_keys(tables, positions)
@@ -140,16 +141,17 @@ def _has_improbable_copies(
     parts = list(_take_keys(tables, blocks, rows))
     shares = np.array([_count_equal(part, part) for part in parts]) / len(rows)
     twins = len(keys) * shares.prod(axis=0)
-    # No sample shows how improbable a sentence is.
-    is_improbable = (twins < TINY_CHANCE) | bool(tables[0].names_with_role(Role.TEXT))
-    least = max(MIN_COPIES, MIN_SHARE * len(rows))
+    if tables[0].names_with_role(Role.TEXT):
+        # No sample shows how improbable a sentence is.
+        twins[:] = 0
+    is_improbable = twins < TINY_CHANCE
+    least = max(MIN_COPIES, MIN_SHARE * len(rows), 3 * twins[is_improbable].sum())
     if np.count_nonzero(is_improbable & is_repeated) < least:
         return False
     is_near = np.zeros(len(rows), bool)
     for block, part, share in zip(blocks, parts, shares - 1 / len(rows), strict=True):
-        if share.any():
-            others = _count_equal(keys - _join_keys(tables, block), sampled - part) - counts[:SAMPLE_ROWS]
-            is_near |= others * share >= NEAR_CHANCE
+        if share.mean() >= FINE_BLOCK:
+            is_near |= _count_equal(keys - _join_keys(tables, block), sampled - part) > counts[:SAMPLE_ROWS]
     lone_copies = np.count_nonzero(is_improbable & is_repeated & ~is_near)
     return bool(lone_copies >= max(least, SHARE_OF_NEAR_COPIES * np.count_nonzero(is_improbable & is_near)))
 

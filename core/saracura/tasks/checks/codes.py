@@ -141,7 +141,7 @@ def _holds_codes(data: Dataset, j: int) -> bool:
     if len(data) < MIN_ROWS or names_measurement(name):
         return False
     is_category = bool(words & _KINDS or (words and words <= _CATEGORIES))
-    is_named = names_identifier(name) or (is_category and not words & _QUANTITIES)
+    is_named = (names_identifier(name) or is_category) and not words & _QUANTITIES
     if not (is_named or j == data.class_index):
         return False
     codes = read_codes(data.select([j]).take(sample_rows(len(data), SAMPLE_ROWS)), 0)
