@@ -2,10 +2,24 @@
 
 import math
 
-from saracura.data import MISSING
+import numpy as np
+
+from saracura.data import MISSING, Dataset
+from saracura.data.columns import label_weights
+from saracura.data.positive import RARE_SHARE
 from saracura.evaluation.curves import ratio
 from saracura.evaluation.metrics import ScoredPredictions
 from saracura.runtime.arrays import Floats
+
+
+def find_rarest_label(data: Dataset) -> int | None:
+    """The label with the fewest rows, if one label has so many that always answering it looks like a good model."""
+    if not data.class_attribute.is_nominal:
+        return None
+    sizes = label_weights(data, data.class_position)
+    if not 0 < sizes.sum() - sizes.max(initial=0) < RARE_SHARE * sizes.sum():
+        return None
+    return int(np.where(sizes > 0, sizes, np.inf).argmin())
 
 
 def recalls(scored: ScoredPredictions) -> Floats:
@@ -39,11 +53,18 @@ def prc_area(scored: ScoredPredictions, positive: int) -> float:
     return scored.curve(positive).prc_area
 
 
+def row_costs(scored: ScoredPredictions, costs: Floats) -> Floats:
+    """What each prediction costs, by a matrix of (actual, predicted).
+
+    As in Weka, an unclassified row costs as much as its worst mistake would. A row with no class costs nothing.
+    """
+    actual, predicted = scored.actual, scored.predictions.values
+    paid = np.where(predicted == MISSING, costs.max(axis=1)[actual], costs[actual, predicted])
+    return np.where(actual == MISSING, 0, paid)
+
+
 def total_cost(scored: ScoredPredictions, costs: Floats) -> float:
-    """The cost of the predictions, by a matrix of (actual, predicted). An unclassified row costs its line's most."""
-    is_unclassified = (scored.predictions.values == MISSING) & (scored.actual != MISSING)
-    unclassified = costs.max(axis=1)[scored.actual[is_unclassified]] @ scored.weights[is_unclassified]
-    return float((scored.confusion * costs).sum() + unclassified)
+    return float(row_costs(scored, costs) @ scored.weights)
 
 
 def average_cost(scored: ScoredPredictions, costs: Floats) -> float:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from saracura.data import Attribute
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -29,3 +30,20 @@ def format_costs(costs: Floats) -> str:
 def equal_costs(classes: int) -> Floats:
     """The cost matrix in which every mistake costs 1."""
     return 1 - np.eye(classes)
+
+
+def costs_for(text: str, target: Attribute) -> Floats:
+    """The cost matrix in a text, if it suits the class. With no text, every mistake costs 1."""
+    if not target.is_nominal:
+        raise SaracuraError(Message("Costs need a nominal class, and '{target}' is not.", target=target.name))
+    costs = parse_costs(text) if text.strip() else equal_costs(len(target.labels))
+    if len(costs) != len(target.labels):
+        raise SaracuraError(
+            Message(
+                "The cost matrix is for {classes} classes, and '{target}' has {labels}.",
+                classes=len(costs),
+                target=target.name,
+                labels=len(target.labels),
+            )
+        )
+    return costs

@@ -7,12 +7,17 @@ import numpy as np
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
 from saracura.evaluation.curves import ratio
+from saracura.evaluation.headline import TITLES, format_figure
+from saracura.evaluation.measures import average_cost, total_cost
 from saracura.evaluation.metrics import PER_CLASS, ScoredPredictions
-from saracura.evaluation.modes import CrossValidation, PercentageSplit, SuppliedSet
+from saracura.evaluation.modes import CrossValidation, InTimeOrder, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import class_letters
+from saracura.reports.coefficients import checked_model_text, coefficient_report
+from saracura.reports.headline import headline_section
+from saracura.runtime.arrays import Floats
 from saracura.runtime.messages import Message, join_messages, numeral
-from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded, rounded_numeral
+from saracura.runtime.numbers import format_fixed, format_rounded, rounded_numeral
 from saracura.text.layout import align_decimals, run_information, section
 
 SUMMARY = {
@@ -42,15 +47,18 @@ _WIDTHS = {"precision": 11, "f_measure": 11, "roc_area": 10, "prc_area": 10, "sp
 
 def report(result: Evaluation, predictions: bool = False) -> str:
     """The whole report as text. With `predictions` it lists every test row."""
-    scored = result.scored
+    scored, is_full = result.scored, not result.has_plain_report
     parts = [
+        headline_section(result) if is_full and result.estimates else "",
         run_information(result.scheme, result.training, test_mode=result.mode.describe()),
-        section("Classifier model (full training set)", result.model_text),
+        section("Classifier model (full training set)", checked_model_text(result) if is_full else result.model_text),
+        coefficient_report(result) if is_full else "",
         f"Time taken to build model: {format_rounded(result.seconds, 2)} seconds\n",
+        "" if result.costs is None else section("Evaluation Cost Matrix", _cost_matrix(result.costs)),
     ]
     if predictions:
         parts.append(section("Predictions", _predictions(result)))
-    parts.append(f"=== {_heading(result)} ===\n" + section("Summary", _summary(scored)))
+    parts.append(f"=== {_heading(result)} ===\n" + section("Summary", _summary(scored, result.costs)))
     if scored.has_classes:
         weka_metrics = [name for name in PER_CLASS if name != "specificity"]
         parts += [
@@ -60,7 +68,7 @@ def report(result: Evaluation, predictions: bool = False) -> str:
         ]
     if result.notes:
         parts.append(section("Notes", result.notes))
-    return "\n".join(parts)
+    return "\n".join(filter(None, parts))
 
 
 def summary_names(scored: ScoredPredictions) -> list[str]:
@@ -76,13 +84,16 @@ def percent(scored: ScoredPredictions, count: str) -> float:
     return float(ratio(100 * scored.summary[count], scored.summary["total"]))
 
 
-def headline(scored: ScoredPredictions) -> str:
-    """The one metric that a list of results shows."""
-    if not scored.summary["total"]:
+def headline(result: Evaluation) -> str:
+    """The one figure that a list of results shows."""
+    if not (measure := result.headline.measure):
         return ""
-    if scored.attribute.is_nominal:
-        return Message("{percent:.1f}%", percent=percent(scored, "correct"))
-    return Message("r {correlation}", correlation=fixed_numeral(scored.summary["correlation"], 3))
+    figure = format_figure(measure, result.estimates[measure].value)
+    return {
+        "balanced_accuracy": Message("{figure} bal.", figure=figure),
+        "average_cost": Message("cost {figure}", figure=figure),
+        "rmse": Message("RMSE {figure}", figure=figure),
+    }.get(measure, figure)
 
 
 def key_metrics(scored: ScoredPredictions, relative: bool = True) -> list[tuple[str, str]]:
@@ -115,19 +126,25 @@ def key_metrics(scored: ScoredPredictions, relative: bool = True) -> list[tuple[
 def side_by_side(results: Sequence[Evaluation]) -> Dataset:
     """A table of the main metrics, with a row for each result."""
 
-    def metrics_of(scored: ScoredPredictions) -> dict[Message, float]:
+    def metrics_of(result: Evaluation) -> dict[Message, float]:
+        scored = result.scored
         errors = {MAE: scored.summary["mae"], RMSE: scored.summary["rmse"]}
         if not scored.attribute.is_nominal:
             return {CORRELATION: scored.summary["correlation"], **errors}
         averages = {PER_CLASS[name]: scored.average(scored.per_class[name]) for name in ("f_measure", "roc_area")}
+        names = ["average_cost"]
+        if result.rare_label is not None:
+            # Averages by size would hide the rare label.
+            names, averages = [*names, "balanced_accuracy", "f_measure", "mcc", "roc_area", "prc_area"], {}
         return {
+            **{TITLES[name]: result.estimates[name].value for name in names if name in result.estimates},
             CORRECT: percent(scored, "correct"),
             KAPPA: scored.summary["kappa"],
             **averages,
             **errors,
         }
 
-    lines = [metrics_of(result.scored) for result in results]
+    lines = [metrics_of(result) for result in results]
     columns = {name: [line.get(name, np.nan) for line in lines] for each in lines for name in each}
     about = {
         Message("Data"): [each.training.name for each in results],
@@ -139,16 +156,25 @@ def side_by_side(results: Sequence[Evaluation]) -> Dataset:
 def _heading(result: Evaluation) -> str:
     if isinstance(result.mode, CrossValidation):
         return "Stratified cross-validation" if result.scored.attribute.is_nominal else "Cross-validation"
-    names = {PercentageSplit: "test split", SuppliedSet: "test set"}
+    names = {PercentageSplit: "test split", SuppliedSet: "test set", InTimeOrder: "later rows"}
     return f"Evaluation on {names.get(type(result.mode), 'training set')}"
 
 
-def _summary(scored: ScoredPredictions) -> Iterator[str]:
+def _cost_matrix(costs: Floats) -> list[str]:
+    cells = [[format_rounded(cost, 4) for cost in line] for line in costs]
+    width = max(len(cell) for line in cells for cell in line)
+    return ["".join(f" {cell:>{width}}" for cell in line) for line in cells]
+
+
+def _summary(scored: ScoredPredictions, costs: Floats | None) -> Iterator[str]:
     for name in summary_names(scored):
         line = f"{SUMMARY[name]:<{43 if name == 'ignored' else 35}}{align_decimals(scored.summary[name], 12, 4)}"
         if name in COUNTS:
             line += f"     {align_decimals(percent(scored, name), 12, 4)}"
         yield line + " %" * (name in COUNTS + PERCENTAGES)
+        if name == "kappa" and costs is not None:
+            yield f"{'Total Cost':<35}{align_decimals(total_cost(scored, costs), 12, 4)}"
+            yield f"{'Average Cost':<35}{align_decimals(average_cost(scored, costs), 12, 4)}"
 
 
 def _by_class(scored: ScoredPredictions, names: Sequence[str]) -> Iterator[str]:

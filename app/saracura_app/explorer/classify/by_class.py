@@ -1,9 +1,10 @@
-"""Each class's own metrics."""
+"""Each class's own metrics and, where there are more than accuracy, the measures with their intervals."""
 
 from saracura.evaluation.metrics import PER_CLASS
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import by_class
 from saracura.runtime.messages import Message, tr
+from saracura_app.explorer.classify.measures import MeasuresTable
 from saracura_app.explorer.pages import Page
 from saracura_app.widgets.basics import column
 from saracura_app.widgets.tables.table import Table
@@ -31,7 +32,8 @@ class ByClassPage(Page[Evaluation]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.table = Table(tr("Accuracy by class"))
-        column(self.table, parent=self)
+        self.measures = MeasuresTable()
+        self._parts = column((self.table, 1), (self.measures, 1), parent=self)
 
     @classmethod
     def suits(cls, result: Evaluation) -> bool:
@@ -41,3 +43,7 @@ class ByClassPage(Page[Evaluation]):
         swatches = class_swatches(result.scored.attribute)
         help: dict[str, str] = {PER_CLASS[name]: text for name, text in HELP.items()}
         self.table.set_table(by_class(result.scored), Look(dict.fromkeys(help, 3), decorate=swatches, help=help))
+        self.measures.setVisible(len(result.estimates) > 1)
+        self.measures.show_result(result)
+        for k, lines in enumerate((len(result.scored.attribute.labels) + 1, len(result.estimates))):
+            self._parts.setStretch(k, min(lines, 12) + 3)

@@ -1,25 +1,31 @@
 """ROC and precision-recall curves, with a threshold that can be moved."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
-from PySide6.QtWidgets import QFormLayout
+from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
 from saracura.compute.jobs import Job
 from saracura.data.tabulate import tabulate
-from saracura.evaluation.curves import Curve
+from saracura.evaluation.curves import Curve, ratio
+from saracura.evaluation.headline import format_figure
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import curves_of
+from saracura.evaluation.thresholds import SELECTOR, format_mistake_costs, with_threshold
 from saracura.runtime.arrays import Floats
 from saracura.runtime.messages import Message, join_messages, tr
 from saracura.runtime.numbers import fixed_numeral, rounded_numeral
 from saracura_app import theme
+from saracura_app.explorer.classify.label_menu import LabelMenu
 from saracura_app.explorer.classify.names import short_names
+from saracura_app.explorer.classify.tab import ClassifyTab
 from saracura_app.explorer.pages import Entry, Page
 from saracura_app.plots.legend import Key
 from saracura_app.plots.plot import Plot
 from saracura_app.plots.scatter.points import Marker
-from saracura_app.widgets.basics import STRETCH, button, combo, label, panel, row, slider, tip
+from saracura_app.widgets.basics import STRETCH, Scrolled, action, button, combo, label, panel, row, slider, tip
 from saracura_app.widgets.forms.value_edit import number_edit
 from saracura_app.widgets.tables.table import Table
 from saracura_app.widgets.tables.table_model import Look, count_shading
@@ -27,6 +33,11 @@ from saracura_app.workspace.runner import Runner
 from saracura_app.workspace.session import Session
 
 STOPS = 1000
+WAYS = {
+    Message("Chosen inside the folds, for balanced accuracy"): "balanced accuracy",
+    Message("Chosen inside the folds, for the F-measure"): "F-measure",
+    Message("Chosen inside the folds, for the least cost"): "cost",
+}
 
 
 class CurvesPage(Page[Evaluation]):
@@ -42,7 +53,7 @@ class CurvesPage(Page[Evaluation]):
         self._point, self._at = 0, 0.0
         self.plot, self.matrix, self.outcome = Plot(tr("Curve")), Table(tr("At this threshold")), label(wrap=True)
         self.kind = combo(tr("Kind of curve"), [tr("ROC"), tr("Precision and recall")], self._draw)
-        self.label = combo(tr("Class"), chosen=self._compute)
+        self.label = LabelMenu(self._compute)
         self.slider = slider(tr("Threshold"), 0, STOPS, STOPS // 2, self._slid)
         self.slider.setToolTip(tip(tr("A row is accepted as the class if its probability is at least this.")))
         self._threshold = label(role="heading")
@@ -54,7 +65,18 @@ class CurvesPage(Page[Evaluation]):
         for edit in (self.miss, self.alarm):
             edit.changed.connect(lambda: self._show_point(self._point, self._at))
         self.cheapest = button(tr("Find the cheapest threshold"), self._find_cheapest)
-        side = panel(form, self._threshold, self.slider, self.matrix, *costs, self.outcome, self.cheapest, STRETCH)
+        self.rates = label(wrap=True)
+        self.apply = button(tr("Apply a threshold to the model"), help=tr("Test the scheme again with a threshold"))
+        self.ways = QMenu(self.apply)
+        self.ways.setToolTipsVisible(True)
+        for text, measure in WAYS.items():
+            action(self.ways, text, partial(self._apply_chosen, measure))
+        self.ways.addSeparator()
+        self._fixed = action(self.ways, tr("Fixed at this value"), self._apply_fixed)
+        self._fixed.setToolTip(tip(tr("A value that you picked by looking at these test rows flatters their figures.")))
+        self.apply.setMenu(self.ways)
+        above = form, self._threshold, self.slider, self.rates, self.apply, self.matrix
+        side = Scrolled(panel(*above, *costs, self.outcome, self.cheapest, STRETCH, gap=6))
         side.setFixedWidth(300)
         row((self.plot, 1), side, parent=self, gap=16)
 
@@ -63,11 +85,33 @@ class CurvesPage(Page[Evaluation]):
         return result.scored.has_classes
 
     def display_entries(self, entries: Sequence[Entry[Evaluation]]) -> None:
-        self._entries, before = entries, self.label.currentText()
-        self.label.clear()
-        self.label.addItems(entries[-1].result.scored.attribute.labels)
-        self.label.setCurrentIndex(max(self.label.findText(before), 0))
+        self._entries, result = entries, entries[-1].result
+        self.label.offer(result)
+        self.apply.setVisible(result.positive is not None)
+        # Its probabilities are stretched around a threshold already, so this value would mean another one.
+        self._fixed.setVisible(result.scheme.name != SELECTOR)
         self._compute()
+
+    def _show_costs(self) -> None:
+        result, k = self._entries[-1].result, self.label.currentIndex()
+        if result.costs is not None and result.positive is not None:
+            self.miss.set_value(float(result.costs[k, 1 - k] - result.costs[k, k]))
+            self.alarm.set_value(float(result.costs[1 - k, k] - result.costs[1 - k, 1 - k]))
+
+    def _apply_chosen(self, measure: str) -> None:
+        costs = format_mistake_costs(self.label.currentIndex(), self.miss.value, self.alarm.value)
+        self._apply(measure=measure, cost_matrix=costs if measure == "cost" else "")
+
+    def _apply_fixed(self) -> None:
+        self._apply(fixed_threshold=min(self._at, 1))
+
+    def _apply(self, **options: Any) -> None:
+        tab: QWidget | None = self
+        while tab is not None and not isinstance(tab, ClassifyTab):
+            tab = tab.parentWidget()
+        if tab is not None:
+            result = self._entries[-1].result
+            tab.rerun_with(result, with_threshold(result, self.label.currentIndex(), **options))
 
     def _compute(self) -> None:
         def done(curves: dict[int, Curve]) -> None:
@@ -77,6 +121,7 @@ class CurvesPage(Page[Evaluation]):
 
         entries, self._curves, self._titles = self._entries, [], []
         self.plot.reset()
+        self._show_costs()
         job = Job(curves_of, [entry.result.scored for entry in entries], self.label.currentText())
         self._runner.start(job, done, key="curves")
 
@@ -153,6 +198,12 @@ class CurvesPage(Page[Evaluation]):
             table, Look(decorate=lambda i, j, role: shade(i, j - 1, role) if j else None, centred=True)
         )
         self.matrix.fit_height()
+        sensitivity, specificity = (
+            format_figure("sensitivity", float(each)) for each in ratio(matrix.diagonal(), matrix.sum(axis=1))
+        )
+        self.rates.setText(
+            tr("Sensitivity {sensitivity}, specificity {specificity}", sensitivity=sensitivity, specificity=specificity)
+        )
         cost = matrix[0, 1] * self.miss.value + matrix[1, 0] * self.alarm.value
         self.outcome.setText(
             tr(

@@ -9,13 +9,17 @@ from PySide6.QtWidgets import QMenu
 from saracura import formats
 from saracura.compute.jobs import Job
 from saracura.evaluation.classify import evaluate, evaluate_on_file
+from saracura.evaluation.costs import check_costs, run_with_costs
+from saracura.evaluation.preparing import with_suitable_class
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tester import CannotReplay
+from saracura.models.costs import format_costs
 from saracura.reports.classification import headline, report
 from saracura.reports.scripts import as_command, as_python
 from saracura.runtime.errors import AmbiguousRows, SaracuraError
 from saracura.runtime.messages import Message, join_messages, tr
 from saracura.schemes import Classifier
+from saracura_app.explorer.classify.cost_option import CostOption
 from saracura_app.explorer.classify.mode_options import ModeOptions
 from saracura_app.explorer.classify.names import short_names
 from saracura_app.explorer.classify.new_rows import answer_buttons
@@ -26,8 +30,13 @@ from saracura_app.explorer.work_tab import WorkTab, refuse_problems
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import action, button
 from saracura_app.widgets.forms.class_menu import ClassMenu
+from saracura_app.widgets.forms.estimate_options import MoreOptions
 from saracura_app.widgets.forms.scheme_editor import SchemeEditor
 from saracura_app.workspace.session import Session
+
+
+class UnsuitableCosts(SaracuraError):
+    """The cost matrix of the test options does not go with the class."""
 
 
 class ClassifyTab(WorkTab[Evaluation]):
@@ -37,6 +46,9 @@ class ClassifyTab(WorkTab[Evaluation]):
         super().__init__(session, report)
         self.editor = SchemeEditor(Classifier, "ZeroR", lambda: session.data, memory="classifier")
         self.options = ModeOptions(session)
+        self.costs = CostOption(session)
+        for more in self.options.findChildren(MoreOptions):
+            more.form.addRow(tr("Cost-sensitive evaluation"), self.costs)
         self.lay_out(self.editor, self.options, ClassMenu(session))
         self.results.tools.insertWidget(
             2, button(tr("Load model…"), lambda: ask_load_model(self), "link", tr("Label rows with a saved model"))
@@ -44,22 +56,29 @@ class ClassifyTab(WorkTab[Evaluation]):
         self._run_again: Callable[[bool], None] = self._start_with_answer
         options = self.options
         self.controls = {"scheme": self.editor, "mode": options, "as_shown": options.as_shown}
-        self.controls |= {"folds": options.folds, "percent": options.percent, "seed": options.seed}
+        self.controls |= {"folds": options.folds, "percent": options.percent, "seed": options.seed, "costs": self.costs}
         self.editor.changed.connect(self.review)
         self.options.changed.connect(self.review)
+        self.costs.changed.connect(self.review)
+        self.options.as_shown.toggled.connect(lambda: self.review())
 
     def check(self) -> None:
         refuse_problems(self.editor, self.options)
-        self.editor.scheme.check(self.session.data)
+        data, scheme = self.session.data, self.editor.scheme
+        scheme.check(data := data if self.options.as_shown.isChecked() else with_suitable_class(data, scheme))
+        try:
+            check_costs(self.costs.setting, data)
+        except SaracuraError as error:
+            raise UnsuitableCosts(error.message) from None
 
     def job(self) -> Job[Evaluation]:
         recipe = self.session.document.recipe(self.options.as_shown.isChecked())
-        return Job(evaluate, self.editor.scheme, recipe, self.options.mode())
+        return Job(run_with_costs, Job(evaluate, self.editor.scheme, recipe, self.options.mode()), self.costs.setting)
 
     def entry(self, result: Evaluation, report: str) -> Entry[Evaluation]:
         parts = [result.training.name, result.mode.describe(), Message("as shown") if result.recipe.may_leak else ""]
         about = join_messages(parts, ", ")
-        return Entry(result, report, str(result.scheme), about, headline(result.scored), result.notes)
+        return Entry(result, report, str(result.scheme), about, headline(result), result.notes)
 
     def line(self, entry: Entry[Evaluation]) -> tuple[str, str]:
         return short_names(entry.result)
@@ -69,6 +88,8 @@ class ClassifyTab(WorkTab[Evaluation]):
         super().start()
 
     def quick_fixes(self, error: SaracuraError) -> dict[str, Callable[[], None]]:
+        if isinstance(error, UnsuitableCosts):
+            return {tr("Evaluate without costs"): self.costs.line.clear}
         if isinstance(error, CannotReplay):
             return {tr("Evaluate the rows as shown"): self._start_as_shown}
         return answer_buttons(self._run_again) if isinstance(error, AmbiguousRows) else super().quick_fixes(error)
@@ -85,10 +106,17 @@ class ClassifyTab(WorkTab[Evaluation]):
     def restore(self, result: Evaluation) -> None:
         self.editor.set_scheme(result.scheme)
         self.options.set_mode(result.mode, result.recipe.as_shown)
+        self.costs.setting = _write_costs(result)
+
+    def rerun_with(self, result: Evaluation, scheme: Classifier) -> None:
+        """Test another scheme on a result's rows, in the same way."""
+        self.editor.set_scheme(scheme)
+        self.run(Job(run_with_costs, Job(evaluate, scheme, result.recipe, result.mode), _write_costs(result)))
 
     def retest(self, result: Evaluation, path: Path, filtered: bool | None = None) -> None:
         self._run_again = partial(self.retest, result, path)
-        self.run(Job(evaluate_on_file, result, path, self.session.choices, filtered))
+        job = Job(evaluate_on_file, result, path, self.session.choices, filtered)
+        self.run(Job(run_with_costs, job, _write_costs(result)))
 
     def _ask_retest(self, result: Evaluation) -> None:
         if path := files.ask_open(self, tr("Test the model on a file"), formats.READ_SUFFIXES):
@@ -101,3 +129,7 @@ class ClassifyTab(WorkTab[Evaluation]):
     def _start_as_shown(self) -> None:
         self.options.as_shown.setChecked(True)
         self.start()
+
+
+def _write_costs(result: Evaluation) -> str:
+    return "" if result.costs is None else format_costs(result.costs)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from itertools import product
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import numpy as np
 
@@ -14,8 +14,17 @@ from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import parallel_map, progress
 from saracura.data import Dataset
 from saracura.evaluation.groups import groups_of
-from saracura.evaluation.splits import Split, fold_splits, group_splits
+from saracura.evaluation.inner import inner_splits
+from saracura.evaluation.splits import Split
 from saracura.evaluation.tester import Tester
+from saracura.evaluation.tuning import (
+    CostMatrix,
+    check_measure,
+    compute_merit,
+    count_separable,
+    find_judged_label,
+    heeds_rare_label,
+)
 from saracura.history.recipe import Recipe
 from saracura.models.pipeline import ModelWithSteps
 from saracura.runtime.arrays import Floats
@@ -28,6 +37,7 @@ from saracura.schemes.option_strings import join
 
 S = TypeVar("S", bound=Scheme)
 MAX_SETTINGS = 10_000
+BY_ERROR = ("default", "accuracy")
 
 
 @dataclass(frozen=True)
@@ -38,16 +48,30 @@ class CVParameterSelection(Wrapper):
     2, 3, 4 and 5. Add L for values that grow by a factor: "C 0.01 100 5 L" tries 0.01, 0.1, 1, 10 and 100. A kernel's
     options can be named too, such as G for gamma. The choice is made from the training rows alone, so the estimate of
     the chosen model stays honest.
+
+    Settings are judged by their error, as in Weka. With a rare class they are judged by balanced accuracy, since the
+    least error often comes from never predicting it.
     """
 
     ranges: Annotated[tuple[str, ...], Option("The values to try, such as: C 1 5 5", flag="-P")] = ()
     folds: Annotated[int, Option("The number of folds with which each setting is tested.", flag="-X", low=2)] = 10
+    measure: Annotated[
+        Literal["default", "accuracy", "balanced accuracy", "F-measure", "MCC", "ROC area", "PRC area", "cost"],
+        Option(
+            "What to judge by. The default is accuracy, balanced accuracy for a rare class, or RMSE for a numeric one.",
+            flag="-E",
+            words=("DEFAULT", "ACC", "BALANCED", "F-MEAS", "MCC", "AUC", "AUPRC", "COST"),
+            label="Judge by",
+        ),
+    ] = "default"
+    cost_matrix: CostMatrix = ""
     seed: Seed = 1
     classifier: Wrapped = field(default_factory=ZeroR)
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(data)
+        check_measure(self.name, self.measure, self.cost_matrix, data)
         for each in self._ranges():
             for value in (each.low, each.high):
                 each.set_in(self.classifier, value)
@@ -70,34 +94,40 @@ class CVParameterSelection(Wrapper):
         candidates = [self.classifier] * len(grid)
         for each, values in zip(ranges, grid.T, strict=True):
             candidates = [each.set_in(scheme, value) for scheme, value in zip(candidates, values, strict=True)]
-        errors = np.full(len(grid), np.nan)
+        errors, measure = np.full(len(grid), np.nan), self.measure
+        if measure == "default" and heeds_rare_label(data):
+            measure = "balanced accuracy"
         if ranges and (splits := self._splits(data)):
             for i, candidate in enumerate(candidates):
                 progress(Message("Trying settings"), i, len(candidates))
-                errors[i] = _error(candidate, data, splits)
+                errors[i] = self._compute_error(candidate, data, splits, measure)
         best = candidates[np.nan_to_num(errors, nan=np.inf).argmin()]
-        return TunedModel(data.header, (), best.fit(data), self.ranges, best, grid, errors)
+        if measure in BY_ERROR:
+            return TunedModel(data.header, (), best.fit(data), self.ranges, best, grid, errors)
+        return TunedByMeasure(data.header, (), best.fit(data), self.ranges, best, grid, errors, measure)
+
+    def _compute_error(self, scheme: Classifier, data: Dataset, splits: list[Split], measure: str) -> float:
+        """How badly a setting does. A measure of which more is better counts as negative."""
+        tester = Tester(scheme, Recipe(data, data))
+        scored = tester.scored(list(parallel_map(tester.run, splits)))
+        if not data.class_attribute.is_nominal:
+            return scored.summary["rmse"]
+        if measure in BY_ERROR:
+            return scored.summary["incorrect"] / (scored.summary["total"] or 1)
+        return -compute_merit(scored, measure, find_judged_label(data), self.cost_matrix)
 
     def _splits(self, data: Dataset) -> list[Split]:
-        classes = data.target if data.class_attribute.is_nominal else None
-        groups = groups_of(data)
-        folds = min(self.folds, len(data) if groups is None else int(groups.max()) + 1)
-        if folds < 2:
+        if (folds := min(self.folds, count_separable(data))) < 2:
             return []
-        if groups is not None:
-            return list(group_splits(groups, classes, folds, self.seed))
-        tests = [split.test for split in fold_splits(len(data), classes, folds, self.seed)]
+        splits = inner_splits(data, folds, self.seed)
+        if data.times is not None or groups_of(data) is not None:
+            return splits
+        tests = [split.test for split in splits]
         # Here Weka shuffles every training set with a new generator of seed 1.
         return [
             Split(JavaRandom(1).shuffle(np.concatenate(tests[:i] + tests[i + 1 :])), test)
             for i, test in enumerate(tests)
         ]
-
-
-def _error(scheme: Classifier, data: Dataset, splits: list[Split]) -> float:
-    tester = Tester(scheme, Recipe(data, data))
-    metrics = tester.scored(list(parallel_map(tester.run, splits))).summary
-    return metrics["incorrect"] / (metrics["total"] or 1) if data.class_attribute.is_nominal else metrics["rmse"]
 
 
 @dataclass(frozen=True)
@@ -171,13 +201,30 @@ class TunedModel(ModelWithSteps):
             lines.append(f"Cross-validation Parameter: '{each.flag}' ranged from {low} to {high} with {steps} steps")
         lines.append(f"Classifier Options: {join(self.chosen.words()[1:])}")
         if ranges:
-            is_rate = self.class_attribute.is_nominal
-            lines += ["", f"{'Error rate' if is_rate else 'Root mean squared error'} of each setting:"]
+            lines += ["", self._heading()]
             for values, error in zip(self.grid, self.errors, strict=True):
                 setting = " ".join(
                     f"{each.flag} {format_exact(value)}" for each, value in zip(ranges, values, strict=True)
                 )
-                lines.append(
-                    f"  {setting:<20} {format_rounded(100 * error, 2) + ' %' if is_rate else format_rounded(error, 4)}"
-                )
+                lines.append(f"  {setting:<20} {self._format(error)}")
         return "\n".join([*lines, "", self.model.describe()])
+
+    def _heading(self) -> str:
+        return f"{'Error rate' if self.class_attribute.is_nominal else 'Root mean squared error'} of each setting:"
+
+    def _format(self, error: float) -> str:
+        return f"{format_rounded(100 * error, 2)} %" if self.class_attribute.is_nominal else format_rounded(error, 4)
+
+
+@stored("model.cv_parameter_selection_by_measure")
+@dataclass(frozen=True, eq=False)
+class TunedByMeasure(TunedModel):
+    """A model whose setting was not chosen by its error. `errors` has the costs, or another measure's negatives."""
+
+    measure: str
+
+    def _heading(self) -> str:
+        return f"Each setting's {self.measure}, where Weka judges by the error rate:"
+
+    def _format(self, error: float) -> str:
+        return format_rounded(error if self.measure == "cost" else 0 - error, 4)

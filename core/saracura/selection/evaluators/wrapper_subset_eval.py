@@ -9,10 +9,11 @@ from saracura.classifiers.rules.zero_r import ZeroR
 from saracura.compute.java_random import JavaRandom
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
-from saracura.evaluation.groups import groups_of
+from saracura.evaluation.inner import inner_splits
 from saracura.evaluation.metrics import ScoredPredictions
-from saracura.evaluation.splits import Split, fold_splits, group_splits
+from saracura.evaluation.splits import Split
 from saracura.evaluation.tester import Tester
+from saracura.evaluation.tuning import CostMatrix, check_measure, compute_merit, find_judged_label, heeds_rare_label
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Bools, Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -30,6 +31,9 @@ class WrapperSubsetEval(SubsetEvaluator):
 
     This suits the choice to the classifier, at the price of training it very many times. The best merit flatters the
     subset, because it is the best of many: for a fair figure, apply the selection and test in the Classify tab.
+
+    Accuracy does not see a rare class, so unlike in Weka the default is then the PRC area. That area and the F-measure
+    are then the rare label's, where Weka averages the labels by their size.
     """
 
     max_attributes_for_full_set = 500
@@ -44,25 +48,37 @@ class WrapperSubsetEval(SubsetEvaluator):
     ] = 0.01
     seed: Annotated[int, Option("The same seed gives the same folds.", flag="-R")] = 1
     metric: Annotated[
-        Literal["default", "accuracy", "RMSE", "MAE", "F-measure", "ROC area", "PRC area", "correlation"],
+        Literal[
+            "default",
+            "accuracy",
+            "RMSE",
+            "MAE",
+            "F-measure",
+            "ROC area",
+            "PRC area",
+            "correlation",
+            "balanced accuracy",
+            "MCC",
+            "cost",
+        ],
         Option(
-            "What to judge by. The default is accuracy or, for a numeric class, RMSE. Errors count as negative.",
+            "What to judge by. The default is accuracy, the PRC area for a rare class, or RMSE for a numeric one. "
+            "Errors and costs count as negative.",
             flag="-E",
-            words=("DEFAULT", "ACC", "RMSE", "MAE", "F-MEAS", "AUC", "AUPRC", "CORR-COEFF"),
+            words=("DEFAULT", "ACC", "RMSE", "MAE", "F-MEAS", "AUC", "AUPRC", "CORR-COEFF", "BALANCED", "MCC", "COST"),
             label="Judge by",
         ),
     ] = "default"
+    cost_matrix: CostMatrix = ""
 
     def check(self, data: Dataset) -> None:
         super().check(data)
         self.classifier.check(data)
-        barred = ("correlation",) if data.class_attribute.is_nominal else ("accuracy", *AVERAGED)
-        if self.metric in barred:
+        check_measure(self.name, self.metric, self.cost_matrix, data)
+        if self.metric == "correlation" and data.class_attribute.is_nominal:
             metric = declared(self.metric)
             raise SaracuraError(
                 Message("{name} cannot judge by {metric} with a nominal class.", name=self.name, metric=metric)
-                if data.class_attribute.is_nominal
-                else Message("{name} cannot judge by {metric} with a numeric class.", name=self.name, metric=metric)
             )
 
     def caution(self, choice: SearchResult) -> str:
@@ -72,6 +88,17 @@ class WrapperSubsetEval(SubsetEvaluator):
             "The merit flatters the subset, which is the best of many. For a fair figure, apply it and classify."
         )
 
+    def list_departures(self, data: Dataset) -> list[str]:
+        """Where the merits on this table are not Weka's."""
+        if self.metric not in ("default", *AVERAGED) or not heeds_rare_label(data):
+            return []
+        metric = declared("PRC area" if self.metric == "default" else self.metric)
+        return [
+            Message(
+                "A label is rare, so unlike in Weka the merit is the {metric}, not weighted by size.", metric=metric
+            )
+        ]
+
     def _make_scorer(self, data: Dataset) -> SubsetScorer:
         return _CrossValidationScorer(self, data)
 
@@ -80,6 +107,7 @@ class _CrossValidationScorer(SubsetScorer):
     def __init__(self, scheme: WrapperSubsetEval, data: Dataset) -> None:
         self._scheme, self._data, self._runs = scheme, data, _runs(scheme, data)
         self._known: dict[bytes, float] = {}
+        self._is_rare, self._label = heeds_rare_label(data), find_judged_label(data)
 
     def merit(self, subset: Bools) -> float:
         if (key := np.flatnonzero(subset).tobytes()) not in self._known:
@@ -107,20 +135,20 @@ class _CrossValidationScorer(SubsetScorer):
 
     @property
     def _kind(self) -> str:
-        usual = "accuracy" if self._data.class_attribute.is_nominal else "RMSE"
+        usual = "PRC area" if self._is_rare else "accuracy" if self._data.class_attribute.is_nominal else "RMSE"
         return usual if self._scheme.metric == "default" else self._scheme.metric
 
     def _compute_metric(self, scored: ScoredPredictions) -> float:
-        if self._kind in AVERAGED:
+        if self._kind in AVERAGED and not self._is_rare:
             return scored.average(scored.per_class[AVERAGED[self._kind]])
+        if self._kind in (*AVERAGED, "balanced accuracy", "MCC", "cost"):
+            return compute_merit(scored, self._kind, self._label, self._scheme.cost_matrix)
         summary = scored.summary
         return summary["incorrect"] / summary["total"] if self._kind == "accuracy" else summary[self._kind.lower()]
 
 
 def _runs(scheme: WrapperSubsetEval, data: Dataset) -> list[list[Split]]:
     """The folds of each run, which are the same for every subset. One generator carries on from run to run."""
-    classes, random = data.target if data.class_attribute.is_nominal else None, JavaRandom(scheme.seed)
-    if (groups := groups_of(data)) is not None:
-        folds = max(2, min(scheme.folds, int(groups.max()) + 1))
-        return [list(group_splits(groups, classes, folds, scheme.seed + run)) for run in range(MAX_RUNS)]
-    return [list(fold_splits(len(data), classes, scheme.folds, random)) for _ in range(MAX_RUNS)]
+    random = JavaRandom(scheme.seed)
+    # Nothing is shuffled in time order, so another run would be the same.
+    return [inner_splits(data, scheme.folds, random) for _ in range(MAX_RUNS if data.times is None else 1)]
