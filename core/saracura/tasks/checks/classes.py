@@ -6,7 +6,7 @@ from saracura.data import Dataset, Kind, Role
 from saracura.data.positive import EVENT_WORDS
 from saracura.formats import Reading
 from saracura.history.names import split_words
-from saracura.history.role_finding import count_distinct, is_free_text, list_candidates
+from saracura.history.role_finding import is_free_text, list_candidates
 from saracura.tasks.checks.profile import sample_rows
 
 SAMPLE_ROWS = 1000
@@ -43,7 +43,7 @@ def _score(data: Dataset, j: int, rows: np.ndarray) -> float | None:
         return None
     cells = data.cells(j, rows)
     known = cells[~attribute.missing(cells)]
-    if not len(known) or ((distinct := count_distinct(known)) < 2 and len(rows) == len(data)):
+    if not len(known) or ((distinct := len(np.unique(known))) < 2 and len(rows) == len(data)):
         return None
     words = split_words(attribute.name)
     is_event = distinct <= 2 and any(str(attribute.text(each)).casefold() in EVENT_WORDS for each in np.unique(known))

@@ -88,7 +88,7 @@ def find_coded_numbers(data: Dataset, profile: Profile) -> Iterator[Finding]:
         return Remedy.of_filters(label, ["NumericToNominal", "-R", write_attributes(data, positions)])
 
     # With two values it makes no difference.
-    could_be = data.kinds[Kind.NUMERIC][profile.positions] & (profile.low >= 0) & (profile.high - profile.low >= 2)
+    could_be = data.kinds[Kind.NUMERIC][profile.positions] & (profile.low >= 0) & (profile.high >= profile.low + 2)
     # An input with a role is one that the user chose to learn from as it is.
     near_an_end = {*list_candidates(data), data.class_index} - set(map(data.index, data.roles.assigned))
     found = [j for j in profile.positions[could_be].tolist() if j in near_an_end and _holds_codes(data, j)]
