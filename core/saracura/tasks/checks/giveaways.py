@@ -89,7 +89,7 @@ def _screen(data: Dataset, inputs: list[int], rows: Ints, classes: Array) -> lis
         chance = 1 - np.square(np.bincount(few) / len(few)).sum()
         ordered = np.take_along_axis(values, order, axis=1)
         # From one label to the next the class may well change.
-        counts = ~(data.kinds[Kind.NOMINAL][inputs, None] & (np.diff(ordered) != 0))
+        counts = ~(data.kinds[Kind.NOMINAL][inputs, None] & (ordered[:, 1:] != ordered[:, :-1]))
         changes = ((np.diff(few[order]) != 0) & counts).sum(axis=1)
         limits = 0.3 * chance * counts.sum(axis=1) + len(set(few.tolist()))
     else:
