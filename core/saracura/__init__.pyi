@@ -20,6 +20,7 @@ from .history.steps import SetClass as SetClass
 from .images.faces import generate_faces as generate_faces
 from .images.table import read_images as read_images
 from .reports.any_result import report as report
+from .reports.coefficients import coefficient_table as coefficient_table
 from .runtime.errors import SaracuraError as SaracuraError
 from .schemes import Classifier as Classifier
 from .schemes import Filter as Filter
@@ -30,6 +31,7 @@ from .sklearn_adapter import as_sklearn as as_sklearn
 from .storage.models import load_model as load_model
 from .storage.models import save_model as save_model
 from .tasks.anomalies import find_outliers as find_outliers
+from .tasks.checks import check as check
 from .tasks.clustering import cluster as cluster
 from .tasks.clustering import elbow as elbow
 from .tasks.selection import select_attributes as select_attributes

@@ -14,7 +14,7 @@ import saracura
 from saracura.compute.jobs import Job, Partial, Progress
 from saracura.data import Dataset, Role
 from saracura.data.ranges import parse_position
-from saracura.formats import ReadOptions
+from saracura.formats import Reading, ReadOptions
 from saracura.history import Document
 from saracura.history.role_steps import SetPositive, set_role
 from saracura.history.steps import SetClass
@@ -29,8 +29,12 @@ FILE_HELP = Message("a table, or the name of a sample such as iris")
 
 class Loaded(NamedTuple):
     document: Document
-    choices: ReadOptions
-    """How the file was read."""
+    reading: Reading
+
+    @property
+    def choices(self) -> ReadOptions:
+        """How the file was read."""
+        return self.reading.options
 
 
 class StoreOnce(argparse.Action):
@@ -110,7 +114,7 @@ def load_document(path: str, args: argparse.Namespace) -> Loaded:
         document = document.apply(SetClass(data.attributes[last].name))
     if args.positive is not None:
         document = document.apply(SetPositive(document.data.class_attribute.name, args.positive))
-    return Loaded(document, read.options)
+    return Loaded(document, read)
 
 
 def with_progress(job: Job[R]) -> R:

@@ -1,10 +1,8 @@
 """Describe a table: each attribute's type, role and statistics, and what a check of the data finds."""
 
 import argparse
-from pathlib import Path
 
 from saracura.compute.jobs import Job
-from saracura.formats import Reading
 from saracura.reports.data import check_report, check_statistics, data_report, data_statistics
 from saracura.runtime.messages import translate
 from saracura.stats.summary import summarize_all
@@ -21,9 +19,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     loaded = load_document(args.file, args)
     data = loaded.document.settled
-    summaries, findings = with_progress(Job(summarize_all, data)), check(loaded.document)
+    summaries, findings = with_progress(Job(summarize_all, data)), check(loaded.document, loaded.reading)
     is_open = data.class_index is not None and not data.roles.chosen_class
-    is_declared = declares_class(Reading(data, Path(args.file), options=loaded.choices))
+    is_declared = declares_class(loaded.reading)
     likely = suggest_classes(data) if is_open and not is_declared else []
     show(
         args,

@@ -66,8 +66,9 @@ def counts_rows(data: Dataset, j: int) -> bool:
     if attribute.kind is not Kind.NUMERIC or len(values) < MIN_COUNTED_ROWS or names_measurement(attribute.name):
         return False
     # From anywhere else it could be a year or a wavelength.
-    starts_so = values[0] in (0, 1) or (j == 0 and values[0] % 1000 == 1) or (j == 0 and values[0] > 9999)
-    return bool(starts_so and values[1] - values[0] == 1 and (np.diff(values) == 1).all())
+    first, second = values[:2].tolist()
+    starts_so = second - first == 1 and (first in (0, 1) or (j == 0 and (first % 1000 == 1 or first > 9999)))
+    return bool(starts_so and (values == first + np.arange(len(values))).all())
 
 
 def identifies_subjects(data: Dataset, j: int) -> bool:

@@ -94,3 +94,8 @@ def test_the_hash_is_javas(text):
     for high, low in zip(units[::2], units[1::2], strict=True):
         expected = (31 * expected + 256 * high + low + 2**31) % 2**32 - 2**31
     assert java_hash(text) == expected
+
+
+def test_in_time_order_the_latest_rows_are_held_out_for_pruning():
+    data = replace(Dataset.from_numpy(np.arange(30.0)[:, None], np.arange(30.0)), times=np.arange(30.0))
+    assert saracura.REPTree().fit(data).tree.value.max() < 20

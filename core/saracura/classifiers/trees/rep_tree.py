@@ -15,7 +15,7 @@ from saracura.classifiers.shared.grower.pruning import ReducedErrorPruner
 from saracura.classifiers.shared.grower.training import TrainingSet
 from saracura.compute.java_random import JavaRandom
 from saracura.data import Dataset
-from saracura.evaluation.splits import Split, fold_splits, group_splits, stratify
+from saracura.evaluation.splits import Split, fold_splits, group_splits, stratify, time_splits
 from saracura.models.trees.tree import EPSILON, TreeModel
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.numbers import format_all_rounded, format_rounded
@@ -70,6 +70,8 @@ class REPTree(Classifier):
         groups = None if data.groups is None else np.unique(data.groups[rows], return_inverse=True)[1]
         if not self.prune or self.folds > (len(rows) if groups is None else groups.max() + 1):
             return Split(stratify(len(rows), classes, self.folds, JavaRandom(self.seed)), np.empty(0, np.int64))
+        if data.times is not None and len(np.unique(data.times[rows])) > 1:
+            return time_splits(data.times[rows], self.folds - 1)[-1]
         if groups is None:
             return next(fold_splits(len(rows), classes, self.folds, self.seed))
         return next(group_splits(groups, classes, self.folds, self.seed))
