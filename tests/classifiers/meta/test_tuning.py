@@ -54,9 +54,13 @@ def test_a_chosen_threshold_finds_the_rare_label(options):
     assert result.estimates["balanced_accuracy"].value == pytest.approx(0.742, abs=0.08)
 
 
-def test_a_threshold_needs_two_labels():
+def test_of_several_labels_a_row_under_the_threshold_gets_the_likeliest_other():
+    data = saracura.read("iris")
+    plain = saracura.train("NaiveBayes", data).scores(data)
+    found = saracura.train("ThresholdSelector -C 2 -manual 0.9 -W NaiveBayes", data).predict(data).values
+    assert (found == np.where(plain[:, 1] >= 0.9, 1, 2 * (plain[:, 2] > plain[:, 0]))).all()
     with pytest.raises(SaracuraError, match="two labels"):
-        saracura.train("ThresholdSelector", saracura.read("iris"))
+        saracura.train("ThresholdSelector -M COST", data)
 
 
 def test_settings_are_judged_by_balanced_accuracy_unless_told_otherwise():

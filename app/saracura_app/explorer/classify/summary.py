@@ -138,4 +138,8 @@ def _make_tile(result: Evaluation, name: str) -> tuple[str, ...]:
     if name in counts:
         part, total = (rounded_numeral(count, 2) for count in counts[name])
         lines.append(Message("{part} of {total}", part=part, total=total))
+    if name == "accuracy" and (count := round(scored.summary["unclassified"], 2)):
+        lines[-1] = join_messages(
+            [lines[-1], Message("{count:,} unclassified", "{count:,} unclassified", count=count)], ", "
+        )
     return tuple(filter(None, lines))

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import numpy as np
 
 from saracura.classifiers.functions.logistic import Logistic
-from saracura.classifiers.meta.base import Ensemble, Seed, Wrapped, Wrapper
+from saracura.classifiers.meta.base import Ensemble, Seed, Wrapped, Wrapper, normalize_scores
 from saracura.classifiers.meta.weka_names import weka_name
 from saracura.compute.jobs import parallel_map
 from saracura.data import Dataset
@@ -32,15 +32,16 @@ NUDGE = 1e-12
 
 @dataclass(frozen=True)
 class ThresholdSelector(Wrapper):
-    """Predict one of two labels from another probability than 0.5, such as a lower one to find more of a rare label.
+    """Predict a label from another probability than 0.5, such as a lower one to find more of a rare label.
 
     The threshold is the one that does best on training rows that were held out, so the estimate stays honest. Or fix
     it yourself. The probabilities are then stretched, so that the threshold comes to lie at 0.5.
 
-    A row whose probability is just the threshold gets the label. In Weka it gets the first label.
+    A row whose probability is just the threshold gets the label. In Weka it gets the first label. Unlike Weka,
+    this takes more than two labels: a row under the threshold then gets the likeliest of the others.
     """
 
-    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS
+    handles = Handles.ANY_INPUT | Handles.NOMINAL_CLASS | Handles.FINITE_ONLY
 
     measure: Annotated[
         Literal[
@@ -77,8 +78,12 @@ class ThresholdSelector(Wrapper):
         float | None, Option("A threshold of your own, in place of a chosen one.", flag="-manual", low=0, high=1)
     ] = None
     label: Annotated[
-        Literal["first", "second", "rarer", "commoner", "positive"],
-        Option("The label to which the threshold applies.", flag="-C", words=("1", "2", "3", "4", "5")),
+        Literal["first", "second", "rarest", "commonest", "positive"],
+        Option(
+            "The label to which the threshold applies. With no positive one, it is the rarest.",
+            flag="-C",
+            words=("1", "2", "3", "4", "5"),
+        ),
     ] = "positive"
     test: Annotated[
         Literal["all folds", "one fold", "training rows"],
@@ -100,10 +105,10 @@ class ThresholdSelector(Wrapper):
 
     def check(self, data: Dataset) -> None:
         super().check(data)
-        if len((target := data.class_attribute).labels) > 2:
+        if len((target := data.class_attribute).labels) > 2 and self.measure == "cost":
             raise SaracuraError(
                 Message(
-                    "A threshold parts two labels, and '{target}' has {labels}.",
+                    "Choosing a threshold by cost needs two labels, and '{target}' has {labels}.",
                     target=target.name,
                     labels=len(target.labels),
                 )
@@ -130,34 +135,36 @@ class ThresholdSelector(Wrapper):
     def _find_label(self, data: Dataset) -> int:
         labels = data.class_attribute.labels
         if len(labels) < 2 or self.label in ("first", "second"):
-            return int(self.label == "second" and len(labels) == 2)
-        if self.label == "positive":
+            return int(self.label == "second" and len(labels) > 1)
+        if self.label == "positive" and len(labels) == 2:
             if not data.as_shown:
                 return find_positive(data) or 0
             for k, name in enumerate(labels):
                 if name == "1" or name.lower().startswith(("yes", "pos")):
                     return k
-        first, second = np.bincount(data.target, minlength=2)
-        return int(second > first if self.label == "commoner" else second < first)
+        sizes = np.bincount(data.target)
+        return int(sizes.argmax() if self.label == "commonest" else np.where(sizes, sizes, np.inf).argmin())
 
     def _trace_curve(self, data: Dataset, label: int, member: Model) -> Curve | None:
         """How the thresholds fare; None if the rows that could be tested lack one of the labels."""
         if self.test == "training rows":
             curve = Curve.of(member.scores(data)[:, label], data.target == label, data.weights)
-        elif splits := self._splits(data):
+        elif splits := self._splits(data, label):
             tester = Tester(self.classifier, Recipe(data, data))
             curve = tester.scored(list(parallel_map(tester.run, splits))).curve(label)
         else:
             return None
         return curve if curve.true_positives[-1] > 0 and curve.false_positives[-1] > 0 else None
 
-    def _splits(self, data: Dataset) -> list[Split]:
+    def _splits(self, data: Dataset, label: int) -> list[Split]:
         if (folds := min(self.folds, count_separable(data))) < 2:
             return []
         splits = inner_splits(data, folds, self.seed)
         if self.test == "all folds":
             return splits
-        usable = [split for split in splits if all(np.ptp(data.target[rows]) for rows in split)]
+        usable = [
+            split for split in splits if all(0 < (data.target[rows] == label).sum() < len(rows) for rows in split)
+        ]
         # In time order, the last fold has the most to learn from.
         return usable[:1] if data.times is None else usable[-1:]
 
@@ -202,7 +209,7 @@ class ThresholdModel(Ensemble):
 
     def validate(self) -> None:
         super().validate()
-        require(len(self.members) == 1, 0 <= self.label < len(self.class_attribute.labels) <= 2)
+        require(len(self.members) == 1, 0 <= self.label < len(self.class_attribute.labels))
 
     def combine(self, answers: Iterable[Floats]) -> Floats:
         (scores,) = answers
@@ -213,8 +220,13 @@ class ThresholdModel(Ensemble):
         chances = np.clip(0.5 + np.nan_to_num(ratio(beyond, 2 * np.maximum(room, 0))), 0, 1)
         if self.accepts_ties:
             chances = np.where(beyond >= 0, np.maximum(chances, 0.5 + NUDGE), np.minimum(chances, 0.5 - NUDGE))
-        both = np.column_stack((1 - chances, chances) if self.label else (chances, 1 - chances))
-        return np.where(scores.any(axis=1, keepdims=True), both, 0)
+        # The likeliest other label takes the place of the second of two, and the rest keep their proportions to it.
+        others = scores.copy()
+        others[:, self.label] = 0
+        others[~others.any(axis=1), int(not self.label)] = 1
+        stretched = others / others.max(axis=1, keepdims=True) * (1 - chances[:, None])
+        stretched[:, self.label] = chances
+        return np.where(scores.any(axis=1, keepdims=True), normalize_scores(stretched), 0)
 
     def describe(self) -> str:
         scheme = self.scheme
