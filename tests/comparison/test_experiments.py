@@ -6,8 +6,9 @@ import pytest
 
 import saracura
 from saracura.comparison.analysis import run_comparison
-from saracura.comparison.design import MEASURES, THESIS, Design
+from saracura.comparison.design import THESIS, Design
 from saracura.comparison.experiment import Run, Task
+from saracura.comparison.measures import MEASURES
 from saracura.data.tabulate import tabulate
 from saracura.history import Document
 from saracura.reports import comparison as words

@@ -8,14 +8,18 @@ from pathlib import Path
 import numpy as np
 
 from saracura import formats
-from saracura.comparison.design import Design
+from saracura.comparison.design import AUTOMATIC, Design
+from saracura.comparison.estimates import estimate_mean
 from saracura.comparison.experiment import Experiment, Run, Task, run_experiment
+from saracura.comparison.grid import check_base, make_grid
+from saracura.comparison.preparing import Prepared, prepare
 from saracura.comparison.ranking import Ranking, rank
-from saracura.comparison.significance import Estimate, corrected_t, holm
+from saracura.comparison.significance import Estimate, corrected_t, holm, holm_levels
+from saracura.data import Dataset
 from saracura.data.tabulate import distinct_names
-from saracura.evaluation.classify import step_notes
-from saracura.evaluation.modes import CrossValidation, group_notes
-from saracura.evaluation.tester import Source, as_recipe
+from saracura.evaluation.tester import Source
+from saracura.history import Document
+from saracura.history.recipe import Recipe
 from saracura.runtime.display import Reportable
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
@@ -26,7 +30,10 @@ from saracura.schemes import Classifier
 @stored("comparison.pair")
 @dataclass(frozen=True)
 class Pair:
-    """Two schemes on one table. The estimate is of a − b, in the measure as people read it."""
+    """Two schemes on one table. The estimate is of a − b, in the measure as people read it.
+
+    Its interval is adjusted as `p_holm` is, so it holds 0 exactly when there is no winner.
+    """
 
     table: int
     a: int
@@ -36,7 +43,7 @@ class Pair:
     winner: int | None
 
 
-@stored("result.comparison")
+@stored("result.comparison", version=2)
 @dataclass(frozen=True, eq=False)
 class Comparison(Reportable):
     experiment: Experiment
@@ -45,23 +52,42 @@ class Comparison(Reportable):
     pairs: tuple[Pair, ...]
     against_baseline: tuple[Pair, ...]
     ranking: Ranking | None
+    has_adjusted_intervals: bool = True
+    """False only for a result from the file of an earlier release."""
+
+    def grid(self, base: int | None = None, deviations: bool = False) -> Dataset:
+        """The Experimenter's grid of tables by schemes, with v and * against the scheme whose index is `base`."""
+        return make_grid(self.experiment, base).to_table(deviations)
 
 
 def compare(
     schemes: Iterable[Classifier | str] | Classifier | str,
-    data: Source | Sequence[Source],
+    data: Source | Path | Sequence[Source | Path],
     runs: int = 10,
-    folds: int = 10,
+    folds: int | None = None,
     percent: float | None = None,
-    measure: str = "error",
+    measure: str = AUTOMATIC,
     level: float = 0.05,
     group: str | None = None,
     scheduler: str = "",
+    *,
+    costs: str = "",
+    in_time_order: bool | None = None,
+    base: int = 0,
+    as_shown: bool = False,
 ) -> Comparison:
-    """Test the schemes on shared folds of one table or several, and say for each pair which is better."""
+    """Test the schemes on shared folds of one table or several, and say for each pair which is better.
+
+    There are 10 folds, in time order for a table that has a time. Giving `folds` or `percent` asks for random splits.
+    The measure is error, balanced accuracy for a rare class, or cost if there are `costs`, like "[0 1; 5 0]".
+    """
     schemes = [schemes] if isinstance(schemes, str) or not isinstance(schemes, Iterable) else schemes
     sources = data if isinstance(data, Sequence) and not isinstance(data, str) else [data]
-    return run_comparison(schemes, sources, Design(runs, folds, percent, measure, level, group), {}, scheduler)
+    if in_time_order is None and folds is not None:
+        in_time_order = False
+    folds = 10 if folds is None else folds
+    design = Design(runs, folds, percent, measure, level, group, costs.strip(), in_time_order, base, as_shown)
+    return run_comparison(schemes, sources, design, {}, scheduler)
 
 
 def run_comparison(
@@ -75,25 +101,45 @@ def run_comparison(
     classifiers = tuple(map(Classifier.of, (*schemes, "ZeroR")))
     if len(classifiers) < 2 or not sources:
         raise SaracuraError(Message("A comparison needs at least one scheme and one table."))
-    notes: list[str] = []
-    recipes = []
-    for source in sources:
-        if isinstance(source, Path):
-            reading = formats.load(source)
-            notes += [Message("{source}: {note}", source=source.name, note=note) for note in reading.notes]
-            source = reading.data
-        recipe = as_recipe(source, design.group)
-        recipes.append(recipe)
-        notes += [*step_notes(recipe, CrossValidation()), *group_notes(recipe.split_source, design.group)]
-    shown = [recipe.transformed for recipe in recipes]
-    names = tuple(distinct_names(data.name for data in shown))
-    is_nominal = tuple(data.class_attribute.is_nominal for data in shown)
-    experiment = Experiment(design, names, is_nominal, classifiers, finished, tuple(dict.fromkeys(notes)))
+    check_base(design.base or 0, len(classifiers))
+    tables = [_prepare(source, design, classifiers, len(sources) > 1) for source in sources]
+    recipes, designs = [each.recipe for each in tables], tuple(each.design for each in tables)
+    names = tuple(distinct_names(recipe.transformed.name for recipe in recipes))
+    is_nominal = tuple(recipe.transformed.class_attribute.is_nominal for recipe in recipes)
+    notes = tuple(
+        _about(name, note) if len(tables) > 1 else note
+        for name, each in zip(names, tables, strict=True)
+        for note in dict.fromkeys(each.notes)
+    )
+    experiment = Experiment(design, names, designs, is_nominal, classifiers, finished, notes)
     experiment = run_experiment(experiment, recipes, scheduler)
     tested = [run for task, run in experiment.runs.items() if task.scheme != experiment.baseline]
     if all(run.failure for run in tested):
         raise SaracuraError(tested[0].failure, tested[0].fix)
     return analyse(experiment)
+
+
+def _prepare(source: Source | Path, design: Design, schemes: Sequence[Classifier], is_one_of_many: bool) -> Prepared:
+    notes: Sequence[str] = ()
+    if isinstance(source, Path):
+        reading = formats.load(source)
+        source, notes = reading.data, reading.notes
+    try:
+        prepared = prepare(source, design, schemes)
+    except SaracuraError as error:
+        if is_one_of_many and (name := _name_of(source)):
+            raise SaracuraError(_about(name, error.message)) from error
+        raise
+    return prepared._replace(notes=[*notes, *prepared.notes])
+
+
+def _name_of(source: Source) -> str:
+    data = source.transformed if isinstance(source, Recipe) else source.data if isinstance(source, Document) else source
+    return data.name if isinstance(data, Dataset) else ""
+
+
+def _about(name: str, note: str) -> str:
+    return Message("{source}: {note}", source=name, note=note)
 
 
 def analyse(experiment: Experiment) -> Comparison:
@@ -103,7 +149,7 @@ def analyse(experiment: Experiment) -> Comparison:
         (table, scheme): estimate
         for table in tables
         for scheme in range(len(experiment.schemes))
-        if (estimate := _estimate(experiment, table, scheme)).count
+        if (estimate := estimate_mean(experiment, table, scheme)).count
     }
     pairs = [pair for table in tables for pair in _test_pairs(experiment, table, combinations(tested, 2))]
     baseline = [pair for table in tables for pair in _test_pairs(experiment, table, ((a, len(tested)) for a in tested))]
@@ -121,23 +167,12 @@ def classical_estimate(experiment: Experiment, table: int, scheme: int, level: f
     return corrected_t(experiment.run_means(table, scheme), 0, level).clip(*experiment.measure(table).bounds)
 
 
-def _estimate(experiment: Experiment, table: int, *schemes: int) -> Estimate:
-    """Estimate one scheme's mean measure, or the difference between two schemes."""
-    runs = experiment.finished(table, *schemes)
-    first, *other = (experiment.fold_results(table, scheme, runs).reshape(-1, 4) for scheme in schemes)
-    values = first[:, 1] - (other[0][:, 1] if other else 0)
-    test_share = first[:, 3].sum() / max(first[:, 2].sum(), 1)
-    measure = experiment.measure(table)
-    lowest, highest = measure.bounds
-    estimate = corrected_t(values * measure.scale, test_share, experiment.design.level)
-    return estimate.clip(lowest - highest, highest - lowest) if other else estimate.clip(lowest, highest)
-
-
 def _test_pairs(experiment: Experiment, table: int, couples: Iterable[tuple[int, int]]) -> list[Pair]:
     """Test a family of pairs together."""
-    estimates = {(a, b): found for a, b in couples if (found := _estimate(experiment, table, a, b)).count}
-    pairs = []
-    for ((a, b), estimate), p in zip(estimates.items(), holm([each.p for each in estimates.values()]), strict=True):
+    found = {(a, b): each.p for a, b in couples if (each := estimate_mean(experiment, table, a, b)).count}
+    level, p_values, pairs = experiment.design.level, list(found.values()), []
+    for (a, b), p, own_level in zip(found, holm(p_values), holm_levels(p_values, level), strict=True):
+        estimate = estimate_mean(experiment, table, a, b, level=own_level).agree_with(p <= level)
         better = a if (estimate.mean < 0) == experiment.measure(table).lower_is_better else b
-        pairs.append(Pair(table, a, b, estimate, p, better if p <= experiment.design.level else None))
+        pairs.append(Pair(table, a, b, estimate, p, better if p <= level else None))
     return pairs

@@ -1,5 +1,6 @@
 """Running every scheme on every table, again and again, here or on a cluster."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from saracura.comparison.dask_cluster import ClusterError, on_cluster
-from saracura.comparison.design import Design, Measure
+from saracura.comparison.design import Design
+from saracura.comparison.measures import Measure
 from saracura.compute.jit import repeating
 from saracura.compute.jobs import parallel_map, progress, report_partial
 from saracura.data.tabulate import distinct_names
@@ -17,7 +19,7 @@ from saracura.evaluation.tester import Tester
 from saracura.history.recipe import Recipe
 from saracura.runtime.arrays import Floats
 from saracura.runtime.errors import Fix, SaracuraError
-from saracura.runtime.messages import Message
+from saracura.runtime.messages import Message, join_messages
 from saracura.runtime.stored import stored
 from saracura.schemes import Classifier
 
@@ -39,13 +41,16 @@ class Run:
     fix: Fix | None = None
 
 
-@stored("comparison.experiment")
+@stored("comparison.experiment", version=2)
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """The runs that have finished so far. The baseline, ZeroR, is the last of the `schemes`."""
 
     design: Design
+    """What was asked for."""
     tables: tuple[str, ...]
+    designs: tuple[Design, ...]
+    """What that came to on each table."""
     is_nominal: tuple[bool, ...]
     schemes: tuple[Classifier, ...]
     runs: Mapping[Task, Run] = field(default_factory=dict)
@@ -65,10 +70,14 @@ class Experiment:
         )
 
     def tasks(self) -> list[Task]:
-        return all_tasks(len(self.tables), len(self.schemes), self.design.runs)
+        tasks = all_tasks(len(self.tables), len(self.schemes), self.design.runs)
+        return [task for task in tasks if task.run <= self.designs[task.table].runs]
+
+    def describe_design(self) -> str:
+        return join_messages(list(dict.fromkeys(design.describe() for design in self.designs)), "; ")
 
     def measure(self, table: int) -> Measure:
-        return self.design.measure_for(self.is_nominal[table])
+        return self.designs[table].measure_for(self.is_nominal[table])
 
     def failure(self, table: int, scheme: int) -> str:
         return next((run.failure for run in self._of(table, scheme).values() if run.failure), "")
@@ -110,8 +119,11 @@ def run_experiment(experiment: Experiment, recipes: Sequence[Recipe], scheduler:
     runs = dict(experiment.runs)
     tasks = [task for task in experiment.tasks() if task not in runs]
     if scheduler:
-        design, schemes, baseline = experiment.design, experiment.schemes, experiment.baseline
-        calls = {task: (task.table, schemes[task.scheme], task.scheme == baseline, design, task.run) for task in tasks}
+        designs, schemes, baseline = experiment.designs, experiment.schemes, experiment.baseline
+        calls = {
+            task: (task.table, schemes[task.scheme], task.scheme == baseline, designs[task.table], task.run)
+            for task in tasks
+        }
         results = on_cluster(scheduler, _run_alone, recipes, calls)
     else:
         results = _run_locally(experiment, recipes, tasks)
@@ -128,7 +140,7 @@ def run_experiment(experiment: Experiment, recipes: Sequence[Recipe], scheduler:
 
 
 def _run_alone(recipe: Recipe, scheme: Classifier, is_baseline: bool, design: Design, run: int) -> Run:
-    return _attempt(lambda: _make_tester(scheme, recipe, is_baseline), design, run)
+    return _attempt(lambda: _make_tester(scheme, recipe, is_baseline), design, run, is_baseline)
 
 
 def _make_tester(scheme: Classifier, recipe: Recipe, is_baseline: bool) -> Tester:
@@ -143,21 +155,22 @@ def _run_locally(experiment: Experiment, recipes: Sequence[Recipe], tasks: list[
         return _make_tester(experiment.schemes[scheme], recipes[table], scheme == experiment.baseline)
 
     def run(task: Task) -> tuple[Task, Run]:
-        return task, _attempt(lambda: tester(task.table, task.scheme), experiment.design, task.run)
+        design, is_baseline = experiment.designs[task.table], task.scheme == experiment.baseline
+        return task, _attempt(lambda: tester(task.table, task.scheme), design, task.run, is_baseline)
 
     return parallel_map(run, tasks)
 
 
-def _attempt(make_tester: Callable[[], Tester], design: Design, run: int) -> Run:
+def _attempt(make_tester: Callable[[], Tester], design: Design, run: int, is_baseline: bool) -> Run:
     try:
-        return _run(make_tester(), design, run)
+        return _run(make_tester(), design, run, is_baseline)
     except SaracuraError as error:
         return Run(failure=error.message, fix=error.fix)
     except Exception as error:  # hours of other schemes' work must not be lost to it
         return Run(failure=Message("It failed unexpectedly: {error}", error=repr(error)))
 
 
-def _run(tester: Tester, design: Design, run: int) -> Run:
+def _run(tester: Tester, design: Design, run: int, is_baseline: bool) -> Run:
     is_nominal = tester.attribute.is_nominal
     measure = design.measure_for(is_nominal)
     if measure.needs == ("numeric" if is_nominal else "nominal"):
@@ -172,5 +185,14 @@ def _run(tester: Tester, design: Design, run: int) -> Run:
         fold = tester.run(split)
         seconds = time.perf_counter() - start
         scored = tester.scored([fold])
-        rows.append((scored.error, measure.of(scored) if measure.of else seconds, len(split.train), len(split.test)))
+        value = seconds if design.measure == "time" else design.score(scored, is_baseline)
+        rows.append((scored.error, value, len(split.train), len(split.test)))
+    if design.positive is not None and len(rows) > 1 and all(math.isnan(row[1]) for row in rows):
+        raise SaracuraError(
+            Message(
+                "{measure} needs both labels among a fold's test rows, and no fold has them. Ask for fewer folds, or "
+                "for another measure.",
+                measure=measure.title,
+            )
+        )
     return Run(np.array(rows))

@@ -26,6 +26,13 @@ class Estimate:
         """The estimate with its interval clipped to the measure's range. That of a single result stays infinite."""
         return replace(self, low=max(self.low, lowest), high=min(self.high, highest)) if self.count > 1 else self
 
+    def agree_with(self, differs: bool) -> "Estimate":
+        """The estimate with 0 outside its interval just if it `differs`. Only rounding can make this move an end."""
+        if not differs:
+            return replace(self, low=min(self.low, 0.0), high=max(self.high, 0.0))
+        least = abs(self.mean) * 1e-9
+        return replace(self, low=max(self.low, least)) if self.mean > 0 else replace(self, high=min(self.high, -least))
+
 
 def corrected_t(values: Floats, test_share: float, level: float) -> Estimate:
     """The corrected resampled t test of the mean of `values`.
@@ -55,6 +62,19 @@ def holm(p_values: Sequence[float]) -> list[float]:
     adjusted = np.empty(len(order))
     adjusted[order] = np.minimum(np.maximum.accumulate(np.sort(p_values) * np.arange(len(order), 0, -1)), 1)
     return [float(p) for p in adjusted]
+
+
+def holm_levels(p_values: Sequence[float], level: float) -> list[float]:
+    """The level at which Holm's method decides each test. An interval at that level holds 0 unless the test rejects.
+
+    The smallest of m p-values meets level / m, the next level / (m - 1), and so on. The first that fails stops the
+    method, so the rest keep its level.
+    """
+    levels, remaining = [0.0] * len(p_values), len(p_values)
+    for i in np.argsort(np.array(p_values, float)).tolist():
+        levels[i] = level / remaining
+        remaining -= p_values[i] * remaining <= level
+    return levels
 
 
 def is_constant(values: Floats) -> bool:

@@ -9,8 +9,11 @@ import numpy as np
 
 from saracura.comparison.analysis import Comparison, Pair, classical_estimate
 from saracura.comparison.classical import CAVEAT, ClassicalTest, Side, classical_tests
+from saracura.comparison.estimates import deviation, fold_deviation
+from saracura.comparison.grid import Grid, make_grid
 from saracura.data import Dataset
 from saracura.data.tabulate import tabulate
+from saracura.reports.comparison_grid import grid_heading, grid_lines
 from saracura.reports.tables import as_text
 from saracura.runtime.messages import Message, join_messages, numeral
 from saracura.runtime.numbers import fixed_numeral, format_fixed, format_rounded, rounded_numeral
@@ -28,6 +31,8 @@ def comparison_report(comparison: Comparison, classical: Side | None = None) -> 
     """The verdicts and the means as text. With a side, such as "two-sided", the classical tests too."""
     experiment = comparison.experiment
     parts = [section("Run information", setup(comparison))]
+    if grid := find_grid(comparison):
+        parts.append(section(grid_heading(grid), grid_lines(grid)))
     for table, name in enumerate(experiment.tables):
         means = means_table(comparison, table)
         parts.append(section(f"Verdicts on {name}", verdicts(comparison, table)))
@@ -43,12 +48,20 @@ def comparison_report(comparison: Comparison, classical: Side | None = None) -> 
     return "\n".join(parts)
 
 
+def find_grid(comparison: Comparison) -> Grid | None:
+    """The grid that a report shows, if there are several tables."""
+    experiment = comparison.experiment
+    return make_grid(experiment) if len(experiment.tables) > 1 and experiment.design.base is not None else None
+
+
 def setup(comparison: Comparison) -> list[str]:
     experiment = comparison.experiment
+    design, costs = experiment.describe_design(), experiment.design.costs
     return [
-        Message(
-            "Design: {design}. All schemes share the splits, and run r has seed r.", design=experiment.design.describe()
-        ),
+        Message("Design: {design}. All schemes share the splits, and there is one run.", design=design)
+        if all(each.in_time_order for each in experiment.designs)
+        else Message("Design: {design}. All schemes share the splits, and run r has seed r.", design=design),
+        *([Message("Cost matrix: {costs}", costs=costs)] if costs else []),
         Message("Test: {method}", method=method(comparison)),
         Message("Tables: {tables}", tables=", ".join(experiment.tables)),
         *(
@@ -59,6 +72,12 @@ def setup(comparison: Comparison) -> list[str]:
 
 
 def method(comparison: Comparison) -> str:
+    if comparison.has_adjusted_intervals:
+        return Message(
+            "two-sided corrected resampled t test at level {level}. Holm's method adjusts the p-values and intervals "
+            "of each table's pairs.",
+            level=comparison.experiment.design.level,
+        )
     return Message(
         "two-sided corrected resampled t test, with Holm's adjustment over each table's pairs, at level "
         "{level}. Intervals are not adjusted.",
@@ -80,7 +99,25 @@ def notes(comparison: Comparison) -> list[str]:
             for title, failure in failures
             if failure
         ]
+        found += _note_folds_left_out(comparison, table)
     return found
+
+
+def _note_folds_left_out(comparison: Comparison, table: int) -> list[str]:
+    experiment = comparison.experiment
+    values = experiment.fold_results(table, experiment.baseline)[:, :, 1]
+    if experiment.designs[table].positive is None or not (count := int(np.isnan(values).sum())):
+        return []
+    note = Message(
+        "On {name}, {count:,} test of {total:,} had rows of only one label and was left out. Larger test sets "
+        "would avoid that.",
+        "On {name}, {count:,} tests of {total:,} had rows of only one label and were left out. Larger test sets "
+        "would avoid that.",
+        name=experiment.tables[table],
+        count=count,
+        total=values.size,
+    )
+    return [note]
 
 
 def verdicts(comparison: Comparison, table: int) -> list[str]:
@@ -116,6 +153,8 @@ def verdict(comparison: Comparison, pair: Pair) -> tuple[str, str]:
         difference = Message(
             "{measure} is {amount} lower with {scheme}", measure=measure.title, amount=amount, scheme=one
         )
+    if estimate.count < 2 and experiment.designs[pair.table].in_time_order:
+        return finding, Message("{difference}, but one fold is too little to test.", difference=difference)
     if estimate.count < 2:
         return finding, Message(
             "{difference}, but one split is too little to test. Ask for more repetitions.", difference=difference
@@ -123,7 +162,7 @@ def verdict(comparison: Comparison, pair: Pair) -> tuple[str, str]:
     interval = Message(
         "{confidence} interval {span}",
         confidence=confidence(experiment.design.level),
-        span=_span(low, high, measure.decimals),
+        span=_span_of_difference(low, high, measure.decimals),
     )
     p = Message("p {p}", p=p_text(estimate.p, "= "))
     if pair.p_holm != estimate.p:
@@ -139,12 +178,17 @@ def baseline_verdict(comparison: Comparison, table: int) -> str:
     measure, mean = experiment.measure(table), comparison.means[table, experiment.baseline].mean
     value = numeral(format_fixed(mean, measure.decimals) + "%" * measure.is_share)
     start = Message("Baseline (ZeroR, which ignores the attributes): {value}.", value=value)
+    if experiment.designs[table].has_guess_as_baseline:
+        start = Message("Baseline (the best guess that ignores the attributes): {value}.", value=value)
     unproven = [experiment.titles[pair.a] for pair in pairs if pair.winner != pair.a]
     end = (
         Message("Not shown to beat it: {schemes}.", schemes=", ".join(unproven))
         if unproven
         else Message("Every scheme beats it.")
     )
+    if unproven and experiment.designs[table].measure == "balanced-accuracy":
+        hint = Message("A scheme that seldom predicts a rare label may still rank it well, which ROC area would show.")
+        return join_messages([start, end, hint])
     return join_messages([start, end])
 
 
@@ -197,19 +241,19 @@ def means_table(comparison: Comparison, table: int) -> Dataset:
 
     def line(scheme: int) -> dict[str, Any]:
         estimate, runs = comparison.means[table, scheme], experiment.run_means(table, scheme)
-        folds = experiment.fold_results(table, scheme)[:, :, 1] * measure.scale
         intervals = {Message("{confidence} corrected", confidence=confidence(experiment.design.level)): estimate}
+        levels = () if experiment.designs[table].in_time_order else classical_levels(comparison)
         intervals |= {
             Message("{confidence} classical", confidence=confidence(each)): classical_estimate(
                 experiment, table, scheme, each
             )
-            for each in classical_levels(comparison)
+            for each in levels
         }
         return {
             Message("Scheme"): experiment.titles[scheme],
             MEAN: estimate.mean,
-            SD_OF_RUNS: deviation(runs),
-            SD_OF_FOLDS: deviation(folds),
+            **({SD_OF_RUNS: deviation(runs)} if levels else {}),
+            SD_OF_FOLDS: fold_deviation(experiment, table, scheme),
             **{name: _span(each.low, each.high, measure.decimals) for name, each in intervals.items()},
         }
 
@@ -229,7 +273,7 @@ def pairs_table(comparison: Comparison, table: int) -> Dataset:
             "B": titles[pair.b],
             Message("Better"): Message("no evidence") if pair.winner is None else titles[pair.winner],
             DIFFERENCE: pair.estimate.mean,
-            interval: _span(pair.estimate.low, pair.estimate.high, digits),
+            interval: _span_of_difference(pair.estimate.low, pair.estimate.high, digits),
             "t": round(pair.estimate.t, 3),
             "p": _significant(pair.estimate.p),
             Message("p, adjusted"): _significant(pair.p_holm),
@@ -256,7 +300,7 @@ def classical_table(comparison: Comparison, table: int, side: Side) -> Dataset:
                 Message("Estimate"): "" if math.isnan(test.estimate) else fixed_numeral(test.estimate, digits),
                 Message("{confidence} interval", confidence=confidence(level)): ""
                 if math.isnan(test.low)
-                else _span(test.low, test.high, digits),
+                else _span_of_difference(test.low, test.high, digits),
                 Message("Finding"): _finding(test, level, titles[pair.a if a_leads else pair.b]),
             }
 
@@ -282,27 +326,31 @@ def wins_table(comparison: Comparison) -> Dataset:
 def folds_table(comparison: Comparison) -> Dataset:
     """The raw results: a row for each table, scheme, run and fold."""
     experiment, titles = comparison.experiment, comparison.experiment.titles
-    measure = experiment.design.measure
+    names = {design.measure for design in experiment.designs}
+    measure = "value" if len(names) > 1 else next(iter(names))
     return _table([
         {
             "table": experiment.tables[task.table], "scheme": titles[task.scheme],
             "options": str(experiment.schemes[task.scheme]), "run": task.run, "fold": fold,
             "training_rows": line[2], "test_rows": line[3], "error": line[0], measure: line[1],
+            **({"measure": experiment.designs[task.table].measure} if len(names) > 1 else {}),
         }
         for task, run in sorted(experiment.runs.items())
         for fold, line in enumerate(run.folds, 1)
     ])  # fmt: skip
 
 
-def deviation(values: Any) -> float:
-    known = values[np.isfinite(values)]
-    return float(known.std(ddof=1)) if len(known) > 1 else math.nan
-
-
 def _finding(test: ClassicalTest, level: float, leader: str) -> str:
     if test.symbol == "D":
         return Message("not normal") if test.p <= level else Message("no evidence against normality")
     return Message("claims that {leader} is better", leader=leader) if test.p <= level else Message("no evidence")
+
+
+def _span_of_difference(low: float, high: float, digits: int) -> str:
+    """An interval, with more digits where rounding would seem to put 0 into it."""
+    if low > 0 or high < 0:
+        digits = max(digits, math.ceil(-math.log10(min(abs(low), abs(high)))))
+    return _span(low, high, digits)
 
 
 def _span(low: float, high: float, digits: int) -> str:

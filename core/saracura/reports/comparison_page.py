@@ -9,9 +9,10 @@ from saracura.comparison.analysis import Comparison
 from saracura.comparison.classical import CAVEAT
 from saracura.formats.saving import replacing
 from saracura.reports import comparison as words
+from saracura.reports.comparison_grid import grid_heading, grid_key
 from saracura.reports.tables import as_html
 from saracura.runtime.locales import current_locale
-from saracura.runtime.messages import Message, tr, translate
+from saracura.runtime.messages import Message, join_messages, tr, translate
 
 Figures = Mapping[int | None, Iterable[tuple[str, bytes]]]
 """The caption and the SVG of each figure about one table or, under None, about all of them."""
@@ -39,6 +40,9 @@ def _body(comparison: Comparison, figures: Figures) -> Iterator[str]:
     experiment = comparison.experiment
     yield _element("h1", Message("Comparison of classifiers"))
     yield _list([*words.setup(comparison), *words.notes(comparison)])
+    if grid := words.find_grid(comparison):
+        yield _element("h2", grid_heading(grid)) + as_html(grid.to_table(), {})
+        yield _element("p", join_messages(grid_key(grid)))
     for table, name in enumerate(experiment.tables):
         decimals = words.decimals(comparison, table)
         yield _element("h2", name)

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 from PySide6.QtTest import QTest
 
-from clicks import LEFT, PATIENCE, start
+from clicks import LEFT, PATIENCE, cells, choose, settle, start
 from saracura.schemes import Classifier
+from saracura.storage.projects import Project, load_project, save_project
 from saracura_data import SAMPLES
 
 
@@ -23,3 +26,31 @@ def test_work_is_kept_after_stop_and_on_adding_a_scheme(explorer, qtbot):
     # Times never repeat, so equal ones were not measured again.
     assert second.fold_results(0, 1).tolist() == first.fold_results(0, 0).tolist()
     assert "Friedman" in tab.view.page("Over all tables").verdict.text()
+
+
+def test_the_grid_takes_another_base_and_is_kept_in_a_project(explorer, qtbot, tmp_path):
+    tab = explorer("glass").tab("Compare")
+    tab.schemes.set_schemes(map(Classifier.parse, ["J48", "NaiveBayes"]))
+    tab.options.set_paths([SAMPLES["vote"].path])
+    choose(tab.options.measure, "Accuracy")
+    start(qtbot, tab)
+    page = tab.view.page("Grid")
+    settle(qtbot, tab)
+    # As in Weka's Experimenter.
+    assert cells(page.table, "NaiveBayes") == ["49.45 *", "90.02 *", "(0/0/2)"]
+    choose(page.base, "NaiveBayes")
+    settle(qtbot, tab)
+    assert cells(page.table, "J48") == ["67.58 v", "96.57 v", "(2/0/0)"]
+    save_project(Project(tab.session.document, tabs={"compare": tab.state()}), tmp_path / "p.saracura")
+    (kept,) = load_project(tmp_path / "p.saracura").tabs["compare"].results
+    assert kept.result.grid().to_frame()["NaiveBayes"].to_list() == ["49.45 *", "90.02 *", "(0/0/2)"]
+
+
+def test_the_test_follows_the_table_until_one_is_chosen(explorer, qtbot):
+    tab = explorer(str(Path(__file__).parents[2] / "evaluation/studies/walk.csv")).tab("Compare")
+    tab.schemes.set_schemes([Classifier.parse("REPTree")])
+    settle(qtbot, tab)
+    assert tab.options.mode.currentText() == "folds by time"
+    assert start(qtbot, tab).experiment.fold_results(0, 0).shape[:2] == (1, 10)
+    choose(tab.options.mode, "folds")
+    assert start(qtbot, tab).experiment.fold_results(0, 0).shape[:2] == (10, 10)

@@ -8,14 +8,20 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from saracura import formats
-from saracura.comparison.design import MAX_RUNS, MEASURES, Design
+from saracura.comparison.design import AUTOMATIC, MAX_RUNS, Design
+from saracura.comparison.measures import MEASURES
+from saracura.data import Role
 from saracura.runtime.messages import tr
 from saracura_app.widgets import files
 from saracura_app.widgets.basics import STRETCH, ElidedLabel, action, button, column, combo, label, literal, row, tip
+from saracura_app.widgets.forms.editors.matrix import MatrixDialog
 from saracura_app.widgets.forms.estimate_options import MoreOptions
 from saracura_app.widgets.forms.value_edit import number_edit
 from saracura_app.workspace.session import Session
 from saracura_data import SAMPLES
+
+FOLDS, SPLIT, IN_TIME_ORDER = range(3)
+MEASURE_NAMES = [AUTOMATIC, *MEASURES]
 
 
 class DesignOptions(QWidget):
@@ -23,7 +29,11 @@ class DesignOptions(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
+        self._session = session
         self.paths: list[Path] = []
+        self.costs = ""
+        # Until the user picks a test, each table gets the one that suits it.
+        self._is_mode_chosen = self._had_time = False
         self.runs = number_edit(
             tr("Repetitions"), 10, 1, MAX_RUNS, tr("How many times the test is repeated, with other seeds.")
         )
@@ -34,9 +44,13 @@ class DesignOptions(QWidget):
         self.level = number_edit(
             tr("Level"), 0.05, 0.0001, 0.5, tr("The risk of claiming a difference where there is none.")
         )
-        self.mode = combo(tr("Test"), [tr("folds"), tr("% split")], self._switch)
-        self.mode.setMinimumContentsLength(5)
-        self.measure = combo(tr("Measure"), (measure.title for measure in MEASURES.values()))
+        self.mode = combo(tr("Test"), [tr("folds"), tr("% split"), tr("folds by time")], self._pick_mode)
+        self.measure = combo(
+            tr("Measure"), [tr("Automatic measure"), *(each.title for each in MEASURES.values())], self._switch
+        )
+        self.measure.setToolTip(tip(tr("The automatic measure is error, or balanced accuracy for a rare class.")))
+        self._costs = button(tr("Costs…"), self._ask_costs, "link")
+        self._runs_label = label(tr("Repetitions"))
         self.scheduler = QLineEdit(placeholderText=tr("none: run on this machine"))
         self.scheduler.setAccessibleName(tr("Dask scheduler"))
         self.scheduler.setToolTip(tip(tr("Such as tcp://server:8786. Name only a cluster that you trust.")))
@@ -48,22 +62,23 @@ class DesignOptions(QWidget):
         tables.setMenu(self._menu)
         column(
             row((self._tables, 1), tables, self.more, gap=2),
-            row(label(tr("Repetitions")), self.runs, STRETCH, self.folds, self.percent, self.mode, gap=6),
-            row((self.measure, 1), label(tr("Level")), self.level, gap=6),
+            row(self._runs_label, self.runs, STRETCH, self.folds, self.percent, self.mode, gap=6),
+            row((self.measure, 1), self._costs, label(tr("Level")), self.level, gap=6),
             parent=self,
             gap=4,
         )
         for edit in (self.runs, self.folds, self.percent, self.level):
             edit.setFixedWidth(56)
             edit.changed.connect(self.changed)
-        self._switch()
+        self.mode.view().setMinimumWidth(self.mode.view().sizeHintForColumn(0) + 24)
+        self.more.as_shown.toggled.connect(self.follow_table)
         self.set_paths([])
 
     @property
     def problem(self) -> str:
         return (
             self.runs.problem
-            or (self.percent if self.mode.currentIndex() else self.folds).problem
+            or (self.percent if self.mode.currentIndex() == SPLIT else self.folds).problem
             or self.level.problem
         )
 
@@ -78,20 +93,44 @@ class DesignOptions(QWidget):
         self.set_paths(list(state[1:]))
 
     def design(self) -> Design:
-        percent, measure = (
-            self.percent.value if self.mode.currentIndex() else None,
-            list(MEASURES)[self.measure.currentIndex()],
+        mode, measure = self.mode.currentIndex(), MEASURE_NAMES[self.measure.currentIndex()]
+        return Design(
+            runs=self.runs.value,
+            folds=self.folds.value,
+            percent=self.percent.value if mode == SPLIT else None,
+            measure=measure,
+            level=self.level.value,
+            group=self.more.groups.chosen,
+            costs=self.costs if measure == "cost" else "",
+            in_time_order=mode == IN_TIME_ORDER if self._is_mode_chosen else None,
+            as_shown=self.more.as_shown.isChecked(),
         )
-        return Design(self.runs.value, self.folds.value, percent, measure, self.level.value, self.more.groups.chosen)
 
     def set_design(self, design: Design) -> None:
         for edit, value in ((self.runs, design.runs), (self.folds, design.folds), (self.level, design.level)):
             edit.set_value(value)
         self.percent.set_value(design.percent or self.percent.value)
-        self.mode.setCurrentIndex(design.percent is not None)
-        self.measure.setCurrentIndex(list(MEASURES).index(design.measure))
+        self._is_mode_chosen = design.in_time_order is not None or design.percent is not None
+        self._had_time = self._has_time
+        self.mode.setCurrentIndex(IN_TIME_ORDER if design.in_time_order else FOLDS if design.percent is None else SPLIT)
+        self.costs = design.costs
+        self.measure.setCurrentIndex(MEASURE_NAMES.index("cost" if design.costs else design.measure))
         self.more.groups.choose(design.group)
+        self.follow_table()
+
+    def follow_table(self) -> None:
+        """Go over to time order when the open table comes to have a time, and back when it has none any more."""
+        if self._has_time != self._had_time:
+            self._is_mode_chosen, self._had_time = False, self._has_time
+        if not self._is_mode_chosen:
+            in_time_order = self._had_time and not self.more.as_shown.isChecked()
+            self.mode.setCurrentIndex(IN_TIME_ORDER if in_time_order else FOLDS)
         self._switch()
+
+    @property
+    def _has_time(self) -> bool:
+        data = self._session.data
+        return data.times is not None or bool(data.names_with_role(Role.TIME))
 
     def set_paths(self, paths: list[Path]) -> None:
         self.paths = list(dict.fromkeys(paths))
@@ -100,10 +139,30 @@ class DesignOptions(QWidget):
             if self.paths
             else tr("On the open table")
         )
+        self._switch()
+
+    def _pick_mode(self) -> None:
+        self._is_mode_chosen = True
+        self._switch()
+
+    def _ask_costs(self) -> None:
+        data = self._session.data
+        dialog = MatrixDialog(self.costs, () if data.class_index is None else data.class_attribute.labels, self)
+        dialog.finished.connect(dialog.deleteLater)
+        if dialog.exec():
+            self.costs = dialog.text
+            self._switch()
 
     def _switch(self) -> None:
-        self.folds.setVisible(not self.mode.currentIndex())
-        self.percent.setVisible(bool(self.mode.currentIndex()))
+        mode = self.mode.currentIndex()
+        self.folds.setVisible(mode != SPLIT)
+        self.percent.setVisible(mode == SPLIT)
+        # In time order there is nothing to shuffle, and so one run. Other tables may have no time, though.
+        for widget in (self._runs_label, self.runs):
+            widget.setVisible(mode != IN_TIME_ORDER or (bool(self.paths) and not self._is_mode_chosen))
+        self.mode.setMinimumContentsLength(len(self.mode.currentText()) if mode == IN_TIME_ORDER else 5)
+        self._costs.setVisible(MEASURE_NAMES[self.measure.currentIndex()] == "cost")
+        self._costs.setToolTip(tip(self.costs))
         self.changed.emit()
 
     def _fill_menu(self) -> None:

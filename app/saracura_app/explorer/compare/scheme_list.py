@@ -32,6 +32,7 @@ class SchemeList(QWidget):
         self.editor.choose_button.setText(tr("Change"))
         more, menu = button(tr("More"), role="link"), QMenu(self)
         action(menu, tr("Duplicate"), lambda: self._add(self.editor.scheme))
+        action(menu, tr("Move to the top, as the base of the grid"), self._move_to_top)
         self._take = action(menu, tr("Take the schemes of Classify's results"), self.take_results)
         action(menu, tr("The thesis's design: five schemes, 10 × 10"), self.use_thesis)
         menu.aboutToShow.connect(self._explain_take)
@@ -100,6 +101,10 @@ class SchemeList(QWidget):
     def _remove(self) -> None:
         place = self.list.currentRow()
         self.set_schemes(self.schemes[:place] + self.schemes[place + 1 :], place)
+
+    def _move_to_top(self) -> None:
+        if (place := self.list.currentRow()) > 0:
+            self.set_schemes([self.schemes[place], *self.schemes[:place], *self.schemes[place + 1 :]])
 
     def _selected(self) -> None:
         if self.list.currentRow() >= 0:

@@ -12,12 +12,14 @@ from saracura import warm_up
 from saracura.comparison.analysis import Comparison, analyse, run_comparison
 from saracura.comparison.design import Design
 from saracura.comparison.experiment import Experiment, Run, Task, all_tasks
+from saracura.comparison.preparing import find_strictest
 from saracura.compute.jobs import Job, run_with_report
 from saracura.evaluation.tester import Source
 from saracura.formats.saving import stamp
 from saracura.reports import comparison as words
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message, tr
+from saracura.schemes import Handles
 from saracura_app.explorer.compare.design_options import DesignOptions
 from saracura_app.explorer.compare.exports import ask_folds, ask_report
 from saracura_app.explorer.compare.scheme_list import SchemeList
@@ -49,6 +51,9 @@ class CompareTab(WorkTab[Comparison]):
         self.run_bar.stop_button.clicked.connect(self._keep_so_far)
         self.results.changed.connect(self._stop_previews)
 
+    def refresh(self) -> None:
+        self.options.follow_table()
+
     def check(self) -> None:
         refuse_problems(self.schemes, self.options)
         if self.session.data.class_index is None:
@@ -56,7 +61,8 @@ class CompareTab(WorkTab[Comparison]):
 
     def start(self) -> None:
         def key(task: Task) -> tuple[Hashable, ...]:
-            return tables[task.table], [*schemes, None][task.scheme], replace(design, runs=1, level=0.05), task.run
+            scheme = [*schemes, None][task.scheme]
+            return tables[task.table], scheme, wants_numbers, replace(design, runs=1, level=0.05), task.run
 
         def arrived(piece: Any) -> None:
             if isinstance(piece, Experiment):
@@ -70,7 +76,9 @@ class CompareTab(WorkTab[Comparison]):
                 self._preview.start()
 
         schemes, design, paths = list(self.schemes.schemes), self.options.design(), self.options.paths
-        as_shown = self.options.more.as_shown.isChecked()
+        as_shown = design.as_shown
+        # The other schemes decide whether a class of two numbers is taken for labels.
+        wants_numbers = find_strictest(schemes).handles & Handles.ANY_CLASS == Handles.NUMERIC_CLASS
         tables = [(self.session.data, as_shown), *((path, stamp(path)) for path in paths)]
         self._kept = {name: run for name, run in self._kept.items() if name[0] in tables}
         tasks = all_tasks(len(tables), len(schemes) + 1, design.runs)
@@ -88,7 +96,7 @@ class CompareTab(WorkTab[Comparison]):
         title = Message(
             "{count:,} scheme on {tables}", "{count:,} schemes on {tables}", count=experiment.baseline, tables=tables
         )
-        return Entry(result, report, title, experiment.design.describe(), notes=tuple(words.notes(result)))
+        return Entry(result, report, title, experiment.describe_design(), notes=tuple(words.notes(result)))
 
     def show_error(self, error: SaracuraError) -> None:
         super().show_error(error)
@@ -101,6 +109,7 @@ class CompareTab(WorkTab[Comparison]):
 
     def _restore(self, experiment: Experiment) -> None:
         self.schemes.set_schemes(experiment.schemes[:-1])
+        self.options.more.as_shown.setChecked(experiment.designs[0].as_shown)
         self.options.set_design(experiment.design)
 
     def _so_far(self) -> Job[tuple[Comparison, str]] | None:

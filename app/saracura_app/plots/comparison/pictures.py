@@ -9,9 +9,10 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from saracura.comparison.analysis import Comparison, classical_estimate
+from saracura.comparison.estimates import deviation
 from saracura.data import Attribute
 from saracura.data.tabulate import tabulate
-from saracura.reports.comparison import classical_levels, confidence, deviation
+from saracura.reports.comparison import classical_levels, confidence
 from saracura.runtime.arrays import Floats
 from saracura.runtime.messages import Message, tr, translate
 from saracura.stats.histogram import histogram
