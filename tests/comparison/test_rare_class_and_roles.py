@@ -132,3 +132,10 @@ def test_repeated_patients_stay_together(settings):
 )
 def test_the_strictest_scheme_decides_what_a_class_of_two_numbers_is(schemes, is_nominal):
     assert saracura.compare(schemes, STUDIES / "odds.csv", runs=1).experiment.is_nominal == (is_nominal,)
+
+
+def test_on_fresh_noise_a_balanced_scheme_beats_the_baseline_no_more_often_than_the_level_allows():
+    balancer = saracura.Filter.parse("ClassBalancer")
+    tables = (Document(noise(150, 15, seed)).apply(balancer) for seed in range(60))
+    winners = [saracura.compare("NaiveBayes", each, runs=3, folds=5).against_baseline[0].winner for each in tables]
+    assert winners.count(0) <= 0.05 * 60

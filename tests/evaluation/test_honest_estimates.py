@@ -25,7 +25,7 @@ def study(name):
 @pytest.mark.parametrize("balancer", BALANCERS)
 def test_no_scheme_beats_the_baseline_on_balanced_noise(balancer):
     data = study("noise_rare")
-    comparison = saracura.compare(["J48", "NaiveBayes"], filtered(data, balancer), runs=3)
+    comparison = saracura.compare(["J48", "NaiveBayes"], filtered(data, balancer), runs=3, measure="error")
     assert comparison.means[0, 2].mean == pytest.approx(100 * np.bincount(data.target).min() / len(data), abs=0.1)
     assert all(pair.winner != pair.a for pair in comparison.against_baseline)
 

@@ -122,8 +122,11 @@ def run_comparison(
 def _prepare(source: Source | Path, design: Design, schemes: Sequence[Classifier], is_one_of_many: bool) -> Prepared:
     notes: Sequence[str] = ()
     if isinstance(source, Path):
-        reading = formats.load(source)
+        reading, is_arff = formats.load(source), ".arff" in source.name.lower()
         source, notes = reading.data, reading.notes
+        if source.class_index is not None and not is_arff:
+            last = Message("The last attribute, '{name}', was taken for the class.", name=source.class_attribute.name)
+            notes = (last, *notes)
     try:
         prepared = prepare(source, design, schemes)
     except SaracuraError as error:

@@ -14,6 +14,7 @@ from saracura.runtime.messages import Message
 from saracura.runtime.numbers import fixed_numeral
 
 HIGHER, LOWER = "v", "*"
+BLANK = "–"
 
 
 class Cell(NamedTuple):
@@ -58,16 +59,18 @@ class Grid:
         counts[Message("Wins/ties/losses")] = 1
         columns: list[tuple[str, list[str]]] = [(Message("Table"), [*experiment.tables, *counts])]
         if len({each.label for each in measures}) > 1:
-            columns.append((Message("Measure"), [*(each.label for each in measures), *[""] * len(counts)]))
+            columns.append((Message("Measure"), [*(each.label for each in measures), *[BLANK] * len(counts)]))
         for k in self.schemes:
-            records = ["" if k == self.base else "({}/{}/{})".format(*self.record(k)[::way]) for way in counts.values()]
+            records = [
+                BLANK if k == self.base else "({}/{}/{})".format(*self.record(k)[::way]) for way in counts.values()
+            ]
             columns.append((titles[k], [*(self._write_cell(table, k, deviations) for table in tables), *records]))
         names = distinct_names(name for name, _ in columns)
         return tabulate(dict(zip(names, (cells for _, cells in columns), strict=True)), "grid")
 
     def _write_cell(self, table: int, scheme: int, deviations: bool) -> str:
         if (cell := self.cells.get((table, scheme))) is None:
-            return Message("failed") if self.experiment.failure(table, scheme) else ""
+            return Message("failed") if self.experiment.failure(table, scheme) else BLANK
         decimals = self.experiment.measure(table).decimals
         text = fixed_numeral(cell.mean, decimals)
         if deviations and not math.isnan(cell.deviation):
