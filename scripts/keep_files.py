@@ -12,6 +12,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import polars as pl
 
 import saracura
 from saracura import formats
@@ -34,7 +35,7 @@ from saracura.history.edits.attributes import (
 from saracura.history.edits.base import CompoundEdit, Gesture
 from saracura.history.edits.cells import Fill, Replace, SetCells, SetWeights
 from saracura.history.edits.rows import DeleteRows, InsertRows, SortRows
-from saracura.history.role_steps import SetPositive, set_role
+from saracura.history.role_steps import SetPositive, choose_class, set_role
 from saracura.history.steps import SetClass
 from saracura.runtime.messages import Message, join_messages, numeral
 from saracura.runtime.phrases import count_rows
@@ -91,6 +92,8 @@ MODELS = {
     "filters": ("NaiveBayes", "AddExpression -E a1*a2", "Remove -R 1", "Standardize", "NominalToBinary", "Resample"),
     "more_filters": ("NaiveBayes", "AddID", "NumericToNominal -R 2", "NominalToString -C 5", "StringToNominal -R 5"),
     "roles": ("NaiveBayes", set_role("x0", "id"), SetPositive("n0", "b")),
+    "replaced": ("NaiveBayes", "ReplaceValue -R 1 -F 0.1"),
+    "analysed_regression": ("LinearRegression -additional-stats", *NUMERIC_CLASS),
     "retyped": ("NaiveBayes", Retype("n0", Kind.STRING)),
     "pasted": ("OneR", CompoundEdit("Paste", (AddLabels((("n0", ("z",)),)), InsertAttributes(0, (Attribute("new"),))))),
     "edits": ("NaiveBayes", *EDITS),
@@ -181,6 +184,22 @@ def make_other_results():
     return Project(Document(data), tabs=tabs)
 
 
+def make_roles():
+    """Results with every step that an evaluation adds by itself, and those that judge a rare class."""
+    data = random_table(0, rows=60, classes=0)
+    columns = {name: data[name] for name in ("x0", "x1")} | {"patient": np.arange(60) // 3}
+    columns |= {"remark": [f"word{k % 7} and word{k % 5}" for k in range(60)], "ill": np.arange(60) % 6 // 5}
+    document = (
+        Document(pl.DataFrame(columns)).apply("AddExpression -E ill*2 -N twice").apply(set_role("remark", "text"))
+    )
+    timed = document.apply(choose_class(document.data, "ill")).apply(set_role("x1", "time"))
+    schemes = "NaiveBayes", 'CVParameterSelection -P "M 2 4 2" -X 2 -W J48'
+    results = [saracura.cross_validate(each, document, 2).with_costs("[0 1; 5 0]") for each in schemes]
+    results.append(saracura.in_time_order("J48", timed, 2))
+    comparison = saracura.compare(["J48", "NaiveBayes"], document, runs=2, folds=2)
+    return Project(timed, tabs={"classify": list_results(*results), "compare": list_results(comparison)})
+
+
 def make_messages():
     """Notes and a step's name as messages: with a plural, with a number, and one inside another."""
     document = apply_all(random_table(8, rows=6), CompoundEdit(DeleteRows(np.arange(2)).describe(), EDITS[:1]))
@@ -223,7 +242,7 @@ PROJECTS = {
     "results": make_other_results,
     "settings": make_settings,
     "messages": make_messages,
-    "roles": lambda: Project(apply_all(random_table(0, rows=12), set_role("x0", "group"), set_role("x1", "time"))),
+    "roles": make_roles,
 }
 
 

@@ -58,6 +58,7 @@ from .classifiers.meta.bagging import Bagging as Bagging
 from .classifiers.meta.cost_sensitive_classifier import CostSensitiveClassifier as CostSensitiveClassifier
 from .classifiers.meta.cv_parameter_selection import CVParameterSelection as CVParameterSelection
 from .classifiers.meta.filtered_classifier import FilteredClassifier as FilteredClassifier
+from .classifiers.meta.threshold_selector import ThresholdSelector as ThresholdSelector
 from .classifiers.meta.vote import Vote as Vote
 from .classifiers.rules.one_r import OneR as OneR
 from .classifiers.rules.part import PART as PART
@@ -93,6 +94,7 @@ from .filters.unsupervised.attribute.remove import Remove as Remove
 from .filters.unsupervised.attribute.remove_useless import RemoveUseless as RemoveUseless
 from .filters.unsupervised.attribute.reorder import Reorder as Reorder
 from .filters.unsupervised.attribute.replace_missing_values import ReplaceMissingValues as ReplaceMissingValues
+from .filters.unsupervised.attribute.replace_value import ReplaceValue as ReplaceValue
 from .filters.unsupervised.attribute.standardize import Standardize as Standardize
 from .filters.unsupervised.attribute.string_to_nominal import StringToNominal as StringToNominal
 from .filters.unsupervised.attribute.transpose import Transpose as Transpose

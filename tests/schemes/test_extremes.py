@@ -61,6 +61,7 @@ LISTED = [
         "nothing to learn from|at least one row",
     ),
     ("evaluator clusterer detector", lambda _, data: not data.inputs, "besides the class|neither the class"),
+    ("classifier", lambda scheme, data: not data.inputs and scheme.name != "ZeroR", "No attribute is left"),
     ("Apriori FPGrowth", lambda scheme, _: (scheme.min_metric or 0) > 1, "confidence is at most 1"),
     (
         "AttributeSelection",

@@ -15,6 +15,7 @@ from saracura.history.edits.attributes import DeleteAttributes, MoveAttribute
 from saracura.history.recipe import FittedStep
 from saracura.history.role_steps import SetPositive, SetRoles
 from saracura.history.steps import SetClass
+from saracura.models.costs import format_costs
 from saracura.runtime.errors import SaracuraError
 from saracura.runtime.messages import Message
 from saracura.runtime.numbers import format_exact
@@ -32,6 +33,7 @@ def as_command(result: Evaluation | RuleTable, reading: Reading | None) -> str:
         return shlex.join(["saracura", "associate", *words, *["--as-table"] * bool(receipts_fix(rules.data))])
     words = _data_words(reading, result.recipe.fitted_steps, result.training)
     words += ["-s", str(result.scheme), *_flags(result.mode), *["--as-shown"] * result.recipe.as_shown]
+    words += [] if result.costs is None else ["--costs", format_costs(result.costs)]
     return shlex.join(["saracura", "classify", *words])
 
 
@@ -46,7 +48,8 @@ def as_python(result: Evaluation | RuleTable, reading: Reading | None) -> str:
         document = "data" if _steps(result.recipe.fitted_steps) else "saracura.Document(data)"
         lines.append(f"data = {document}.recipe(as_shown=True)")
     function, arguments = _call(result.mode)
-    return _program(lines, f"{function}({', '.join([repr(str(result.scheme)), 'data', *arguments])})")
+    costs = "" if result.costs is None else f".with_costs({format_costs(result.costs)!r})"
+    return _program(lines, f"{function}({', '.join([repr(str(result.scheme)), 'data', *arguments])}){costs}")
 
 
 def _fitted_steps(result: RuleTable) -> tuple[FittedStep, ...]:

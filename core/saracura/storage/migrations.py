@@ -21,11 +21,18 @@ def _add_roles(fields: dict[str, Any], contents: Contents) -> None:
 
 
 MIGRATIONS: dict[tuple[str, int], Migration] = {
+    ("comparison.design", 1): lambda fields, _: fields.update(
+        costs="", in_time_order=None, base=None, as_shown=False, positive=None
+    ),
+    ("comparison.experiment", 1): lambda fields, _: fields.update(designs=[fields["design"]] * len(fields["tables"])),
     ("dataset", 1): _add_roles,
     ("diff.columns", 1): lambda fields, _: fields.update(roles=None),
     ("model.ibk", 1): lambda fields, _: None,  # its points may now be sparse too
     ("model.linear_regression", 1): lambda fields, _: fields.update(analysis=None),
     ("model.rep_tree", 1): lambda fields, _: fields.update(split_errors=None),
+    ("project.tab", 1): lambda fields, _: None,  # its test mode may now be in time order too
+    ("result.comparison", 1): lambda fields, _: fields.update(has_adjusted_intervals=False),
+    ("result.evaluation", 1): lambda fields, _: fields.update(costs=None, has_plain_report=True),
 }
 """By tag, and by the version from which each leads to the next."""
 

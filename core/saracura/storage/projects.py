@@ -42,7 +42,7 @@ class ResultEntry:
     time: str
 
 
-@stored("project.tab")
+@stored("project.tab", version=2)
 @dataclass(frozen=True, eq=False)
 class TabState:
     settings: Mapping[str, Setting] = field(default_factory=dict)

@@ -114,7 +114,9 @@ def select(evaluator: Evaluator, search: Search, data: Dataset, mode: CrossValid
     tally, notes = _select_in_folds(evaluator, search, data, mode) if mode else (None, ())
     progress(Message("Selecting attributes"))
     choice = search.choose(evaluator, data)
-    notes = tuple(filter(None, (evaluator.caution(choice), *found_role_notes(data), *notes)))
+    notes = tuple(
+        filter(None, (evaluator.caution(choice), *found_role_notes(data), *evaluator.list_departures(data), *notes))
+    )
     return Selection(evaluator, search, data, choice, tally, notes)
 
 

@@ -61,6 +61,10 @@ class Evaluator(Scheme):
                 Message("{name} has no attribute to choose from, besides the class and strings.", name=self.name)
             )
 
+    def list_departures(self, data: Dataset) -> list[str]:
+        """A note on each way in which the evaluator, on this table, does not do as Weka does."""
+        return []
+
     def caution(self, choice: SearchResult) -> str:
         """What is likely to mislead in this result, if anything."""
         return ""
