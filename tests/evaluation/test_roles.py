@@ -125,8 +125,8 @@ def test_titanic_learns_from_no_id_or_ticket(command):
 
 
 def test_only_sex_matters_beside_a_ticket_code():
-    weights = find_weights(saracura.train("RandomForest -I 20 -depth 2 -K 2", study("ticket")))
-    assert weights.names == ("noise", "sex") and weights.values[0].argmax() == 1
+    weights = find_weights(saracura.train("RandomForest", study("ticket")))
+    assert weights.names == ("noise", "sex") and weights.values[0, 1] > 0.9
 
 
 @pytest.mark.parametrize(

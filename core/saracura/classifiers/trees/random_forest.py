@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 
 from saracura.classifiers.meta.base import AllRowsClassifier, Seed, draw
-from saracura.classifiers.shared.grower.criteria import ENTROPY
+from saracura.classifiers.shared.grower.held_out import measure_importances
 from saracura.classifiers.shared.grower.options import MinLeafSize, MinVariance
 from saracura.classifiers.shared.grower.training import TrainingSet
 from saracura.classifiers.trees.random_tree import MaxDepth, MaxFeatures, RandomTree
@@ -33,8 +33,8 @@ class RandomForest(AllRowsClassifier):
     """Grow many different trees and average their answers. It is accurate on most tables, with no tuning.
 
     Each tree learns from a random sample of the rows, and each of its tests is the best among a few random attributes.
-    An attribute's importance is its share of all that the tests gained. That share tends to flatter attributes with
-    many different values.
+    An attribute's importance is its share of all that the tests gained, on the rows that each tree was not grown from,
+    so that noise gets next to none.
     """
 
     group = "trees"
@@ -70,16 +70,14 @@ class RandomForest(AllRowsClassifier):
             weights = (copies * is_labelled if copies[is_labelled].any() else is_labelled).astype(np.float64)
             learner = RandomTree(self.max_features, self.min_leaf_size, self.min_variance, seeds[turn], self.depth)
             tree, nodes = learner.grow(training, rows := np.flatnonzero(weights), weights[rows])
-            splits = nodes.splits[inner := tree.n_children > 0]
-            # A gain in entropy is for each row, and one in squared error for all of them.
-            gains = splits["gain"] * (tree.weights[inner] if training.criterion.kind == ENTROPY else 1)
-            return tree, np.bincount(splits["feature"], gains, len(data.inputs)).astype(np.float64)
+            out_of_bag = np.flatnonzero(is_labelled & (weights == 0))
+            return tree, measure_importances(training, nodes, out_of_bag, data.weights[out_of_bag])
 
         is_tiny = len(data) * len(data.inputs) <= MANY_CELLS
         with repeating(self.trees):
             results = parallel_map(grow, range(self.trees), Message("Growing trees"), self.trees, is_tiny)
             trees, gains = zip(*results, strict=True)
-        return ForestModel(data.header, trees, normalize_rows(np.sum(gains, axis=0)))
+        return ForestModel(data.header, trees, normalize_rows(np.maximum(np.sum(gains, axis=0), 0)))
 
 
 @stored("model.random_forest")

@@ -1,16 +1,15 @@
 """Reduced-error pruning: Quinlan (1987), "Simplifying decision trees"."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from saracura.classifiers.shared.grower.criteria import ENTROPY, Criterion, add_row
+from saracura.classifiers.shared.grower.criteria import ENTROPY
+from saracura.classifiers.shared.grower.held_out import score_nodes
 from saracura.classifiers.shared.grower.leaves import average
 from saracura.classifiers.shared.grower.nodes import Nodes
-from saracura.classifiers.shared.grower.training import TrainingArrays, TrainingSet
+from saracura.classifiers.shared.grower.training import TrainingSet
 from saracura.compute.jit import fast, kernel
-from saracura.data.matrix import load_column
 from saracura.runtime.arrays import Array, Bools, Floats, Ints
 
 
@@ -22,48 +21,14 @@ class ReducedErrorPruner:
     weights: Floats
 
     def __call__(self, training: TrainingSet, nodes: Nodes) -> Nodes:
-        table, criterion, splits = training.arrays, training.criterion, nodes.splits.copy()
+        criterion, splits = training.criterion, nodes.splits.copy()
         answers = average(training, nodes, nodes.sums)
         answers = answers.argmax(axis=1).astype(np.float64) if criterion.kind == ENTROPY else answers[:, 0].copy()
-        held_out, errors, kept = np.zeros(nodes.sums.shape), np.zeros(len(splits)), np.zeros(len(splits), np.bool_)
-        test = fast(_test_rows, 10 * len(self.rows) * math.log2(len(splits) + 1))
-        view = table.columns.make_view()
-        test(table, criterion, view, splits, answers, self.rows.copy(), self.weights.copy(), held_out, errors)
+        held_out, errors = score_nodes(training, nodes, answers, self.rows, self.weights)
+        kept = np.zeros(len(splits), np.bool_)
         fast(_prune, 3 * len(splits))(splits, errors, kept)
         splits["first_child"] = (kept.cumsum() - 1)[np.where(splits["n_children"], splits["first_child"], 0)]
         return Nodes(splits[kept], nodes.sums[kept], held_out[kept])
-
-
-@kernel
-def _test_rows(
-    table: TrainingArrays,
-    criterion: Criterion,
-    view: Floats,
-    splits: Array,
-    answers: Floats,
-    rows: Ints,
-    weights: Floats,
-    sums: Floats,
-    errors: Floats,
-) -> None:
-    """Send rows down the tree, and add them to each node's `sums` and to the `errors` that it makes as a leaf."""
-    for i in range(len(rows)):
-        y, waiting = table.y[rows[i]], [(0, weights[i])]
-        while waiting:
-            index, weight = waiting.pop()
-            node, miss = splits[index], answers[index] - y
-            add_row(criterion, sums, index, y, weight)
-            errors[index] += weight * (miss != 0) if criterion.kind == ENTROPY else miss * miss * weight
-            if not node["n_children"]:
-                continue
-            value, first = view[load_column(table.columns, node["feature"], view), rows[i]], node["first_child"]
-            if value == value:
-                branch = int(value >= node["cut"]) if node["cut"] == node["cut"] else int(value)
-                waiting.append((first + branch, weight))
-                continue
-            for child in range(first, first + node["n_children"]):
-                if splits[child]["share"] > 0:
-                    waiting.append((child, weight * splits[child]["share"]))
 
 
 @kernel
