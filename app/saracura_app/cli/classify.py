@@ -19,7 +19,6 @@ from saracura.evaluation.modes import (
 )
 from saracura.evaluation.result import Evaluation
 from saracura.reports.classification import report
-from saracura.reports.coefficients import checked_model_text, coefficient_values
 from saracura.reports.headline import headline_values
 from saracura.runtime.messages import tr, translate
 from saracura.runtime.numbers import parse_number
@@ -109,6 +108,8 @@ def _mode(args: argparse.Namespace, training: Loaded) -> Mode:
 
 def _values(result: Evaluation, args: argparse.Namespace) -> dict[str, Any]:
     values = {"scheme": str(result.scheme), "test": result.mode.describe(), "seed": args.seed, **result.figures()}
+    from saracura.reports.coefficients import checked_model_text, coefficient_values
+
     values |= {"inputs": result.inputs, **headline_values(result), **coefficient_values(result)}
     values |= {"model": checked_model_text(result), "as_shown": args.as_shown, "notes": result.notes}
     if args.predictions:

@@ -13,7 +13,7 @@ import numpy as np
 from saracura import formats
 from saracura.compute.jit import repeating
 from saracura.compute.jobs import parallel_map, progress
-from saracura.data import MISSING, Dataset
+from saracura.data import MISSING, Dataset, Role
 from saracura.data.matching import describe_unseen, find_attributes
 from saracura.evaluation.cautions import list_cautions, role_notes
 from saracura.evaluation.copies import CopyFinder, copies_note, count_copies
@@ -216,10 +216,9 @@ def step_notes(recipe: Recipe, mode: Mode) -> list[str]:
             Message("Evaluated as shown: a step or an attribute may give the answers away, and flatter these figures.")
         ]
     notes = role_notes(recipe)
-    if mode.group and isinstance(mode, TrainingSet | SuppliedSet):
-        notes.append(
-            Message("'{group}' says which rows belong together, so it was not learned from.", group=mode.group)
-        )
+    group = mode.group or next(iter(recipe.transformed.names_with_role(Role.GROUP)), "")
+    if group and isinstance(mode, TrainingSet | SuppliedSet | InTimeOrder):
+        notes.append(Message("'{group}' says which rows belong together, so it was not learned from.", group=group))
     if not recipe.per_fold_steps or recipe.per_fold_steps[0].step.is_automatic or isinstance(mode, SuppliedSet):
         return notes
     first = recipe.per_fold_steps[0].step.describe()

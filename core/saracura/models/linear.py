@@ -25,6 +25,8 @@ class Effect(NamedTuple):
 class RegressionModel(WeightedModel):
     """A weighted sum of attributes, fitted by least squares for a numeric class or as log odds for a nominal one."""
 
+    has_coefficients = True
+
     @abstractmethod
     def effects(self) -> list[Effect]: ...
 

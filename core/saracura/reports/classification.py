@@ -13,7 +13,7 @@ from saracura.evaluation.metrics import PER_CLASS, ScoredPredictions
 from saracura.evaluation.modes import CrossValidation, InTimeOrder, PercentageSplit, SuppliedSet
 from saracura.evaluation.result import Evaluation
 from saracura.evaluation.tables import class_letters
-from saracura.reports.coefficients import checked_model_text, coefficient_report
+from saracura.models.pipeline import final_model
 from saracura.reports.headline import headline_section
 from saracura.runtime.arrays import Floats
 from saracura.runtime.messages import Message, join_messages, numeral
@@ -48,11 +48,16 @@ _WIDTHS = {"precision": 11, "f_measure": 11, "roc_area": 10, "prc_area": 10, "sp
 def report(result: Evaluation, predictions: bool = False) -> str:
     """The whole report as text. With `predictions` it lists every test row."""
     scored, is_full = result.scored, not result.has_plain_report
+    model_text, coefficients = result.model_text, ""
+    if is_full and final_model(result.model).has_coefficients:
+        from saracura.reports.coefficients import checked_model_text, coefficient_report
+
+        model_text, coefficients = checked_model_text(result), coefficient_report(result)
     parts = [
         headline_section(result) if is_full and result.estimates else "",
         run_information(result.scheme, result.training, test_mode=result.mode.describe()),
-        section("Classifier model (full training set)", checked_model_text(result) if is_full else result.model_text),
-        coefficient_report(result) if is_full else "",
+        section("Classifier model (full training set)", model_text),
+        coefficients,
         f"Time taken to build model: {format_rounded(result.seconds, 2)} seconds\n",
         "" if result.costs is None else section("Evaluation Cost Matrix", _cost_matrix(result.costs)),
     ]

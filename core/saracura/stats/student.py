@@ -1,7 +1,6 @@
 """Student's t and Fisher's F distributions, for commands that are over before scipy would have loaded."""
 
 import math
-from statistics import NormalDist
 
 # With more degrees of freedom than this, t is normal to seven digits.
 NORMAL_FREEDOM = 1e8
@@ -15,10 +14,10 @@ def t_p_value(t: float, freedom: float) -> float:
 
 def t_critical(level: float, freedom: float) -> float:
     """How many standard errors a two-sided interval of this level reaches to each side."""
-    low = high = NormalDist().inv_cdf((1 + level) / 2)
+    low, high = 0.0, 2.0
     while t_p_value(high, freedom) > 1 - level:
         high *= 2
-    while high - low > 1e-12 * low:
+    while high - low > 1e-12 * high:
         middle = (low + high) / 2
         low, high = (middle, high) if t_p_value(middle, freedom) > 1 - level else (low, middle)
     return high

@@ -37,5 +37,7 @@ class IgnoreBox(QWidget):
         self.edit.set_value("")
 
     def _tick(self) -> None:
-        if (text := attributes.edit(self.setting, self._session.data, None, self)) is not None:
+        text = attributes.edit(self.setting, data := self._session.data, None, self)
+        # Another table may have finished opening while the dialog was up.
+        if text is not None and data.attributes == self._session.data.attributes:
             self.setting = text

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from saracura.data import Attribute, Dataset
 from saracura.data.matching import match
@@ -22,6 +22,9 @@ class Model(FittedScheme):
 
     header: Dataset
     """The training table's attributes, with no rows."""
+
+    has_coefficients: ClassVar[bool] = False
+    """Whether a table of coefficients can be made of it. Only then does a short command load the code for that."""
 
     @abstractmethod
     def scores(self, data: Dataset) -> Floats:

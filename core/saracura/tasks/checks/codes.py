@@ -46,7 +46,7 @@ def find_missing_codes(data: Dataset, profile: Profile) -> Iterator[Finding]:
     by_code: dict[str, list[int]] = defaultdict(list)
     is_number = data.kinds[Kind.NUMERIC][profile.positions]
     for ends, codes in ((profile.low, LOW_CODES), (profile.high, HIGH_CODES)):
-        for k in np.flatnonzero(is_number & np.isin(ends, codes)).tolist():
+        for k in np.flatnonzero(is_number & np.equal.outer(ends, codes).any(axis=-1)).tolist():
             if _stands_apart(data.column(j := int(profile.positions[k])), ends[k]):
                 by_code[format_exact(ends[k])].append(j)
     numbers = set(by_code)

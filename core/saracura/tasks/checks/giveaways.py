@@ -120,7 +120,7 @@ def _cut_between_classes(values: Floats, classes: Ints) -> Ints:
     known = ~np.isnan(values)
     order = np.argsort(values[known])
     ordered, labels = values[known][order], classes[known][order]
-    by_class = sorted((ordered[labels == k] for k in np.unique(labels)), key=lambda own: own[len(own) // 2])
+    by_class = sorted((ordered[labels == k] for k in set(labels.tolist())), key=lambda own: own[len(own) // 2])
     cuts = [
         lower[np.argmax(np.searchsorted(lower, lower, "right") - np.searchsorted(upper, lower, "right"))]
         for lower, upper in pairwise(by_class)

@@ -36,7 +36,10 @@ def list_dense(data: Dataset, positions: list[int] | tuple[int, ...]) -> list[in
 
 def sample_rows(count: int, size: int) -> Ints:
     """At most `size` of `count` positions, shuffled, and the same ones every time."""
-    return np.random.default_rng(0).choice(count, min(count, size), replace=False)
+    if count <= size:
+        # Multiples of the golden ratio scatter the rows too, and spare a short command loading numpy.random.
+        return np.argsort(np.arange(count) * ((5**0.5 - 1) / 2) % 1)
+    return np.random.default_rng(0).choice(count, size, replace=False)
 
 
 def _measure_numbers(block: Block) -> Floats:
