@@ -60,6 +60,7 @@ THRESHOLDS = [
     Threshold("distance.neighbours", "SPARE_CAPACITY", 0, "IBk"),
     Threshold("distance.scan", "ROWS", 7, "SimpleKMeans"),
     Threshold("evaluation.classify", "TINY_CELLS", 0, "ZeroR"),
+    Threshold("evaluation.copies", "PIECE", 13, "ZeroR"),
     Threshold("evaluation.tester", "MANY_ROWS", 0, "ZeroR"),
     Threshold("filters.unsupervised.attribute.nominal_to_binary", "MANY_CELLS", 0, "NominalToBinary"),
     # The lone indicator of an attribute with two labels is never made sparse.

@@ -21,6 +21,7 @@ SHARE_OF_NEAR_COPIES = 0.25
 FINE_BLOCK = 0.002
 MAX_BLOCKS = 12
 SAMPLE_ROWS = 10_000
+PIECE = 1 << 15
 
 
 class CopyFinder:
@@ -67,7 +68,8 @@ def find_duplicated(tables: Sequence[Dataset]) -> Array | None:
     data = tables[0]
     every, values = list(range(len(data.attributes))), _list_values(data)
     # Measurements nearly always differ in their first few attributes.
-    if any(len(values) > 2 * first and _all_differ(_join_keys(tables, values[:first])) for first in (4, 64)):
+    sizes = (4, 64) if data.numeric_among(values[:4]) else (64,)
+    if any(len(values) > 2 * first and _all_differ(_join_keys(tables, values[:first])) for first in sizes):
         return None
     for positions in filter(None, (values, every) if values != every else (values,)):
         keys = _join_keys(tables, positions)
@@ -102,8 +104,10 @@ def fingerprints(data: Dataset, positions: Sequence[int] | None = None) -> Array
             default = _hash(np.array([column.default], column.values.dtype), j)
             keys[column.rows] += _hash(column.values, j) - default
             defaults += default
-        else:
-            keys += _hash(column, j)
+            continue
+        # A piece at a time, to stay in the processor's cache.
+        for start in range(0, len(keys), PIECE):
+            keys[start : start + PIECE] += _hash(column[start : start + PIECE], j)
     return keys + defaults
 
 

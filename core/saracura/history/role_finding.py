@@ -53,7 +53,7 @@ def list_candidates(data: Dataset) -> list[int]:
 def is_free_text(data: Dataset, j: int, min_words: float = 5) -> bool:
     """Whether an attribute holds sentences: several words each, and mostly different ones."""
     attribute = data.attributes[j]
-    if attribute.is_numeric:
+    if not (attribute.is_string or any(" " in label for label in attribute.labels[:HEAD_ROWS])):
         return False
     cells = data.cells(j, np.arange(0, len(data), 1 + len(data) // HEAD_ROWS))
     texts = [text for text in map(attribute.text, cells.tolist()) if text]
