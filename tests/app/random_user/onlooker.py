@@ -183,11 +183,14 @@ def _tables_for(widget, around):
         return numbers_of(data)
     if isinstance(widget, Notice) and OF_OTHER_ROWS.search(to_english(widget.text)):
         return None
+    if isinstance(widget, Notice) and around is not None and (tab := _ancestor(widget, Tab)):
+        # Options outlive a table, and an error may quote one that no longer fits.
+        return around | numbers_in(*(str(each.scheme) for each in tab.findChildren(SchemeEditor)))
     return None if isinstance(widget, ResultList | SchemeEditor) else around
 
 
 def _ancestor(widget, kind):
-    return widget if isinstance(widget, kind) else _ancestor(widget.parent(), kind)
+    return widget if widget is None or isinstance(widget, kind) else _ancestor(widget.parent(), kind)
 
 
 def check_exports(folder):

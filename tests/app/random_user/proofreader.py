@@ -26,7 +26,7 @@ NOT_PROSE = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 QTS_OWN = {"Cancel", "Close Tab", "Scroll Left", "Scroll Right", "Copy Link Location", "Delete"}
-NAMES = "Saracura ARFF CSV Parquet untitled attribute weight first last synthetic files grey Infinity"
+NAMES = "Saracura ARFF CSV Parquet untitled attribute weight first last synthetic files grey red green blue Infinity"
 
 
 class Proofreader:
