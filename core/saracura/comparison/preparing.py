@@ -13,8 +13,7 @@ from saracura.evaluation.classify import step_notes
 from saracura.evaluation.modes import CrossValidation, InTimeOrder, group_notes
 from saracura.evaluation.preparing import with_row_order_as_time
 from saracura.evaluation.tester import Source, as_recipe
-from saracura.history import Document
-from saracura.history.arguments import as_dataset
+from saracura.history.arguments import as_document
 from saracura.history.recipe import Recipe
 from saracura.runtime.messages import Message
 from saracura.schemes import Classifier, Handles
@@ -44,7 +43,7 @@ def find_strictest(schemes: Sequence[Classifier]) -> Classifier:
 def prepare(source: Source, design: Design, schemes: Sequence[Classifier]) -> Prepared:
     """A table's recipe and design, and notes on what was decided."""
     if not isinstance(source, Recipe):
-        source = (source if isinstance(source, Document) else Document(as_dataset(source))).recipe(design.as_shown)
+        source = as_document(source).recipe(design.as_shown)
     recipe = as_recipe(source, design.group, find_strictest(schemes))
     recipe, design, split_notes = _choose_splits(recipe, replace(design, as_shown=recipe.as_shown))
     # Balancing hides a rare class, but the test rows are not balanced.

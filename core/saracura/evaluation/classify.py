@@ -181,10 +181,8 @@ def _evaluate_on_splits(
 
     # The model of all the rows is one more task beside the folds. A lone split can use every core by itself.
     tasks: Iterable[Any] = chain([partial(_time_fit, tester.fit_all)], (partial(test, split) for split in plan.splits))
-    text, is_tiny = (
-        Message("Training and testing"),
-        len(recipe.split_source) * len(recipe.split_source.attributes) <= TINY_CELLS,
-    )
+    text = Message("Training and testing")
+    is_tiny = len(recipe.split_source) * len(recipe.split_source.attributes) <= TINY_CELLS
     done = parallel_map(_call, tasks, text, plan.count + 1, is_tiny) if plan.count > 1 else map(_call, tasks)
     with repeating(plan.count + 1):
         (model, seconds), *tested = done

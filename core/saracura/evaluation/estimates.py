@@ -22,7 +22,6 @@ from saracura.evaluation.intervals import (
 )
 from saracura.evaluation.modes import InTimeOrder, SuppliedSet, TrainingSet
 from saracura.evaluation.result import Evaluation
-from saracura.evaluation.splits import time_splits
 from saracura.history.recipe import apply_transforms
 from saracura.runtime.arrays import Bools, Floats, Ints
 
@@ -172,6 +171,5 @@ def _find_last_values(result: Evaluation) -> Floats:
     assert isinstance(result.mode, InTimeOrder)
     rows = result.rows
     values = apply_transforms(result.recipe.per_fold_steps, rows).target
-    times = np.arange(len(rows), dtype=np.float64) if rows.times is None else rows.times
-    earlier = (values[split.train] for split in time_splits(times, result.mode.folds))
+    earlier = (values[split.train] for split in result.mode.plan(rows, None).splits)
     return np.array([np.append(np.nan, each[~np.isnan(each)][-1:])[-1] for each in earlier])

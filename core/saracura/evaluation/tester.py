@@ -12,8 +12,7 @@ from saracura.evaluation.groups import group_rows
 from saracura.evaluation.metrics import ScoredPredictions, compute_prior, laplace_smooth
 from saracura.evaluation.preparing import add_groups_and_times, check_has_inputs, count_words, suit_class
 from saracura.evaluation.splits import Split
-from saracura.history import Document
-from saracura.history.arguments import Table, as_dataset
+from saracura.history.arguments import Table, as_document
 from saracura.history.recipe import Recipe, apply_transforms, fit_steps
 from saracura.runtime.arrays import Floats, Ints
 from saracura.runtime.errors import SaracuraError
@@ -35,7 +34,7 @@ def as_recipe(source: Source, group: str | None = None, scheme: Scheme | None = 
     `group` names an attribute whose rows stay together. None goes by the roles, and "" asks for no groups.
     """
     if not isinstance(source, Recipe):
-        source = (source if isinstance(source, Document) else Document(as_dataset(source))).recipe()
+        source = as_document(source).recipe()
     recipe = add_groups_and_times(group_rows(suit_class(source, scheme), group), group != "")
     recipe = count_words(recipe)
     if not (recipe.as_shown or (scheme and scheme.name == "ZeroR")):

@@ -11,6 +11,11 @@ from saracura.runtime.messages import Message
 Table: TypeAlias = Dataset | Document | DataFrame
 
 
+def as_document(data: Table) -> Document:
+    """Convert an argument to a Document. One that is a Document already keeps its steps."""
+    return data if isinstance(data, Document) else Document(as_dataset(data))
+
+
 def as_dataset(data: Table) -> Dataset:
     """Convert an argument to a Dataset, or explain what to pass in its place."""
     if isinstance(data, Dataset):

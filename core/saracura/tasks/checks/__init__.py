@@ -1,8 +1,7 @@
 """The check of the data: what in a table could mislead, worst first, each with its fix."""
 
 from saracura.formats import Reading
-from saracura.history import Document
-from saracura.history.arguments import Table, as_dataset
+from saracura.history.arguments import Table, as_document
 from saracura.history.role_steps import choose_class
 from saracura.tasks.checks import codes, columns, giveaways, labels, roles, rows
 from saracura.tasks.checks.finding import Finding, Findings, Remedy, Topic
@@ -18,7 +17,7 @@ def check(data: Table, reading: Reading | None = None) -> Findings:
     Each finding has `remedies`, and a remedy's `step` can be applied to a `Document`. With the `reading` of the
     table's file, the findings include what was assumed in reading it.
     """
-    document = data if isinstance(data, Document) else Document(as_dataset(data))
+    document = as_document(data)
     table = document.settled
     # Such a step may repeat rows on purpose, and is fitted again in each fold.
     is_resampled = any(step.leaks and not change.transform for step, change in document.history[: document.cursor])
